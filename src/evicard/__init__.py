@@ -1,0 +1,1 @@
+"""Evidence cards from pinned receipts."""

@@ -1,0 +1,1 @@
+"""What every stage shares: findings, limits, exact numbers, printable text and safe reading."""

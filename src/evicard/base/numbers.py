@@ -1,0 +1,40 @@
+"""Numbers as their file wrote them: `0.80` stays `0.80`, and is exactly eight tenths."""
+
+from decimal import Decimal, InvalidOperation
+
+from evicard.base import limits
+from evicard.base.findings import EvidenceError, excerpt
+
+
+class Written(Decimal):
+    """An exact number that remembers its token. Arithmetic on it gives a plain Decimal."""
+
+    __slots__ = ("text",)
+    text: str
+
+    def __reduce__(self) -> tuple[object, tuple[str, str]]:  # type: ignore[override]
+        return written, (self.text, Decimal.__str__(self))
+
+
+def written(token: str, plain: str | None = None) -> Written:
+    """The number that `token` spells. Give `plain` where Decimal would not read the token, as for `0,5`."""
+    try:
+        number = Written(plain or token)
+    except InvalidOperation:
+        raise _too_long(token) from None
+    if len(token) > limits.DIGITS or abs(number.adjusted()) > limits.DIGITS:
+        raise _too_long(token)
+    number.text = token
+    return number
+
+
+def integer(token: str) -> int | Written:
+    """A JSON-style integer: a plain int, whose text is its token, except for `-0`."""
+    if len(token) > limits.DIGITS:
+        raise _too_long(token)
+    return written(token) if token == "-0" else int(token)
+
+
+def _too_long(token: str) -> EvidenceError:
+    message = f"the number {excerpt(token, 24)} is past the limit of {limits.DIGITS} digits"
+    return EvidenceError("limit", message, fix="write it as a string if it is not a quantity")

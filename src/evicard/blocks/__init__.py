@@ -1,0 +1,1 @@
+"""Card layout: the frame, the built-in block templates and the themes."""

@@ -1,0 +1,1 @@
+"""Settings and card definitions, held to their schemas."""

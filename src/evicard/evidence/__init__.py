@@ -1,0 +1,1 @@
+"""What a card claims, and the public statement of those claims."""

@@ -1,0 +1,82 @@
+"""The evidence file: an in-toto Statement v1 whose subjects are receipts and whose predicate is a card's claims.
+
+It holds nothing else from a receipt, and nothing that depends on fonts or on the program's version.
+"""
+
+from hashlib import sha256
+from typing import Annotated, Final, Literal
+
+import msgspec
+from msgspec import Meta, Struct, field
+
+from evicard.base.findings import UsageError
+from evicard.values.model import Kind, Source
+
+SUFFIX: Final = ".evidence.json"
+STATEMENT_TYPE: Final = "https://in-toto.io/Statement/v1"
+PREDICATE_TYPE: Final = "urn:evicard:evidence:v1"
+
+
+class Digest(Struct, gc=False):
+    sha256: Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
+
+
+class Subject(Struct, omit_defaults=True, gc=False):
+    """A receipt, by its path in the project."""
+
+    name: str
+    digest: Digest
+
+
+class Claim(Struct, omit_defaults=True, gc=False):
+    """One shown or named value."""
+
+    id: Annotated[str, Meta(description="Its place in the definition: `title`, `values.score`, `block1.item2.value`.")]
+    text: Annotated[str, Meta(description="The text as it is shown.")]
+    expression: Annotated[str, Meta(description="The definition's string, holes and all.")]
+    sources: tuple[Source, ...]
+    label: Annotated[str | None, Meta(description="The label of the item that it belongs to.")] = None
+    verdict: Annotated[Kind | None, Meta(description="What the text means, where it is a verdict.")] = None
+
+
+class PointInTime(Struct, gc=False):
+    time: str
+    basis: Literal["at", "captured", "pinned"]
+
+
+class Predicate(Struct, omit_defaults=True, kw_only=True, gc=False):
+    """Everything that a card says, and where each part was read."""
+
+    card: str
+    point_in_time: PointInTime
+    values: list[Claim]
+    literals: Annotated[list[str], Meta(description="Typed phrases that the typed-number rule was told to allow.")]
+    verdict_words: Annotated[dict[str, Kind], Meta(description="The custom verdict words that were used.")]
+    definition: Annotated[dict[str, object], Meta(description="The card's definition, to recompute the values by.")]
+    each: Annotated[str | None, Meta(description="For a card of a batch, the path that `{each}` stands for.")] = None
+
+
+class Statement(Struct, gc=False):
+    type: Literal["https://in-toto.io/Statement/v1"] = field(name="_type")
+    subject: list[Subject]
+    predicate_type: Literal["urn:evicard:evidence:v1"] = field(name="predicateType")
+    predicate: Predicate
+
+
+_ENCODER = msgspec.json.Encoder()
+
+
+def encode(statement: Statement) -> bytes:
+    return msgspec.json.format(_ENCODER.encode(statement), indent=1) + b"\n"
+
+
+def decode(content: bytes, path: str) -> Statement:
+    try:
+        return msgspec.json.decode(content, type=Statement)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise UsageError("evidence", f"not an evidence file that this version reads: {error}", path) from None
+
+
+def digest_of(content: bytes) -> str:
+    """What a card's footer and its post cite: the first 12 hex digits of the evidence file's SHA-256."""
+    return sha256(content).hexdigest()[:12]

@@ -1,0 +1,1 @@
+"""Posts, exports, the preview page and all-or-nothing writing."""

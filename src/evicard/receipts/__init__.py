@@ -1,0 +1,1 @@
+"""Pins, verified reading, capture, and one parser a format."""

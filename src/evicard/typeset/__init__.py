@@ -1,0 +1,1 @@
+"""Fonts, shaping, wrapping and outlines. System fonts are never consulted."""

@@ -1,0 +1,55 @@
+"""What needs fontTools, which is slow to import: users' font files, and outlines that are not plain CFF."""
+
+from collections.abc import Callable
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from fontTools.pens.basePen import BasePen
+from fontTools.ttLib import TTFont
+
+from evicard.base.findings import UsageError
+from evicard.typeset.pen import PathPen, Point
+
+
+class _Segments(BasePen):  # type: ignore[misc]
+    """Takes components and runs of off-curve points apart into single segments."""
+
+    def __init__(self, glyphs: Any, pen: PathPen) -> None:
+        super().__init__(glyphs)
+        self._moveTo, self._lineTo, self._closePath = pen.moveTo, pen.lineTo, pen.closePath
+        self._pen = pen
+
+    def _curveToOne(self, *points: Point) -> None:
+        self._pen.curveTo(*points)
+
+    _qCurveToOne = _curveToOne
+
+
+def outliner(source: Path | bytes, index: int, weight: int) -> Callable[[int, PathPen], None]:
+    font = TTFont(BytesIO(source.read_bytes() if isinstance(source, Path) else source), fontNumber=index)
+    glyphs = font.getGlyphSet(location={"wght": weight} if "fvar" in font else None)
+
+    def draw(number: int, pen: PathPen) -> None:
+        try:
+            glyphs[font.getGlyphName(number)].draw(_Segments(glyphs, pen))
+        except Exception as error:  # fontTools raises whatever a damaged table runs into.
+            raise UsageError("font", f"a font in `fonts` has a damaged glyph: {error}") from None
+
+    return draw
+
+
+def unpacked(content: bytes, index: int, path: str) -> tuple[bytes, bool]:
+    """A TTF, OTF, collection or WOFF file as bytes that HarfBuzz reads, and whether the font is a bold one."""
+    try:
+        font = TTFont(BytesIO(content), fontNumber=index, recalcTimestamp=False, recalcBBoxes=False)
+        if not any(table in font for table in ("glyf", "CFF ", "CFF2")):
+            raise ValueError("it has no outlines")
+        if font.flavor:
+            font.flavor = None
+            font.save(plain := BytesIO())
+            content = plain.getvalue()
+        return content, "fvar" not in font and "OS/2" in font and font["OS/2"].usWeightClass >= 600
+    except Exception as error:  # fontTools raises whatever a damaged table runs into.
+        fix = "use a TTF, OTF, TTC or WOFF2 file with outlines"
+        raise UsageError("font", f"cannot read the font: {error}", path, fix=fix) from None

@@ -1,0 +1,162 @@
+"""Lines of text as positioned glyphs. Layout, the linter and the outlines all measure with these same shapes."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+from typing import Final, NoReturn, TypeVar
+
+from msgspec import Struct
+from unicode_segmentation_rs import graphemes
+
+from evicard.base.findings import UnfitError, excerpt
+from evicard.typeset.font import Font, Placed
+from evicard.typeset.pen import Box
+
+SANS: Final = "Pretendard, sans-serif"
+MONO: Final = "'JetBrains Mono', monospace"
+ID: Final = "\0"
+"""Stands in cached markup for the prefix that makes a card's ids its own."""
+
+_BUNDLED = Path(__file__).parent / "fonts"
+_T = TypeVar("_T")
+
+
+class Memo(dict[str, _T]):
+    """Results by text, bounded so that a long batch does not keep every word it has met."""
+
+    def __init__(self, compute: Callable[[str], _T], most: int) -> None:
+        self._compute, self._most = compute, most
+
+    def __missing__(self, text: str) -> _T:
+        if len(self) >= self._most:
+            self.clear()
+        result = self[text] = self._compute(text)
+        return result
+
+
+class Run(Struct, frozen=True, gc=False):
+    """Shaped text, in thousandths of an em from the start of its baseline."""
+
+    advance: int
+    ink: Box | None
+    uses: str
+    """The `<use>` elements that draw it."""
+    glyphs: tuple[str, ...]
+    """The `<path>` elements that those refer to."""
+
+
+class Face:
+    """A font and its fallbacks. `words` and `lines` map text to its `Run`, and raise if a glyph is missing."""
+
+    def __init__(self, fonts: Sequence[Font], emoji: Font) -> None:
+        self._fonts, self._emoji = fonts, emoji
+        self._paths: dict[str, str] = {}
+        self.words = Memo(self._word, 20_000)
+        self.lines = Memo(self._line, 4000)
+        self.space = self.words[" "].advance
+
+    def _line(self, text: str) -> Run:
+        if " " not in text:
+            return self.words[text]
+        x, uses, space = 0, "", self.space
+        left = top = 10**9
+        right = bottom = -(10**9)
+        glyphs: tuple[str, ...] = ()
+        for word in map(self.words.__getitem__, text.split(" ")):
+            if ink := word.ink:
+                uses += f'<g transform="translate({x})">{word.uses}</g>' if x else word.uses
+                glyphs += word.glyphs
+                if x + ink[0] < left:
+                    left = x + ink[0]
+                if ink[1] < top:
+                    top = ink[1]
+                if x + ink[2] > right:
+                    right = x + ink[2]
+                if ink[3] > bottom:
+                    bottom = ink[3]
+            x += word.advance + space
+        return Run(x - space, (left, top, right, bottom) if uses else None, uses, glyphs)
+
+    def _word(self, text: str) -> Run:
+        if not text:
+            return Run(0, None, "", ())
+        placed, advance = ("\ufe0f" not in text and self._fonts[0].shape(text)) or self._fall_back(text)
+        uses, paths, boxes = "", [], []
+        for glyph, x, y in placed:
+            if ink := glyph.ink:
+                uses += f'<use href="#{ID}{glyph.key}"' + (f' x="{x}"' if x else "") + (f' y="{y}"/>' if y else "/>")
+                if glyph.key not in self._paths:
+                    self._paths[glyph.key] = f'{glyph.key}" d="{glyph.path}"/>\n'
+                paths.append(self._paths[glyph.key])
+                boxes.append((x + ink[0], y + ink[1], x + ink[2], y + ink[3]))
+        if not boxes:
+            return Run(advance, None, "", ())
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return Run(advance, (min(lefts), min(tops), max(rights), max(bottoms)), uses, tuple(paths))
+
+    def _fall_back(self, text: str) -> tuple[list[Placed], int]:
+        placed: list[Placed] = []
+        x = 0
+        for font, clusters in groupby(graphemes(text, True), lambda cluster: self._font_for(cluster, text)):
+            run = "".join(clusters)
+            glyphs, advance = font.shape(run) or _no_glyph(run[0], text)
+            placed += [(glyph, x + dx, dy) for glyph, dx, dy in glyphs]
+            x += advance
+        return placed, x
+
+    def _font_for(self, cluster: str, word: str) -> Font:
+        if any(unicodedata.bidirectional(character) in ("R", "AL", "AN") for character in cluster):
+            message = f"{excerpt(word)} is right-to-left text, which a card cannot draw in the right order"
+            raise UnfitError("glyph", message, fix="keep that text in the post, outside the card")
+        fonts = [self._emoji, *self._fonts] if "\ufe0f" in cluster else [*self._fonts, self._emoji]
+        if font := next((font for font in fonts if font.shape(cluster)), None):
+            return font
+        _no_glyph(next((one for one in cluster if not any(font.shape(one) for font in fonts)), cluster[-1]), word)
+
+
+def _no_glyph(character: str, word: str) -> NoReturn:
+    name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".rstrip()
+    fix = 'add a font that has it to evicard.toml, as fonts = ["fonts/NotoSansCJK-Regular.ttc"], and pin that file'
+    raise UnfitError("glyph", f"no font has '{character}' ({name}), in {excerpt(word)}", fix=fix)
+
+
+class UserFont(Struct, frozen=True):
+    path: str
+    content: bytes
+    index: int = 0
+
+
+class Fonts:
+    """The bundled fonts, then a project's own."""
+
+    def __init__(self, extra: Sequence[UserFont] = ()) -> None:
+        self._extra = []
+        for font in extra:
+            from evicard.typeset.sfnt import unpacked
+
+            self._extra.append((*unpacked(font.content, font.index, font.path), font.index))
+        self._faces: dict[tuple[bool, bool, bool], Face] = {}
+
+    def face(self, bold: bool = False, mono: bool = False, tabular: bool = False) -> Face:
+        """`tabular` gives every digit one width. The monospaced font has one weight."""
+        key = (bold, mono, tabular)
+        if key not in self._faces:
+            self._faces[key] = self._face(bold, mono, tabular)
+        return self._faces[key]
+
+    def _face(self, bold: bool, mono: bool, tabular: bool) -> Face:
+        sans = Font("B" if bold else "R", _BUNDLED / f"Pretendard-{'Bold' if bold else 'Regular'}.otf", tabular=tabular)
+        code = Font("M", _BUNDLED / "JetBrainsMono-Regular.ttf")
+        extra = [
+            Font(f"{'V' if bold else 'U'}{number}_", content, index=index, weight=700 if bold else 400)
+            for number, (content, _, index) in sorted(enumerate(self._extra), key=lambda font: font[1][1] != bold)
+        ]
+        bundled = [code, sans] if mono else [sans, code]
+        return Face([*bundled, *extra], Font("E", _BUNDLED / "NotoEmoji-Regular.ttf"))
+
+
+@cache
+def bundled_fonts() -> Fonts:
+    return Fonts()

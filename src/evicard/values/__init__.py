@@ -1,0 +1,1 @@
+"""Expressions over receipts. Every result knows where it was read."""

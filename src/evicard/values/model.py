@@ -1,0 +1,80 @@
+"""A value is data together with the places in receipts that it was read from.
+
+Data is None (GAP), a bool, a number (int, Decimal, or Fraction for an inexact quotient), a str, a `Verdict`, a
+`Shown` number, or a list or dict. A list or dict may hold `Value`s, which then carry their own sources.
+"""
+
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, Literal, TypeAlias
+
+from msgspec import Struct
+
+from evicard.receipts.receipt import Receipt
+
+Number: TypeAlias = int | Decimal | Fraction
+Kind: TypeAlias = Literal["pass", "fail", "gap"]
+
+
+class Source(Struct, frozen=True, gc=False):
+    """A place in a receipt: a JSON Pointer, or for XML an XPath and for text `#L3` (a line). Empty means all of it."""
+
+    receipt: str
+    pointer: str
+
+    def __str__(self) -> str:
+        return f"{self.receipt} {self.pointer}".rstrip()
+
+
+class Verdict(Struct, frozen=True, gc=False):
+    """PASS, FAIL or GAP, in the word that the receipt used."""
+
+    kind: Kind
+    word: str
+
+
+class Shown(Struct, frozen=True, gc=False):
+    """A number dressed for display. Comparisons and arithmetic use `exact`, never the text."""
+
+    exact: Number
+    text: str
+
+
+PASS, FAIL, GAP = Verdict("pass", "PASS"), Verdict("fail", "FAIL"), Verdict("gap", "GAP")
+
+
+class Value(Struct, gc=False):
+    data: Any
+    sources: tuple[Source, ...] = ()
+    located: bool = False
+    """Whether the data stands at `sources[0]` as it is, so that the pointers of its parts follow from that one."""
+    receipt: Receipt | None = None
+    """Set when this is a whole receipt."""
+
+    def part(self, key: str | int) -> "Value":
+        """The member or element `key`, which must exist."""
+        data = self.data[key]
+        if type(data) is Value:
+            return data
+        if not self.located:
+            return Value(data, self.sources)
+        source = self.sources[0]
+        return Value(data, (Source(source.receipt, source.pointer + step(key)),), True)
+
+    def elements(self) -> Iterator["Value"]:
+        return map(self.part, range(len(self.data)))
+
+
+def step(key: str | int) -> str:
+    """One step of a JSON Pointer."""
+    return "/" + key.replace("~", "~0").replace("/", "~1") if isinstance(key, str) else f"/{key}"
+
+
+def whole(receipt: Receipt) -> Value:
+    return Value(receipt.data, (Source(receipt.path, ""),), True, receipt)
+
+
+def sources_of(values: Iterable[Value]) -> tuple[Source, ...]:
+    """The sources of all `values`, each once, in order."""
+    return tuple({source: None for value in values for source in value.sources})
