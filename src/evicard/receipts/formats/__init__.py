@@ -1,25 +1,81 @@
-"""Bytes to data, one parser a format. Numbers stay as written, and NaN and the infinities become None."""
+"""Bytes to data, one parser a format.
 
+Data is None, bool, int, Written, str, and lists and string-keyed dicts of those. Numbers, dates and times stay as
+written, and NaN and the infinities become None. Whatever cannot be read so is an EvidenceError.
+"""
+
+import codecs
+from functools import cache
 from typing import Any
 
 import webencodings
 
-from evicard.base.findings import EvidenceError
+from evicard.base.findings import EvidenceError, UsageError, nearest
 from evicard.receipts.formats import json
+
+_DECIMAL_MARKS = {"csv": None, "tsv": None, "csv-decimal-point": ".", "csv-decimal-comma": ","}
+FORMATS = ("json", "jsonl", *_DECIMAL_MARKS, "toml", "yaml", "xml", "text")
+_EXTENSIONS = {
+    **{name: name for name in ("json", "jsonl", "csv", "tsv", "toml", "yaml", "xml")},
+    **{"sarif": "json", "ndjson": "jsonl", "jsonlines": "jsonl", "tab": "tsv", "yml": "yaml"},
+}
 
 
 def format_of(path: str) -> str:
-    return "json" if path.lower().endswith(".json") else "text"
-
-
-def decode(content: bytes, encoding: str | None = None) -> str:
-    try:
-        text: str = webencodings.decode(content, encoding or "utf-8", errors="strict")[0]
-    except UnicodeDecodeError as error:
-        raise EvidenceError("unreadable", f"the bytes are not {error.encoding}") from None
-    return text
+    _, dot, extension = path.rpartition(".")
+    return _EXTENSIONS.get(extension.lower(), "text") if dot else "text"
 
 
 def parse(content: bytes, format: str, encoding: str | None = None) -> Any:
+    if format == "xml":
+        # XML declares its own encoding, which the report readers honour. This text only serves `match` and `show`.
+        return decode(content, encoding, errors="replace")
     text = decode(content, encoding)
-    return json.parse(text) if format == "json" else text
+    try:
+        return json.parse(text) if format == "json" else _parse_other(text, format)
+    except RecursionError:
+        raise json.too_deep() from None
+
+
+def decode(content: bytes, encoding: str | None = None, errors: str = "strict") -> str:
+    """A BOM is honoured; without one the bytes are `encoding`, or UTF-8."""
+    try:
+        text: str = webencodings.decode(content, _encoding(encoding or "utf-8"), errors)[0]
+    except UnicodeError as error:
+        before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+        message = f"the bytes are not valid {getattr(error, 'encoding', encoding)} text"
+        fix = 'name the encoding in the card: { path = "...", encoding = "cp949" }, or "cp1252" for Western Windows'
+        raise EvidenceError("unreadable", message, line=before.count(b"\n") + 1, fix=fix) from None
+    return text
+
+
+@cache
+def _encoding(name: str) -> Any:
+    """The web's names come first: there `euc-kr` and `latin1` mean the supersets that Windows writes under them."""
+    if known := webencodings.lookup(name):
+        return known
+    try:
+        "".encode(name)  # Refuses the codecs that are not for text, such as `zlib`.
+    except (LookupError, ValueError):
+        raise UsageError("encoding", f"unknown encoding '{name}'", fix="use a name such as utf-16 or cp949") from None
+    return webencodings.Encoding(name, codecs.lookup(name))
+
+
+def _parse_other(text: str, format: str) -> Any:
+    if format == "text":
+        return text
+    if format == "jsonl":
+        return json.parse_lines(text)
+    if format in _DECIMAL_MARKS:
+        from evicard.receipts.formats import table
+
+        return table.parse(text, "\t" if format == "tsv" else ",", _DECIMAL_MARKS[format])
+    if format == "toml":
+        from evicard.receipts.formats import toml
+
+        return toml.parse(text)
+    if format == "yaml":
+        from evicard.receipts.formats import yaml
+
+        return yaml.parse(text)
+    raise UsageError("format", f"unknown format '{format}'", fix=nearest(format, FORMATS))

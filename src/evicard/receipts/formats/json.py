@@ -1,16 +1,96 @@
-"""JSON, read exactly."""
+"""JSON and JSON Lines, read exactly: no key given twice, no half of a surrogate pair, no nesting past the limit."""
 
 import json
+import re
+from collections import Counter
+from sys import intern
 from typing import Any
 
-from evicard.base.findings import EvidenceError
+from evicard.base import limits
+from evicard.base.findings import EvidenceError, excerpt
 from evicard.base.numbers import integer, written
 
-_DECODER = json.JSONDecoder(parse_float=written, parse_int=integer, parse_constant=lambda _: None)
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def parse(text: str) -> Any:
     try:
-        return _DECODER.decode(text)
+        return _checked(_DOCUMENT.decode(text), text)
     except json.JSONDecodeError as error:
-        raise EvidenceError("unreadable", f"not valid JSON: {error.msg}", line=error.lineno) from None
+        raise _invalid(error, error.lineno, 'if it holds one record a line, set format = "jsonl"') from None
+
+
+def parse_lines(text: str) -> list[Any]:
+    """One record a line. Only CR and LF end a line: a string may hold U+2028 as it is."""
+    records = []
+    for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), 1):
+        # Joining files that each began with a BOM leaves one at the start of a line.
+        if line := line.strip(" \t\r\ufeff"):
+            try:
+                records.append(_checked(_RECORD.decode(line), line))
+            except json.JSONDecodeError as error:
+                raise _invalid(error, number, "put each record on a line of its own") from None
+            except EvidenceError as error:
+                found = error.findings[0]
+                raise EvidenceError(found.rule, found.message, line=number, fix=found.fix) from None
+    return records
+
+
+def check_nesting(data: Any) -> None:
+    level = [data]
+    for _ in range(limits.NESTING + 1):
+        containers = [item.values() if type(item) is dict else item for item in level if type(item) in (dict, list)]
+        if not containers:
+            return
+        level = [item for container in containers for item in container]
+    raise too_deep()
+
+
+def too_deep() -> EvidenceError:
+    return EvidenceError("limit", f"lists and objects are nested past the limit of {limits.NESTING} levels")
+
+
+def duplicate(key: str, line: int | None = None) -> EvidenceError:
+    message = f"duplicate key {excerpt(key.encode(errors='backslashreplace').decode())}: either value could be meant"
+    return EvidenceError("unreadable", message, line=line, fix="have the tool write each key once")
+
+
+def _checked(data: Any, text: str) -> Any:
+    """The text tells cheaply when the data cannot be at fault, which is nearly always."""
+    if len(text) > 2 * limits.NESTING and text.count("[") + text.count("{") > limits.NESTING:
+        check_nesting(data)
+    if "\\" in text and _SURROGATE_ESCAPE.search(text):
+        strings = json.dumps(data, ensure_ascii=False, default=str)
+        if lone := _SURROGATE.search(strings):
+            message = f"a string holds the lone surrogate \\u{ord(lone[0]):04x}, which is half of a character"
+            raise EvidenceError("unreadable", message, fix="have the tool write whole characters")
+    return data
+
+
+def _invalid(error: json.JSONDecodeError, line: int, if_extra: str) -> EvidenceError:
+    if not error.doc.strip():
+        return EvidenceError("unreadable", "not valid JSON: the file is empty", fix="run the tool again")
+    rest = error.doc[error.pos : error.pos + 200].strip()
+    found = f"column {error.colno}, found {excerpt(rest, 24)}" if rest else "the end, so it may be cut short"
+    message = f"not valid JSON: {error.msg.removesuffix(' at')} at {found}"
+    return EvidenceError("unreadable", message, line=line, fix=if_extra if error.msg == "Extra data" else None)
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) != len(pairs):
+        raise duplicate(Counter(key for key, _ in pairs).most_common(1)[0][0])
+    return members
+
+
+def _record(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Shares keys between lines; their copies would be a third of a long log's memory."""
+    members = {intern(key): value for key, value in pairs}
+    return members if len(members) == len(pairs) else _object(pairs)
+
+
+_DOCUMENT, _RECORD = (
+    json.JSONDecoder(object_pairs_hook=hook, parse_float=written, parse_int=integer, parse_constant=lambda _: None)
+    for hook in (_object, _record)
+)

@@ -1,0 +1,103 @@
+"""CSV and TSV as people and spreadsheets save them: a list of rows keyed by header, or the line that is in the way.
+
+The delimiter is the one that gives the rows one width. A `sep=` line, titles above the header, blank rows, empty
+columns and a repeated header are not data.
+"""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from evicard.base import limits
+from evicard.base.findings import EvidenceError, excerpt
+from evicard.base.text import plural
+from evicard.receipts.formats import cells
+from evicard.receipts.formats.json import duplicate
+
+Row = tuple[int, list[str]]
+"""A line number and its cells."""
+
+_DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_SAMPLE_ROWS = 60
+
+
+def parse(text: str, usual: str, decimal: str | None = None) -> list[dict[str, Any]]:
+    if "\0" in text:
+        raise EvidenceError("unreadable", "the file holds NUL characters", fix='for UTF-16 set encoding = "utf-16le"')
+    csv.field_size_limit(limits.RECEIPT_BYTES)
+    declared = _DECLARED.match(text)
+    text = text[declared.end() :] if declared else text
+    delimiter = declared[1] if declared else _delimiter(text, usual)
+    (line, header), *body = _from_header(list(_rows(text, delimiter)))
+    body = [row for row in body if row[1] != header]
+    columns = _columns(header, line, body)
+    values = cells.read(list(columns.values()), [line for line, _ in body], delimiter, decimal)
+    return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
+
+
+def _rows(text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    try:
+        for row in reader:
+            if any(stripped := [cell.strip() for cell in row]):
+                yield reader.line_num, stripped
+    except csv.Error as error:
+        fix = "close the quote, and double each quote inside a quoted cell"
+        raise EvidenceError("unreadable", f"a quoted cell is broken: {error}", line=reader.line_num, fix=fix) from None
+
+
+def _delimiter(text: str, usual: str) -> str:
+    """In a tie the comma loses, because it is the one that also stands in numbers and names."""
+
+    def agreeing_rows(delimiter: str) -> int:
+        widths: Counter[int] = Counter()
+        with suppress(EvidenceError):
+            widths.update(len(row) for _, row in islice(_rows(text[: 2**20], delimiter, False), _SAMPLE_ROWS))
+        most = max((count for width, count in widths.items() if width > 1), default=0)
+        return most if 2 * most >= widths.total() or delimiter == usual else 0
+
+    scores = {delimiter: agreeing_rows(delimiter) for delimiter in "\t;,|"}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] else usual
+
+
+def _from_header(rows: list[Row]) -> list[Row]:
+    """Leaves out titles and comments: leading rows that are narrower than the table, with only a first cell or a `#`."""
+    if not rows:
+        raise EvidenceError("unreadable", "the file has no header row", fix="run the tool again")
+    sample = [row for _, row in rows[:_SAMPLE_ROWS]]
+    width = Counter(len(row) for row in reversed(sample)).most_common(1)[0][0]
+    wide = width > 1 and any(any(row[1:]) for row in sample)
+    for start, (line, row) in enumerate(rows):
+        if (wide and not any(row[1:])) or (row[0].startswith("#") and len(row) != width):
+            continue
+        if all(cells.is_number(cell) for cell in row if cell) and (
+            start or not all(map(str.isdigit, filter(None, row)))
+        ):
+            message = f"the header holds only numbers, such as {excerpt(max(row))}"
+            raise EvidenceError("unreadable", message, line=line, fix="start with a row that names every column")
+        return rows[start:]
+    return rows
+
+
+def _columns(header: list[str], header_line: int, body: list[Row]) -> dict[str, list[str]]:
+    named = max(index for index, name in enumerate(header) if name) + 1
+    for line, row in body:
+        if len(row) < named or any(row[named:]):
+            message = f"the row has {plural(len(row), 'cell')}, but the header on line {header_line} names {named}"
+            fix = "keep one table a file, with a name for each column, and quote cells that hold the delimiter"
+            raise EvidenceError("unreadable", message, line=line, fix=fix)
+    columns: dict[str, list[str]] = {}
+    for index, name in enumerate(header[:named]):
+        column = [row[index] for _, row in body]
+        if name in columns and (name or any(column)):
+            raise duplicate(name, header_line)
+        # pandas and R leave the header of the index column empty.
+        if name or any(column):
+            columns[name] = column
+    return columns
