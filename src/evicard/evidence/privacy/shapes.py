@@ -1,0 +1,131 @@
+"""The built-in shapes of private text, found in time linear in its length.
+
+Each pattern starts with a literal, so a text that lacks the literal costs one substring search and compiles nothing.
+Patterns read UTF-8 bytes: lowering their case then moves no offset.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+HOME, CREDENTIAL, SESSION, PROCESS = "a home path", "a credential", "a session id", "a process id"
+UUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+
+
+class Shape(NamedTuple):
+    kind: str
+    anchor: str
+    """The literal that a match starts with."""
+    rest: str
+    """What follows it. A group named `secret` narrows the match to the part that must not be repeated."""
+    before: str = ""
+    """What the text in front of the anchor must end with, as it was written."""
+    any_case: bool = False
+
+
+class Hit(NamedTuple):
+    kind: str
+    start: int
+    secret: int
+    """Where the private part begins: after the key, if the match starts with one."""
+    end: int
+
+
+# A JSON string spells a newline or a colour code with letters, and what follows them still starts a word.
+_ESCAPE = r"\\[nrt]|\[[0-9;]*m|%[0-9A-F]{2}"
+_WORD_START = rf"\A|[^A-Za-z0-9]|{_ESCAPE}"
+# A home folder stands at the top of a path or under a usual mount, unlike `src/home/` or `example.org/home/`.
+_MOUNT = r"/(?:var|usr|export|nfs|data\d?|(?:mnt/|cygdrive/|host_mnt/)?[a-z]|mnt|System/Volumes/Data)"
+_PATH_START = rf"(?:\A|[^\w./\\~)}}>\]*-]|\*\*|<[^/<>][^<>]*>|{_ESCAPE}|\B-[A-Za-z]|file:[/\\]*|\.\.)(?:{_MOUNT})?\\?"
+_PART = r"""[^\s/\\"'`<>|:;,*?$%{}()\[\]&]"""
+_NOBODY = r"(?!(?i:shared|public|default|linuxbrew|user_?name|your[\w-]*|\w+\.html?)(?![\w.-])|\.|…)"
+_OWNER = rf"{_NOBODY}{_PART}{{1,255}}(?:[/\\]{{1,4}}{_PART}{{1,255}}){{0,40}}"
+_IS = r"""(?:[ \t"'`*:=|#(\[>\\]|은|는|이|가|is ){1,12}"""
+_ASSIGNED = r"""\\?["'`]?[ \t]{0,3}[:=][ \t]{0,3}\\?["'`]?"""
+_PLACEHOLDER = r"(?![\w-]{0,40}(?:your|example|xxx|placeholder|changeme))"
+
+
+def _random(least: int, characters: str = r"\w/+=~-") -> str:
+    """Letters mixed with digits, which a variable's name, a call or a count is not."""
+    one = f"[{characters}]"
+    return rf"{_PLACEHOLDER}(?={one}{{0,80}}\d)(?={one}{{0,80}}[a-z])(?P<secret>{one}{{{least},}}+)(?![(\[]|\.\w)"
+
+
+def _token(anchor: str, rest: str) -> Shape:
+    return Shape(CREDENTIAL, anchor, rest, _WORD_START)
+
+
+def _keyed(kind: str, anchor: str, rest: str, before: str = "") -> Shape:
+    return Shape(kind, anchor, rest, before, any_case=True)
+
+
+_PROCESS_ID = rf"{_IS}(?P<secret>[1-9]\d{{1,9}})(?![\da-z]|\.\d)"
+SHAPES = (
+    Shape(HOME, "/home", rf"\\?/{_OWNER}", _PATH_START),
+    Shape(HOME, "/Users", rf"\\?/{_OWNER}", _PATH_START),
+    Shape(HOME, "/root", rf"\\?/\.?{_OWNER}", _PATH_START),
+    Shape(HOME, "\\home", rf"\\{{1,4}}{_OWNER}", r"wsl(?:\$|\.localhost)\\+[\w.-]+\\*"),
+    _keyed(HOME, "\\users", rf"\\{{1,4}}{_OWNER}", r"[A-Za-z]:\\*"),
+    _token("gh", r"[pousr]_[A-Za-z0-9]{30,}"),
+    _token("github_pat_", r"\w{30,}"),
+    _token("glpat-", r"[\w-]{20,}"),
+    _token("AKIA", r"[A-Z0-9]{16}\b"),
+    _token("ASIA", r"(?=[A-Z]{0,15}\d)[A-Z0-9]{16}\b"),
+    _token("AIza", r"[\w-]{35}"),
+    _token("sk-", r"(?:(?:ant|proj|svcacct|admin|or)-[\w-]{20,}|[A-Za-z0-9]{20,})"),
+    Shape(CREDENTIAL, "k_live_", r"[A-Za-z0-9]{16,}", r"\b[sr]"),
+    _token("xox", r"[abeprs]-[A-Za-z0-9-]{10,}"),
+    _token("hf_", r"[A-Za-z0-9]{30,}"),
+    _token("npm_", r"[A-Za-z0-9]{36}"),
+    _token("pypi-AgE", r"[\w-]{30,}"),
+    _token("eyJ", r"(?<![\w-]eyJ)[\w-]{8,}+\.eyJ[\w-]{4,}+\.[\w-]*"),
+    Shape(CREDENTIAL, "PRIVATE KEY", r"(?: BLOCK)?-----(?:[\w+/=\s\\]{16,})?", "-----BEGIN [A-Z0-9 ]*"),
+    Shape(CREDENTIAL, "hooks.slack.com/services/", r"T\w+/B\w+/\w{16,}"),
+    _keyed(
+        CREDENTIAL,
+        "://",
+        rf"[^\s/:@\"]{{0,80}}:(?!(?:pass(?:word)?|pwd|secret|token)@|[$<{{\[*%]){_PLACEHOLDER}"
+        r"(?P<secret>[^\s/@\"]{3,300})@(?=[\w\[])",
+    ),
+    _keyed(CREDENTIAL, "bearer ", _random(16, r"\w/+=~.-")),
+    _keyed(CREDENTIAL, "authorization", rf"{_ASSIGNED}(?:basic|token) {_PLACEHOLDER}(?P<secret>[\w+/=]{{12,}})"),
+    _keyed(CREDENTIAL, "passw", rf"(?:or)?d{_ASSIGNED}" + _random(6, r"\w/+=~!@#%^&*-")),
+    _keyed(CREDENTIAL, "secret", _ASSIGNED + _random(12)),
+    _keyed(CREDENTIAL, "token", _ASSIGNED + _random(16)),
+    _keyed(CREDENTIAL, "key", _ASSIGNED + _random(16), r"(?i:api|access|secret|private|account)[_ -]?"),
+    _keyed(SESSION, "session", rf"[^\n]{{0,60}}?(?P<secret>{UUID})"),
+    _keyed(SESSION, "session", rf"[_ -]?id{_ASSIGNED}" + _random(12)),
+    _keyed(SESSION, "세션", rf"[^\n]{{0,60}}?(?P<secret>{UUID})"),
+    # In a URL's query, `pid` is a product or a page.
+    _keyed(PROCESS, "pid", f"s?{_PROCESS_ID}", rf"(?:\A|[^A-Za-z0-9?&]|{_ESCAPE})[pP]?|[a-z](?=P)"),
+    _keyed(PROCESS, "process", f"[_ -]?id{_PROCESS_ID}"),
+    _keyed(PROCESS, "프로세스", f" ?(?:id|아이디|번호){_PROCESS_ID}"),
+)
+_ANCHORS = tuple({shape.anchor.encode().lower().decode("latin-1"): None for shape in SHAPES})
+_LOOK_BACK = 48
+
+
+def hits(data: bytes, shape: Shape, lowered: bytes) -> Iterator[Hit]:
+    """Where `shape` stands in `data`, of which `lowered` is the lower-case copy."""
+    haystack = lowered if shape.any_case else data
+    if shape.anchor.encode() not in haystack:
+        return
+    pattern, before = _compiled(shape)
+    for found in pattern.finditer(haystack):
+        start = found.start()
+        if before is None or before.search(data[max(0, start - _LOOK_BACK) : start + 1]):
+            yield Hit(shape.kind, start, found.start("secret") if pattern.groupindex else start, found.end())
+
+
+def may_hold_any(text: str) -> bool:
+    """A quick test that most short texts fail."""
+    lowered = text.encode("utf-8", "replace").lower().decode("latin-1")
+    return any(map(lowered.__contains__, _ANCHORS))
+
+
+@cache
+def _compiled(shape: Shape) -> tuple[re.Pattern[bytes], re.Pattern[bytes] | None]:
+    # `before` is shown the anchor's first byte too, so that it can tell `parentPid` from `rapid`.
+    before = re.compile(rf"(?:{shape.before})(?s:.)\Z".encode()) if shape.before else None
+    return re.compile((re.escape(shape.anchor) + shape.rest).encode()), before
