@@ -1,0 +1,61 @@
+"""The one XML parse of an SVG: it fetches nothing, expands no entity, and refuses what a browser would not draw."""
+
+from typing import TypeAlias
+
+from lxml import etree
+
+from evicard.base import limits
+from evicard.base.findings import UnfitError
+
+Element: TypeAlias = etree._Element
+SVG = "{http://www.w3.org/2000/svg}"
+XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
+
+# `huge_tree` lets an embedded picture exceed 10 MB. The size of the file and the depth of the walk are limited here.
+_PARSER = etree.XMLParser(
+    resolve_entities=False, no_network=True, load_dtd=False, collect_ids=False, remove_comments=True, huge_tree=True
+)
+_NO_ENTITIES = "write the text and values in place, and remove the DOCTYPE"
+
+
+def refusal(message: str, element: Element | None = None, fix: str | None = None) -> UnfitError:
+    """The error for a file that cannot be judged at all."""
+    return UnfitError("unverifiable", message, None, None if element is None else element.sourceline, fix)
+
+
+def parse(source: bytes) -> Element:
+    """The root `<svg>` element, without comments."""
+    if len(source) > limits.SOURCE_BYTES:
+        raise refusal(f"the file is past the limit of {limits.SOURCE_BYTES // 2**20} MiB", fix="simplify the figure")
+    has_prolog = not source.startswith(b"<svg")
+    if has_prolog and b"<!ENTITY" in source.replace(b"\0", b""):
+        raise refusal("the file declares XML entities", fix=_NO_ENTITIES)
+    try:
+        root = etree.fromstring(source, _PARSER)
+    except etree.XMLSyntaxError as error:
+        message = f"the file is not well-formed XML: {error.msg}"
+        raise UnfitError("unverifiable", message, None, error.lineno or None, "export it again as plain SVG") from None
+    if root.tag != SVG + "svg":
+        raise refusal("the root element is not SVG", root, f'start the file with <svg xmlns="{SVG[1:-1]}">')
+    if has_prolog and root.getroottree().docinfo.doctype:
+        _refuse_declarations(root)
+    return root
+
+
+def _refuse_declarations(root: Element) -> None:
+    """A browser applies a DOCTYPE's entities and default attributes, so the tree would not be what it draws."""
+    written = etree.tostring(root.getroottree())
+    if b"<!ENTITY" in written or b"<!ATTLIST" in written:
+        raise refusal("the DOCTYPE declares entities or default attributes", fix=_NO_ENTITIES)
+    for entity in root.iter(etree.Entity):
+        raise refusal(f"the entity {entity.text} is not defined", entity.getparent(), _NO_ENTITIES)
+
+
+def name_of(element: Element) -> str:
+    """The tag without its namespace."""
+    return str(element.tag).rpartition("}")[2]
+
+
+def href_of(element: Element) -> str:
+    reference = element.get("href")
+    return (element.get(XLINK_HREF, "") if reference is None else reference).strip()
