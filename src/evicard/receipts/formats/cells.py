@@ -1,4 +1,4 @@
-"""Table cells to numbers. `1,234` is read by what its column, else its file, shows the decimal mark to be; never guessed.
+"""Table cells to numbers. `1,234` is read by the decimal mark that its column or file shows, never guessed.
 
 An empty cell, NaN and the infinities are None. Whatever is not a number, `007` among them, stays text.
 """

@@ -67,7 +67,7 @@ def _delimiter(text: str, usual: str) -> str:
 
 
 def _from_header(rows: list[Row]) -> list[Row]:
-    """Leaves out titles and comments: leading rows that are narrower than the table, with only a first cell or a `#`."""
+    """Leaves out titles, which have only a first cell, and `#` comments of another width than the table."""
     if not rows:
         raise EvidenceError("unreadable", "the file has no header row", fix="run the tool again")
     sample = [row for _, row in rows[:_SAMPLE_ROWS]]

@@ -1,0 +1,31 @@
+"""The totals that `node --test` prints after its spec, TAP and JUnit reports. Subtests count; suites do not."""
+
+import re
+from collections import Counter
+
+from evicard.values.reports.document import Document
+from evicard.values.reports.testruns.run import FAILED, Run, case, tally
+
+_WORDS = ("tests", "suites", "pass", "fail", "cancelled", "skipped", "todo")
+_FAILING = re.compile(r"^test at .*\n✖ (.*?)(?: \([\d.]+ms\))?$", re.MULTILINE)
+
+
+def totals(text: str, prefix: str) -> Counter[str] | None:
+    """The sum of the footers whose lines start with `prefix`. A cancelled test fails the run, so it is failed."""
+    footer = "^" + r"\s*\n".join(rf"{prefix}{word} ([0-9]{{1,15}})" for word in _WORDS)
+    found = [map(int, numbers[2:]) for numbers in re.findall(footer, text, re.MULTILINE)]
+    counts = [
+        tally(passed, failed + cancelled, 0, skipped + todo) for passed, failed, cancelled, skipped, todo in found
+    ]
+    return sum(counts, Counter()) if counts else None
+
+
+def read(document: Document) -> Run | None:
+    counts = totals(document.text, "ℹ ")
+    if counts is None:
+        return None
+    failing = _FAILING.findall(document.text)
+    run = Run(counts, document.at_offset(document.text.rindex("ℹ tests ")), [case(name, FAILED) for name in failing])
+    if failing and not run.failures:
+        run.broke = "a suite failed outside its tests"
+    return run

@@ -1,0 +1,112 @@
+"""pytest's console output. Its summary counts phases and subtests, so it is brought back to one result a test."""
+
+import re
+from collections import Counter
+
+from evicard.values.reports.document import Document
+from evicard.values.reports.testruns.run import ERROR, FAILED, INTERRUPTED, Run, case, tally
+
+_ITEM = r"\d{1,15} [a-z]+(?: [a-z]+)?"
+_MARK = re.compile(
+    r"^(?:(?P<start>=+ test session starts =+)"
+    rf"|(?:=+ )?(?P<summary>no tests ran|{_ITEM}(?:, {_ITEM})*) in [\d.]+(?:s| seconds)(?: \(.{{1,30}}\))?(?: =+)?) *$",
+    re.MULTILINE,
+)
+_OUTCOME = re.compile(r"no tests ran|\d (?:passed|failed|errors?|skipped|xfailed|xpassed|deselected|warnings?)\b")
+_COLLECTED = re.compile(r"(?:^|\.\.\. )collected (\d{1,15}) items?(.*)", re.MULTILINE)
+_LISTED = re.compile(r"^(FAILED|ERROR|SUBFAIL(?:ED)?(?:[(\[].*?[)\]])*) (\S[^\[\n]*?(?:\[.*?\])?)(?: - .*)?$", re.M)
+_HEADING = re.compile(r"^_+ (ERROR at teardown of |ERROR at setup of )?(\S.*) _+$", re.MULTILINE)
+_BROKE = {
+    INTERRUPTED: re.compile(r"^!+ (?:KeyboardInterrupt|Interrupted|\S*Exit\b|xdist\S*Interrupted).* !+$", re.MULTILINE),
+    "pytest stopped with an internal error": re.compile(r"^INTERNALERROR>", re.MULTILINE),
+    "the required coverage was not reached": re.compile(r"^FAIL Required test coverage", re.MULTILINE),
+}
+
+
+def read(document: Document) -> Run | None:
+    text = document.text
+    marks = [mark for mark in _MARK.finditer(text) if mark["start"] or _OUTCOME.search(mark["summary"])]
+    if not marks:
+        return None
+    ends = _session_ends(marks, text)
+    starts = [0, *(end.end() for end in ends)]
+    runs = [_session(text[start : end.start()], end["summary"]) for start, end in zip(starts, ends, strict=False)]
+    if marks[-1]["start"] or not ends:
+        runs.append(Run(None, (), broke="the output ends before pytest's summary"))
+    run = Run.merged(runs)
+    run.sources = document.at_offset(ends[0].start()) if len(runs) == len(ends) == 1 else document.at()
+    return run
+
+
+def _session_ends(marks: list[re.Match[str]], text: str) -> list[re.Match[str]]:
+    """The summaries that end a session. tox runs several in a row, and a test may print a look-alike."""
+    summaries = [mark for mark in marks if mark["summary"]]
+    if len(summaries) < 2:
+        return summaries
+    if len(summaries) == len(marks):  # With -q, a session shows only in its progress line.
+        pieces = zip([0, *(mark.end() for mark in summaries)], summaries, strict=False)
+        whole = all("%]\n" in text[start : mark.start()] for start, mark in pieces)
+        return summaries if whole and not _quoted(text, summaries) else summaries[-1:]
+    ends: list[re.Match[str]] = []
+    depth = 0
+    for mark in marks:
+        if mark["start"]:
+            depth += 1
+        elif depth == 0 and ends:
+            ends[-1] = mark  # The one before was printed by a test.
+        elif (depth := max(0, depth - 1)) == 0:
+            ends.append(mark)
+    return ends if depth == 0 or marks[-1]["start"] else []
+
+
+def _quoted(text: str, summaries: list[re.Match[str]]) -> bool:
+    """Whether a summary before the last stands in a test's captured output."""
+    spans = zip([0, *(mark.end() for mark in summaries)], summaries[:-1], strict=False)
+    return any(
+        text.rfind("- Captured ", start, mark.start()) > text.rfind("short test summary info", start, mark.start())
+        for start, mark in spans
+    )
+
+
+def _session(text: str, summary: str) -> Run:
+    said = _numbers(summary)
+    passed, failed, errors = said["passed"] + said["xpassed"], said["failed"], said["error"] + said["errors"]
+    skipped = said["skipped"] + said["xfailed"]
+    _, found, short = text.rpartition(" short test summary info ")
+    listed = _LISTED.findall(short) if found and failed + errors else []
+    failing = dict.fromkeys(name for word, name in listed if word != "ERROR")
+    erring = [name for word, name in listed if word == "ERROR"]
+    if failing and len(listed) - len(erring) == failed:
+        # A unittest method whose subtests failed is itself reported as passed.
+        passed -= len(failing.keys() - {name for word, name in listed if word == "FAILED"})
+        failed = len(failing)
+    headings = _HEADING.findall(text) if errors else []
+    teardowns = [name for phase, name in headings if "teardown" in phase]
+    only_erring = dict.fromkeys(name for name in erring if name not in failing)
+    earlier = {name for phase, name in headings if "teardown" not in phase}
+    twice = errors - len(only_erring) if len(erring) == errors else sum(name in earlier for name in teardowns)
+    passed, errors = passed - max(0, len(teardowns) - twice), max(0, errors - twice)
+    expected = _expected(text)
+    surplus = 0 if expected is None else passed + failed + errors + skipped - expected
+    if surplus > 0:  # With --tb=no a failed teardown has no heading, and with -v a skipped subtest is counted.
+        from_passed = 0 if headings else min(surplus, errors, max(0, passed))
+        passed, skipped = passed - from_passed, max(0, skipped - surplus + from_passed)
+    named = [case(name, FAILED) for name in failing] + [case(name, ERROR) for name in only_erring]
+    run = Run(tally(max(0, passed), failed, errors, skipped), (), named)
+    if not run.failures:
+        run.broke = next((reason for reason, sign in _BROKE.items() if sign.search(text)), None)
+        run.doubt = f"{-surplus} of the tests collected did not run" if surplus < 0 and passed else None
+    return run
+
+
+def _numbers(text: str) -> Counter[str]:
+    return Counter({word: int(count) for count, word in re.findall(r"(\d{1,15}) ([a-z]+(?: [a-z]+)?)", text)})
+
+
+def _expected(text: str) -> int | None:
+    """How many results the session should have: a module that fails or is skipped as a whole has one too."""
+    found = _COLLECTED.search(text)
+    if not found:
+        return None
+    also = _numbers(found[2])
+    return int(found[1]) - also["deselected"] + also["error"] + also["errors"] + also["skipped"]

@@ -1,0 +1,58 @@
+"""What every test reader gives: a count for each status, the tests that the file names, and whether the run broke."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, Self, TypeAlias
+
+from evicard.values.model import FAIL, GAP, PASS, Source
+
+PASSED, FAILED, ERROR, SKIPPED = "passed", "failed", "error", "skipped"
+VERDICTS = {PASSED: PASS, SKIPPED: GAP, ERROR: FAIL, FAILED: FAIL}
+"""In order of weight: of two results for one test, the later here is the one that counts."""
+INTERRUPTED = "the run was interrupted"
+
+Case: TypeAlias = dict[str, Any]
+_WEIGHTS = {status: weight for weight, status in enumerate(VERDICTS)}
+
+
+def case(name: str | None, status: str, suite: str | None = None) -> Case:
+    return {"name": name, "suite": suite, "status": status, "verdict": VERDICTS[status]}
+
+
+def worse(first: str, second: str) -> str:
+    return max(first, second, key=_WEIGHTS.__getitem__)
+
+
+def tally(passed: int = 0, failed: int = 0, errors: int = 0, skipped: int = 0) -> Counter[str]:
+    return Counter({PASSED: passed, FAILED: failed, ERROR: errors, SKIPPED: skipped})
+
+
+@dataclass
+class Run:
+    counts: Counter[str] | None
+    """None where the file stops before its summary."""
+    sources: tuple[Source, ...]
+    named: list[Case] = field(default_factory=list)
+    broke: str | None = None
+    """Why the run failed, whatever its tests did."""
+    doubt: str | None = None
+    """Why it cannot be said to have passed."""
+
+    @classmethod
+    def of(cls, cases: list[Case], sources: tuple[Source, ...], broke: str | None = None) -> Self:
+        return cls(Counter([each["status"] for each in cases]), sources, cases, broke)
+
+    @classmethod
+    def merged(cls, runs: list[Self]) -> Self:
+        known = [run.counts for run in runs if run.counts is not None]
+        return cls(
+            sum(known, Counter()) if len(known) == len(runs) else None,
+            tuple(dict.fromkeys(source for run in runs for source in run.sources)),
+            [each for run in runs for each in run.named],
+            next((run.broke for run in runs if run.broke), None),
+            next((run.doubt for run in runs if run.doubt), None),
+        )
+
+    @property
+    def failures(self) -> int:
+        return self.counts[FAILED] + self.counts[ERROR] if self.counts else 0
