@@ -11,7 +11,7 @@ from typing import Any
 import webencodings
 
 from evicard.base.findings import EvidenceError, UsageError, nearest
-from evicard.receipts.formats import json
+from evicard.receipts.formats import faults, json
 
 _DECIMAL_MARKS = {"csv": None, "tsv": None, "csv-decimal-point": ".", "csv-decimal-comma": ","}
 FORMATS = ("json", "jsonl", *_DECIMAL_MARKS, "toml", "yaml", "xml", "text")
@@ -34,7 +34,7 @@ def parse(content: bytes, format: str, encoding: str | None = None) -> Any:
     try:
         return json.parse(text) if format == "json" else _parse_other(text, format)
     except RecursionError:
-        raise json.too_deep() from None
+        raise faults.too_deep() from None
 
 
 def decode(content: bytes, encoding: str | None = None, errors: str = "strict") -> str:

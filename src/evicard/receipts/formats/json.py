@@ -9,6 +9,7 @@ from typing import Any
 from evicard.base import limits
 from evicard.base.findings import EvidenceError, excerpt
 from evicard.base.numbers import integer, written
+from evicard.receipts.formats.faults import check_nesting, duplicate
 
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -35,25 +36,6 @@ def parse_lines(text: str) -> list[Any]:
                 found = error.findings[0]
                 raise EvidenceError(found.rule, found.message, line=number, fix=found.fix) from None
     return records
-
-
-def check_nesting(data: Any) -> None:
-    level = [data]
-    for _ in range(limits.NESTING + 1):
-        containers = [item.values() if type(item) is dict else item for item in level if type(item) in (dict, list)]
-        if not containers:
-            return
-        level = [item for container in containers for item in container]
-    raise too_deep()
-
-
-def too_deep() -> EvidenceError:
-    return EvidenceError("limit", f"lists and objects are nested past the limit of {limits.NESTING} levels")
-
-
-def duplicate(key: str, line: int | None = None) -> EvidenceError:
-    message = f"duplicate key {excerpt(key.encode(errors='backslashreplace').decode())}: either value could be meant"
-    return EvidenceError("unreadable", message, line=line, fix="have the tool write each key once")
 
 
 def _checked(data: Any, text: str) -> Any:

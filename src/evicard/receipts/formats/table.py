@@ -1,7 +1,7 @@
 """CSV and TSV as people and spreadsheets save them: a list of rows keyed by header, or the line that is in the way.
 
 The delimiter is the one that gives the rows one width. A `sep=` line, titles above the header, blank rows, empty
-columns and a repeated header are not data.
+columns, a repeated header, a row of units under it and a closing total are not data.
 """
 
 import csv
@@ -10,6 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from decimal import Decimal
 from itertools import islice
 from typing import Any
 
@@ -17,12 +18,14 @@ from evicard.base import limits
 from evicard.base.findings import EvidenceError, excerpt
 from evicard.base.text import plural
 from evicard.receipts.formats import cells
-from evicard.receipts.formats.json import duplicate
+from evicard.receipts.formats.faults import duplicate
 
 Row = tuple[int, list[str]]
 """A line number and its cells."""
 
 _DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|합계|총계|계|合計|合计):?", re.IGNORECASE)
+_UNIT = re.compile(r"-?|\[[^\d\]]{1,12}\]|\([^\d)]{1,12}\)")
 _SAMPLE_ROWS = 60
 
 
@@ -35,9 +38,19 @@ def parse(text: str, usual: str, decimal: str | None = None) -> list[dict[str, A
     delimiter = declared[1] if declared else _delimiter(text, usual)
     (line, header), *body = _from_header(list(_rows(text, delimiter)))
     body = [row for row in body if row[1] != header]
+    body = body[1:] if len(header) > 1 and body and all(map(_UNIT.fullmatch, body[0][1])) else body
     columns = _columns(header, line, body)
     values = cells.read(list(columns.values()), [line for line, _ in body], delimiter, decimal)
-    return [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
+    rows = [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
+    return rows[:-1] if _ends_in_total(values) else rows
+
+
+def _ends_in_total(columns: list[list[Any]]) -> bool:
+    """A last row that is labelled as the total, and is the sum of the others, would double every sum."""
+    if len(columns[0]) < 2 or not any(_TOTAL.fullmatch(str(column[-1])) for column in columns):
+        return False
+    figures = [[cell for cell in column if isinstance(cell, int | Decimal)] for column in columns if column[-1]]
+    return any(len(column) > 1 and sum(column[:-1]) == column[-1] for column in figures)
 
 
 def _rows(text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:

@@ -5,9 +5,9 @@ import tomllib
 from datetime import date, time
 from typing import Any
 
-from evicard.base.findings import EvidenceError, excerpt
+from evicard.base.findings import EvidenceError
 from evicard.base.numbers import Written, integer, written
-from evicard.receipts.formats.json import check_nesting, too_deep
+from evicard.receipts.formats.faults import check_nesting, invalid_line, too_deep
 
 # What tomllib may respell: a date, a time, or an integer with a sign, a base or underscores. Also an endless one.
 _RESPELT = re.compile(r"[=\[,\n]\s?[ \t]?(?:\d{4}-\d\d-|\d\d:\d\d|\+\d|-0(?![.eE])|0[xob]|-?\d+_|-?\d{100})")
@@ -18,6 +18,9 @@ def parse(text: str) -> dict[str, Any]:
     # tomllib takes time in the square of a dotted key's length.
     if re.search(r"(?m)^[ \t\[]*+(?:[\w\"' -]++\.){1000}", text) and not re.search("'''|\"\"\"", text):
         raise too_deep()
+    if not text.strip():
+        raise EvidenceError("unreadable", "the file is empty", fix="run the tool again")
+    text = text if "\n" in text else text.replace("\r", "\n")
     try:
         data = tomllib.loads(text, parse_float=_float)
     except ValueError as error:
@@ -33,10 +36,9 @@ def _float(token: str) -> Written | None:
 def _invalid(reason: str, text: str) -> EvidenceError:
     if not (place := re.search(r" \(at (?:line (\d+), column \d+|end of document)\)", reason)):
         return EvidenceError("limit", "a number is past the limit of digits", fix="write it as a string")
-    lines = text.split("\n")
-    line = int(place[1] or len(lines))
+    line = int(place[1] or text.count("\n") + 1)
     reason = reason[: place.start()].replace("Cannot overwrite a value", "duplicate key")
-    return EvidenceError("unreadable", f"not valid TOML: {reason} in {excerpt(lines[line - 1])}", line=line)
+    return invalid_line("TOML", reason, text, line)
 
 
 def _respelt(data: dict[str, Any], text: str) -> Any:

@@ -12,7 +12,7 @@ import yaml
 from evicard.base import limits
 from evicard.base.findings import EvidenceError, excerpt
 from evicard.base.numbers import integer, written
-from evicard.receipts.formats.json import check_nesting, duplicate, too_deep
+from evicard.receipts.formats.faults import check_nesting, duplicate, invalid_line, too_deep
 
 ALIASED_VALUES = 1_000_000
 """Values that aliases may stand for in one file, beyond one for each of its characters."""
@@ -32,8 +32,10 @@ def parse(text: str) -> Any:
         events = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         documents = _Builder(events, ALIASED_VALUES + len(text)).documents()
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else None
-        raise EvidenceError("unreadable", f"not valid YAML: {error.problem}", line=line) from None
+        if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may meet its own limit first.
+            raise too_deep() from None
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise invalid_line("YAML", str(error.problem), text, line) from None
     except (yaml.YAMLError, UnicodeError) as error:
         raise EvidenceError("unreadable", f"not valid YAML: {str(error).splitlines()[0]}") from None
     if not documents:

@@ -31,7 +31,10 @@ class Document:
     @cached_property
     def text(self) -> str:
         """Console text; empty for data and XML, whose strings may quote any other format."""
-        return console_text(self.value.data) if self._is_text and not self._is_xml else ""
+        if not self._is_text or self._is_xml:
+            return ""
+        # Logs that were copied from a terminal or a web page are padded, and may hold no-break spaces.
+        return "\n".join(map(str.rstrip, console_text(self.value.data).replace("\u00a0", " ").split("\n")))
 
     @cached_property
     def data(self) -> Any:

@@ -14,7 +14,7 @@ _MARK = re.compile(
 )
 _OUTCOME = re.compile(r"no tests ran|\d (?:passed|failed|errors?|skipped|xfailed|xpassed|deselected|warnings?)\b")
 _COLLECTED = re.compile(r"(?:^|\.\.\. )collected (\d{1,15}) items?(.*)", re.MULTILINE)
-_LISTED = re.compile(r"^(FAILED|ERROR|SUBFAIL(?:ED)?(?:[(\[].*?[)\]])*) (\S[^\[\n]*?(?:\[.*?\])?)(?: - .*)?$", re.M)
+_LISTED = re.compile(r"^(FAILED|ERROR|SUBFAIL(?>.*?(?= [^\s:]+::))) (\S[^\[\n]*?(?:\[.*?\])?)(?: - .*)?$", re.M)
 _HEADING = re.compile(r"^_+ (ERROR at teardown of |ERROR at setup of )?(\S.*) _+$", re.MULTILINE)
 _BROKE = {
     INTERRUPTED: re.compile(r"^!+ (?:KeyboardInterrupt|Interrupted|\S*Exit\b|xdist\S*Interrupted).* !+$", re.MULTILINE),
@@ -41,8 +41,6 @@ def read(document: Document) -> Run | None:
 def _session_ends(marks: list[re.Match[str]], text: str) -> list[re.Match[str]]:
     """The summaries that end a session. tox runs several in a row, and a test may print a look-alike."""
     summaries = [mark for mark in marks if mark["summary"]]
-    if len(summaries) < 2:
-        return summaries
     if len(summaries) == len(marks):  # With -q, a session shows only in its progress line.
         pieces = zip([0, *(mark.end() for mark in summaries)], summaries, strict=False)
         whole = all("%]\n" in text[start : mark.start()] for start, mark in pieces)

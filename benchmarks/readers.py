@@ -1,0 +1,133 @@
+"""CPU time of every reader at a usual size and at ten times that, and of the JUnit reader beside junitparser.
+
+A ratio near 10 is linear. `--large` also reads a 100 MB JSON Lines file and prints the peak memory.
+"""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+
+from evicard.receipts.receipt import Receipt
+from evicard.values import reports
+from evicard.values.model import Value, whole
+
+USUAL = 10_000
+
+
+def each(template: str, count: int) -> str:
+    return "".join(template.replace("@", str(number)) for number in range(1, count + 1))
+
+
+def listed(template: str, count: int) -> str:
+    return "[" + each(template + ",", count)[:-1] + "]"
+
+
+def junit(count: int) -> str:
+    passed = '<testcase classname="tests.test_cart" name="test_@" time="0.001"/>'
+    failed = '<testcase classname="tests.test_net" name="test_@"><failure message="no">assert 0</failure></testcase>'
+    cases = each(passed, count - count // 50) + each(failed, count // 50)
+    return f'<testsuites><testsuite name="pytest" tests="{count}">{cases}</testsuite></testsuites>'
+
+
+def wrapped(before: str, template: str, after: str) -> Callable[[int], str]:
+    return lambda count: before + listed(template, count) + after
+
+
+def lines(before: str, template: str, after: str = "") -> Callable[[int], str]:
+    return lambda count: before.replace("@", str(count)) + each(template, count) + after.replace("@", str(count))
+
+
+RECORD = '{"step": @, "loss": 0.@, "lr": 1e-05, "phase": "train", "ok": true}'
+PHASES = json.dumps({"nodeid": "t@", "outcome": "passed", "call": {"outcome": "passed"}})
+INPUTS: dict[str, dict[str, Callable[[int], str]]] = {
+    "parse": {
+        "data.json": wrapped("", RECORD, ""),
+        "data.jsonl": lines("", RECORD + "\n"),
+        "data.csv": lines("step;loss;phase\n", "@;0,@;train\n"),
+        "data.yaml": lines("", "- step: @\n  loss: 0.@\n"),
+        "data.toml": lines("", "[[run]]\nstep = @\nloss = 0.@\n"),
+        "dates.toml": lines("", "[[run]]\nstep = @\nday = 2026-01-01\n"),
+    },
+    "tests": {
+        "junit.xml": junit,
+        "pytest.json": wrapped('{"exitcode": 0, "summary": {}, "tests": ', PHASES, "}"),
+        "ctrf.json": wrapped(
+            '{"results": {"summary": {"tests": 0}, "tests": ', '{"name": "@", "status": "passed"}', "}}"
+        ),
+        "go.jsonl": lines("", '{"Action": "pass", "Package": "p", "Test": "Test@"}\n'),
+        "out.tap": lines("1..@\n", "ok @ - case @\n"),
+        "pytest.txt": lines("= short test summary info =\n", "FAILED a.py::test_@ - no\n", "@ failed in 1.0s\n"),
+        "unittest.txt": lines("", "=" * 70 + "\nFAIL: t@ (a.A.t@)\n", "Ran @ tests in 1s\n\nFAILED (failures=@)\n"),
+        "cargo.txt": lines(
+            "running @ tests\n", "test t@ ... ok\n", "test result: ok. @ passed; 0 failed; 0 ignored; 0 measured"
+        ),
+    },
+    "coverage": {
+        "lcov.info": lines("", "SF:f@\nDA:1,1\nDA:2,0\nend_of_record\n"),
+        "cobertura.xml": lines(
+            "<coverage><packages>",
+            '<class filename="f@"><lines><line number="1" hits="1"/></lines></class>',
+            "</packages></coverage>",
+        ),
+        "coverage.txt": lines("Name Stmts Miss Cover\n", "f@.py 1 0 100%\n", "TOTAL @ 0 100%\n"),
+    },
+    "findings": {
+        "scan.sarif": wrapped('{"version": "2.1.0", "runs": [{"tool": {}, "results": ', '{"ruleId": "R@"}', "}]}"),
+        "ruff.json": wrapped("", '{"code": "F401", "filename": "f@", "location": {"row": @}, "message": "m"}', ""),
+        "mypy.jsonl": lines("", '{"file": "f@", "line": @, "message": "m", "severity": "error"}\n'),
+    },
+    "benchmarks": {"hyperfine.json": wrapped('{"results": ', '{"command": "c@", "mean": 0.@}', "}")},
+}
+
+
+def seconds(work: Callable[[], object], repeats: int = 1) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def reading(function: str, name: str, content: bytes) -> Callable[[], object]:
+    def work() -> Value:
+        value = whole(Receipt(name, content, ""))
+        return value if function == "parse" else getattr(reports, function)(value, None)
+
+    return work
+
+
+def with_junitparser(content: bytes) -> tuple[int, int]:
+    """The same question: how many tests are there, and how many passed."""
+    from junitparser import JUnitXml
+
+    passed = [case.is_passed for suite in JUnitXml.fromstring(content) for case in suite]
+    return len(passed), sum(passed)
+
+
+def large() -> None:
+    import resource
+
+    content = lines("", RECORD + "\n")(1_300_000).encode()
+    taken = seconds(reading("parse", "data.jsonl", content))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    print(f"JSON Lines, {len(content) / 1e6:.0f} MB: {taken:.1f} s, peak {peak:.0f} MiB")
+
+
+def main() -> None:
+    if "--large" in sys.argv:
+        large()
+    print(f"{'reader':16}{USUAL:>10,}{10 * USUAL:>10,}  ratio")
+    for function, inputs in INPUTS.items():
+        for name, make in inputs.items():
+            usual = seconds(reading(function, name, make(USUAL).encode()), 2)
+            tenfold = seconds(reading(function, name, make(10 * USUAL).encode()))
+            print(f"{name:16}{usual:9.3f}s{tenfold:9.3f}s{tenfold / usual:7.1f}", flush=True)
+    content = junit(10 * USUAL).encode()
+    ours, theirs = seconds(reading("tests", "junit.xml", content), 5), seconds(lambda: with_junitparser(content), 5)
+    print(f"JUnit, {10 * USUAL:,} cases: evicard {ours:.3f} s, junitparser {theirs:.3f} s, ratio {ours / theirs:.2f}")
+
+
+if __name__ == "__main__":
+    main()

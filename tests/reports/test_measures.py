@@ -1,0 +1,138 @@
+"""Coverage, findings and benchmarks beyond the corpus."""
+
+import pytest
+from reports.reading import captured, read, receipt, sample
+
+from evicard.base.findings import EvidenceError
+from evicard.values import reports
+from evicard.values.model import Value
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("lcov.info", "SF:a\nDA:1,1\nDA:2,0\nLF:2\nLH:1\nend_of_record\nSF:a\nDA:2,5,x\nDA:3,0\nend_of_record\n"),
+        ("lcov.info", "SF:a\nLF:3\nLH:2\nend_of_record\n"),
+        (
+            "report.md",
+            "| Name | Stmts | Miss | Cover |\n|--- | ---: |\n| a | 3 | 1 | 67% |\n| **TOTAL** | **3** | **1** | **67%** |",
+        ),
+        (
+            "log.txt",
+            "x\nName  Stmts  Miss  Cover  Missing\n---\nmy a.py  3  1  66.67%  4, 5-6\n---\nTOTAL  3  1  66.67%\n",
+        ),
+        (
+            "cobertura.xml",
+            '<coverage><packages><class filename="a"><lines><line number="1" hits="10"/><line number="2" hits="0"/></lines>'
+            '</class><class filename="a"><lines><line number="2" hits="1"/><line number="3" hits="0"/></lines></class>'
+            "</packages></coverage>",
+        ),
+    ],
+)
+def test_each_line_counts_once(name, text):
+    found = read(reports.coverage, receipt(name, text))
+    assert (found["covered"], found["total"], found["branches"]["total"], len(found["files"])) == (2, 3, None, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "covered"),
+    [
+        ("lcov/coveragepy-branch.info", 5),
+        ("cobertura/coveragepy-branch.xml", 5),
+        ("coverage-json/branch.json", 5),
+        ("text/coverage-branch.txt", None),
+    ],
+)
+def test_branches_are_known_only_where_the_file_counts_them(name, covered):
+    branches = read(reports.coverage, sample(name))["branches"]
+    assert (branches["covered"], branches["total"]) == (covered, 10)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("SF:a\nDA:1,1\nend_of_record\nSF:b\nDA:1,", "cut short"),
+        ("Name Stmts Miss Cover\n---\na 3 1 67%\n", "no TOTAL"),
+        ("SF:a\nLF:1\nLH:2\nend_of_record\n", "2 of 1"),
+    ],
+)
+def test_a_broken_coverage_report_is_refused(text, cause):
+    with pytest.raises(EvidenceError, match=cause):
+        reports.coverage(receipt("report.txt", text), None)
+
+
+def test_coverage_reports_are_not_added():
+    with pytest.raises(EvidenceError, match="cannot be added"):
+        reports.coverage(Value([sample("lcov/jest.info"), sample("cobertura/jest.xml")]), None)
+
+
+def sarif(results, **run):
+    rules = [{"id": "R1", "defaultConfiguration": {"level": "error"}}]
+    extensions = [{"name": "pack", "rules": [{"id": "R2", "defaultConfiguration": {"level": "note"}}]}]
+    run = {"tool": {"driver": {"name": "t", "rules": rules}, "extensions": extensions}, "results": results} | run
+    return read(reports.findings, receipt("scan.sarif", {"version": "2.1.0", "runs": [run]}))
+
+
+@pytest.mark.parametrize(
+    ("result", "levels"),
+    [
+        ({"ruleId": "R1"}, ["error"]),
+        ({"ruleId": "R1/md5"}, ["error"]),
+        ({"ruleId": "R1", "level": "note"}, ["note"]),
+        ({"ruleId": "R9"}, ["warning"]),
+        ({"rule": {"index": 0, "toolComponent": {"index": 0}}}, ["note"]),
+        ({"ruleId": "R1", "kind": "review"}, ["note"]),
+        ({"ruleId": "R1", "kind": "pass"}, []),
+    ],
+)
+def test_sarif_levels(result, levels):
+    assert [each["level"] for each in sarif([result])["results"]] == levels
+
+
+def test_a_sarif_run_may_override_a_rules_level():
+    overrides = [{"descriptor": {"id": "R1"}, "configuration": {"level": "note"}}]
+    assert sarif([{"ruleIndex": 0}], invocations=[{"ruleConfigurationOverrides": overrides}])["notes"] == 1
+
+
+def test_sarif_without_results_is_not_a_clean_scan():
+    assert [sarif(results)["verdict"] for results in ([], None)] == ["PASS", "GAP"]
+
+
+@pytest.mark.parametrize(
+    ("name", "exit", "complete", "verdict"),
+    [
+        ("json/ruff-clean.json", 0, True, "PASS"),
+        ("json/ruff-clean.json", 1, False, "FAIL"),
+        ("json/ruff-findings.json", 1, True, "FAIL"),
+        ("jsonl/mypy-findings.jsonl", 2, False, "FAIL"),
+    ],
+)
+def test_only_findings_explain_a_linters_exit_code(name, exit, complete, verdict):
+    found = read(reports.findings, *captured(stdout=sample(name).receipt.content.decode(), exit=exit))
+    assert (found["complete"], found["verdict"]) == (complete, verdict)
+
+
+def test_silence_is_a_clean_scan_only_from_mypy():
+    assert read(reports.findings, *captured(argv=["python", "-m", "mypy"], stdout="\n"))["total"] == 0
+    for silent in (captured(stdout="\n"), (receipt("mypy.jsonl", ""), None)):
+        with pytest.raises(EvidenceError, match="findings report"):
+            reports.findings(*silent)
+
+
+def test_findings_of_several_tools_are_added():
+    scans = Value([sample("json/ruff-findings.json"), sample("sarif/bandit-syntax-error.sarif")])
+    assert [read(reports.findings, scans)[key] for key in ("total", "complete")] == [6, False]
+
+
+@pytest.mark.parametrize(
+    ("name", "ok"),
+    [("hyperfine/one-run.json", True), ("hyperfine/failing-command.json", False), ("csv/hyperfine-scan.csv", None)],
+)
+def test_a_benchmark_is_ok_only_if_its_command_is_known_to_have_succeeded(name, ok):
+    assert read(reports.benchmarks, sample(name))[0]["ok"] is ok
+    assert read(reports.benchmarks, *captured(sample(name), exit=1))[0]["ok"] is False
+
+
+def test_a_mean_cites_its_place():
+    mean = reports.benchmarks(sample("pytest-benchmark/three.json"), None).part(1).part("mean")
+    assert (mean.data.text, mean.sources[0].pointer) == ("8.624350175523431e-08", "/benchmarks/1/stats/mean")
