@@ -15,7 +15,7 @@ from evicard.values.model import Value
         ("lcov.info", "SF:a\nLF:3\nLH:2\nend_of_record\n"),
         (
             "report.md",
-            "| Name | Stmts | Miss | Cover |\n|--- | ---: |\n| a | 3 | 1 | 67% |\n| **TOTAL** | **3** | **1** | **67%** |",
+            "|Name|Stmts|Miss|Cover|\n|---|---:|\n|a|3|1|67%|\n|**TOTAL**|**3**|**1**|**67%**|",
         ),
         (
             "log.txt",
@@ -23,9 +23,9 @@ from evicard.values.model import Value
         ),
         (
             "cobertura.xml",
-            '<coverage><packages><class filename="a"><lines><line number="1" hits="10"/><line number="2" hits="0"/></lines>'
-            '</class><class filename="a"><lines><line number="2" hits="1"/><line number="3" hits="0"/></lines></class>'
-            "</packages></coverage>",
+            '<coverage><packages><class filename="a"><lines><line number="1" hits="10"/><line number="2" hits="0"/>'
+            '</lines></class><class filename="a"><lines><line number="2" hits="1"/><line number="3" hits="0"/>'
+            "</lines></class></packages></coverage>",
         ),
     ],
 )

@@ -107,6 +107,7 @@ def test_tap_and_prove(text, expected):
             "Ran 2 tests in 0.1s\n\nFAILED (failures=2, errors=1)\n",
             "1 1 1 0 FAIL",
         ),
+        ("___ t (i=1) ___\n___ t [b] ___\n___ t ___\n3 failed, 1 skipped in 0.1s\n", "0 1 0 1 FAIL"),
         ("Ran 0 tests in 0.0s\n\nNO TESTS RAN\n", "0 0 0 0 GAP"),
         ("Ran 3 tests in 0.0s\n", "None None None None FAIL"),
         (CARGO, "1 0 0 0 PASS"),
@@ -158,7 +159,7 @@ class TestCaptures:
     @pytest.mark.parametrize(
         ("fields", "verdict", "reason"),
         [
-            ({}, "PASS", "every test passed"),
+            ({}, "PASS", "every test that ran passed"),
             ({"exit": 5}, "FAIL", "exit 5 although no test failed"),
             ({"timed_out": True}, "FAIL", "the command timed out"),
             ({"exit": None, "signal": "SIGKILL"}, "FAIL", "the command was ended by SIGKILL"),

@@ -55,7 +55,7 @@ def _spellings(text: str) -> set[str]:
 
 
 def _pattern(text: str, alone: bool) -> re.Pattern[str]:
-    """The literal comes first so that the search is fast. What is before it may be a colour code or a flag, as in -I."""
+    """The literal comes first, which makes the search fast. A colour code or a flag, as in -I, may touch it."""
     literal = re.escape(text)
     before = rf"(?<![A-Za-z0-9_.]{literal})|(?<=[0-9;\[]m{literal})|(?<=-[A-Za-z]{literal})|(?<=\\[nt]{literal})"
     if not alone:

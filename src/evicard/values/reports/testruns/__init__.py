@@ -76,7 +76,7 @@ def _judged(run: Run) -> tuple[Verdict, str]:
         return GAP, run.doubt
     if not counts[PASSED]:
         return GAP, "every test was skipped" if counts[SKIPPED] else "no test ran"
-    return PASS, "every test that ran passed" if counts[SKIPPED] else "every test passed"
+    return PASS, "every test that ran passed"
 
 
 def _cases(run: Run) -> list[Case] | None:

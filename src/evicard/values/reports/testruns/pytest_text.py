@@ -2,9 +2,13 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 
 from evicard.values.reports.document import Document
 from evicard.values.reports.testruns.run import ERROR, FAILED, INTERRUPTED, Run, case, tally
+
+Entries = list[tuple[str, str]]
+"""Lines of the short summary as word and test, or headings as phase and title."""
 
 _ITEM = r"\d{1,15} [a-z]+(?: [a-z]+)?"
 _MARK = re.compile(
@@ -15,7 +19,8 @@ _MARK = re.compile(
 _OUTCOME = re.compile(r"no tests ran|\d (?:passed|failed|errors?|skipped|xfailed|xpassed|deselected|warnings?)\b")
 _COLLECTED = re.compile(r"(?:^|\.\.\. )collected (\d{1,15}) items?(.*)", re.MULTILINE)
 _LISTED = re.compile(r"^(FAILED|ERROR|SUBFAIL(?>.*?(?= [^\s:]+::))) (\S[^\[\n]*?(?:\[.*?\])?)(?: - .*)?$", re.M)
-_HEADING = re.compile(r"^_+ (ERROR at teardown of |ERROR at setup of )?(\S.*) _+$", re.MULTILINE)
+_HEADING = re.compile(r"^_+ (ERROR (?:at teardown of|at setup of|collecting) )?(\S.*) _+$", re.MULTILINE)
+_SUBTEST = re.compile(r"([^\s\[]+(?:\[.*?\](?= [(\[]))?+) [(\[].*[)\]]")
 _BROKE = {
     INTERRUPTED: re.compile(r"^!+ (?:KeyboardInterrupt|Interrupted|\S*Exit\b|xdist\S*Interrupted).* !+$", re.MULTILINE),
     "pytest stopped with an internal error": re.compile(r"^INTERNALERROR>", re.MULTILINE),
@@ -68,33 +73,52 @@ def _quoted(text: str, summaries: list[re.Match[str]]) -> bool:
 
 def _session(text: str, summary: str) -> Run:
     said = _numbers(summary)
-    passed, failed, errors = said["passed"] + said["xpassed"], said["failed"], said["error"] + said["errors"]
-    skipped = said["skipped"] + said["xfailed"]
+    passed, skipped = said["passed"] + said["xpassed"], said["skipped"] + said["xfailed"]
+    counts = tally(passed, said["failed"], said["error"] + said["errors"], skipped)
     _, found, short = text.rpartition(" short test summary info ")
-    listed = _LISTED.findall(short) if found and failed + errors else []
+    listed = _LISTED.findall(short) if found else []
+    headings = _HEADING.findall(text)
     failing = dict.fromkeys(name for word, name in listed if word != "ERROR")
     erring = [name for word, name in listed if word == "ERROR"]
-    if failing and len(listed) - len(erring) == failed:
-        # A unittest method whose subtests failed is itself reported as passed.
-        passed -= len(failing.keys() - {name for word, name in listed if word == "FAILED"})
-        failed = len(failing)
-    headings = _HEADING.findall(text) if errors else []
-    teardowns = [name for phase, name in headings if "teardown" in phase]
-    only_erring = dict.fromkeys(name for name in erring if name not in failing)
-    earlier = {name for phase, name in headings if "teardown" not in phase}
-    twice = errors - len(only_erring) if len(erring) == errors else sum(name in earlier for name in teardowns)
-    passed, errors = passed - max(0, len(teardowns) - twice), max(0, errors - twice)
-    expected = _expected(text)
-    surplus = 0 if expected is None else passed + failed + errors + skipped - expected
-    if surplus > 0:  # With --tb=no a failed teardown has no heading, and with -v a skipped subtest is counted.
-        from_passed = 0 if headings else min(surplus, errors, max(0, passed))
-        passed, skipped = passed - from_passed, max(0, skipped - surplus + from_passed)
-    named = [case(name, FAILED) for name in failing] + [case(name, ERROR) for name in only_erring]
-    run = Run(tally(max(0, passed), failed, errors, skipped), (), named)
+    settled = _fold_subtests(counts, listed, headings)
+    _fold_teardowns(counts, erring, failing, headings)
+    surplus = counts.total() - expected if (expected := _expected(text)) else 0
+    if surplus > 0 and settled:  # With --tb=no a failed teardown has no heading; with -v a skipped subtest counts.
+        teardowns = 0 if headings else min(surplus, counts[ERROR])
+        counts -= tally(passed=teardowns, skipped=surplus - teardowns)
+    named = [case(name, FAILED) for name in failing]
+    named += [case(name, ERROR) for name in dict.fromkeys(erring) if name not in failing]
+    run = Run(+counts, (), named)
     if not run.failures:
         run.broke = next((reason for reason, sign in _BROKE.items() if sign.search(text)), None)
         run.doubt = f"{-surplus} of the tests collected did not run" if surplus < 0 and passed else None
     return run
+
+
+def _fold_subtests(counts: Counter[str], listed: Entries, headings: Entries) -> bool:
+    """Counts a test once however many of its subtests failed. False if the output does not list the failures."""
+    own = [name for word, name in listed if word == "FAILED"]
+    parents = [name for word, name in listed if word.startswith("SUB")]
+    if len(own) + len(parents) != counts[FAILED]:
+        titles = [(title, _SUBTEST.fullmatch(title)) for phase, title in headings if not phase]
+        own, parents = [title for title, sub in titles if not sub], [sub[1] for _, sub in titles if sub]
+    if len(own) + len(parents) != counts[FAILED]:
+        return False
+    # A unittest method whose subtests failed is itself reported as passed.
+    unlisted = len({*parents} - {*own})
+    counts.update(tally(passed=-unlisted, failed=unlisted - len(parents)))
+    return True
+
+
+def _fold_teardowns(counts: Counter[str], erring: list[str], failing: Collection[str], headings: Entries) -> None:
+    """A test whose teardown failed is in the summary twice: as an error, and as whatever it was before."""
+    teardowns = [title for phase, title in headings if "teardown" in phase] if counts[ERROR] else []
+    if len(erring) == counts[ERROR]:
+        twice = len(erring) - len({*erring} - {*failing})
+    else:
+        earlier = {title for phase, title in headings if "teardown" not in phase}
+        twice = sum(title in earlier for title in teardowns)
+    counts.subtract(tally(passed=max(0, len(teardowns) - twice), errors=twice))
 
 
 def _numbers(text: str) -> Counter[str]:
