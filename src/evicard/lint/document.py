@@ -12,9 +12,8 @@ SVG = "{http://www.w3.org/2000/svg}"
 XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
 
 # `huge_tree` lets an embedded picture exceed 10 MB. The size of the file and the depth of the walk are limited here.
-_PARSER = etree.XMLParser(
-    resolve_entities=False, no_network=True, load_dtd=False, collect_ids=False, remove_comments=True, huge_tree=True
-)
+# `collect_ids=False` must stay out: with it, libxml2 loads the DTD that a DOCTYPE names.
+_PARSER = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True, huge_tree=True)
 _NO_ENTITIES = "write the text and values in place, and remove the DOCTYPE"
 
 

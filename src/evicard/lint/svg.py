@@ -1,27 +1,92 @@
-"""Holds an SVG to the font contract."""
+"""Holds an SVG to the font contract: every rule, in each colour scheme that the file tells apart."""
 
+import re
 from typing import TYPE_CHECKING
 
 from evicard.base.findings import Finding, UnfitError
 from evicard.definitions.settings import Contract
-from evicard.lint.document import SVG, parse
+from evicard.lint import leftovers
+from evicard.lint.build import scene_of
+from evicard.lint.colours import DARK_PAGE, WHITE
+from evicard.lint.document import Element, parse, refusal
+from evicard.lint.frame import Terms
+from evicard.lint.geometry import NOWHERE, Box, union
+from evicard.lint.rules import (
+    RULES,
+    clipped,
+    contrast,
+    covered,
+    external,
+    hidden,
+    overflow,
+    overlap,
+    size,
+    unverifiable,
+)
+from evicard.lint.scene import Scene
 
 if TYPE_CHECKING:
     from evicard.typeset.shaping import Fonts
 
+_CHECKS = [
+    (module.__name__.rpartition(".")[2], module.check)
+    for module in (size, hidden, contrast, overflow, clipped, covered, overlap, external, unverifiable)
+]
+_CSS = ("//@style", "//*[local-name()='style']/text()", "//*[local-name()='style']/@media")
+_HANDLER = re.compile(rb"on(?:load|error|begin|resize)")
+_SCHEMED = re.compile(r"color-scheme|\\", re.IGNORECASE)  # A CSS escape can spell anything.
+
 
 def lint_svg(source: bytes, contract: Contract, path: str, *, fonts: "Fonts | None" = None) -> list[Finding]:
+    """The findings of one file, in the order of its lines.
+
+    With `fonts`, the file is a typeset card whose text will be drawn in exactly those, and a glyph that they lack
+    raises `UnfitError`.
+    """
+    located = located_findings(source, contract, path, fonts)
+    return [finding for finding, _ in located]
+
+
+def located_findings(source: bytes, contract: Contract, path: str, fonts: "Fonts | None") -> list[tuple[Finding, Box]]:
+    """Each finding with its box in shown pixels."""
     try:
-        root = parse(source)
+        try:
+            found = _judge(parse(source), contract, path, fonts, fonts is None or bool(_HANDLER.search(source)))
+        except RecursionError:
+            raise refusal("the file nests too deeply to be judged", fix="flatten the groups and the CSS") from None
     except UnfitError as error:
-        return error.at(path).findings
-    if fonts is None:
-        return [Finding("unverifiable", "only typeset cards are understood", path)]
-    scale = contract.width / float(root.get("width", contract.width))
-    findings = []
-    for text in root.iter(SVG + "text"):
-        size = float(text.get("font-size", 16)) * scale
-        least = contract.material if text.get("data-material") == "true" else contract.text
-        if size < least:
-            findings.append(Finding("size", f"{text.text!r} is {size:g} px, under {least:g}", path, text.sourceline))
-    return findings
+        if error.findings[0].rule != "unverifiable":
+            raise
+        return [(finding, NOWHERE) for finding in error.at(path).findings]
+    return sorted(found.items(), key=lambda pair: pair[0].line or 0) if found else []
+
+
+def _judge(root: Element, contract: Contract, path: str, fonts: "Fonts | None", scripted: bool) -> dict[Finding, Box]:
+    by_marks = fonts is not None or bool(root.xpath(leftovers.MARKED))
+    terms = Terms(contract.width, max(contract.material, contract.text), contract.text or None, by_marks, fonts)
+    schemed = fonts is None and any(_SCHEMED.search(css) for where in _CSS for css in root.xpath(where))
+    scene = scene_of(root, contract, terms, (WHITE,) if schemed else (WHITE, DARK_PAGE), dark=False)
+    if scripted:
+        leftovers.add_handlers(root, scene)
+    found = _findings(scene, path)
+    if schemed:
+        for finding, box in _findings(scene_of(root, contract, terms, (DARK_PAGE,), dark=True), path).items():
+            if finding not in found:
+                found[
+                    Finding(finding.rule, f"{finding.message}, in the dark scheme", path, finding.line, finding.fix)
+                ] = box
+    return found
+
+
+def _findings(scene: Scene, path: str) -> dict[Finding, Box]:
+    found: dict[Finding, Box] = {}
+    for rule, check in _CHECKS:
+        for element, message, fix, box in check(scene):
+            finding = Finding(rule, message, path, element.sourceline, fix or _remedy(rule))
+            found[finding] = union((found[finding], box)) if finding in found else box
+    return found
+
+
+def _remedy(rule: str) -> str:
+    remedy = RULES[rule].remedy.replace("`", "")
+    return remedy[0].lower() + remedy[1:-1]
