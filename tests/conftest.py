@@ -1,9 +1,21 @@
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
+from support import Project
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile("long", settings.get_profile("quick"), derandomize=False, max_examples=20_000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "project")
+
+
+@pytest.fixture
+def case_study(tmp_path):
+    return Project.copy_of("examples/case-study", tmp_path / "case-study")

@@ -1,5 +1,6 @@
 """Reading that stays inside the project, takes regular files only, and never waits on a pipe."""
 
+import errno
 import os
 import re
 import stat
@@ -79,14 +80,17 @@ class Root:
         parent = self._folders[folder]
         return parent + (leaf if leaf.isascii() else self._spelling(parent, leaf))
 
-    def read(self, name: str, limit: int = limits.SOURCE_BYTES) -> bytes:
+    def read(self, name: str, limit: int = limits.SOURCE_BYTES, *, follow: bool = True) -> bytes:
+        """A link is followed only if it stays in the project, and without `follow` not at all."""
         path = self.locate(name)
-        if _NO_LINK:
-            try:
+        try:
+            if _NO_LINK or not os.path.islink(path):
                 return read_regular(path, limit, _NO_LINK)
-            except OSError:
-                if not os.path.islink(path):
-                    raise
+        except OSError as error:
+            if error.errno not in (errno.ELOOP, errno.EMLINK):
+                raise
+        if not follow:
+            raise RefusedFileError("it is a link")
         return read_regular(self._inside(path), limit)
 
     def read_text(self, name: str) -> str:
@@ -98,6 +102,10 @@ class Root:
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
             raise UsageError("unreadable", "the file is not UTF-8", name, line, "save it as UTF-8") from None
+
+    def target(self, name: str) -> str:
+        """The name of the file that `name` is, or links to."""
+        return project_name(Path(self._inside(self.locate(name))).relative_to(self.path).as_posix())
 
     def exists(self, name: str) -> bool:
         try:

@@ -15,9 +15,10 @@ _LANGUAGE = "und"  # HarfBuzz would otherwise ask the locale.
 
 
 class Glyph(Struct, frozen=True, gc=False):
-    key: str
+    key: bytes
     """Unique among a card's glyphs."""
-    path: str
+    path: bytes
+    """Its `<path>` element, from the key on."""
     ink: Box | None
 
 
@@ -70,5 +71,6 @@ class Font:
     def _outline(self, number: int) -> Glyph:
         pen = PathPen(self._units)
         self._draw(number, pen)
-        self._glyphs[number] = Glyph(f"{self._key}{number:x}", pen.path(), pen.bounds())
+        key = f"{self._key}{number:x}"
+        self._glyphs[number] = Glyph(key.encode(), f'{key}" d="{pen.path()}"/>\n'.encode(), pen.bounds())
         return self._glyphs[number]

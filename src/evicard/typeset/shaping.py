@@ -16,7 +16,7 @@ from evicard.typeset.pen import Box
 
 SANS: Final = "Pretendard, sans-serif"
 MONO: Final = "'JetBrains Mono', monospace"
-ID: Final = "\0"
+ID: Final = b"\0"
 """Stands in cached markup for the prefix that makes a card's ids its own."""
 
 _BUNDLED = Path(__file__).parent / "fonts"
@@ -41,10 +41,10 @@ class Run(Struct, frozen=True, gc=False):
 
     advance: int
     ink: Box | None
-    uses: str
+    uses: bytes
     """The `<use>` elements that draw it."""
-    glyphs: tuple[str, ...]
-    """The `<path>` elements that those refer to."""
+    glyphs: tuple[bytes, ...]
+    """The `<path>` elements that those refer to, from just after the prefix of their id."""
 
 
 class Face:
@@ -52,7 +52,6 @@ class Face:
 
     def __init__(self, fonts: Sequence[Font], emoji: Font) -> None:
         self._fonts, self._emoji = fonts, emoji
-        self._paths: dict[str, str] = {}
         self.words = Memo(self._word, 20_000)
         self.lines = Memo(self._line, 4000)
         self.space = self.words[" "].advance
@@ -60,13 +59,13 @@ class Face:
     def _line(self, text: str) -> Run:
         if " " not in text:
             return self.words[text]
-        x, uses, space = 0, "", self.space
+        x, uses, space = 0, b"", self.space
         left = top = 10**9
         right = bottom = -(10**9)
-        glyphs: tuple[str, ...] = ()
+        glyphs: tuple[bytes, ...] = ()
         for word in map(self.words.__getitem__, text.split(" ")):
             if ink := word.ink:
-                uses += f'<g transform="translate({x})">{word.uses}</g>' if x else word.uses
+                uses += b'<g transform="translate(%d)">%b</g>' % (x, word.uses) if x else word.uses
                 glyphs += word.glyphs
                 if x + ink[0] < left:
                     left = x + ink[0]
@@ -81,20 +80,19 @@ class Face:
 
     def _word(self, text: str) -> Run:
         if not text:
-            return Run(0, None, "", ())
+            return Run(0, None, b"", ())
         placed, advance = ("\ufe0f" not in text and self._fonts[0].shape(text)) or self._fall_back(text)
-        uses, paths, boxes = "", [], []
+        uses, paths = b"", []
+        left = top = 10**9
+        right = bottom = -(10**9)
         for glyph, x, y in placed:
             if ink := glyph.ink:
-                uses += f'<use href="#{ID}{glyph.key}"' + (f' x="{x}"' if x else "") + (f' y="{y}"/>' if y else "/>")
-                if glyph.key not in self._paths:
-                    self._paths[glyph.key] = f'{glyph.key}" d="{glyph.path}"/>\n'
-                paths.append(self._paths[glyph.key])
-                boxes.append((x + ink[0], y + ink[1], x + ink[2], y + ink[3]))
-        if not boxes:
-            return Run(advance, None, "", ())
-        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-        return Run(advance, (min(lefts), min(tops), max(rights), max(bottoms)), uses, tuple(paths))
+                place = b' x="%d" y="%d"' % (x, y) if y else b' x="%d"' % x if x else b""
+                uses += b'<use href="#%b%b"%b/>' % (ID, glyph.key, place)
+                paths.append(glyph.path)
+                left, top = min(left, x + ink[0]), min(top, y + ink[1])
+                right, bottom = max(right, x + ink[2]), max(bottom, y + ink[3])
+        return Run(advance, (left, top, right, bottom) if uses else None, uses, tuple(paths))
 
     def _fall_back(self, text: str) -> tuple[list[Placed], int]:
         placed: list[Placed] = []

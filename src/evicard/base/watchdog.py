@@ -1,0 +1,28 @@
+"""A time limit on work that a library does for a user's file and offers no way to bound."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NoReturn
+
+from evicard.base.findings import UsageError
+
+
+@contextmanager
+def within(seconds: float, work: str) -> Iterator[None]:
+    """Counts CPU time, so a busy machine is no reason to refuse. Windows and other threads have no such timer."""
+    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def expire(*_: object) -> NoReturn:
+        raise UsageError("limit", f"{work} is past the limit of {seconds:g} seconds")
+
+    before = signal.signal(signal.SIGVTALRM, expire)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)

@@ -1,0 +1,91 @@
+"""The command line. A command parses options, calls one library function and prints."""
+
+import gc
+import io
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import evicard
+
+COMMANDS = (
+    "init",
+    "capture",
+    "pin",
+    "new",
+    "build",
+    "check",
+    "lint",
+    "show",
+    "explain",
+    "verify",
+    "preview",
+    "export",
+    "schema",
+)
+
+_EPILOG = """\b
+From a command to a card:
+  evicard capture tests --attach junit.xml -- pytest --junitxml=junit.xml
+  evicard new receipts/tests.json
+  evicard build
+
+\b
+Exit codes:
+  0  it holds (a card that truthfully says FAIL is a success)
+  1  findings
+  2  wrong usage, settings or card definition
+  3  the evidence fails
+"""
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"evicard {evicard.__version__}")
+        raise typer.Exit
+
+
+def _start(
+    folder: Annotated[
+        Path | None, typer.Option("-C", metavar="DIR", exists=True, file_okay=False, help="Start in this folder.")
+    ] = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """SVG cards and Markdown posts whose every figure is read from a receipt with a pinned SHA-256."""
+    if folder:
+        os.chdir(folder)
+
+
+def application() -> typer.Typer:
+    app = typer.Typer(
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+        epilog=_EPILOG,
+    )
+    app.callback()(_start)
+    for name in COMMANDS:
+        if find_spec(f"evicard.cli.{name}"):
+            module = import_module(f"evicard.cli.{name}")
+            app.command(name, context_settings=getattr(module, "CONTEXT", None))(module.command)
+    return app
+
+
+def main() -> None:
+    # Start-up makes many objects and frees none, so the default threshold would only search them again and again.
+    gc.set_threshold(100_000)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        application()(prog_name="evicard")
+    finally:
+        gc.freeze()  # Spares a last, useless collection at exit.

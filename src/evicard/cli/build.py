@@ -1,0 +1,18 @@
+import evicard
+from evicard.base.text import plural
+from evicard.cli.options import Cards, DryRun, FormatOption, Jobs
+from evicard.cli.reporting import files, finish, progress, reported
+
+
+def command(cards: Cards = None, dry_run: DryRun = False, jobs: Jobs = 0, format: FormatOption = None) -> None:
+    """Write cards, evidence files and posts: all or none.
+
+    \b
+    Examples:
+      evicard build
+      evicard build pilot runs/r17
+    """
+    with reported(format), progress() as count:
+        report = evicard.build(".", cards or (), dry_run=dry_run, jobs=jobs, progress=count)
+    lines = files(report, dry_run)
+    finish(report, format, [*lines, plural(report.cards, "card") + ("" if lines else ", up to date")])

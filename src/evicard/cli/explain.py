@@ -1,0 +1,36 @@
+from typing import Annotated
+
+import msgspec
+import typer
+
+import evicard
+from evicard.cli.options import Format, FormatOption
+from evicard.cli.reporting import reported, say, write_json
+
+
+def command(
+    card: Annotated[str, typer.Argument(metavar="CARD", help="A card's name, or one of its files.")],
+    format: FormatOption = None,
+) -> None:
+    """Print each value with its expression, receipt and pointer.
+
+    \b
+    Examples:
+      evicard explain pilot
+      evicard explain runs/r17 --format json
+    """
+    with reported(format):
+        statements = evicard.explain(card)
+    if format is Format.json:
+        claims = [(one.predicate.card, claim) for one in statements for claim in one.predicate.values]
+        write_json({"findings": [], "values": [{"card": name, **msgspec.to_builtins(claim)} for name, claim in claims]})
+        return
+    for statement in statements:
+        say(f"card {statement.predicate.card}")
+        for claim in statement.predicate.values:
+            say(f"  {claim.id}{f' ({claim.label})' if claim.label else ''} = {claim.text}")
+            say(f"      {claim.expression}")
+            for source in claim.sources:
+                say(f"      from {source}")
+        for subject in statement.subject:
+            say(f"  {subject.name} has SHA-256 {subject.digest.sha256}")

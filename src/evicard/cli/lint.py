@@ -1,0 +1,34 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import evicard
+from evicard.base.text import plural
+from evicard.cli.options import DryRun, FormatOption
+from evicard.cli.reporting import finish, reported
+
+
+def command(
+    files: Annotated[list[str], typer.Argument(metavar="SVG...", help="Cards, or figures from any other tool.")],
+    width: Annotated[float | None, typer.Option(metavar="PX", help="The width at which they are shown.")] = None,
+    material: Annotated[float | None, typer.Option(metavar="PX", help="The least size of a value.")] = None,
+    text: Annotated[
+        float | None, typer.Option(metavar="PX", help="The least size of all text; 0 judges values only.")
+    ] = None,
+    annotate: Annotated[
+        str | None, typer.Option(metavar="OUT.png", help="Draw the figure with its findings boxed.")
+    ] = None,
+    dry_run: DryRun = False,
+    format: FormatOption = None,
+) -> None:
+    """Hold any SVG to the font contract.
+
+    \b
+    Examples:
+      evicard lint cards/*.svg
+      evicard lint plot.svg --width 600 --material 12 --annotate plot.png
+    """
+    with reported(format):
+        report = evicard.lint(files, width=width, material=material, text=text, annotate=annotate, dry_run=dry_run)
+    finish(report, format, [f"{plural(len(files), 'file')} linted; the contract holds"], root=Path.cwd())

@@ -1,0 +1,31 @@
+from typing import Annotated
+
+import typer
+
+import evicard
+from evicard.cli.options import DryRun, FormatOption
+from evicard.cli.reporting import finish, listed, reported
+
+
+def command(
+    paths: Annotated[
+        list[str] | None, typer.Argument(metavar="[PATH]...", help="Files or folders. The default is receipts/.")
+    ] = None,
+    sha256: Annotated[str | None, typer.Option(metavar="HEX", help="The hash that the one file must have.")] = None,
+    update: Annotated[bool, typer.Option("--update", help="Change pins, and show what that changes.")] = False,
+    remove: Annotated[bool, typer.Option("--remove", help="Remove pins, and show what that changes.")] = False,
+    dry_run: DryRun = False,
+    format: FormatOption = None,
+) -> None:
+    """Pin the SHA-256 of new receipts.
+
+    \b
+    Examples:
+      evicard pin
+      evicard pin --update --dry-run receipts/qa.json
+    """
+    with reported(format):
+        report = evicard.pin(".", paths or (), sha256=sha256, update=update, remove=remove, dry_run=dry_run)
+    lines = listed("would pin" if dry_run else "pinned", report.pinned)
+    lines += listed("would unpin" if dry_run else "unpinned", report.removed)
+    finish(report, format, lines or ["every pin holds; there is nothing new"])

@@ -1,0 +1,32 @@
+from typing import Annotated
+
+import typer
+
+import evicard
+from evicard.cli.options import Format, FormatOption
+from evicard.cli.reporting import reported, write_utf8
+
+CONTEXT = {"ignore_unknown_options": True}  # An expression may begin with a minus.
+
+
+def command(
+    file: Annotated[str, typer.Argument(metavar="FILE")],
+    expression: Annotated[str | None, typer.Argument(metavar="[EXPR]", help="With the file bound to r.")] = None,
+    read_as: Annotated[
+        str | None,
+        typer.Option("--as", metavar="FORMAT", help="Read it as json, jsonl, csv, tsv, toml, yaml, xml or text."),
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For a file that is not UTF-8, such as cp949.")
+    ] = None,
+    format: FormatOption = None,
+) -> None:
+    """Print a receipt, or an expression over it, as JSON.
+
+    \b
+    Examples:
+      evicard show receipts/qa.json 'r.score >= r.threshold'
+      evicard show junit.xml 'tests(r).verdict'
+    """
+    with reported(format or Format.text):
+        write_utf8(evicard.show(file, expression, format=read_as, encoding=encoding).encode())

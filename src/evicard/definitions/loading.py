@@ -1,0 +1,76 @@
+"""TOML files to settings and definitions. A mistake names the file, the line and the likely fix."""
+
+import re
+import tomllib
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
+
+import msgspec
+
+from evicard.base.files import Root
+from evicard.base.findings import UsageError, nearest
+from evicard.definitions.card import BLOCKS, BlockSpec, CardSpec, Definition, OwnSpec
+from evicard.definitions.lines import KeyPath, line_of
+from evicard.definitions.mistakes import explain
+from evicard.definitions.settings import Settings
+
+SETTINGS_FILE = "evicard.toml"
+_T = TypeVar("_T")
+
+
+def _parse(source: str, path: str, rule: str, parse_float: Callable[[str], Any]) -> dict[str, Any]:
+    try:
+        return tomllib.loads(source, parse_float=parse_float)
+    except tomllib.TOMLDecodeError as error:
+        found = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)", str(error))
+        line = int(found[1]) if found and found[1] else source.rstrip().count("\n") + 1
+        message = str(error)[: found.start() if found else None]
+        raise UsageError(rule, f"not valid TOML: {message}", path, line, _toml_advice(message)) from None
+    except (RecursionError, ValueError):
+        raise UsageError("limit", "the file is nested too deeply, or a number in it is too long", path) from None
+
+
+def _toml_advice(message: str) -> str:
+    if "\\" in message or "hex value" in message:
+        return "put text that holds a backslash in 'single quotes'"
+    if "overwrite" in message or "twice" in message:
+        return "set each key once; repeat a block with [[block]]"
+    return 'put text in quotes, as in value = "{{ r.score }}", and keep each { ... } on one line'
+
+
+def _convert(data: Any, schema: type[_T], rule: str, path: str, source: str, within: KeyPath = ()) -> _T:
+    try:
+        return msgspec.convert(data, schema)
+    except msgspec.ValidationError as error:
+        keys, message, fix = explain(str(error), data, schema)
+        raise UsageError(rule, message, path, line_of(source, within + keys) or 1, fix) from None
+
+
+def load_settings(root: Root) -> tuple[Settings, str]:
+    """The settings, and their file's text."""
+    source = root.read_text(SETTINGS_FILE) if root.exists(SETTINGS_FILE) else ""
+    data = _parse(source, SETTINGS_FILE, "settings", float)
+    return _convert(data, Settings, "settings", SETTINGS_FILE, source), source
+
+
+def load_definition(root: Root, path: str, own_blocks: Collection[str]) -> Definition:
+    source = root.read_text(path)
+    # As a hole, a typed 0.80 keeps its digits and never passes through a float.
+    document = _parse(source, path, "definition", lambda token: "{{ " + token + " }}")
+    return definition_of(path.removeprefix("cards/")[: -len(".toml")], path, source, document, own_blocks)
+
+
+def definition_of(
+    name: str, path: str, source: str, document: dict[str, Any], own_blocks: Collection[str] | None
+) -> Definition:
+    """`own_blocks` are the project's templates; None takes any block type, for a reader who has no templates."""
+    card = _convert(document, CardSpec, "definition", path, source)
+    blocks: list[BlockSpec] = []
+    for index, block in enumerate(card.block):
+        kind = block.get("type")
+        if not isinstance(kind, str) or (kind not in BLOCKS and own_blocks is not None and kind not in own_blocks):
+            message = f"there is no block type '{kind}'" if kind else "a block has no type"
+            fix = nearest(str(kind), [*BLOCKS, *(own_blocks or ())], "the types")
+            raise UsageError("definition", message, path, line_of(source, ("block", index, "type")), fix)
+        blocks.append(_convert(block, BLOCKS.get(kind, OwnSpec), "definition", path, source, ("block", index)))
+    return Definition(name, path, source, document, card, blocks)

@@ -1,0 +1,80 @@
+"""A card after evaluation: all that it says, and nothing of how it is drawn. Templates get these."""
+
+from msgspec import Struct
+
+from evicard.evidence.statement import Claim, PointInTime
+from evicard.values.model import Kind, Number, Value
+
+
+class Piece(Struct, gc=False):
+    """One text of a card."""
+
+    text: str
+    claim: int | None = None
+    """Its index among the evidence file's values; None for text that was typed."""
+    kind: Kind | None = None
+    """Set for a verdict, which is drawn with its mark."""
+    number: Number | None = None
+    gap: bool = False
+    _value: Value | None = None
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Point(Struct, gc=False):
+    x: float
+    """A number, or for a time the seconds since 1970."""
+    y: float | None
+
+
+class Series(Struct):
+    points: list[Point]
+    offset: int | None
+    """For times, the UTC offset in seconds in which to label them; None for numbers."""
+    summary: str
+
+
+class Item(Struct):
+    label: Piece | None = None
+    value: Piece | None = None
+    unit: Piece | None = None
+    verdict: Piece | None = None
+    note: Piece | None = None
+    max: Piece | None = None
+    at_least: Piece | None = None
+    at_most: Piece | None = None
+    x: Piece | None = None
+    y: Piece | None = None
+    series: Series | None = None
+    gates: "list[Item] | None" = None
+    cells: "list[Item] | None" = None
+    best: str | None = None
+    """On a column or row: `max` or `min`."""
+    is_best: bool = False
+    holds: Kind | None = None
+    """In a scope block, the group that the item falls in."""
+
+
+class Block(Struct):
+    type: str
+    title: Piece | None = None
+    items: list[Item] = []
+    columns: list[Item] = []
+    text: Piece | None = None
+    yes: Piece | None = None
+    no: Piece | None = None
+    result: Piece | None = None
+    best: str | None = None
+    scale: str = "linear"
+
+
+class Card(Struct):
+    name: str
+    header: dict[str, Piece]
+    """Those of `title`, `subtitle`, `verdict`, `at` and `caption` that the definition sets."""
+    blocks: list[Block]
+    claims: list[Claim]
+    named: dict[str, Claim]
+    verdict_words: dict[str, Kind]
+    point_in_time: PointInTime

@@ -1,0 +1,89 @@
+"""The points of a line. A long series is thinned without losing a peak, and no line is ever drawn across a GAP."""
+
+from datetime import UTC
+from fractions import Fraction
+from itertools import groupby
+
+from evicard.base.findings import UsageError
+from evicard.base.text import plural
+from evicard.evidence.card import Item, Point, Series
+from evicard.evidence.ledger import Ledger, value_of
+from evicard.values.comparing import sort_keys
+from evicard.values.model import Value, sources_of
+from evicard.values.operands import fault, list_of, number_of, text_of, wrong_type
+from evicard.values.rounding import rounded
+
+_BUCKETS = 200
+_LARGEST = 10**150
+
+
+def settle(item: Item, id: str, label: str | None, expressions: dict[str, str], ledger: Ledger) -> None:
+    """Lists the points that will be drawn as the item's `x` and `y`."""
+    if not (item.x and item.y):
+        raise UsageError("definition", "a series needs both x and y", fix='add x = "{{ map(rows, it.step) }}"')
+    across, up = value_of(item.x), value_of(item.y)
+    xs, ys = list_of(across) or [], list_of(up) or []
+    if len(xs) != len(ys):
+        message = f"x has {plural(len(xs), 'element')}, but y has {len(ys)}"
+        raise fault("type", message, sources_of((across, up)), "take both from the same list")
+    positions, offset = _positions(xs)
+    points = [Point(x, _float(y)) for x, y in zip(positions, ys, strict=True)]
+    kept = _thinned(sorted(range(len(points)), key=positions.__getitem__), points)
+    for key, whole, elements in (("x", across, xs), ("y", up, ys)):
+        listed = Value(", ".join(_text(elements[at]) for at in kept), whole.sources)
+        setattr(item, key, ledger.enter(listed, f"{id}.{key}", expressions[key], label))
+    item.series = Series([points[at] for at in kept], offset, _summary(kept, points, xs, ys))
+
+
+def _float(value: Value) -> float | None:
+    number = number_of(value)
+    if number and not Fraction(1, _LARGEST) < abs(number) < _LARGEST:
+        raise wrong_type(value, "a number of a size that can be drawn")
+    return None if number is None else float(number)
+
+
+def _text(value: Value) -> str:
+    return rounded(value.data, 6).text if type(value.data) is Fraction else text_of(value)
+
+
+def _positions(xs: list[Value]) -> tuple[list[float], int | None]:
+    if xs and all(type(x.data) is str for x in xs):
+        moments = sort_keys(xs)
+        if isinstance(moments[0], list):
+            raise wrong_type(xs[0], "one of a list of numbers or of ISO 8601 times")
+        moments = [moment if moment.tzinfo else moment.replace(tzinfo=UTC) for moment in moments]
+        return [moment.timestamp() for moment in moments], int(moments[0].utcoffset().total_seconds())
+    numbers = [_float(x) for x in xs]
+    if None in numbers:
+        raise wrong_type(xs[numbers.index(None)], "a position", "leave it out with where(rows, known(it.step))")
+    return [number for number in numbers if number is not None], None
+
+
+def _thinned(order: list[int], points: list[Point]) -> list[int]:
+    if len(order) <= 4 * _BUCKETS:
+        return order
+    start = points[order[0]].x
+    span = points[order[-1]].x - start or 1
+    buckets = groupby(order, lambda at: int((points[at].x - start) / span * _BUCKETS))
+    return [at for _, bucket in buckets for at in _essentials(list(bucket), points)]
+
+
+def _essentials(bucket: list[int], points: list[Point]) -> list[int]:
+    """A narrow stretch's ends, lowest and highest, and a GAP between any two of those that had one between them."""
+    known = [place for place, at in enumerate(bucket) if points[at].y is not None]
+    peaks = [pick(known, key=lambda place: points[bucket[place]].y or 0) for pick in (min, max) if known]
+    kept, before = [], -1
+    for place in sorted({0, len(bucket) - 1, *peaks}):
+        kept += [at for at in bucket[before + 1 : place] if points[at].y is None][:1] + [bucket[place]]
+        before = place
+    return kept
+
+
+def _summary(kept: list[int], points: list[Point], xs: list[Value], ys: list[Value]) -> str:
+    known = [at for at in kept if points[at].y is not None]
+    if not known:
+        return "GAP"
+    low, high = (pick(known, key=lambda at: points[at].y or 0) for pick in (min, max))
+    places = {"from": known[0], "to": known[-1], "lowest": low, "highest": high}
+    gaps = ", with a GAP" if len(known) < len(kept) else ""
+    return ", ".join(f"{word} {_text(ys[at])} at {_text(xs[at])}" for word, at in places.items()) + gaps

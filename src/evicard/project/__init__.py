@@ -1,0 +1,1 @@
+"""Runs the stages: definitions, pins, receipts, values, evidence, typeset SVG, lint, outlines, files."""

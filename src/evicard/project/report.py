@@ -1,0 +1,40 @@
+"""What a command of the library returns."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from evicard.base.findings import Finding
+
+
+class Report(Struct):
+    """`findings` is what does not hold, and `notes` what is only worth knowing. Paths are relative to the root.
+
+    After a dry run, `written`, `removed` and `pinned` say what would have happened.
+    """
+
+    findings: list[Finding] = []
+    notes: list[Finding] = []
+    cards: int = 0
+    written: list[str] = []
+    removed: list[str] = []
+    pinned: list[str] = []
+
+    @property
+    def ok(self) -> bool:
+        return not self.findings
+
+    @property
+    def exit_code(self) -> int:
+        return 0 if self.ok else 1
+
+    def add(self, findings: Iterable[Finding]) -> Self:
+        for finding in findings:
+            (self.notes if finding.level == "note" else self.findings).append(finding)
+        return self
+
+
+def as_notes(findings: Iterable[Finding]) -> list[Finding]:
+    return [replace(finding, level="note") for finding in findings]

@@ -1,0 +1,142 @@
+"""`verify`: a reader's check of a published card, with no project. It trusts nothing but the evidence file's digest."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from evicard.base import limits
+from evicard.base.files import Root
+from evicard.base.findings import EvidenceError, Finding, UnfitError, UsageError, excerpt
+from evicard.definitions.loading import definition_of
+from evicard.definitions.settings import Contract
+from evicard.evidence import statement
+from evicard.evidence.statement import Statement
+from evicard.lint.card import StoredCard, stored_card
+from evicard.lint.claims import differences, lines_by_claim, name_of, unlisted
+from evicard.project.inputs import Job
+from evicard.project.linting import project_fonts
+from evicard.project.locating import Where, find_root, read_given
+from evicard.project.reading import Reader
+from evicard.project.report import Report
+from evicard.project.staleness import changes
+from evicard.receipts.globs import Tree
+from evicard.receipts.pins import Pin
+from evicard.receipts.store import Store
+from evicard.typeset.shaping import Fonts, UserFont
+from evicard.values.verdicts import BUILT_IN, folded
+
+_DISTRUST = "do not rely on this card; ask its author for the files as they were built"
+_ALWAYS_DRAWN = re.compile(r"title|subtitle|verdict|block\d+\.(result|.*\.(label|value|verdict|at_least|at_most))")
+
+
+def verify(card: Where, root: Where = ".", *, receipts: Where | None = None, fonts: Sequence[Where] = ()) -> Report:
+    """Holds a card's outlines, text and digest to the evidence file beside it.
+
+    With `receipts`, a folder that holds them, their hashes and the values that they yield are checked too. `fonts` are
+    the author's own fonts, if the card was drawn with any.
+    """
+    path = os.fspath(card)
+    try:
+        drawn = stored_card(read_given(root, card), path)
+    except UnfitError as error:
+        return Report(error.findings)
+    if drawn is None:
+        raise UsageError("usage", "evicard did not draw this file", path, fix="`evicard lint` judges any SVG")
+    content, stated, beside = _evidence_beside(root, path)
+    own = (
+        Fonts([UserFont(os.fspath(font), read_given(root, font, limits.RECEIPT_BYTES)) for font in fonts])
+        if fonts
+        else None
+    )
+    # The author's contract is not known here, so the card is held only to being visible.
+    report = Report(
+        drawn.lint(Contract(material=1, text=1, contrast=1.2), own or project_fonts(find_root(root))), cards=1
+    )
+    report.add(differences(drawn, stated.predicate, statement.digest_of(content), "its evidence file says", _DISTRUST))
+    report.add(_incomplete(drawn, stated))
+    if receipts is not None:
+        report.add(_recomputed(stated, beside, Path(root) / receipts))
+    return report
+
+
+def _evidence_beside(root: Where, path: str) -> tuple[bytes, Statement, str]:
+    stem = os.path.splitext(path)[0]
+    names = [
+        name + statement.SUFFIX
+        for name in (stem, stem.removesuffix(".dark"), stem.removesuffix(".dark").removesuffix(".narrow"))
+    ]
+    beside = next((name for name in names if os.path.lexists(Path(root) / name)), names[-1])
+    try:
+        content = read_given(root, beside, limits.RECEIPT_BYTES)
+        return content, statement.decode(content, beside), beside
+    except UsageError as error:
+        raise EvidenceError.of(error.findings) from None
+
+
+def _incomplete(card: StoredCard, stated: Statement) -> Iterator[Finding]:
+    predicate, drawn = stated.predicate, lines_by_claim(card)
+    # A project's own template may leave a value to the description.
+    if not card.root.findall(".//*[@data-template]"):
+        for index, claim in enumerate(predicate.values):
+            shown = (
+                claim.text.strip() and claim.text not in ("true", "false", "GAP") and _ALWAYS_DRAWN.fullmatch(claim.id)
+            )
+            if shown and index not in drawn:
+                yield Finding(
+                    "value",
+                    f"{name_of(claim)} is missing from the card: {excerpt(claim.text)}",
+                    card.path,
+                    None,
+                    _DISTRUST,
+                )
+    yield from unlisted(
+        card, " ".join([*(claim.text for claim in predicate.values), str(predicate.definition)]), _DISTRUST
+    )
+    hashes = {subject.digest.sha256[:8] for subject in stated.subject}
+    for cited in re.findall(r" ([0-9a-f]{8}) ·", card.footer):
+        if cited not in hashes:
+            yield Finding(
+                "value",
+                f"the footer cites a receipt {cited} that the evidence file does not",
+                card.path,
+                None,
+                _DISTRUST,
+            )
+
+
+class _ReadersCopy(Store):
+    """The evidence file's subjects as pins, over a folder that is the project or any folder on their paths."""
+
+    def __init__(self, folder: Path, stated: Statement) -> None:
+        time = stated.predicate.point_in_time.time
+        super().__init__(Root(folder), {one.name: Pin(one.name, one.digest.sha256, -1, time) for one in stated.subject})
+        self.tree = Tree(None, self.pins)
+
+    def unverified(self, path: str) -> bytes:
+        parts = path.split("/")
+        for name in ("/".join(parts[skipped:]) for skipped in range(len(parts))):
+            if self.root.exists(name):
+                return super().unverified(name)
+        raise EvidenceError(
+            "missing", f"the receipt is not in {self.root.path.name}/", path, fix="ask the author for it"
+        )
+
+
+def _recomputed(stated: Statement, path: str, folder: Path) -> Iterator[Finding]:
+    if not folder.is_dir():
+        raise UsageError("usage", "there is no such folder", str(folder))
+    predicate, store = stated.predicate, _ReadersCopy(folder, stated)
+    for subject in stated.subject:
+        store.receipt(subject.name)
+    words = {folded(word): kind for word, kind in predicate.verdict_words.items()} | BUILT_IN
+    reader = Reader(definition_of(predicate.card, path, "", predicate.definition, None), store, words, schemas=False)
+    try:
+        _, again = reader.read(Job(predicate.card, predicate.card, predicate.each))
+    except UnfitError as error:
+        yield from error.findings
+        return
+    for finding in changes(stated, again, path, "value", _DISTRUST):
+        yield Finding(
+            "value", f"the receipts yield another value: {finding.message}", path, None, _DISTRUST, finding.related
+        )

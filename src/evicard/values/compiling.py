@@ -1,0 +1,252 @@
+"""Syntax trees to closures, over an allowlist of nodes. Names and calls are checked here, before any receipt is read."""
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+from jinja2 import nodes
+
+from evicard.base import limits
+from evicard.base.findings import UsageError, nearest
+from evicard.values.arithmetic import OPERATIONS, subtract
+from evicard.values.comparing import ORDERS, contains, equal, ordered
+from evicard.values.functions import FUNCTIONS
+from evicard.values.model import FAIL, GAP, PASS, Value, Verdict, sources_of
+from evicard.values.operands import list_of, member, number_of, text_of, wrong_type
+from evicard.values.scope import Compiled, Scope
+from evicard.values.verdicts import all_of, any_of, truth
+
+Names = Collection[str]
+_INSTEAD = {
+    "default": "there is no default; maybe(a.b) makes an absent key a GAP",
+    "length": "use count(xs)",
+    "len": "use count(xs)",
+    "first": "use xs[0]",
+    "last": "use xs[-1]",
+}
+
+
+def compile_node(node: nodes.Node, names: Names) -> Compiled:
+    for kind, compiler in _COMPILERS.items():
+        if isinstance(node, kind):
+            return compiler(node, names)
+    fix = "known(x) tells a GAP, and maybe(a.b) allows an absent key" if isinstance(node, nodes.Test) else None
+    what = {"Test": "`is`", "Dict": "a typed object", "Slice": "a slice here"}.get(type(node).__name__, "this syntax")
+    raise UsageError("expression", f"{what} is not part of the expression language", fix=fix)
+
+
+def _constant(node: nodes.Const, names: Names) -> Compiled:
+    value = Value(node.value)
+    return lambda scope: value
+
+
+def _name(node: nodes.Name, names: Names) -> Compiled:
+    name = node.name
+    if name not in names:
+        fix = "`it` exists only in a list function's second argument" if name == "it" else nearest(name, sorted(names))
+        fix = "test for a GAP with known(x)" if name == "null" else fix
+        raise UsageError("expression", f"'{name}' is not the name of a receipt or a value", fix=fix)
+    return lambda scope: scope[name]
+
+
+def _attribute(node: nodes.Getattr, names: Names) -> Compiled:
+    whole, key = compile_node(node.node, names), node.attr
+    return lambda scope: member(whole(scope), key)
+
+
+def _index(value: Value, allowed: tuple[type, ...]) -> Any:
+    if type(value.data) not in allowed:
+        raise wrong_type(value, "a key or a whole number")
+    return value.data
+
+
+def _item(node: nodes.Getitem, names: Names) -> Compiled:
+    whole = compile_node(node.node, names)
+    if isinstance(node.arg, nodes.Slice):
+        return _slice(whole, node.arg, names)
+    index = compile_node(node.arg, names)
+
+    def run(scope: Scope) -> Value:
+        key = index(scope)
+        part = Value(None) if key.data is None else member(whole(scope), _index(key, (str, int)))
+        return Value(part.data, sources_of((part, key)), part.located, part.receipt) if key.sources else part
+
+    return run
+
+
+def _slice(whole: Compiled, node: nodes.Slice, names: Names) -> Compiled:
+    ends = [compile_node(end or nodes.Const(None), names) for end in (node.start, node.stop, node.step)]
+
+    def run(scope: Scope) -> Value:
+        value, given = whole(scope), [end(scope) for end in ends]
+        if given[2].data == 0:
+            raise wrong_type(given[2], "a step")
+        cut, sources = slice(*(_index(end, (int, type(None))) for end in given)), sources_of((value, *given))
+        if value.data is None or any(end.data is None and end.sources for end in given):
+            return Value(None, sources)
+        elements = value.data if type(value.data) is str else list_of(value) or []
+        scope.spend(len(elements))
+        return Value(elements[cut], sources)
+
+    return run
+
+
+def _list(node: nodes.List | nodes.Tuple, names: Names) -> Compiled:
+    items = [compile_node(item, names) for item in node.items]
+
+    def run(scope: Scope) -> Value:
+        values = [item(scope) for item in items]
+        return Value(values, sources_of(values))
+
+    return run
+
+
+def _arithmetic(node: nodes.BinExpr, names: Names) -> Compiled:
+    left, right, operation = compile_node(node.left, names), compile_node(node.right, names), OPERATIONS[node.operator]
+
+    def run(scope: Scope) -> Value:
+        a, b = left(scope), right(scope)
+        x, y = number_of(a), number_of(b)
+        return Value(None if x is None or y is None else operation(x, y), sources_of((a, b)))
+
+    return run
+
+
+def _sign(node: nodes.Neg | nodes.Pos, names: Names) -> Compiled:
+    operand, negate = compile_node(node.node, names), isinstance(node, nodes.Neg)
+
+    def run(scope: Scope) -> Value:
+        value = operand(scope)
+        number = number_of(value)
+        return Value(subtract(0, number) if negate and number is not None else number, value.sources)
+
+    return run
+
+
+def _plain(value: Value) -> bool:
+    return value.data is None or type(value.data) is bool
+
+
+def _logic(node: nodes.And | nodes.Or, names: Names) -> Compiled:
+    left, right = compile_node(node.left, names), compile_node(node.right, names)
+    decisive, combine = (False, all_of) if isinstance(node, nodes.And) else (True, any_of)
+
+    def run(scope: Scope) -> Value:
+        a = left(scope)
+        if a.data is decisive:
+            return Value(decisive, a.sources)
+        b = right(scope)
+        result = combine([scope.verdicts.read(a), scope.verdicts.read(b)])
+        return Value(truth(result) if _plain(a) and _plain(b) else result, sources_of((a, b)))
+
+    return run
+
+
+def _not(node: nodes.Not, names: Names) -> Compiled:
+    operand = compile_node(node.node, names)
+    opposite: dict[bool | None, Verdict] = {True: FAIL, False: PASS, None: GAP}
+
+    def run(scope: Scope) -> Value:
+        value = operand(scope)
+        result = opposite[scope.holds(value)]
+        return Value(truth(result) if _plain(value) else result, value.sources)
+
+    return run
+
+
+def _choice(node: nodes.CondExpr, names: Names) -> Compiled:
+    if node.expr2 is None:
+        raise UsageError("expression", "an `if` has no `else`", fix="write `x if c else y`")
+    test, yes, no = (compile_node(part, names) for part in (node.test, node.expr1, node.expr2))
+
+    def run(scope: Scope) -> Value:
+        condition = test(scope)
+        if (holds := scope.holds(condition)) is None:
+            return Value(None, condition.sources)
+        chosen = (yes if holds else no)(scope)
+        return Value(chosen.data, sources_of((chosen, condition)), chosen.located, chosen.receipt)
+
+    return run
+
+
+def _relation(name: str) -> Callable[[Value, Value, Scope], bool | None]:
+    if name in ORDERS:
+        return lambda a, b, scope: ordered(name, a, b, scope)
+    test = equal if name in ("eq", "ne") else lambda a, b, scope: contains(b, a, scope)
+    if name in ("eq", "in"):
+        return test
+    return lambda a, b, scope: None if (answer := test(a, b, scope)) is None else not answer
+
+
+def _comparison(node: nodes.Compare, names: Names) -> Compiled:
+    sides = [node.expr, *(operand.expr for operand in node.ops)]
+    if any(isinstance(side, nodes.Const) and side.value is None for side in sides):
+        raise UsageError("expression", "a comparison with none is always GAP", fix="test for a GAP with known(x)")
+    operands = [compile_node(side, names) for side in sides]
+    relations = [_relation(operand.op) for operand in node.ops]
+
+    def run(scope: Scope) -> Value:
+        values = [operand(scope) for operand in operands]
+        answers = [relation(values[at], values[at + 1], scope) for at, relation in enumerate(relations)]
+        return Value(False if False in answers else None if None in answers else True, sources_of(values))
+
+    return run
+
+
+def _concatenation(node: nodes.Concat, names: Names) -> Compiled:
+    parts = [compile_node(part, names) for part in node.nodes]
+
+    def run(scope: Scope) -> Value:
+        values = [part(scope) for part in parts]
+        return Value(bounded("".join(map(text_of, values))), sources_of(values))
+
+    return run
+
+
+def bounded(text: str) -> str:
+    if len(text) > limits.CARD_TEXT:
+        fix = "show a part of it, with match(...) or a slice such as x[:500]"
+        raise UsageError("limit", f"a text is past the limit of {limits.CARD_TEXT:,} characters", fix=fix)
+    return text
+
+
+def _call(node: nodes.Call | nodes.Filter, names: Names) -> Compiled:
+    if isinstance(node, nodes.Filter):
+        name, positional = node.name, [node.node or nodes.Const(None), *node.args]
+    elif isinstance(node.node, nodes.Name):
+        name, positional = node.node.name, node.args
+    else:
+        raise UsageError("expression", "values have no methods", fix="write f(x) or x | f; entries(x) lists an object")
+    if name not in FUNCTIONS:
+        raise UsageError(
+            "expression", f"there is no function '{name}'", fix=_INSTEAD.get(name) or nearest(name, FUNCTIONS)
+        )
+    function = FUNCTIONS[name]
+    given = dict(zip(function.parameters, positional, strict=False)) | {pair.key: pair.value for pair in node.kwargs}
+    fits = set(function.parameters[: function.required]) <= given.keys() <= set(function.parameters)
+    if not fits or len(given) != len(positional) + len(node.kwargs) or node.dyn_args or node.dyn_kwargs:
+        raise UsageError("expression", f"wrong arguments for {name}()", fix=f"write {function.usage(name)}")
+    deferred = {
+        key: compile_node(given.pop(key), known)
+        for key, known in (("each", {*names, "it"}), ("lazy", names))
+        if key in given
+    }
+    arguments = [(key, compile_node(argument, names)) for key, argument in given.items()]
+    run = function.run
+    return lambda scope: run(scope, **{key: argument(scope) for key, argument in arguments}, **deferred)
+
+
+_COMPILERS: dict[Any, Callable[[Any, Names], Compiled]] = {
+    nodes.Const: _constant,
+    nodes.Name: _name,
+    nodes.Getattr: _attribute,
+    nodes.Getitem: _item,
+    (nodes.List, nodes.Tuple): _list,
+    (nodes.And, nodes.Or): _logic,
+    nodes.BinExpr: _arithmetic,
+    (nodes.Neg, nodes.Pos): _sign,
+    nodes.Not: _not,
+    nodes.CondExpr: _choice,
+    nodes.Compare: _comparison,
+    nodes.Concat: _concatenation,
+    (nodes.Call, nodes.Filter): _call,
+}

@@ -1,0 +1,43 @@
+"""Verdict functions."""
+
+from evicard.values.functions.lists import Visit
+from evicard.values.functions.registry import function
+from evicard.values.model import Value, sources_of
+from evicard.values.operands import MissingError, fault, is_gap, text_of, where_from
+from evicard.values.scope import Compiled, Scope
+from evicard.values.verdicts import all_of
+
+
+@function
+def verdict(scope: Scope, x: Value) -> Value:
+    return Value(scope.verdicts.read(x), x.sources)
+
+
+@function
+def all_(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
+    visit = Visit(scope, xs, each)
+    return visit.gives(all_of([scope.verdicts.read(result) for result in visit]))
+
+
+@function
+def agree(scope: Scope, claimed: Value, recomputed: Value) -> Value:
+    said, found = scope.verdicts.read(claimed), scope.verdicts.read(recomputed)
+    sources = sources_of((claimed, recomputed))
+    if said.kind != found.kind:
+        basis = ", ".join(map(str, recomputed.sources[:4]))
+        message = f"{where_from(claimed)} says {text_of(claimed)}, but recomputed from {basis} it is {found.word}"
+        raise fault("contradiction", message, sources, "run the tool again; its verdict and its figures must agree")
+    return Value(said, sources)
+
+
+@function
+def maybe(scope: Scope, lazy: Compiled) -> Value:
+    try:
+        return lazy(scope)
+    except MissingError as error:
+        return Value(None, error.sources)
+
+
+@function
+def known(scope: Scope, x: Value) -> Value:
+    return Value(not is_gap(x.data), x.sources)

@@ -1,0 +1,123 @@
+"""Taking a value as a number, a list, a member or text, with errors that name where the value was read."""
+
+import unicodedata
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from evicard.base.findings import EvicardError, EvidenceError, Finding, Related, UsageError, excerpt, nearest
+from evicard.base.numbers import Written
+from evicard.base.text import plural, printable
+from evicard.values.arithmetic import NUMBERS
+from evicard.values.model import Number, Shown, Source, Value, Verdict, step
+
+
+class MissingError(EvidenceError):
+    """An absent key or index, which `maybe` turns into GAP."""
+
+    sources: tuple[Source, ...] = ()
+
+
+def fault(rule: str, message: str, sources: tuple[Source, ...], fix: str | None = None) -> EvicardError:
+    """An error in the receipt that `sources` names, or in the definition where no receipt was read."""
+    if not sources:
+        return UsageError(rule, message, fix=fix)
+    related = tuple(Related(source.receipt, source.pointer) for source in sources[:8])
+    return EvidenceError.of([Finding(rule, message, sources[0].receipt, None, fix, related)])
+
+
+def where_from(value: Value) -> str:
+    if not value.sources:
+        return "the typed value"
+    return (value.sources[0].pointer or "the receipt") if value.located else "the value"
+
+
+def describe(data: Any) -> str:
+    if type(data) is str:
+        return f"the text {excerpt(printable(data[:200]))}"
+    if type(data) in (list, dict):
+        return "a list" if type(data) is list else "an object"
+    return "an inexact quotient" if type(data) is Fraction else text_of(Value(data))
+
+
+def wrong_type(value: Value, wanted: str, fix: str | None = None) -> EvicardError:
+    return fault("type", f"{where_from(value)} is {describe(value.data)}, not {wanted}", value.sources, fix)
+
+
+def is_gap(data: Any) -> bool:
+    return data is None or (type(data) is Verdict and data.kind == "gap")
+
+
+def number_of(value: Value) -> Number | None:
+    data = value.data
+    if type(data) in NUMBERS:
+        return data  # type: ignore[no-any-return]
+    if type(data) is Shown:
+        return data.exact
+    if is_gap(data):
+        return None
+    fix = "to count what is true, use count(xs, it.key)" if type(data) is bool else None
+    raise wrong_type(
+        value, "a number", "match(x, '([0-9.]+)') reads a number out of text" if type(data) is str else fix
+    )
+
+
+def list_of(value: Value) -> list[Value] | None:
+    if type(value.data) is list:
+        return list(value.elements())
+    if value.data is None:
+        return None
+    fix = "entries(x) lists an object's members" if type(value.data) is dict else "write a list as [a, b]"
+    raise wrong_type(value, "a list", fix)
+
+
+def member(value: Value, key: str | int) -> Value:
+    """`value[key]`. A part of a GAP is a GAP."""
+    data = value.data
+    if type(data) is dict:
+        if key in data:
+            return value.part(key)
+        for name in data:
+            if unicodedata.normalize("NFC", name) == str(key):
+                return value.part(name)
+        raise _missing(value, key, nearest(str(key), data, "its keys"))
+    if type(data) is list and isinstance(key, int):
+        if -len(data) <= key < len(data):
+            return value.part(key % len(data))
+        raise _missing(value, key, f"the list has {plural(len(data), 'element')}")
+    if data is None:
+        return Value(None, value.sources)
+    fix = f"map(xs, it.{key}) takes it from each element" if type(data) is list else None
+    raise wrong_type(value, f"something with the {'key' if isinstance(key, str) else 'index'} {key!r}", fix)
+
+
+def _missing(value: Value, key: str | int, fix: str) -> MissingError:
+    place = value.sources[0].pointer + step(key) if value.located else repr(key)
+    error = MissingError.of(fault("missing-field", f"{place} is missing", value.sources, fix).findings)
+    error.sources = value.sources
+    return error
+
+
+def text_of(value: Value) -> str:
+    """The value as a card shows it."""
+    data = value.data
+    kind = type(data)
+    if kind is str:
+        return data  # type: ignore[no-any-return]
+    if kind is int:
+        return str(data)
+    if kind is Written or kind is Shown:
+        return data.text  # type: ignore[no-any-return]
+    if kind is Verdict:
+        return data.word  # type: ignore[no-any-return]
+    if kind is Decimal:
+        return format(data or data.copy_abs(), "f")
+    if data is None:
+        return "GAP"
+    if kind is bool:
+        return "true" if data else "false"
+    if kind is Fraction:
+        message = "an inexact quotient must be rounded before it is shown"
+        raise UsageError("unrounded", message, fix="use round(x, 2) or percent(part, whole, 1)")
+    fix = "show one of its parts, or join(...) or count(...); a [values] name that starts with _ is never shown"
+    raise UsageError("type", f"{describe(data)} cannot be shown as text", fix=fix)

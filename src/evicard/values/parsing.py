@@ -1,0 +1,57 @@
+"""Text with `{{ holes }}` to Jinja's syntax trees, with every literal as it was typed."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from jinja2 import Environment, TemplateSyntaxError, nodes
+from jinja2.lexer import Token, TokenStream
+from jinja2.parser import Parser
+
+from evicard.base import limits
+from evicard.base.findings import EvidenceError, UsageError, excerpt
+from evicard.base.numbers import written
+
+_ESCAPE = re.compile(r"""\\([\\'"ntr])""")
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r"}
+
+
+@cache
+def _environment() -> Environment:
+    """Only `{{` means anything in a definition, so `{%` and `{#` are given delimiters that no one can type."""
+    return Environment(block_start_string="\udc00", comment_start_string="\udc01", keep_trailing_newline=True)
+
+
+def _tokens(text: str) -> Iterator[Token]:
+    """Jinja would make `0.80` a float, and the `\\b` of a regular expression a backspace."""
+    lexer = _environment().lexer
+    length = 0
+    # To Jinja, the minus of `{{-x}}` trims white space. Here it would silently lose a sign.
+    for line, kind, raw in lexer.tokeniter(text.replace("{{-", "{{ -"), None):
+        length = 0 if kind == "data" else length + len(raw) if kind != "variable_begin" else 0
+        if length > limits.EXPRESSION_LENGTH:
+            raise UsageError("limit", f"an expression is past the limit of {limits.EXPRESSION_LENGTH} characters")
+        if kind == "float":
+            yield Token(line, kind, written(raw.replace("_", "")))  # type: ignore[arg-type]
+        elif kind == "string":
+            yield Token(line, kind, _ESCAPE.sub(lambda found: _ESCAPED.get(found[1], found[1]), raw[1:-1]))
+        else:
+            yield from lexer.wrap([(line, kind, raw)])
+
+
+def parse_text(text: str) -> list[nodes.Expr]:
+    """The parts of `text` in order: `TemplateData` for what was typed, and a tree for each hole."""
+    if "{{" not in text:
+        return [nodes.TemplateData(text)]
+    parser = Parser(_environment(), "")
+    try:
+        parser.stream = TokenStream(_tokens(text), None, None)
+        return [part for output in parser.subparse() if isinstance(output, nodes.Output) for part in output.nodes]
+    except TemplateSyntaxError as error:
+        reason = (error.message or "").replace("end of print statement", "}}").replace("end of template", "end of text")
+        fix = "write each expression between {{ and }}; a key with a hyphen or space is r['my-key']"
+        raise UsageError("expression", f"cannot parse {excerpt(text)}: {reason}", fix=fix) from None
+    except EvidenceError as error:
+        raise UsageError.of(error.findings) from None
+    except RecursionError:
+        raise UsageError("limit", f"{excerpt(text)} is nested too deeply") from None

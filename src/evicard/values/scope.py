@@ -1,0 +1,68 @@
+"""What one card's expressions can see, and what they leave behind: words used, limits compared and work done."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeAlias
+
+from evicard.base import limits
+from evicard.base.findings import UsageError
+from evicard.values.model import Kind, Number, Value
+from evicard.values.rounding import Guard
+from evicard.values.verdicts import Verdicts, truth
+
+Compiled: TypeAlias = Callable[["Scope"], Value]
+
+
+class Scope(dict[str, Value]):
+    """Values by name. A name in `pending` is computed when it is first used, so `[values]` may come in any order."""
+
+    __slots__ = ("attached", "guards", "iterating", "pending", "reports", "rounded", "steps", "verdicts")
+
+    def __init__(self, words: dict[str, Kind], attached: Callable[[str], Value]) -> None:
+        self.verdicts = Verdicts(words)
+        self.attached = attached
+        self.pending: dict[str, Compiled] = {}
+        self.reports: dict[object, Value] = {}
+        self.guards: dict[Number, dict[Guard, None]] = {}
+        """The limits that each number was compared with, which its rounded form must not cross."""
+        self.rounded: set[Number] = set()
+        self.steps = limits.EXPRESSION_STEPS
+        self.iterating = 0
+
+    def __missing__(self, name: str) -> Value:
+        if name not in self.pending:
+            raise UsageError("expression", f"the value '{name}' depends on itself", fix="read it from a receipt")
+        iterating, self.iterating = self.iterating, 0
+        compute = self.pending.pop(name)
+        try:
+            value = self[name] = compute(self)
+        finally:
+            self.iterating = iterating
+            self.pending[name] = compute
+        return value
+
+    def spend(self, steps: int) -> None:
+        self.steps -= steps
+        if self.steps < 0:
+            fix = "name a result that is used inside a list function in [values], so that it is computed once"
+            raise UsageError("limit", "the expressions are past the limit on list elements visited", fix=fix)
+
+    def apply(self, function: Compiled, elements: Sequence[Value]) -> Iterator[Value]:
+        """The result of `function` with `it` as each of `elements`."""
+        outer = self.get("it")
+        for element in elements:
+            self["it"] = element
+            self.iterating += 1
+            try:
+                result = function(self)
+            finally:
+                self.iterating -= 1
+                if outer is not None:
+                    self["it"] = outer
+            yield result
+
+    def holds(self, value: Value) -> bool | None:
+        """A boolean, verdict or GAP as true, false or unknown."""
+        return value.data if type(value.data) is bool else truth(self.verdicts.read(value))
+
+    def guard(self, number: Number, test: Callable[[Any, Any], bool], limit: Number) -> None:
+        self.guards.setdefault(number, {})[test, limit] = None
