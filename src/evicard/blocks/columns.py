@@ -112,6 +112,6 @@ def _shares(columns: Sequence[_Column], room: float) -> list[float]:
         return [
             column.least + (room - least) * (column.natural - column.least) // (natural - least) for column in columns
         ]
-    # Spare room goes around the columns of numbers and words. One of verdicts stays tight, so that the last ends the row.
+    # Spare room goes to columns of numbers and words. One of verdicts stays tight, so that the last ends the row.
     takers = [column for column in columns if not column.judged] or list(columns)
     return [column.natural + (room - natural) / len(takers) * (column in takers) for column in columns]

@@ -6,8 +6,8 @@ from functools import wraps
 from typing import Any
 
 from jinja2 import ChoiceLoader, FunctionLoader, TemplateSyntaxError, Undefined, nodes
+from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context
-from jinja2.sandbox import SecurityError
 from jinja2.visitor import NodeTransformer
 from markupsafe import Markup
 

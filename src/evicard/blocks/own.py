@@ -1,4 +1,4 @@
-"""What a project's template drew, as the plain SVG that a page writes. A number in it must be one that the card lists."""
+"""What a project's template drew, as the plain SVG that a page writes. A number in it must be a listed one."""
 
 import re
 from collections.abc import Iterator, Sequence

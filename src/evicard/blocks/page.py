@@ -1,4 +1,4 @@
-"""The drawing helpers that templates call. Text is measured, then wrapped, then escaped, and is never under the contract.
+"""The helpers that templates call. Text is measured, then wrapped, then escaped, and is never under the contract.
 
 `y` is the top of what is drawn. After each helper `page.y` is its bottom, and `page.bottom` the lowest so far, which
 is what gives a block its height.

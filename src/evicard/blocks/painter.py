@@ -103,7 +103,7 @@ class Painter:
         inner, space = width - 2 * margin, 20 if self._narrow else 24
         page.bottom = 0
         parts = [frame.header(page, card, margin, 18 if self._narrow else 28, inner, self._narrow)]
-        y = ceil(page.bottom) - 4
+        y = ceil(page.bottom)
         for block in card.blocks:
             if not (
                 block.items or block.result or (block.text and block.text.text) or block.type in self._templates.own

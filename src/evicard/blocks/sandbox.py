@@ -1,4 +1,4 @@
-"""The Jinja environment of block templates. They see evaluated values and drawing helpers, and can reach nothing else."""
+"""The Jinja environment of block templates. They see evaluated values and drawing helpers, and nothing else."""
 
 import re
 from functools import partial
@@ -7,8 +7,9 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from jinja2 import BaseLoader, BytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context, LoopContext, Macro
-from jinja2.sandbox import SandboxedEnvironment, SecurityError
+from jinja2.sandbox import SandboxedEnvironment
 from jinja2.utils import Namespace
 from msgspec import Struct
 

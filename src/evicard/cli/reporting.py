@@ -40,7 +40,7 @@ def write_json(data: Any) -> None:
 
 
 def _print(finding: Finding, stream: TextIO) -> None:
-    level = finding.level
+    level: str = finding.level
     if stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
         level = typer.style(level, fg="red" if level == "error" else "cyan", bold=True)
     stream.write(f"{level}: ")

@@ -1,4 +1,4 @@
-"""A card definition. These types are its schema: loading holds the file to them, and `evicard schema` publishes them."""
+"""A card definition. These types are its schema: loading holds a file to them, and `evicard schema` publishes them."""
 
 from typing import Annotated, Any, Literal, TypeAlias
 

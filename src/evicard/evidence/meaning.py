@@ -34,8 +34,8 @@ def _conjunction(gates: Sequence[Item], above: Piece | None, what: str, ledger: 
         raise fault("contradiction", message, sources, "a PASS needs every gate to pass; check the receipts")
     for gate, verdict in zip(gates, verdicts, strict=True):
         if gate.verdict is None and gate.value:
+            gate.value.kind = verdict.data.kind
             gate.value, gate.verdict = None, gate.value
-            gate.verdict.kind = verdict.data.kind
     return Value(result, sources_of(verdicts))
 
 

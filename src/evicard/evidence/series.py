@@ -37,7 +37,7 @@ def settle(item: Item, id: str, label: str | None, expressions: dict[str, str], 
 
 def _float(value: Value) -> float | None:
     number = number_of(value)
-    if number and not Fraction(1, _LARGEST) < abs(number) < _LARGEST:
+    if number and not Fraction(1, _LARGEST) < abs(Fraction(number)) < _LARGEST:
         raise wrong_type(value, "a number of a size that can be drawn")
     return None if number is None else float(number)
 
@@ -74,7 +74,8 @@ def _essentials(bucket: list[int], points: list[Point]) -> list[int]:
     peaks = [pick(known, key=lambda place: points[bucket[place]].y or 0) for pick in (min, max) if known]
     kept, before = [], -1
     for place in sorted({0, len(bucket) - 1, *peaks}):
-        kept += [at for at in bucket[before + 1 : place] if points[at].y is None][:1] + [bucket[place]]
+        gaps = [at for at in bucket[before + 1 : place] if points[at].y is None]
+        kept += [*gaps[:1], bucket[place]]
         before = place
     return kept
 

@@ -46,7 +46,7 @@ class Schema:
         uri = _BASE + quote(self._path)
         contents = self._retrieve(uri).contents
         draft: Any = validators.validator_for(contents, Draft202012Validator)
-        exact = validators.extend(
+        exact = validators.extend(  # type: ignore[no-untyped-call]
             draft, {"multipleOf": _multiple_of}, type_checker=draft.TYPE_CHECKER.redefine("integer", _is_integer)
         )
         checker = type(draft.FORMAT_CHECKER)(())

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import groupby
 from pathlib import Path
-from typing import Final, NoReturn, TypeVar
+from typing import Final, TypeVar
 
 from msgspec import Struct
 from unicode_segmentation_rs import graphemes
@@ -99,7 +99,9 @@ class Face:
         x = 0
         for font, clusters in groupby(graphemes(text, True), lambda cluster: self._font_for(cluster, text)):
             run = "".join(clusters)
-            glyphs, advance = font.shape(run) or _no_glyph(run[0], text)
+            if (shaped := font.shape(run)) is None:
+                raise _no_glyph(run[0], text)
+            glyphs, advance = shaped
             placed += [(glyph, x + dx, dy) for glyph, dx, dy in glyphs]
             x += advance
         return placed, x
@@ -111,13 +113,13 @@ class Face:
         fonts = [self._emoji, *self._fonts] if "\ufe0f" in cluster else [*self._fonts, self._emoji]
         if font := next((font for font in fonts if font.shape(cluster)), None):
             return font
-        _no_glyph(next((one for one in cluster if not any(font.shape(one) for font in fonts)), cluster[-1]), word)
+        raise _no_glyph(next((one for one in cluster if not any(font.shape(one) for font in fonts)), cluster[-1]), word)
 
 
-def _no_glyph(character: str, word: str) -> NoReturn:
+def _no_glyph(character: str, word: str) -> UnfitError:
     name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".rstrip()
     fix = 'add a font that has it to evicard.toml, as fonts = ["fonts/NotoSansCJK-Regular.ttc"], and pin that file'
-    raise UnfitError("glyph", f"no font has '{character}' ({name}), in {excerpt(word)}", fix=fix)
+    return UnfitError("glyph", f"no font has '{character}' ({name}), in {excerpt(word)}", fix=fix)
 
 
 class UserFont(Struct, frozen=True):

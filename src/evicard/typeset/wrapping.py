@@ -23,7 +23,7 @@ def wrap(text: str, face: Face, limit: float) -> list[str]:
     for word in text.split(" "):
         if not word:
             continue
-        advance = words[word].advance if len(word) < 2000 else limit + 1
+        advance = words[word].advance if len(word) < 2000 else int(limit) + 1
         if used + space + advance <= limit:
             line = f"{line} {word}" if line else word
             used += space + advance

@@ -1,4 +1,4 @@
-"""Syntax trees to closures, over an allowlist of nodes. Names and calls are checked here, before any receipt is read."""
+"""Syntax trees to closures, over an allowlist of nodes. Names and calls are checked before any receipt is read."""
 
 from collections.abc import Callable, Collection
 from typing import Any
@@ -225,7 +225,7 @@ def _call(node: nodes.Call | nodes.Filter, names: Names) -> Compiled:
     fits = set(function.parameters[: function.required]) <= given.keys() <= set(function.parameters)
     if not fits or len(given) != len(positional) + len(node.kwargs) or node.dyn_args or node.dyn_kwargs:
         raise UsageError("expression", f"wrong arguments for {name}()", fix=f"write {function.usage(name)}")
-    deferred = {
+    deferred: dict[str, Compiled] = {
         key: compile_node(given.pop(key), known)
         for key, known in (("each", {*names, "it"}), ("lazy", names))
         if key in given

@@ -56,10 +56,11 @@ class Visit:
 
 
 def _within(source: Source, element: Value) -> bool:
-    for own in element.sources:
-        if source.receipt == own.receipt and source.pointer.startswith(own.pointer):
-            return True
-    return False
+    """Whether `source` lies in the element, and so is covered by citing its list."""
+    own = element.sources[0] if element.sources else None
+    return (own is not None and source.receipt == own.receipt and source.pointer.startswith(own.pointer)) or (
+        source in element.sources
+    )
 
 
 @function
