@@ -39,6 +39,10 @@ class Stream:
     def omitted(self) -> int:
         return self.size - len(self.head) - len(self.tail)
 
+    def text(self) -> str:
+        gap = b"\n[omitted]\n" if self.omitted else b""
+        return (self.head + gap + self.tail).decode(errors="backslashreplace")
+
     def finish(self, deadline: float) -> None:
         """A daemon that the command left behind may hold the pipe for ever. A slow viewer, though, is waited for."""
         most = self.size + _PIPE_BYTES
@@ -86,12 +90,13 @@ class Outcome:
     stderr: Stream
     started_at: datetime
     finished_at: datetime
+    seconds: float
 
 
 def run(argv: Sequence[str], folder: Path, timeout: float | None, echo: Sequence[IO[bytes] | None]) -> Outcome:
     """Raises KeyboardInterrupt, once the command is ended, if this process is told to stop."""
-    started_at = datetime.now(UTC)
-    with _stops_interrupt():
+    started_at, start = datetime.now(UTC), time.monotonic()
+    with stops_interrupt():
         process = _start(argv, folder)
         pipes = (pipe for pipe in (process.stdout, process.stderr) if pipe)
         stdout, stderr = (Stream(pipe, shown) for pipe, shown in zip(pipes, echo, strict=True))
@@ -99,7 +104,7 @@ def run(argv: Sequence[str], folder: Path, timeout: float | None, echo: Sequence
             timed_out = not _ended_within(process, timeout)
             if timed_out:
                 _end_group(process, signal.SIGTERM)
-            finished_at = datetime.now(UTC)
+            finished_at, seconds = datetime.now(UTC), time.monotonic() - start
         except BaseException:
             _end_group(process, signal.SIGINT)
             raise
@@ -109,7 +114,8 @@ def run(argv: Sequence[str], folder: Path, timeout: float | None, echo: Sequence
             stderr.finish(deadline)
     code = process.returncode
     name = next((each.name for each in signal.Signals if each == -code), f"signal {-code}") if code < 0 else None
-    return Outcome(None if timed_out or name else code, name, timed_out, stdout, stderr, started_at, finished_at)
+    exit = None if timed_out or name else code
+    return Outcome(exit, name, timed_out, stdout, stderr, started_at, finished_at, seconds)
 
 
 def _start(argv: Sequence[str], folder: Path) -> subprocess.Popen[bytes]:
@@ -156,7 +162,7 @@ def _end_group(process: subprocess.Popen[bytes], first: signal.Signals) -> None:
 
 
 @contextmanager
-def _stops_interrupt() -> Iterator[None]:
+def stops_interrupt() -> Iterator[None]:
     """The command has a session of its own, so a closed terminal or a cancelled job reaches it only through here."""
     stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     on_main = threading.current_thread() is threading.main_thread()

@@ -1,16 +1,20 @@
 """From the argument of a report function to the reports it stands for: a file, shards, or what a capture holds."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from evicard.base.findings import EvidenceError
 from evicard.receipts.capture import is_capture
-from evicard.values.model import Source, Value
+from evicard.receipts.formats import decode
+from evicard.receipts.receipt import Receipt
+from evicard.values.model import Source, Value, whole
 from evicard.values.reports.document import Document
 
 T = TypeVar("T")
 Attached: TypeAlias = Callable[[str], Value]
+"""Gives a value whose `receipt` is the verified file at a project path. It need not be parsed."""
 Reader: TypeAlias = Callable[[Document], T | None]
 """Gives None for a file that is not its format, and raises for one that is but cannot be trusted."""
 
@@ -26,7 +30,7 @@ class Gathered(Generic[T]):
     stopped: str | None = None
     """Why the command did not reach its own end."""
     missing: str | None = None
-    """The sentence that names an attachment which the run did not write."""
+    """What is wrong with its attachments."""
     sources: tuple[Source, ...] = ()
 
     @property
@@ -61,14 +65,21 @@ class Kind(Generic[T]):
     def _capture(self, r: Value, attached: Attached) -> Gathered[T]:
         data = _checked(r)
         argv = tuple(map(str, data["argv"]))
-        gathered = self._read([Document(value, argv) for value in _attachments(r, attached)])
+        receipts = list(_attachments(r, attached))
+        lost = [str(entry.get("name")) for entry in data["attachments"] if not entry.get("path")]
+        missing = f"the run did not write {', '.join(lost)}" if lost else None
+        try:
+            gathered = self._read([Document(_attachment(receipt), argv) for receipt in receipts])
+        except EvidenceError:
+            if data["exit"] == 0:
+                raise
+            # A run that is killed leaves half a report. That is part of its failure, and a card can say so.
+            gathered, missing = Gathered([]), missing or "it left a report that cannot be read"
         if not gathered.reports:
             gathered = self._read([Document(r.part(stream), argv) for stream in ("stdout", "stderr")])
             if gathered.reports and data.get("omitted"):
                 raise _cut(r)
-        lost = [str(entry.get("name")) for entry in data["attachments"] if not entry.get("path")]
-        gathered.missing = f"the run did not write {', '.join(lost)}" if lost else None
-        gathered.exit, gathered.stopped = data["exit"], stopped(data)
+        gathered.exit, gathered.stopped, gathered.missing = data["exit"], stopped(data), missing
         gathered.sources = tuple(s for key in ("exit", "timed_out", "attachments") for s in r.part(key).sources)
         return gathered
 
@@ -114,11 +125,29 @@ def _checked(r: Value) -> dict[str, Any]:
     raise Document(r).fault("not a valid capture: see its argv, exit, timed_out and attachments")
 
 
-def _attachments(r: Value, attached: Attached) -> Iterator[Value]:
+def _attachments(r: Value, attached: Attached) -> Iterator[Receipt]:
     for entry in r.data["attachments"]:
         if entry.get("path"):
-            value = attached(entry["path"])
-            if value.receipt is None or value.receipt.sha256 != entry.get("sha256"):
+            receipt = attached(entry["path"]).receipt
+            if receipt is None or receipt.sha256 != entry.get("sha256"):
                 message = "this is not the file that the captured command wrote: its SHA-256 differs from the capture's"
                 raise EvidenceError("attachment", message, entry["path"], fix="run evicard capture --update again")
-            yield value
+            yield receipt
+
+
+def opened(receipt: Receipt) -> Value:
+    """For a receipt that no card names a format for: `go test -json > report.json` is JSON Lines all the same."""
+    try:
+        return whole(receipt)
+    except EvidenceError:
+        if receipt.format == "json" and receipt.content:
+            with suppress(EvidenceError):
+                return whole(Receipt(receipt.path, receipt.content, receipt.sha256, receipt.pinned_at, "jsonl"))
+        raise
+
+
+def _attachment(receipt: Receipt) -> Value:
+    """A picture among the attachments is no report and no fault, and a stray byte does not spoil a log."""
+    if receipt.format != "text":
+        return opened(receipt)
+    return Value(decode(receipt.content, errors="replace"), (Source(receipt.path, ""),), True, receipt)

@@ -1,0 +1,27 @@
+from typing import Annotated
+
+import typer
+
+import evicard
+from evicard.cli.options import DryRun, FormatOption
+from evicard.cli.reporting import files, finish, listed, reported
+
+
+def command(
+    receipts: Annotated[list[str], typer.Argument(metavar="RECEIPT...", help="Files, or folders of attempts.")],
+    dry_run: DryRun = False,
+    format: FormatOption = None,
+) -> None:
+    """Draft a card definition to suit a receipt.
+
+    Pins what is new and writes cards/<stem>.toml, which is yours to edit. A folder gives a lineage.
+
+    \b
+    Examples:
+      evicard new receipts/tests.json
+      evicard new receipts/attempts
+    """
+    with reported(format):
+        report = evicard.new(".", receipts, dry_run=dry_run)
+    lines = listed("would pin" if dry_run else "pinned", report.pinned) + files(report, dry_run)
+    finish(report, format, lines + ["next: evicard build"] * (not dry_run))

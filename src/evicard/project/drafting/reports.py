@@ -1,0 +1,155 @@
+"""Drafts for the four kinds of report, and for a capture that holds none."""
+
+from collections.abc import Callable
+from typing import Any
+
+from evicard.base.findings import EvidenceError
+from evicard.project.drafting.draft import Draft, Item, hole
+from evicard.project.drafting.editor import Editor
+from evicard.receipts.capture import is_capture
+from evicard.values import reports
+from evicard.values.model import Value
+from evicard.values.reports.gathering import Attached
+
+ROWS = 8
+"""Of a list that has no natural end."""
+
+
+def held(r: Value, attached: Attached) -> dict[str, Value]:
+    """The result of each report function that finds its kind of report in `r`."""
+    found = {}
+    for kind in _SECTIONS:
+        try:
+            result = getattr(reports, kind)(r, attached)
+        except EvidenceError as error:
+            if error.findings[0].rule != "unrecognised":
+                raise
+        else:
+            if (result.data if kind == "benchmarks" else result.part("total").data) is not None:
+                found[kind] = result
+    return found
+
+
+def describe(draft: Draft, r: Value, attached: Attached, editor: Editor) -> bool:
+    """Fills the draft in for the receipt that it names `r`. False if that is neither a report nor a capture."""
+    found = held(r, attached)
+    for kind, result in found.items():
+        draft.values[f"_{kind}"] = hole(f"{kind}(r)")
+        _SECTIONS[kind](draft, result, editor)
+    verdicts = [_VERDICTS[kind] for kind in found if kind in _VERDICTS]
+    if is_capture(r.data):
+        _command(draft, r.data, editor, alone=not found)
+        verdicts = verdicts or [command_verdict("r", [r.data])]
+    if verdicts:
+        draft.header["verdict"] = hole(" and ".join(verdicts))
+    return bool(found) or is_capture(r.data)
+
+
+def command_verdict(name: str, captures: list[dict[str, Any]]) -> str:
+    """A command that was stopped has no exit code, and one that lost an attachment has not done its work."""
+    if any(capture["attachments"] for capture in captures):
+        return f"{name}.exit == 0 and count({name}.attachments, not known(it.path)) == 0"
+    return f"{name}.exit == 0"
+
+
+def _command(draft: Draft, capture: dict[str, Any], editor: Editor, alone: bool) -> None:
+    command = hole("join(r.argv, ' ')") if editor.shows(" ".join(map(str, capture["argv"]))) else None
+    took = "duration(r.seconds)" if "seconds" in capture else None
+    if not alone:
+        parts = [command, "exit {{ r.exit }}", took and hole(took)]
+        draft.blocks.append({"type": "note", "text": " · ".join(filter(None, parts))})
+        return
+    draft.header |= {"subtitle": command} if command else {}
+    ending = "'timed out' if r.timed_out else 'ran to its end' if known(r.exit) else 'ended by a signal'"
+    tiles = [{"label": "Exit code", "value": draft.named("exit", "r.exit"), "note": hole(ending)}]
+    tiles += [{"label": "Time", "value": draft.named("time", took)}] if took else []
+    draft.blocks.insert(0, {"type": "tiles", "items": tiles})
+    if editor.shows(*(entry.get("name") for entry in capture["attachments"])) and capture["attachments"]:
+        item = {"each": "file in r.attachments", "label": "{{ file.name }}", "value": "{{ known(file.path) }}"}
+        draft.block("scope", [item], yes="Written by the run", no="Not written")
+
+
+def _tiles(draft: Draft, of: str, labels: dict[str, str]) -> list[Item]:
+    return [{"label": label, "value": draft.named(key, f"{of}.{key}")} for key, label in labels.items()]
+
+
+def _tests(draft: Draft, result: Value, editor: Editor) -> None:
+    if editor.shows(result.part("reason").data):
+        draft.header["subtitle"] = "{{ _tests.reason }}"
+    labels = {"total": "Tests", "passed": "Passed", "failed": "Failed", "errors": "Errors", "skipped": "Skipped"}
+    draft.block("tiles", _tiles(draft, "_tests", labels))
+    named = [each for each in result.part("failing").data if each["name"] is not None][:ROWS]
+    if not named or not editor.shows(*(each["name"] for each in named), longest=300):
+        return
+    draft.values["_named"] = hole(f"where(_tests.failing, known(it.name))[:{ROWS}] if known(_tests.failing) else []")
+    item = {"each": "test in _named", "label": "{{ test.name }}", "verdict": "{{ verdict(test.status) }}"}
+    if all(each["suite"] and editor.shows(each["suite"]) for each in named) and len({e["suite"] for e in named}) > 1:
+        item["note"] = "{{ test.suite }}"
+    draft.block("table", [item], title="Failing tests, {{ count(_named) }} of {{ count(_tests.failing) }}")
+
+
+def _coverage(draft: Draft, result: Value, editor: Editor) -> None:
+    covered, lines = draft.named("covered", "_coverage.covered"), draft.named("lines", "_coverage.total")
+    bar: Item = {
+        "label": "Lines covered",
+        "value": draft.named("coverage", "_coverage.percent"),
+        "unit": "%",
+        "max": 100,
+    }
+    bars = [bar | {"note": f"{covered} of {lines} lines"}]
+    if result.part("branches").data["percent"] is not None:
+        note = "{{ _coverage.branches.covered }} of {{ _coverage.branches.total }} branches"
+        bars.append(bar | {"label": "Branches covered", "value": "{{ _coverage.branches.percent }}", "note": note})
+    draft.block("bars", bars)
+    draft.hints.append("To hold coverage to a limit, give its bar at_least = 90.")
+    worst = sorted(
+        (file for file in result.part("files").data or () if file["missed"]), key=lambda file: -file["missed"]
+    )
+    if worst and editor.shows(*(file["name"] for file in worst[:ROWS])):
+        each = f"file in sort(where(_coverage.files, it.missed > 0), -it.missed)[:{ROWS}]"
+        cells = ["{{ file.name }}", "{{ file.missed }}", {"value": "{{ file.percent }}", "unit": "%"}]
+        columns = ["File", "Lines missed", "Covered"]
+        draft.block("table", [{"each": each, "cells": cells}], title="Most lines missed", columns=columns)
+
+
+def _findings(draft: Draft, result: Value, editor: Editor) -> None:
+    tiles = _tiles(draft, "_findings", {"warnings": "Warnings", "notes": "Notes"})
+    errors = {
+        "label": "Errors",
+        "value": draft.named("finding_errors" if "errors" in draft.values else "errors", "_findings.errors"),
+    }
+    state = {"label": "Scan", "value": "{{ 'complete' if _findings.complete else 'incomplete' }}"}
+    draft.named("findings_total" if "total" in draft.values else "total", "_findings.total")
+    draft.block("tiles", [errors, *tiles, state])
+    if editor.shows(result.part("reason").data):
+        draft.header.setdefault("subtitle", "{{ _findings.reason }}")
+    rules = result.part("rules").data[:ROWS]
+    if rules and editor.shows(*(rule["name"] for rule in rules)):
+        item = {"each": f"rule in _findings.rules[:{ROWS}]", "label": "{{ rule.name }}", "value": "{{ rule.count }}"}
+        draft.block("bars", [item], title="Most frequent rules")
+
+
+def _benchmarks(draft: Draft, result: Value, editor: Editor) -> None:
+    shown = list(result.elements())[: 3 * ROWS]
+    cut = f"[:{len(shown)}]" if len(shown) < len(result.data) else ""
+    item = {"each": f"b in _benchmarks{cut}", "label": "{{ b.name }}", "value": "{{ duration(b.mean) }}"}
+    if not editor.shows(*(timing.part("name").data for timing in shown), longest=300):
+        item["label"] = "{{ redact(b.name) }}"
+    spread = "{{ '± ' ~ duration(b.stddev) if known(b.stddev) else 'spread unknown' }}"
+    state = "{{ ' · exit code unknown' if not known(b.ok) else '' if b.ok else ' · the command failed' }}"
+    item["note"] = spread + state
+    draft.header.setdefault("subtitle", "Mean time; shorter is faster")
+    draft.named("benchmark_count", "count(_benchmarks)")
+    if any(timing.part("ok").data is False for timing in shown):
+        item["verdict"] = "{{ b.ok }}"
+    title = {"title": f"The first {hole(f'count(_benchmarks{cut})')} of {hole('benchmark_count')}"} if cut else {}
+    draft.block("bars", [item], **title)
+
+
+_SECTIONS: dict[str, Callable[[Draft, Value, Editor], None]] = {
+    "tests": _tests,
+    "coverage": _coverage,
+    "findings": _findings,
+    "benchmarks": _benchmarks,
+}
+_VERDICTS = {"tests": "_tests.verdict", "findings": "_findings.verdict"}
