@@ -6,6 +6,7 @@ import pytest
 from reports.reading import CORPUS, captured, counts, read, receipt, sample
 
 from evicard.base.findings import EvidenceError
+from evicard.receipts.receipt import Receipt
 from evicard.values import reports
 from evicard.values.model import Value
 
@@ -189,3 +190,14 @@ class TestCaptures:
         capture, _ = captured(sample("junit/pytest-mixed.xml"))
         with pytest.raises(EvidenceError, match="SHA-256 differs"):
             reports.tests(capture, lambda _: self.green)
+
+    def test_attachments_are_read_by_content_and_a_picture_is_passed_over(self):
+        files = {"go.json": (CORPUS / "go-test/green.jsonl").read_bytes(), "plot.png": b"\x89PNG\xff"}
+        unparsed = [Value(None, receipt=Receipt(name, content, "0")) for name, content in files.items()]
+        assert counts(read(reports.tests, *captured(*unparsed))) == "5 0 0 0 PASS"
+
+    def test_half_a_report_is_part_of_a_failure_and_otherwise_an_error(self):
+        half = receipt("junit.xml", "<testsuites>")
+        assert "cannot be read" in read(reports.tests, *captured(half, exit=None, timed_out=True))["reason"]
+        with pytest.raises(EvidenceError, match="not valid XML"):
+            reports.tests(*captured(half))

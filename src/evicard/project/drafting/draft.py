@@ -27,6 +27,8 @@ class Draft:
 
     def named(self, name: str, expression: str) -> str:
         """A hole that shows `expression`, by way of a name that posts can use too."""
+        while name in self.values:
+            name += "_too"
         self.values[name] = hole(expression)
         return hole(name)
 

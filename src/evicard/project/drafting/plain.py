@@ -81,9 +81,13 @@ def _object(draft: Draft, name: str, data: dict[str, Any], editor: Editor) -> No
         draft.header["at"] = hole(member(name, time))
         scalars.pop((time,), None)
     figures = [keys for keys, value in scalars.items() if (is_number(value) or value is None) and len(str(value)) < 24]
+    flags = [
+        keys for keys, value in scalars.items() if isinstance(value, bool) and not is_verdict(keys, [value], editor)
+    ]
+    flags = flags[:_ROWS] if len(flags) > 2 else []
     # Verdicts come first among the rows, and failed ones first among those, so that a cut never hides a failure.
     rest = sorted(
-        (keys for keys in scalars if keys not in figures[:_TILES]),
+        (keys for keys in scalars if keys not in figures[:_TILES] + flags),
         key=lambda keys: (
             not (judged := is_verdict(keys, [scalars[keys]], editor)),
             judged and editor.kind_of(scalars[keys]) == "pass",
@@ -91,6 +95,7 @@ def _object(draft: Draft, name: str, data: dict[str, Any], editor: Editor) -> No
     )
     draft.block("tiles", [_item(name, keys, scalars[keys], editor) for keys in figures[:_TILES]])
     draft.block("table", [_item(name, keys, scalars[keys], editor) for keys in rest[:_ROWS]])
+    draft.block("scope", [_item(name, keys, scalars[keys], editor) for keys in flags], yes="Yes", no="No")
     lists = [keys for keys, value in found.items() if isinstance(value, list) and editor.shows_field(keys, [])]
     for keys in lists[:3]:
         _list(draft, member(name, *keys), found[keys], editor.label(name, keys), editor)

@@ -1,9 +1,11 @@
 """Drafts for the four kinds of report, and for a capture that holds none."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from evicard.base.findings import EvidenceError
+from evicard.project.drafting import plain
 from evicard.project.drafting.draft import Draft, Item, hole
 from evicard.project.drafting.editor import Editor
 from evicard.receipts.capture import is_capture
@@ -38,8 +40,13 @@ def describe(draft: Draft, r: Value, attached: Attached, editor: Editor) -> bool
         _SECTIONS[kind](draft, result, editor)
     verdicts = [_VERDICTS[kind] for kind in found if kind in _VERDICTS]
     if is_capture(r.data):
+        if not found:
+            _attached_data(draft, r.data, attached, editor)
+            verdicts += [f"verdict({draft.header['verdict'][3:-3]})"] if "verdict" in draft.header else []
         _command(draft, r.data, editor, alone=not found)
-        verdicts = verdicts or [command_verdict("r", [r.data])]
+        verdicts += [command_verdict("r", [r.data])] * found.keys().isdisjoint(_VERDICTS)
+    if "benchmarks" in found and all(each.part("ok").data is not None for each in found["benchmarks"].elements()):
+        verdicts.append("all(_benchmarks, it.ok)")
     if verdicts:
         draft.header["verdict"] = hole(" and ".join(verdicts))
     return bool(found) or is_capture(r.data)
@@ -50,6 +57,17 @@ def command_verdict(name: str, captures: list[dict[str, Any]]) -> str:
     if any(capture["attachments"] for capture in captures):
         return f"{name}.exit == 0 and count({name}.attachments, not known(it.path)) == 0"
     return f"{name}.exit == 0"
+
+
+def _attached_data(draft: Draft, capture: dict[str, Any], attached: Attached, editor: Editor) -> None:
+    """The figures of a script that writes its own results."""
+    receipts = (attached(entry["path"]).receipt for entry in capture["attachments"] if entry.get("path"))
+    for receipt in receipts:
+        with suppress(EvidenceError):
+            if receipt and isinstance(receipt.data, dict | list):
+                draft.receipts["results"] = receipt.path
+                return plain.describe(draft, "results", receipt.data, editor)
+    return None
 
 
 def _command(draft: Draft, capture: dict[str, Any], editor: Editor, alone: bool) -> None:
@@ -64,20 +82,18 @@ def _command(draft: Draft, capture: dict[str, Any], editor: Editor, alone: bool)
     tiles = [{"label": "Exit code", "value": draft.named("exit", "r.exit"), "note": hole(ending)}]
     tiles += [{"label": "Time", "value": draft.named("time", took)}] if took else []
     draft.blocks.insert(0, {"type": "tiles", "items": tiles})
-    if editor.shows(*(entry.get("name") for entry in capture["attachments"])) and capture["attachments"]:
+    lost = any(not entry.get("path") for entry in capture["attachments"])
+    if lost and editor.shows(*(entry.get("name") for entry in capture["attachments"])):
         item = {"each": "file in r.attachments", "label": "{{ file.name }}", "value": "{{ known(file.path) }}"}
         draft.block("scope", [item], yes="Written by the run", no="Not written")
-
-
-def _tiles(draft: Draft, of: str, labels: dict[str, str]) -> list[Item]:
-    return [{"label": label, "value": draft.named(key, f"{of}.{key}")} for key, label in labels.items()]
 
 
 def _tests(draft: Draft, result: Value, editor: Editor) -> None:
     if editor.shows(result.part("reason").data):
         draft.header["subtitle"] = "{{ _tests.reason }}"
-    labels = {"total": "Tests", "passed": "Passed", "failed": "Failed", "errors": "Errors", "skipped": "Skipped"}
-    draft.block("tiles", _tiles(draft, "_tests", labels))
+    shown = {key: draft.named(key, f"_tests.{key}") for key in ("total", "passed", "failed", "errors", "skipped")}
+    shown["passed"] += "/" + shown.pop("total")
+    draft.block("tiles", [{"label": key.capitalize(), "value": value} for key, value in shown.items()])
     named = [each for each in result.part("failing").data if each["name"] is not None][:ROWS]
     if not named or not editor.shows(*(each["name"] for each in named), longest=300):
         return
@@ -85,7 +101,7 @@ def _tests(draft: Draft, result: Value, editor: Editor) -> None:
     item = {"each": "test in _named", "label": "{{ test.name }}", "verdict": "{{ verdict(test.status) }}"}
     if all(each["suite"] and editor.shows(each["suite"]) for each in named) and len({e["suite"] for e in named}) > 1:
         item["note"] = "{{ test.suite }}"
-    draft.block("table", [item], title="Failing tests, {{ count(_named) }} of {{ count(_tests.failing) }}")
+    draft.block("table", [item], title="Failing tests ({{ count(_named) }} of {{ count(_tests.failing) }} listed)")
 
 
 def _coverage(draft: Draft, result: Value, editor: Editor) -> None:
@@ -113,14 +129,15 @@ def _coverage(draft: Draft, result: Value, editor: Editor) -> None:
 
 
 def _findings(draft: Draft, result: Value, editor: Editor) -> None:
-    tiles = _tiles(draft, "_findings", {"warnings": "Warnings", "notes": "Notes"})
-    errors = {
-        "label": "Errors",
-        "value": draft.named("finding_errors" if "errors" in draft.values else "errors", "_findings.errors"),
-    }
-    state = {"label": "Scan", "value": "{{ 'complete' if _findings.complete else 'incomplete' }}"}
-    draft.named("findings_total" if "total" in draft.values else "total", "_findings.total")
-    draft.block("tiles", [errors, *tiles, state])
+    # A broken scan that found nothing has not shown that there is nothing to find.
+    known = "if _findings.complete or _findings.total > 0 else none"
+    draft.named("findings", f"_findings.total {known}")
+    tiles = [
+        {"label": key.capitalize(), "value": draft.named(key, f"_findings.{key} {known}")}
+        for key in ("errors", "warnings", "notes")
+    ]
+    scan = {"label": "Scan", "value": "{{ 'complete' if _findings.complete else 'incomplete' }}"}
+    draft.block("tiles", [*tiles, scan])
     if editor.shows(result.part("reason").data):
         draft.header.setdefault("subtitle", "{{ _findings.reason }}")
     rules = result.part("rules").data[:ROWS]
