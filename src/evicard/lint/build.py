@@ -11,6 +11,7 @@ from evicard.lint.backdrop import troubles
 from evicard.lint.cascade import STYLING
 from evicard.lint.colours import Colour
 from evicard.lint.document import Element, refusal
+from evicard.lint.entering import is_self_contained
 from evicard.lint.frame import Frame, Terms, canvas
 from evicard.lint.geometry import ANYWHERE, Box
 from evicard.lint.index import Budget
@@ -19,7 +20,7 @@ from evicard.lint.properties import read_background
 from evicard.lint.scene import Scene, Shape
 from evicard.lint.survey import Survey
 from evicard.lint.units import UnknownError
-from evicard.lint.walk import Walker, is_self_contained
+from evicard.lint.walk import Walker
 
 STEPS = 1_000_000
 """Steps of geometry for one file, beyond 400 for each text."""
@@ -75,7 +76,8 @@ def _start(root: Element, terms: Terms, walker: Walker) -> tuple[Box, Frame]:
         area, matrix, viewport = canvas(dict(root.items()), style, terms.width)
         background = read_background(style)
     except UnknownError as error:
-        raise refusal(f"the canvas has {error}, which is not understood", root) from None
+        fix = "give the root a plain viewBox, and draw any background as a shape"
+        raise refusal(f"the canvas has {error}, which is not understood", root, fix) from None
     frame = Frame(terms, style, matrix, viewport)
     walker.settle(root, "svg", frame)
     if style.filter:

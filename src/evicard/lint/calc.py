@@ -1,29 +1,42 @@
-"""`calc()`, `min()`, `max()` and `clamp()` over lengths. A sum of a length and a bare number is not understood."""
+"""`calc()`, `min()`, `max()` and `clamp()`. A sum of a length and a bare number is not understood."""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import tinycss2
 
-from evicard.lint.units import LARGEST, UnknownError
+from evicard.lint.units import LARGEST, UnknownError, fraction
 
 _Quantity: TypeAlias = tuple[float, int]
 """A value and its power of length: 0 for a number, 1 for a length."""
-_Resolve: TypeAlias = Callable[[str], float]
+_Resolve: TypeAlias = Callable[[str], _Quantity]
+"""Reads a dimension, a percentage or a name."""
 
 
-def calculate(text: str, resolve: _Resolve) -> float:
-    value, power = _operand(tinycss2.parse_one_component_value(text), resolve)
+def calculate(text: str, length: Callable[[str], float]) -> float:
+    value, power = _operand(tinycss2.parse_one_component_value(text), lambda part: (length(part), 1))
     if power != 1 or not abs(value) <= LARGEST:
         raise UnknownError(f"the length '{text[:40]}'")
     return value
 
 
+def evaluate(token: Any, names: dict[str, float]) -> float:
+    """A plain number, which may be computed from named ones."""
+    value, _ = _operand(token, lambda part: (names[part] if part in names else fraction(part), 0))
+    if not abs(value) <= LARGEST:
+        raise UnknownError("a calculation")
+    return value
+
+
+def significant(tokens: list[Any]) -> list[Any]:
+    return [token for token in tokens if token.type != "whitespace"]
+
+
 def _operand(token: Any, resolve: _Resolve) -> _Quantity:
     if token.type == "number":
         return token.value, 0
-    if token.type in ("dimension", "percentage"):
-        return resolve(token.serialize()), 1
+    if token.type in ("dimension", "percentage", "ident"):
+        return resolve(token.serialize())
     if token.type == "() block":
         return _sum(token.content, resolve)
     if token.type == "function":
@@ -50,7 +63,7 @@ def split(tokens: list[Any], separator: str) -> list[list[Any]]:
 
 def _sum(tokens: list[Any], resolve: _Resolve) -> _Quantity:
     terms = []
-    for added in split([token for token in tokens if token.type != "whitespace"], "+"):
+    for added in split(significant(tokens), "+"):
         first, *taken = (_product(part, resolve) for part in split(added, "-"))
         terms += [first, *((-value, power) for value, power in taken)]
     return sum(value for value, _ in terms), _power(terms)

@@ -6,7 +6,7 @@ from copy import copy
 from functools import lru_cache
 from typing import TypeAlias
 
-from evicard.lint import properties, units
+from evicard.lint import properties, units, variables
 from evicard.lint.properties import ATTRIBUTES, NEUTRAL, READ, SIZES
 from evicard.lint.style import INITIAL, NOT_INHERITED, Declaration, Style
 from evicard.lint.units import UnknownError
@@ -19,14 +19,14 @@ STYLING = ATTRIBUTES | {"style", "data-material", _XML_SPACE, *_CONDITIONS}
 """The attributes that a style depends on."""
 
 _FIRST = ("color-scheme", "font-size", "color")  # Other values are read in terms of these.
-_DROPPED = ("", "undefined", "null", "NaN")  # What scripts leave behind; valid for no property.
+_DROPPED = re.compile(r"|undefined|null|NaN|\d+\.")  # Exporters write these, and they are valid for no property.
 _WIDE = ("inherit", "initial", "unset")
-_VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|\((?:[^()]|\([^()]*\))*\))*))?\)")
 _FONT = re.compile(
     r"(?P<leading>(?:(?:normal|italic|oblique|bold|bolder|lighter|[1-9]00)\s+){0,4})"
     r"(?P<size>[\d.]+(?:[a-z]+|%)|[a-z-]+|calc\([^/]*?\))(?:\s*/\s*(?:normal|[\d.]+[a-z%]*))?\s+"
     r"""(?P<family>(?:"[^"]*"|'[^']*'|[^\W\d][\w -]*|-[a-z][\w-]*)(?:\s*,\s*(?:"[^"]*"|'[^']*'|-?[^\W\d][\w -]*))*)"""
 )
+_MONOSPACE_SIZES = dict(zip(SIZES, (9, 10, 12, 13, 16, 20, 26), strict=True))
 _FONT_PARTS = ("font-style", "font-variant", "font-weight", "font-size", "font-family")
 
 
@@ -47,8 +47,7 @@ def _computed(parent: Style, attributes: Attributes, matched: tuple[Declaration,
         style.paint_doubt = f"the attribute {name}"
     css = _ordered(matched, given.get("style"))
     if own := {name: value for name, value in css if name.startswith("--")}:
-        scope = parent.variables | own
-        style.variables = parent.variables | {name: _substituted(value, scope) for name, value in own.items()}
+        style.variables = variables.resolved(own, parent.variables)
     values = dict(_longhands([pair for pair in attributes if pair[0] in ATTRIBUTES], style))
     from_css = dict(_longhands(css, style))
     if "transform" in values and "transform" not in from_css:
@@ -68,26 +67,19 @@ def _ordered(matched: tuple[Declaration, ...], inline: str | None) -> list[tuple
     return [(name, value) for name, value, _ in sorted(matched, key=lambda declaration: declaration[2])]
 
 
-def _substituted(value: str, variables: dict[str, str]) -> str:
-    """A `var()` that is left, as in a cycle, is a value that no reader understands."""
-    for _ in range(8):
-        if "var(" not in value or len(value) > 2000:
-            break
-        value = _VARIABLE.sub(lambda found: variables.get(found[1], found[2] or found[0]), value).strip()
-    return value
-
-
 def _longhands(declarations: list[tuple[str, str]], style: Style) -> Iterator[tuple[str, str]]:
     for name, written in declarations:
-        value = _substituted(written.strip(), style.variables)
-        if name.startswith("--") or value in _DROPPED:
+        if name.startswith("--") or _DROPPED.fullmatch(written.strip()):
             continue
+        value = variables.substituted(written, style.variables.get)
         if name == "font":
             yield from _font(value)
         elif name == "marker":
             yield from ((f"marker-{place}", value) for place in ("start", "mid", "end"))
+        elif name == "background":
+            yield from (("background-color", value), ("background-image", "none"))
         else:
-            yield "background-color" if name in ("background", "background-image") else name, value
+            yield name, value
 
 
 def _font(value: str) -> Iterable[tuple[str, str]]:
@@ -141,14 +133,17 @@ def _doubt_of(name: str) -> str:
 
 
 def _settle_size(style: Style, parent: Style, value: str) -> None:
-    """Where the family is exactly `monospace`, a size that comes from the default starts at 13 px, not 16."""
-    relative = value in ("inherit", "unset", "smaller", "larger") or (
-        value.endswith(("em", "%")) and "rem" not in value
-    )
-    fresh = value in SIZES or value == "initial"
-    style.size_is_default = fresh or (relative and parent.size_is_default)
-    if style.size_is_default:
-        was_small = relative and parent.family == "monospace"
-        style.size *= (13 / 16) ** ((style.family == "monospace") - was_small)
+    """Where the family is exactly `monospace`, a size that comes from a keyword starts from 13 px, not 16."""
+    inherited, small = value in ("inherit", "unset"), style.family == "monospace"
+    relative = value in ("smaller", "larger") or (value.endswith(("em", "%")) and not value.endswith("rem"))
+    keyword = "medium" if value == "initial" else value
+    if keyword in SIZES or (inherited and parent.size_keyword in SIZES):
+        style.size_keyword = parent.size_keyword if inherited else keyword
+        style.size = (_MONOSPACE_SIZES if small else SIZES)[style.size_keyword]
+    elif (inherited or relative) and parent.size_keyword:
+        style.size_keyword = "relative"
+        style.size *= (13 / 16) ** (small - (parent.family == "monospace"))
+    else:
+        style.size_keyword = ""
     if style.root_size is None:
         style.root_size = style.size

@@ -4,8 +4,6 @@ import re
 from functools import lru_cache
 from typing import TypeAlias
 
-from evicard.lint.units import UnknownError
-
 Colour: TypeAlias = tuple[float, float, float, float]
 """Red, green, blue and alpha, from 0 to 1."""
 
@@ -15,21 +13,18 @@ CLEAR: Colour = (0, 0, 0, 0)
 DARK_PAGE: Colour = (0x0D / 255, 0x11 / 255, 0x17 / 255, 1)
 """GitHub's dark theme."""
 
-_HEX = re.compile("#[0-9a-fA-F]{6}")
+_HEX = re.compile("#(?:[0-9a-fA-F]{3}){1,2}")
 
 
 @lru_cache(maxsize=4096)
-def colour(text: str) -> Colour:
+def colour(text: str, dark: bool) -> Colour:
+    """`dark` chooses the half of a `light-dark()`."""
     if _HEX.fullmatch(text):
-        red, green, blue = bytes.fromhex(text[1:])
+        red, green, blue = bytes.fromhex(text[1:] if len(text) == 7 else "".join(digit * 2 for digit in text[1:]))
         return red / 255, green / 255, blue / 255, 1
-    from tinycss2.color4 import parse_color
+    from evicard.lint.mixing import read_colour
 
-    parsed = parse_color(text)
-    if getattr(parsed, "space", None) not in ("srgb", "hsl", "hwb"):
-        raise UnknownError
-    r, g, b = (min(1.0, max(0.0, float(part or 0))) for part in parsed.to("srgb").coordinates)
-    return r, g, b, parsed.alpha or 0
+    return read_colour(text, dark)
 
 
 def faded(paint: Colour, alpha: float) -> Colour:
@@ -49,10 +44,14 @@ def over(top: Colour, bottom: Colour) -> Colour:
     )
 
 
+def linear(part: float) -> float:
+    return part / 12.92 if part <= 0.04045 else float(((part + 0.055) / 1.055) ** 2.4)
+
+
 @lru_cache(maxsize=1024)
 def luminance(paint: Colour) -> float:
     """Relative luminance plus WCAG's 0.05 of flare, so that a contrast is a plain quotient."""
-    red, green, blue = (part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in paint[:3])
+    red, green, blue = map(linear, paint[:3])
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
 
 

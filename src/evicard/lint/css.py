@@ -17,6 +17,8 @@ DOUBT = "?"
 """In place of a property: the value names something that is not understood."""
 
 _SCHEME = re.compile(r"(?:(?:only )?(?:screen|all) and )?\( ?prefers-color-scheme ?: ?(light|dark) ?\)")
+_LIGHT_DARK = re.compile(r"\( ?color ?: ?light-dark\(#\w{3,6}, ?#\w{3,6}\) ?\)")  # draw.io asks; browsers have it.
+_UNMATCHED = re.compile(":(any-link|link|lang|dir)", re.IGNORECASE)  # cssselect2 reads these as HTML does.
 _INERT_RULES = ("charset", "keyframes", "-webkit-keyframes", "page")
 _CONDITIONAL_RULES = ("layer", "supports", "container")
 _NEEDS_UNIT = ("font-size", "letter-spacing", "word-spacing")
@@ -98,6 +100,8 @@ class Sheets:
         inner = tinycss2.parse_rule_list(rule.content or [], skip_comments=True, skip_whitespace=True)
         if name == "media":
             self._media(element, prelude or "all", inner, doubt)
+        elif name == "supports" and _LIGHT_DARK.fullmatch(prelude):
+            self._rules(element, inner, doubt)
         elif name in _CONDITIONAL_RULES:
             self._rules(element, inner, f"@{name} {prelude}".strip())
         elif name == "import" and "data:" not in prelude[:12]:
@@ -119,11 +123,12 @@ class Sheets:
         if (DOUBT, "a nested CSS rule", True) in declarations:
             self.doubts.append((element, "a nested CSS rule"))
         try:
+            if _UNMATCHED.search(_written(rule.prelude)):
+                raise SelectorError
             selectors = [(_written(part), compile_selector_list(part)[0]) for part in split(rule.prelude, ",")]
         except (SelectorError, NotImplementedError, SyntaxError):
             self.doubts.append((element, f"the selector '{_written(rule.prelude)[:60]}'"))
             return
-        # One selector that a browser does not know drops the whole rule.
         doubt = doubt or next((f"the selector '{text}'" for text, one in selectors if one.pseudo_element), None)
         payload = [(DOUBT, doubt, True)] if doubt else declarations
         for text, selector in selectors:

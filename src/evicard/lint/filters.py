@@ -2,8 +2,11 @@
 
 import re
 
+import tinycss2
+
 from evicard.lint import units
-from evicard.lint.colours import CLEAR, Colour, faded
+from evicard.lint.calc import significant
+from evicard.lint.colours import CLEAR, Colour, colour, faded
 from evicard.lint.document import SVG, name_of
 from evicard.lint.frame import Frame
 from evicard.lint.geometry import (
@@ -15,27 +18,45 @@ from evicard.lint.geometry import (
     multiply,
     scales,
 )
+from evicard.lint.index import Budget
 from evicard.lint.properties import URL
 from evicard.lint.scene import Clip, Flat, Shape
 from evicard.lint.shapes import clip_to, in_doubt
+from evicard.lint.style import Style
 from evicard.lint.survey import Survey
 from evicard.lint.units import UnknownError
 
 _FIGMA_SHADOW = re.compile(r"(?:0 0 0 0 [\d.]+ ){3}0 0 0 [\d.]+ 0")
 
 
+def _shadow_function(style: Style) -> tuple[list[Colour], float] | None:
+    """The colour and the reach of a lone CSS `drop-shadow()`."""
+    call = tinycss2.parse_one_component_value(style.filter)
+    if call.type != "function" or call.lower_name != "drop-shadow":
+        return None
+    tokens = significant(call.arguments)
+    lengths = [abs(style.length(token.serialize())) for token in tokens if token.type in ("number", "dimension")]
+    colours = [token.serialize() for token in tokens if token.type not in ("number", "dimension")]
+    if len(lengths) not in (2, 3) or len(colours) > 1:
+        return None
+    tint = colour(colours[0], style.is_dark) if colours else style.colour_of("currentcolor")
+    return [tint], max(lengths[:2]) + 2.5 * sum(lengths[2:])
+
+
 class Filter:
     """The filter of the element that `frame` belongs to."""
 
-    def __init__(self, frame: Frame, survey: Survey) -> None:
+    def __init__(self, frame: Frame, survey: Survey, budget: Budget) -> None:
         self._frame, self._survey = frame, survey
         self.name = f"filter: {str(frame.style.filter)[:60]}"
         found = URL.fullmatch(frame.style.filter or "")
         self._element = survey.linked(found[1], "filter") if found else None
         self._given = {"x": "-10%", "y": "-10%", "width": "120%", "height": "120%"}
         self._fixed = False
-        self.is_shadow = False
+        self._function = None if found else _shadow_function(frame.style)
+        self.is_shadow = self._function is not None
         if self._element is not None:
+            budget.spend(survey.weight(self._element))
             self._given |= dict(self._element.items())
             self._fixed = self._given.get("filterUnits") == "userSpaceOnUse"
             self._steps = [step for step in self._element if name_of(step).startswith("fe")]
@@ -56,9 +77,10 @@ class Filter:
 
     def _underlay(self, content: Box) -> Shape:
         frame, box = self._frame, self._region(content)
-        if not self.is_shadow or not (tints := self._tints()):
+        tints, distance = self._function or ((self._tints(), self._reach()) if self.is_shadow else ([], 0))
+        if not tints:
             return in_doubt(frame, self.name, box)
-        reach = grown(content, self._reach() * scales(frame.matrix)[1])
+        reach = grown(content, distance * scales(frame.matrix)[1])
         box = max(box[0], reach[0]), max(box[1], reach[1]), min(box[2], reach[2]), min(box[3], reach[3])
         shades = (CLEAR, *(faded(tint, step / 4) for tint in tints for step in (1, 2, 3, 4)))
         return Shape(box, Flat(shades), clips=frame.clips, layers=frame.layers)

@@ -33,6 +33,8 @@ _LIKELY = {
     "liberation serif|tinos|times": ("times",),
     "(?<!sans )serif|georgia": _SERIF,
 }
+OVERHANG = (50, 120)
+"""How far italics may lean out before and after their upright box."""
 _KERNING = 0.97
 """Kerning, which the tables lack, narrows a word by up to this."""
 
@@ -64,7 +66,7 @@ def _range(text: str, family: str, bold: bool, italic: bool) -> tuple[Extent, Ex
     if not (narrow.ink and wide.ink):
         return narrow, wide
     left, top, right, bottom = union(extent.ink for extent in found if extent.ink)
-    before, after = (50, 120) if italic else (0, 0)
+    before, after = OVERHANG if italic else (0, 0)
     return (
         Extent(narrow.advance * _KERNING, (left - before, top, narrow.ink[2] * _KERNING, bottom)),
         Extent(wide.advance, (wide.ink[0] - before, top, right + after, bottom)),

@@ -59,7 +59,7 @@ def _pen(frame: Frame, survey: Survey) -> Pen:
     try:
         pen = _inked(size, frame, survey)
     except UnknownError as error:
-        return Pen(size, doubt=f"a paint with {error}")
+        return Pen(size, doubt=f"its paint ({error})")
     spaced = style.letter_spacing or style.word_spacing or style.shift or any(baseline_drop(style))
     if pen.inks and not (spaced or style.stroke or b or c or a < 0 or style.case != "none" or style.direction != "ltr"):
         pen.lines = face_of(style, frame.terms.fonts).lines if frame.terms.fonts else None

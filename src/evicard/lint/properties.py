@@ -14,7 +14,6 @@ Reader: TypeAlias = Callable[[str, Style], object]
 
 URL = re.compile(r"""url\(\s*["']?\s*([^"')]*?)\s*["']?\s*\)""", re.IGNORECASE)
 SIZES = {"xx-small": 9, "x-small": 10, "small": 13, "medium": 16, "large": 18, "x-large": 24, "xx-large": 32}
-_LIGHT_DARK = re.compile(r"light-dark\(((?:[^(),]|\([^()]*\))+),(.+)\)")
 _DISPLAYS = "inline block inline-block flex inline-flex grid table table-cell table-row list-item inline-table"
 _BASELINES = (
     "auto alphabetic baseline middle central hanging mathematical ideographic "
@@ -73,9 +72,7 @@ def _width(text: str, style: Style) -> float:
 
 
 def _colour(text: str, style: Style) -> Colour | str:
-    if both := _LIGHT_DARK.fullmatch(text):
-        text = both[2 if style.is_dark else 1].strip()
-    return "currentcolor" if text.lower() == "currentcolor" else colour(text)
+    return "currentcolor" if text.lower() == "currentcolor" else colour(text, style.is_dark)
 
 
 def _paint(text: str, style: Style) -> PaintValue:
@@ -133,6 +130,8 @@ PAINT: dict[str, tuple[str, Reader]] = {
     "fill-rule": ("fill_rule", _word("nonzero evenodd")),
     "clip-rule": ("clip_rule", _word("nonzero evenodd")),
     "clip-path": ("clip_path", _reference),
+    "mask": ("mask", _reference),
+    "mask-type": ("mask_type", _word("luminance alpha")),
     "stroke-opacity": ("stroke_opacity", _alpha),
     "stroke-dasharray": ("dashed", lambda text, _: text.lower() not in ("none", "0")),
     "paint-order": ("stroke_first", _stroke_first),
@@ -159,11 +158,14 @@ PLACE: dict[str, tuple[str, Reader]] = {
     "marker-end": ("marker_end", _reference),
     # Only the root has a background, so it is read there.
     "background-color": ("background", lambda text, _: text),
+    "background-image": ("background_image", lambda text, _: text),
 }
 READ = TEXT | PAINT | PLACE
 
 
 def read_background(style: Style) -> Colour:
+    if style.background_image != "none":
+        raise UnknownError("a background image")
     try:
         return style.colour_of(_paint(str(style.background or "none"), style))
     except UnknownError:
@@ -188,14 +190,14 @@ NEUTRAL_TEXT = {
     "text-decoration-line": "none underline",
     "text-shadow": "none",
 }
-NEUTRAL_PAINT = {"mask": "none", "mask-image": "none", "mix-blend-mode": "normal", "clip": "auto"}
+NEUTRAL_PAINT = {"color-interpolation": "auto srgb", "mask-image": "none", "mix-blend-mode": "normal", "clip": "auto"}
 NEUTRAL_PLACE = dict.fromkeys(("animation", "animation-name", "scale", "rotate", "translate", "offset-path"), "none")
 NEUTRAL = NEUTRAL_TEXT | NEUTRAL_PAINT | NEUTRAL_PLACE
 
 GEOMETRY = frozenset(("x", "y", "width", "height", "cx", "cy", "r", "rx", "ry"))
 BOX = re.compile("(margin|padding|border)(-.*)?")
 HARMLESS = re.compile(
-    r"-inkscape-.*|inkscape-.*|solid-(color|opacity)|enable-background|isolation|mask-type|lighting-color"
+    r"-inkscape-.*|inkscape-.*|solid-(color|opacity)|enable-background|isolation|lighting-color"
     r"|(shape|text|image|color)-rendering|color-interpolation-filters|stroke-dashoffset|-(webkit|moz-osx)-font-smoothing"
     r"|font-(kerning|variant-ligatures|optical-sizing|synthesis)|text-decoration-(color|style)|kerning"
     r"|cursor|pointer-events|(-\w+-)?user-select|touch-action|transition(-.*)?|will-change|outline(-offset)?"
@@ -206,8 +208,8 @@ HARMLESS = re.compile(
 """Editors' notes, hints, and page layout that does not apply inside an SVG image."""
 
 ATTRIBUTES = frozenset(
-    (READ.keys() | NEUTRAL_TEXT.keys() | {"mask", "clip"})
+    (READ.keys() | NEUTRAL_TEXT.keys() | {"clip", "color-interpolation"})
     - {"font-variant-numeric", "white-space", "white-space-collapse", "text-transform", "color-scheme", "transform-box"}
-    - {"background-color", "font-feature-settings", "font-variation-settings", "text-shadow"}
+    - {"background-color", "background-image", "font-feature-settings", "font-variation-settings", "text-shadow"}
 )
 """The properties that are also attributes. A browser ignores any other attribute with a property's name."""

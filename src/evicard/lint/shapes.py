@@ -101,8 +101,7 @@ def painted(outline: Outline, frame: Frame, survey: Survey) -> list[Shape]:
         spike = max(1.5, style.miter_limit) if style.join == "miter" and not outline.inner else 1.5
         stroke = Stroke(outline.trace, matrix, style, half)
         area = _Area(grown(box, shown * spike), stroke, _inner(outline, frame, shown), True)
-        # A line thinner than a pixel only tints the pixels that it crosses.
-        strokes = _filled(area, style.stroke, style.stroke_opacity * min(1, 2 * shown), outline, frame, survey)
+        strokes = _filled(area, style.stroke, style.stroke_opacity, outline, frame, survey)
         shapes = strokes + shapes if style.stroke_first else shapes + strokes
     return shapes
 
@@ -131,6 +130,6 @@ def _filled(
                 return []
             luminance = 0 if frame.clips else plain_luminance(paint, frame)
         except UnknownError as error:
-            doubt = f"a paint with {error}"
+            doubt = f"its paint ({error})"
     paint = paint or Flat(())
     return [Shape(area.box, paint, area.region, area.inner, area.hollow, luminance, frame.clips, frame.layers, doubt)]

@@ -24,8 +24,8 @@ class Style(Struct, eq=False):
     material: bool = False
 
     size: float = 16
-    size_is_default: bool = True
-    """No absolute size was set above, so a browser uses its smaller default for `monospace`."""
+    size_keyword: str = "medium"
+    """The keyword that gave the size, `relative` for a multiple of one, or nothing for an absolute size."""
     root_size: float | None = None
     family: str = ""
     weight: float = 400
@@ -63,12 +63,15 @@ class Style(Struct, eq=False):
     origin: str = "0 0"
     transform_box: str = "view-box"
     clip_path: str | None = None
+    mask: str | None = None
+    mask_type: str = "luminance"
     filter: str | None = None
     overflow: str | None = None
     alignment: str = "auto"
     shift: float = 0
     vector_effect: str = "none"
-    background: PaintValue = None
+    background: str | None = None
+    background_image: str = "none"
     stop_color: PaintValue = BLACK
     stop_opacity: float = 1
     flood_color: PaintValue = BLACK
@@ -91,11 +94,14 @@ class Style(Struct, eq=False):
         return "dark" in self.schemes and (self.dark or "light" not in self.schemes)
 
     @property
+    def has_markers(self) -> bool:
+        return bool(self.marker_start or self.marker_mid or self.marker_end)
+
+    @property
     def is_linked(self) -> bool:
         """Whether the style points at other elements, so that what it draws depends on the file."""
         paints = isinstance(self.fill, str) or isinstance(self.stroke, str)
-        markers = self.marker_start or self.marker_mid or self.marker_end
-        return bool(paints or markers or self.clip_path or self.filter or self.external)
+        return bool(paints or self.has_markers or self.clip_path or self.mask or self.filter or self.external)
 
     def length(self, text: str, whole: float | None = None) -> float:
         return units.length(text, self.size, self.root_size or self.size, whole)
@@ -113,5 +119,5 @@ INITIAL = Style()
 NOT_INHERITED = (
     *("displayed", "opacity", "transform", "origin", "transform_box", "clip_path", "filter", "overflow", "alignment"),
     *("shift", "vector_effect", "background", "stop_color", "stop_opacity", "flood_color", "flood_opacity"),
-    *("css_geometry", "css_box", "external"),
+    *("css_geometry", "css_box", "external", "background_image", "mask", "mask_type"),
 )

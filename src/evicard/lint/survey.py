@@ -36,7 +36,7 @@ class Survey:
 
     def inspect(self, external: Named, doubts: Named, *, attributes_only: bool) -> None:
         """Adds what is wrong with the file as a whole to the two lists."""
-        root, styles = self.root, []
+        root, styles, copies = self.root, [], False
         for instruction in (*root.itersiblings(preceding=True), *root.itersiblings()):
             if getattr(instruction, "target", None) == "xml-stylesheet":
                 external.append((instruction, instruction.get("href") or "a style sheet"))
@@ -53,6 +53,9 @@ class Survey:
                 styles.append(element)
             elif name in _ANIMATIONS:
                 self._animate(element, name)
+            copies |= name == "use"
+        if copies:
+            self.refuse_runaway_copies()
         if styles:
             from evicard.lint.css import Sheets
 
@@ -126,13 +129,21 @@ class Survey:
 
     @cached_property
     def allowance(self) -> int:
-        """How many elements may be drawn as copies. Asking refuses a `<use>` cycle or explosion before any is drawn."""
-        count = sum(1 for _ in self.root.iter())
-        if self._weight(self.root, {}, 0) > COPIES + 11 * count:
-            raise too_many_copies()
-        return COPIES + 10 * count
+        """The most weight that may be drawn."""
+        return COPIES + 10 * sum(map(_own_weight, self.root.iter()))
 
-    def _weight(self, element: Element, weights: dict[Element, int], depth: int) -> int:
+    def refuse_runaway_copies(self) -> None:
+        """A `<use>` cycle or explosion is found by counting, before any copy is drawn."""
+        if self.weight(self.root) > self.allowance:
+            raise too_many_copies()
+
+    @cached_property
+    def _weights(self) -> dict[Element, int]:
+        return {}
+
+    def weight(self, element: Element, depth: int = 0) -> int:
+        """About how many plain elements it takes as long to draw as this one, with all its copies."""
+        weights = self._weights
         if weights.get(element) == 0:
             raise refusal("<use> elements refer to one another in a cycle", element, "break the cycle")
         if element not in weights:
@@ -141,8 +152,12 @@ class Survey:
             weights[element] = 0
             target = self.target(href_of(element)) if element.tag == SVG + "use" else None
             below = element if target is None else [target]
-            weights[element] = 1 + sum(self._weight(child, weights, depth + 1) for child in below)
+            weights[element] = _own_weight(element) + sum(self.weight(child, depth + 1) for child in below)
         return weights[element]
+
+
+def _own_weight(element: Element) -> int:
+    return 1 + len(element.get("d") or element.get("points") or "") // 400 + len(element.text or "") // 100
 
 
 _START = {dark: Style(dark=dark) for dark in (False, True)}

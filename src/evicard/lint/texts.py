@@ -9,6 +9,7 @@ from evicard.lint.document import SVG, Element, name_of
 from evicard.lint.frame import Frame
 from evicard.lint.geometry import Box, corners, grown, keeps_axes, mapped, mapped_box, multiply, scales, union
 from evicard.lint.layout import Block, Run, Span
+from evicard.lint.metrics import OVERHANG
 from evicard.lint.paths import rounded_box
 from evicard.lint.pens import Pen, least_size, pen_of, stroke_ems
 from evicard.lint.regions import Fill
@@ -21,6 +22,7 @@ MATERIAL = re.compile(
     r"\d|(?<![A-Za-z])(?:(?i:pass(?:ed)?|fail(?:ed|ure)?)|GAP|OK|SUCCESS|ERROR|SKIPPED|TIMEOUT|NOT_RUN)(?![A-Za-z])"
 )
 _INLINE = (SVG + "tspan", SVG + "a", SVG + "textPath")
+_QUOTED = 200
 # Lengths in ems.
 _GRAZE = 0.03
 """In a font that is only estimated, a touch of less than this is no collision."""
@@ -92,7 +94,7 @@ class TextReader:
             source = named.get(run.start, source) or run
             if run.boxes:
                 pen = pen_of(run.frame, self._survey)
-                texts.append((run.element, _text(run, pen, source.text.strip(), leasts[source.start], block)))
+                texts.append((run.element, _text(run, pen, source.text[:_QUOTED].strip(), leasts[source.start], block)))
                 for shape in _surroundings(run, pen, leasts[source.start]):
                     self._scene.add_shape(run.element, shape)
         for element, text in texts:
@@ -117,12 +119,21 @@ def _text(run: Run, pen: Pen, content: str, least: float | None, block: object) 
         frame.clips,
         frame.layers,
         block=block,
-        core=mapped(frame.matrix, corners(_padded(run.boxes[-1], -_GRAZE * style.size))),
+        core=mapped(frame.matrix, corners(_padded(_upright(run), -_GRAZE * style.size))),
         squeezed=run.stretch < 1,
         crowded=run.crowded,
         drowned=stroke > _FLOOD and (len(pen.inks) > 1 or style.fill is None),
     )
     return text if keeps_axes(frame.matrix) else replace(text, turned=mapped(frame.matrix, corners(box)))
+
+
+def _upright(run: Run) -> Box:
+    """Neighbours in one text lean the same way, so the lean of italics brings them no closer."""
+    (left, top, right, bottom), style = run.boxes[-1], run.frame.style
+    if not style.italic or run.frame.terms.fonts:
+        return left, top, right, bottom
+    before, after = (lean * style.size * run.stretch / 1000 for lean in OVERHANG)
+    return left + before, top, max(left + before, right - after), bottom
 
 
 def _padded(box: Box, margin: float) -> Box:

@@ -5,13 +5,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from evicard.lint.cascade import STYLING, computed
+from evicard.lint.cascade import STYLING
 from evicard.lint.document import SVG, Element, href_of, name_of
-from evicard.lint.frame import Frame, Given, fitted, within_reach
-from evicard.lint.geometry import ANYWHERE, NOWHERE, mapped_box, multiply, translated, union
+from evicard.lint.entering import Entrance, is_self_contained, viewport_of
+from evicard.lint.frame import Frame, Given
+from evicard.lint.geometry import ANYWHERE, NOWHERE, mapped_box, union
 from evicard.lint.pens import Slot, pen_of
-from evicard.lint.scene import Layer, Scene, Shape
-from evicard.lint.shapes import SHAPES, clip_to, in_doubt, outline_of, painted
+from evicard.lint.scene import Scene, Shape
+from evicard.lint.shapes import SHAPES, in_doubt, outline_of, painted
 from evicard.lint.survey import DEPTH, Survey, too_deep, too_many_copies
 from evicard.lint.texts import TextReader
 from evicard.lint.units import UnknownError
@@ -24,21 +25,19 @@ _SHARING = frozenset((*SHAPES, "text", "g"))
 _LAID_OUT = frozenset(("dx", "dy", "rotate", "textLength"))
 
 
-class Walker:
+class Walker(Entrance):
     """Elements that draw the same wherever they stand are looked up in `Frame.known`, and not read again."""
 
-    __slots__ = ("_copies", "_copy_of", "_depth", "learnt", "scene", "skipped", "survey", "with_text")
-
     def __init__(self, scene: Scene, survey: Survey) -> None:
-        self.scene, self.survey = scene, survey
+        super().__init__(scene, survey)
         self.learnt = 0
         """How many entries this walk has added to frames."""
         self.skipped = False
         """Whether there are elements that the walk did not enter."""
         self.with_text: list[Element] = []
         """The `<use>` elements that drew text."""
-        self._copy_of: Element | None = None
-        self._depth = self._copies = 0
+        self._open_markers: tuple[Element, ...] = ()
+        self._depth = self._marked = 0
 
     def children(self, parent: Any, frame: Frame) -> None:
         self._depth += 1
@@ -104,56 +103,7 @@ class Walker:
                 self.learnt += 1
         return frame
 
-    def enter(self, element: Element, name: str, attributes: Any, parent: Frame) -> Frame:
-        """The frame in which an element is drawn."""
-        style = computed(parent.style, attributes, self.survey.matched(element, self._copy_of))
-        frame = Frame(
-            parent.terms, style, parent.matrix, parent.viewport, parent.clips, parent.layers, 1, parent.hidden
-        )
-        if name == "tspan":
-            frame.alpha = parent.alpha
-            if style.clip_path or style.filter:
-                frame.style = replace(style, doubt="a clip path or filter on part of a text")
-        else:
-            try:
-                frame.matrix = parent.transformed(style)
-                if name == "use":
-                    frame.matrix = translated(
-                        frame.matrix, frame.x(element.get("x", "0")), frame.y(element.get("y", "0"))
-                    )
-            except UnknownError as error:
-                frame.style = replace(style, doubt=str(error))
-        self.settle(element, name, frame)
-        return frame
-
-    def settle(self, element: Element, name: str, frame: Frame) -> None:
-        """Applies display, opacity and the clip path to a new frame."""
-        style = frame.style
-        self.scene.external += [(element, address) for address in style.external]
-        if frame.terms.fonts and element.get("style") is not None:
-            self.scene.doubts.append((element, "a card is drawn with attributes only, not with the attribute style"))
-        if not (frame.hidden or style.doubt):
-            if not style.displayed:
-                frame.hidden = "display is none"
-            elif not style.opacity and not style.paint_doubt and name != "tspan":
-                frame.hidden = "its opacity is 0"
-        if name in (*SHAPES, "text", "tspan"):
-            frame.alpha *= style.opacity
-        elif style.opacity < 1:
-            frame.layers += (Layer(style.opacity),)
-        if style.clip_path and name != "tspan" and not frame.hidden:
-            from evicard.lint.effects import clips_of
-
-            try:
-                if name in ("svg", "symbol"):
-                    raise UnknownError("on an <svg> or <symbol>")
-                frame.clips += clips_of(style.clip_path, frame, self.survey)
-            except UnknownError as error:
-                frame.style = replace(style, paint_doubt=f"clip-path ({error})")
-
     def draw(self, element: Element, name: str, given: Given, frame: Frame) -> None:
-        if self._copy_of is not None:
-            self._count_copy()
         try:
             if frame.style.filter and not frame.hidden:
                 self._filtered(element, frame, lambda inner: self._content(element, name, given, inner))
@@ -176,7 +126,7 @@ class Walker:
             )
             reader.read(element, frame)
         elif name in ("svg", "symbol"):
-            self.children(element, _viewport(given, frame))
+            self.children(element, viewport_of(given, frame))
         elif name == "use":
             self._use(element, given, frame)
         elif name == "switch":
@@ -184,12 +134,12 @@ class Walker:
         elif name == "foreignObject":
             from evicard.lint.foreign import read_foreign
 
-            read_foreign(element, frame, self.scene, lambda child: self.survey.matched(child, self._copy_of))
+            read_foreign(element, frame, self.scene, lambda child: self.survey.matched(child, self.copy_of))
         else:
             self.skipped |= len(element) > 0
             for shape in self._shapes(name, given, frame):
                 self.scene.add_shape(element, shape)
-            if name in ("path", "line", "polyline", "polygon") and frame.style.is_linked:
+            if name in ("path", "line", "polyline", "polygon") and frame.style.has_markers:
                 self._markers(name, given, frame)
 
     def _shapes(self, name: str, given: Given, frame: Frame) -> list[Shape]:
@@ -200,48 +150,45 @@ class Walker:
             return []
         if name == "image":
             sized = "width" in given and "height" in given and not style.css_geometry and style.overflow is None
-            return [in_doubt(frame, "an <image>", mapped_box(frame.matrix, frame.area(given)) if sized else ANYWHERE)]
+            return [
+                in_doubt(
+                    frame,
+                    "the content of an <image>",
+                    mapped_box(frame.matrix, frame.area(given)) if sized else ANYWHERE,
+                )
+            ]
         outline = outline_of(name, given, frame)
         return painted(outline, frame, self.survey) if outline else []
 
     def _markers(self, name: str, given: Given, frame: Frame) -> None:
-        from evicard.lint.effects import markers
+        from evicard.lint.markers import markers
 
         style = frame.style
-        if not (style.marker_start or style.marker_mid or style.marker_end) or style.doubt or not _paints(frame):
+        if style.doubt or not _paints(frame) or not (outline := outline_of(name, given, frame)):
             return
-        outline, outer = outline_of(name, given, frame), self._copy_of
-        self._copy_of = None
-        try:
-            for marker, inner in markers(outline.trace() if outline else [], frame, self.survey):
-                self._count_copy(len(marker))
-                if style.paint_doubt:
-                    inner.style = replace(inner.style, paint_doubt=style.paint_doubt)
-                if frame.alpha * inner.style.opacity < 1:
-                    inner.layers += (Layer(frame.alpha * inner.style.opacity),)
+        for marker, inner in markers(outline.trace(), frame, self.survey):
+            if marker not in self._open_markers:  # A browser leaves out a marker inside itself.
+                self._marked += self.survey.weight(marker)
+                if self._marked > self.survey.allowance:
+                    raise too_many_copies()
+                outer = self.copy_of, self._open_markers
+                self.copy_of, self._open_markers = None, (*self._open_markers, marker)
                 self.children(marker, inner)
-        finally:
-            self._copy_of = outer
-
-    def _count_copy(self, count: int = 1) -> None:
-        self._copies += count
-        if self._copies > self.survey.allowance:
-            raise too_many_copies()
+                self.copy_of, self._open_markers = outer
 
     def _use(self, element: Element, given: Given, frame: Frame) -> None:
-        self._count_copy()
         if frame.style.doubt and not frame.hidden:
             self.scene.add_shape(element, in_doubt(frame, frame.style.doubt))
         target = self.survey.target(href_of(element))
         name = None if target is None else "symbol" if target.tag == SVG + "symbol" else _DRAWN.get(str(target.tag))
         if target is None or name is None:
             return
-        outer, self._copy_of, before = self._copy_of, target, len(self.scene.texts)
+        outer, self.copy_of, before = self.copy_of, target, len(self.scene.texts)
         attributes = target.items()
         inner = self.enter(target, name, attributes, frame)
         sizes = {key: given[key] for key in ("width", "height") if key in given and name in ("svg", "symbol")}
         self.draw(target, name, dict(attributes) | sizes, inner)
-        self._copy_of = outer
+        self.copy_of = outer
         if len(self.scene.texts) > before:
             self.with_text.append(element)
 
@@ -260,7 +207,7 @@ class Walker:
     def _filtered(self, element: Element, frame: Frame, content: Callable[[Frame], None]) -> None:
         from evicard.lint.filters import Filter
 
-        scene, effect = self.scene, Filter(frame, self.survey)
+        scene, effect = self.scene, Filter(frame, self.survey, self.scene.budget)
         inner = replace(frame, clips=frame.clips + effect.clips(), known=None, pen=None)
         if not effect.is_shadow:
             inner.style = replace(frame.style, paint_doubt=effect.name)
@@ -271,24 +218,6 @@ class Walker:
         scene.shapes[slot] = effect.underlay(union(boxes))
 
 
-def is_self_contained(frame: Frame, element: Element) -> bool:
-    """Whether a frame may serve other elements and files: it is no layer, links to nothing and reports nothing."""
-    return not (frame.layers or frame.style.is_linked or element.get("style") is not None)
-
-
 def _paints(frame: Frame) -> bool:
     style = frame.style
     return not frame.hidden and (style.visibility == "visible" or bool(style.paint_doubt))
-
-
-def _viewport(given: Given, frame: Frame) -> Frame:
-    if frame.style.css_geometry:
-        raise UnknownError("a size in CSS on an inner <svg> or <symbol>")
-    area = frame.area(given, "100%")
-    fit, viewport = fitted(given, area)
-    inner = replace(frame, matrix=within_reach(multiply(frame.matrix, fit)), viewport=viewport)
-    if area[0] >= area[2] or area[1] >= area[3]:
-        inner.hidden = frame.hidden or "its viewport has no area"
-    elif frame.style.overflow not in ("visible", "auto"):
-        inner.clips += (clip_to(area, frame, "an inner viewport"),)
-    return inner

@@ -16,7 +16,7 @@ def check(scene: Scene) -> list[Fault]:
     texts, faults = scene.texts, []
     for number, other in _swept(scene) if len(texts) <= _FEW else _indexed(scene):
         place = f"{excerpt(texts[other].content)} on line {scene.text_elements[other].sourceline}"
-        faults.append(scene.fault(number, f"collides with {place}"))
+        faults.append(scene.fault(number, f"collides with {place}", "move them apart, or show fewer labels"))
     return faults + [
         scene.fault(
             number, "is spaced so tightly that its glyphs collide", "remove the negative spacing or the textLength"

@@ -17,7 +17,7 @@ def check(scene: Scene) -> list[Fault]:
     ]
     for trouble in scene.troubles:
         if trouble.doubt and trouble.shape is not None:
-            cause = f"{scene.shape_name(trouble.shape)} may be behind or over it, with {trouble.doubt}"
+            cause = f"{scene.shape_name(trouble.shape)} may be behind or over it, and {trouble.doubt} is not understood"
             faults.append(scene.fault(trouble.text, f"cannot be judged: {cause}", _fix(trouble.doubt)))
     for element, message in scene.doubts:
         faults.append(Fault(element, message, _fix(message)))
