@@ -1,0 +1,27 @@
+from typing import Annotated
+
+import typer
+
+import evicard
+from evicard.base.text import plural
+from evicard.cli.options import DryRun, FormatOption, Jobs
+from evicard.cli.reporting import files, finish, progress, reported
+
+Directory = Annotated[str, typer.Argument(metavar="DIR", help="The folder to write to. It is made if it is missing.")]
+NoPng = Annotated[bool, typer.Option("--no-png", help="Leave out the PNGs, which take most of the time.")]
+
+
+def command(
+    directory: Directory, no_png: NoPng = False, dry_run: DryRun = False, jobs: Jobs = 0, format: FormatOption = None
+) -> None:
+    """Check, then write what may be published: SVG, PNG, evidence files, posts and a page.
+
+    \b
+    Examples:
+      evicard export dist
+      evicard export ../blog/static/evidence --dry-run
+    """
+    with reported(format), progress() as count:
+        report = evicard.export(directory, ".", dry_run=dry_run, jobs=jobs, progress=count, png=not no_png)
+    lines = files(report, dry_run)
+    finish(report, format, [*lines, plural(report.cards, "card") + ("" if lines else ", up to date")])

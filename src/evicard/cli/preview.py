@@ -1,0 +1,25 @@
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from evicard.cli.reporting import reported
+
+Port = Annotated[
+    int | None,
+    typer.Option(min=0, max=65535, help="0 picks a free one. The default is 8437, or a free one if that is taken."),
+]
+
+
+def command(port: Port = None) -> None:
+    """Serve a live page of cards, posts and findings, on loopback. Writes nothing.
+
+    \b
+    Examples:
+      evicard preview
+      evicard preview --port 0
+    """
+    from evicard.project.previewing import preview
+
+    with reported(), suppress(KeyboardInterrupt):
+        preview(".", port=port, ready=lambda url: print(f"Preview at {url} (Ctrl+C stops it)", flush=True))

@@ -1,0 +1,25 @@
+// Reloads the preview when the project changes, and takes in the findings as the check of the whole project ends.
+
+const findings = document.querySelector("#findings > div");
+const standing = document.getElementById("standing");
+let told = null;
+
+// The findings scroll out of view; their summary stays in the bar.
+function summarise({ textContent, className } = findings.querySelector(".status")) {
+  Object.assign(standing, { textContent, className });
+}
+
+async function poll() {
+  try {
+    const state = await (await fetch("state.json")).json();
+    if (state.version !== document.body.dataset.version) return location.reload();
+    if (state.findings !== told) findings.innerHTML = told = state.findings;
+    summarise();
+  } catch {
+    summarise({ textContent: "The preview has stopped", className: "status gap" });
+  }
+  setTimeout(poll, document.hidden ? 1000 : 250);
+}
+
+summarise();
+poll();
