@@ -1,8 +1,9 @@
 """CPU time of every reader at a usual size and at ten times that, and of the JUnit reader beside junitparser.
 
-A ratio near 10 is linear. `--large` also reads a 100 MB JSON Lines file and prints the peak memory.
+A ratio near 10 is linear. `--large` reads a 100 MB JSON Lines file instead, and prints the peak memory.
 """
 
+import gc
 import json
 import sys
 import time
@@ -84,6 +85,7 @@ INPUTS: dict[str, dict[str, Callable[[int], str]]] = {
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
     times = []
     for _ in range(repeats):
+        gc.collect()
         start = time.process_time()
         work()
         times.append(time.process_time() - start)
@@ -116,13 +118,15 @@ def large() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # As the command line does.
     if "--large" in sys.argv:
         large()
+        return
     print(f"{'reader':16}{USUAL:>10,}{10 * USUAL:>10,}  ratio")
     for function, inputs in INPUTS.items():
         for name, make in inputs.items():
             usual = seconds(reading(function, name, make(USUAL).encode()), 2)
-            tenfold = seconds(reading(function, name, make(10 * USUAL).encode()))
+            tenfold = seconds(reading(function, name, make(10 * USUAL).encode()), 1 if usual > 0.1 else 2)
             print(f"{name:16}{usual:9.3f}s{tenfold:9.3f}s{tenfold / usual:7.1f}", flush=True)
     content = junit(10 * USUAL).encode()
     ours, theirs = seconds(reading("tests", "junit.xml", content), 5), seconds(lambda: with_junitparser(content), 5)

@@ -6,7 +6,7 @@ import sys
 import tempfile
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from reports.reading import CORPUS, ENTRIES
 from support import Project
@@ -63,6 +63,15 @@ def test_a_draft_follows_its_capture_from_red_to_green_to_a_crash(project):
         copying(project, source, 0, "--update")
         project.ok("build")
         assert (project.values("run")["verdict"], project.values("run")["values.total"]) == (verdict, total)
+
+
+@pytest.mark.parametrize("source", ["coverage-json/branch.json", "json/ruff-findings.json", "hyperfine/scan.json"])
+def test_a_draft_still_builds_when_a_later_run_leaves_no_report(project, source):
+    copying(project, source, 0, to="report.json")
+    drafted(project, "run.json")
+    copying(project, "absent.json", 0, "--update", to="report.json")
+    project.ok("build")
+    assert project.values("run")["verdict"] == "FAIL"
 
 
 def test_a_captured_benchmark_whose_command_failed_is_not_a_pass(project):
@@ -151,6 +160,7 @@ RECORDS = st.lists(st.dictionaries(KEYS, DATA, max_size=4), min_size=1, max_size
 
 @settings(max_examples=settings().max_examples // 4)
 @given(DATA, RECORDS)
+@example(None, [{"verdict": []}, {"verdict": {"ok": False}}] * 30)
 def test_any_data_gives_a_draft_that_builds(data, records):
     with tempfile.TemporaryDirectory() as folder:
         project = Project(folder).write("receipts/data.json", json.dumps(data)).write("receipts/rows.json", records)

@@ -1,6 +1,7 @@
 """A draft for a folder of attempts: all of them in order, the failed ones kept."""
 
 import re
+from itertools import islice
 from typing import Any
 
 from evicard.project.drafting import reports
@@ -13,7 +14,7 @@ from evicard.values.reports.gathering import Attached
 
 _NOTES = ("summary", "reason", "note", "message", "description", "title")
 _NUMBERS = ("attempt", "run", "number", "iteration")
-_GATES = 6
+_GATES, _FIELDS, _ATTEMPTS = 6, 400, 50
 
 
 def describe(draft: Draft, attempts: list[Value], attached: Attached, editor: Editor) -> None:
@@ -36,6 +37,9 @@ def describe(draft: Draft, attempts: list[Value], attached: Attached, editor: Ed
     elif all(isinstance(each, dict) for each in data):
         item |= _records(draft, attempts, editor)
     draft.header["subtitle"] = f"Attempts in order: {draft.named('tried', 'count(attempts)')}"
+    if len(attempts) > _ATTEMPTS:
+        item["each"] += f"[-{_ATTEMPTS}:]"
+        draft.header["subtitle"] += f", the last {hole(f'count(attempts[-{_ATTEMPTS}:])')} shown"
     if "verdict" in item:
         draft.header["verdict"] = re.sub(r"(?<=[ (])a(?=[.\[)])", "attempts[-1]", item["verdict"])
     draft.block("lineage", [item])
@@ -43,7 +47,8 @@ def describe(draft: Draft, attempts: list[Value], attached: Attached, editor: Ed
 
 def _records(draft: Draft, attempts: list[Value], editor: Editor) -> Item:
     rows = [fields(attempt.data) for attempt in attempts]
-    columns = {keys: [row.get(keys) for row in rows] for keys in dict.fromkeys(keys for row in rows for keys in row)}
+    every = dict.fromkeys(keys for row in rows for keys in row)
+    columns = {keys: [_at(attempt.data, keys) for attempt in attempts] for keys in islice(every, _FIELDS)}
     links = [keys for keys, column in columns.items() if _links(column, attempts)]
     columns = {keys: column for keys, column in columns.items() if editor.shows_field(keys, column)}
 
@@ -83,6 +88,13 @@ def _records(draft: Draft, attempts: list[Value], editor: Editor) -> Item:
     if time := time_key([attempt.data for attempt in attempts]):
         draft.header["at"] = hole(member("attempts[-1]", time))
     return item
+
+
+def _at(data: Any, keys: Keys) -> Any:
+    """None where a key is absent, and a list, which is never shown, where the attempt has another shape."""
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None if data is None else []
+    return data
 
 
 def _links(column: list[Any], attempts: list[Value]) -> bool:

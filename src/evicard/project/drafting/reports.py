@@ -88,6 +88,11 @@ def _command(draft: Draft, capture: dict[str, Any], editor: Editor, alone: bool)
         draft.block("scope", [item], yes="Written by the run", no="Not written")
 
 
+def _if_known(whole: str) -> str:
+    """A later run may crash and leave no report, and its card should still build."""
+    return f" if known({whole}) else []"
+
+
 def _tests(draft: Draft, result: Value, editor: Editor) -> None:
     if editor.shows(result.part("reason").data):
         draft.header["subtitle"] = "{{ _tests.reason }}"
@@ -95,9 +100,10 @@ def _tests(draft: Draft, result: Value, editor: Editor) -> None:
     shown["passed"] += "/" + shown.pop("total")
     draft.block("tiles", [{"label": key.capitalize(), "value": value} for key, value in shown.items()])
     named = [each for each in result.part("failing").data if each["name"] is not None][:ROWS]
-    if not named or not editor.shows(*(each["name"] for each in named), longest=300):
+    # Drafted for a green run too: an empty table is not drawn, and the next run may fill it.
+    if not editor.shows(*(each["name"] for each in named), longest=300):
         return
-    draft.values["_named"] = hole(f"where(_tests.failing, known(it.name))[:{ROWS}] if known(_tests.failing) else []")
+    draft.values["_named"] = hole(f"where(_tests.failing, known(it.name))[:{ROWS}]" + _if_known("_tests.failing"))
     item = {"each": "test in _named", "label": "{{ test.name }}", "verdict": "{{ verdict(test.status) }}"}
     if all(each["suite"] and editor.shows(each["suite"]) for each in named) and len({e["suite"] for e in named}) > 1:
         item["note"] = "{{ test.suite }}"
@@ -122,7 +128,9 @@ def _coverage(draft: Draft, result: Value, editor: Editor) -> None:
         (file for file in result.part("files").data or () if file["missed"]), key=lambda file: -file["missed"]
     )
     if worst and editor.shows(*(file["name"] for file in worst[:ROWS])):
-        each = f"file in sort(where(_coverage.files, it.missed > 0), -it.missed)[:{ROWS}]"
+        each = f"file in sort(where(_coverage.files, it.missed > 0), -it.missed)[:{ROWS}]" + _if_known(
+            "_coverage.files"
+        )
         cells = ["{{ file.name }}", "{{ file.missed }}", {"value": "{{ file.percent }}", "unit": "%"}]
         columns = ["File", "Lines missed", "Covered"]
         draft.block("table", [{"each": each, "cells": cells}], title="Most lines missed", columns=columns)
@@ -142,14 +150,16 @@ def _findings(draft: Draft, result: Value, editor: Editor) -> None:
         draft.header.setdefault("subtitle", "{{ _findings.reason }}")
     rules = result.part("rules").data[:ROWS]
     if rules and editor.shows(*(rule["name"] for rule in rules)):
-        item = {"each": f"rule in _findings.rules[:{ROWS}]", "label": "{{ rule.name }}", "value": "{{ rule.count }}"}
+        each = f"rule in _findings.rules[:{ROWS}]" + _if_known("_findings.rules")
+        item = {"each": each, "label": "{{ rule.name }}", "value": "{{ rule.count }}"}
         draft.block("bars", [item], title="Most frequent rules")
 
 
 def _benchmarks(draft: Draft, result: Value, editor: Editor) -> None:
     shown = list(result.elements())[: 3 * ROWS]
     cut = f"[:{len(shown)}]" if len(shown) < len(result.data) else ""
-    item = {"each": f"b in _benchmarks{cut}", "label": "{{ b.name }}", "value": "{{ duration(b.mean) }}"}
+    each = f"b in _benchmarks{cut}" + _if_known("_benchmarks")
+    item = {"each": each, "label": "{{ b.name }}", "value": "{{ duration(b.mean) }}"}
     if not editor.shows(*(timing.part("name").data for timing in shown), longest=300):
         item["label"] = "{{ redact(b.name) }}"
     spread = "{{ '± ' ~ duration(b.stddev) if known(b.stddev) else 'spread unknown' }}"
