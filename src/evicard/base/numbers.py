@@ -1,9 +1,12 @@
 """Numbers as their file wrote them: `0.80` stays `0.80`, and is exactly eight tenths."""
 
-from decimal import Decimal, InvalidOperation
+from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal, InvalidOperation
 
 from evicard.base import limits
 from evicard.base.findings import EvidenceError, excerpt
+
+EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
+"""The context in which sums and products lose no digit."""
 
 
 class Written(Decimal):

@@ -32,6 +32,8 @@ def explain(error: str, data: Any, schema: type) -> tuple[KeyPath, str, str]:
 
 def _in_words(types: str) -> str:
     names = [name for name in types.split(" | ") if name != "null"]
+    if {"str", "int", "bool"} <= {*names}:  # A bare number passes the schema only to meet the typed-number rule.
+        names = ["str", *(name for name in names if name == "object")]
     return " or ".join(_TERMS.get(name, name) for name in names)
 
 

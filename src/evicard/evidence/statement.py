@@ -4,7 +4,7 @@ It holds nothing else from a receipt, and nothing that depends on fonts or on th
 """
 
 from hashlib import sha256
-from typing import Annotated, Final, Literal
+from typing import Annotated, Any, Final, Literal
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -52,7 +52,7 @@ class Predicate(Struct, omit_defaults=True, kw_only=True, gc=False):
     values: list[Claim]
     literals: Annotated[list[str], Meta(description="Typed phrases that the typed-number rule was told to allow.")]
     verdict_words: Annotated[dict[str, Kind], Meta(description="The custom verdict words that were used.")]
-    definition: Annotated[dict[str, object], Meta(description="The card's definition, to recompute the values by.")]
+    definition: Annotated[dict[str, Any], Meta(description="The card's definition, to recompute the values by.")]
     each: Annotated[str | None, Meta(description="For a card of a batch, the path that `{each}` stands for.")] = None
 
 

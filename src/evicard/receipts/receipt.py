@@ -8,6 +8,11 @@ from evicard.receipts import formats
 _UNPARSED = object()
 
 
+def step(key: str | int) -> str:
+    """One step of a JSON Pointer."""
+    return "/" + key.replace("~", "~0").replace("/", "~1") if isinstance(key, str) else f"/{key}"
+
+
 class Receipt:
     """Only a `Store` makes these, after the bytes matched their pin (or, for `show`, with no pin to match)."""
 

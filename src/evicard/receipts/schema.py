@@ -1,8 +1,7 @@
 """Receipts held to their JSON Schema, in exact decimals. A `$ref` may name a file of the project, and nothing else."""
 
 import re
-from collections.abc import Iterator
-from fractions import Fraction
+from decimal import localcontext
 from itertools import islice
 from typing import Any
 from urllib.parse import quote, unquote
@@ -16,21 +15,21 @@ from referencing.jsonschema import DRAFT202012
 from evicard.base import limits
 from evicard.base.files import Root, project_name
 from evicard.base.findings import EvidenceError, Finding, Related, UsageError
-from evicard.base.numbers import Written
+from evicard.base.numbers import EXACT, Written
 from evicard.base.watchdog import within
 from evicard.receipts import formats
-from evicard.receipts.receipt import Receipt
+from evicard.receipts.receipt import Receipt, step
 
 _BASE = "file:///project/"
 
 
-def _is_integer(checker: object, instance: Any) -> bool:
-    return type(instance) is int or (type(instance) is Written and instance == instance.to_integral_value())
-
-
-def _multiple_of(validator: Any, step: Any, instance: Any, schema: Any) -> Iterator[ValidationError]:
-    if validator.is_type(instance, "number") and Fraction(instance) % Fraction(step):
-        yield ValidationError(f"{instance} is not a multiple of {step}")
+def _whole(data: Any) -> Any:
+    """`data` with 2.0 as 2: JSON Schema counts it an integer, and jsonschema does so only for floats."""
+    if type(data) is dict:
+        return {key: _whole(member) for key, member in data.items()}
+    if type(data) is list:
+        return [_whole(element) for element in data]
+    return int(data) if type(data) is Written and data == data.to_integral_value() else data
 
 
 def _is_time(instance: Any) -> bool:
@@ -46,18 +45,14 @@ class Schema:
         uri = _BASE + quote(self._path)
         contents = self._retrieve(uri).contents
         draft: Any = validators.validator_for(contents, Draft202012Validator)
-        exact = validators.extend(  # type: ignore[no-untyped-call]
-            draft, {"multipleOf": _multiple_of}, type_checker=draft.TYPE_CHECKER.redefine("integer", _is_integer)
-        )
         checker = type(draft.FORMAT_CHECKER)(())
         checker.checkers = dict(draft.FORMAT_CHECKER.checkers)
         checker.checks("date-time", ValueError)(_is_time)
-        # With its own $schema or $id, the schema would pick the stock validator again, or look for files on the web.
-        own = {key: value for key, value in contents.items() if key not in ("$schema", "$id")}
-        registry = Registry(retrieve=self._retrieve).with_resource(uri, DRAFT202012.create_resource(own))  # type: ignore[call-arg]
-        if isinstance(contents.get("$id"), str):
-            registry = registry.with_resource(contents["$id"].rstrip("#"), DRAFT202012.create_resource(own))
-        self._validator = exact({"$ref": uri}, registry=registry.crawl(), format_checker=checker)
+        # Under its own $id, the schema would look for its neighbours on the web.
+        own = Resource.from_contents({key: value for key, value in contents.items() if key != "$id"}, DRAFT202012)
+        names = [uri, *([contents["$id"].rstrip("#")] if isinstance(contents.get("$id"), str) else [])]
+        registry = Registry(retrieve=self._retrieve).with_resources((name, own) for name in names)  # type: ignore[call-arg]
+        self._validator = draft({"$ref": uri}, registry=registry.crawl(), format_checker=checker)
 
     def _retrieve(self, uri: str) -> Resource[Any]:
         if not uri.startswith(_BASE):
@@ -67,7 +62,7 @@ class Schema:
         if uri not in self._resources:
             path = unquote(uri.removeprefix(_BASE))
             try:
-                contents = formats.parse(self._root.read_text(path).encode(), "json")
+                contents = _whole(formats.parse(self._root.read_text(path).encode(), "json"))
                 contents = {"allOf": [contents]} if isinstance(contents, bool) else contents
                 if not isinstance(contents, dict):
                     raise SchemaError("it is not an object")
@@ -80,9 +75,9 @@ class Schema:
         return self._resources[uri]
 
     def enforce(self, receipt: Receipt) -> None:
-        data = receipt.data
+        data = _whole(receipt.data)
         try:
-            with within(limits.REGEX_SECONDS + len(receipt.content) // 100_000, "validating against the schema"):
+            with within(limits.REGEX_SECONDS + len(receipt.content) // 100_000, "validation"), localcontext(EXACT):
                 errors = [best_match([error]) for error in islice(self._validator.iter_errors(data), 10)]
         except Unresolvable as error:
             message = (
@@ -97,7 +92,7 @@ class Schema:
             raise EvidenceError.of(self._finding(receipt, error) for error in errors)
 
     def _finding(self, receipt: Receipt, error: ValidationError) -> Finding:
-        pointer = "".join("/" + str(key).replace("~", "~0").replace("/", "~1") for key in error.absolute_path)
+        pointer = "".join(map(step, error.absolute_path))
         said = re.sub(r"Decimal\('([^']*)'\)", r"\1", error.message)
         said = said if len(said) < 200 else f"the value fails '{error.validator}'"
         message = f"{pointer or 'the receipt'} does not meet the schema {self._path}: {said}"

@@ -2,19 +2,18 @@
 
 import operator
 from collections.abc import Callable
-from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from evicard.base import limits
 from evicard.base.findings import EvidenceError, UsageError
-from evicard.base.numbers import Written
+from evicard.base.numbers import EXACT, Written
 from evicard.values.model import Number
 
 NUMBERS = frozenset({int, Decimal, Written, Fraction})
 """Types are compared exactly, because `true` is not 1."""
 
-EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
 _MOST_DIGITS = 4 * limits.DIGITS
 _MOST = 10**_MOST_DIGITS
 

@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
-from evicard.receipts.receipt import Receipt
+from evicard.receipts.receipt import Receipt, step
 
 Number: TypeAlias = int | Decimal | Fraction
 Kind: TypeAlias = Literal["pass", "fail", "gap"]
@@ -64,11 +64,6 @@ class Value(Struct, gc=False):
 
     def elements(self) -> Iterator["Value"]:
         return map(self.part, range(len(self.data)))
-
-
-def step(key: str | int) -> str:
-    """One step of a JSON Pointer."""
-    return "/" + key.replace("~", "~0").replace("/", "~1") if isinstance(key, str) else f"/{key}"
 
 
 def whole(receipt: Receipt) -> Value:

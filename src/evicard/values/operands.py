@@ -8,8 +8,9 @@ from typing import Any
 from evicard.base.findings import EvicardError, EvidenceError, Finding, Related, UsageError, excerpt, nearest
 from evicard.base.numbers import Written
 from evicard.base.text import plural, printable
+from evicard.receipts.receipt import step
 from evicard.values.arithmetic import NUMBERS
-from evicard.values.model import Number, Shown, Source, Value, Verdict, step
+from evicard.values.model import Number, Shown, Source, Value, Verdict
 
 
 class MissingError(EvidenceError):

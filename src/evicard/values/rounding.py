@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from evicard.base import limits
-from evicard.values.arithmetic import EXACT
+from evicard.base.numbers import EXACT
 from evicard.values.model import Number, Shown
 
 Guard: TypeAlias = tuple[Callable[[Any, Any], bool], Number]
