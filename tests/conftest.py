@@ -16,6 +16,13 @@ def project(tmp_path):
     return Project(tmp_path / "project")
 
 
+@pytest.fixture(scope="session")
+def built_case_study(tmp_path_factory):
+    project = Project.copy_of("examples/case-study", tmp_path_factory.mktemp("case-study"))
+    project.ok("build")
+    return project.path
+
+
 @pytest.fixture
-def case_study(tmp_path):
-    return Project.copy_of("examples/case-study", tmp_path / "case-study")
+def case_study(built_case_study, tmp_path):
+    return Project.copy_of(built_case_study, tmp_path / "case-study")
