@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+PROJECTS := $(patsubst %/cards,%,$(wildcard examples/*/cards docs/*/cards)) .
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: cards check test bench record lock
+
+cards: .venv/.runtime  ## Build every project's cards and posts.
+	@set -e; for project in $(PROJECTS); do printf '%s: ' $$project; $(BIN)/evicard -C $$project build; done
+
+check: .venv/.runtime  ## What CI asks: every receipt, card and post still holds.
+	@set -e; for project in $(PROJECTS); do printf '%s: ' $$project; $(BIN)/evicard -C $$project check; done
+
+test: .venv/.dev  ## Lint, types and tests.
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest -n auto
+
+bench: .venv/.peers  ## Speed beside the peers, as ratios. Needs Node.js, and 25 GB of temporary space.
+	$(BIN)/python benchmarks/batches.py
+
+record: .venv/.peers  ## Capture new receipts for the README's cards.
+	$(BIN)/evicard capture tests --update --attach build/junit.xml -- pytest -q -n auto --junitxml=build/junit.xml
+	$(BIN)/evicard capture bench --update --attach build/bench.json -- python benchmarks/batches.py --json build/bench.json
+	$(BIN)/evicard build
+
+lock: .venv/.dev  ## Resolve the development dependencies again.
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate --group dev pyproject.toml -o requirements-dev.txt
+
+.venv/.runtime: pyproject.toml requirements-dev.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q -c requirements-dev.txt -e .
+	@touch $@
+
+.venv/.dev: .venv/.runtime
+	$(BIN)/python -m pip install -q -r requirements-dev.txt
+	@touch $@
+
+.venv/.peers: .venv/.dev benchmarks/peers/requirements.txt benchmarks/peers/package-lock.json
+	$(BIN)/python -m pip install -q -r benchmarks/peers/requirements.txt
+	cd benchmarks/peers && npm ci --no-audit --no-fund
+	@touch $@

@@ -1,0 +1,97 @@
+"""Times evicard beside the peers, as whole processes from an empty output folder, and prints the ratios.
+
+python benchmarks/batches.py [--cards 10000] [--rounds 3] [--json FILE]
+"""
+
+import argparse
+import json
+import os
+import platform
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from harness import EVICARD, FONTS, HERE, lineages, medians, peak_mib, timed, workload
+
+
+def ours(project: Path, *args: str):
+    return timed([EVICARD, "-C", project, *args], empty=project / "cards/runs" if args == ("build",) else None)
+
+
+def peer(name: str, project: Path):
+    fonts, out = project / ".fonts", project / f".{name}/out"
+    fonts.mkdir(exist_ok=True)
+    for font in FONTS.glob("Pretendard-*.otf"):
+        shutil.copy(font, fonts)
+    runner = [sys.executable, HERE / "peers/typst_card.py"] if name == "typst" else ["node", HERE / f"peers/{name}.mjs"]
+    return timed([*runner, project / "receipts/runs", out], empty=out, FONT_DIR=str(fonts), JOBS="4")
+
+
+def drawn(folder: Path) -> tuple[float, int]:
+    """The mean size of the cards in `folder` in kB, and the glyphs that they draw."""
+    sizes = [(len(card := path.read_bytes()), card.count(b"<use ")) for path in folder.glob("*.svg")]
+    return sum(size for size, _ in sizes) / len(sizes) / 1000, sum(glyphs for _, glyphs in sizes)
+
+
+def row(name: str, work: str, ours: float, other: float, against: str, unit: str = "s", **target: float) -> dict:
+    """The ratio says how many times better evicard is if the target is `at_least`, and what it costs if `at_most`."""
+    ratio = ours / other if "at_most" in target else other / ours
+    figures = {"evicard": round(ours, 3), "other": round(other, 3), "ratio": round(ratio, 3)}
+    return {"name": name, "work": work, "against": against, "unit": unit, **figures, **target}
+
+
+def rows(scratch: Path, cards: int, rounds: int) -> Iterator[dict]:
+    batch, what = workload(scratch / "batch", cards), f"{cards:,} cards"
+    big = medians(rounds, build=ours(batch, "build"), takumi=peer("takumi", batch), check=ours(batch, "check"))
+    yield row("batch", f"build, {what}", big["build"], big["takumi"], "takumi", at_least=2)
+    cold = workload(scratch / "cold", cards, "--cold")
+    times = medians(rounds, build=ours(cold, "build"), takumi=peer("takumi", cold))
+    yield row("cold", f"build, {what} of cold text", times["build"], times["takumi"], "takumi", at_least=1.5)
+    few = workload(scratch / "few", 3)
+    peers = {name: peer(name, few) for name in ("satori", "takumi", "typst")}
+    small = medians(5 * rounds, build=ours(few, "build"), one=ours(batch, "build", "runs/r00007"), **peers)
+    yield row("few", "build, 3 cards", small["build"], small["satori"], "satori", at_least=2)
+    for name in ("takumi", "typst"):
+        yield row(f"few_{name}", "build, 3 cards", small["build"], small[name], name)
+    yield row("check", f"check, {what}", big["check"], big["build"], "its build", at_most=1)
+    yield row("one", f"one card of {cards:,}, by name", small["one"], small["build"], "the 3-card build", at_most=2)
+    (size, glyphs), chains = drawn(batch / "cards/runs"), lineages(scratch / "chains", cards // 5, batch)
+    times = medians(rounds, chains=ours(chains, "build"), batch=ours(batch, "build"))
+    each = times["chains"] / drawn(chains / "cards/runs")[1] * 1e6, times["batch"] / glyphs * 1e6
+    yield row("lineages", f"{cards // 5:,} lineages, per glyph", *each, "the batch", "µs", at_most=2)
+    yield row("size", "size of a card", size, drawn(batch / ".takumi/out")[0], "takumi", "kB", at_most=1)
+    (batch / "cards/runs").rename(batch / ".built")
+    yield row(
+        "memory", f"memory, {what}", peak_mib([EVICARD, "-C", batch, "build"]), 300, "the budget", "MiB", at_most=1
+    )
+    huge = workload(scratch / "huge", 10 * cards)
+    times = medians(1, huge=ours(huge, "build"), batch=ours(batch, "build"))
+    yield row("tenfold", f"build, {10 * cards:,} cards", times["huge"], times["batch"], what, at_most=11)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cards", type=int, default=10_000)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--json", type=Path)
+    options, results = parser.parse_args(), []
+    with tempfile.TemporaryDirectory() as scratch:
+        for one in rows(Path(scratch), options.cards, options.rounds):
+            target = next(
+                (f"{key.replace('_', ' ')} {one[key]}" for key in ("at_least", "at_most") if key in one), "none"
+            )
+            figures = f"{one['evicard']:8.2f} against {one['other']:7.2f} {one['unit']:3} of {one['against']:16}"
+            print(f"{one['work']:32}{figures} {one['ratio']:5.2f}x  (target: {target})", flush=True)
+            results.append(one)
+    if options.json:
+        machine = {"cores": os.cpu_count(), "architecture": platform.machine(), "python": platform.python_version()}
+        options.json.parent.mkdir(exist_ok=True)
+        options.json.write_text(
+            json.dumps({"machine": machine, "cards": options.cards, "rows": results}, indent=1) + "\n"
+        )
+
+
+if __name__ == "__main__":
+    main()
