@@ -40,11 +40,12 @@ def read_regular(path: str | Path, limit: int = limits.SOURCE_BYTES, flags: int 
         os.close(descriptor)
 
 
-def natural(path: str) -> list[str]:
+def natural(path: str) -> str:
     """A sort key that puts 9 before 10."""
     parts = _DIGITS.split(path)
-    parts[1::2] = [digits.zfill(40) for digits in parts[1::2]]
-    return [*parts, "", path]
+    for at in range(1, len(parts), 2):
+        parts[at] = parts[at].zfill(40)
+    return "\1".join(parts) + "\0" + path
 
 
 def project_name(path: str) -> str:
@@ -76,7 +77,10 @@ class Root:
         if leaf == ".." or "\0" in name or name.startswith("/") or ":" in name[1:2]:
             raise RefusedFileError("it leads outside the project")
         if folder not in self._folders:
-            self._folders[folder] = self._inside(self.locate(folder) if folder else self.path) + os.sep
+            path = self.locate(folder) if folder else str(self.path)
+            # What lies above it is known to be real, so only a link here (or a junction) can lead elsewhere.
+            resolved = self._inside(path) if os.name == "nt" or os.path.islink(path) else path
+            self._folders[folder] = os.path.join(resolved, "")
         parent = self._folders[folder]
         return parent + (leaf if leaf.isascii() else self._spelling(parent, leaf))
 

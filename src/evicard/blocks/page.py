@@ -5,7 +5,7 @@ is what gives a block its height.
 """
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache, partial
 from math import ceil
 
 from markupsafe import Markup
@@ -21,6 +21,8 @@ from evicard.typeset.wrapping import narrowest, wrap
 
 Words = Piece | str | None
 _NOTHING = Markup()
+_markup = partial(str.__new__, Markup)  # Markup() itself first asks its argument for HTML, which is most of its cost.
+_blend = lru_cache(256)(blend)
 _MARK_SIZE = 16
 _MARKS = {
     "pass": '<path d="M{x} {y}m-4.5 0.5l3 3l6-7"',
@@ -37,6 +39,7 @@ class Style(Struct, frozen=True, gc=False):
     attributes: str
 
 
+@lru_cache(4096)
 def short(number: float) -> str:
     """A coordinate, to a tenth of a pixel."""
     return str(number) if type(number) is int else f"{number:.1f}".removesuffix(".0")
@@ -53,7 +56,8 @@ class Page:
     def _new_style(
         self, size: float, material: bool, color: str | None, bold: bool, mono: bool, tabular: bool
     ) -> Style:
-        size = ceil(max(size, self._contract.text, self._contract.material * material, 1))
+        # Body text rises with the values beside it, so that they keep one baseline.
+        size = ceil(max(size, self._contract.text, self._contract.material * (material or size >= 16), 1))
         line = round(size * (1.5 if size <= 18 else 1.3))
         attributes = f'font-size="{size}"' + ' font-weight="700"' * bold + f' font-family="{MONO}"' * mono
         attributes += ' font-variant="tabular-nums"' * tabular + f' fill="{escape(color or self.theme.text)}"'
@@ -80,9 +84,7 @@ class Page:
             return _NOTHING
         claim = words.claim
         style = self._style(size, claim is not None, color, bold, mono, tabular)
-        tail = (
-            f'{style.attributes} data-material="true" data-value="{claim}"' if claim is not None else style.attributes
-        )
+        marks = "" if claim is None else f' data-material="true" data-value="{claim}"'
         drawn = ""
         try:
             for line in wrap(words.text, style.face, width * 1000 / style.size + 0.5):
@@ -90,14 +92,15 @@ class Page:
                     left = x
                     if align != "left":
                         left += (width - style.face.lines[line].advance * style.size / 1000) / (1 + (align == "center"))
-                    drawn += f'<text x="{short(left)}" y="{short(y + style.baseline)}" {tail}>{escape(line)}</text>\n'
+                    place = f'x="{short(left)}" y="{short(y + style.baseline)}"'
+                    drawn += f"<text {place} {style.attributes}{marks}>{escape(line)}</text>\n"
                 y += style.line
         except UnfitError as error:
             raise _naming(error, words) from None
         self.y = y
         if y > self.bottom:
             self.bottom = y
-        return Markup(drawn)
+        return _markup(drawn)
 
     def measure(
         self, words: Words, size: float = 16, bold: bool = False, mono: bool = False, tabular: bool = False
@@ -147,20 +150,15 @@ class Page:
 
     def rect(self, x: float, y: float, width: float, height: float, fill: str, radius: float = 0) -> Markup:
         self.reach(y + height)
-        corner = f' rx="{short(radius)}"' if radius else ""
-        size = f'width="{short(width)}" height="{short(height)}"'
-        return Markup(f'<rect x="{short(x)}" y="{short(y)}" {size}{corner} fill="{escape(fill)}"/>\n')
+        return _rect(x, y, width, height, fill, radius)
 
     def tint(self, color: str, share: float = 0.11) -> str:
         """A pale form of `color`, on which it can still be read."""
-        return blend(color, self.theme.background, share)
+        return _blend(color, self.theme.background, share)
 
     def mark(self, kind: str, x: float, y: float, color: str | None = None) -> Markup:
         """A tick, a cross or a dotted ring, centred on `x`, `y`, so that a verdict never rests on colour alone."""
-        stroke = f' fill="none" stroke="{escape(color or self.theme.of(kind))}" stroke-width="2"'
-        return Markup(
-            _MARKS[kind].format(x=short(x), y=short(y)) + stroke + ' stroke-linecap="round" stroke-linejoin="round"/>\n'
-        )
+        return _mark(kind, x, y, color or self.theme.of(kind))
 
     def verdict_width(self, piece: Piece | None) -> int:
         return _MARK_SIZE + 4 + self.measure(piece, 16, True) if piece else 0
@@ -173,7 +171,9 @@ class Page:
             x, width = x + spare, width - spare
         mark = self.mark(piece.kind, x + _MARK_SIZE / 2 - 1, y + self.line_height() / 2)
         indent = _MARK_SIZE + 4
-        return mark + self.text(piece, x + indent, y, width - indent, 16, self.theme.of(piece.kind), True)
+        return _markup(
+            "".join((mark, self.text(piece, x + indent, y, width - indent, 16, self.theme.of(piece.kind), True)))
+        )
 
     def figure_width(self, item: Item, size: float = 16, bold: bool = True) -> int:
         value = item.value
@@ -203,6 +203,20 @@ class Page:
 
     def widest(self, pieces: Iterable[Words], size: float = 16, bold: bool = False) -> int:
         return max([self.measure(piece, size, bold) for piece in pieces], default=0)
+
+
+# The cards of a batch draw the same shapes in the same places again and again.
+@lru_cache(4096)
+def _rect(x: float, y: float, width: float, height: float, fill: str, radius: float) -> Markup:
+    corner = f' rx="{short(radius)}"' if radius else ""
+    size = f'width="{short(width)}" height="{short(height)}"'
+    return Markup(f'<rect x="{short(x)}" y="{short(y)}" {size}{corner} fill="{escape(fill)}"/>\n')
+
+
+@lru_cache(4096)
+def _mark(kind: str, x: float, y: float, color: str) -> Markup:
+    stroke = f'fill="none" stroke="{escape(color)}" stroke-width="2" stroke-linecap="round" stroke-linejoin="round"'
+    return Markup(f"{_MARKS[kind].format(x=short(x), y=short(y))} {stroke}/>\n")
 
 
 def _piece(words: object) -> Piece:

@@ -65,7 +65,7 @@ class Sandbox(SandboxedEnvironment):
     def __init__(self, loader: BaseLoader, cache: BytecodeCache | None = None) -> None:
         super().__init__(
             loader=loader,
-            autoescape=True,
+            autoescape=not isinstance(loader, BuiltIn),
             trim_blocks=True,
             lstrip_blocks=True,
             undefined=StrictUndefined,

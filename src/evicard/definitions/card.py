@@ -9,6 +9,7 @@ from evicard.definitions.settings import Table
 Typed: TypeAlias = str | int | float | bool
 """Text with `{{ holes }}`. The schema lets a bare number in, so that the typed-number rule is what refuses it."""
 Limit: TypeAlias = str | int | float
+Format = Literal["json", "jsonl", "csv", "csv-decimal-point", "csv-decimal-comma", "tsv", "toml", "yaml", "xml", "text"]
 Best = Annotated[str, Meta(description="`max` or `min`: which value is marked as the best.")]
 
 
@@ -140,7 +141,7 @@ class ReceiptSpec(Table, frozen=True):
 
     path: str
     schema: Annotated[str, Meta(description="The path of a JSON Schema that the receipt must meet.")] | None = None
-    format: Literal["json", "jsonl", "csv", "tsv", "toml", "yaml", "xml", "text"] | None = None
+    format: Format | None = None
     encoding: Annotated[str, Meta(description="For a file with no BOM that is not UTF-8, such as `cp949`.")] | None = (
         None
     )

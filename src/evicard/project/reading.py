@@ -64,7 +64,7 @@ class Reader:
 
         def attached(path: str) -> Value:
             receipts.append(self._store.receipt(project_name(path), keep=job.each is None))
-            return whole(receipts[-1])
+            return Value(None, receipt=receipts[-1])  # Unparsed: a capture may attach a picture too.
 
         scope = Scope(self.plan.words, attached)
         for name, (found, pattern) in self._verified(job).items():

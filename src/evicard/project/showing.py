@@ -54,7 +54,7 @@ def _attachment(capture: Path, path: str) -> Value:
     """It lies in the folder of the capture's name, beside the capture."""
     beside = "/".join(path.split("/")[1:])
     try:
-        return whole(_unpinned(path, Root(capture.parent).read(beside, limits.RECEIPT_BYTES)))
+        return Value(None, receipt=_unpinned(path, Root(capture.parent).read(beside, limits.RECEIPT_BYTES)))
     except OSError as error:
         raise EvidenceError("missing", f"cannot read the attachment: {error.strerror}", path) from None
 

@@ -1,9 +1,9 @@
 """Globs over what is pinned and what is on disk, so that a receipt that vanished or appeared is noticed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fnmatch import translate
-from functools import cached_property
+from functools import cache, cached_property
 
 from evicard.base.files import Root, natural
 
@@ -17,6 +17,12 @@ def is_glob(pattern: str) -> bool:
 def literal(path: str) -> str:
     """`path` as a glob that matches only itself."""
     return _WILD.sub(r"[\g<0>]", path)
+
+
+@cache
+def _matcher(part: str) -> Callable[[str], object]:
+    """An attempt saved as .JSON is still an attempt, and leaving it out would change a count."""
+    return re.compile(translate(part), re.IGNORECASE if is_glob(part) else 0).match
 
 
 class Tree:
@@ -53,8 +59,7 @@ class Tree:
         if part == "**":
             yield from self._match(folder, rest or ["*"])
             rest = parts
-        # An attempt saved as .JSON is still an attempt, and leaving it out would change a count.
-        fits = re.compile(translate(part), re.IGNORECASE if is_glob(part) else 0).match
+        fits = _matcher(part)
         for leaf, is_folder in self._children(folder).items():
             if leaf[0] != "." and (leaf == part or fits(leaf)):
                 if not rest:

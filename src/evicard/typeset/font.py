@@ -5,32 +5,21 @@ from functools import cached_property
 from pathlib import Path
 
 import uharfbuzz as hb
-from msgspec import Struct
 
-from evicard.typeset.pen import EM, Box, PathPen
+from evicard.typeset.pen import EM, PathPen
+from evicard.typeset.runs import ID, Run, raised
 
 # With any of these on, Pretendard draws 0x43 with a multiplication sign and a->b with an arrow.
 _FEATURES = {"calt": False, "liga": False, "clig": False}
 _LANGUAGE = "und"  # HarfBuzz would otherwise ask the locale.
 
 
-class Glyph(Struct, frozen=True, gc=False):
-    key: bytes
-    """Unique among a card's glyphs."""
-    path: bytes
-    """Its `<path>` element, from the key on."""
-    ink: Box | None
-
-
-Placed = tuple[Glyph, int, int]
-"""A glyph and the x and y of its origin."""
-
-
 class Font:
     def __init__(self, key: str, source: Path | bytes, *, index: int = 0, weight: int = 400, tabular: bool = False):
+        """`key` starts the ids of its glyphs."""
         self._key, self._source, self._index, self._weight = key, source, index, weight
-        self._features = {**_FEATURES, "tnum": tabular}
-        self._glyphs: dict[int, Glyph] = {}
+        self._features = {**_FEATURES, "tnum": True} if tabular else _FEATURES
+        self._glyphs: dict[int, Run] = {}
 
     @cached_property
     def _font(self) -> hb.Font:
@@ -52,25 +41,30 @@ class Font:
 
         return outliner(self._source, self._index, self._weight)
 
-    def shape(self, text: str) -> tuple[list[Placed], int] | None:
-        """The glyphs of `text` and its advance, or None if the font lacks one."""
+    def shape(self, text: str) -> tuple[list[Run], list[int]] | None:
+        """The glyphs of `text`, and the x of each followed by the x at which they end. None if the font lacks one."""
         buffer = hb.Buffer()
         buffer.add_str(text)
         buffer.language = _LANGUAGE
         buffer.guess_segment_properties()
         hb.shape(self._font, buffer, self._features)
-        placed, x, scale, glyphs = [], 0, EM / self._units, self._glyphs
-        for info, position in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
-            if not (number := info.codepoint):
-                return None
+        numbers, glyphs = [info.codepoint for info in buffer.glyph_infos], self._glyphs
+        if 0 in numbers:
+            return None
+        runs, xs, x, units = [], [], 0, self._units
+        for number, position in zip(numbers, buffer.glyph_positions, strict=True):
+            across, up, advance, _ = position.position
             glyph = glyphs.get(number) or self._outline(number)
-            placed.append((glyph, round((x + position.x_offset) * scale), round(position.y_offset * -scale)))
-            x += position.x_advance
-        return placed, round(x * scale)
+            runs.append(raised(glyph, up * EM // units) if up else glyph)
+            xs.append((x + across) * EM // units)
+            x += advance
+        xs.append(x * EM // units)
+        return runs, xs
 
-    def _outline(self, number: int) -> Glyph:
+    def _outline(self, number: int) -> Run:
         pen = PathPen(self._units)
         self._draw(number, pen)
-        key = f"{self._key}{number:x}"
-        self._glyphs[number] = Glyph(key.encode(), f'{key}" d="{pen.path()}"/>\n'.encode(), pen.bounds())
-        return self._glyphs[number]
+        key = f"{self._key}{number:x}".encode()
+        use, path = b'<use href="#%b%b"' % (ID, key), b'%b" d="%b"/>\n' % (key, pen.path().encode())
+        glyph = self._glyphs[number] = Run(0, pen.bounds(), use + b"/>", (path,), use + b' x="%d"/>')
+        return glyph

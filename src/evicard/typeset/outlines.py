@@ -6,12 +6,13 @@ Cards of every revision are verified by outlining their declared text again, so 
 import re
 from typing import Final
 
-from evicard.typeset.shaping import ID, Face, Fonts
+from evicard.typeset.runs import ID
+from evicard.typeset.shaping import Face, Fonts
 
 UNPAINTED: Final = 'fill-opacity="0"'
 
 # The one form in which a page writes text: its place, its style, and then data-* attributes.
-_TEXT = re.compile(rb'<text x="([^"]*)" y="([^"]*)" (font-size[^#>]*fill="[^"]*")([^>]*)>([^<]*)</text>')
+_TEXT = re.compile(rb'<text x="([^"]*)" y="([^"]*)" (font-size[^>]*?fill="[^"]*")([^>]*)>([^<]*)</text>')
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
 _DRAWN = (
     b'<g transform="matrix(%b %b %b)" %b>%b</g><text x="%b" y="%b" %b%b '

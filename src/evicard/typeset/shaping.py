@@ -1,5 +1,6 @@
 """Lines of text as positioned glyphs. Layout, the linter and the outlines all measure with these same shapes."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -11,14 +12,13 @@ from msgspec import Struct
 from unicode_segmentation_rs import graphemes
 
 from evicard.base.findings import UnfitError, excerpt
-from evicard.typeset.font import Font, Placed
-from evicard.typeset.pen import Box
+from evicard.typeset.font import Font
+from evicard.typeset.runs import Run, composed
 
 SANS: Final = "Pretendard, sans-serif"
 MONO: Final = "'JetBrains Mono', monospace"
-ID: Final = b"\0"
-"""Stands in cached markup for the prefix that makes a card's ids its own."""
 
+_HANGUL = re.compile("[가-힣]+").fullmatch
 _BUNDLED = Path(__file__).parent / "fonts"
 _T = TypeVar("_T")
 
@@ -36,75 +36,40 @@ class Memo(dict[str, _T]):
         return result
 
 
-class Run(Struct, frozen=True, gc=False):
-    """Shaped text, in thousandths of an em from the start of its baseline."""
-
-    advance: int
-    ink: Box | None
-    uses: bytes
-    """The `<use>` elements that draw it."""
-    glyphs: tuple[bytes, ...]
-    """The `<path>` elements that those refer to, from just after the prefix of their id."""
-
-
 class Face:
     """A font and its fallbacks. `words` and `lines` map text to its `Run`, and raise if a glyph is missing."""
 
     def __init__(self, fonts: Sequence[Font], emoji: Font) -> None:
         self._fonts, self._emoji = fonts, emoji
-        self.words = Memo(self._word, 20_000)
-        self.lines = Memo(self._line, 4000)
+        self._syllables = Memo(self._shaped, 12_000)
+        self.words = Memo(self._word, 5000)
+        self.lines = Memo(self._line, 500)
         self.space = self.words[" "].advance
 
     def _line(self, text: str) -> Run:
+        """Spaces collapse, as they do in SVG."""
         if " " not in text:
             return self.words[text]
-        x, uses, space = 0, b"", self.space
-        left = top = 10**9
-        right = bottom = -(10**9)
-        glyphs: tuple[bytes, ...] = ()
-        for word in map(self.words.__getitem__, text.split(" ")):
-            if ink := word.ink:
-                uses += b'<g transform="translate(%d)">%b</g>' % (x, word.uses) if x else word.uses
-                glyphs += word.glyphs
-                if x + ink[0] < left:
-                    left = x + ink[0]
-                if ink[1] < top:
-                    top = ink[1]
-                if x + ink[2] > right:
-                    right = x + ink[2]
-                if ink[3] > bottom:
-                    bottom = ink[3]
-            x += word.advance + space
-        return Run(x - space, (left, top, right, bottom) if uses else None, uses, glyphs)
+        words = self.words
+        return composed([words[word] for word in text.split(" ") if word], self.space)
 
     def _word(self, text: str) -> Run:
         if not text:
-            return Run(0, None, b"", ())
-        placed, advance = ("\ufe0f" not in text and self._fonts[0].shape(text)) or self._fall_back(text)
-        uses, paths = b"", []
-        left = top = 10**9
-        right = bottom = -(10**9)
-        for glyph, x, y in placed:
-            if ink := glyph.ink:
-                place = b' x="%d" y="%d"' % (x, y) if y else b' x="%d"' % x if x else b""
-                uses += b'<use href="#%b%b"%b/>' % (ID, glyph.key, place)
-                paths.append(glyph.path)
-                left, top = min(left, x + ink[0]), min(top, y + ink[1])
-                right, bottom = max(right, x + ink[2]), max(bottom, y + ink[3])
-        return Run(advance, (left, top, right, bottom) if uses else None, uses, tuple(paths))
+            return composed(())
+        # Hangul syllables neither kern nor join, so a new Korean word is made of shapes that are known already.
+        if _HANGUL(text):
+            return composed([*map(self._syllables.__getitem__, text)])
+        return self._shaped(text)
 
-    def _fall_back(self, text: str) -> tuple[list[Placed], int]:
-        placed: list[Placed] = []
-        x = 0
+    def _shaped(self, text: str) -> Run:
+        if "\ufe0f" not in text and (shaped := self._fonts[0].shape(text)):
+            return composed(shaped[0], 0, shaped[1])
+        runs = []
         for font, clusters in groupby(graphemes(text, True), lambda cluster: self._font_for(cluster, text)):
-            run = "".join(clusters)
-            if (shaped := font.shape(run)) is None:
-                raise _no_glyph(run[0], text)
-            glyphs, advance = shaped
-            placed += [(glyph, x + dx, dy) for glyph, dx, dy in glyphs]
-            x += advance
-        return placed, x
+            if (shaped := font.shape(part := "".join(clusters))) is None:
+                raise _no_glyph(part[0], text)
+            runs.append(composed(shaped[0], 0, shaped[1]))
+        return composed(runs)
 
     def _font_for(self, cluster: str, word: str) -> Font:
         if any(unicodedata.bidirectional(character) in ("R", "AL", "AN") for character in cluster):

@@ -16,6 +16,8 @@ _JOINT = re.compile(r"[_/.-]+|(?<=.)(?=[(\[])")
 
 def wrap(text: str, face: Face, limit: float) -> list[str]:
     """The lines of `text`, none wider than `limit` thousandths of an em. Only white space is ever left out."""
+    if (known := face.lines.get(text)) and known.advance <= limit:
+        return [text.strip(" ")] if "  " not in text else [" ".join(filter(None, text.split(" ")))]
     if "\n" in text or "\t" in text:
         return [line for part in text.replace("\t", " ").strip("\n").split("\n") for line in wrap(part, face, limit)]
     words, space = face.words, face.space

@@ -1,12 +1,14 @@
 """Syntax trees to closures, over an allowlist of nodes. Names and calls are checked before any receipt is read."""
 
 from collections.abc import Callable, Collection
+from operator import itemgetter
 from typing import Any
 
 from jinja2 import nodes
 
 from evicard.base import limits
 from evicard.base.findings import UsageError, nearest
+from evicard.receipts.receipt import step
 from evicard.values.arithmetic import OPERATIONS, subtract
 from evicard.values.comparing import ORDERS, contains, equal, ordered
 from evicard.values.functions import FUNCTIONS
@@ -45,12 +47,19 @@ def _name(node: nodes.Name, names: Names) -> Compiled:
         fix = "`it` exists only in a list function's second argument" if name == "it" else nearest(name, sorted(names))
         fix = "test for a GAP with known(x)" if name == "null" else fix
         raise UsageError("expression", f"'{name}' is not the name of a receipt or a value", fix=fix)
-    return lambda scope: scope[name]
+    return itemgetter(name)
 
 
 def _attribute(node: nodes.Getattr, names: Names) -> Compiled:
-    whole, key = compile_node(node.node, names), node.attr
-    return lambda scope: member(whole(scope), key)
+    whole, key, suffix = compile_node(node.node, names), node.attr, step(node.attr)
+
+    def run(scope: Scope) -> Value:
+        value = whole(scope)
+        if type(value.data) is dict and key in value.data:
+            return value.part(key, suffix)
+        return member(value, key)
+
+    return run
 
 
 def _index(value: Value, allowed: tuple[type, ...]) -> Any:

@@ -52,15 +52,15 @@ class Value(Struct, gc=False):
     receipt: Receipt | None = None
     """Set when this is a whole receipt."""
 
-    def part(self, key: str | int) -> "Value":
-        """The member or element `key`, which must exist."""
+    def part(self, key: str | int, suffix: str = "") -> "Value":
+        """The member or element `key`, which must exist. `suffix` is its pointer step, if that is at hand."""
         data = self.data[key]
         if type(data) is Value:
             return data
         if not self.located:
             return Value(data, self.sources)
         source = self.sources[0]
-        return Value(data, (Source(source.receipt, source.pointer + step(key)),), True)
+        return Value(data, (Source(source.receipt, source.pointer + (suffix or step(key))),), True)
 
     def elements(self) -> Iterator["Value"]:
         return map(self.part, range(len(self.data)))

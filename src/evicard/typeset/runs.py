@@ -1,0 +1,68 @@
+"""Shaped text. A word is composed from glyphs, and a line from words, in the same way."""
+
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+from msgspec import Struct
+
+from evicard.typeset.pen import Box
+
+ID: Final = b"\0"
+"""Stands in cached markup for the prefix that makes a card's ids its own."""
+_FAR: Final = 10**9
+
+
+class Run(Struct, frozen=True, gc=False):
+    """In thousandths of an em, from the start of the baseline."""
+
+    advance: int
+    ink: Box | None
+    uses: bytes
+    """The `<use>` elements that draw it."""
+    glyphs: tuple[bytes, ...]
+    """The `<path>` elements that those refer to, from just after the prefix of their id."""
+    moved: bytes | None = None
+    """For one glyph, its `<use>` with a place for an x, which is shorter than a group around it."""
+
+
+def raised(run: Run, by: int) -> Run:
+    """A mark, moved up to sit on its letter."""
+    if run.ink is None:
+        return run
+    left, top, right, bottom = run.ink
+    uses = b'<g transform="translate(0 %d)">%b</g>' % (-by, run.uses)
+    return Run(run.advance, (left, top - by, right, bottom - by), uses, run.glyphs)
+
+
+def composed(runs: Sequence[Run], gap: int = 0, xs: Iterable[int] | None = None) -> Run:
+    """`runs` one after another, `gap` apart; or at `xs`, whose one further element is where they end."""
+    places = None if xs is None else iter(xs)
+    uses: list[bytes] = []
+    glyphs: list[bytes] = []
+    left = top = _FAR
+    right = bottom = -_FAR
+    x = 0
+    for run in runs:
+        if places:
+            x = next(places)
+        if ink := run.ink:
+            moved = run.moved
+            uses.append(
+                run.uses if not x else moved % x if moved else b'<g transform="translate(%d)">%b</g>' % (x, run.uses)
+            )
+            glyphs += run.glyphs
+            west, north, east, south = ink
+            if x + west < left:
+                left = x + west
+            if x + east > right:
+                right = x + east
+            if north < top:
+                top = north
+            if south > bottom:
+                bottom = south
+        x += run.advance + gap
+    advance = next(places) if places else x - gap if runs else 0
+    if not uses:
+        return Run(advance, None, b"", ())
+    alone = len(runs) == 1 and uses[0] is runs[0].uses
+    return Run(advance, (left, top, right, bottom), b"".join(uses), tuple(glyphs), runs[0].moved if alone else None)
