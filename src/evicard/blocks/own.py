@@ -1,148 +1,175 @@
-"""What a project's template drew, as the plain SVG that a page writes. A number in it must be a listed one."""
+"""What a project's template drew, as the plain SVG that a page writes. Each refusal names the template's line."""
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 from lxml import etree
+from msgspec import Struct
 
-from evicard.base.findings import UnfitError, UsageError, excerpt
+from evicard.base.findings import EvicardError, UnfitError, UsageError, excerpt
 from evicard.base.text import escape, printable
-from evicard.blocks.page import short
-from evicard.evidence.card import Block, Item, Piece
-from evicard.evidence.typed import free_claims
+from evicard.blocks.listed import Listed
+from evicard.blocks.metered import Metered
+from evicard.blocks.origins import ORIGIN
+from evicard.blocks.page import Page, short
+from evicard.blocks.subset import PLACE, SHAPES, TYPE, Style, attributes_of, length, lowest, moved_down, outside
+from evicard.evidence.card import Block
 from evicard.typeset.shaping import MONO, Fonts
 from evicard.values.model import Kind
 
-_SHAPES = {"g", "rect", "circle", "ellipse", "line", "polyline", "polygon", "path"}
-_TYPE = {"font-size", "font-weight", "font-family", "font-variant", "text-anchor"}
-_PLACE = {"x", "y", "dx", "dy"}
-_PAINT = re.compile(r"(fill|stroke)(-[a-z]+)?|opacity|transform|display|visibility|data-[a-z-]+")
-_GEOMETRY = {"x", "y", "width", "height", "rx", "ry", "cx", "cy", "r", "x1", "y1", "x2", "y2", "d", "points"}
-_NUMBER = re.compile(r"\s*(-?\d{1,6}(?:\.\d*)?|-?\.\d+)(?:px)?\s*")
-_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
-Style = dict[str, str]
+_TALLEST = 1_000_000
+_BASELINES = {"middle": 0.26, "central": 0.36, "hanging": 0.76, "text-before-edge": 0.95, "auto": 0, "alphabetic": 0}
+"""How far under its `y` a text's baseline lies, in em."""
 
 
-def pieces_of(holder: Block | Item) -> Iterator[Piece]:
-    for name in holder.__struct_fields__:
-        value = getattr(holder, name)
-        if type(value) is Piece:
-            yield value
-        elif type(value) is list:
-            for item in value:
-                yield from pieces_of(item)
+class _Span(Struct):
+    text: str
+    style: Style
+    x: float
+    y: float
 
 
-class Rewriter:
-    """`bottom` is the lowest text or rectangle met, for a template that never says how tall it is."""
+class _Line(Struct):
+    """Spans that follow each other, and so are read as one text."""
 
-    def __init__(self, block: Block, fonts: Fonts, literals: Sequence[str], words: dict[str, Kind], ink: str) -> None:
-        self.bottom = 0.0
+    spans: list[_Span]
+    text: str
+    style: Style
+
+
+class OwnBlock:
+    """One drawing of one block. `ticks` takes the labels of the axes that `chart` draws in it."""
+
+    def __init__(self, page: Page, fonts: Fonts, sandbox: Metered, path: str) -> None:
         self.ticks: set[str] = set()
-        self._fonts, self._literals, self._words, self._ink = fonts, literals, words, ink
-        pieces = list(pieces_of(block))
-        self._values = {str(piece.claim): piece.text for piece in pieces if piece.claim is not None}
-        self._listed = {token for text in self._values.values() for token in self._tokens(text)}
-        self._texts = [" ".join(piece.text.split()) for piece in pieces]
+        self._page, self._fonts, self._sandbox, self._path = page, fonts, sandbox, path
 
-    def _tokens(self, text: str) -> list[str]:
-        return free_claims(text, (), self._words)
+    def draw(self, block: Block, context: dict[str, Any], literals: Sequence[str], words: dict[str, Kind]) -> str:
+        drawn, listed = self._sandbox.render(self._path, context), Listed(block, literals, words)
+        for path in self._sandbox.used:
+            for text, line in self._sandbox.typed[path]:
+                try:
+                    listed.refuse_typed(text)
+                except UnfitError as error:
+                    raise error.at(path, line) from None
+        parts = list(self._element(self._parsed(drawn), {"font-size": "16", "fill": self._page.theme.text}, 0))
+        if not self._page.bottom <= _TALLEST:
+            raise UsageError("limit", f"the block is past the limit of {_TALLEST:,} px in height", self._path)
+        lines = iter(self._judged([part for part in parts if isinstance(part, _Line)], listed))
+        body = "".join(part if isinstance(part, str) else next(lines) for part in parts)
+        return f'<g data-template="{escape(block.type)}">{body}</g>'
 
-    def rewrite(self, drawn: str) -> str:
+    def _parsed(self, drawn: str) -> etree._Element:
         try:
-            root = etree.fromstring(f"<g>{drawn}</g>".encode(), etree.XMLParser(remove_comments=True, remove_pis=True))
-        except (etree.XMLSyntaxError, UnicodeError) as error:
+            return etree.fromstring(f"<g>{drawn}</g>".encode(), etree.XMLParser(remove_comments=True, remove_pis=True))
+        except etree.XMLSyntaxError as error:
+            reason = re.sub(r",? (line|column) \d+", "", error.msg)
+            place = self._sandbox.origins.before(drawn, error.lineno or 0, self._path)
             fix = "draw the inside of an <svg>, and close every tag"
-            raise UsageError("template", f"the template's output is not well-formed SVG: {error}", fix=fix) from None
-        return "".join(self._element(root, {"font-size": "16", "fill": self._ink}, 0))
+            raise UsageError("template", f"the output is not well-formed SVG: {reason}", *place, fix) from None
 
-    def _element(self, element: etree._Element, inherited: Style, shift: float) -> Iterator[str]:
-        tag = etree.QName(element).localname
-        if tag not in _SHAPES and tag != "text":
-            raise _outside_subset(f"<{tag}>")
-        given = _attributes(element)
-        style = inherited | {key: value for key, value in given.items() if key in _TYPE or key == "fill"}
-        if moved := re.fullmatch(r"\s*translate\([^, ]+[, ]+([\d.]+)\s*\)\s*", given.get("transform", "")):
-            shift += _number(moved[1])
-        kept = {key: value for key, value in given.items() if key not in _TYPE and not key.startswith("data-")}
-        if tag == "text":
-            around = {key: value for key, value in kept.items() if key not in _PLACE and key != "fill"}
-            yield f"<g{_spelt(around | {'stroke': 'none'})}>{''.join(self._text(element, style, shift))}</g>\n"
-            return
-        if loose := "".join([element.text or "", *(child.tail or "" for child in element)]).strip():
-            raise UsageError("template", f"{excerpt(loose)} is outside any <text>", fix="draw it with text(...)")
-        if tag == "rect" and _NUMBER.fullmatch(given.get("height", "")):
-            self.bottom = max(self.bottom, shift + _number(given.get("y", "0")) + _number(given["height"]))
-        inside = "".join(part for child in element for part in self._element(child, style, shift))
-        yield f"<g{_spelt(kept)}>\n{inside}</g>\n" if tag == "g" else f"<{tag}{_spelt(kept)}/>\n"
+    @contextmanager
+    def _at(self, origin: str | None) -> Iterator[None]:
+        try:
+            yield
+        except EvicardError as error:
+            raise error.at(*self._sandbox.origins.place(origin, self._path)) from None
 
-    def _text(self, element: etree._Element, style: Style, shift: float) -> Iterator[str]:
-        """One `<text>` a span, each placed by the widths of those before it."""
-        chunks: list[list[tuple[str, Style, float, float]]] = []
+    def _element(self, element: etree._Element, inherited: Style, shift: float) -> Iterator[str | _Line]:
+        with self._at(element.get(ORIGIN, inherited.get(ORIGIN))):
+            tag = etree.QName(element).localname
+            if tag not in SHAPES and tag != "text":
+                raise outside(f"<{tag}>")
+            given = attributes_of(element)
+            kept = {key: value for key, value in given.items() if key not in TYPE and not key.startswith("data-")}
+            style = inherited | {key: given[key] for key in given if key not in kept or key == "fill"}
+            shift += moved_down(given)
+            if tag == "text":
+                around = {key: value for key, value in kept.items() if key not in PLACE and key != "fill"}
+                yield f"<g{_spelt(around | {'stroke': 'none'})}>"
+                yield from self._lines(element, style, shift)
+                yield "</g>\n"
+                return
+            if loose := "".join([element.text or "", *(child.tail or "" for child in element)]).strip():
+                raise UsageError("template", f"{excerpt(loose)} is outside any <text>", fix="draw it with text(...)")
+            if tag != "g" and len(element):
+                raise outside(f"<{etree.QName(element[0]).localname}> in a <{tag}>")
+            self._page.reach(shift + lowest(tag, given))
+            yield f"<{tag}{_spelt(kept)}{'/' * (tag != 'g')}>\n"
+            for child in element:
+                yield from self._element(child, style, shift)
+            yield "</g>\n" * (tag == "g")
+
+    def _lines(self, element: etree._Element, style: Style, shift: float) -> Iterator[_Line]:
+        """Each span is placed by the widths of those before it, since a card holds no `<tspan>` and no anchor."""
+        chunks: list[list[_Span]] = []
         x = y = 0.0
         for text, own, place in _spans(element, style):
             if "x" in place or not chunks:
                 chunks.append([])
-            x = _number(place.get("x", str(x))) + _number(place.get("dx", "0"))
-            y = _number(place.get("y", str(y))) + _number(place.get("dy", "0"))
-            text = text if chunks[-1] else text.lstrip()
-            if text:
-                chunks[-1].append((text, own, x, y))
+            x = (length(place["x"]) if "x" in place else x) + length(place.get("dx", "0"))
+            y = (length(place["y"]) if "y" in place else y) + length(place.get("dy", "0"))
+            if text := text if chunks[-1] and not chunks[-1][-1].text.endswith(" ") else text.lstrip():
+                chunks[-1].append(_Span(text, own, x, y))
                 x += self._width(text, own)
-        for chunk in filter(None, chunks):
-            self._check("".join(span[0] for span in chunk).strip())
-            last, own, end, _ = chunk[-1]
-            share = {"middle": 0.5, "end": 1}.get(chunk[0][1].get("text-anchor", ""), 0)
-            back = (end + self._width(last.rstrip(), own) - chunk[0][2]) * share
-            for text, own, x, y in chunk:
-                if text.strip():
-                    self.bottom = max(self.bottom, shift + y + _number(own["font-size"]) * 0.4)
-                    yield self._span(text.strip(), own, x - back + self._width(text[: text.startswith(" ")], own), y)
+        for chunk in chunks:
+            if spans := [span for span in chunk if span.text.strip()]:
+                first, last = spans[0], spans[-1]
+                share = {"middle": 0.5, "end": 1}.get(first.style.get("text-anchor", ""), 0)
+                back = (last.x + self._width(last.text.rstrip(), last.style) - first.x) * share
+                text = "".join(span.text for span in chunk).strip()
+                yield _Line([self._settled(span, back, shift) for span in spans], text, first.style)
+
+    def _settled(self, span: _Span, back: float, shift: float) -> _Span:
+        if (baseline := span.style.get("dominant-baseline", "auto")) not in _BASELINES:
+            raise outside(f"dominant-baseline={excerpt(baseline)}")
+        size, indent = length(span.style["font-size"]), span.text[: -len(span.text.lstrip())]
+        y = span.y + _BASELINES[baseline] * size
+        self._page.reach(shift + y + size * 0.35)
+        return _Span(span.text.strip(), span.style, span.x - back + self._width(indent, span.style), y)
 
     def _width(self, text: str, style: Style) -> float:
-        return self._fonts.face(*_face(style)).lines[text].advance * _number(style["font-size"]) / 1000
+        return self._fonts.face(*_face(style)).lines[text].advance * length(style["font-size"]) / 1000
 
-    def _check(self, text: str) -> None:
-        if text in self.ticks or any(_is_line_of(text, whole) for whole in self._texts):
-            return
-        if typed := [token for token in free_claims(text, self._literals, self._words) if token not in self._listed]:
-            if typed == ["GAP"]:
-                return
-            message = f"the template draws {excerpt(typed[0])}, in {excerpt(text)}, which is no value of its block"
-            raise UnfitError("typed-number", message, fix="compute it in the definition, or list it in `literals`")
-
-    def _span(self, text: str, style: Style, x: float, y: float) -> str:
-        bold, mono, tabular = _face(style)
-        attributes = f'font-size="{_number(style["font-size"]):g}"' + ' font-weight="700"' * bold
-        attributes += f' font-family="{MONO}"' * mono + ' font-variant="tabular-nums"' * tabular
-        attributes += f' fill="{escape(style["fill"])}"'
-        claim = style.get("data-value", "")
-        if not _is_line_of(text, " ".join(self._values.get(claim, "").split())):
-            claim = next((index for index, value in self._values.items() if value == text), "")
-        holds = any(_is_line_of(value, text) for value in self._values.values() if value) or self._listed & {
-            *self._tokens(text)
-        }
-        if claim or (holds and text not in self.ticks):
-            attributes += ' data-material="true"' + (f' data-value="{claim}"' if claim else "")
-        return f'<text x="{short(x)}" y="{short(y)}" {attributes}>{escape(text)}</text>'
+    def _judged(self, lines: list[_Line], listed: Listed) -> Iterator[str]:
+        """Only lines that spell a value in full may cite it; the template's own marks decide nothing."""
+        texts, at = [(line.text, line.style.get("data-value")) for line in lines], 0
+        while at < len(lines):
+            line = lines[at]
+            if "data-axis" in line.style and line.text in self.ticks:
+                count, marks = 1, None
+            elif whole := listed.whole(texts, at):
+                count, claim = whole[1], whole[0].claim
+                marks = "" if claim is None else f' data-material="true" data-value="{claim}"'
+            else:
+                with self._at(line.style.get(ORIGIN)):
+                    count, marks = 1, ' data-material="true"' * listed.holds_value(line.text)
+            for line in lines[at : at + count]:
+                drawn = "".join(_text(span, marks or "") for span in line.spans)
+                yield f'<g data-axis="true">{drawn}</g>' if marks is None else drawn
+            at += count
 
 
-def _is_line_of(line: str, whole: str) -> bool:
-    """Whether `line` is a part of `whole` that cuts no number short."""
-    return line in whole and {*_DIGITS.findall(line)} <= {*_DIGITS.findall(whole)}
+def _text(span: _Span, marks: str) -> str:
+    bold, mono, tabular = _face(span.style)
+    attributes = f'font-size="{length(span.style["font-size"]):g}"' + ' font-weight="700"' * bold
+    attributes += f' font-family="{MONO}"' * mono + ' font-variant="tabular-nums"' * tabular
+    attributes += f' fill="{escape(span.style["fill"])}"{marks}'
+    return f'<text x="{short(span.x)}" y="{short(span.y)}" {attributes}>{escape(span.text)}</text>'
 
 
 def _spans(element: etree._Element, style: Style) -> Iterator[tuple[str, Style, Style]]:
-    given = _attributes(element)
-    if element.tag != "text" and (
-        unknown := [key for key in given if key not in (*_TYPE, *_PLACE, "fill") and "data-" not in key]
-    ):
-        raise _outside_subset(f"{unknown[0]} on a <tspan>")
-    style = style | {key: value for key, value in given.items() if key not in _PLACE}
-    yield _flat(element.text), style, {key: given[key] for key in _PLACE & given.keys()}
+    given = attributes_of(element)
+    style = style | {key: value for key, value in given.items() if key not in PLACE}
+    yield _flat(element.text), style, {key: value for key, value in given.items() if key in PLACE}
     for child in element:
         if (tag := etree.QName(child).localname) != "tspan":
-            raise _outside_subset(f"<{tag}> in a <text>")
+            raise outside(f"<{tag}> in a <text>")
+        for key in attributes_of(child):
+            if key not in TYPE | PLACE and key != "fill" and not key.startswith("data-"):
+                raise outside(f"{key} on a <tspan>")
         yield from _spans(child, style)
         yield _flat(child.tail), style, {}
 
@@ -156,25 +183,5 @@ def _face(style: Style) -> tuple[bool, bool, bool]:
     return bold, "mono" in style.get("font-family", "").lower(), "tabular" in style.get("font-variant", "")
 
 
-def _number(text: str) -> float:
-    if not (found := _NUMBER.fullmatch(text)):
-        raise _outside_subset(f"the length {excerpt(text)}")
-    return float(found[1])
-
-
-def _attributes(element: etree._Element) -> Style:
-    given = {str(key): str(value) for key, value in element.items()}
-    for key, value in given.items():
-        known = key in _GEOMETRY or key in _TYPE or key in _PLACE or _PAINT.fullmatch(key)
-        if not known or "url" in value.lower() or "\\" in value:
-            raise _outside_subset(f"{key}={excerpt(value)}")
-    return given
-
-
 def _spelt(attributes: Style) -> str:
     return "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
-
-
-def _outside_subset(what: str) -> UnfitError:
-    fix = "use shapes and text with plain attributes: no CSS, script, image, link or id"
-    return UnfitError("unverifiable", f"the template draws {what}, which a card may not hold", fix=fix)

@@ -178,7 +178,7 @@ class Page:
     def figure_width(self, item: Item, size: float = 16, bold: bool = True) -> int:
         value = item.value
         width = 0 if value is None else self.verdict_width(value) if value.kind else self.measure(value, size, bold)
-        return width + 5 + self.measure(item.unit) if item.unit else width
+        return width + 5 * bool(width) + self.measure(item.unit) if item.unit else width
 
     def figure(
         self, item: Item, x: float, y: float, width: float, size: float = 16, bold: bool = True, align: str = "left"

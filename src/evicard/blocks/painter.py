@@ -9,9 +9,9 @@ from jinja2 import BytecodeCache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from evicard.base.findings import EvicardError
 from evicard.base.text import escape
-from evicard.blocks import columns, frame, grid, scales
+from evicard.blocks import frame, grid
+from evicard.blocks.helpers import helpers
 from evicard.blocks.page import Page
 from evicard.blocks.sandbox import SUFFIX, BuiltIn, Sandbox
 from evicard.blocks.theme import theme_of
@@ -83,7 +83,8 @@ class Painter:
         self.contract = replace(settings.contract, width=NARROW_WIDTH) if "narrow" in variant else settings.contract
         self._narrow = self._width < 480
         self._margin = 16 if self._narrow else 32
-        self._page = page = Page(fonts, theme_of(settings.theme, "dark" in variant), self.contract)
+        theme = theme_of(settings.theme, "dark" in variant, self.contract.contrast)
+        self._page = page = Page(fonts, theme, self.contract)
         self._ticks: set[str] = set()
         self._context: dict[str, Any] = {name: getattr(page, name) for name in _HELPERS} | {
             "page": page,
@@ -92,8 +93,7 @@ class Painter:
             "narrow": self._narrow,
             "grid": partial(grid.grid, page),
             "gate_columns": partial(grid.gate_columns, page),
-            "table": partial(columns.table, page),
-            "bars": scales.bars,
+            **helpers(page),
             "chart": self._chart,
             **templates.built_in.globals,
         }
@@ -132,16 +132,11 @@ class Painter:
         if (path := self._templates.own.get(block.type)) is None:
             template = self._templates.built_in.get_template(block.type + SUFFIX)
             return "".join(template.root_render_func(template.new_context(context, shared=True)))
-        from evicard.blocks.own import Rewriter
+        from evicard.blocks.own import OwnBlock
 
-        rewriter = Rewriter(block, self._fonts, plan.literals, plan.words, self._page.theme.text)
-        self._ticks = rewriter.ticks
-        try:
-            drawn = rewriter.rewrite(self._templates.metered.render(path, context))
-        except EvicardError as error:
-            raise error.at(path) from None
-        self._page.reach(rewriter.bottom)
-        return f'<g data-template="{escape(block.type)}">{drawn}</g>'
+        own = OwnBlock(self._page, self._fonts, self._templates.metered, path)
+        self._ticks = own.ticks
+        return own.draw(block, context, plan.literals, plan.words)
 
     def _chart(self, block: Block, y: float, width: int, height: int) -> str:
         from evicard.blocks.chart import chart

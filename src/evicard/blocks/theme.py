@@ -1,10 +1,17 @@
 """The colours of the light and the dark card."""
 
+from functools import lru_cache
+from typing import Any
+
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from evicard.base.findings import UnfitError
 from evicard.definitions import settings
+from evicard.lint import colours
 
+_INKS = ("text", "muted", "passing", "failing", "gap")
+_VISIBLE = 1.5
 _DASHES = ("none", "7 4", "2 3", "11 3 2 3", "4 4", "14 5", "7 3 2 3 2 3")
 
 
@@ -22,15 +29,9 @@ class Theme(Struct, frozen=True):
 
     def of(self, kind: str | None) -> str:
         """The colour of a verdict's kind; of anything else, the text colour."""
-        return (
-            self.passing
-            if kind == "pass"
-            else self.failing
-            if kind == "fail"
-            else self.gap
-            if kind == "gap"
-            else self.text
-        )
+        if kind is None:
+            return self.text
+        return self.passing if kind == "pass" else self.failing if kind == "fail" else self.gap
 
     def pen(self, number: int) -> tuple[str, str]:
         """The colour and dash pattern of a series, so that colour alone never tells two apart."""
@@ -63,17 +64,36 @@ DARK = Theme(
 )
 
 
-def theme_of(colours: settings.Theme, dark: bool) -> Theme:
-    chosen = {
-        key: colour for key, colour in asdict(colours.dark if dark else colours).items() if colour and key != "dark"
-    }
-    return replace(DARK if dark else LIGHT, **chosen)
+def theme_of(chosen: settings.Theme, dark: bool, contrast: float = 4.5) -> Theme:
+    """The built-in colours, deepened to meet a raised `contrast`, under the project's own, which are never changed."""
+    own = {key: value for key, value in asdict(chosen.dark if dark else chosen).items() if value and key != "dark"}
+    base = DARK if dark else LIGHT
+    deepened: dict[str, Any] = {key: _deepened(getattr(base, key), base, dark, contrast) for key in _INKS}
+    theme = replace(base, **(deepened | own))
+    for key, colour in (("accent", theme.accent), *(("series", colour) for colour in theme.series)):
+        # The linter guards the colours of text. These draw bars and lines, which could vanish unnoticed.
+        if own and (ratio := _ratio(colour, theme.background)) < _VISIBLE:
+            message = f"the {key} colour {colour} has a contrast of {ratio:.2f} on {theme.background}, under {_VISIBLE}"
+            fix = f"set a {key} that can be seen, in [theme{'.dark' * dark}]"
+            raise UnfitError("contrast", message, "evicard.toml", fix=fix)
+    return theme
 
 
+def _deepened(colour: str, theme: Theme, dark: bool, contrast: float) -> str:
+    for step in range(21):
+        ink = blend("#fff" if dark else "#000", colour, step / 20)
+        grounds = (theme.panel, blend(ink, theme.background, 0.11))
+        if all(_ratio(ink, ground) >= contrast + 0.01 for ground in grounds):
+            break
+    return ink
+
+
+def _ratio(first: str, second: str) -> float:
+    return colours.contrast(colours.colour(first, False), colours.colour(second, False))
+
+
+@lru_cache(256)
 def blend(colour: str, ground: str, share: float) -> str:
     """`share` of `colour` over `ground`, as an opaque colour."""
-    channels = [
-        bytes.fromhex(code[1:] if len(code) == 7 else "".join(digit * 2 for digit in code[1:]))
-        for code in (colour, ground)
-    ]
-    return "#" + bytes(round(a * share + b * (1 - share)) for a, b in zip(*channels, strict=True)).hex()
+    pairs = zip(*(colours.colour(code, False)[:3] for code in (colour, ground)), strict=True)
+    return "#" + bytes(round(255 * (over * share + under * (1 - share))) for over, under in pairs).hex()

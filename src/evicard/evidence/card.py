@@ -33,6 +33,8 @@ class Series(Struct):
     offset: int | None
     """For times, the UTC offset in seconds in which to label them; None for numbers."""
     summary: str
+    zone: str = ""
+    """That offset as ISO 8601 writes it; empty for times that have none."""
 
 
 class Item(Struct):

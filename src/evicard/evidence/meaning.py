@@ -70,7 +70,11 @@ def _gate(block: Block, id: str, verdict: Piece | None, ledger: Ledger) -> None:
 
 def _scope(block: Block, id: str, verdict: Piece | None, ledger: Ledger) -> None:
     for item in block.items:
-        item.holds = _verdict_of(Item(item.label, item.value or item.verdict), ledger).data.kind
+        # Beside a verdict, a value that is no verdict is a figure to show, such as a count.
+        data = value_of(item.value).data if item.value else ""
+        decides = data is None or type(data) in (bool, Verdict)
+        decides = decides or (type(data) is str and ledger.scope.verdicts.kind_of(data) is not None)
+        item.holds = _verdict_of(Item(item.label, item.value) if decides else item, ledger).data.kind
 
 
 def _mark_best(items: Sequence[Item], best: str | None) -> None:
@@ -98,11 +102,12 @@ def _bars(block: Block, id: str, verdict: Piece | None, ledger: Ledger) -> None:
 def _table(block: Block, id: str, verdict: Piece | None, ledger: Ledger) -> None:
     """Gives each row one cell a column: its label first, and its own value and verdict last."""
     rows = block.items
-    labelled, valued, judged = (any(getattr(row, key) for row in rows) for key in ("label", "value", "verdict"))
+    valued, judged = any(row.value for row in rows), any(row.verdict for row in rows)
+    labelled = any(row.label or (row.unit and not row.value) for row in rows)
     for row in rows:
         _mark_best(row.cells or [], row.best)
-        row.cells = [Item(value=row.label)] * labelled + (row.cells or [])
-        row.cells += [Item(value=row.value, unit=row.unit)] * valued + [Item(value=row.verdict)] * judged
+        row.cells = [Item(value=row.label, unit=None if row.value else row.unit)] * labelled + (row.cells or [])
+        row.cells += [Item(value=row.value, unit=row.value and row.unit)] * valued + [Item(value=row.verdict)] * judged
         if not row.cells:
             raise UsageError("definition", "a row is empty", fix="give it cells = [...], or a label and a value")
     if rows:

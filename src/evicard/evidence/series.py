@@ -1,20 +1,20 @@
 """The points of a line. A long series is thinned without losing a peak, and no line is ever drawn across a GAP."""
 
-from datetime import UTC
+from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 from itertools import groupby
 
 from evicard.base.findings import UsageError
 from evicard.base.text import plural
-from evicard.evidence.card import Item, Point, Series
+from evicard.evidence.card import Item, Piece, Point, Series
 from evicard.evidence.ledger import Ledger, value_of
 from evicard.values.comparing import sort_keys
-from evicard.values.model import Value, sources_of
+from evicard.values.model import Number, Value, sources_of
 from evicard.values.operands import fault, list_of, number_of, text_of, wrong_type
 from evicard.values.rounding import rounded
 
 _BUCKETS = 200
-_LARGEST = 10**150
+_LARGEST = 1e150
 
 
 def settle(item: Item, id: str, label: str | None, expressions: dict[str, str], ledger: Ledger) -> None:
@@ -22,37 +22,53 @@ def settle(item: Item, id: str, label: str | None, expressions: dict[str, str], 
     if not (item.x and item.y):
         raise UsageError("definition", "a series needs both x and y", fix='add x = "{{ map(rows, it.step) }}"')
     across, up = value_of(item.x), value_of(item.y)
-    xs, ys = list_of(across) or [], list_of(up) or []
+    xs, ys = list_of(across), list_of(up)
+    if xs is None or ys is None:
+        xs = ys = []
     if len(xs) != len(ys):
         message = f"x has {plural(len(xs), 'element')}, but y has {len(ys)}"
         raise fault("type", message, sources_of((across, up)), "take both from the same list")
-    positions, offset = _positions(xs)
+    positions, first = _positions(xs)
     points = [Point(x, _float(y)) for x, y in zip(positions, ys, strict=True)]
     kept = _thinned(sorted(range(len(points)), key=positions.__getitem__), points)
     for key, whole, elements in (("x", across, xs), ("y", up, ys)):
         listed = Value(", ".join(_text(elements[at]) for at in kept), whole.sources)
         setattr(item, key, ledger.enter(listed, f"{id}.{key}", expressions[key], label))
-    item.series = Series([points[at] for at in kept], offset, _summary(kept, points, xs, ys))
+    offset = None if first is None else int((first.utcoffset() or timedelta()).total_seconds())
+    zone = first.isoformat(timespec="seconds")[19:] if first else ""
+    item.series = Series([points[at] for at in kept], offset, _summary(kept, points, xs, ys), zone)
+    if item.value is None and all(points[at].y is None for at in kept):
+        item.value = Piece("GAP", gap=True)  # The legend must not promise a line that is not there.
 
 
 def _float(value: Value) -> float | None:
     number = number_of(value)
-    if number and not Fraction(1, _LARGEST) < abs(Fraction(number)) < _LARGEST:
+    if number and not 1 / _LARGEST < _size(number) < _LARGEST:
         raise wrong_type(value, "a number of a size that can be drawn")
     return None if number is None else float(number)
+
+
+def _size(number: Number) -> float:
+    try:
+        return abs(float(number))
+    except OverflowError:
+        return _LARGEST
 
 
 def _text(value: Value) -> str:
     return rounded(value.data, 6).text if type(value.data) is Fraction else text_of(value)
 
 
-def _positions(xs: list[Value]) -> tuple[list[float], int | None]:
+def _positions(xs: list[Value]) -> tuple[list[float], datetime | None]:
+    """With times, the first of them too."""
     if xs and all(type(x.data) is str for x in xs):
         moments = sort_keys(xs)
-        if isinstance(moments[0], list):
+        if isinstance(moments[0], str):
             raise wrong_type(xs[0], "one of a list of numbers or of ISO 8601 times")
-        moments = [moment if moment.tzinfo else moment.replace(tzinfo=UTC) for moment in moments]
-        return [moment.timestamp() for moment in moments], int(moments[0].utcoffset().total_seconds())
+        for x, moment in zip(xs, moments, strict=True):
+            if moment.year in (1, 9999):  # What programs write for a time that was never set.
+                raise wrong_type(x, "a time that can be drawn", "leave it out with where(...)")
+        return [(at if at.tzinfo else at.replace(tzinfo=UTC)).timestamp() for at in moments], moments[0]
     numbers = [_float(x) for x in xs]
     if None in numbers:
         raise wrong_type(xs[numbers.index(None)], "a position", "leave it out with where(rows, known(it.step))")
@@ -83,7 +99,7 @@ def _essentials(bucket: list[int], points: list[Point]) -> list[int]:
 def _summary(kept: list[int], points: list[Point], xs: list[Value], ys: list[Value]) -> str:
     known = [at for at in kept if points[at].y is not None]
     if not known:
-        return "GAP"
+        return "no points"
     low, high = (pick(known, key=lambda at: points[at].y or 0) for pick in (min, max))
     places = {"from": known[0], "to": known[-1], "lowest": low, "highest": high}
     gaps = ", with a GAP" if len(known) < len(kept) else ""

@@ -11,6 +11,8 @@ from fontTools.ttLib import TTFont
 from evicard.base.findings import UsageError
 from evicard.typeset.pen import PathPen, Point
 
+_COLOUR = ("COLR", "SVG ", "sbix", "CBDT")
+
 
 class _Segments(BasePen):  # type: ignore[misc]
     """Takes components and runs of off-curve points apart into single segments."""
@@ -42,14 +44,20 @@ def outliner(source: Path | bytes, index: int, weight: int) -> Callable[[int, Pa
 def unpacked(content: bytes, index: int, path: str) -> tuple[bytes, bool]:
     """A TTF, OTF, collection or WOFF file as bytes that HarfBuzz reads, and whether the font is a bold one."""
     try:
+        if index and not content.startswith(b"ttcf"):
+            raise ValueError(f"it is no collection, so it has no index {index}")
         font = TTFont(BytesIO(content), fontNumber=index, recalcTimestamp=False, recalcBBoxes=False)
         if not any(table in font for table in ("glyf", "CFF ", "CFF2")):
             raise ValueError("it has no outlines")
+        if any(table in font for table in _COLOUR):
+            raise ValueError("it is a colour font, whose outlines are blank or partial")
+        if not font.getBestCmap():
+            raise ValueError("it maps no Unicode character")
         if font.flavor:
             font.flavor = None
             font.save(plain := BytesIO())
             content = plain.getvalue()
         return content, "fvar" not in font and "OS/2" in font and font["OS/2"].usWeightClass >= 600
     except Exception as error:  # fontTools raises whatever a damaged table runs into.
-        fix = "use a TTF, OTF, TTC or WOFF2 file with outlines"
+        fix = "use a TTF, OTF, TTC or WOFF2 file with outlines in one colour"
         raise UsageError("font", f"cannot read the font: {error}", path, fix=fix) from None
