@@ -21,6 +21,11 @@ def test_text_may_reach_the_edge_exactly_and_no_further():
     assert rules(text % (600.1 - reach), **CARD) == {"overflow"}
 
 
+def test_every_space_takes_room_as_it_does_in_the_outlines():
+    assert rules(token('x="540"', "4 3"), **CARD) == set()
+    assert rules(token('x="540"', "    4    3"), **CARD) == {"overflow"}
+
+
 def test_a_pill_with_a_tick_passes_until_the_text_leaves_it():
     pill = '<rect x="70" y="80" width="%d" height="26" rx="13" fill="#0b7a43"/><circle cx="84" cy="93" r="8"/>'
     tick = '<path d="M80 93l3 3l5-6" fill="none" stroke="#fff" stroke-width="2" stroke-linecap="round"/>'

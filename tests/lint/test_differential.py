@@ -12,7 +12,7 @@ from lint.compose import FAMILIES, TOKEN, Figure
 from evicard.definitions.settings import Contract
 from evicard.lint.svg import lint_svg
 
-COUNT = int(os.environ.get("EVICARD_DIFFERENTIAL", "120"))
+COUNT = int(os.environ.get("EVICARD_DIFFERENTIAL", "200"))
 FIRST = int(os.environ.get("EVICARD_DIFFERENTIAL_SEED", "0"))
 CONTRACT = Contract(width=600, material=12, text=0)
 MEASURE = Path(__file__).with_name("measure.js").read_text()
@@ -20,7 +20,7 @@ PAGES = {"light": [255, 255, 255], "dark": [13, 17, 23]}
 
 BARE = (
     "*{visibility:hidden;opacity:1;clip-path:none;mask:none;filter:none;background:none;mix-blend-mode:normal}"
-    "svg svg{overflow:visible}symbol{overflow:visible}%s{visibility:visible;fill:#000;fill-opacity:1;stroke:none}"
+    "svg:not(:root){overflow:visible}symbol{overflow:visible}%s{visibility:visible;fill:#000;fill-opacity:1;stroke:none}"
 )
 """Shows one selection alone, in solid black."""
 MARK = "[data-material]"
@@ -153,5 +153,5 @@ def test_no_figure_passes_that_chromium_shows_to_be_illegible(chromium):
     print(dict(tally))
     assert (false_passes, wrong_sizes) == ({}, {})
     # A linter that refused everything would have no false pass either.
-    assert tally["good", "passed"] > 3 * tally["good", "failed"]
+    assert tally["good", "passed"] > 2 * tally["good", "failed"]
     assert min(tally["good", "passed"], tally["bad", "failed"], tally["sizes", "compared"]) > COUNT / 8

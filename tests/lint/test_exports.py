@@ -15,6 +15,7 @@ EXPECTED = {
     "matplotlib-bars": set(),
     "matplotlib-mathtext": set(),
     "matplotlib-pie": set(),
+    "matplotlib-heat-map": {"contrast"},
     "matplotlib-crowded": {"overlap"},
     "matplotlib-cut": {"overflow"},
     "matplotlib-transparent": {"contrast"},
@@ -60,6 +61,11 @@ def test_an_export_gets_the_findings_that_are_true_of_it(name):
 )
 def test_text_that_cannot_be_read_comes_with_the_exporters_setting(name, advice):
     assert advice in findings((EXPORTS / f"{name}.svg").read_bytes(), LENIENT)[0].fix
+
+
+def test_on_a_heat_map_only_the_label_of_the_dark_cell_fails():
+    [finding] = findings((EXPORTS / "matplotlib-heat-map.svg").read_bytes(), LENIENT)
+    assert finding.message.startswith("'99'")
 
 
 def test_a_fresh_graphviz_export_passes_until_it_is_shrunk_or_darkened():

@@ -1,7 +1,11 @@
 """Each case is one figure with a hole, a filling that holds, and a filling that breaks one rule."""
 
+from base64 import b64encode
+from io import BytesIO
+
 import pytest
 from lint.figures import figure, findings, rules, token
+from PIL import Image
 
 from evicard.definitions.settings import Contract
 
@@ -90,6 +94,11 @@ CASES = {
         "letter-spacing": (token('letter-spacing="@"'), "-1", "-6"),
         "textLength": (token('textLength="@"'), "48", "25"),
         "glyph positions": (token('x="100 @"', "43"), "111", "103"),
+        "narrow space": (
+            '<text y="50" font-family="serif" font-size="40">tests <tspan dx="@">43</tspan></text>',
+            "-8",
+            "-14",
+        ),
         "lines": ('<text y="50"><tspan x="9">43</tspan><tspan x="9" dy="@">99</tspan></text>', "1em", ".4em"),
         "slanted": (f'<g transform="rotate(45 100 100)">{T}{token("""y="@" """)}</g>', "118", "108"),
         "unseen neighbour": (T + '<text x="100" y="100" opacity="@">label</text>', "0", "1"),
@@ -120,6 +129,8 @@ CASES = {
         "text on a path": (token("", "<@>43</@>"), "tspan", "textPath"),
         "mirror": (token('transform="matrix(@ 0 0 1 300 0)"'), "1", "-1"),
         "editor notes": (token('style="@"'), "-inkscape-font-specification:Arial;line-height:1.2", "zoom:.5"),
+        "outline": (f'{T}<rect width="9" height="9" style="outline:@"/>', "none", "200px solid #fff"),
+        "copy moved by CSS": (f'<defs><g id="a">{T}</g></defs><use href="#a" style="@"/>', "fill:#111", "x:900px"),
         "bad path": (f'{T}<path d="M0 0L9 9@"/>', "", " 9"),
     },
 }
@@ -178,6 +189,18 @@ def test_a_background_image_is_not_taken_for_its_colour():
     root = 'viewBox="0 0 600 200" style="background-image:%s;background-color:#fff"'
     assert rules(figure(T, root % "none", "")) == set()
     assert rules(figure(T, root % "linear-gradient(#000,#000)", "")) == {"unverifiable"}
+
+
+def test_text_on_an_embedded_png_is_judged_by_the_pixels_under_it():
+    picture, file = Image.new("RGB", (3, 1), "black"), BytesIO()
+    picture.putpixel((0, 0), (255, 255, 200))
+    picture.save(file, "png")
+    place = 'width="600" height="200" image-rendering="pixelated"'
+    image = f'<image {place} href="data:image/png;base64,{b64encode(file.getvalue()).decode()}" %s/>'
+    assert rules(image % "" + T) == set()
+    assert rules(image % 'transform="matrix(-1 0 0 1 600 0)"' + T) == {"contrast"}
+    assert rules(T + image % "") == {"covered"}
+    assert rules(T + image % 'opacity=".1"') == set()
 
 
 def test_a_figure_of_paths_alone_may_be_outlined_text():

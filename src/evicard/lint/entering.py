@@ -36,6 +36,8 @@ class Entrance:
             try:
                 frame.matrix = parent.transformed(style)
                 if name == "use":
+                    if style.css_geometry:
+                        raise UnknownError("a place or size in CSS on a <use>")
                     frame.matrix = translated(
                         frame.matrix, frame.x(element.get("x", "0")), frame.y(element.get("y", "0"))
                     )
@@ -55,7 +57,7 @@ class Entrance:
                 frame.hidden = "display is none"
             elif not style.opacity and not style.paint_doubt and name != "tspan":
                 frame.hidden = "its opacity is 0"
-        if name in (*SHAPES, "text", "tspan"):
+        if name in (*SHAPES, "text", "tspan", "image"):
             frame.alpha *= style.opacity
         elif style.opacity < 1:
             frame.layers += (Layer(style.opacity),)

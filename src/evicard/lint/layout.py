@@ -10,7 +10,7 @@ from msgspec import Struct
 from evicard.lint import units
 from evicard.lint.document import Element
 from evicard.lint.frame import Frame
-from evicard.lint.geometry import Box, union
+from evicard.lint.geometry import NOWHERE, Box, union
 from evicard.lint.metrics import extents
 from evicard.lint.style import Style
 from evicard.lint.units import UnknownError
@@ -49,6 +49,8 @@ class Run(Struct):
     moves: dict[str, float] = {}
     boxes: list[Box] = []
     """Its ink in the narrowest and in the widest font; none if it is blank."""
+    reach: Box = NOWHERE
+    """Where its ink may be, in any font."""
     stretch: float = 1
     crowded: bool = False
 
@@ -72,7 +74,7 @@ class Block:
 
     def add(self, raw: str, element: Element, frame: Frame, rise: float) -> None:
         text = _CASES[frame.style.case](_SPACE.sub(" ", raw))
-        if not frame.style.keeps_spaces:
+        if not _keeps_spaces(frame):
             text = _SPACES.sub(" ", text)
             if not self._runs or self._runs[-1].text.endswith(" "):
                 text = text.lstrip(" ")
@@ -81,7 +83,7 @@ class Block:
             self.count += len(text)
 
     def finished(self) -> list[Run]:
-        if self._runs and not (last := self._runs[-1]).frame.style.keeps_spaces and last.text.endswith(" "):
+        if self._runs and not _keeps_spaces((last := self._runs[-1]).frame) and last.text.endswith(" "):
             last.text = last.text[:-1]
             self.count -= 1
         return [run for run in self._runs if run.text]
@@ -106,6 +108,11 @@ class Block:
                 ):
                     moves.setdefault(place, {})[name] = read(item)
         return moves
+
+
+def _keeps_spaces(frame: Frame) -> bool:
+    """A card's outlines draw every space that its text has."""
+    return frame.style.keeps_spaces or frame.terms.fonts is not None
 
 
 def _divided(run: Run, moves: dict[int, dict[str, float]]) -> list[Run]:
@@ -200,7 +207,11 @@ def _anchor(placed: list[tuple[Run, Box | None]], reach: list[float]) -> None:
     whole = union(ink for _, ink in placed if ink)
     for run, ink in placed:
         if ink:
-            run.boxes += [(box[0] + shift, box[1], box[2] + shift, box[3]) for box in [whole] * mixed + [ink]]
+            own, reach_of_ink = (
+                (box[0] + shift, box[1], box[2] + shift, box[3]) for box in (ink, whole if mixed else ink)
+            )
+            run.boxes.append(own)
+            run.reach = union((run.reach, reach_of_ink))
 
 
 def _is_reversed(run: Run) -> bool:

@@ -68,7 +68,7 @@ def _range(text: str, family: str, bold: bool, italic: bool) -> tuple[Extent, Ex
     left, top, right, bottom = union(extent.ink for extent in found if extent.ink)
     before, after = OVERHANG if italic else (0, 0)
     return (
-        Extent(narrow.advance * _KERNING, (left - before, top, narrow.ink[2] * _KERNING, bottom)),
+        Extent(narrow.advance * _KERNING, (left - before, top, narrow.ink[2] * _KERNING + after, bottom)),
         Extent(wide.advance, (wide.ink[0] - before, top, right + after, bottom)),
     )
 

@@ -89,7 +89,7 @@ def stroke_ems(frame: Frame) -> float:
 class Slot(dict[str, Text | None]):
     """One place for a line in known fonts, and the texts that it has held. Cards of a batch fill the same slots.
 
-    A text that needs its white space handled gives None.
+    A blank text, or one with a tab or a newline, gives None.
     """
 
     __slots__ = ("_frame", "_x", "_y")
@@ -98,7 +98,7 @@ class Slot(dict[str, Text | None]):
         self._frame, self._x, self._y = frame, x, y
 
     def __missing__(self, content: str) -> Text | None:
-        if "  " in content or content[0] == " " or content[-1] == " " or not content.isprintable():
+        if not content.isprintable():
             return None
         frame = self._frame
         pen, style, (a, _, _, d, e, f) = frame.pen, frame.style, frame.matrix

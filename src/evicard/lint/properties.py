@@ -134,6 +134,7 @@ PAINT: dict[str, tuple[str, Reader]] = {
     "mask-type": ("mask_type", _word("luminance alpha")),
     "stroke-opacity": ("stroke_opacity", _alpha),
     "stroke-dasharray": ("dashed", lambda text, _: text.lower() not in ("none", "0")),
+    "image-rendering": ("image_rendering", lambda text, _: text.lower()),
     "paint-order": ("stroke_first", _stroke_first),
     "stop-color": ("stop_color", _colour),
     "stop-opacity": ("stop_opacity", _alpha),
@@ -192,17 +193,17 @@ NEUTRAL_TEXT = {
 }
 NEUTRAL_PAINT = {"color-interpolation": "auto srgb", "mask-image": "none", "mix-blend-mode": "normal", "clip": "auto"}
 NEUTRAL_PLACE = dict.fromkeys(("animation", "animation-name", "scale", "rotate", "translate", "offset-path"), "none")
-NEUTRAL = NEUTRAL_TEXT | NEUTRAL_PAINT | NEUTRAL_PLACE
+NEUTRAL = NEUTRAL_TEXT | NEUTRAL_PAINT | NEUTRAL_PLACE | {"outline": "none 0"}
 
 GEOMETRY = frozenset(("x", "y", "width", "height", "cx", "cy", "r", "rx", "ry"))
-BOX = re.compile("(margin|padding|border)(-.*)?")
+BOX = re.compile("(margin|padding|border)(-.*)?|box-shadow")
 HARMLESS = re.compile(
     r"-inkscape-.*|inkscape-.*|solid-(color|opacity)|enable-background|isolation|lighting-color"
-    r"|(shape|text|image|color)-rendering|color-interpolation-filters|stroke-dashoffset|-(webkit|moz-osx)-font-smoothing"
+    r"|(shape|text|color)-rendering|color-interpolation-filters|stroke-dashoffset|-(webkit|moz-osx)-font-smoothing"
     r"|font-(kerning|variant-ligatures|optical-sizing|synthesis)|text-decoration-(color|style)|kerning"
-    r"|cursor|pointer-events|(-\w+-)?user-select|touch-action|transition(-.*)?|will-change|outline(-offset)?"
+    r"|cursor|pointer-events|(-\w+-)?user-select|touch-action|transition(-.*)?|will-change|outline-offset"
     r"|line-height|text-(align|indent|overflow|wrap|wrap-mode)|vertical-align|word-(wrap|break)|overflow-wrap"
-    r"|inline-size|shape-(inside|padding|margin)|block-progression|(max|min)-(width|height)|box-(sizing|shadow)"
+    r"|inline-size|shape-(inside|padding|margin)|block-progression|(max|min)-(width|height)|box-sizing"
     r"|position|z-index|(align|justify)-(items|content|self)|flex(-.*)?"
 )
 """Editors' notes, hints, and page layout that does not apply inside an SVG image."""

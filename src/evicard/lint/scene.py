@@ -88,8 +88,8 @@ class Text(Struct, frozen=True, gc=False):
     """Its corners, where they are not those of the box."""
     block: object = None
     """Shared by the runs of one `<text>`, which are all drawn in the same font, whichever that is."""
-    core: Polygon = ()
-    """Its corners in the widest font, for comparing runs of one block."""
+    cores: tuple[Polygon, ...] = ()
+    """Its corners in the narrowest and in the widest font, for comparing runs of one block."""
     squeezed: bool = False
     crowded: bool = False
     drowned: bool = False

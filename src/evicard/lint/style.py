@@ -52,6 +52,7 @@ class Style(Struct, eq=False):
     join: str = "miter"
     miter_limit: float = 4
     dashed: bool = False
+    image_rendering: str = "auto"
     stroke_first: bool = False
     marker_start: str | None = None
     marker_mid: str | None = None
@@ -78,7 +79,7 @@ class Style(Struct, eq=False):
     flood_opacity: float = 1
     css_geometry: tuple[tuple[str, str], ...] = ()
     css_box: str | None = None
-    """A margin, border or padding, which only the root has."""
+    """A margin, border, padding or box shadow, which only the root has."""
     external: tuple[str, ...] = ()
 
     text_doubt: str | None = None

@@ -21,7 +21,8 @@ _ANIMATIONS = ("animate", "set", "animateTransform", "animateMotion", "animateCo
 _LOADERS = ("image", "feImage", "use", "script", "link", "img", "iframe", "object", "embed", "video", "audio")
 _NOTABLE = tuple("{*}" + name for name in ("style", "foreignObject", *_ANIMATIONS, *_LOADERS))
 _BOUNDED = ("opacity", "fill", "fill-opacity", "stroke-opacity", "visibility", "color")  # These move nothing.
-_STYLES = (SVG + "style", "{http://www.w3.org/1999/xhtml}style")
+_XHTML = "{http://www.w3.org/1999/xhtml}"
+_STYLES = (SVG + "style", _XHTML + "style")
 
 
 class Survey:
@@ -47,8 +48,8 @@ class Survey:
                 external.append((element, address))
             if attributes_only and name in ("style", "foreignObject"):
                 doubts.append((element, f"a card is drawn with attributes only, not with <{name}>"))
-            elif name == "script":
-                doubts.append((element, "a <script> can change anything in the figure"))
+            elif name == "script" or element.tag == _XHTML + "link":
+                doubts.append((element, f"a <{name}> can change anything in the figure"))
             elif element.tag in _STYLES:
                 styles.append(element)
             elif name in _ANIMATIONS:

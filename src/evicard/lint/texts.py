@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from evicard.lint.document import SVG, Element, name_of
 from evicard.lint.frame import Frame
-from evicard.lint.geometry import Box, corners, grown, keeps_axes, mapped, mapped_box, multiply, scales, union
+from evicard.lint.geometry import Box, corners, grown, keeps_axes, mapped, mapped_box, multiply, scales
 from evicard.lint.layout import Block, Run, Span
 from evicard.lint.metrics import OVERHANG
 from evicard.lint.paths import rounded_box
@@ -24,8 +24,10 @@ MATERIAL = re.compile(
 _INLINE = (SVG + "tspan", SVG + "a", SVG + "textPath")
 _QUOTED = 200
 # Lengths in ems.
-_GRAZE = 0.03
+_GRAZE = 0.005
 """In a font that is only estimated, a touch of less than this is no collision."""
+_KERN = 0.03
+"""How far a run may reach into its neighbour in a font wider than the one it was positioned for."""
 _HALO, _FLOOD = 0.1, 0.2
 """Stroke widths: enough to be a glyph's background when painted first, and to fill its counters."""
 
@@ -107,7 +109,7 @@ def _text(run: Run, pen: Pen, content: str, least: float | None, block: object) 
         return Text(content, least, hidden=pen.hidden, doubt=pen.doubt)
     stroke = 0 if pen.halo else stroke_ems(frame)
     margin = (min(stroke, 100) / 2 - (0 if frame.terms.fonts else _GRAZE)) * style.size
-    box = _padded(union(run.boxes), margin)
+    box = _padded(run.reach, margin)
     text = Text(
         content,
         least,
@@ -119,7 +121,10 @@ def _text(run: Run, pen: Pen, content: str, least: float | None, block: object) 
         frame.clips,
         frame.layers,
         block=block,
-        core=mapped(frame.matrix, corners(_padded(_upright(run), -_GRAZE * style.size))),
+        cores=tuple(
+            mapped(frame.matrix, corners(_padded(_upright(run, each), -slack * style.size)))
+            for each, slack in zip(run.boxes, (_GRAZE, _KERN), strict=True)
+        ),
         squeezed=run.stretch < 1,
         crowded=run.crowded,
         drowned=stroke > _FLOOD and (len(pen.inks) > 1 or style.fill is None),
@@ -127,9 +132,9 @@ def _text(run: Run, pen: Pen, content: str, least: float | None, block: object) 
     return text if keeps_axes(frame.matrix) else replace(text, turned=mapped(frame.matrix, corners(box)))
 
 
-def _upright(run: Run) -> Box:
+def _upright(run: Run, box: Box) -> Box:
     """Neighbours in one text lean the same way, so the lean of italics brings them no closer."""
-    (left, top, right, bottom), style = run.boxes[-1], run.frame.style
+    (left, top, right, bottom), style = box, run.frame.style
     if not style.italic or run.frame.terms.fonts:
         return left, top, right, bottom
     before, after = (lean * style.size * run.stretch / 1000 for lean in OVERHANG)
@@ -147,7 +152,7 @@ def _surroundings(run: Run, pen: Pen, least: float | None) -> Iterator[Shape]:
     if pen.hidden or not (pen.halo or pen.doubt):
         return
     width = stroke_ems(frame) if pen.size > 1e-9 else 0
-    box = grown(union(run.boxes), width * frame.style.size / 2)
+    box = grown(run.reach, width * frame.style.size / 2)
     if pen.halo:
         solid = width >= _HALO and not frame.style.dashed
         region = Fill(lambda: rounded_box(box, 0, 0, 1), frame.matrix) if solid else None

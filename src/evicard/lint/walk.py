@@ -9,7 +9,7 @@ from evicard.lint.cascade import STYLING
 from evicard.lint.document import SVG, Element, href_of, name_of
 from evicard.lint.entering import Entrance, is_self_contained, viewport_of
 from evicard.lint.frame import Frame, Given
-from evicard.lint.geometry import ANYWHERE, NOWHERE, mapped_box, union
+from evicard.lint.geometry import NOWHERE, union
 from evicard.lint.pens import Slot, pen_of
 from evicard.lint.scene import Scene, Shape
 from evicard.lint.shapes import SHAPES, in_doubt, outline_of, painted
@@ -149,14 +149,9 @@ class Walker(Entrance):
         if not _paints(frame):
             return []
         if name == "image":
-            sized = "width" in given and "height" in given and not style.css_geometry and style.overflow is None
-            return [
-                in_doubt(
-                    frame,
-                    "the content of an <image>",
-                    mapped_box(frame.matrix, frame.area(given)) if sized else ANYWHERE,
-                )
-            ]
+            from evicard.lint.pictures import picture
+
+            return [picture(given, frame, self.scene.budget)]
         outline = outline_of(name, given, frame)
         return painted(outline, frame, self.survey) if outline else []
 

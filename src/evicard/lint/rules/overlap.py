@@ -53,7 +53,7 @@ def _collide(scene: Scene, number: int, other: int) -> bool:
     text, second, budget = scene.texts[number], scene.texts[other], scene.budget
     budget.spend(4)
     if text.block and text.block is second.block:
-        return polygons_meet(text.core, second.core)
+        return any(map(polygons_meet, text.cores, second.cores))
     if not polygons_meet(text.quad, second.quad) or any(clip.share(text.quad, budget) == OUT for clip in second.clips):
         return False
     between = scene.shapes[scene.depths[other] : scene.depths[number]]

@@ -5,7 +5,7 @@ from evicard.lint.scene import Fault, Scene
 _FIXES = {
     "drawn as shapes": 'export real text: rcParams["svg.fonttype"] = "none" in matplotlib, "Outline text" off in Figma',
     "<foreignObject>": 'export SVG text: "htmlLabels": false in Mermaid, "Convert labels to SVG" in draw.io',
-    "<image>": "put an opaque shape between the picture and the text, or move the text off it",
+    "<image>": "embed it as a plain PNG, put an opaque shape between it and the text, or move the text off it",
 }
 
 
