@@ -40,7 +40,7 @@ class _Relinker:
     def edits(self) -> Iterator[Edit]:
         events: Any = MARKDOWN.events_with_range(self.body.decode())
         opened: list[dict[str, Any]] = []
-        text_end = 0
+        text_end = quotes = 0
         for event, place in events:
             [(kind, detail)] = event.items() if isinstance(event, dict) else [(event, None)]
             start, end = place["start"], place["end"]
@@ -49,7 +49,9 @@ class _Relinker:
             elif kind == "End" and detail in ("Link", "Image"):
                 yield from self._link(opened.pop(), start, text_end, end)
             elif kind == "InlineHtml" or (kind, detail) == ("Start", "HtmlBlock"):
-                yield from self._html(start, end)
+                yield from self._html(start, end, quotes > 0)
+            elif isinstance(detail, dict) and "BlockQuote" in detail:
+                quotes += 1 if kind == "Start" else -1
             text_end = start if kind == "Start" else end
 
     def _new(self, address: str) -> str | None:
@@ -72,14 +74,18 @@ class _Relinker:
             title = f' "{escape(link["title"])}"' if link["title"] else ""
             yield tail, end, f"]({quote(new, safe='%/:@?=&+,;!#~')}{title})".encode()
 
-    def _html(self, start: int, end: int) -> Iterator[Edit]:
-        for tag in _HTML.finditer(self.body, start, end):
-            for found in _ATTRIBUTE.finditer(self.body, *tag.span()) if tag["tag"] else ():
+    def _html(self, start: int, end: int, quoted: bool) -> Iterator[Edit]:
+        source = self.body[start:end]
+        if quoted:  # The mark at the start of a line would seem to end a tag.
+            source = re.sub(rb"(?<=\n)[ \t>]+", lambda marks: b" " * len(marks[0]), source)
+        for tag in _HTML.finditer(source):
+            for found in _ATTRIBUTE.finditer(source, *tag.span()) if tag["tag"] else ():
                 if (key := found[1].lower()) in _ADDRESSES:
                     old = unescape(b"".join(filter(None, found.groups()[1:])).decode())
                     new = self._candidates(old) if key == b"srcset" else self._new(old)
                     if new != old:
-                        yield *found.span(), b' %b="%b"' % (key, escape(new).encode()) if new else b""
+                        attribute = b' %b="%b"' % (key, escape(new).encode()) if new else b""
+                        yield start + found.start(), start + found.end(), attribute
 
     def _candidates(self, srcset: str) -> str:
         def replaced(found: re.Match[str]) -> str:

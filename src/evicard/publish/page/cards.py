@@ -1,5 +1,6 @@
 """A card as the page shows it: its drawings, where each value stands in them, and where each was read."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -14,6 +15,9 @@ from evicard.receipts.globs import Tree
 MOST_SOURCES = 6
 """Listed for one value. The evidence file has them all."""
 
+_HOLE = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
+_NAME = re.compile(r"""(?<![\w.'"])\w++(?!\()""")
+
 
 class Place(NamedTuple):
     receipt: str
@@ -24,6 +28,8 @@ class Place(NamedTuple):
 class Trace(NamedTuple):
     claim: Claim
     card: Summary
+    named: dict[str, str]
+    """The expression of each of the card's `[values]` that this one uses."""
     places: list[Place]
     more: int
 
@@ -63,7 +69,16 @@ class Built:
             for source in claim.sources
             for name in ([source.receipt] if source.receipt in self._hashes else self._tree.match(source.receipt))
         ]
-        return Trace(claim, self.summary, places[:MOST_SOURCES], max(0, len(places) - MOST_SOURCES))
+        used = (name for hole in _HOLE.findall(claim.expression) for name in _NAME.findall(hole))
+        named = {name: self._values[name].expression for name in used if self._values.get(name, claim) is not claim}
+        return Trace(claim, self.summary, named, places[:MOST_SOURCES], max(0, len(places) - MOST_SOURCES))
+
+    def traces(self) -> list[Trace]:
+        return [self.trace(claim) for claim in self.claims]
+
+    @cached_property
+    def _values(self) -> dict[str, Claim]:
+        return {claim.id.removeprefix("values."): claim for claim in self.claims if claim.id.startswith("values.")}
 
     @cached_property
     def _tree(self) -> Tree:
