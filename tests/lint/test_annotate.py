@@ -40,6 +40,10 @@ def test_the_twin_is_drawn_in_place_of_the_source():
     assert has(drawn(figure(token()), drawing=figure('<rect width="9" height="9" fill="#0f0"/>')), GREEN)
 
 
+def test_a_colour_in_a_variable_is_drawn():
+    assert has(drawn(figure('<g style="--a:#0f0"><rect width="9" height="9" fill="var(--a)"/></g>')), GREEN)
+
+
 def test_a_picture_is_drawn_if_embedded_and_never_read_from_disk(tmp_path):
     from base64 import b64encode
 

@@ -21,9 +21,11 @@ def test_text_may_reach_the_edge_exactly_and_no_further():
     assert rules(text % (600.1 - reach), **CARD) == {"overflow"}
 
 
-def test_every_space_takes_room_as_it_does_in_the_outlines():
-    assert rules(token('x="540"', "4 3"), **CARD) == set()
-    assert rules(token('x="540"', "    4    3"), **CARD) == {"overflow"}
+@pytest.mark.parametrize("content", ["4 3", "  4    3 ", "4 <tspan>3</tspan>", "4<tspan> 3</tspan>"])
+def test_spaces_take_the_room_that_they_have_in_the_outlines(content):
+    start = 600 - bundled_fonts().face(False, False, False).lines["4 3"].ink[2] * 20 / 1000
+    assert rules(token(f'x="{start}"', content), **CARD) == set()
+    assert rules(token(f'x="{start + 0.1}"', content), **CARD) == {"overflow"}
 
 
 def test_a_pill_with_a_tick_passes_until_the_text_leaves_it():

@@ -61,6 +61,8 @@ def _figure(source: bytes, width: float, page: str) -> tuple[str, int]:
         if height > _TALLEST:
             return "", 0
         _cut_links(root)
+        if b"var(" in source or b"light-dark(" in source:
+            _spell_out(root)
         png = _rendered(etree.tostring(root, encoding="unicode"), page, _serif())
     except (UnfitError, UnknownError, ValueError):
         return "", 0
@@ -77,6 +79,25 @@ def _resize(root: Element, width: float) -> int:
     root.set("width", str(width))
     root.set("height", str(max(1, area[3])))
     return max(1, round(area[3]))
+
+
+def _spell_out(root: Element) -> None:
+    """resvg has no variables or computed colours. Definitions are left alone: they inherit from where they are used."""
+    survey, defined = (
+        Survey(root, False),
+        {each for top in root.iter(SVG + "defs", SVG + "symbol") for each in top.iter()},
+    )
+    survey.inspect([], [], attributes_only=False)
+    styles = [(element, survey.style_of(element)) for element in root.iter(SVG + "*") if element not in defined]
+    for element, style in styles:
+        values = {"font-size": f"{style.size}px", "stroke-width": str(style.stroke_width)}
+        if "var(" in element.get("font-family", ""):
+            element.set("font-family", "monospace" if "mono" in style.family else "sans-serif")
+        for name, paint in ("fill", style.fill), ("stroke", style.stroke):
+            if isinstance(paint, tuple):
+                values[name] = hexadecimal(paint) + f"{round(paint[3] * 255):02x}"
+        css = [f"{name}:{value}!important" for name, value in values.items()]
+        element.set("style", ";".join(filter(None, [*css, element.get("style")])))
 
 
 def _cut_links(root: Element) -> None:

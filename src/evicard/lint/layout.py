@@ -111,8 +111,8 @@ class Block:
 
 
 def _keeps_spaces(frame: Frame) -> bool:
-    """A card's outlines draw every space that its text has."""
-    return frame.style.keeps_spaces or frame.terms.fonts is not None
+    """A card's outlines always collapse spaces."""
+    return frame.style.keeps_spaces and frame.terms.fonts is None
 
 
 def _divided(run: Run, moves: dict[int, dict[str, float]]) -> list[Run]:

@@ -54,8 +54,12 @@ def extents(text: str, style: Style, fonts: "Fonts | None") -> tuple[Extent, Ext
     """In the narrowest and in the widest font."""
     if fonts is None:
         return _range(text, style.family, style.weight > 500, style.italic)
-    run = face_of(style, fonts).lines[text]
-    return Extent(run.advance, run.ink), Extent(run.advance, run.ink)
+    face = face_of(style, fonts)
+    run = face.lines[text.strip(" ")]
+    # A shaped line has no space at its ends, while one part of a text may.
+    before, after = face.space * text.startswith(" "), face.space * (text.endswith(" ") and text != " ")
+    ink = run.ink and (run.ink[0] + before, run.ink[1], run.ink[2] + before, run.ink[3])
+    return Extent(before + run.advance + after, ink), Extent(before + run.advance + after, ink)
 
 
 @lru_cache(maxsize=4096)

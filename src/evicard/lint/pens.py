@@ -15,7 +15,8 @@ from evicard.lint.survey import Survey
 from evicard.lint.units import UnknownError
 
 if TYPE_CHECKING:
-    from evicard.typeset.shaping import Memo, Run
+    from evicard.typeset.runs import Run
+    from evicard.typeset.shaping import Memo
 
 # Stroke widths, in ems.
 _HAIRLINE = 0.02
