@@ -1,5 +1,6 @@
 """Holds claims and whole texts to the built-in shapes, the private keys and the project's patterns."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -14,6 +15,7 @@ from evicard.evidence.statement import Claim
 MOST_REPEATS = 10
 """Findings of one kind in one text."""
 REMOVED = "[removed]"
+BLANK = "\0"
 
 _ALLOW = "or, if it is public, add a pattern for it to [privacy] allow in evicard.toml"
 # A key that is allowed on a card is allowed under any spelling in the sentence or alt text that repeats its value.
@@ -60,20 +62,23 @@ class Scanner:
                 findings[kind, line] = Finding("private", message, path, line, f"take it out, {_ALLOW}")
         return list(findings.values())
 
-    def spans(self, data: bytes) -> list[tuple[int, int]]:
-        """The byte ranges of UTF-8 `data` that no message may quote, in order and apart."""
-        merged: list[tuple[int, int]] = []
-        for start, end in sorted((hit.secret, hit.end) for hit in self._hits(data, _decoded(data), None)):
-            if merged and start <= merged[-1][1]:
-                start, end = merged[-1][0], max(end, merged.pop()[1])
-            merged.append((start, end))
-        return merged
+    def blanked(self, text: str) -> str:
+        """`text` with `BLANK` for each character of a private value, so that positions in it still hold."""
+        if not self._kinds(text):
+            return text
+        data, parts, done = _encoded(text), [], 0
+        for start, end in sorted((hit.secret, hit.end) for hit in self._hits(data, text, None)):
+            start, end = max(start, done), max(end, done)
+            # A pattern that counts bytes may stop inside a character.
+            while data[end : end + 1] and data[end] & 0xC0 == 0x80:
+                end += 1
+            parts += [_decoded(data[done:start]), BLANK * len(_decoded(data[start:end]))]
+            done = end
+        return "".join(parts) + _decoded(data[done:])
 
     def masked(self, text: str) -> str:
         """`text` with `[removed]` for each private value, fit to be quoted in a message."""
-        data = _encoded(text)
-        edges = [0, *(edge for span in self.spans(data) for edge in span), len(data)]
-        return REMOVED.join(_decoded(data[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True))
+        return spelt_out(self.blanked(text))
 
     def _any_private_place(self, claims: Sequence[Claim]) -> bool:
         places = {source.pointer for claim in claims for source in claim.sources}
@@ -132,6 +137,10 @@ class Scanner:
             offset, characters = offset + len(_encoded(text[characters:start])), start
             kind = f"text that matches pattern {number} of [privacy] deny"
             yield Hit(kind, offset, offset, offset + len(_encoded(text[start:end])))
+
+
+def spelt_out(blanked: str) -> str:
+    return re.sub(f"{BLANK}+", REMOVED, blanked)
 
 
 def _finding(message: str, fix: str, related: tuple[Related, ...] = ()) -> Finding:

@@ -1,0 +1,85 @@
+"""Looks up what a marker names. Indexes over all cards are made once, and only when a post needs them."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from itertools import chain, islice
+
+from evicard.base.files import natural
+from evicard.base.findings import UnfitError, excerpt, nearest
+from evicard.evidence.statement import Claim
+from evicard.evidence.summary import Summary
+
+_ADVISED = 20
+"""Misspelt names that get a suggestion. Each costs a search of all names."""
+_OFFERED = 3
+
+
+class Catalog:
+    def __init__(self, cards: Mapping[str, Summary]) -> None:
+        self._cards = cards
+        self._cited: dict[str, Summary] = {}
+        self._advised = 0
+
+    def card(self, name: str) -> Summary:
+        if name not in self._cards:
+            raise self._unknown(f"there is no card {excerpt(name)}", name, self._cards, "cards")
+        self._cited[name] = self._cards[name]
+        return self._cited[name]
+
+    def drawn(self, name: str) -> Summary:
+        card = self.card(name)
+        if not card.variants:
+            message = f"the card {excerpt(name)} has no blocks, and so no picture"
+            raise UnfitError("marker", message, fix="add a [[block]] to its definition, or remove the figure")
+        return card
+
+    def value(self, name: str) -> Claim:
+        card_name, _, key = name.rpartition(".")
+        if not card_name:
+            fix = "write the card's name, a dot and the value's name, as in pilot.score"
+            raise UnfitError("marker", f"{excerpt(name)} does not name a card and a value", fix=fix)
+        card = self.card(card_name)
+        if key not in card.named:
+            message = f"the card {excerpt(card_name)} publishes no value {excerpt(key)}"
+            raise self._unknown(message, key, card.named, "its values")
+        return card.named[key]
+
+    def batch(self, name: str) -> list[Summary]:
+        if name not in self._batches:
+            raise self._unknown(f"there is no batch {excerpt(name)}", name, self._batches, "batches")
+        return [self._cards[member] for member in sorted(self._batches[name], key=natural)]
+
+    def showing(self, text: str) -> list[str]:
+        """A few names of values that read `text`, those of the cards that the post cites first."""
+        names = chain(self._cited_by_text.get(text, ()), self._by_text.get(text, ()))
+        return list(islice(dict.fromkeys(names), _OFFERED))
+
+    @cached_property
+    def _batches(self) -> dict[str, list[str]]:
+        batches: dict[str, list[str]] = {}
+        for name in self._cards:
+            if batch := name.rpartition("/")[0]:
+                batches.setdefault(batch, []).append(name)
+        return batches
+
+    @cached_property
+    def _by_text(self) -> dict[str, list[str]]:
+        return _by_text(self._cards.values())
+
+    @cached_property
+    def _cited_by_text(self) -> dict[str, list[str]]:
+        return _by_text(self._cited.values())
+
+    def _unknown(self, message: str, name: str, known: Iterable[str], what: str) -> UnfitError:
+        self._advised += 1
+        fix = nearest(name, islice(known, 1000), what) if self._advised <= _ADVISED else "correct the name"
+        return UnfitError("marker", message, fix=fix)
+
+
+def _by_text(cards: Iterable[Summary]) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for card in cards:
+        for key, claim in card.named.items():
+            if len(same := names.setdefault(claim.text, [])) < _OFFERED:
+                same.append(f"{card.name}.{key}")
+    return names

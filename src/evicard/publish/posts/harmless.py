@@ -1,0 +1,116 @@
+"""Numbers and verdict words in prose that report no result: dates, versions, addresses and labels.
+
+A number with a unit or a counter (`200 ms`, `99개`, `3배`) is a result. Where a form could be either, it is left
+to be reported: a false alarm costs one `data-ev-literal`, and a miss can cost a wrong figure.
+"""
+
+import re
+from collections.abc import Iterable
+
+OPAQUE = "\ufffc"
+"""Stands for each character that is not to be searched."""
+
+_MONTH = (
+    r"\b(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?"
+    r"|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
+)
+_YEAR, _DAY = r"(?:19|20)\d\d", r"(?:3[01]|[12]\d|0?[1-9])"
+_START = r"(?<![\w.,/])"
+# What follows a label's number is not more of a number, nor a unit or a counter.
+_END = (
+    r"(?![\d%]|[.,/]\d|\s?(?:%|(?:[mµn]?s|[kKMGT]i?B|x|×|sec(?:ond)?s?|min(?:ute)?s?|times|tests?)\b)"
+    r"|개|건|명|회|배|초|분|점|번|가지|종|곳|줄|시간)"
+)
+_MORE = r"(?:\s?(?:[-–~/&]|,? ?(?:and|or|to|through)|,|및|또는|[와과]|이나)\s?)"
+_VERSION = rf"\d{{1,3}}(?:\.(?:\d+|x|\*))*(?:[ab]\d+|rc\d+)?(?:/\d+\.\d+)*{_END}\+?"
+_VERSIONS = rf"\s?(?:[<>=~^≥]=?\s?)?v?{_VERSION}(?:{_MORE}{_VERSION})*"
+_LABEL_NUMBER = rf"\d{{1,5}}(?:[.-]\d+)*[a-z]?{_END}"
+_SOFTWARE = (
+    r"[CIJ]?Python|파이썬|PyPy|Node(?:\.?js)?|Java|JDK|Go|Rust|Ruby|PHP|Perl|Swift|Kotlin|Scala|TypeScript"
+    r"|\.NET|C\+\+|C#|GraalPy|WebKit"
+    r"|Windows(?: Server)?|윈도우|macOS|OS ?X|iOS|Android|Ubuntu|우분투|Debian|Fedora|CentOS|RHEL|Alpine|Linux|WSL|glibc"
+    r"|Chrome|Chromium|Firefox|Safari|IE|Xcode|Visual Studio|GCC|Clang|LLVM|CMake|CUDA|Docker|Kubernetes|Git|npm|pip"
+    r"|Django|Flask|Rails|React|Vue|Angular|Next\.js|Spring(?: Boot)?|Vite|Electron|Tailwind(?: CSS)?|Qt|Unity|Gradle"
+    r"|PyTorch|TensorFlow|NumPy|pandas|Pydantic|Postgres(?:QL)?|MySQL|SQLite|Redis|MongoDB|OpenSSL|OpenAPI|OAuth"
+    r"|TLS|HTML|CSS|SVG|XML|XPath|XSLT|YAML|TOML|JSON-RPC|Unicode|WCAG|USB|Apache(?: License,?)?|[AL]?GPL|BSD|MPL"
+    r"|CC[ -]BY(?:-\w\w)*|Claude|Opus|Sonnet|Haiku|Gemini|Llama|GPT|Qwen|iPhone|Draft"
+)
+_LABELS = (
+    r"fig(?:ure)?s?\.?|tables?|sections?|sec\.|chapters?|ch\.|appendix|steps?|phases?|stages?|parts?|listings?"
+    r"|examples?|equations?|eq\.|footnotes?|notes?|options?|rules?|levels?|tiers?|page|pp?\.|line|item|no\.|vol\.|ports?"
+    r"|issue|PR|pull request|RFC|PEP|ISO(?:/IEC)?|IEEE|ECMA|UAX|UTS|HTTP"
+)
+_VERDICT = r"(?:PASS(?:ED)?|FAIL(?:ED)?|GAP)"
+
+_ADDRESSES = (
+    r"(?<![\w+.-])(?:[a-z][a-z0-9+.-]{1,20}://|www\.|(?i:doi:|arxiv:) ?)[!-;=?-~]+",
+    r"(?<![\w.+-])[\w.+-]{1,64}@[\w.-]+",
+    r"(?<![\w./-])(?:[\w.-]{0,80}/){0,12}[\w.-]{1,80}\.(?=[A-Za-z])[a-z][a-z0-9]{1,4}\b(?::\d+|/[!-~]*)?",
+    r"(?<![^\s(])(?:~|\.{1,2})?/[A-Za-z][\w./-]*|localhost:\d+",
+    r"\b(?=[0-9a-f]{0,63}[a-df])[0-9a-f]{7,}\b|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b0x[0-9A-Fa-f]+",
+    r"[#§^]\s?\d+(?:\.\d+)*(?!\s?%)|#[0-9A-Fa-f]{3,8}\b|U\+[0-9A-F]{4,6}|:[\w+-]{1,30}:(?!\d)|\d\ufe0f?\u20e3",
+)
+_NOTATION = (
+    r"\$\$[^$]{1,2000}\$\$|(?<![\w$])\$(?=[^\s$])(?=[^$\n]{0,200}[\\^_=])[^$\n]{1,200}(?<!\s)\$(?!\d)",
+    r"\{\{[^{}]{0,300}\}\}|\{%[^{}]{0,300}%\}|\{[#:][^{}]{0,100}\}|\bO\([^()]{1,30}\)",
+    r"\b(?:8|16|32|64|128|256)[ -]?(?:bits?\b|비트)|\b1:1\b|\b24/7\b|\b\d-Clause|\b[2-6]G\b|\b\d{3,4}p\b",
+    rf"{_VERDICT}(?:(?:, {_VERDICT})*(?:\s?/\s?|,? or | 또는 ){_VERDICT})+",
+)
+_TIMES = (
+    rf"(?<!\d){_YEAR}(?:-[01]\d(?:-[0-3]\d)?(?!\d)|[/.] ?[01]?\d[/.] ?{_DAY}(?!\d))(?:T[\d:.]+(?:Z|[+-][\d:]+)?)?",
+    rf"{_START}(?:{_DAY}[/.]{_DAY}[/.]{_YEAR}|{_YEAR}(?:0[1-9]|1[0-2])[0-3]\d{_END})",
+    r"(?<![\d.])[01]\d-[0-3]\d(?= [012]\d:\d\d)",
+    rf"{_MONTH} (?:{_DAY}(?:st|nd|rd|th)?(?:[-–]{_DAY})?(?:,? {_YEAR})?|{_YEAR}){_END}",
+    rf"{_START}{_DAY}(?:st|nd|rd|th)? (?:of )?{_MONTH}(?:,? {_YEAR})?",
+    rf"(?<!\d)(?:{_YEAR} ?[년年]|1?\d[월月](?: ?{_DAY}[일日](?: ?[~-] ?{_DAY}일)?)?|[1-4]분기)",
+    rf"(?:\b(?i:in|since|until|from|by|as of|early|late|copyright|Q[1-4])|©|\([cC]\)|al\.,?) ?{_YEAR}"
+    rf"(?:[-–]{_YEAR})?{_END}(?! (?!and\b|the\b|by\b|to\b|was\b|is\b|as\b)[a-z]+s\b)",
+    rf"\({_YEAR}\)|{_START}{_YEAR} ?[-–~] ?(?:{_YEAR}|present){_END}",
+    r"(?<![\d:])[012]?\d:[0-5]\d(?::[0-5]\d)?(?!\d)(?:[+-]\d\d:\d\d)?|\b1?\d ?(?i:[ap]\.?m)\b|(?:UTC|GMT) ?[+-][\d:]+",
+    r"(?<!\d)[012]?\d시(?!간)(?: ?[0-5]?\d분)?(?: ?[0-5]?\d초)?",
+)
+_RELEASES = (
+    r"(?<![\d.])\d+(?:\.\d+){2,}(?:[-+]?[a-z][\w.]*|[:/]\d+)?|(?<![\d.])\d+(?:\.\d+)?\.[x*](?![a-z])",
+    rf"(?:\b(?i:versions?|ver\.|releases?|{_SOFTWARE})|버전[은이]?|릴리스):?{_VERSIONS}",
+    r"(?<![\d.])\d+(?:\.\d+)?(?: ?버전| (?:release|series|LTS)\b)|(?<=[a-z\]])(?:[=~]=|@)\d+(?:\.\d+)*",
+    r"(?<![\d.])[1-9]\d?\.\d+(?:\+(?!\d)| (?:or|and) (?:later|newer|earlier|older))",
+)
+_NUMBERING = (
+    rf"\b(?i:{_LABELS}) ?{_LABEL_NUMBER}(?:{_MORE}\d{{1,2}}(?:\.\d+)*{_END}(?! [a-z]+s\b))*",
+    rf"(?<![가-힣])(?:그림|표|도표|사진|수식|식|부록|섹션|단계|예제|예시|예|방법|각주|이슈|포트|제) ?{_LABEL_NUMBER}",
+    r"(?<![\d.])\d+(?:[.-]\d+)*(?:st\b|nd\b|rd\b|th\b| ?번째|단계|절|차(?![례이])|부(?![가-힣])"
+    r"|장(?=에서|의| ?참[고조]))",
+    r"(?<![\d.])\d+번 ?(?:항목|그림|표|줄|단계|포트|이슈)",
+    r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|(?m:^[ \t]*(?:\(\d\d?\)|\d\d?[.)](?=\s)|\d\d?(?:-\d\d?)+[.)]))",
+    r"(?<![\d.,:])0\d{4,}(?![.,]\d)",
+    # `(1) this and (2) that`, unlike a count in brackets, starts at one and goes on.
+    r"\(1\)(?=[^()]{1,300}\(2\))|(?<=\s)\([2-9]\)(?= \w)",
+)
+_PATTERNS = [re.compile(pattern, re.ASCII) for pattern in (*_ADDRESSES, *_NOTATION, *_TIMES, *_RELEASES, *_NUMBERING)]
+_SECTION = re.compile(rf"^[^\w{OPAQUE}]*(?:\d+(?:[.-]\d+)*(?:[.):](?!\d)|장| [-–—·])|[1-9]\d?(?:\.\d+)+{_END}|0\d )")
+_RELEASED = re.compile(r"\b([A-Za-z][\w.+-]{2,30}) v?\d+\.\d+\.\d", re.ASCII)
+_NUMBERED_COLUMN = re.compile(
+    r"(?i)#|no\.?|step|phase|(?:\w+ )?version|python|year|date|port|번호|순번|순서|단계|버전|연도|날짜|포트"
+)
+
+
+class Harmless:
+    def __init__(self, texts: Iterable[str]) -> None:
+        """A word that the post puts before `1.2.3` names a program, so `1.2` after it is a version too."""
+        names = {name for text in texts for name in _RELEASED.findall(text) if len(name) > 4 or not name.islower()}
+        self._programs = {name.lower() for name in names}
+        self._dotted = re.compile(rf"\b([A-Za-z][\w.+-]{{2,30}}) (?=[1-9]\d?\.\d){_VERSIONS}", re.ASCII)
+
+    def hidden_in(self, text: str, *, heading: bool) -> str:
+        """`text` with its harmless numbers made opaque."""
+        found = [match for pattern in (*_PATTERNS, *[_SECTION] * heading) for match in pattern.finditer(text)]
+        found += [match for match in self._dotted.finditer(text) if match[1].lower() in self._programs]
+        characters = list(text)
+        for match in found:
+            characters[match.start() : match.end()] = OPAQUE * len(match[0])
+        return "".join(characters)
+
+
+def numbers_rows(header: str) -> bool:
+    """Whether a table's column with this header holds numbers that are names."""
+    return bool(_NUMBERED_COLUMN.fullmatch(header.strip()))
