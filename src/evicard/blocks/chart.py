@@ -28,15 +28,15 @@ def chart(page: Page, block: Block, y: float, width: int, height: int, labels: s
     height = max(height, 5 * line)
     up = _upward(min(known), max(known), block.scale, max(3, min(7, height // (2 * line) + 2)))
     left = page.widest([label for _, label in up.ticks], _TICK) + 10
-    top, plot = y + line // 2, width - left - _INSET
+    parts = ['<g data-axis="true">\n', page.text(up.caption, 0, y, width, _TICK, page.theme.muted)]
+    top, plot = page.y + line // 2 + 2 * bool(up.caption), width - left - _INSET
     across, placed = _across(page, series, left, plot, width)
-    caption = " · ".join(filter(None, (across.caption, up.caption)))
-    labels.update([caption, *(label for _, label in (*up.ticks, *across.ticks))])
+    labels.update([up.caption, across.caption, *(label for _, label in (*up.ticks, *across.ticks))])
 
     def place(x: float, value: float) -> tuple[float, float]:
         return round(left + across.share(x) * plot, 1), round(top + (1 - up.share(value)) * height, 1)
 
-    theme, strong, parts = page.theme, page.tint(page.theme.muted, 0.6), ['<g data-axis="true">\n']
+    theme, strong = page.theme, page.tint(page.theme.muted, 0.6)
     for value, label in up.ticks:
         level = place(across.low, value)[1]
         parts.append(page.rect(left, level - 0.5, plot + _INSET, 1, strong if value == 0 else theme.border))
@@ -44,7 +44,7 @@ def chart(page: Page, block: Block, y: float, width: int, height: int, labels: s
     for at, start, room, label in placed:
         parts.append(page.rect(at - 0.5, top + height, 1, 6, strong))
         parts.append(page.text(label, start, top + height + line // 2, room, _TICK, theme.muted))
-    parts += page.text(caption, 0, page.bottom, width, _TICK, theme.muted, align="right"), "</g>\n"
+    parts += page.text(across.caption, 0, page.bottom, width, _TICK, theme.muted, align="right"), "</g>\n"
     svg = Drawing(debug=False)
     for number, item in enumerate(block.items):
         shapes = _shapes(svg, item.series.points if item.series else [], place, *theme.pen(number))
@@ -95,8 +95,9 @@ def _shapes(
             yield line.dasharray(dash.split()) if dash != "none" else line
         if len(points) <= _DOTTED:
             yield from (svg.circle(point, 3, fill=colour) for point in placed)
-        elif abs(placed[-1][0] - placed[0][0]) < 2 and abs(placed[-1][1] - placed[0][1]) < 2:
-            yield svg.circle(placed[0], 2, fill=colour)
+        elif len(placed) < len(points) or len({*placed}) == 1:
+            # Without its ends marked, a break would pass for the space between two dashes.
+            yield from (svg.circle(end, 2.25, fill=colour) for end in dict.fromkeys((placed[0], placed[-1])))
         if len(points) > _DOTTED and dash != "none":
             # A peak may fall between two dashes.
             yield from (svg.circle(pick(placed, key=lambda at: at[1]), 1, fill=colour) for pick in (min, max))

@@ -33,7 +33,7 @@ class Origins:
 
 
 def marked(markup: str, number: int) -> str:
-    return _UNMARKED.sub(rf'\g<0> {ORIGIN}="{number}"', markup)
+    return _UNMARKED.sub(rf'\g<0> {ORIGIN}="{number}"', str(markup))
 
 
 def lines_of(data: nodes.TemplateData) -> Iterator[tuple[str, int]]:

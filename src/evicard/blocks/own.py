@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from evicard.base.findings import EvicardError, UnfitError, UsageError, excerpt
 from evicard.base.text import escape, printable
-from evicard.blocks.listed import Listed
+from evicard.blocks.listed import Listed, pieces_of
 from evicard.blocks.metered import Metered
 from evicard.blocks.origins import ORIGIN
 from evicard.blocks.page import Page, short
@@ -48,6 +48,8 @@ class OwnBlock:
 
     def draw(self, block: Block, context: dict[str, Any], literals: Sequence[str], words: dict[str, Kind]) -> str:
         drawn, listed = self._sandbox.render(self._path, context), Listed(block, literals, words)
+        if any(piece.number is not None and piece.number < 0 for piece in pieces_of(block)):
+            self.ticks.add("0")
         for path in self._sandbox.used:
             for text, line in self._sandbox.typed[path]:
                 try:
