@@ -14,7 +14,7 @@ CARD_ITEMS = 5000
 """Items, cells and gates on one card."""
 EXPRESSION_LENGTH = 4000
 """Characters between `{{` and `}}`."""
-EXPRESSION_STEPS = 5_000_000
+EXPRESSION_STEPS = 1_000_000
 """List elements that one card's expressions may visit, beyond four for each byte of its receipts."""
 REGEX_SECONDS = 10
 """One search with a user's regular expression."""
