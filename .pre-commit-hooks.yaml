@@ -1,0 +1,10 @@
+- id: evicard-check
+  name: evicard check
+  description: Check that receipts, cards and posts agree.
+  entry: evicard
+  # For a project in a folder of its own: args: [-C, FOLDER, check]
+  args: [check]
+  language: python
+  # A changed receipt makes an untouched post stale.
+  pass_filenames: false
+  always_run: true

@@ -1,0 +1,15 @@
+import evicard
+from evicard.cli.options import DryRun, FormatOption
+from evicard.cli.reporting import finish, listed, reported
+
+
+def command(dry_run: DryRun = False, format: FormatOption = None) -> None:
+    """Set up a project: settings, folders, a Makefile and a CI workflow. Replaces no file.
+
+    \b
+    Example:
+      evicard init
+    """
+    with reported(format):
+        report = evicard.init(".", dry_run=dry_run)
+    finish(report, format, listed("would write" if dry_run else "wrote", report.written) or ["nothing to set up"])
