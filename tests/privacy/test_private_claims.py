@@ -83,3 +83,9 @@ def test_every_card_of_a_batch_is_refused_not_only_the_first():
     scanner = Scanner(Privacy())
     cards = [[claim("/home/mina", "{{ r.cwd }}", "/cwd")], [claim("17410", "{{ r.pid }}", "/pid")]] * 2
     assert [len(scanner.claims(claims)) for claims in cards] == [1, 1, 1, 1]
+
+
+def test_an_allowed_value_is_not_refused_for_the_digits_of_its_neighbour():
+    shown = claim("0.51.1 · 17410", "{{ r.version }} · {{ r.pid }}", "/version", "/pid")
+    assert scan(shown, allow=("17410",)) == []
+    assert len(scan(shown, allow=("0.51.1",))) == 1

@@ -41,6 +41,22 @@ def private_key(place: str) -> Key | None:
     return next((Key(kind, steps[-1], value) for kind, key, value in _KEYS if re.search(key, words)), None)
 
 
+def without_other_fields(key: Key, text: str, expression: str) -> str:
+    """`text` without what its holes read straight from other keys, where the typed text tells the holes apart."""
+    parts = re.split(_HOLE, expression)
+    typed, holes = parts[::2], parts[1::2]
+    between = typed[1:-1]
+    if not between or not all(between) or not (text.startswith(typed[0]) and text.endswith(typed[-1])):
+        return text
+    separator = "|".join(map(re.escape, sorted(between, key=len, reverse=True)))
+    cut = re.split(f"({separator})", text[len(typed[0]) : len(text) - len(typed[-1])])
+    if cut[1::2] != between:
+        return text
+    other = [key.name not in hole and re.fullmatch(r"\s*\w+(?:\.[^\W\d]\w*)+\s*", hole) for hole in holes]
+    cut[::2] = ["" if drop else shown for shown, drop in zip(cut[::2], other, strict=True)]
+    return typed[0] + "".join(cut) + typed[-1]
+
+
 def shows(key: Key, text: str, expression: str, named: Mapping[str, str]) -> bool:
     """Whether `text` may hold the value itself, and not just a count or a redaction of it. In doubt, it does."""
     typed = re.split(_HOLE, expression)[::2]

@@ -7,7 +7,7 @@ from itertools import islice
 from evicard.base.findings import Finding, Related
 from evicard.definitions.settings import Privacy
 from evicard.evidence.privacy import shapes
-from evicard.evidence.privacy.keys import Key, private_key, shows
+from evicard.evidence.privacy.keys import Key, private_key, shows, without_other_fields
 from evicard.evidence.privacy.patterns import Patterns
 from evicard.evidence.privacy.shapes import Hit
 from evicard.evidence.statement import Claim
@@ -111,7 +111,8 @@ class Scanner:
         }
         for key in keys:
             allowed = self._allow.match_any(_USUAL_KEY.get(key.kind, ""))
-            if not allowed and shows(key, self._allow.removed_from(claim.text), claim.expression, named):
+            text = self._allow.removed_from(without_other_fields(key, claim.text, claim.expression))
+            if not allowed and shows(key, text, claim.expression, named):
                 yield key.kind
 
     def _hits(self, data: bytes, text: str, most: int | None) -> Iterator[Hit]:

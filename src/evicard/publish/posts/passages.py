@@ -77,6 +77,7 @@ class Document(Struct):
 
     def newline(self, offset: int) -> str:
         """The line ending in use at `offset`."""
-        end = self._line_starts[min(self.line(offset), len(self._line_starts) - 1)]
+        following = self.line(offset)
+        end = self._line_starts[min(following, len(self._line_starts) - 1)]
         ending = self.content[max(end - 2, 0) : end]
         return "\r\n" if ending == b"\r\n" else "\r" if ending.endswith(b"\r") else "\n"
