@@ -33,6 +33,14 @@ def test_writes_what_may_be_published_and_nothing_else(project):
     assert not any(b"kept back" in content or bytes(project.path) in content for content in files.values())
 
 
+def test_every_card_of_a_long_batch_is_written_and_the_page_holds_only_the_first(project):
+    with_batch(project, 80).ok("build")
+    project.ok("export", "dist", "--no-png")
+    cards = {name: content for name, content in project.snapshot("cards").items() if not name.endswith(".toml")}
+    assert {name: content for name, content in exported(project).items() if name.startswith("cards/")} == cards
+    assert project.read("dist/index.html").count("<img ") == 12
+
+
 def test_a_png_is_twice_the_size_and_shows_the_text(built):
     built.ok("export", "dist")
     image = Image.open(BytesIO(exported(built)["cards/c.png"]))

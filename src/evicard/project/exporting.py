@@ -8,7 +8,6 @@ import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 
 from evicard.base.files import Root, project_name
@@ -32,8 +31,8 @@ from evicard.receipts.pins import LOCK_FILE
 _SOURCES = ("cards", "receipts", "templates", ".git")
 _CARDS_A_PNG = 25
 """How many cards count as much work as one PNG, when workers are chosen."""
-_AT_ONCE = 64
-"""Cards whose drawings are in memory together."""
+_AT_ONCE = 128
+"""Files that wait in memory, so that the workers get enough PNGs at a time."""
 
 Rasterise = Callable[[Sequence[bytes]], Iterable[bytes]]
 
@@ -66,7 +65,6 @@ def export(
         work.put_posts(folder)
         with _rasteriser(1 if dry_run else _workers(_CARDS_A_PNG * work.pngs, jobs)) as rasterise:
             work.put_cards(folder, None if dry_run else rasterise, progress)
-        work.put_page(folder)
         report.written, report.removed = folder.commit()
     return report
 
@@ -111,6 +109,8 @@ class _Export:
         self.pngs = len(pngs)
         self.published = {*run.outcome.outputs, *pngs, *(post.path for post in run.posts)}
         self.links = Links(run.root, self.published, run.maker.store.pins, run.maker.scanner, run.settings.base_url)
+        self._done: set[str] = set()
+        self._waiting: dict[str, bytes] = {}
         self._posts: dict[str, bytes] = {}
         for post in run.posts:
             self._posts[post.path], notes = relinked(post.path, strip(post.filled.content), self.links)
@@ -122,46 +122,42 @@ class _Export:
             folder.put(name, content, authored=True)
 
     def put_cards(self, folder: Folder, rasterise: Rasterise | None, progress: Progress | None) -> None:
-        names = iter(self._jobs)
-        for done in range(0, len(self._jobs), _AT_ONCE):
-            files = {
-                name: content for card in islice(names, _AT_ONCE) for name, content in self._drawn(card).files.items()
-            }
-            for name, content in files.items():
-                folder.put(name, content)
-            drawings = {name: content for name, content in files.items() if self._gets_png(name, content)}
-            if rasterise:
-                for name, content in zip(drawings, rasterise([*drawings.values()]), strict=True):
-                    folder.put(_png_of(name), content)
-            else:
-                for name in drawings:
-                    folder.foresee(_png_of(name), name)
-            if progress:
-                progress(min(done + _AT_ONCE, len(self._jobs)), len(self._jobs))
+        """The page shows every card, so a card's files are written from the drawing that the page asks for."""
+        posts = {post.path: post.stored for post in self._run.posts}
+        site = Site(Cards.of(self._jobs, self._stated, self._drawn), posts, self.links)
+        for name, content in ({INDEX: site.index} | site.scripts).items():
+            folder.put(name, content())
+            if len(self._waiting) >= _AT_ONCE or len(self._done) == len(self._jobs):
+                self._put_waiting(folder, rasterise)
+                if progress:
+                    progress(len(self._done), len(self._jobs))
 
-    def put_page(self, folder: Folder) -> None:
-        cards = Cards.of(
-            [(job.name, job.each and job.definition) for job in self._jobs.values()], self._stated, self._drawn
-        )
-        site = Site(cards, {post.path: post.stored for post in self._run.posts}, self.links)
-        folder.put(INDEX, site.index())
-        for name, script in site.scripts.items():
-            folder.put(name, script())
-
-    def _gets_png(self, name: str, content: bytes) -> bool:
-        if not name.endswith(".svg") or _png_of(name) not in self.published:
-            return False
-        if not raster.fits(content):
-            self.published.remove(_png_of(name))
-            message = f"the card gets no PNG, which would have more than {raster.MOST_PIXELS:,} pixels"
-            self._run.report.add([Finding("limit", message, name, None, "split the card", level="note")])
-        return raster.fits(content)
+    def _put_waiting(self, folder: Folder, rasterise: Rasterise | None) -> None:
+        files, self._waiting = self._waiting, {}
+        for name, content in files.items():
+            folder.put(name, content)
+        drawings = [name for name in files if _png_of(name) in self.published]
+        if rasterise is None:
+            for name in drawings:
+                folder.foresee(_png_of(name), name)
+            return
+        for name, content in zip(drawings, rasterise([files[name] for name in drawings]), strict=True):
+            folder.put(_png_of(name), content)
 
     def _stated(self, name: str) -> Built:
         return self._as_checked(self._maker.state(self._jobs[name]))
 
     def _drawn(self, name: str) -> Built:
-        return self._as_checked(self._maker.make(self._jobs[name]))
+        built = self._as_checked(self._maker.make(self._jobs[name]))
+        if name not in self._done:
+            self._done.add(name)
+            self._waiting |= built.files
+            for path, content in built.files.items():
+                if _png_of(path) in self.published and not raster.fits(content):
+                    self.published.remove(_png_of(path))
+                    message = f"the card gets no PNG, which would have more than {raster.MOST_PIXELS:,} pixels"
+                    self._run.report.add([Finding("limit", message, path, None, "split the card", level="note")])
+        return built
 
     def _as_checked(self, made: Made) -> Built:
         if made.digest != self._digests[made.card.name]:

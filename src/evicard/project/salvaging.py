@@ -33,8 +33,7 @@ class Salvaged:
         findings += typed
         self._private = [finding for finding in typed if finding.rule == "private"]
         self.drawn = lru_cache(maxsize=256)(lambda name: self._built(name, draw=True))
-        names = [(job.name, job.each and job.definition) for job in jobs]
-        self.cards = Cards.of(names, lambda name: self._built(name, draw=False), self.drawn)
+        self.cards = Cards.of(self._jobs, lambda name: self._built(name, draw=False), self.drawn)
         self.files = {evidence_path(name): name for name in self._jobs}
         """The card behind each file that a build would write."""
         definitions = self.maker.inputs.definitions

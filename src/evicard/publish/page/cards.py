@@ -115,13 +115,11 @@ class Cards(NamedTuple):
     drawn: Callable[[str], Built]
 
     @classmethod
-    def of(
-        cls, names: Iterable[tuple[str, str | None]], stated: Callable[[str], Built], drawn: Callable[[str], Built]
-    ) -> "Cards":
-        """`names` gives each card's name, and its batch if it has one."""
+    def of(cls, names: Iterable[str], stated: Callable[[str], Built], drawn: Callable[[str], Built]) -> "Cards":
+        """As for a post's index, the cards of any folder are a batch."""
         batches: dict[str, list[str]] = {}
-        for name, batch in names:
-            batches.setdefault(batch or "", []).append(name)
+        for name in names:
+            batches.setdefault(name.rpartition("/")[0], []).append(name)
         return cls(batches, stated, drawn)
 
 

@@ -7,7 +7,7 @@ from hashlib import sha256
 from importlib.resources import files
 from typing import Any
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
+from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
 from evicard.base.text import plural, printable
@@ -29,15 +29,14 @@ def language(text: str) -> str:
 def parts() -> Any:
     """The macros of `parts.html.jinja` and `page.html.jinja`, as functions that return markup."""
     environment = Environment(
-        loader=FunctionLoader(asset),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
-        lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.globals |= {"language": language, "plural": plural}
-    return environment.from_string(asset("parts.html.jinja") + asset("page.html.jinja")).module
+    source = re.sub(r"(?m)^ +", "", asset("parts.html.jinja") + asset("page.html.jinja"))
+    return environment.from_string(source).module
 
 
 class Shell:
