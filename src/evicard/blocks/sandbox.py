@@ -2,11 +2,13 @@
 
 import re
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from types import FunctionType, MethodType
 from typing import Any
 
-from jinja2 import BaseLoader, BytecodeCache, FileSystemLoader, StrictUndefined
+import jinja2
+from jinja2 import BaseLoader, BytecodeCache, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context, LoopContext, Macro
 from jinja2.sandbox import SandboxedEnvironment
@@ -59,12 +61,22 @@ class BuiltIn(FileSystemLoader):
         return re.sub(r"(?<=}})\n", "{##}\n", re.sub(r"(?m)^ +", "", source)), path, current
 
 
+def bytecode_cache() -> BytecodeCache | None:
+    """Jinja keys bytecode by the template alone, but it also depends on Jinja's version and on this module's options."""
+    try:
+        key = sha256(Path(__file__).read_bytes() + jinja2.__version__.encode()).hexdigest()[:16]
+        return FileSystemBytecodeCache(pattern=f"evicard-{key}-%s.cache")
+    except (OSError, RuntimeError):
+        return None
+
+
 class Sandbox(SandboxedEnvironment):
     """An allowlist in place of Jinja's list of what is unsafe: it is stricter, and quicker for every value drawn."""
 
     def __init__(self, loader: BaseLoader, cache: BytecodeCache | None = None) -> None:
         super().__init__(
             loader=loader,
+            # Built-in templates write only what helpers return, which is escaped already.
             autoescape=not isinstance(loader, BuiltIn),
             trim_blocks=True,
             lstrip_blocks=True,

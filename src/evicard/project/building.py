@@ -50,7 +50,7 @@ class Run:
         self.orphans = [
             name for folder in (batches if names else ["cards"]) for name in orphans(root, folder, expected)
         ]
-        self._fill_posts(mode, {job.name for job in wanted} if names else None)
+        self._fill_posts(mode, {*names, *(job.name for job in wanted)} if names else None)
         if not (wanted or self.orphans or self.posts or self.settings.contract.figures):
             raise UsageError(
                 "nothing",

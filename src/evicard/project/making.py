@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from jinja2 import BytecodeCache, FileSystemBytecodeCache
 from msgspec import Struct
 from msgspec.structs import replace
 
 from evicard.base.findings import EvicardError, Finding, UnfitError
 from evicard.base.text import printable
-from evicard.blocks.painter import REVISION, Painter, Templates, Words, variants_of
+from evicard.blocks.painter import Painter, Templates, Words, variants_of
+from evicard.blocks.sandbox import bytecode_cache
 from evicard.evidence import statement
 from evicard.evidence.card import Card, Piece
 from evicard.evidence.description import describe
@@ -92,7 +92,7 @@ class Maker:
     def painters(self) -> list[Painter]:
         sources = self.inputs.templates
         templates = Templates(
-            sources, {block_of(path): path for path in sources}, _bytecode() if self._cached else None
+            sources, {block_of(path): path for path in sources}, bytecode_cache() if self._cached else None
         )
         return [Painter(variant, self.inputs.settings, self.fonts, templates) for variant in self.variants]
 
@@ -129,13 +129,6 @@ class Maker:
         if findings:
             raise UnfitError.of(replace(finding, line=None) for finding in findings)
         return made
-
-
-def _bytecode() -> BytecodeCache | None:
-    try:
-        return FileSystemBytecodeCache(pattern=f"evicard-{REVISION}-%s.cache")
-    except (OSError, RuntimeError):
-        return None
 
 
 def _strings(data: Any, keys: tuple[str | int, ...]) -> Iterator[tuple[tuple[str | int, ...], str]]:
