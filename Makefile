@@ -11,7 +11,7 @@ cards: .venv/.runtime  ## Build every project's cards and posts.
 check: .venv/.runtime  ## What CI asks: every receipt, card and post still holds.
 	@set -e; for project in $(PROJECTS); do printf '%s: ' $$project; $(BIN)/evicard -C $$project check; done
 
-test: .venv/.dev  ## Lint, types and tests.
+test: .venv/.dev .venv/.axe  ## Lint, types and tests.
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -36,6 +36,10 @@ lock: .venv/.dev  ## Resolve the development dependencies again.
 .venv/.dev: .venv/.runtime
 	$(BIN)/python -m pip install -q -r requirements-dev.txt
 	@touch $@
+
+# Without npm, the accessibility tests skip.
+.venv/.axe: .venv/.runtime tests/preview/package-lock.json
+	@if command -v npm >/dev/null; then npm ci --prefix tests/preview --silent --no-audit --no-fund && touch $@; fi
 
 .venv/.peers: .venv/.dev benchmarks/peers/requirements.txt benchmarks/peers/package-lock.json
 	$(BIN)/python -m pip install -q -r benchmarks/peers/requirements.txt
