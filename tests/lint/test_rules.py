@@ -131,6 +131,7 @@ CASES = {
         "editor notes": (token('style="@"'), "-inkscape-font-specification:Arial;line-height:1.2", "zoom:.5"),
         "outline": (f'{T}<rect width="9" height="9" style="outline:@"/>', "none", "200px solid #fff"),
         "copy moved by CSS": (f'<defs><g id="a">{T}</g></defs><use href="#a" style="@"/>', "fill:#111", "x:900px"),
+        "hollow text": (token('stroke="#000" fill-opacity="@"'), "1", "0"),
         "bad path": (f'{T}<path d="M0 0L9 9@"/>', "", " 9"),
     },
 }

@@ -71,11 +71,12 @@ def _inked(size: float, frame: Frame, survey: Survey) -> Pen:
     style = frame.style
     fill = paint_of(style.fill, style.fill_opacity * frame.alpha, frame, survey, None)
     width = stroke_ems(frame)
-    thinness = 1 if fill else min(1, width * size)
-    stroke = paint_of(style.stroke, style.stroke_opacity * frame.alpha * thinness, frame, survey, None)
+    stroke = paint_of(style.stroke, style.stroke_opacity * frame.alpha, frame, survey, None)
+    if stroke and width and not fill:
+        return Pen(size, doubt="a stroke without a fill")
     if fill and stroke and width and style.stroke_first:
         return Pen(size, (fill,), plain_luminance(fill, frame), halo=stroke)
-    inks = tuple(filter(None, (fill, stroke if width >= _HAIRLINE or not fill else None)))
+    inks = tuple(filter(None, (fill, stroke if width >= _HAIRLINE else None)))
     if not inks:
         return Pen(size, hidden="it has no fill" if style.fill is None else "its opacity is 0")
     return Pen(size, inks, plain_luminance(inks[0], frame) if len(inks) == 1 else 0)

@@ -28,7 +28,7 @@ _GRAZE = 0.005
 """In a font that is only estimated, a touch of less than this is no collision."""
 _KERN = 0.03
 """How far a run may reach into its neighbour in a font wider than the one it was positioned for."""
-_HALO, _FLOOD = 0.1, 0.2
+_HALO = _FLOOD = 0.2
 """Stroke widths: enough to be a glyph's background when painted first, and to fill its counters."""
 
 
@@ -127,7 +127,7 @@ def _text(run: Run, pen: Pen, content: str, least: float | None, block: object) 
         ),
         squeezed=run.stretch < 1,
         crowded=run.crowded,
-        drowned=stroke > _FLOOD and (len(pen.inks) > 1 or style.fill is None),
+        drowned=stroke > _FLOOD and len(pen.inks) > 1,
     )
     return text if keeps_axes(frame.matrix) else replace(text, turned=mapped(frame.matrix, corners(box)))
 
