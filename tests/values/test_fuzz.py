@@ -11,8 +11,9 @@ from support import Project
 import evicard
 from evicard.values.functions import FUNCTIONS
 
-RECEIPT = """{"n": 3, "d": 0.80, "z": 0, "neg": -2.5e3, "s": "text", "v": "PASS", "w": "skipped", "t": true, "g": null, "e": [],
-"at": "2026-01-01T00:00:00Z", "day": "2026-01-02", "xs": [1, 2.0, 3], "mix": [1, "a", null, true, [2], {"n": 1}],
+RECEIPT = """{"n": 3, "d": 0.80, "z": 0, "neg": -2.5e3, "s": "text", "v": "PASS", "w": "skipped", "t": true, "g": null,
+"e": [], "at": "2026-01-01T00:00:00Z", "day": "2026-01-02", "xs": [1, 2.0, 3],
+"mix": [1, "a", null, true, [2], {"n": 1}],
 "rows": [{"n": 1, "s": "ok"}, {"n": null, "s": "error"}], "o": {"a": 1, "b": false}}"""
 ATOMS = [f"r.{key}" for key in json.loads(RECEIPT)] + [
     "r",

@@ -62,7 +62,7 @@ class BuiltIn(FileSystemLoader):
 
 
 def bytecode_cache() -> BytecodeCache | None:
-    """Jinja keys bytecode by the template alone, but it also depends on Jinja's version and on this module's options."""
+    """Jinja keys bytecode by the template alone, but it depends on Jinja's version and on this module too."""
     try:
         key = sha256(Path(__file__).read_bytes() + jinja2.__version__.encode()).hexdigest()[:16]
         return FileSystemBytecodeCache(pattern=f"evicard-{key}-%s.cache")

@@ -73,9 +73,8 @@ def application() -> typer.Typer:
     )
     app.callback()(_start)
     for name in COMMANDS:
-        if find_spec(f"evicard.cli.{name}"):
-            module = import_module(f"evicard.cli.{name}")
-            app.command(name, context_settings=getattr(module, "CONTEXT", None))(module.command)
+        module = import_module(f"evicard.cli.{name}")
+        app.command(name, context_settings=getattr(module, "CONTEXT", None))(module.command)
     return app
 
 

@@ -4,10 +4,9 @@ No card is copied from disk, where it could change after the check: each is made
 """
 
 import os
-import signal
-import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 from evicard.base.files import Root, project_name
@@ -18,7 +17,8 @@ from evicard.project.inputs import list_jobs
 from evicard.project.locating import Where, find_root
 from evicard.project.making import Made
 from evicard.project.report import Report
-from evicard.project.running import Progress, _end_with_parent, _workers
+from evicard.project.running import Progress
+from evicard.project.workers import worker_count, workers
 from evicard.publish import raster
 from evicard.publish.folder import Folder, opened
 from evicard.publish.links import Links
@@ -63,8 +63,10 @@ def export(
         _refuse_inputs(run, project.name_of(path), [*work.published, *work.links.pictures], label)
     with opened(path, label, dry_run=dry_run) as folder:
         work.put_posts(folder)
-        with _rasteriser(1 if dry_run else _workers(_CARDS_A_PNG * work.pngs, jobs)) as rasterise:
-            work.put_cards(folder, None if dry_run else rasterise, progress)
+        # Processes, because resvg holds the interpreter's lock while it draws.
+        count = 1 if dry_run else worker_count(_CARDS_A_PNG * work.pngs, jobs)
+        with workers(count) if count > 1 else nullcontext(map) as each:
+            work.put_cards(folder, None if dry_run else partial(each, raster.png_of), progress)
         report.written, report.removed = folder.commit()
     return report
 
@@ -171,25 +173,3 @@ def _changed() -> EvidenceError:
 
 def _png_of(drawing: str) -> str:
     return drawing.removesuffix(".svg") + ".png"
-
-
-@contextmanager
-def _rasteriser(workers: int) -> Iterator[Rasterise]:
-    """Processes, because resvg holds the interpreter's lock while it draws."""
-    if workers <= 1:
-        yield lambda drawings: map(raster.png_of, drawings)
-        return
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-
-    pool = ProcessPoolExecutor(workers, initializer=_start)
-    try:
-        yield lambda drawings: pool.map(raster.png_of, drawings)
-    except BrokenProcessPool:
-        raise UsageError("worker", "a process that drew PNGs died; nothing was changed", fix="try --jobs 1") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()

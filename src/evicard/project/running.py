@@ -1,20 +1,19 @@
 """Makes cards in this process or in workers. Either way the bytes, and the order of the findings, are the same."""
 
-import gc
-import os
-import sys
-import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from functools import partial
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from evicard.base.findings import EvicardError, Finding, UsageError
+from evicard.base.findings import EvicardError, Finding
 from evicard.evidence.summary import Summary
 from evicard.project.inputs import Inputs, Job
 from evicard.project.making import Maker
 from evicard.project.outputs import is_ours, not_ours, stored
+from evicard.project.workers import worker_count, workers
 from evicard.publish.writing import Stage
 
 Mode: TypeAlias = Literal["build", "dry-run", "check"]
@@ -22,8 +21,6 @@ Progress: TypeAlias = Callable[[int, int], None]
 """Called with the number of cards done, and their total."""
 
 _CHUNK = 100
-_CARDS_PER_WORKER = 150
-"""With fewer, a worker's start and its cold caches cost more than it saves."""
 
 
 class Outcome(Struct):
@@ -79,71 +76,27 @@ def _of_card(finding: Finding, job: Job, maker: Maker) -> Finding:
     return replace(finding, message=f"{job.name}: {finding.message}")
 
 
-def _workers(cards: int, jobs: int | None) -> int:
-    if jobs:
-        return min(jobs, cards)
-    if cards < 2 * _CARDS_PER_WORKER:
-        return 1
-    import multiprocessing
-
-    # A spawned worker imports the caller's main module again, which only the caller can know to be safe.
-    start = multiprocessing.get_start_method(allow_none=True) or multiprocessing.get_all_start_methods()[0]
-    if jobs is None and (start != "fork" or threading.active_count() > 1 or multiprocessing.current_process().daemon):
-        return 1
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return min(cores, cards // _CARDS_PER_WORKER, 16)
-
-
 def run_all(runner: Runner, cards: Sequence[Job], jobs: int | None, progress: Progress | None) -> Outcome:
-    workers = _workers(len(cards), jobs)
-    size = max(1, min(_CHUNK, len(cards) // (4 * workers or 1)))
+    count, total = worker_count(len(cards), jobs), Outcome()
+    size = max(1, min(_CHUNK, len(cards) // (4 * count or 1)))
     chunks = [cards[at : at + size] for at in range(0, len(cards), size)]
-    total = Outcome()
-    for done, outcome in enumerate(_in_workers(runner, chunks, workers) if workers > 1 else map(runner.run, chunks), 1):
-        for field in Outcome.__struct_fields__:
-            getattr(total, field).extend(getattr(outcome, field))
-        if progress:
-            progress(min(done * size, len(cards)), len(cards))
+    prepare = partial(_prepare, runner.maker.inputs, runner.mode, runner.summaries)
+    with workers(count, prepare) if count > 1 else nullcontext(map) as each:
+        for done, outcome in enumerate(each(_run if count > 1 else runner.run, chunks), 1):
+            for field in Outcome.__struct_fields__:
+                getattr(total, field).extend(getattr(outcome, field))
+            if progress:
+                progress(min(done * size, len(cards)), len(cards))
     return total
 
 
-def _in_workers(runner: Runner, chunks: list[Sequence[Job]], workers: int) -> Iterator[Outcome]:
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-
-    pool = ProcessPoolExecutor(
-        workers, initializer=_start, initargs=(runner.maker.inputs, runner.mode, runner.summaries)
-    )
-    try:
-        yield from pool.map(_run, chunks)
-    except BrokenProcessPool:
-        raise UsageError(
-            "worker", "a worker process died; nothing was changed", fix="try again with --jobs 1"
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
 _runner: Runner
+"""A worker process's own."""
 
 
-def _start(inputs: Inputs, mode: Mode, summaries: bool) -> None:
-    import signal
-
+def _prepare(inputs: Inputs, mode: Mode, summaries: bool) -> None:
     global _runner
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
     _runner = Runner(Maker(inputs, cached=mode != "check"), mode, summaries)
-    gc.freeze()
-    gc.set_threshold(50_000)
-
-
-def _end_with_parent() -> None:
-    """A worker that outlived a killed build would hold the project's lock for ever."""
-    import multiprocessing
-
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _run(jobs: Sequence[Job]) -> Outcome:

@@ -78,7 +78,10 @@ def _incomplete(card: StoredCard, stated: Statement) -> Iterator[Finding]:
     predicate, drawn = stated.predicate, lines_by_claim(card)
     # A project's own template may leave a value to the description.
     if not card.root.findall(".//*[@data-template]"):
+        filled = {claim.id.partition(".")[0] for claim in predicate.values if ".item" in claim.id}
         for index, claim in enumerate(predicate.values):
+            if ".column" in claim.id and claim.id.partition(".")[0] not in filled:
+                continue  # A table with no rows is left out.
             shown = (
                 claim.text.strip() and claim.text not in ("true", "false", "GAP") and _ALWAYS_DRAWN.fullmatch(claim.id)
             )

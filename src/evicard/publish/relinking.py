@@ -10,7 +10,7 @@ from evicard.base.findings import Finding
 from evicard.base.text import escape
 from evicard.publish.links import Links
 from evicard.publish.posts.filling import spliced
-from evicard.publish.posts.reading import _HTML, _PREAMBLE, MARKDOWN
+from evicard.publish.posts.reading import HTML, MARKDOWN, PREAMBLE
 
 Edit = tuple[int, int, bytes]
 
@@ -21,7 +21,7 @@ _FIX = "link to a public address, or set `base_url` in evicard.toml"
 
 def body_start(content: bytes) -> int:
     """Where a post's text begins, after any byte order mark and front matter."""
-    preamble = _PREAMBLE.match(content)
+    preamble = PREAMBLE.match(content)
     return preamble.end() if preamble else 0
 
 
@@ -78,7 +78,7 @@ class _Relinker:
         source = self.body[start:end]
         if quoted:  # The mark at the start of a line would seem to end a tag.
             source = re.sub(rb"(?<=\n)[ \t>]+", lambda marks: b" " * len(marks[0]), source)
-        for tag in _HTML.finditer(source):
+        for tag in HTML.finditer(source):
             for found in _ATTRIBUTE.finditer(source, *tag.span()) if tag["tag"] else ():
                 if (key := found[1].lower()) in _ADDRESSES:
                     old = unescape(b"".join(filter(None, found.groups()[1:])).decode())

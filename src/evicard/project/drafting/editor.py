@@ -11,8 +11,9 @@ from evicard.evidence.privacy import Scanner
 from evicard.evidence.privacy.keys import private_key
 from evicard.evidence.typed import free_claims
 from evicard.project.drafting.draft import hole, member, quoted
+from evicard.receipts.receipt import step
 from evicard.typeset.shaping import Fonts
-from evicard.values.model import Kind, step
+from evicard.values.model import Kind
 from evicard.values.verdicts import folded
 
 LONGEST_TEXT = 160

@@ -12,11 +12,11 @@ _OPTIONS = pyromark.Options
 MARKDOWN = pyromark.Markdown(options=_OPTIONS.ENABLE_TABLES | _OPTIONS.ENABLE_FOOTNOTES | _OPTIONS.ENABLE_STRIKETHROUGH)
 
 # The parser's own option takes any two rules with text between them for front matter, anywhere in the file.
-_PREAMBLE = re.compile(
+PREAMBLE = re.compile(
     rb"(?:\xef\xbb\xbf)?(?:(---|\+\+\+)[ \t]*\r?\n(?:[ \t]*\r?\n|#.*\n)*+[^\s:=][^\n:=]*[:=]"
     rb"(?s:.*?)\n(?:\1|\.\.\.)[ \t]*(?:\r?\n|\Z))?"
 )
-_HTML = re.compile(
+HTML = re.compile(
     rb"""(?is)<!--(?:-?>|.*?(?:-->|\Z))|<(script|style|textarea)\b.*?(?:</\1\s*>|\Z)|<[!?][^<>]*>"""
     rb"""|(?P<tag></?[a-z][\w:-]*+(?:[^<>"'=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=(?!\s*["']))*+>)"""
 )
@@ -39,7 +39,7 @@ class _Reader:
         self.document = Document(content)
         # A lone CR ends a line too. The replacement keeps every offset.
         self.source = re.sub(rb"\r(?!\n)", b"\n", content)
-        preamble = _PREAMBLE.match(self.source)
+        preamble = PREAMBLE.match(self.source)
         self.first = preamble.end() if preamble else 0
         self.passage = Passage()
         self.leaf = self.paragraphs = self.quiet = 0
@@ -104,7 +104,7 @@ class _Reader:
             block[start - first : end - first] = self.source[start:end]
         self.html = []
         indent, done = self._indent(first + len(block) - len(block.lstrip())), 0
-        for found in _HTML.finditer(block):
+        for found in HTML.finditer(block):
             self._html_text(bytes(block[done : found.start()]), first + done)
             if found["tag"]:
                 self._tag(found[0].decode(), first + found.start(), first + found.end(), indent)
