@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+import tomllib
 
 import pytest
 from browser import chromium_page
@@ -17,14 +18,19 @@ def squeezed(text):
 
 
 def assert_nothing_lost(project):
-    values = list(project.values().items())
+    values, blocks = list(project.values().items()), tomllib.loads(project.read("cards/c.toml"))["block"]
+    scopes = tuple(f"block{at}." for at, block in enumerate(blocks, 1) if block["type"] == "scope")
     for variant in VARIANTS:
         svg, drawn = project.svg("c" + variant), {}
         for text in svg.iter(SVG + "text"):
             drawn[text.get("data-value")] = drawn.get(text.get("data-value"), "") + squeezed(text.text)
-        described, scoped = squeezed(svg.find(SVG + "desc").text), "olds" in svg.find(SVG + "desc").text
+        described = squeezed(svg.find(SVG + "desc").text)
         for index, (id, text) in enumerate(values):
-            if id.endswith((".x", ".y")) or not squeezed(text) or (scoped and text in ("true", "false", "GAP")):
+            if (
+                id.endswith((".x", ".y"))
+                or not squeezed(text)
+                or (id.startswith(scopes) and text in ("true", "false", "GAP"))
+            ):
                 continue  # Points are drawn as a line, and a scope's groups say the rest.
             assert str(index) in drawn, (variant, id)
             assert not drawn[str(index)].replace(squeezed(text), ""), (variant, id)

@@ -93,7 +93,8 @@ def test_times_are_placed_as_instants_and_labelled_in_their_own_offset(project):
 
 def test_dates_get_no_hours(project):
     across = axes(line(project, {"x": ["2026-08-12", "2026-08-14"], "y": [1, 2]}))[0]
-    assert list(across) == ["2026-08-12", "2026-08-13", "2026-08-14"]
+    assert list(across) == ["08-12", "08-13", "08-14"]
+    assert "2026" in project.texts()
 
 
 @given(NUMBERS, NUMBERS, st.integers(3, 9), st.booleans())

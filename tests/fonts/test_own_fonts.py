@@ -1,4 +1,4 @@
-"""A project's own fonts, in every container. The fonts are built here: each glyph is a box whose width tells it apart."""
+"""A project's own fonts, in every container. Each is built here, of boxes whose width tells the fonts apart."""
 
 import re
 from io import BytesIO

@@ -14,6 +14,8 @@ HALO = 6
 """How far the highlight of a best cell reaches beyond its text."""
 _GAP = 16
 _WHOLE = re.compile(r"[^\d]*[\d,]*")
+_JOINT = re.compile(r"[_/-]+")
+_SHORT = 100
 _LONG_WORD = 220
 """A word wider than this, such as a test's id, may be broken rather than make the table reflow."""
 
@@ -35,8 +37,8 @@ class Band(Struct):
 class _Column:
     """`natural` is the width at which nothing wraps, and `least` the one under which the column is hard to read."""
 
-    def __init__(self, page: Page, head: Item | None, cells: Sequence[Item], arrow: bool) -> None:
-        self._page, self.head, self.cells = page, head, cells
+    def __init__(self, page: Page, head: Item | None, cells: Sequence[Item], first: bool, arrow: bool) -> None:
+        self._page, self.head, self.cells, self._first = page, head, cells, first
         known = [cell.value for cell in cells if cell.value and (cell.value.kind or not cell.value.gap)]
         numbers = sum(value.number is not None for value in known)
         self.numeric = 2 * numbers >= len(known) and any(cell.value for cell in cells) and not arrow
@@ -45,6 +47,7 @@ class _Column:
         self._after = max((after for _, after in figures), default=0)
         digits = max((before for before, _ in figures), default=0) + self._after
         sizes = [self._sizes(cell, False, arrow) for cell in cells]
+        self.brief = self.numeric or self.judged or all(natural <= _SHORT for natural, _ in sizes)
         sizes += [self._sizes(head, True, bool(head.best))] if head else []
         self.natural = max(digits, *(natural for natural, _ in sizes))
         self.least = max(digits, *(least for _, least in sizes))
@@ -69,9 +72,11 @@ class _Column:
             page.verdict_width(cell.verdict),
         )
         # Prose squeezed to one word a line is harder to read than a reflowed table.
-        least = 0 if head else 100
+        least = 0 if head else _SHORT
         for piece in filter(None, (cell.label, cell.value, cell.unit, cell.note, cell.verdict)):
-            word = page.verdict_width(piece) if piece.kind else page.least(piece, 16, bold)
+            # A row's name may wrap at its joints, which keeps far more tables whole on a phone.
+            parted = Piece(_JOINT.sub(r"\g<0> ", piece.text), piece.claim) if self._first else piece
+            word = page.verdict_width(piece) if piece.kind else page.least(parted, 16, bold)
             least = max(least, min(word, _LONG_WORD), page.least(piece, 16, bold, numbers=True) + 20 * bool(piece.kind))
         return natural + ARROW * arrow, min(natural, least) + ARROW * arrow
 
@@ -85,9 +90,11 @@ def bands(page: Page, block: Block, width: float) -> list[Band]:
     rows = [row.cells or [] for row in block.items]
     heads: Sequence[Item | None] = block.columns or [None] * len(rows[0])
     arrows = any(row.best for row in block.items)
-    first, *rest = (_Column(page, head, [row[at] for row in rows], arrows and not at) for at, head in enumerate(heads))
+    first, *rest = (
+        _Column(page, head, [row[at] for row in rows], not at, arrows and not at) for at, head in enumerate(heads)
+    )
     width -= HALO * any(cell.is_best for row in rows for cell in row)
-    matrix = bool(block.columns) and all(column.numeric or column.judged for column in rest)
+    matrix = bool(block.columns) and all(column.brief for column in rest)
     for across in range(min(len(rest), int(width) // _GAP), 1 if matrix else len(rest) - 1, -1) or [len(rest)]:
         count = -(-len(rest) // across) if rest else 1
         size = -(-len(rest) // count)

@@ -24,7 +24,7 @@ def entry(
         figure = 16
     parts = list(_parts(page, item, figure))
     right = _span(parts)
-    room = width - right - 16 if parts else width
+    room = width - right - _apart(item) if parts else width
     wanted = page.measure(item.label, size, bold)
     if item.label and (room >= wanted or (room >= max(width * 0.45, wanted / 2.5, page.least(item.label, size, bold)))):
         tallest = max(size, figure)
@@ -38,12 +38,17 @@ def entry(
     return drawn + page.text(item.note, x, page.y, width, 16, page.theme.muted)
 
 
-def stack(page: Page, item: Item, x: float, y: float, width: float, align: str = "left", bold: bool = False) -> Markup:
-    """The label, the figure, the verdict and the note, one under the other."""
+def stack(
+    page: Page, item: Item, x: float, y: float, width: float, align: str = "left", inline: bool = False
+) -> Markup:
+    """The label, the figure, the verdict and the note, one under the other. `inline` joins the middle two."""
     muted = page.theme.muted
     drawn = page.text(item.label, x, y, width, 16, muted if item.value or item.verdict else None, False, align)
-    drawn += page.figure(item, x, page.y, width, 16, bold or item.is_best, align)
-    drawn += page.verdict(item.verdict, x, page.y, width, align)
+    if inline:
+        drawn += _flow(page, list(_parts(page, item, 16)), x, page.y, width)
+    else:
+        drawn += page.figure(item, x, page.y, width, 16, item.is_best, align)
+        drawn += page.verdict(item.verdict, x, page.y, width, align)
     return drawn + page.text(item.note, x, page.y, width, 16, muted, False, align)
 
 
@@ -65,7 +70,12 @@ def legend(page: Page, items: Sequence[Item], y: float, width: int, key: int) ->
 
 def _entry_width(page: Page, item: Item) -> int:
     right = _span(list(_parts(page, item, 16)))
-    return max(page.measure(item.label) + (right + 16 if right else 0), page.measure(item.note))
+    return max(page.measure(item.label) + (right + _apart(item) if right else 0), page.measure(item.note))
+
+
+def _apart(item: Item) -> int:
+    """A unit with no value belongs to the label."""
+    return 16 if item.value or item.verdict else 6
 
 
 def _span(parts: Sequence[Part]) -> int:

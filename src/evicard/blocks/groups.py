@@ -26,7 +26,7 @@ def groups(page: Page, block: Block, width: int) -> list[tuple[str, Words, list[
 
 def _shown(item: Item) -> Item:
     """The group says true, false or GAP already; a receipt's own word may say more."""
-    said = item.label and item.value and item.value.text in ("true", "false", "GAP")
+    said = item.label and item.label.text.strip() and item.value and item.value.text in ("true", "false", "GAP")
     return replace(item, value=None) if said else item
 
 

@@ -11,6 +11,7 @@ from jinja2 import FunctionLoader, TemplateNotFound, TemplateSyntaxError, Undefi
 from jinja2.exceptions import SecurityError
 from jinja2.filters import make_attrgetter
 from jinja2.runtime import Context
+from jinja2.utils import Namespace
 from jinja2.visitor import NodeTransformer
 from markupsafe import Markup, escape
 
@@ -140,10 +141,12 @@ class Metered(Sandbox):
         pending = [value]
         while pending:
             one = pending.pop()
+            if isinstance(one, Namespace):
+                one = one._Namespace__attrs
             self._spend(1 + (len(one) // _BULK if isinstance(one, str | list | tuple | dict | range) else 0))
             if isinstance(one, list | tuple | dict):
                 inside = (*one, *one.values()) if isinstance(one, dict) else one
-                pending += [each for each in inside if isinstance(each, str | list | tuple | dict | range)]
+                pending += [each for each in inside if isinstance(each, str | list | tuple | dict | range | Namespace)]
         return value
 
     def _turns(self, elements: Iterable[Any]) -> Iterator[Any]:
@@ -192,6 +195,11 @@ class Metered(Sandbox):
         keys = [key for key in getattr(obj, "__struct_fields__", ()) if key[0] != "_"]
         hint = nearest(attribute, keys, "the keys") if keys else "what it is asked of is absent, or has no keys"
         return self.undefined(f"there is no '{attribute}' here: {hint}")
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        if not isinstance(argument, int | str | slice | None):
+            raise SecurityError("an index is a whole number or a name")
+        return super().getitem(obj, argument)
 
     def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
         __self._weighed((*args, *(value for key, value in kwargs.items() if key[0] != "_")))

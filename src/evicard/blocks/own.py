@@ -8,8 +8,10 @@ from typing import Any
 from lxml import etree
 from msgspec import Struct
 
+from evicard.base import limits
 from evicard.base.findings import EvicardError, UnfitError, UsageError, excerpt
 from evicard.base.text import escape, printable
+from evicard.base.watchdog import within
 from evicard.blocks.listed import Listed, pieces_of
 from evicard.blocks.metered import Metered
 from evicard.blocks.origins import ORIGIN
@@ -20,6 +22,7 @@ from evicard.typeset.shaping import MONO, Fonts
 from evicard.values.model import Kind
 
 _TALLEST = 1_000_000
+_LONGEST_LINE = 4000
 _BASELINES = {"middle": 0.26, "central": 0.36, "hanging": 0.76, "text-before-edge": 0.95, "auto": 0, "alphabetic": 0}
 """How far under its `y` a text's baseline lies, in em."""
 
@@ -56,12 +59,15 @@ class OwnBlock:
                     listed.refuse_typed(text)
                 except UnfitError as error:
                     raise error.at(path, line) from None
+        with self._at(None), within(limits.REGEX_SECONDS, "setting the template's text"):
+            return f'<g data-template="{escape(block.type)}">{self._rewritten(drawn, listed)}</g>'
+
+    def _rewritten(self, drawn: str, listed: Listed) -> str:
         parts = list(self._element(self._parsed(drawn), {"font-size": "16", "fill": self._page.theme.text}, 0))
         if not self._page.bottom <= _TALLEST:
             raise UsageError("limit", f"the block is past the limit of {_TALLEST:,} px in height", self._path)
         lines = iter(self._judged([part for part in parts if isinstance(part, _Line)], listed))
-        body = "".join(part if isinstance(part, str) else next(lines) for part in parts)
-        return f'<g data-template="{escape(block.type)}">{body}</g>'
+        return "".join(part if isinstance(part, str) else next(lines) for part in parts)
 
     def _parsed(self, drawn: str) -> etree._Element:
         try:
@@ -133,6 +139,8 @@ class OwnBlock:
         return _Span(span.text.strip(), span.style, span.x - back + self._width(indent, span.style), y)
 
     def _width(self, text: str, style: Style) -> float:
+        if len(text) > _LONGEST_LINE:
+            raise UnfitError("overflow", f"{excerpt(text)} is too long for one line", fix="wrap it with text(...)")
         return self._fonts.face(*_face(style)).lines[text].advance * length(style["font-size"]) / 1000
 
     def _judged(self, lines: list[_Line], listed: Listed) -> Iterator[str]:

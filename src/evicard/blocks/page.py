@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache, partial
 from math import ceil
 
+from jinja2 import Undefined
 from markupsafe import Markup
 from msgspec import Struct
 
@@ -220,6 +221,8 @@ def _mark(kind: str, x: float, y: float, color: str) -> Markup:
 
 
 def _piece(words: object) -> Piece:
+    if words is not None and not isinstance(words, (Piece, str, int, float, Undefined)):
+        raise TypeError("only text and numbers can be drawn; an item's are item.label, item.value and so on")
     return words if type(words) is Piece else Piece("" if words is None else printable(str(words)))
 
 

@@ -52,5 +52,5 @@ def lowest(tag: str, given: Style) -> float:
 
 
 def outside(what: str) -> UnfitError:
-    fix = "use shapes and text with plain attributes: no CSS, script, image, link or id"
+    fix = "draw the inside of an <svg> as shapes and text with plain attributes: no CSS, script, image, link or id"
     return UnfitError("unverifiable", f"the template draws {what}, which a card may not hold", fix=fix)

@@ -101,7 +101,7 @@ def times(low: float, high: float, most: int, offset: int, zone: str, *, whole: 
         for least, end in ((365 * _DAY, 4), (28 * _DAY, 7), (_DAY, 10), (_MINUTE, 16), (1, 19), (0, 26))
         if step >= least
     )
-    start = 11 if end > 10 and first.date() == last.date() else 5 if end > 10 and first.year == last.year else 0
+    start = 11 if end > 10 and first.date() == last.date() else 5 if end >= 10 and first.year == last.year else 0
     ticks = [((at - _EPOCH).total_seconds() - offset, at.isoformat(" ", "microseconds")[start:end]) for at in moments]
     shared = first.isoformat()[: max(start - 1, 0)]
     return Axis(low, high, ticks, f"{shared} {'' if whole else zone}".strip())
