@@ -7,7 +7,7 @@ import pytest
 from lxml import etree
 from support import SVG, Project
 
-from evicard.lint.card import stored_card
+from evicard.linter.card import stored_card
 from evicard.typeset.outlines import Outliner
 from evicard.typeset.shaping import bundled_fonts
 

@@ -12,8 +12,8 @@ from evicard.base.files import Root
 from evicard.base.findings import Finding, UnfitError, UsageError
 from evicard.definitions.loading import load_settings
 from evicard.definitions.settings import Contract
-from evicard.lint.card import stored_card
-from evicard.lint.svg import lint_svg
+from evicard.linter.card import stored_card
+from evicard.linter.svg import lint_svg
 from evicard.project.inputs import load_fonts
 from evicard.project.locating import Where, find_root, read_given
 from evicard.project.report import Report
@@ -83,7 +83,7 @@ def lint(
 
 
 def _annotated(content: bytes, path: str, contract: Contract, fonts: Callable[[], Fonts], *, as_set: bool) -> bytes:
-    from evicard.lint.annotate import annotate
+    from evicard.linter.annotate import annotate
 
     if (card := stored_card(content, path)) is None:
         return annotate(content, contract, path)

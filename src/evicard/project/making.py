@@ -18,7 +18,7 @@ from evicard.evidence.plan import Plan
 from evicard.evidence.privacy import Scanner
 from evicard.evidence.statement import Statement
 from evicard.evidence.summary import Summary
-from evicard.lint.svg import lint_svg
+from evicard.linter.svg import lint_svg
 from evicard.project.inputs import Inputs, Job, block_of, load_fonts
 from evicard.project.reading import Reader, gravest
 from evicard.receipts.store import Store

@@ -6,8 +6,8 @@ from evicard.base.findings import EvicardError, Finding, excerpt
 from evicard.blocks import painter
 from evicard.evidence import statement
 from evicard.evidence.statement import Claim, Statement
-from evicard.lint.card import StoredCard, stored_card
-from evicard.lint.claims import differences, lines_by_claim, name_of, related_to, squeezed, unlisted
+from evicard.linter.card import StoredCard, stored_card
+from evicard.linter.claims import differences, lines_by_claim, name_of, related_to, squeezed, unlisted
 from evicard.project.making import Made, Maker, evidence_path
 from evicard.project.outputs import stored
 

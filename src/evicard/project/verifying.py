@@ -12,8 +12,8 @@ from evicard.definitions.loading import definition_of
 from evicard.definitions.settings import Contract
 from evicard.evidence import statement
 from evicard.evidence.statement import Statement
-from evicard.lint.card import StoredCard, stored_card
-from evicard.lint.claims import differences, lines_by_claim, name_of, unlisted
+from evicard.linter.card import StoredCard, stored_card
+from evicard.linter.claims import differences, lines_by_claim, name_of, unlisted
 from evicard.project.inputs import Job
 from evicard.project.linting import project_fonts
 from evicard.project.locating import Where, find_root, read_given

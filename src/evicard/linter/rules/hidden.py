@@ -1,0 +1,11 @@
+"""Judged text paints something."""
+
+from evicard.linter.scene import Fault, Scene
+
+
+def check(scene: Scene) -> list[Fault]:
+    return [
+        scene.fault(number, f"paints nothing: {text.hidden}")
+        for number, text in enumerate(scene.texts)
+        if text.hidden and text.least is not None
+    ]
