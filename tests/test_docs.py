@@ -1,0 +1,113 @@
+"""The docs are run: their sessions, definitions, expressions, commands and links."""
+
+import inspect
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+import typer
+from support import APP, REPOSITORY
+
+import evicard
+from evicard.base import limits
+from evicard.values.functions import FUNCTIONS
+
+PAGES = sorted([*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md"), *REPOSITORY.glob("examples/*/*.md")])
+
+
+def page(name):
+    return (REPOSITORY / "docs" / name).read_text("utf-8")
+
+
+def fences(text, language=r"\w+"):
+    return re.findall(rf"^```({language})(?: file=(\S+))?\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the sessions are a POSIX shell's")
+def test_the_tutorial_runs_as_written(project):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    env = {**os.environ, "PATH": path, "GITHUB_ACTIONS": "", "PYTHONDONTWRITEBYTECODE": "1"}
+    commands = 0
+    for _, file, body in fences(page("tutorial.md")):
+        if file:
+            project.write(file, body)
+            continue
+        for session in body.split("$ ")[1:]:
+            command, *expected = session.splitlines()
+            done = subprocess.run(shlex.split(command), cwd=project.path, env=env, capture_output=True, text=True)
+            assert {*expected} <= {*(done.stdout + done.stderr).splitlines()}, done.stdout + done.stderr
+            assert done.returncode == ("error:" in session)
+            commands += 1
+    assert commands > 10
+
+
+def test_each_expression_gives_what_its_row_says(project):
+    text = page("expressions.md")
+    project.write("r.json", fences(text, "json")[0][2])
+    rows = re.findall(r"^\| `(.+?)` \| `(.+?)` \|", text, re.MULTILINE)
+    for expression, result in rows:
+        shown = evicard.show("r.json", expression, project.path)
+        assert json.loads(shown, parse_float=str) == json.loads(result, parse_float=str), expression
+    assert len(rows) > 30
+    assert [name for name in FUNCTIONS if f"{name}(" not in text] == []
+
+
+def test_the_definitions_and_settings_build(case_study):
+    card, batch, settings = (body for _, _, body in fences(page("definitions.md"), "toml"))
+    words = '"reject_successor_required", "failed_execution_successor_required"'
+    case_study.write("cards/shown.toml", card).write("cards/runs.toml", batch).write("README.md", "Words.\n")
+    case_study.write("evicard.toml", settings.replace('"rejected"', words)).ok("build")
+    case_study.ok("check")
+    assert "0.98" in case_study.texts("shown")
+
+
+def test_the_api_example_runs_and_its_signatures_are_true(case_study, monkeypatch):
+    text = page("api.md")
+    monkeypatch.chdir(case_study.path)
+    exec(fences(text, "python")[0][2], {})
+    listed = dict(re.findall(r"^\| `(\w+)\((.*?)\)` \|", text, re.MULTILINE))
+    functions = {name: value for name in evicard.__all__ if inspect.isfunction(value := getattr(evicard, name))}
+    assert {name: re.findall(r"\w+", given) for name, given in listed.items()} == {
+        name: list(inspect.signature(function).parameters) for name, function in functions.items()
+    }
+
+
+def test_the_published_schema_is_current(project):
+    assert project.ok("schema", "evidence").stdout == page("evidence.schema.json")
+
+
+def test_the_stated_limits_are_the_programs():
+    stated = {name: value for name, value in vars(limits).items() if name.isupper()}
+    spelt = {name: f"{value // 2**20} MiB" if "BYTES" in name else f"{value:,}" for name, value in stated.items()}
+    assert [name for name, figure in spelt.items() if f"| {figure}" not in page("limits.md")] == []
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.relative_to(REPOSITORY).as_posix())
+def test_a_page_names_only_commands_options_and_files_that_exist(path):
+    text, commands = path.read_text("utf-8"), typer.main.get_command(APP).commands
+    for name, rest in re.findall(
+        r"(?:^|`|\$ )evicard (?:-C \S+ )?([a-z]+)([^`\n#]*)",
+        "\n".join(re.findall(r"(?s)```.*?```|`.*?`", text)),
+        re.MULTILINE,
+    ):
+        known = {"--help", *(option for parameter in commands[name].params for option in parameter.opts)}
+        assert {*re.findall(r" (--[a-z0-9-]+)", rest.partition(" -- ")[0])} <= known, name + rest
+    for _, _, body in fences(text, "toml"):
+        assert tomllib.loads(body)
+    for target, _, anchor in (
+        link.partition("#") for link in re.findall(r"\]\((?!http)(.*?)\)", re.sub(r"(?s)```.*?```|`.*?`", "", text))
+    ):
+        linked = path.parent / target if target else path
+        assert linked.exists(), target
+        assert not anchor or anchor in anchors(linked), f"{target}#{anchor}"
