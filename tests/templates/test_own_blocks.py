@@ -8,7 +8,6 @@ from specimens import BLOCKS, matrix, specimen
 from support import REPOSITORY
 
 from evicard.base import limits
-from evicard.blocks.theme import LIGHT
 
 PATH = "templates/own.svg.jinja"
 ITEMS = [{"label": "R&D <a>", "value": 43}, {"label": "정확도", "value": -0.5, "verdict": LONG_PASS}]
@@ -238,7 +237,7 @@ def shares(project, *counts):
 )
 def test_shares_are_to_scale_show_one_failure_and_never_guess_a_whole(project, counts, wanted):
     group = body(draw(project, shares(project, *counts)))
-    parts = [part for fill in (LIGHT.passing, LIGHT.failing, LIGHT.gap) for part in rects(group, fill=fill)]
+    _track, *parts = rects(group, height="16")
     assert [(x, width) for x, _, width, _ in parts] == wanted
 
 

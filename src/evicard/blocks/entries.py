@@ -53,10 +53,12 @@ def stack(
 
 
 def legend(page: Page, items: Sequence[Item], y: float, width: int, key: int) -> list[tuple[Item, float, float, float]]:
-    """Each item's x, y and width for an `entry` that has `key` px free on its left: in one line, else in columns."""
+    """Each item's x, y and width for an `entry` that has `key` px free on its left: in one line if all fit."""
     widths = [min(_entry_width(page, item), width - key) for item in items]
     if sum(widths) + (key + 24) * len(items) - 24 > width:
-        widths = [max(widths)] * len(items)
+        # In columns, a figure would stand nearer to the next label than to its own.
+        figures = any(item.value or item.verdict for item in items)
+        widths = [width - key if figures else max(widths)] * len(items)
     slots, x, bottom, before = [], 0, y, page.bottom
     for item, room in zip(items, widths, strict=True):
         if x + key + room > width:

@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from evicard.base.findings import UnfitError
 from evicard.definitions import settings
-from evicard.lint import colours
+from evicard.linter import colours
 
 _INKS = ("text", "muted", "passing", "failing", "gap")
 _VISIBLE = 1.5
