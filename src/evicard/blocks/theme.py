@@ -1,14 +1,13 @@
 """The colours of the light and the dark card."""
 
-from functools import lru_cache
+import re
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from evicard.base.findings import UnfitError
+from evicard.base.findings import UnfitError, excerpt
 from evicard.definitions import settings
-from evicard.linter import colours
 
 _INKS = ("text", "muted", "passing", "failing", "gap")
 _VISIBLE = 1.5
@@ -89,11 +88,24 @@ def _deepened(colour: str, theme: Theme, dark: bool, contrast: float) -> str:
 
 
 def _ratio(first: str, second: str) -> float:
-    return colours.contrast(colours.colour(first, False), colours.colour(second, False))
+    """WCAG's contrast ratio."""
+    darker, lighter = sorted((_luminance(first), _luminance(second)))
+    return (lighter + 0.05) / (darker + 0.05)
 
 
-@lru_cache(256)
+def _luminance(code: str) -> float:
+    shares = [channel / 255 for channel in _channels(code)]
+    red, green, blue = (one / 12.92 if one <= 0.04045 else ((one + 0.055) / 1.055) ** 2.4 for one in shares)
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
+
+
+def _channels(code: str) -> bytes:
+    if not re.fullmatch("#([0-9a-fA-F]{3}){1,2}", code):
+        raise ValueError(f"{excerpt(code)} is not a colour of the form #rrggbb")
+    return bytes.fromhex(code[1:] if len(code) == 7 else "".join(digit * 2 for digit in code[1:]))
+
+
 def blend(colour: str, ground: str, share: float) -> str:
     """`share` of `colour` over `ground`, as an opaque colour."""
-    pairs = zip(*(colours.colour(code, False)[:3] for code in (colour, ground)), strict=True)
-    return "#" + bytes(round(255 * (over * share + under * (1 - share))) for over, under in pairs).hex()
+    pairs = zip(_channels(colour), _channels(ground), strict=True)
+    return "#" + bytes(round(over * share + under * (1 - share)) for over, under in pairs).hex()
