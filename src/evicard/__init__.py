@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from evicard.base import VERSION
 from evicard.base.findings import EvicardError, EvidenceError, Finding, Related, UsageError
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from evicard.project.showing import explain, show
     from evicard.project.verifying import verify
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = ["EvicardError", "EvidenceError", "Finding", "Related", "Report", "UsageError"]
 __all__ += ["build", "capture", "check", "explain", "export", "init", "lint", "new", "pin", "show", "verify"]
 

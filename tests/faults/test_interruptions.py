@@ -34,7 +34,7 @@ type = "note"
 text = "{{ n }}"
 """
 STEPS = {"os.rename", "os.link", "os.mkdir", "os.remove", "os.rmdir", "os.chmod"}
-TIMES = re.compile(rb'_at": ?"[^"]*"|"seconds": [0-9.]+|(?<=job.json","sha256":")\w+')
+TIMES = re.compile(rb'_at": ?"[^"]*"|"seconds": [0-9.]+|(?<=job.json","sha256":")[^}]+')
 SURVIVED, REFUSED, KILLED, UNTOUCHED = range(10, 14)
 COMMAND = [sys.executable, "-S", "-c", "open('../out.txt', 'w').write('new')"]
 

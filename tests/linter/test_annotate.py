@@ -3,7 +3,7 @@
 from io import BytesIO
 
 import pytest
-from lint.figures import CONTRACT, figure, token
+from linter.figures import CONTRACT, figure, token
 from PIL import Image
 
 from evicard.linter.annotate import annotate

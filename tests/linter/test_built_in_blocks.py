@@ -9,7 +9,7 @@ from drawing import draw
 from PIL import Image, ImageChops
 from specimens import BLOCKS, specimen
 
-from evicard.linter.colours import contrast
+from evicard.base.colour import contrast
 
 SCALE = 2
 OUTLINES = "g:has(+ text)"

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from lint.figures import figure, findings, rules, token
+from linter.figures import figure, findings, rules, token
 
 from evicard.base.findings import UnfitError
 from evicard.definitions.settings import Contract

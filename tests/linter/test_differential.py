@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from browser import chromium_page
-from lint.compose import FAMILIES, TOKEN, Figure
+from linter.compose import FAMILIES, TOKEN, Figure
 
 from evicard.definitions.settings import Contract
 from evicard.linter.svg import lint_svg

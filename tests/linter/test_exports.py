@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from browser import require_tool
-from lint.figures import figure, findings, rules
+from linter.figures import figure, findings, rules
 
 from evicard.definitions.settings import Contract
 

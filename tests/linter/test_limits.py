@@ -4,8 +4,8 @@ import random
 from pathlib import Path
 
 import pytest
-from lint.compose import Figure
-from lint.figures import figure, findings, rules, token
+from linter.compose import Figure
+from linter.figures import figure, findings, rules, token
 
 from evicard.base.findings import UnfitError
 from evicard.definitions.settings import Contract

@@ -4,7 +4,7 @@ from base64 import b64encode
 from io import BytesIO
 
 import pytest
-from lint.figures import figure, findings, rules, token
+from linter.figures import figure, findings, rules, token
 from PIL import Image
 
 from evicard.definitions.settings import Contract

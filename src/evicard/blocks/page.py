@@ -4,7 +4,7 @@
 is what gives a block its height.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache, partial
 from math import ceil
 
@@ -22,7 +22,8 @@ from evicard.typeset.wrapping import narrowest, wrap
 
 Words = Piece | str | None
 _NOTHING = Markup()
-_markup = partial(str.__new__, Markup)  # Markup() itself first asks its argument for HTML, which is most of its cost.
+# Markup() itself first asks its argument for HTML, which is most of its cost.
+_markup: Callable[[str], Markup] = partial(str.__new__, Markup)
 _blend = lru_cache(256)(blend)
 _MARK_SIZE = 16
 _MARKS = {

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from evicard.base.colour import contrast as contrast_of
 from evicard.base.findings import UnfitError, excerpt
 from evicard.definitions import settings
 
@@ -88,15 +89,7 @@ def _deepened(colour: str, theme: Theme, dark: bool, contrast: float) -> str:
 
 
 def _ratio(first: str, second: str) -> float:
-    """WCAG's contrast ratio."""
-    darker, lighter = sorted((_luminance(first), _luminance(second)))
-    return (lighter + 0.05) / (darker + 0.05)
-
-
-def _luminance(code: str) -> float:
-    shares = [channel / 255 for channel in _channels(code)]
-    red, green, blue = (one / 12.92 if one <= 0.04045 else ((one + 0.055) / 1.055) ** 2.4 for one in shares)
-    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
+    return contrast_of(*(tuple(channel / 255 for channel in _channels(code)) for code in (first, second)))
 
 
 def _channels(code: str) -> bytes:

@@ -13,7 +13,9 @@ def command(
     receipts: Annotated[
         str | None, typer.Option(metavar="DIR", help="Check the receipts and their values too.")
     ] = None,
-    font: Annotated[list[str] | None, typer.Option(metavar="FILE", help="The author's own fonts, in order.")] = None,
+    font: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="The author's own fonts; FILE#2 for an index.")
+    ] = None,
     format: FormatOption = None,
 ) -> None:
     """Check a published card against its evidence file.

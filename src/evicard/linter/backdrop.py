@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from math import dist
 from typing import TypeAlias
 
-from evicard.linter.colours import CLEAR, Colour, contrast, faded, luminance, over
+from evicard.base.colour import contrast, luminance
+from evicard.linter.colours import CLEAR, Colour, faded, over
 from evicard.linter.geometry import Polygon, box_holds, grown, halves, part_of
 from evicard.linter.index import Index
 from evicard.linter.regions import FULL, PART

@@ -44,21 +44,5 @@ def over(top: Colour, bottom: Colour) -> Colour:
     )
 
 
-def linear(part: float) -> float:
-    return part / 12.92 if part <= 0.04045 else float(((part + 0.055) / 1.055) ** 2.4)
-
-
-@lru_cache(maxsize=1024)
-def luminance(paint: Colour) -> float:
-    """Relative luminance plus WCAG's 0.05 of flare, so that a contrast is a plain quotient."""
-    red, green, blue = map(linear, paint[:3])
-    return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
-
-
-def contrast(one: Colour, other: Colour) -> float:
-    ratio = luminance(one) / luminance(other)
-    return max(ratio, 1 / ratio)
-
-
 def hexadecimal(paint: Colour) -> str:
     return "#" + bytes(round(part * 255) for part in paint[:3]).hex()

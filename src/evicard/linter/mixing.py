@@ -5,8 +5,9 @@ from typing import Any
 import tinycss2
 from tinycss2.color4 import parse_color
 
+from evicard.base.colour import linear
 from evicard.linter.calc import evaluate, significant, split
-from evicard.linter.colours import Colour, linear
+from evicard.linter.colours import Colour
 from evicard.linter.units import UnknownError
 
 

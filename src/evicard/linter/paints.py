@@ -5,8 +5,9 @@ from math import hypot
 
 from msgspec import Struct
 
+from evicard.base.colour import luminance
 from evicard.linter import units
-from evicard.linter.colours import Colour, faded, luminance
+from evicard.linter.colours import Colour, faded
 from evicard.linter.document import SVG, Element, href_of
 from evicard.linter.frame import Frame
 from evicard.linter.geometry import IDENTITY, Box, Matrix, Polygon, bounds, inverse, mapped, multiply

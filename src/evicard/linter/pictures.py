@@ -8,7 +8,8 @@ from math import ceil, floor
 from PIL import Image
 from PIL.PngImagePlugin import PngImageFile
 
-from evicard.linter.colours import Colour, faded, luminance
+from evicard.base.colour import luminance
+from evicard.linter.colours import Colour, faded
 from evicard.linter.document import XLINK_HREF, refusal
 from evicard.linter.frame import Frame, Given, fitted
 from evicard.linter.geometry import ANYWHERE, Matrix, Polygon, bounds, inverse, mapped, mapped_box, multiply

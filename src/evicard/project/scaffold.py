@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 from importlib import metadata, resources
 
-import evicard
+from evicard.base import VERSION
 from evicard.base.files import Root
 from evicard.base.findings import Finding
 from evicard.project.locating import Where, find_root
@@ -65,7 +65,7 @@ def _own_source() -> str:
 
 def _starter(name: str, source: str) -> bytes:
     text = (resources.files("evicard.project") / "starter" / f"{_STARTERS[name]}.txt").read_text("utf-8")
-    return text.replace("@SOURCE@", source).replace("@VERSION@", evicard.__version__).encode()
+    return text.replace("@SOURCE@", source).replace("@VERSION@", VERSION).encode()
 
 
 def _left_to_do(project: Root, written: list[str], source: str) -> Iterator[Finding]:

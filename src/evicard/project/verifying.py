@@ -44,11 +44,7 @@ def verify(card: Where, root: Where = ".", *, receipts: Where | None = None, fon
     if drawn is None:
         raise UsageError("usage", "evicard did not draw this file", path, fix="`evicard lint` judges any SVG")
     content, stated, beside = _evidence_beside(root, path)
-    own = (
-        Fonts([UserFont(os.fspath(font), read_given(root, font, limits.RECEIPT_BYTES)) for font in fonts])
-        if fonts
-        else None
-    )
+    own = Fonts([_font(root, os.fspath(font)) for font in fonts]) if fonts else None
     # The author's contract is not known here, so the card is held only to being visible.
     report = Report(
         drawn.lint(Contract(material=1, text=1, contrast=1.2), own or project_fonts(find_root(root))), cards=1
@@ -58,6 +54,12 @@ def verify(card: Where, root: Where = ".", *, receipts: Where | None = None, fon
     if receipts is not None:
         report.add(_recomputed(stated, beside, Path(root) / receipts))
     return report
+
+
+def _font(root: Where, given: str) -> UserFont:
+    """`FILE#2` is a font of a collection."""
+    path, index = found.groups() if (found := re.fullmatch("(.+)#([0-9]{1,4})", given)) else (given, "0")
+    return UserFont(path, read_given(root, path, limits.RECEIPT_BYTES), int(index))
 
 
 def _evidence_beside(root: Where, path: str) -> tuple[bytes, Statement, str]:

@@ -1,6 +1,7 @@
 """Syntax trees to closures, over an allowlist of nodes. Names and calls are checked before any receipt is read."""
 
 from collections.abc import Callable, Collection
+from functools import partial
 from operator import itemgetter
 from typing import Any
 
@@ -12,7 +13,7 @@ from evicard.receipts.receipt import step
 from evicard.values.arithmetic import OPERATIONS, subtract
 from evicard.values.comparing import ORDERS, contains, equal, ordered
 from evicard.values.functions import FUNCTIONS
-from evicard.values.model import FAIL, GAP, PASS, Value, Verdict, sources_of
+from evicard.values.model import FAIL, GAP, PASS, Value, Verdict, merged, sources_of
 from evicard.values.operands import list_of, member, number_of, text_of, wrong_type
 from evicard.values.scope import Compiled, Scope
 from evicard.values.verdicts import all_of, any_of, truth
@@ -115,7 +116,7 @@ def _arithmetic(node: nodes.BinExpr, names: Names) -> Compiled:
     def run(scope: Scope) -> Value:
         a, b = left(scope), right(scope)
         x, y = number_of(a), number_of(b)
-        return Value(None if x is None or y is None else operation(x, y), sources_of((a, b)))
+        return Value(None if x is None or y is None else operation(x, y), merged(a.sources, b.sources))
 
     return run
 
@@ -145,7 +146,7 @@ def _logic(node: nodes.And | nodes.Or, names: Names) -> Compiled:
             return Value(decisive, a.sources)
         b = right(scope)
         result = combine([scope.verdicts.read(a), scope.verdicts.read(b)])
-        return Value(truth(result) if _plain(a) and _plain(b) else result, sources_of((a, b)))
+        return Value(truth(result) if _plain(a) and _plain(b) else result, merged(a.sources, b.sources))
 
     return run
 
@@ -190,13 +191,19 @@ def _comparison(node: nodes.Compare, names: Names) -> Compiled:
     sides = [node.expr, *(operand.expr for operand in node.ops)]
     if any(isinstance(side, nodes.Const) and side.value is None for side in sides):
         raise UsageError("expression", "a comparison with none is always GAP", fix="test for a GAP with known(x)")
-    operands = [compile_node(side, names) for side in sides]
-    relations = [_relation(operand.op) for operand in node.ops]
+    first, *rest = (compile_node(side, names) for side in sides)
+    steps = [(_relation(operand.op), side) for operand, side in zip(node.ops, rest, strict=True)]
 
     def run(scope: Scope) -> Value:
-        values = [operand(scope) for operand in operands]
-        answers = [relation(values[at], values[at + 1], scope) for at, relation in enumerate(relations)]
-        return Value(False if False in answers else None if None in answers else True, sources_of(values))
+        left = first(scope)
+        sources = left.sources
+        holds: bool | None = True
+        for relation, side in steps:
+            right = side(scope)
+            answer = relation(left, right, scope)
+            holds = holds if answer is True or holds is False else answer
+            left, sources = right, merged(sources, right.sources)
+        return Value(holds, sources)
 
     return run
 
@@ -230,7 +237,8 @@ def _call(node: nodes.Call | nodes.Filter, names: Names) -> Compiled:
             "expression", f"there is no function '{name}'", fix=_INSTEAD.get(name) or nearest(name, FUNCTIONS)
         )
     function = FUNCTIONS[name]
-    given = dict(zip(function.parameters, positional, strict=False)) | {pair.key: pair.value for pair in node.kwargs}
+    given = dict(zip(function.parameters, positional, strict=False))
+    given |= {str(pair.key): pair.value for pair in node.kwargs}
     fits = set(function.parameters[: function.required]) <= given.keys() <= set(function.parameters)
     if not fits or len(given) != len(positional) + len(node.kwargs) or node.dyn_args or node.dyn_kwargs:
         raise UsageError("expression", f"wrong arguments for {name}()", fix=f"write {function.usage(name)}")
@@ -240,8 +248,15 @@ def _call(node: nodes.Call | nodes.Filter, names: Names) -> Compiled:
         if key in given
     }
     arguments = [(key, compile_node(argument, names)) for key, argument in given.items()]
-    run = function.run
-    return lambda scope: run(scope, **{key: argument(scope) for key, argument in arguments}, **deferred)
+    call = partial(function.run, **deferred)
+
+    def run(scope: Scope) -> Value:
+        values = {}
+        for key, argument in arguments:
+            values[key] = argument(scope)
+        return call(scope, **values)
+
+    return run
 
 
 _COMPILERS: dict[Any, Callable[[Any, Names], Compiled]] = {

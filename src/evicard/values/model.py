@@ -70,6 +70,10 @@ def whole(receipt: Receipt) -> Value:
     return Value(receipt.data, (Source(receipt.path, ""),), True, receipt)
 
 
+def merged(first: tuple[Source, ...], second: tuple[Source, ...]) -> tuple[Source, ...]:
+    return tuple(dict.fromkeys(first + second)) if first and second else first or second
+
+
 def sources_of(values: Iterable[Value]) -> tuple[Source, ...]:
     """The sources of all `values`, each once, in order."""
     return tuple({source: None for value in values for source in value.sources})

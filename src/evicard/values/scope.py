@@ -1,6 +1,6 @@
 """What one card's expressions can see, and what they leave behind: words used, limits compared and work done."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from evicard.base import limits
@@ -46,19 +46,16 @@ class Scope(dict[str, Value]):
             fix = "name a result that is used inside a list function in [values], so that it is computed once"
             raise UsageError("limit", "the expressions are past the limit on list elements visited", fix=fix)
 
-    def apply(self, function: Compiled, elements: Sequence[Value]) -> Iterator[Value]:
+    def apply(self, function: Compiled, elements: Sequence[Value]) -> list[Value]:
         """The result of `function` with `it` as each of `elements`."""
         outer = self.get("it")
-        for element in elements:
-            self["it"] = element
-            self.iterating += 1
-            try:
-                result = function(self)
-            finally:
-                self.iterating -= 1
-                if outer is not None:
-                    self["it"] = outer
-            yield result
+        self.iterating += 1
+        try:
+            return [function(self) for self["it"] in elements]
+        finally:
+            self.iterating -= 1
+            if outer is not None:
+                self["it"] = outer
 
     def holds(self, value: Value) -> bool | None:
         """A boolean, verdict or GAP as true, false or unknown."""

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from evicard.base.findings import EvicardError
 from evicard.evidence.statement import SUFFIX, Claim, Statement
 from evicard.evidence.summary import Summary
-from evicard.lint.document import SVG, Element, parse
+from evicard.linter.document import SVG, Element, parse
 from evicard.receipts.globs import Tree
 
 MOST_SOURCES = 6

@@ -28,13 +28,13 @@ class Visit:
 
     def __iter__(self) -> Iterator[Value]:
         if self._each is None:
-            yield from self.elements
-            return
-        for element, result in zip(self.elements, self._scope.apply(self._each, self.elements), strict=True):
+            return iter(self.elements)
+        results = self._scope.apply(self._each, self.elements)
+        for element, result in zip(self.elements, results, strict=True):
             for source in result.sources:
-                if not _within(source, element):
+                if not _within(source, element) and source not in self._sources:
                     self._cite(source)
-            yield result
+        return iter(results)
 
     def _cite(self, source: Source) -> None:
         """Looking up another list for each element would cite all of it, piece by piece."""
