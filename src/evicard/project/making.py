@@ -114,20 +114,30 @@ class Maker:
             card, stated, statement.digest_of(evidence), describe(card), variants, {evidence_path(job.name): evidence}
         )
 
-    def make(self, job: Job) -> Made:
-        made, plan = self.state(job), self.readers[job.definition].plan
+    def stages(self, job: Job) -> Iterator[Made]:
+        """Yields the card after each stage of the pipeline. After the last, it has all its files."""
+        yield (made := self.state(job))
+        plan = self.readers[job.definition].plan
         words = Words(made.description, made.statement.subject, made.digest)
+        painters = {f"cards/{job.name}{one.variant}.svg": one for one in (self.painters if made.variants else ())}
+        try:
+            typeset = {path: painter.typeset(made.card, plan, words) for path, painter in painters.items()}
+        except UnfitError as error:
+            raise _in_field(error, made.card, plan) from None
+        yield made
         findings: list[Finding] = []
-        for painter in self.painters if made.variants else ():
-            path = f"cards/{job.name}{painter.variant}.svg"
-            try:
-                typeset = painter.typeset(made.card, plan, words)
-                findings += lint_svg(typeset, painter.contract, path, fonts=self.fonts)
-            except UnfitError as error:
-                raise _in_field(error, made.card, plan) from None
-            made.files[path] = self._outliner.outline(typeset, _PREFIXES[painter.variant] + made.digest[:5].encode())
+        for path, painter in painters.items():
+            findings += lint_svg(typeset[path], painter.contract, path, fonts=self.fonts)
         if findings:
             raise UnfitError.of(replace(finding, line=None) for finding in findings)
+        yield made
+        for path, painter in painters.items():
+            prefix = _PREFIXES[painter.variant] + made.digest[:5].encode()
+            made.files[path] = self._outliner.outline(typeset[path], prefix)
+        yield made
+
+    def make(self, job: Job) -> Made:
+        *_, made = self.stages(job)
         return made
 
 

@@ -1,6 +1,6 @@
 """Makes cards in this process or in workers. Either way the bytes, and the order of the findings, are the same."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
 from typing import Literal, TypeAlias
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from evicard.base.findings import EvicardError, Finding
 from evicard.evidence.summary import Summary
 from evicard.project.inputs import Inputs, Job
-from evicard.project.making import Maker
+from evicard.project.making import Made, Maker
 from evicard.project.outputs import is_ours, not_ours, stored
 from evicard.project.workers import worker_count, workers
 from evicard.publish.writing import Stage
@@ -21,6 +21,7 @@ Progress: TypeAlias = Callable[[int, int], None]
 """Called with the number of cards done, and their total."""
 
 _CHUNK = 100
+_ABREAST = 20
 
 
 class Outcome(Struct):
@@ -42,15 +43,33 @@ class Runner:
 
     def run(self, jobs: Sequence[Job]) -> Outcome:
         outcome = Outcome()
-        for job in jobs:
-            try:
-                self._one(job, outcome)
-            except EvicardError as error:
-                outcome.errors.append((type(error), [_of_card(finding, job, self.maker) for finding in error.findings]))
+        for at in range(0, len(jobs), _ABREAST):
+            self._abreast(jobs[at : at + _ABREAST], outcome)
         return outcome
 
-    def _one(self, job: Job, outcome: Outcome) -> None:
-        made = self.maker.make(job)
+    def _abreast(self, jobs: Sequence[Job], outcome: Outcome) -> None:
+        """Takes a few cards through each stage together, which keeps that stage in the processor's caches."""
+        under_way = {at: self._stages(job, outcome) for at, job in enumerate(jobs)}
+        errors: dict[int, EvicardError] = {}
+        while under_way:
+            for at, stages in [*under_way.items()]:
+                try:
+                    next(stages)
+                    continue
+                except EvicardError as error:
+                    errors[at] = error
+                except StopIteration:
+                    pass
+                del under_way[at]
+        for at, failure in sorted(errors.items()):
+            outcome.errors.append((type(failure), [_of_card(one, jobs[at], self.maker) for one in failure.findings]))
+
+    def _stages(self, job: Job, outcome: Outcome) -> Iterator[None]:
+        for made in self.maker.stages(job):  # noqa: B007 - the last one is delivered.
+            yield
+        self._deliver(made, outcome)
+
+    def _deliver(self, made: Made, outcome: Outcome) -> None:
         outcome.outputs += made.files
         outcome.receipts += [subject.name for subject in made.statement.subject]
         if self.summaries:

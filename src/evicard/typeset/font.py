@@ -7,7 +7,7 @@ from pathlib import Path
 import uharfbuzz as hb
 
 from evicard.typeset.pen import EM, PathPen
-from evicard.typeset.runs import ID, Run, raised
+from evicard.typeset.runs import ID, GlyphTable, Run, raised
 
 # With any of these on, Pretendard draws 0x43 with a multiplication sign and a->b with an arrow.
 _FEATURES = {"calt": False, "liga": False, "clig": False}
@@ -15,8 +15,18 @@ _LANGUAGE = "und"  # HarfBuzz would otherwise ask the locale.
 
 
 class Font:
-    def __init__(self, key: str, source: Path | bytes, *, index: int = 0, weight: int = 400, tabular: bool = False):
-        """`key` starts the ids of its glyphs."""
+    def __init__(
+        self,
+        key: str,
+        source: Path | bytes,
+        table: GlyphTable,
+        *,
+        index: int = 0,
+        weight: int = 400,
+        tabular: bool = False,
+    ):
+        """`key` starts the ids of its glyphs, whose outlines it adds to `table`."""
+        self._table = table
         self._key, self._source, self._index, self._weight = key, source, index, weight
         self._features = {**_FEATURES, "tnum": True} if tabular else _FEATURES
         self._glyphs: dict[int, Run] = {}
@@ -65,6 +75,7 @@ class Font:
         pen = PathPen(self._units)
         self._draw(number, pen)
         key = f"{self._key}{number:x}".encode()
-        use, path = b'<use href="#%b%b"' % (ID, key), b'%b" d="%b"/>\n' % (key, pen.path().encode())
-        glyph = self._glyphs[number] = Run(0, pen.bounds(), use + b"/>", (path,), use + b' x="%d"/>')
+        use = b'<use href="#%b%b"' % (ID, key)
+        code = self._table.code_of(b'%b" d="%b"/>\n' % (key, pen.path().encode()))
+        glyph = self._glyphs[number] = Run(0, pen.bounds(), use + b"/>", code, use + b' x="%d"/>')
         return glyph

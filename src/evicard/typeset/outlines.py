@@ -42,7 +42,7 @@ class Outliner:
         """`prefix` starts every id, so that two cards can be inlined in one page."""
         parts = _TEXT.split(typeset)
         body: list[bytes] = []
-        glyphs: list[bytes] = []
+        glyphs = ""
         styles = self._styles
         for before, x, y, style, data, content in zip(*[iter(parts)] * 6):  # noqa: B905 - the last part is no text.
             face, scale, matrix, fill = styles.get(style) or self._style(style)
@@ -51,5 +51,5 @@ class Outliner:
             glyphs += run.glyphs
             body += before, _DRAWN % (matrix, x, y, fill, run.uses, x, y, style, data, run.advance * scale + 1, content)
         body.append(parts[-1].removesuffix(b"</svg>\n"))
-        definitions = (b'<path id="' + prefix).join((b"<defs>\n", *dict.fromkeys(glyphs)))
+        definitions = self._fonts.table.definitions(glyphs, prefix)
         return b"".join((b"".join(body).replace(ID, prefix), definitions, b"</defs>\n</svg>\n"))

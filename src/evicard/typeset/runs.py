@@ -1,6 +1,7 @@
 """Shaped text. A word is composed from glyphs, and a line from words, in the same way."""
 
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import Final
 
 from msgspec import Struct
@@ -19,10 +20,28 @@ class Run(Struct, frozen=True, gc=False):
     ink: Box | None
     uses: bytes
     """The `<use>` elements that draw it."""
-    glyphs: tuple[bytes, ...]
-    """The `<path>` elements that those refer to, from just after the prefix of their id."""
+    glyphs: str
+    """One character for each glyph, its code in a `GlyphTable`. A string is far cheaper to join than a list."""
     moved: bytes | None = None
     """For one glyph, its `<use>` with a place for an x, which is shorter than a group around it."""
+
+
+class GlyphTable:
+    """The `<path>` elements of the glyphs met so far, each from just after the prefix of its id."""
+
+    def __init__(self) -> None:
+        self._codes: dict[bytes, str] = {}
+        self._paths: dict[str, bytes] = {}
+        self._numbers = count()
+
+    def code_of(self, path: bytes) -> str:
+        code = self._codes.setdefault(path, chr(next(self._numbers)))
+        self._paths[code] = path
+        return code
+
+    def definitions(self, codes: str, prefix: bytes) -> bytes:
+        """Each glyph once, in the order of its first use."""
+        return (b'<path id="' + prefix).join((b"<defs>\n", *map(self._paths.__getitem__, dict.fromkeys(codes))))
 
 
 def raised(run: Run, by: int) -> Run:
@@ -38,7 +57,7 @@ def composed(runs: Sequence[Run], gap: int = 0, xs: Iterable[int] | None = None)
     """`runs` one after another, `gap` apart; or at `xs`, whose one further element is where they end."""
     places = None if xs is None else iter(xs)
     uses: list[bytes] = []
-    glyphs: list[bytes] = []
+    glyphs = ""
     left = top = _FAR
     right = bottom = -_FAR
     x = 0
@@ -63,6 +82,6 @@ def composed(runs: Sequence[Run], gap: int = 0, xs: Iterable[int] | None = None)
         x += run.advance + gap
     advance = next(places) if places else x - gap if runs else 0
     if not uses:
-        return Run(advance, None, b"", ())
+        return Run(advance, None, b"", "")
     alone = len(runs) == 1 and uses[0] is runs[0].uses
-    return Run(advance, (left, top, right, bottom), b"".join(uses), tuple(glyphs), runs[0].moved if alone else None)
+    return Run(advance, (left, top, right, bottom), b"".join(uses), glyphs, runs[0].moved if alone else None)

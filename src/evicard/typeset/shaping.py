@@ -13,7 +13,7 @@ from unicode_segmentation_rs import graphemes
 
 from evicard.base.findings import UnfitError, excerpt
 from evicard.typeset.font import Font
-from evicard.typeset.runs import Run, composed
+from evicard.typeset.runs import GlyphTable, Run, composed
 
 SANS: Final = "Pretendard, sans-serif"
 MONO: Final = "'JetBrains Mono', monospace"
@@ -43,7 +43,7 @@ class Face:
         self._fonts, self._emoji = fonts, emoji
         self._syllables = Memo(self._shaped, 12_000)
         self.words = Memo(self._word, 5000)
-        self.lines = Memo(self._line, 500)
+        self.lines = Memo(self._line, 1500)
         self.space = self.words[" "].advance
 
     def _line(self, text: str) -> Run:
@@ -97,6 +97,7 @@ class Fonts:
     """The bundled fonts, then a project's own."""
 
     def __init__(self, extra: Sequence[UserFont] = ()) -> None:
+        self.table = GlyphTable()
         self._extra = []
         for font in extra:
             from evicard.typeset.sfnt import unpacked
@@ -112,14 +113,15 @@ class Fonts:
         return self._faces[key]
 
     def _face(self, bold: bool, mono: bool, tabular: bool) -> Face:
-        sans = Font("B" if bold else "R", _BUNDLED / f"Pretendard-{'Bold' if bold else 'Regular'}.otf", tabular=tabular)
-        code = Font("M", _BUNDLED / "JetBrainsMono-Regular.ttf")
+        weight, table = "Bold" if bold else "Regular", self.table
+        sans = Font(weight[0], _BUNDLED / f"Pretendard-{weight}.otf", table, tabular=tabular)
+        code = Font("M", _BUNDLED / "JetBrainsMono-Regular.ttf", table)
         extra = [
-            Font(f"{'V' if bold else 'U'}{number}_", content, index=index, weight=700 if bold else 400)
+            Font(f"{'V' if bold else 'U'}{number}_", content, table, index=index, weight=700 if bold else 400)
             for number, (content, _, index) in sorted(enumerate(self._extra), key=lambda font: font[1][1] != bold)
         ]
         bundled = [code, sans] if mono else [sans, code]
-        return Face([*bundled, *extra], Font("E", _BUNDLED / "NotoEmoji-Regular.ttf"))
+        return Face([*bundled, *extra], Font("E", _BUNDLED / "NotoEmoji-Regular.ttf", table))
 
 
 @cache

@@ -23,16 +23,20 @@ _KEYS = (
     (CREDENTIAL, r"(?:^|_)(?:passw(?:or)?d|secret|(?:api|access|secret|private)_?key)$", r"[^\s\d]\S{5,}|\d{6,}"),
     (CREDENTIAL, r"(?:^|_)token$", r"(?=\S*\d)(?=\S*[A-Za-z])\S{16,}"),
 )
-_HINTS = ("id", "session", "pass", "secret", "key", "token", "세션", "번호")
+_HINT = re.compile("id(?!ence|ate)|session|passw|secret|key|token|세션|번호").search
 _HOLE = r"(?s)\{\{-?(.*?)-?\}\}"
 _HIDING = "(?:redact|count|known|verdict|all|agree)"
+
+
+def may_announce(places: str) -> bool:
+    """A quick test that nearly all pointers and labels fail."""
+    return _HINT(places.lower()) is not None
 
 
 @lru_cache(maxsize=4096)
 def private_key(place: str) -> Key | None:
     """What kind of private value a pointer, an XPath or a label announces, if any."""
-    lowered = place.lower()
-    if not any(hint in lowered for hint in _HINTS):
+    if not may_announce(place):
         return None
     steps = [step for step in re.sub(r"\[\d+\]|@|text\(\)", "", place).split("/") if step and not step.isdigit()]
     # A bare `id` is named by its parent, as in `/session/id`.

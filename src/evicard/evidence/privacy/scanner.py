@@ -7,7 +7,7 @@ from itertools import islice
 from evicard.base.findings import Finding, Related
 from evicard.definitions.settings import Privacy
 from evicard.evidence.privacy import shapes
-from evicard.evidence.privacy.keys import Key, private_key, shows, without_other_fields
+from evicard.evidence.privacy.keys import Key, may_announce, private_key, shows, without_other_fields
 from evicard.evidence.privacy.patterns import Patterns
 from evicard.evidence.privacy.shapes import Hit
 from evicard.evidence.statement import Claim
@@ -26,14 +26,11 @@ class Scanner:
     def __init__(self, settings: Privacy) -> None:
         self._deny = Patterns("deny", settings.deny)
         self._allow = Patterns("allow", settings.allow)
-        # The cards of a batch repeat their labels and pointers, so each is judged once.
-        self._clean_texts: set[str] = set()
-        self._plain_places: set[str | None] = {None}
 
     def claims(self, claims: Sequence[Claim], also: str = "") -> list[tuple[Claim | None, Finding]]:
         """What is private in a card's claims, and in the other text (`also`) that is published with them."""
         keyed = self._any_private_place(claims)
-        if not self._any_private_text({also, *[claim.text for claim in claims]}) and not keyed:
+        if not self._any_private_text([also, *[claim.text for claim in claims]]) and not keyed:
             return []
         named = {claim.id[7:]: claim.expression for claim in claims if claim.id.startswith("values.")}
         found: list[tuple[Claim | None, Finding]] = []
@@ -81,19 +78,12 @@ class Scanner:
         return spelt_out(self.blanked(text))
 
     def _any_private_place(self, claims: Sequence[Claim]) -> bool:
-        places = {source.pointer for claim in claims for source in claim.sources}
-        fresh = places.union([claim.label for claim in claims]) - self._plain_places
-        if any(private_key(place) for place in fresh if place):
-            return True
-        self._plain_places |= fresh
-        return False
+        places = [source.pointer for claim in claims for source in claim.sources]
+        places += [claim.label for claim in claims if claim.label]
+        return may_announce("\n".join(places)) and any(map(private_key, places))
 
-    def _any_private_text(self, texts: set[str]) -> bool:
-        fresh = texts - self._clean_texts
-        if (self._deny or shapes.may_hold_any("\n".join(fresh))) and any(map(self._kinds, fresh)):
-            return True
-        self._clean_texts |= fresh
-        return False
+    def _any_private_text(self, texts: list[str]) -> bool:
+        return bool(self._deny or shapes.may_hold_any("\n".join(texts))) and any(map(self._kinds, texts))
 
     def _kinds(self, text: str) -> list[str]:
         if not shapes.may_hold_any(text) and not self._deny.match_any(text):
