@@ -31,6 +31,7 @@ lock: .venv/.dev  ## Resolve the development dependencies again.
 .venv/.runtime: pyproject.toml requirements-dev.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -q -c requirements-dev.txt -e .
+	$(BIN)/python -m compileall -q src
 	@touch $@
 
 .venv/.dev: .venv/.runtime

@@ -4,6 +4,7 @@ python benchmarks/batches.py [--cards 10000] [--rounds 3] [--json FILE]
 """
 
 import argparse
+import compileall
 import json
 import os
 import platform
@@ -77,6 +78,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--json", type=Path)
     options, results = parser.parse_args(), []
+    compileall.compile_dir(HERE.parent / "src", quiet=1)  # As pip does when it installs.
     with tempfile.TemporaryDirectory() as scratch:
         for one in rows(Path(scratch), options.cards, options.rounds):
             target = next(

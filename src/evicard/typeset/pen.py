@@ -34,9 +34,9 @@ class PathPen:
         x0, y0 = xs[-1], ys[-1]
         command = "c" if len(points) == 3 else "q"
         for x, y in points:
-            xs.append(round(x * scale))
-            ys.append(round(y * -scale))
-            command += f"{xs[-1] - x0} {ys[-1] - y0} "
+            xs.append(x := round(x * scale))
+            ys.append(y := round(y * -scale))
+            command += f"{x - x0} {y - y0} "
         self._commands.append(command[:-1])
 
     qCurveTo = curveTo

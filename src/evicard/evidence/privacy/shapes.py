@@ -102,7 +102,8 @@ SHAPES = (
     _keyed(PROCESS, "process", f"[_ -]?id{_PROCESS_ID}"),
     _keyed(PROCESS, "프로세스", f" ?(?:id|아이디|번호){_PROCESS_ID}"),
 )
-_ANCHORS = tuple({shape.anchor.encode().lower().decode("latin-1"): None for shape in SHAPES})
+_LATIN_ANCHORS = tuple({shape.anchor.lower(): None for shape in SHAPES if shape.anchor.isascii()})
+_OTHER_ANCHORS = tuple({shape.anchor: None for shape in SHAPES if not shape.anchor.isascii()})
 _LOOK_BACK = 48
 
 
@@ -120,8 +121,8 @@ def hits(data: bytes, shape: Shape, lowered: bytes) -> Iterator[Hit]:
 
 def may_hold_any(text: str) -> bool:
     """A quick test that most short texts fail."""
-    lowered = text.encode("utf-8", "replace").lower().decode("latin-1")
-    return any(map(lowered.__contains__, _ANCHORS))
+    latin = text.encode("ascii", "ignore").lower().decode()  # Most of a Korean text is then not searched at all.
+    return any(map(latin.__contains__, _LATIN_ANCHORS)) or any(map(text.__contains__, _OTHER_ANCHORS))
 
 
 @cache
