@@ -112,6 +112,30 @@ def test_only_findings_explain_a_linters_exit_code(name, exit, complete, verdict
     assert (found["complete"], found["verdict"]) == (complete, verdict)
 
 
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({}, (0, True, "PASS")),
+        ({"errors": [{"filename": "a.py"}]}, (0, False, "GAP")),
+        ({"metrics": {"_totals": {}}}, (0, False, "GAP")),
+        (
+            {"results": [{"issue_severity": "HIGH", "issue_text": "", "test_id": "B602", "filename": "a.py"}]},
+            (1, True, "FAIL"),
+        ),
+    ],
+)
+def test_bandit_passes_only_if_it_scanned_every_file_and_found_nothing(fields, expected):
+    clean = {"errors": [], "generated_at": "", "metrics": {"a.py": {}, "_totals": {}}, "results": []}
+    found = read(reports.findings, receipt("bandit.json", clean | fields))
+    assert (found["errors"], found["complete"], found["verdict"]) == expected
+
+
+@pytest.mark.parametrize(("code", "complete"), [("E902", False), ("F401", True)])
+def test_a_file_that_ruff_could_not_read_leaves_the_scan_incomplete(code, complete):
+    results = [{"code": code, "filename": "a.py", "location": {"row": 1}, "message": ""}]
+    assert read(reports.findings, receipt("ruff.json", results))["complete"] is complete
+
+
 def test_silence_is_a_clean_scan_only_from_mypy():
     assert read(reports.findings, *captured(argv=["python", "-m", "mypy"], stdout="\n"))["total"] == 0
     for silent in (captured(stdout="\n"), (receipt("mypy.jsonl", ""), None)):

@@ -16,6 +16,7 @@ NODE = "".join(
     f"<!-- {total} -->" for total in ("tests 2", "suites 0", "pass 1", "fail 1", "cancelled 0", "skipped 0", "todo 0")
 )
 CARGO = "running 1 test\ntest a ... ok\n\ntest result: ok. 1 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out\n"
+ONE_PASS = "ℹ tests 1\nℹ suites 0\nℹ pass 1\nℹ fail 0\nℹ cancelled 0\nℹ skipped 0\nℹ todo 0\n"
 RULE = "=" * 70
 
 
@@ -80,6 +81,9 @@ def test_a_test_that_the_file_does_not_single_out_has_no_name():
         ("t/a.t .. ok\nAll tests successful.\nFiles=1, Tests=7, \nResult: PASS\n", "7 0 0 0 PASS"),
         ("t/a.t (Wstat: 512 (exited 2) Tests: 3 Failed: 0)\nFiles=1, Tests=3, \nResult: FAIL\n", "3 0 0 0 FAIL"),
         ("Files=1, Tests=0, \nResult: NOTESTS\n", "0 0 0 0 GAP"),
+        ("1..1\nok 1 - a.js # time=2ms {\n    1..2\n    ok 1 - a # time=1ms\n    ok 2 - b # TODO\n}", "1 0 0 1 PASS"),
+        ("1..1\nok 1 - a.js # time=2ms {\n    1..1\n    ok 1 - a # SKIP\n}", "0 0 0 1 GAP"),
+        ("1..1\nnot ok 1 - a.js # time=2ms {\n    1..1\n    ok 1 - a # time=1ms\n}", "1 0 0 0 FAIL"),
     ],
 )
 def test_tap_and_prove(text, expected):
@@ -109,6 +113,21 @@ def test_tap_and_prove(text, expected):
             "1 1 1 0 FAIL",
         ),
         ("___ t (i=1) ___\n___ t [b] ___\n___ t ___\n3 failed, 1 skipped in 0.1s\n", "0 1 0 1 FAIL"),
+        (".\n1 passed in 0.1s\n!!! _pytest.outcomes.Exit: stop !!!\n", "1 0 0 0 FAIL"),
+        (f"{START}collected 4 items\n=== 4 tests collected in 0.01s ===\n", "0 0 0 0 GAP"),
+        ("u--.s [100%]\n1 passed, 3 skipped, 1 subtests passed in 0.1s\n", "1 0 0 1 PASS"),
+        ("[gw0] [100%] SUBSKIPPED(i=1) a.py::t\n=== 1 passed, 1 skipped in 0.1s ===\n", "1 0 0 0 PASS"),
+        (f"..s\n{'-' * 70}\nRan 2 tests in 0.0s\n\nOK (skipped=1)\n", "2 0 0 1 PASS"),
+        (f".s\n{'-' * 70}\nRan 2 tests in 0.0s\n\nOK (skipped=1)\n", "1 0 0 1 PASS"),
+        (f"ok 1 - printed by a test\n✔ adds (1.2ms)\n{ONE_PASS}", "1 0 0 0 PASS"),
+        (f"✔ /srv/empty.test.mjs (95.4ms)\n{ONE_PASS}", "1 0 0 0 GAP"),
+        ("Test Suites: 1 passed, 1 total\nTests:       1 skipped, 1 todo, 3 passed, 5 total\n", "3 0 0 2 PASS"),
+        ("Test Suites: 1 failed, 1 passed, 2 total\nTests:       2 passed, 2 total\n", "2 0 1 0 FAIL"),
+        ("Test Suites: 1 passed, 1 of 2 total\nTests:       2 passed, 2 total\n", "2 0 0 0 GAP"),
+        ("No tests found, exiting with code 0\n", "0 0 0 0 GAP"),
+        (" Test Files  1 failed (1)\n      Tests  1 failed | 3 passed | 1 todo (5)\n", "3 1 0 1 FAIL"),
+        (" Test Files  1 passed (1)\n      Tests  1 passed (1)\n     Errors  1 error\n", "1 0 1 0 FAIL"),
+        (" Test Files  1 failed (1)\n      Tests  no tests\n", "0 0 1 0 FAIL"),
         ("Ran 0 tests in 0.0s\n\nNO TESTS RAN\n", "0 0 0 0 GAP"),
         ("Ran 3 tests in 0.0s\n", "None None None None FAIL"),
         (CARGO, "1 0 0 0 PASS"),
@@ -140,6 +159,34 @@ def test_go_events(events, expected):
     assert counts(result("go.jsonl", lines)) == counts(result("go.log", "go: downloading x\n" + lines)) == expected
 
 
+@pytest.mark.parametrize(
+    ("success", "file", "statuses", "expected"),
+    [
+        (True, "passed", ["passed", "pending", "todo"], "1 0 0 2 PASS"),
+        (False, "failed", ["passed", "failed"], "1 1 0 0 FAIL"),
+        (False, "failed", [], "0 0 1 0 FAIL"),
+        (False, "passed", ["passed"], "1 0 0 0 FAIL"),
+    ],
+)
+def test_jest_json(success, file, statuses, expected):
+    tests = [{"fullName": "a", "status": status} for status in statuses]
+    files = [{"name": "/home/mina/a.test.js", "status": file, "assertionResults": tests}]
+    found = result("jest.json", {"success": success, "numTotalTests": len(tests), "testResults": files})
+    assert counts(found) == expected
+    assert "mina" not in str(found)
+
+
+def test_a_node_todo_is_not_named_as_a_failing_test():
+    listed = "test at a.js:1:1\n✖ adds (1.2ms)\ntest at a.js:2:1\n✖ later (2.4ms) # TODO\n"
+    found = result("out.txt", ONE_PASS.replace("fail 0", "fail 2") + listed)
+    assert [case["name"] for case in found["failing"]] == ["adds", None]
+
+
+def test_a_pass_says_when_it_leaves_another_tools_tests_out():
+    assert "not added" in result("make.log", "2 passed in 0.1s\n" + CARGO)["reason"]
+    assert "not added" not in result("make.log", "2 passed in 0.1s\n")["reason"]
+
+
 def test_a_ctrf_status_of_other_is_not_a_pass():
     tests = [{"name": "a", "status": "passed"}, {"name": "b", "status": "other"}]
     assert result("ctrf.json", {"results": {"summary": {"tests": 2}, "tests": tests}})["verdict"] == "GAP"
@@ -164,6 +211,11 @@ class TestCaptures:
             ({"exit": 5}, "FAIL", "exit 5 although no test failed"),
             ({"timed_out": True}, "FAIL", "the command timed out"),
             ({"exit": None, "signal": "SIGKILL"}, "FAIL", "the command was ended by SIGKILL"),
+            (
+                {"argv": ["pytest", "--setup-only"]},
+                "GAP",
+                "pytest ran only the fixtures, and reports their tests as passed",
+            ),
             ({"lost": ["shard.xml"]}, "GAP", "the run did not write shard.xml"),
         ],
     )

@@ -8,7 +8,11 @@ from evicard.values.reports.gathering import Attached, Gathered, Kind
 from evicard.values.reports.scans import linters, sarif
 from evicard.values.reports.scans.scan import Scan
 
-_KIND = Kind("findings", "SARIF, ruff JSON, mypy JSON", [sarif.read, linters.read_ruff, linters.read_mypy])
+_KIND = Kind(
+    "findings",
+    "SARIF, ruff --output-format=json, mypy --output=json, bandit --format=json",
+    [sarif.read, linters.read_ruff, linters.read_mypy, linters.read_bandit],
+)
 
 
 def findings(r: Value, attached: Attached) -> Value:

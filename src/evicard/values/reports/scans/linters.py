@@ -1,4 +1,4 @@
-"""The JSON of ruff and of mypy. A clean run of either says almost nothing, so only its exact form is taken."""
+"""The JSON of ruff, mypy and bandit. A clean run may say almost nothing, so only its exact form is taken."""
 
 import re
 from typing import Any, Literal
@@ -29,6 +29,14 @@ class _Mypy(Struct, gc=False):
     code: str | None = None
 
 
+class _Bandit(Struct, gc=False):
+    issue_severity: str
+    issue_text: str
+    test_id: str
+    filename: str
+    line_number: int | None = None
+
+
 def read_ruff(document: Document) -> Scan | None:
     clean = document.data == [] and _format(document) in ("json", "text")
     if not clean and not _starts_with(document.records, {"code", "filename", "location", "message"}):
@@ -40,7 +48,22 @@ def read_ruff(document: Document) -> Scan | None:
         )
         for each in document.typed(list[_Ruff], "ruff", document.records)
     ]
-    return Scan(results, document.at())
+    unread = any(each["rule"] == "E902" for each in results)
+    return Scan(results, document.at(), "ruff could not read a file" if unread else None)
+
+
+def read_bandit(document: Document) -> Scan | None:
+    """The levels are those of bandit's own SARIF. It exits 0 when it cannot parse a file, and when it finds none."""
+    if not document.has("errors", "generated_at", "metrics", "results"):
+        return None
+    levels = {"HIGH": "error", "LOW": "note"}
+    results = [
+        result(levels.get(it.issue_severity, "warning"), it.test_id, it.issue_text, it.filename, it.line_number)
+        for it in document.typed(list[_Bandit], "bandit", document.data["results"])
+    ]
+    scanned = document.typed(dict[str, Any], "bandit", document.data["metrics"]).keys() - {"_totals"}
+    fault = "bandit could not scan a file" if document.data["errors"] else None if scanned else "no file was scanned"
+    return Scan(results, document.at("/results"), fault)
 
 
 def read_mypy(document: Document) -> Scan | None:

@@ -6,7 +6,18 @@ from evicard.base.findings import EvidenceError
 from evicard.base.text import plural
 from evicard.values.model import FAIL, GAP, PASS, Value, Verdict
 from evicard.values.reports.gathering import Attached, Gathered, Kind
-from evicard.values.reports.testruns import cargo, ctrf, gotest, junit, node, pytest_json, pytest_text, tap, unittest
+from evicard.values.reports.testruns import (
+    cargo,
+    ctrf,
+    gotest,
+    jest,
+    junit,
+    node,
+    pytest_json,
+    pytest_text,
+    tap,
+    unittest,
+)
 from evicard.values.reports.testruns.run import ERROR, FAILED, PASSED, SKIPPED, Case, Run, case
 
 MOST_TESTS = 20_000_000
@@ -15,10 +26,11 @@ MOST_TESTS = 20_000_000
 _NO_TESTS_EXIT = 5  # What pytest and unittest return when they find nothing to run.
 _KIND = Kind(
     "test",
-    "JUnit XML, pytest-json-report, CTRF, TAP, go test -json, or the output of pytest, unittest, cargo, prove or node",
+    "JUnit XML, pytest-json-report, Jest JSON, CTRF, TAP, go test -json, "
+    "or the summary printed by pytest, unittest, jest, vitest, node, cargo or prove",
     [
-        *(junit.read, pytest_json.read, ctrf.read, gotest.read),
-        *(pytest_text.read, cargo.read, unittest.read, tap.read, node.read),
+        *(junit.read, pytest_json.read, jest.read_json, ctrf.read, gotest.read),
+        *(pytest_text.read, cargo.read, unittest.read, jest.read_text, node.read, tap.read),
     ],
 )
 
@@ -29,6 +41,8 @@ def tests(r: Value, attached: Attached) -> Value:
     run = Run.merged(runs)
     # Judged shard by shard as well, because a shard with no counts hides the failures of the others from the sum.
     verdict, reason = _judged(run if run.counts is not None else max(runs, key=_gravity))
+    if verdict is PASS and any(map(_leaves_tests_out, shards)):
+        reason += "; a second report, with other counts, is not added"
     judged_by = run.sources + tuple(source for shard in shards for source in shard.sources)
     counts, cases = run.counts, _cases(run)
     statuses = {"passed": PASSED, "failed": FAILED, "errors": ERROR, "skipped": SKIPPED}
@@ -54,9 +68,20 @@ def _run(gathered: Gathered[Run]) -> Run:
         ran = bool(run.counts and run.counts[PASSED])
         if gathered.failure and (ran or gathered.exit != _NO_TESTS_EXIT):
             run.broke = f"{gathered.failure} although no test failed"
-        elif any(other.failures or other.broke for other in gathered.others):
+        elif any(other.failures or other.broke for other in _others(gathered)):
             run.broke = "a second report of the run shows a failure"
     return run
+
+
+def _others(gathered: Gathered[Run]) -> list[Run]:
+    """A test that prints `ok 1` has not written a second report."""
+    return [other for other in gathered.others if other.failures or other.broke != tap.UNPLANNED]
+
+
+def _leaves_tests_out(gathered: Gathered[Run]) -> bool:
+    """As when `make test` runs two tools. Nothing tells that from one run that is reported twice, in two ways."""
+    total = sum(report.counts.total() for report in gathered.reports if report.counts)
+    return any(other.counts and other.counts.total() != total for other in _others(gathered))
 
 
 def _gravity(run: Run) -> tuple[bool, bool]:

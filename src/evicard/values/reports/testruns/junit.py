@@ -45,8 +45,11 @@ def read(document: Document) -> Run | None:
     if (totals := node.totals(comments, "")) is not None:
         if not run.failures or totals[FAILED]:
             run.counts, run.sources = totals, document.at_xpath(f"/{root.tag}/comment()")
+        run.doubt = node.doubt(totals, [each["name"] for each in run.named])
     elif not run.failures and _header_hides_failure(root):
         run.broke = "the report's header counts a failure that no test shows"
+    if any(flag in word for word in document.argv for flag in ("--setup-only", "--setup-plan")):
+        run.doubt = "pytest ran only the fixtures, and reports their tests as passed"
     return run
 
 

@@ -4,10 +4,19 @@ import re
 from collections import Counter
 
 from evicard.values.reports.document import Document
-from evicard.values.reports.testruns.run import FAILED, Run, case, tally
+from evicard.values.reports.testruns.run import FAILED, PASSED, Run, case, tally
 
 _WORDS = ("tests", "suites", "pass", "fail", "cancelled", "skipped", "todo")
-_FAILING = re.compile(r"^test at .*\n✖ (.*?)(?: \([\d.]+ms\))?$", re.MULTILINE)
+_FAILING = re.compile(r"^test at .*\n✖ (?!.*ms\) # )(.*?)(?: \([\d.]+ms\))?$", re.MULTILINE)
+"""A todo is listed among the failures too, with its reason after a `#`."""
+_PASSING = re.compile(r"^✔ (.*) \([\d.]+ms\)$", re.MULTILINE)
+_FILE = re.compile(r"(?:(?:/|[A-Za-z]:\\).*|(?=\S*test)\S*)\.[cm]?[jt]s")
+
+
+def doubt(counts: Counter[str], names: list[str | None]) -> str | None:
+    """Node reports a file in which no test ran as one test that passed."""
+    files = sum(bool(name and _FILE.fullmatch(name)) for name in names)
+    return "the files were loaded, but no test in them ran" if 0 < counts[PASSED] <= files else None
 
 
 def totals(text: str, prefix: str) -> Counter[str] | None:
@@ -26,6 +35,7 @@ def read(document: Document) -> Run | None:
         return None
     failing = _FAILING.findall(document.text)
     run = Run(counts, document.at_offset(document.text.rindex("ℹ tests ")), [case(name, FAILED) for name in failing])
+    run.doubt = doubt(counts, _PASSING.findall(document.text))
     if failing and not run.failures:
         run.broke = "a suite failed outside its tests"
     return run

@@ -13,14 +13,17 @@ Entries = list[tuple[str, str]]
 _ITEM = r"\d{1,15} [a-z]+(?: [a-z]+)?"
 _MARK = re.compile(
     r"^(?:(?P<start>=+ test session starts =+)"
-    rf"|(?:=+ )?(?P<summary>no tests ran|{_ITEM}(?:, {_ITEM})*) in [\d.]+(?:s| seconds)(?: \(.{{1,30}}\))?(?: =+)?) *$",
+    rf"|(?:=+ )?(?P<summary>no tests (?:ran|collected)|{_ITEM}(?:, {_ITEM})*)"
+    r" in [\d.]+(?:s| seconds)(?: \(.{1,30}\))?(?: =+)?) *$",
     re.MULTILINE,
 )
-_OUTCOME = re.compile(r"no tests ran|\d (?:passed|failed|errors?|skipped|xfailed|xpassed|deselected|warnings?)\b")
+_OUTCOME = re.compile(r"no tests|\d (?:x?passed|x?failed|errors?|skipped|deselected|warnings?|tests? collected)\b")
 _COLLECTED = re.compile(r"(?:^|\.\.\. )collected (\d{1,15}) items?(.*)", re.MULTILINE)
 _LISTED = re.compile(r"^(FAILED|ERROR|SUBFAIL(?>.*?(?= [^\s:]+::))) (\S[^\[\n]*?(?:\[.*?\])?)(?: - .*)?$", re.M)
 _HEADING = re.compile(r"^_+ (ERROR (?:at teardown of|at setup of|collecting) )?(\S.*) _+$", re.MULTILINE)
 _SUBTEST = re.compile(r"([^\s\[]+(?:\[.*?\](?= [(\[]))?+) [(\[].*[)\]]")
+_PROGRESS = re.compile(r"^(?:\S+ )?([.,sxyuEFRX-]++) +\[ *\d+%\]$", re.MULTILINE)
+_SUBSKIPPED = re.compile(r"^(?:\S+::.*?|\[gw\d+\] \[ *\d+%\]) SUB(?:SKIP|XFAIL)", re.MULTILINE)
 _BROKE = {
     INTERRUPTED: re.compile(r"^!+ (?:KeyboardInterrupt|Interrupted|\S*Exit\b|xdist\S*Interrupted).* !+$", re.MULTILINE),
     "pytest stopped with an internal error": re.compile(r"^INTERNALERROR>", re.MULTILINE),
@@ -39,6 +42,8 @@ def read(document: Document) -> Run | None:
     if marks[-1]["start"] or not ends:
         runs.append(Run(None, (), broke="the output ends before pytest's summary"))
     run = Run.merged(runs)
+    if not run.failures:  # pytest.exit() is announced after the summary.
+        run.broke = run.broke or next((reason for reason, sign in _BROKE.items() if sign.search(text)), None)
     run.sources = document.at_offset(ends[0].start()) if len(runs) == len(ends) == 1 else document.at()
     return run
 
@@ -86,11 +91,12 @@ def _session(text: str, summary: str) -> Run:
     if surplus > 0 and settled:  # With --tb=no a failed teardown has no heading; with -v a skipped subtest counts.
         teardowns = 0 if headings else min(surplus, counts[ERROR])
         counts -= tally(passed=teardowns, skipped=surplus - teardowns)
+    elif not expected:
+        counts -= tally(skipped=_skipped_subtests(text))
     named = [case(name, FAILED) for name in failing]
     named += [case(name, ERROR) for name in dict.fromkeys(erring) if name not in failing]
     run = Run(+counts, (), named)
     if not run.failures:
-        run.broke = next((reason for reason, sign in _BROKE.items() if sign.search(text)), None)
         run.doubt = f"{-surplus} of the tests collected did not run" if surplus < 0 and passed else None
     return run
 
@@ -119,6 +125,12 @@ def _fold_teardowns(counts: Counter[str], erring: list[str], failing: Collection
         earlier = {title for phase, title in headings if "teardown" not in phase}
         twice = sum(title in earlier for title in teardowns)
     counts.subtract(tally(passed=max(0, len(teardowns) - twice), errors=twice))
+
+
+def _skipped_subtests(text: str) -> int:
+    """With -q and under xdist, no count of the tests collected gives them away."""
+    marks = "".join(_PROGRESS.findall(text))
+    return marks.count("-") + marks.count("y") + len(_SUBSKIPPED.findall(text))
 
 
 def _numbers(text: str) -> Counter[str]:

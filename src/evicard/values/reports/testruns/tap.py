@@ -8,11 +8,15 @@ from evicard.values.reports.document import Document
 from evicard.values.reports.testruns import node, prove
 from evicard.values.reports.testruns.run import FAILED, PASSED, SKIPPED, Run, case
 
+UNPLANNED = "the output ends without a plan"
+
 _SIGN = re.compile(r"^(?:TAP version 1\d *$|1\.\.\d+ *(?:#.*)?$|(?:not )?ok 1(?: |$)|Bail out!)", re.MULTILINE)
 _POINT = re.compile(r"( *)(not )?ok(?: +(\d{1,15}))?(?: (.*))?")
 _PLAN = re.compile(r"1\.\.(\d{1,15})\s*(?:#.*)?")
 _DIRECTIVE = re.compile(r"(?:^|\s)#\s*(?:(skip)|(todo)\b)?", re.IGNORECASE)
+_TIMED = re.compile(r" # time=[\d.]+ms")
 _PROVE_FILE = re.compile(r"(?:\[[\d:]+\] )?\S+ \.{2,}(?: .*)?")
+_OPENS_SUITE = re.compile(r" # (?:time=\S+|SKIP|TODO) \{$")
 _PROVE_VERDICT = re.compile(r"ok(?: +\d+ m?s\b.*)?")
 
 
@@ -35,7 +39,7 @@ class _Stream:
     def fault(self) -> str | None:
         numbers = [point.number for point in self.points if not point.nested]
         if self.plan is None:
-            return "the output ends without a plan" if self.points else None
+            return UNPLANNED if self.points else None
         if self.plan != len(numbers):
             return f"{self.plan} planned, but {len(numbers)} reported"
         given = sorted(number or place for place, number in enumerate(numbers, 1))
@@ -51,16 +55,25 @@ def _tap(document: Document) -> Run:
     streams = _streams(text)
     points = [point for stream in streams for point in stream.points]
     bailed = "the run bailed out" if re.search(r"(?im)^ *Bail out!", "\n".join(_outside_yaml(text))) else None
-    unplanned = None if any(stream.plan is not None for stream in streams) else "the output ends without a plan"
+    unplanned = None if any(stream.plan is not None for stream in streams) else UNPLANNED
     broke = bailed or next(filter(None, (stream.fault() for stream in streams)), unplanned)
     totals = node.totals(text, "# ")
-    if totals is None:
+    # Node and Vitest nest tests in suites, which are not tests. Elsewhere what is nested belongs to its parent.
+    if totals is None and not _is_vitest(text):
         return Run.of([case(point.name, point.status) for point in points if not point.nested], document.at(), broke)
     named = [case(point.name, SKIPPED if point.todo else point.status) for point in points if not point.suite]
-    run = Run(totals, document.at_offset(text.rindex("# tests ")), named, broke)
+    run = Run.of(named, document.at(), broke)
+    if totals is not None:
+        run.counts, run.sources = totals, document.at_offset(text.rindex("# tests "))
+        run.doubt = node.doubt(totals, [each["name"] for each in named])
     if not run.failures and any(point.status == FAILED and not point.nested for point in points):
         run.broke = broke or "a suite failed outside its tests"
     return run
+
+
+def _is_vitest(text: str) -> bool:
+    """It times its tests, and never announces one as node-tap and Perl do."""
+    return bool(_TIMED.search(text)) and "# Subtest" not in text
 
 
 def _outside_yaml(text: str) -> Iterator[str]:
@@ -100,6 +113,8 @@ def _streams(text: str) -> list[_Stream]:
 
 def _point(found: re.Match[str], version_14: bool) -> _Point:
     indent, failed, number, rest = found.groups("")
+    suite = bool(_OPENS_SUITE.search(rest))
+    rest = _TIMED.sub("", rest.removesuffix(" {") if suite else rest)
     directive = _DIRECTIVE.search(rest)
     skip, todo = directive.groups() if directive else (None, None)
     name = (rest[: directive.start()] if directive and (skip or todo) else rest).strip().removeprefix("- ")
@@ -107,4 +122,4 @@ def _point(found: re.Match[str], version_14: bool) -> _Point:
     forgiven = todo or (skip and version_14)
     status = (SKIPPED if forgiven else FAILED) if failed else SKIPPED if skip else PASSED
     name = re.sub(r"\\([\\#])", r"\1", name) if "\\" in name else name
-    return _Point(name or None, status, int(number) if number else None, bool(indent), bool(todo))
+    return _Point(name or None, status, int(number) if number else None, bool(indent), bool(todo), suite)

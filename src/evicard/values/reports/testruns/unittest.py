@@ -13,6 +13,7 @@ _HEADING = re.compile(r"^={70}\n(FAIL|ERROR|UNEXPECTED SUCCESS): (\S+(?: \(\S+\)
 _FIXTURE = re.compile(r"(?:setUp|tearDown)(?:Class|Module) \(")
 _SKIPPED_SUBTEST = re.compile(r"^  (\S+ \(\S+\)) .* \.\.\. skipped ", re.MULTILINE)
 _SKIPPED_FIXTURE = re.compile(r"^(?:setUp(?:Class|Module) \(\S+\) \.\.\. )?skipped ['\"]", re.MULTILINE)
+_PROGRESS = re.compile(r"^([.sxuEF]++)\n(?:={70}|-{70})$", re.MULTILINE)
 
 
 def read(document: Document) -> Run | None:
@@ -41,6 +42,9 @@ def _run(text: str, summary: re.Match[str]) -> Run:
     fixtures = sum(bool(_FIXTURE.match(name)) for name in named) + len(_SKIPPED_FIXTURE.findall(text))
     others = [max(0, number) for number in (failed, errors, skipped)]
     passed = max(0, int(summary[1]) + fixtures - sum(others))
+    if (marks := _PROGRESS.search(text)) and marks[1].count("s") == said["skipped"] > 0:
+        # A skipped class or subtest is not among the tests run, and without -v only the dots show that.
+        passed = max(passed, min(marks[1].count("."), int(summary[1])))
     run = Run(tally(passed, *others), (), [case(name, status) for name, status in named.items()])
     if summary[2] == "FAILED" and not run.failures:
         run.broke = "unittest reports the run as failed"
