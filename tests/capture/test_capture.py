@@ -190,3 +190,27 @@ def test_secrets_and_the_home_path_are_removed_and_attachments_pointed_out(proje
     assert record["stdout"].strip() == record["argv"][-1] == "[removed]/x [removed]"
     assert record["removals"] == 4
     assert "receipts/run/log.txt:1" in result.stdout
+
+
+def test_a_secret_argument_the_host_and_the_user_are_removed(project, monkeypatch):
+    monkeypatch.setattr("platform.node", lambda: "minas-laptop.local")
+    monkeypatch.setattr("getpass.getuser", lambda: "mina")
+    words = ["--token", "not-a-real-token", "--password=hunter22", "--sort-key", "duration", "--max-token", "128000"]
+    project.ok("capture", "run", "--", *python("print('on minas-laptop in /tmp/pytest-of-mina/a')", *words))
+    record = json.loads(project.read("receipts/run.json"))
+    assert record["stdout"].strip() == "on [removed] in /tmp/[removed]/a"
+    assert record["argv"][-7:] == ["--token", "[removed]", "--password=[removed]", *words[3:]]
+
+
+@pytest.mark.parametrize(
+    ("text", "notes"),
+    [('hostname="minas-laptop"', ["host name"]), ("not-a-real-token", ["secret variable"]), ("plain", [])],
+)
+def test_an_attachment_that_holds_the_host_or_a_secret_is_pointed_out(project, monkeypatch, text, notes):
+    monkeypatch.setattr("platform.node", lambda: "minas-laptop")
+    monkeypatch.setenv("DEPLOY_TOKEN", "not-a-real-token")
+    project.write("source.txt", text)
+    script = "import shutil; shutil.copy('source.txt', 'log.txt')"
+    output = project.ok("capture", "run", "--attach", "log.txt", "--", *python(script)).output
+    assert [note for note in ("host name", "secret variable") if note in output] == notes
+    assert project.read("receipts/run/log.txt") == text

@@ -5,6 +5,7 @@ The project is locked only for the writing, so captures run side by side, and a 
 
 import json
 import os
+import platform
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -26,7 +27,7 @@ from evicard.receipts import formats, process
 from evicard.receipts.attachments import Attachment, Watch
 from evicard.receipts.capture import is_capture
 from evicard.receipts.pins import LOCK_FILE, Pins, read_pins
-from evicard.receipts.scrubbing import Scrubber
+from evicard.receipts.scrubbing import Scrubber, given_secrets, personal_names
 
 _NAME = re.compile(r"\w(?:[\w.+@= -]{0,98}[\w+-])?(?:/\w(?:[\w.+@= -]{0,98}[\w+-])?)*")
 
@@ -62,13 +63,15 @@ def capture(
         watch = Watch(start, wanted)
         outcome = process.run(words, start, timeout, echo)
         attachments = watch.written()
-        record = _record(words, outcome, folder, attachments)
+        secrets = {**os.environ, **given_secrets(words)}
+        record = _record(words, outcome, folder, attachments, Scrubber(secrets, personal_names()))
         files = {f"{folder}/{each.leaf}": each.content for each in attachments if each.leaf}
         files = {path: (json.dumps(record, ensure_ascii=False, indent=2) + "\n").encode(), **files}
         report = _write(project, folder, files, update)
     report.add(_notes(path, record))
     for written, content in files.items():
         report.add(private_notes(scanner, written, content))
+        report.add(_kept_notes(written, content, secrets) if written != path else ())
     return report
 
 
@@ -120,10 +123,9 @@ def _exists(path: str) -> UsageError:
     return UsageError("exists", "the name is taken", path, fix="use another name, or replace the capture with --update")
 
 
-def _record(argv: list[str], outcome: process.Outcome, folder: str, attachments: list[Attachment]) -> dict[str, Any]:
-    home = os.path.expanduser("~")
-    scrub = Scrubber(os.environ, {home, os.path.realpath(home)} if os.path.isabs(home) else set())
-
+def _record(
+    argv: list[str], outcome: process.Outcome, folder: str, attachments: list[Attachment], scrub: Scrubber
+) -> dict[str, Any]:
     def clean(text: str) -> str:
         return scrub(text).encode(errors="backslashreplace").decode()
 
@@ -169,6 +171,19 @@ def _write(project: Root, folder: str, files: dict[str, bytes], update: bool) ->
         stage.commit([name for name in removed if project.exists(name)], last=(LOCK_FILE,))
     report = Report(written=list(files), pinned=list(files), removed=removed)
     return report.add(effects(project, old, new) if update else ())
+
+
+def _kept_notes(path: str, content: bytes, secrets: dict[str, str]) -> list[Finding]:
+    """An attachment is not altered, and these two have no shape by which a later scan could find them."""
+    text, host = formats.decode(content, errors="replace"), platform.node()
+    held = {
+        "the value of a secret variable": Scrubber(secrets, ())(text) != text,
+        "this machine's host name": host not in ("", "localhost") and f'"{host}"' in text,
+    }
+    fix = "it is copied as it is: commit it only where that may be seen"
+    return [
+        Finding("private", f"the file holds {what}", path, None, fix, level="note") for what, so in held.items() if so
+    ]
 
 
 def _notes(path: str, record: dict[str, Any]) -> list[Finding]:
