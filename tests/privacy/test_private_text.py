@@ -18,6 +18,8 @@ PRIVATE = {
         r'{"cwd": "C:\\Users\\mina\\work"}',
         r"c:\users\mina",
         "C:/Users/mina/work",
+        "c:/users/mina/work",
+        "vscode://file/home/mina/a.py",
         r'"\/home\/mina\/x"',
         r'"done\n/home/mina"',
         "\x1b[32m/home/mina",
@@ -47,6 +49,18 @@ PRIVATE = {
         f'"api_key": "{RANDOM}"',
         f"AWS_SECRET_ACCESS_KEY={RANDOM}",
         "password=hunter2!",
+        "비밀번호는 hunter2!",
+        f"API 키: {RANDOM}",
+        f"토큰: `{RANDOM}`",
+        f"?serviceKey={RANDOM}",
+        f"**token**: {RANDOM}",
+        "| password | hunter2! |",
+        "<password>hunter2!</password>",
+        "psql --password hunter2!",
+        f"deploy --auth-token {RANDOM}",
+        f"deploy --api-key {RANDOM}",
+        f"https://{RANDOM}@git.example/x",
+        "https://discord.com/api/" + f"webhooks/12345/{RANDOM}",
     ],
     "a session id": [f'"session_id": "{UUID}"', f"Session {UUID.upper()}", f"세션은 `{UUID}`"],
     "a process id": [
@@ -73,6 +87,10 @@ PUBLIC = [
     "max_token: 4096, password = get_password2()",
     "postgres://user:password@localhost:5432/db and http://localhost:8000/@me",
     '"pid": "[removed]"',
+    "PID 10개, 토큰: 4096, 캐시 키: 5a39b976ad0e5b2cc87ef35607da6497, 비밀번호는 argon2id로 저장한다",
+    "토큰은 text-embedding-3-small 기준이다",
+    "| password | sha256 |, --max-token 4096, the password hash2go",
+    "postgres://postgres:postgres@localhost, http://localhost:3000?to=a@b.example, AKIAIOSFODNN7EXAMPLE",
 ]
 
 

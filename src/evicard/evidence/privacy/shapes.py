@@ -37,13 +37,16 @@ _ESCAPE = r"\\[nrt]|\[[0-9;]*m|%[0-9A-F]{2}"
 _WORD_START = rf"\A|[^A-Za-z0-9]|{_ESCAPE}"
 # A home folder stands at the top of a path or under a usual mount, unlike `src/home/` or `example.org/home/`.
 _MOUNT = r"/(?:var|usr|export|nfs|data\d?|(?:mnt/|cygdrive/|host_mnt/)?[a-z]|mnt|System/Volumes/Data)"
-_PATH_START = rf"(?:\A|[^\w./\\~)}}>\]*-]|\*\*|<[^/<>][^<>]*>|{_ESCAPE}|\B-[A-Za-z]|file:[/\\]*|\.\.)(?:{_MOUNT})?\\?"
+_PATH_START = (
+    rf"(?:\A|[^\w./\\~)}}>\]*-]|\*\*|<[^/<>][^<>]*>|{_ESCAPE}|\B-[A-Za-z]|file:[/\\]*|//file|\.\.)(?:{_MOUNT})?\\?"
+)
 _PART = r"""[^\s/\\"'`<>|:;,*?$%{}()\[\]&]"""
 _NOBODY = r"(?!(?i:shared|public|default|linuxbrew|user_?name|your[\w-]*|\w+\.html?)(?![\w.-])|\.|…)"
 _OWNER = rf"{_NOBODY}{_PART}{{1,255}}(?:[/\\]{{1,4}}{_PART}{{1,255}}){{0,40}}"
 _IS = r"""(?:[ \t"'`*:=|#(\[>\\]|은|는|이|가|is ){1,12}"""
-_ASSIGNED = r"""\\?["'`]?[ \t]{0,3}[:=][ \t]{0,3}\\?["'`]?"""
-_PLACEHOLDER = r"(?![\w-]{0,40}(?:your|example|xxx|placeholder|changeme))"
+_ASSIGNED = r"""\\?["'`*]{0,3}(?:[ \t]{0,3}[:=|]|>|은|는)[ \t]{0,3}\\?["'`]?"""
+_FLAG = r"--[\w-]{0,20}"
+_PLACEHOLDER = r"(?![\w-]{0,40}(?:your|example|xxx|placeholder|changeme)|(?:sha|argon|pbkdf|base|string)\d)"
 
 
 def _random(least: int, characters: str = r"\w/+=~-") -> str:
@@ -60,17 +63,19 @@ def _keyed(kind: str, anchor: str, rest: str, before: str = "") -> Shape:
     return Shape(kind, anchor, rest, before, any_case=True)
 
 
-_PROCESS_ID = rf"{_IS}(?P<secret>[1-9]\d{{1,9}})(?![\da-z]|\.\d)"
+_PASSWORD = _random(6, r"\w/+=~!@#%^&*-")
+_PROCESS_ID = rf"{_IS}(?P<secret>[1-9]\d{{1,9}})(?![\da-z]|\.\d|-\d\d-|개)"
 SHAPES = (
     Shape(HOME, "/home", rf"\\?/{_OWNER}", _PATH_START),
     Shape(HOME, "/Users", rf"\\?/{_OWNER}", _PATH_START),
     Shape(HOME, "/root", rf"\\?/\.?{_OWNER}", _PATH_START),
     Shape(HOME, "\\home", rf"\\{{1,4}}{_OWNER}", r"wsl(?:\$|\.localhost)\\+[\w.-]+\\*"),
+    _keyed(HOME, "/users", rf"/{_OWNER}", r"\b[A-Za-z]:"),
     _keyed(HOME, "\\users", rf"\\{{1,4}}{_OWNER}", r"[A-Za-z]:\\*"),
     _token("gh", r"[pousr]_[A-Za-z0-9]{30,}"),
     _token("github_pat_", r"\w{30,}"),
     _token("glpat-", r"[\w-]{20,}"),
-    _token("AKIA", r"[A-Z0-9]{16}\b"),
+    _token("AKIA", r"[A-Z0-9]{16}\b(?<!EXAMPLE)"),
     _token("ASIA", r"(?=[A-Z]{0,15}\d)[A-Z0-9]{16}\b"),
     _token("AIza", r"[\w-]{35}"),
     _token("sk-", r"(?:(?:ant|proj|svcacct|admin|or)-[\w-]{20,}|[A-Za-z0-9]{20,})"),
@@ -81,19 +86,30 @@ SHAPES = (
     _token("pypi-AgE", r"[\w-]{30,}"),
     _token("eyJ", r"(?<![\w-]eyJ)[\w-]{8,}+\.eyJ[\w-]{4,}+\.[\w-]*"),
     Shape(CREDENTIAL, "PRIVATE KEY", r"(?: BLOCK)?-----(?:[\w+/=\s\\]{16,})?", "-----BEGIN [A-Z0-9 ]*"),
-    Shape(CREDENTIAL, "hooks.slack.com/services/", r"T\w+/B\w+/\w{16,}"),
+    Shape(
+        CREDENTIAL, "://", r"(?:hooks\.slack\.com/services/T\w+/B\w+|discord(?:app)?\.com/api/webhooks/\d+)/[\w-]{16,}"
+    ),
+    _keyed(CREDENTIAL, "://", _random(32, r"\w-") + "@"),
     _keyed(
         CREDENTIAL,
         "://",
-        rf"[^\s/:@\"]{{0,80}}:(?!(?:pass(?:word)?|pwd|secret|token)@|[$<{{\[*%]){_PLACEHOLDER}"
-        r"(?P<secret>[^\s/@\"]{3,300})@(?=[\w\[])",
+        r"(?P<user>[^\s/:@\"]{0,80}):(?!(?:pass(?:word)?|pwd|secret|token)@|(?P=user)@localhost|\d+[?#]|[$<{\[*%])"
+        + _PLACEHOLDER
+        + r"(?P<secret>[^\s/@\"]{3,300})@(?=[\w\[])",
     ),
     _keyed(CREDENTIAL, "bearer ", _random(16, r"\w/+=~.-")),
     _keyed(CREDENTIAL, "authorization", rf"{_ASSIGNED}(?:basic|token) {_PLACEHOLDER}(?P<secret>[\w+/=]{{12,}})"),
-    _keyed(CREDENTIAL, "passw", rf"(?:or)?d{_ASSIGNED}" + _random(6, r"\w/+=~!@#%^&*-")),
+    _keyed(CREDENTIAL, "passw", rf"(?:or)?d{_ASSIGNED}{_PASSWORD}"),
+    _keyed(CREDENTIAL, "passw", f"(?:or)?d {_PASSWORD}", _FLAG),
+    _keyed(CREDENTIAL, "비밀번호", _ASSIGNED + _PASSWORD),
     _keyed(CREDENTIAL, "secret", _ASSIGNED + _random(12)),
     _keyed(CREDENTIAL, "token", _ASSIGNED + _random(16)),
-    _keyed(CREDENTIAL, "key", _ASSIGNED + _random(16), r"(?i:api|access|secret|private|account)[_ -]?"),
+    _keyed(CREDENTIAL, "토큰", _ASSIGNED + _random(16, r"\w/+=")),
+    _keyed(CREDENTIAL, "key", _ASSIGNED + _random(16), r"(?i:api|access|secret|private|account|service)[_ -]?"),
+    _keyed(CREDENTIAL, "api 키", _ASSIGNED + _random(16)),
+    _keyed(CREDENTIAL, "secret", " " + _random(16), _FLAG),
+    _keyed(CREDENTIAL, "token", " " + _random(16), _FLAG),
+    _keyed(CREDENTIAL, "key", " " + _random(16), r"--(?:api|access|secret)-"),
     _keyed(SESSION, "session", rf"[^\n]{{0,60}}?(?P<secret>{UUID})"),
     _keyed(SESSION, "session", rf"[_ -]?id{_ASSIGNED}" + _random(12)),
     _keyed(SESSION, "세션", rf"[^\n]{{0,60}}?(?P<secret>{UUID})"),
