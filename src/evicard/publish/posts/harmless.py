@@ -14,33 +14,48 @@ _MONTH = (
     r"\b(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?"
     r"|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
 )
-_YEAR, _DAY = r"(?:19|20)\d\d", r"(?:3[01]|[12]\d|0?[1-9])"
+_YEAR, _DAY = r"(?:19\d|20[0-3])\d", r"(?:3[01]|[12]\d|0?[1-9])"
+_RECENT = r"20[1-3]\d"
+"""A year where the words around it leave more doubt: 2000 is as often a count."""
 _START = r"(?<![\w.,/])"
 # What follows a label's number is not more of a number, nor a unit or a counter.
 _END = (
-    r"(?![\d%]|[.,/]\d|\s?(?:%|(?:[mµn]?s|[kKMGT]i?B|x|×|sec(?:ond)?s?|min(?:ute)?s?|times|tests?)\b)"
-    r"|개|건|명|회|배|초|분|점|번|가지|종|곳|줄|시간)"
+    r"(?![\d%]|[.,/]\d|\s?(?:[%×]|퍼센트|밀리초|마이크로초|나노초|(?:[mµμun]?s|[kKMGT]i?B|x|(?:milli)?sec(?:ond)?s?"
+    r"|min(?:ute)?s?|hours?|times|tests?|percent|points|tokens|(?i:[fqrt]ps)|[a-z]+/s(?:ec)?)(?![A-Za-z]))"
+    r"|(?:[만천억] ?)?(?:개|건|명|회|배|초|분|점|번|가지|종|곳|줄|시간))"
 )
 _MORE = r"(?:\s?(?:[-–~/&]|,? ?(?:and|or|to|through)|,|및|또는|[와과]|이나)\s?)"
-_VERSION = rf"\d{{1,3}}(?:\.(?:\d+|x|\*))*(?:[ab]\d+|rc\d+)?(?:/\d+\.\d+)*{_END}\+?"
+# Few programs are at version 92.1, and many scores are.
+_VERSION = rf"(?![3-9]\d\.[1-9](?!\d*\.\d))\d{{1,3}}(?:\.(?:\d+|x|\*))*(?:[ab]\d+|rc\d+)?(?:/\d+\.\d+)*{_END}\+?"
 _VERSIONS = rf"\s?(?:[<>=~^≥]=?\s?)?v?{_VERSION}(?:{_MORE}{_VERSION})*"
-_LABEL_NUMBER = rf"\d{{1,5}}(?:[.-]\d+)*[a-z]?{_END}"
+_PLACE = rf"\d\d?(?:[.-]\d+)*[a-z]?{_END}"
+_NEXT_PLACE = rf"{_MORE}\d\d?(?:\.\d+)*{_END}(?! [a-z]+s\b)"
 _SOFTWARE = (
-    r"[CIJ]?Python|파이썬|PyPy|Node(?:\.?js)?|Java|JDK|Go|Rust|Ruby|PHP|Perl|Swift|Kotlin|Scala|TypeScript"
+    r"[CIJ]?Python|PyPy|Node(?:\.?js)?|Java|JDK|Go|Rust|Ruby|PHP|Perl|Swift|Kotlin|Scala|TypeScript"
     r"|\.NET|C\+\+|C#|GraalPy|WebKit"
-    r"|Windows(?: Server)?|윈도우|macOS|OS ?X|iOS|Android|Ubuntu|우분투|Debian|Fedora|CentOS|RHEL|Alpine"
+    r"|Windows(?: Server)?|macOS|OS ?X|iOS|Android|Ubuntu|Debian|Fedora|CentOS|RHEL|Alpine"
     r"|Linux|WSL|glibc"
     r"|Chrome|Chromium|Firefox|Safari|IE|Xcode|Visual Studio|GCC|Clang|LLVM|CMake|CUDA|Docker|Kubernetes|Git|npm|pip"
     r"|Django|Flask|Rails|React|Vue|Angular|Next\.js|Spring(?: Boot)?|Vite|Electron|Tailwind(?: CSS)?|Qt|Unity|Gradle"
     r"|PyTorch|TensorFlow|NumPy|pandas|Pydantic|Postgres(?:QL)?|MySQL|SQLite|Redis|MongoDB|OpenSSL|OpenAPI|OAuth"
     r"|TLS|HTML|CSS|SVG|XML|XPath|XSLT|YAML|TOML|JSON-RPC|Unicode|WCAG|USB|Apache(?: License,?)?|[AL]?GPL|BSD|MPL"
-    r"|CC[ -]BY(?:-\w\w)*|Claude|Opus|Sonnet|Haiku|Gemini|Llama|GPT|Qwen|iPhone|Draft"
+    r"|CC[ -]BY(?:-\w\w)*|Claude|Opus|Sonnet|Haiku|Gemini|Llama|GPT|Qwen|iPhone|Draft|Bash|Kafka|nginx|Wi-Fi|Web"
 )
+_SOFTWARE_IN_KOREAN = (
+    "파이썬|자바|코틀린|러스트|타입스크립트|리액트|장고|스프링(?: ?부트)?|파이토치|도커|쿠버네티스"
+    "|윈도우|리눅스|우분투|안드로이드|크롬"
+)
+_COUNTING_TOOLS = r"pytest|Jest|Vitest|Mocha|ruff|mypy|bandit|ESLint|hyperfine"
+"""After one of these, a whole number may be what it counted."""
 _LABELS = (
-    r"fig(?:ure)?s?\.?|tables?|sections?|sec\.|chapters?|ch\.|appendix|steps?|phases?|stages?|parts?|listings?"
-    r"|examples?|equations?|eq\.|footnotes?|notes?|options?|rules?|levels?|tiers?|page|pp?\.|line|item|no\.|vol\.|ports?"
-    r"|issue|PR|pull request|RFC|PEP|ISO(?:/IEC)?|IEEE|ECMA|UAX|UTS|HTTP"
+    r"fig(?:ure)?|table|section|sec\.|chapter|ch\.|appendix|step|phase|stage|part|listing|example|equation|eq\."
+    r"|footnote|note|option|rule|level|tier|item|vol\."
 )
+_REGISTERS = (
+    r"page|pp?\.|line|no\.|ports?|issue|PR|pull request|RFC|PEP|ISO(?:/IEC)?|IEEE|ECMA|UAX|UTS|HTTP/?|status code"
+    r"|[RG]TX"
+)
+"""Labels whose numbers run high. `step 5000`, unlike `step 5`, is a result."""
 _VERDICT = r"(?:PASS(?:ED)?|FAIL(?:ED)?|GAP)"
 
 _ADDRESSES = (
@@ -54,7 +69,9 @@ _ADDRESSES = (
 _NOTATION = (
     r"\$\$[^$]{1,2000}\$\$|(?<![\w$])\$(?=[^\s$])(?=[^$\n]{0,200}[\\^_=])[^$\n]{1,200}(?<!\s)\$(?!\d)",
     r"\{\{[^{}]{0,300}\}\}|\{%[^{}]{0,300}%\}|\{[#:][^{}]{0,100}\}|\bO\([^()]{1,30}\)",
-    r"\b(?:8|16|32|64|128|256)[ -]?(?:bits?\b|비트)|\b1:1\b|\b24/7\b|\b\d-Clause|\b[2-6]G\b|\b\d{3,4}p\b",
+    r"\b(?:8|16|32|64|128|256)[ -]?(?:bits?\b|비트)|\b24/7\b|\b\d-Clause|\b\d{3,4}p\b|\bJUnit [3-6]\b",
+    r"\b1(?::[1NM]|대 ?[1N다])(?![\w.])|\bN ?\+ ?1\b|\b[01]-(?:based|indexed)|\b[345]G ?(?:LTE|network|망|네트워크)",
+    r"\b[45]0\d (?:오류|에러|error\b|[A-Z][a-z]+ (?:Found|Request|Gateway))|\b01\d-\d{3,4}-\d{4}\b",
     rf"{_VERDICT}(?:(?:, {_VERDICT})*(?:\s?/\s?|,? or | 또는 ){_VERDICT})+",
 )
 _TIMES = (
@@ -64,31 +81,38 @@ _TIMES = (
     rf"{_MONTH} (?:{_DAY}(?:st|nd|rd|th)?(?:[-–]{_DAY})?(?:,? {_YEAR})?|{_YEAR}){_END}",
     rf"{_START}{_DAY}(?:st|nd|rd|th)? (?:of )?{_MONTH}(?:,? {_YEAR})?",
     rf"(?<!\d)(?:{_YEAR} ?[년年]|1?\d[월月](?: ?{_DAY}[일日](?: ?[~-] ?{_DAY}일)?)?|[1-4]분기)",
-    rf"(?:\b(?i:in|since|until|from|by|as of|early|late|copyright|Q[1-4])|©|\([cC]\)|al\.,?) ?{_YEAR}"
+    rf"['\u2019]\d\d년|(?:지난|오는|이달) {_DAY}일(?! ?동안|간)|{_START}{_DAY}일에(?! ?걸쳐)",
+    rf"{_START}{_RECENT}(?:\.(?:0[1-9]|1[0-2]){_END}| (?:Q[1-4]|회고|[상하]반기))",
+    rf"(?:(?:\b(?i:in|since|until|as of|early|late|copyright|Q[1-4]|H[12])|©|\([cC]\)|al\.,?) ?{_YEAR}"
+    rf"|\b(?:(?i:from|by)|[A-Z][a-z]+(?:Con|Conf|IPS)(?: [A-Z][a-z]+)?) {_RECENT})"
     rf"(?:[-–]{_YEAR})?{_END}(?! (?!and\b|the\b|by\b|to\b|was\b|is\b|as\b)[a-z]+s\b)",
-    rf"\({_YEAR}\)|{_START}{_YEAR} ?[-–~] ?(?:{_YEAR}|present){_END}",
+    rf"\((?:[^()\d]{{2,40}}, )?{_YEAR}\)|{_START}{_YEAR} ?[-–~] ?(?:{_YEAR}|present){_END}",
     r"(?<![\d:])[012]?\d:[0-5]\d(?::[0-5]\d)?(?!\d)(?:[+-]\d\d:\d\d)?|\b1?\d ?(?i:[ap]\.?m)\b|(?:UTC|GMT) ?[+-][\d:]+",
     r"(?<!\d)[012]?\d시(?!간)(?: ?[0-5]?\d분)?(?: ?[0-5]?\d초)?",
 )
 _RELEASES = (
     r"(?<![\d.])\d+(?:\.\d+){2,}(?:[-+]?[a-z][\w.]*|[:/]\d+)?|(?<![\d.])\d+(?:\.\d+)?\.[x*](?![a-z])",
-    rf"(?:\b(?i:versions?|ver\.|releases?|{_SOFTWARE})|버전[은이]?|릴리스):?{_VERSIONS}",
+    rf"(?:\b(?i:versions?|ver\.|releases?|{_SOFTWARE})|{_SOFTWARE_IN_KOREAN}|버전[은이]?|릴리스):?{_VERSIONS}",
+    rf"\b(?i:{_COUNTING_TOOLS})(?=[ <>=~v]+\d+\.\d){_VERSIONS}",
     r"(?<![\d.])\d+(?:\.\d+)?(?: ?버전| (?:release|series|LTS)\b)|(?<=[a-z\]])(?:[=~]=|@)\d+(?:\.\d+)*",
     r"(?<![\d.])[1-9]\d?\.\d+(?:\+(?!\d)| (?:or|and) (?:later|newer|earlier|older))",
 )
 _NUMBERING = (
-    rf"\b(?i:{_LABELS}) ?{_LABEL_NUMBER}(?:{_MORE}\d{{1,2}}(?:\.\d+)*{_END}(?! [a-z]+s\b))*",
-    rf"(?<![가-힣])(?:그림|표|도표|사진|수식|식|부록|섹션|단계|예제|예시|예|방법|각주|이슈|포트|제) ?{_LABEL_NUMBER}",
-    r"(?<![\d.])\d+(?:[.-]\d+)*(?:st\b|nd\b|rd\b|th\b| ?번째|단계|절|차(?![례이])|부(?![가-힣])"
-    r"|장(?=에서|의| ?참[고조]))",
-    r"(?<![\d.])\d+번 ?(?:항목|그림|표|줄|단계|포트|이슈)",
-    r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|(?m:^[ \t]*(?:\(\d\d?\)|\d\d?[.)](?=\s)|\d\d?(?:-\d\d?)+[.)]))",
+    rf"\b(?i:{_LABELS})(?:\.? ?{_PLACE}|s\.? {_PLACE}{_NEXT_PLACE})(?:{_NEXT_PLACE})*|\bPart \d/\d\b",
+    rf"(?:\b(?i:{_REGISTERS})|이슈|포트|상태 ?코드) ?\d{{1,5}}(?:[.-]\d+)*[a-z]?{_END}(?:{_NEXT_PLACE})*",
+    rf"(?<![가-힣])(?:그림|표|도표|사진|수식|식|부록|섹션|단계|예제|예시|예|방법|각주|시리즈|제) ?{_PLACE}",
+    r"(?<![\d.])\d+(?:[.-]\d+)*(?:st\b|nd\b|rd\b|th\b| ?번째|단계| ?절(?![감약반])|차(?![례이])|부(?![가-힣])"
+    r"|인칭|순위|주차|세대|[장편](?=에서)|장(?=의| ?참[고조]))",
+    r"(?<![\d.])\d+번 ?(?:항목|그림|표|줄|단계|포트|이슈|문제)|\b\d{4,5} 포트|포트 ?\d{2,5}번",
+    r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|(?m:^[ \t]*(?:\(\d\d?\)|\d\d?장?[.)](?=\s)|\d\d?(?:-\d\d?)+[.)]))",
     r"(?<![\d.,:])0\d{4,}(?![.,]\d)",
-    # `(1) this and (2) that`, unlike a count in brackets, starts at one and goes on.
-    r"\(1\)(?=[^()]{1,300}\(2\))|(?<=\s)\([2-9]\)(?= \w)",
 )
 _PATTERNS = [re.compile(pattern, re.ASCII) for pattern in (*_ADDRESSES, *_NOTATION, *_TIMES, *_RELEASES, *_NUMBERING)]
-_SECTION = re.compile(rf"^[^\w{OPAQUE}]*(?:\d+(?:[.-]\d+)*(?:[.):](?!\d)|장| [-–—·])|[1-9]\d?(?:\.\d+)+{_END}|0\d )")
+_SECTION = re.compile(
+    rf"^[^\w{OPAQUE}]*(?:\d+(?:[.-]\d+)*(?:[.):](?!\d)|장| [-–—·])|1?\d(?<!\b0)(?:\.\d+)+{_END}|0\d )"
+)
+# `(1) this and (2) that`, unlike a count in brackets, starts at one and goes on.
+_ENUMERATED, _ITEM = re.compile(r"(?s)\(1\) ?\w.{1,300}\(2\) ?\w"), re.compile(r"\([1-9]\)")
 _RELEASED = re.compile(r"\b([A-Za-z][\w.+-]{2,30}) v?\d+\.\d+\.\d", re.ASCII)
 _NUMBERED_COLUMN = re.compile(
     r"(?i)#|no\.?|step|phase|(?:\w+ )?version|python|year|date|port|번호|순번|순서|단계|버전|연도|날짜|포트"
@@ -104,7 +128,8 @@ class Harmless:
 
     def hidden_in(self, text: str, *, heading: bool) -> str:
         """`text` with its harmless numbers made opaque."""
-        found = [match for pattern in (*_PATTERNS, *[_SECTION] * heading) for match in pattern.finditer(text)]
+        patterns = *_PATTERNS, *[_SECTION] * heading, *[_ITEM] * bool(_ENUMERATED.search(text))
+        found = [match for pattern in patterns for match in pattern.finditer(text)]
         found += [match for match in self._dotted.finditer(text) if match[1].lower() in self._programs]
         characters = list(text)
         for match in found:
