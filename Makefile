@@ -3,7 +3,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PROJECTS := $(patsubst %/cards,%,$(wildcard examples/*/cards docs/*/cards)) .
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: cards check test bench record lock
+.PHONY: cards check test bench record record-speed record-tests lock
 
 cards: .venv/.runtime  ## Build every project's cards and posts.
 	@set -e; for project in $(PROJECTS); do printf '%s: ' $$project; $(BIN)/evicard -C $$project build; done
@@ -20,9 +20,16 @@ test: .venv/.dev .venv/.axe  ## Lint, types and tests.
 bench: .venv/.peers  ## Speed beside the peers, as ratios. Needs Node.js, and 25 GB of temporary space.
 	$(BIN)/python benchmarks/batches.py
 
-record: .venv/.peers  ## Capture new receipts for the README's cards.
-	$(BIN)/evicard capture tests --update --attach build/junit.xml -- pytest -q -n auto --junitxml=build/junit.xml
+record: record-speed record-tests  ## Capture new receipts for the README and the performance page.
+
+record-speed: .venv/.peers
 	$(BIN)/evicard capture bench --update --attach build/bench.json -- python benchmarks/batches.py --json build/bench.json
+	$(BIN)/evicard capture commands --update -- python benchmarks/commands.py
+	$(BIN)/evicard capture readers --update -- python benchmarks/readers.py
+	$(BIN)/evicard build
+
+record-tests: .venv/.dev .venv/.axe
+	$(BIN)/evicard capture tests --update --attach build/junit.xml -- pytest -q -n auto --junitxml=build/junit.xml
 	$(BIN)/evicard build
 
 lock: .venv/.dev  ## Resolve the development dependencies again.

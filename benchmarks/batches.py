@@ -79,13 +79,14 @@ def main() -> None:
     parser.add_argument("--json", type=Path)
     options, results = parser.parse_args(), []
     compileall.compile_dir(HERE.parent / "src", quiet=1)  # As pip does when it installs.
+    print(f"{'':34}{'evicard':>8}{'other':>12}{'':22}ratio  target")
     with tempfile.TemporaryDirectory() as scratch:
         for one in rows(Path(scratch), options.cards, options.rounds):
             target = next(
                 (f"{key.replace('_', ' ')} {one[key]}" for key in ("at_least", "at_most") if key in one), "none"
             )
-            figures = f"{one['evicard']:8.2f} against {one['other']:7.2f} {one['unit']:3} of {one['against']:16}"
-            print(f"{one['work']:32}{figures} {one['ratio']:5.2f}x  (target: {target})", flush=True)
+            figures = "".join(f"{one[key]:8.2f} {one['unit']:3}" for key in ("evicard", "other"))
+            print(f"{one['work']:34}{figures} {one['against']:17}{one['ratio']:5.2f}  {target}", flush=True)
             results.append(one)
     if options.json:
         machine = {"cores": os.cpu_count(), "architecture": platform.machine(), "python": platform.python_version()}
