@@ -106,7 +106,7 @@ SHAPES = (
     _keyed(CREDENTIAL, "token", _ASSIGNED + _random(16)),
     _keyed(CREDENTIAL, "토큰", _ASSIGNED + _random(16, r"\w/+=")),
     _keyed(CREDENTIAL, "key", _ASSIGNED + _random(16), r"(?i:api|access|secret|private|account|service)[_ -]?"),
-    _keyed(CREDENTIAL, "api 키", _ASSIGNED + _random(16)),
+    _keyed(CREDENTIAL, " 키", _ASSIGNED + _random(16), "(?i:api)|인증|비밀|시크릿|액세스"),
     _keyed(CREDENTIAL, "secret", " " + _random(16), _FLAG),
     _keyed(CREDENTIAL, "token", " " + _random(16), _FLAG),
     _keyed(CREDENTIAL, "key", " " + _random(16), r"--(?:api|access|secret)-"),
