@@ -34,7 +34,7 @@ CASES = {
     "long expression": ("1", NOTE % ("r + " * 2000 + "r"), 2),
     "long chain": ("1", NOTE % ("r+" * 1500 + "r"), 2),
     "deep definition": ("1", "literals = " + "[" * 5000 + "]" * 5000, 2),
-    "quadratic work": (str(list(range(20_000))), NOTE % "count(r, count(r, it > 0) > 0)", 2),
+    "quadratic work": (str(list(range(20_000))), NOTE % "count(r, count(r[it:], it > 0) > 0)", 2),
     "empty repeats": (
         str([[]] * 4000),
         '[[block]]\ntype = "table"\nitems = [{ each = "a in r", cells = [{ each = "b in r" }] }]',

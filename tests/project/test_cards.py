@@ -46,6 +46,9 @@ R = {"n": 43, "ok": True, "name": "x", "xs": [1, 2]}
             'label = "{{ x }}", each = "x in [1, 2]"',
             'label = "４３개"',
         ),
+        *("verdict = \"{{ r.ok or 'PASS' }}\"", 'verdict = "{{ r.ok or true }}"', 'value = "{{ r.name ~ (40 + 3) }}"'),
+        *("value = \"{{ join(r.xs, sep=' 43 ') }}\"", 'value = "{{ percent(43, 44) if r.ok else r.n }}"'),
+        *("value = \"{{ r.n ~ ' PASS' ~ ' FAIL' }}\"", 'value = "④③"', 'value = "{{ r.n }}½"'),
     ],
 )
 def test_a_typed_number_or_verdict_is_a_finding_at_its_line(project, item):
@@ -58,6 +61,8 @@ def test_a_typed_number_or_verdict_is_a_finding_at_its_line(project, item):
     [
         *('label = "SHA-256"', 'label = "p95 of v2.1 on x86_64"', 'label = "Top 10"', 'label = "tests that pass"'),
         *('value = "{{ r.xs[0] * 100 }}"', 'value = "{{ round(r.n / 7, 2) }}"', 'verdict = "{{ r.n >= 40 }}"'),
+        *("value = \"{{ 'ok' if r.ok else 'down' }}\"", 'value = "{{ r.n }} m²"'),
+        *("verdict = \"{{ ['FAIL', 'PASS'][r.xs[0]] }}\"", 'value = "{{ sum(r.xs, 1 if it > 1 else 0) }}"'),
         *("verdict = \"{{ 'PASS' if r.ok else 'FAIL' }}\"", 'label = "{% raw {# text"', 'label = "e2e 3D"'),
     ],
 )
@@ -167,6 +172,8 @@ def test_an_aggregate_cites_its_list_and_what_it_is_compared_with(project):
         ("2026년 3월 4일", "2026년 3월 4일"),
         (1772600767, "2026-03-04 05:06:07 UTC"),
         (1772600767123, "2026-03-04 05:06:07 UTC"),
+        (1772600767123456789, "2026-03-04 05:06:07 UTC"),
+        (202603040506, "202603040506"),
     ],
 )
 def test_the_point_in_time_keeps_its_own_offset(project, at, shown):

@@ -104,6 +104,19 @@ def test_numbers_stay_as_written_and_are_computed_exactly(show, expression, expe
     bytes(r.seconds) => "3.6 kB"
     bytes(r.items) => "3 B"
     redact(r.name) => "[removed]"
+    [round(r.near, 2), r.near >= r.limit] => [0.7996,false]
+    [round(r.near, 2), r.near == r.limit] => [0.7996,false]
+    [round(r.near, 2), r.near > r.limit] => [0.80,false]
+    [round(r.near * 1000), r.near >= r.limit] => [799.6,false]
+    [round(r.near / 8, 2), r.limit > r.near] => [0.09995,true]
+    [round(-1 * r.near, 1), r.near > r.limit] => [-0.8,false]
+    [percent(r.near, 2, 0), r.near >= r.limit] => ["39.98%",false]
+    [duration(r.near, 0), r.near >= r.limit] => ["799.6 ms",false]
+    [round(r.near, 2), all([r.near, r.score], it >= r.limit)] => [0.7996,"FAIL"]
+    [round(r.near, 2), count([r.limit, r.a], it > r.near)] => [0.80,1]
+    [round(r.near, 2), round(r.limit + 0.004, 2), r.near >= r.limit + 0.004] => [0.80,0.804,false]
+    [round(r.near, 2), round(r.limit + 0.004, 2), r.near <= r.limit + 0.004] => [0.80,0.80,true]
+    [round(r.near, 1), r.near < 0.9, r.near < 0.8, r.near < 0.85] => [0.7996,true,true,true]
     """),
 )
 def test_rounding_is_for_display_and_never_misleads(show, expression, expected):
@@ -166,6 +179,13 @@ def test_whatever_meets_a_gap_is_a_gap(show, expression):
     r.items in [1, 3] => true
     known(maybe(r.absent)) and r.absent > 1 => false
     match(r.name ~ ' 12 ms', '\\b(\\d+) ms') => 12
+    count(r.rows, it.n > mean(r.rows, it.n)) => 1
+    map(r.rows, count([it.n, 2], it > min(r.rows, it.n))) => [2,1,2]
+    map(r.rows, it.id in ['r9', 'r2']) => [false,true,true]
+    map(r.rows, it.n in [1, 4]) => [false,true,true]
+    map([r.seoul], it in ['2026-01-01T00:00:00Z']) => [true]
+    r.name[:0] ~ '2026-01-01-10' == '2026-01-01-1000' => false
+    sort([r.name[:0] ~ '2026-01-01_10-15', '2026-01-01_11-00'])[0] => "2026-01-01_10-15"
     name(r) ~ ' ' ~ stem(r) => "r.json r"
     """),
 )
@@ -191,6 +211,14 @@ def test_lists_and_keys(show, expression, expected):
     verdict(r.skip) == 'GAP' => true
     verdict(r.good) == 'GAP' => false
     verdict(r.skip) == 'FAIL' => null
+    count(r.rows, verdict(it.status) == 'error') => 1
+    verdict(r.skip) == 'timeout' => false
+    'skipped' == verdict(r.skip) => true
+    verdict(r.count) == 'skipped' => true
+    verdict(r.skip) == verdict(r.count) => null
+    verdict(r.lower) == r.bad => true
+    unique([r.lower, r.bad, r.untrue], verdict(it)) => ["fail"]
+    without(map(r.rows, verdict(it.status)), ['FAIL']) => ["pass"]
     all(r.empty) => "GAP"
     all([r.good, r.skip]) => "GAP"
     all([r.good, r.skip, r.bad]) => "FAIL"
@@ -280,4 +308,4 @@ def test_runaway_work_is_refused(show, monkeypatch):
     monkeypatch.setattr("evicard.base.limits.EXPRESSION_STEPS", 1000)
     assert show("count(r.rows, count(r.rows, it.n > 0) > 0)") == "3"
     with pytest.raises(evicard.UsageError, match="limit"):
-        show("count(r.rows, " * 12 + "it.n > 0" + ") > 0" * 12)
+        show("count([r.a, r.a, r.a], " + "count([it, it, it], " * 12 + "it > 0" + ") > 0" * 13)

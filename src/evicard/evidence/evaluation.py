@@ -17,9 +17,10 @@ from evicard.values.scope import Scope
 
 def evaluate(plan: Plan, name: str, scope: Scope, receipts: list[Receipt]) -> Card:
     """`scope` holds the receipts by name, and `receipts` lists them, with any attachment once it is read."""
+    steps = scope.steps
     card = _Evaluation(plan, scope).card(name, receipts)
-    if not scope.rounded.isdisjoint(scope.guards):
-        # A figure may have been rounded before the limit that it must not cross was met. All limits are known now.
+    if scope.guards.settle():
+        scope.steps = steps
         for field in plan.values:
             del scope[str(field.keys[1])]
         card = _Evaluation(plan, scope).card(name, receipts)
@@ -113,8 +114,11 @@ class _Evaluation:
                 if (elements := list_of(whole)) is None:
                     fix = "leave unknown elements out on purpose, with where(xs, known(it.key))"
                     raise fault("type", "the list to repeat over is GAP", whole.sources, fix)
+            hidden = self._scope.get(name)
             for self._scope[name] in elements:
                 items.append(self._item(plan, f"{id}{len(items) + 1}", within))
+            if hidden is not None:
+                self._scope[name] = hidden
         return items
 
     def _item(self, plan: ItemPlan, id: str, within: str | None) -> Item:

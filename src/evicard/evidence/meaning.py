@@ -7,7 +7,7 @@ from evicard.base.findings import UsageError
 from evicard.base.text import plural
 from evicard.evidence.card import Block, Item, Piece
 from evicard.evidence.ledger import Ledger, value_of
-from evicard.values.comparing import ordered
+from evicard.values.comparing import relation
 from evicard.values.model import Value, Verdict, sources_of
 from evicard.values.operands import fault, number_of
 from evicard.values.verdicts import all_of
@@ -41,16 +41,16 @@ def _conjunction(gates: Sequence[Item], above: Piece | None, what: str, ledger: 
 
 def settle_item(item: Item, id: str, label: str | None, ledger: Ledger) -> None:
     if item.gates is not None:
-        _conjunction(item.gates, item.verdict, f"'{label or id}'", ledger)
+        _conjunction(item.gates, item.verdict or item.value, f"'{label or id}'", ledger)
     if not item.value:
         return
     value = value_of(item.value)
-    if item.max and (most := number_of(value_of(item.max))) is not None and (number := number_of(value)) is not None:
-        ledger.scope.guard(number, operator.lt, most)
+    if item.max:
+        ledger.scope.guards.compared.append((number_of(value), operator.lt, number_of(value_of(item.max))))
     bounds = [(order, value_of(limit)) for order, limit in (("gteq", item.at_least), ("lteq", item.at_most)) if limit]
     if not bounds:
         return
-    answers = [Value(ordered(order, value, limit, ledger.scope)) for order, limit in bounds]
+    answers = [Value(relation(order)(value, limit, ledger.scope)) for order, limit in bounds]
     follows: Verdict = all_of([ledger.scope.verdicts.read(answer) for answer in answers])
     sources = sources_of([value, *(limit for _, limit in bounds)])
     rule = " and ".join("value >= at_least" if order == "gteq" else "value <= at_most" for order, _ in bounds)

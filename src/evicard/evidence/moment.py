@@ -29,9 +29,9 @@ def _order(time: str) -> datetime:
 
 
 def _stated(at: Piece) -> str:
-    if at.number is not None and 10**8 < at.number < 10**13:
-        seconds = int(at.number) // (1000 if at.number > 10**11 else 1)
-        return (datetime(1970, 1, 1) + timedelta(seconds=seconds)).isoformat() + "Z"
+    # A Unix time is in seconds, or thousandths, millionths or billionths. 202608120941 is none of them.
+    if at.number is not None and at.number > 0 and len(digits := str(int(at.number))) in (10, 13, 16, 19):
+        return (datetime(1970, 1, 1) + timedelta(seconds=int(digits[:10]))).isoformat() + "Z"
     if len(at.text) > 60 or not _YEAR.search(at.text):
         raise wrong_type(value_of(at), "a time", "point `at` to a date, or leave it out to use the capture or pin time")
     return at.text

@@ -18,6 +18,7 @@ from evicard.values.text import Text
 HEADER = ("title", "subtitle", "verdict", "at", "caption")
 LIMITS = ("max", "at_least", "at_most")
 _ITEM = ("label", "value", "unit", "verdict", "note", *LIMITS, "x", "y")
+_KEYWORDS = ("true", "false", "none", "True", "False", "None", "not")
 _NUMBER = re.compile(r"\s*-?\d+(\.\d+)?\s*")
 _EACH = re.compile(r"\s*(\w+)\s+in\s+(.+)", re.DOTALL)
 
@@ -87,17 +88,16 @@ class Plan:
             raise self.mistake((), "the card has no title", 'add title = "..." at the top of the file')
         for table, keys in (("receipts", card.receipts), ("values", card.values)):
             for name in keys:
-                self._claim_name(name, (table, name), names)
+                self._check_name(name, (table, name), ("it", *_KEYWORDS))
+                if name in names:
+                    raise self.mistake((table, name), f"the name '{name}' is already in use", "rename one of them")
                 names.add(name)
         return names
 
-    def _claim_name(self, name: str, keys: KeyPath, taken: set[str]) -> None:
-        if not name.isidentifier() or name in ("it", "true", "false", "none", "not"):
-            raise self.mistake(
-                keys, f"'{name}' cannot be used as a name", "use letters, digits and _, as in unit_tests"
-            )
-        if name in taken:
-            raise self.mistake(keys, f"the name '{name}' is already in use", "rename one of them")
+    def _check_name(self, name: str, keys: KeyPath, reserved: tuple[str, ...] = _KEYWORDS) -> None:
+        if not name.isidentifier() or name in reserved:
+            fix = "use letters, digits and _, as in unit_tests"
+            raise self.mistake(keys, f"'{name}' cannot be used as a name", fix)
 
     def _field(self, key: str, keys: KeyPath, given: Typed, names: set[str]) -> Field:
         free = key in (*LIMITS, "each", "best")
@@ -113,7 +113,7 @@ class Plan:
         return self._all[-1]
 
     def _find_typed(self, key: str, keys: KeyPath, text: Text) -> None:
-        strict = key in ("value", "verdict", "at", "x", "y")
+        strict = key in ("value", "verdict", "x", "y") or (key == "at" and text.source not in self.literals)
         typed = sorted(set(typed_in(text, strict, self.literals, self.words)))
         if key == "verdict" and not text.holes:
             typed = [text.source]
@@ -157,7 +157,7 @@ class Plan:
                 raise self.mistake(
                     (*keys, "each"), f"cannot read each = {excerpt(spec.each)}", 'write "name in list", without braces'
                 )
-            self._claim_name(found[1], (*keys, "each"), names)
+            self._check_name(found[1], (*keys, "each"))
             each = found[1], self._field("each", (*keys, "each"), "{{ " + found[2] + " }}", names)
             names = {*names, found[1]}
         fields, lists = self._fields(spec, _ITEM, keys, names), self._lists(spec, ("gates", "cells"), keys, names)

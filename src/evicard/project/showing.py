@@ -35,14 +35,19 @@ def show(
     encoding: str | None = None,
 ) -> str:
     """A file's data, or `expression` with the file bound to `r`, as JSON. The file needs no project and no pin."""
-    _, words = load_words(find_root(root))
+    _, words = load_words(project := find_root(root))
+    if not os.path.lexists(Path(root, file)) and os.path.lexists(project.path / file):
+        root = project.path
     source = (expression or "r").strip()
     text = Text(source if source.startswith("{{") else "{{ " + source + " }}", {"r"}, traced=False)
     receipt = _unpinned(os.fspath(file), read_given(root, file, limits.RECEIPT_BYTES), format, encoding)
     scope = Scope(words, lambda path: _attachment(Path(root, file).resolve(), path))
     scope["r"] = whole(receipt)
     scope.steps += 4 * len(receipt.content)
-    return msgspec.json.format(msgspec.json.encode(_plain(text(scope))), indent=2).decode()
+    value = text(scope)
+    if scope.guards.settle():
+        value = text(scope)
+    return msgspec.json.format(msgspec.json.encode(_plain(value)), indent=2).decode()
 
 
 def _unpinned(path: str, content: bytes, format: str | None = None, encoding: str | None = None) -> Receipt:

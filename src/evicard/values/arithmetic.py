@@ -1,9 +1,11 @@
 """Exact arithmetic. A quotient that no decimal can hold stays a fraction until it is rounded for display."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import reduce
+from math import log
 from typing import Any
 
 from evicard.base import limits
@@ -22,6 +24,12 @@ def _too_long() -> EvidenceError:
     return EvidenceError("limit", f"a result is past the limit of {_MOST_DIGITS} digits")
 
 
+def terminates(number: Fraction) -> bool:
+    """Whether a decimal can hold it: its denominator is twos and fives."""
+    odd = number.denominator // (number.denominator & -number.denominator)
+    return bool(odd == 5 ** round(log(odd, 5)))
+
+
 def _settled(number: Number) -> Number:
     """`number` in the simplest type that holds it."""
     if isinstance(number, Decimal):
@@ -33,9 +41,9 @@ def _settled(number: Number) -> Number:
         raise _too_long()
     if bottom == 1:
         return top
-    places = bottom.bit_length()
-    if pow(10, places, bottom):
+    if not terminates(Fraction(number)):
         return number
+    places = bottom.bit_length()
     return Decimal(top * 10**places // bottom).scaleb(-places, EXACT).normalize(EXACT)
 
 
@@ -70,6 +78,23 @@ add = _keeping_places(operator.add, EXACT.add)
 subtract = _keeping_places(operator.sub, EXACT.subtract)
 multiply = _keeping_places(operator.mul, EXACT.multiply)
 divide = _dividing(operator.truediv)
+
+
+def total(numbers: Sequence[Number]) -> Number:
+    """Exact, unless the common denominator of its quotients is past the limit, as a few hundred rates' can be.
+
+    Each is then taken to 1,900 places. The grid is one of thirds, so that the sum must still be rounded to be shown.
+    """
+    try:
+        return reduce(add, numbers, 0)
+    except EvidenceError:
+        if Fraction not in map(type, numbers):
+            raise
+    grid = 3**_MOST_DIGITS
+    return _settled(
+        Fraction(sum(top * grid // bottom for top, bottom in (n.as_integer_ratio() for n in numbers)), grid)
+    )
+
 
 OPERATIONS: dict[str, Operation] = {
     "+": add,

@@ -1,8 +1,9 @@
 """Syntax trees to closures, over an allowlist of nodes. Names and calls are checked before any receipt is read."""
 
+import operator
 from collections.abc import Callable, Collection
 from functools import partial
-from operator import itemgetter
+from itertools import pairwise
 from typing import Any
 
 from jinja2 import nodes
@@ -11,30 +12,38 @@ from evicard.base import limits
 from evicard.base.findings import UsageError, nearest
 from evicard.receipts.receipt import step
 from evicard.values.arithmetic import OPERATIONS, subtract
-from evicard.values.comparing import ORDERS, contains, equal, ordered
-from evicard.values.functions import FUNCTIONS
+from evicard.values.comparing import relation
 from evicard.values.model import FAIL, GAP, PASS, Value, Verdict, merged, sources_of
 from evicard.values.operands import list_of, member, number_of, text_of, wrong_type
 from evicard.values.scope import Compiled, Scope
+from evicard.values.trees import call_of, varies
 from evicard.values.verdicts import all_of, any_of, truth
 
 Names = Collection[str]
-_INSTEAD = {
-    "default": "there is no default; maybe(a.b) makes an absent key a GAP",
-    "length": "use count(xs)",
-    "len": "use count(xs)",
-    "first": "use xs[0]",
-    "last": "use xs[-1]",
-}
 
 
 def compile_node(node: nodes.Node, names: Names) -> Compiled:
     for kind, compiler in _COMPILERS.items():
         if isinstance(node, kind):
-            return compiler(node, names)
+            compiled = compiler(node, names)
+            costly = "it" in names and isinstance(node, nodes.Call | nodes.Filter | nodes.Getitem | nodes.List)
+            return _once(compiled) if costly and not varies(node) else compiled
     fix = "known(x) tells a GAP, and maybe(a.b) allows an absent key" if isinstance(node, nodes.Test) else None
     what = {"Test": "`is`", "Dict": "a typed object", "Slice": "a slice here"}.get(type(node).__name__, "this syntax")
     raise UsageError("expression", f"{what} is not part of the expression language", fix=fix)
+
+
+def _once(compiled: Compiled) -> Compiled:
+    """The mean in `count(xs, it > mean(xs))` is computed once, not for each element."""
+
+    def run(scope: Scope) -> Value:
+        if (known := scope.invariant) is None:
+            return compiled(scope)
+        if run not in known:
+            known[run] = compiled(scope)
+        return known[run]  # type: ignore[no-any-return]
+
+    return run
 
 
 def _constant(node: nodes.Const, names: Names) -> Compiled:
@@ -48,7 +57,7 @@ def _name(node: nodes.Name, names: Names) -> Compiled:
         fix = "`it` exists only in a list function's second argument" if name == "it" else nearest(name, sorted(names))
         fix = "test for a GAP with known(x)" if name == "null" else fix
         raise UsageError("expression", f"'{name}' is not the name of a receipt or a value", fix=fix)
-    return itemgetter(name)
+    return operator.itemgetter(name)
 
 
 def _attribute(node: nodes.Getattr, names: Names) -> Compiled:
@@ -112,11 +121,15 @@ def _list(node: nodes.List | nodes.Tuple, names: Names) -> Compiled:
 
 def _arithmetic(node: nodes.BinExpr, names: Names) -> Compiled:
     left, right, operation = compile_node(node.left, names), compile_node(node.right, names), OPERATIONS[node.operator]
+    scales = {"*": 2, "/": 1}.get(node.operator, 0)
 
     def run(scope: Scope) -> Value:
         a, b = left(scope), right(scope)
         x, y = number_of(a), number_of(b)
-        return Value(None if x is None or y is None else operation(x, y), merged(a.sources, b.sources))
+        result = None if x is None or y is None else operation(x, y)
+        if scales and result:
+            scope.guards.scaled += [(result, number) for number, side in ((x, a), (y, b))[:scales] if side.sources]
+        return Value(result, merged(a.sources, b.sources))
 
     return run
 
@@ -178,29 +191,22 @@ def _choice(node: nodes.CondExpr, names: Names) -> Compiled:
     return run
 
 
-def _relation(name: str) -> Callable[[Value, Value, Scope], bool | None]:
-    if name in ORDERS:
-        return lambda a, b, scope: ordered(name, a, b, scope)
-    test = equal if name in ("eq", "ne") else lambda a, b, scope: contains(b, a, scope)
-    if name in ("eq", "in"):
-        return test
-    return lambda a, b, scope: None if (answer := test(a, b, scope)) is None else not answer
-
-
 def _comparison(node: nodes.Compare, names: Names) -> Compiled:
     sides = [node.expr, *(operand.expr for operand in node.ops)]
     if any(isinstance(side, nodes.Const) and side.value is None for side in sides):
         raise UsageError("expression", "a comparison with none is always GAP", fix="test for a GAP with known(x)")
     first, *rest = (compile_node(side, names) for side in sides)
-    steps = [(_relation(operand.op), side) for operand, side in zip(node.ops, rest, strict=True)]
+    # What every element of a list is compared with has no one limit of its own.
+    figures = pairwise("it" not in names or varies(side) for side in sides)
+    steps = [(relation(op.op, *pair), side) for op, pair, side in zip(node.ops, figures, rest, strict=True)]
 
     def run(scope: Scope) -> Value:
         left = first(scope)
         sources = left.sources
         holds: bool | None = True
-        for relation, side in steps:
+        for test, side in steps:
             right = side(scope)
-            answer = relation(left, right, scope)
+            answer = test(left, right, scope)
             holds = holds if answer is True or holds is False else answer
             left, sources = right, merged(sources, right.sources)
         return Value(holds, sources)
@@ -226,22 +232,7 @@ def bounded(text: str) -> str:
 
 
 def _call(node: nodes.Call | nodes.Filter, names: Names) -> Compiled:
-    if isinstance(node, nodes.Filter):
-        name, positional = node.name, [node.node or nodes.Const(None), *node.args]
-    elif isinstance(node.node, nodes.Name):
-        name, positional = node.node.name, node.args
-    else:
-        raise UsageError("expression", "values have no methods", fix="write f(x) or x | f; entries(x) lists an object")
-    if name not in FUNCTIONS:
-        raise UsageError(
-            "expression", f"there is no function '{name}'", fix=_INSTEAD.get(name) or nearest(name, FUNCTIONS)
-        )
-    function = FUNCTIONS[name]
-    given = dict(zip(function.parameters, positional, strict=False))
-    given |= {str(pair.key): pair.value for pair in node.kwargs}
-    fits = set(function.parameters[: function.required]) <= given.keys() <= set(function.parameters)
-    if not fits or len(given) != len(positional) + len(node.kwargs) or node.dyn_args or node.dyn_kwargs:
-        raise UsageError("expression", f"wrong arguments for {name}()", fix=f"write {function.usage(name)}")
+    function, given = call_of(node)
     deferred: dict[str, Compiled] = {
         key: compile_node(given.pop(key), known)
         for key, known in (("each", {*names, "it"}), ("lazy", names))

@@ -66,6 +66,11 @@ class Value(Struct, gc=False):
         return map(self.part, range(len(self.data)))
 
 
+def exact(data: Any) -> Any:
+    """`data`, with a number that was dressed for display as it was before."""
+    return data.exact if type(data) is Shown else data
+
+
 def whole(receipt: Receipt) -> Value:
     return Value(receipt.data, (Source(receipt.path, ""),), True, receipt)
 

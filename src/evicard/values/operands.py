@@ -13,10 +13,20 @@ from evicard.values.arithmetic import NUMBERS
 from evicard.values.model import Number, Shown, Source, Value, Verdict
 
 
-class MissingError(EvidenceError):
-    """An absent key or index, which `maybe` turns into GAP."""
+class AbsentError(Exception):
+    """An absent key or index. `maybe` turns it into GAP, so the advice, which is slow to find, comes later."""
 
-    sources: tuple[Source, ...] = ()
+    def __init__(self, whole: Value, key: str | int) -> None:
+        self.whole, self.key = whole, key
+
+    def explained(self) -> EvicardError:
+        whole, key = self.whole, self.key
+        place = whole.sources[0].pointer + step(key) if whole.located else repr(key)
+        if type(whole.data) is dict:
+            fix = nearest(str(key), whole.data, "its keys")
+        else:
+            fix = f"the list has {plural(len(whole.data), 'element')}"
+        return fault("missing-field", f"{place} is missing", whole.sources, fix)
 
 
 def fault(rule: str, message: str, sources: tuple[Source, ...], fix: str | None = None) -> EvicardError:
@@ -76,27 +86,23 @@ def member(value: Value, key: str | int) -> Value:
     """`value[key]`. A part of a GAP is a GAP."""
     data = value.data
     if type(data) is dict:
-        if key in data:
-            return value.part(key)
-        for name in data:
-            if unicodedata.normalize("NFC", name) == str(key):
-                return value.part(name)
-        raise _missing(value, key, nearest(str(key), data, "its keys"))
+        if (name := key_in(data, str(key))) is None:
+            raise AbsentError(value, key)
+        return value.part(name)
     if type(data) is list and isinstance(key, int):
         if -len(data) <= key < len(data):
             return value.part(key % len(data))
-        raise _missing(value, key, f"the list has {plural(len(data), 'element')}")
+        raise AbsentError(value, key)
     if data is None:
         return Value(None, value.sources)
     fix = f"map(xs, it.{key}) takes it from each element" if type(data) is list else None
     raise wrong_type(value, f"something with the {'key' if isinstance(key, str) else 'index'} {key!r}", fix)
 
 
-def _missing(value: Value, key: str | int, fix: str) -> MissingError:
-    place = value.sources[0].pointer + step(key) if value.located else repr(key)
-    error = MissingError.of(fault("missing-field", f"{place} is missing", value.sources, fix).findings)
-    error.sources = value.sources
-    return error
+def key_in(data: dict[str, Any], key: str) -> str | None:
+    """`key` as the object spells it: Hangul may be composed or not."""
+    spellings = key, unicodedata.normalize("NFC", key), unicodedata.normalize("NFD", key)
+    return next((spelling for spelling in spellings if spelling in data), None)
 
 
 def text_of(value: Value) -> str:

@@ -7,9 +7,11 @@ from typing import Any, TypeAlias
 
 from evicard.base import limits
 from evicard.base.numbers import EXACT
+from evicard.values.arithmetic import terminates
 from evicard.values.model import Number, Shown
 
-Guard: TypeAlias = tuple[Callable[[Any, Any], bool], Number]
+Test: TypeAlias = Callable[[Any, Any], bool]
+Guard: TypeAlias = tuple[Test, Number]
 """A comparison and a limit. The rounded figure must stand on the same side of it as the exact one."""
 
 
@@ -25,7 +27,7 @@ def rounded(exact: Number, digits: int, guards: Iterable[Guard] = ()) -> Shown:
         while abs(value) * Fraction(10) ** places < 1:
             places += 1
     # A repeating decimal that equals its limit stays a hair away from it, however many digits it is given.
-    sides = [(test, limit) for test, limit in guards if not (type(limit) is Fraction and limit == value)]
+    sides = [(test, limit) for test, limit in guards if limit != value or terminates(value)]
     while True:
         near = _nearest(value, places)
         misleads = value < near == 100 or any(test(near, limit) != test(value, limit) for test, limit in sides)

@@ -5,8 +5,8 @@ from typing import Any, TypeAlias
 
 from evicard.base import limits
 from evicard.base.findings import UsageError
-from evicard.values.model import Kind, Number, Value
-from evicard.values.rounding import Guard
+from evicard.values.guards import Guards
+from evicard.values.model import Kind, Value
 from evicard.values.verdicts import Verdicts, truth
 
 Compiled: TypeAlias = Callable[["Scope"], Value]
@@ -15,28 +15,25 @@ Compiled: TypeAlias = Callable[["Scope"], Value]
 class Scope(dict[str, Value]):
     """Values by name. A name in `pending` is computed when it is first used, so `[values]` may come in any order."""
 
-    __slots__ = ("attached", "guards", "iterating", "pending", "reports", "rounded", "steps", "verdicts")
+    __slots__ = ("attached", "guards", "invariant", "pending", "reports", "steps", "verdicts")
 
     def __init__(self, words: dict[str, Kind], attached: Callable[[str], Value]) -> None:
         self.verdicts = Verdicts(words)
         self.attached = attached
         self.pending: dict[str, Compiled] = {}
         self.reports: dict[object, Value] = {}
-        self.guards: dict[Number, dict[Guard, None]] = {}
-        """The limits that each number was compared with, which its rounded form must not cross."""
-        self.rounded: set[Number] = set()
+        self.guards = Guards()
         self.steps = limits.EXPRESSION_STEPS
-        self.iterating = 0
+        self.invariant: dict[object, Any] | None = None
+        """During a pass over a list, what is the same for every element, and so is computed once."""
 
     def __missing__(self, name: str) -> Value:
         if name not in self.pending:
             raise UsageError("expression", f"the value '{name}' depends on itself", fix="read it from a receipt")
-        iterating, self.iterating = self.iterating, 0
         compute = self.pending.pop(name)
         try:
             value = self[name] = compute(self)
         finally:
-            self.iterating = iterating
             self.pending[name] = compute
         return value
 
@@ -48,18 +45,16 @@ class Scope(dict[str, Value]):
 
     def apply(self, function: Compiled, elements: Sequence[Value]) -> list[Value]:
         """The result of `function` with `it` as each of `elements`."""
-        outer = self.get("it")
-        self.iterating += 1
+        outer, invariant = self.get("it"), self.invariant
+        if invariant is None:
+            self.invariant = {}
         try:
             return [function(self) for self["it"] in elements]
         finally:
-            self.iterating -= 1
+            self.invariant = invariant
             if outer is not None:
                 self["it"] = outer
 
     def holds(self, value: Value) -> bool | None:
         """A boolean, verdict or GAP as true, false or unknown."""
         return value.data if type(value.data) is bool else truth(self.verdicts.read(value))
-
-    def guard(self, number: Number, test: Callable[[Any, Any], bool], limit: Number) -> None:
-        self.guards.setdefault(number, {})[test, limit] = None

@@ -9,7 +9,7 @@ from evicard.values.arithmetic import divide, multiply
 from evicard.values.functions.registry import function
 from evicard.values.model import Number, Shown, Value, sources_of
 from evicard.values.operands import describe, number_of, text_of
-from evicard.values.rounding import Guard, rounded
+from evicard.values.rounding import rounded
 from evicard.values.scope import Scope
 
 REDACTED = "[removed]"
@@ -30,15 +30,8 @@ def _digits(digits: Value | None, default: int) -> int:
     return whole_number(digits, "digits", -30, 30) if digits else default
 
 
-def _guards(scope: Scope, number: Number, factor: Fraction = Fraction(1)) -> list[Guard]:
-    """The limits that `number` was compared with, for a figure that shows it times `factor`."""
-    scope.rounded.add(number)
-    return [(test, multiply(limit, factor)) for test, limit in scope.guards.get(number, ())]
-
-
-def _guarded(scope: Scope, number: Number, digits: int) -> Shown:
-    """A share is often compared as a fraction and shown as a percentage, so limits on either form count."""
-    return rounded(number, digits, _guards(scope, number) + _guards(scope, divide(number, 100), Fraction(100)))
+def _guarded(scope: Scope, number: Number, digits: int) -> str:
+    return rounded(number, digits, scope.guards.on(number)).text
 
 
 @function
@@ -46,7 +39,7 @@ def round_(scope: Scope, x: Value, digits: Value | None = None) -> Value:
     if (number := number_of(x)) is None:
         return Value(None, x.sources)
     sign = "%" if type(x.data) is Shown and x.data.text.endswith("%") else ""
-    return Value(Shown(number, _guarded(scope, number, _digits(digits, 0)).text + sign), x.sources)
+    return Value(Shown(number, _guarded(scope, number, _digits(digits, 0)) + sign), x.sources)
 
 
 @function
@@ -55,7 +48,8 @@ def percent(scope: Scope, part: Value, whole: Value, digits: Value | None = None
     if top is None or not bottom:
         return Value(None, sources)
     share = divide(multiply(top, 100), bottom)
-    return Value(Shown(share, _guarded(scope, share, _digits(digits, 1)).text + "%"), sources)
+    scope.guards.scaled.append((share, top))
+    return Value(Shown(share, _guarded(scope, share, _digits(digits, 1)) + "%"), sources)
 
 
 @function
@@ -79,7 +73,7 @@ def _in_units(scope: Scope, number: Number, units: Sequence[tuple[Fraction, str]
     size, unit = next((pair for pair in reversed(units) if magnitude >= pair[0]), units[0])
     amount = Fraction(number) / size
     places = _digits(digits, 2 if abs(amount) < 10 else 1 if abs(amount) < 100 else 0)
-    text = rounded(amount, places, _guards(scope, number, 1 / size)).text
+    text = rounded(amount, places, scope.guards.on(number, 1 / size)).text
     return f"{text.rstrip('0').rstrip('.') if '.' in text and not digits else text} {unit}"
 
 
@@ -89,7 +83,7 @@ def duration(scope: Scope, seconds: Value, digits: Value | None = None) -> Value
         return Value(None, seconds.sources)
     if number < 60:
         return Value(Shown(number, _in_units(scope, number, _SECONDS, digits)), seconds.sources)
-    whole, point, decimals = rounded(number, _digits(digits, 0), _guards(scope, number)).text.partition(".")
+    whole, point, decimals = _guarded(scope, number, _digits(digits, 0)).partition(".")
     parts = {
         "h": str(int(whole) // 3600),
         "min": str(int(whole) // 60 % 60),

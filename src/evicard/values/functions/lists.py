@@ -1,16 +1,15 @@
 """List functions. An aggregate that meets a GAP is GAP, and cites its list rather than every element."""
 
 from collections.abc import Callable, Iterator
-from functools import reduce
 from typing import Any
 
 from evicard.base import limits
 from evicard.base.findings import UsageError
-from evicard.values.arithmetic import add, divide
+from evicard.values.arithmetic import divide, total
 from evicard.values.comparing import identity, sort_keys
 from evicard.values.functions.display import whole_number
 from evicard.values.functions.registry import function
-from evicard.values.model import Source, Value, sources_of
+from evicard.values.model import Source, Value, merged, sources_of
 from evicard.values.operands import fault, is_gap, list_of, number_of, text_of, wrong_type
 from evicard.values.scope import Compiled, Scope
 
@@ -57,10 +56,10 @@ class Visit:
 
 def _within(source: Source, element: Value) -> bool:
     """Whether `source` lies in the element, and so is covered by citing its list."""
-    own = element.sources[0] if element.sources else None
-    return (own is not None and source.receipt == own.receipt and source.pointer.startswith(own.pointer)) or (
-        source in element.sources
-    )
+    if not element.sources:
+        return False
+    own = element.sources[0]
+    return (source.receipt == own.receipt and source.pointer.startswith(own.pointer + "/")) or source in element.sources
 
 
 @function
@@ -102,7 +101,7 @@ def _of_numbers(visit: Visit, compute: Callable[[list[Any]], Any]) -> Value:
 
 
 def _mean(numbers: list[Any]) -> Any:
-    return divide(reduce(add, numbers, 0), len(numbers))
+    return divide(total(numbers), len(numbers))
 
 
 def _median(numbers: list[Any]) -> Any:
@@ -112,7 +111,7 @@ def _median(numbers: list[Any]) -> Any:
 
 @function
 def sum_(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return _of_numbers(Visit(scope, xs, each), lambda numbers: reduce(add, numbers, 0))
+    return _of_numbers(Visit(scope, xs, each), total)
 
 
 @function
@@ -185,7 +184,7 @@ def join(scope: Scope, xs: Value, sep: Value | None = None, limit: Value | None 
     more = len(visit.elements) - len(shown)
     # What is spelt out is cited piece by piece while that stays short, since its keys tell whether it is private.
     sources = sources_of(shown if 0 < len(shown) <= 32 and not more else [xs, *shown[:32]])
-    return Value(separator.join(texts) + (f" (+{more} more)" if more else ""), sources)
+    return Value(separator.join(texts) + f" (+{more} more)" * bool(more), merged(sources, sep.sources if sep else ()))
 
 
 @function

@@ -3,7 +3,7 @@
 from evicard.values.functions.lists import Visit
 from evicard.values.functions.registry import function
 from evicard.values.model import Value, sources_of
-from evicard.values.operands import MissingError, fault, is_gap, text_of, where_from
+from evicard.values.operands import AbsentError, fault, is_gap, text_of, where_from
 from evicard.values.scope import Compiled, Scope
 from evicard.values.verdicts import all_of
 
@@ -34,8 +34,8 @@ def agree(scope: Scope, claimed: Value, recomputed: Value) -> Value:
 def maybe(scope: Scope, lazy: Compiled) -> Value:
     try:
         return lazy(scope)
-    except MissingError as error:
-        return Value(None, error.sources)
+    except AbsentError as error:
+        return Value(None, error.whole.sources)
 
 
 @function

@@ -11,14 +11,16 @@ _F = TypeVar("_F", bound=Callable[..., Value])
 
 
 class Function(Struct, frozen=True):
+    name: str
     run: Callable[..., Value]
     parameters: tuple[str, ...]
     """One named `each` gets the unevaluated argument, in which `it` is known; one named `lazy` gets it without."""
     required: int
 
-    def usage(self, name: str) -> str:
+    def usage(self) -> str:
         names = [parameter.replace("each", "it...").replace("lazy", "x") for parameter in self.parameters]
-        return f"{name}({', '.join(names[: self.required])}{''.join(f'[, {one}]' for one in names[self.required :])})"
+        optional = "".join(f"[, {one}]" for one in names[self.required :])
+        return f"{self.name}({', '.join(names[: self.required])}{optional})"
 
 
 FUNCTIONS: dict[str, Function] = {}
@@ -26,5 +28,6 @@ FUNCTIONS: dict[str, Function] = {}
 
 def function(run: _F) -> _F:
     parameters = run.__code__.co_varnames[1 : run.__code__.co_argcount]
-    FUNCTIONS[run.__name__.rstrip("_")] = Function(run, parameters, len(parameters) - len(run.__defaults__ or ()))
+    name = run.__name__.rstrip("_")
+    FUNCTIONS[name] = Function(name, run, parameters, len(parameters) - len(run.__defaults__ or ()))
     return run
