@@ -98,6 +98,39 @@ def test_orphans_are_reported_then_removed_and_no_other_file_is(batch):
     assert sorted(before.keys() - batch.snapshot().keys()) == gone
 
 
+def test_building_a_batch_keeps_another_definitions_card_in_its_folder(batch):
+    batch.write("cards/runs/all.toml", BATCH.partition("\n")[2].replace("{each}", "receipts/runs/r1.json")).ok("build")
+    assert evicard.build(batch.path, ["runs"]).removed == []
+
+
+def test_building_a_batch_by_name_removes_its_orphans(batch):
+    batch.ok("build")
+    batch.edit("cards/runs.toml", "runs/*", "runs/r?.json")
+    assert "cards/runs/r10.svg" in evicard.build(batch.path, ["runs"]).removed
+
+
+def test_a_card_is_named_by_its_file_whatever_its_folder_is_called(batch):
+    (batch.path / "cards/runs.toml").rename(batch.path / "cards/scorecards.toml")
+    for given in ("cards/scorecards/r1.svg", batch.path / "cards/scorecards/r1.svg", "scorecards/r1.svg"):
+        assert evicard.build(batch.path, [str(given)]).cards == 1
+
+
+def test_a_batch_reads_a_receipt_beside_its_match(batch):
+    batch.write("receipts/sets/a/r.json", {"title": "T", "score": 1}).write("receipts/sets/a/more/x.json", {})
+    batch.write("cards/runs.toml", BATCH.replace("runs/*", "sets/a/m*").replace('"{each}"', '"{each}/../r.json"'))
+    batch.ok("pin")
+    batch.ok("build")
+    assert "1" in batch.texts("runs/more")
+
+
+def test_an_output_that_was_emptied_is_written_again(batch):
+    batch.ok("build")
+    whole = batch.snapshot()
+    assert batch.write("cards/runs/r1.svg", "").write("cards/runs/r1.evidence.json", "").run("check").code == 1
+    batch.ok("build")
+    assert batch.snapshot() == whole
+
+
 def test_a_file_that_evicard_did_not_generate_is_never_replaced(batch):
     before = batch.write("cards/runs/r9.svg", "<svg>my drawing</svg>").snapshot()
     result = batch.run("build", "--format", "json")

@@ -143,6 +143,20 @@ def test_a_link_that_stays_in_the_project_is_followed(project):
     assert "7" in project.texts()
 
 
+@posix
+def test_a_folder_that_became_a_link_stays_in_its_glob(project):
+    project.write("receipts/runs/a/r.json", "1").write("receipts/runs/b/r.json", "2").ok("pin")
+    project.write("cards/c.toml", '[receipts]\nrs = "receipts/runs/*/r.json"\n[values]\nn = "{{ count(rs) }}"')
+    (project.path / "receipts/runs/b").rename(project.path / "elsewhere")
+    (project.path / "receipts/runs/b").symlink_to("../../elsewhere")
+    project.ok("build")
+    assert project.values() == {"values.n": "2"}
+
+
+def test_show_finds_a_path_from_the_root_too(project):
+    assert project.card(TILE, {"score": 7}).ok("-C", "cards", "show", "receipts/r.json", "r.score").stdout == "7\n"
+
+
 @pytest.mark.parametrize("on_disk", ["NFC", "NFD"])
 @pytest.mark.parametrize("typed", ["NFC", "NFD"])
 def test_paths_with_spaces_hangul_and_backslashes(project, on_disk, typed):

@@ -77,6 +77,7 @@ CLAIM_EDITS = [
     (redrawn("2026-08-12", "2027-08-12"), "value"),
     (redrawn("Technical gate: 43/43", "Technical gate: 99/99"), "value"),
     (with_tree(value_removed), "value"),
+    (redrawn(">43/43<", "> <"), "value"),
 ]
 
 
@@ -119,6 +120,24 @@ def test_verify_refuses_an_edited_card(reader, edit, rule):
     result = reader.run("verify", CARD, "--format", "json")
     assert result.code == 1
     assert rule in result.rules
+
+
+@pytest.mark.parametrize("words", ["Regression", "Bounded pilot"])
+def test_verify_refuses_a_card_that_calls_its_values_something_else(reader, words):
+    redrawn(f'">{words}</text>', '">Other</text>')(reader)
+    result = reader.run("verify", CARD)
+    assert (result.code, f"does not say '{words}'" in result.stdout) == (1, True)
+
+
+def test_verify_refuses_an_expression_that_is_not_the_definitions(reader, case_study):
+    from evicard.evidence.statement import digest_of
+
+    evidence = "cards/pilot.evidence.json"
+    old = digest_of(reader.read(evidence).encode())
+    reader.edit(evidence, "{{ qa.score }}", "{{ qa.other }}")
+    redrawn(old, digest_of(reader.read(evidence).encode()))(reader)
+    reader.ok("verify", CARD)
+    assert "qa.other" in reader.run("verify", CARD, "--receipts", case_study.path).stdout
 
 
 def test_verify_refuses_an_edited_or_missing_evidence_file(reader):

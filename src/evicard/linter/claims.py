@@ -29,9 +29,13 @@ def squeezed(text: str) -> str:
 def lines_by_claim(card: StoredCard) -> dict[int, list[Declared]]:
     lines: dict[int, list[Declared]] = {}
     for text in card.texts:
-        if text.claim is not None:
+        if text.claim is not None and text.text.strip():
             lines.setdefault(text.claim, []).append(text)
     return lines
+
+
+def missing(card: StoredCard, claim: Claim, fix: str) -> Finding:
+    return Finding("value", f"{name_of(claim)} is missing from the card: {excerpt(claim.text)}", card.path, None, fix)
 
 
 def differences(card: StoredCard, predicate: Predicate, digest: str, source: str, fix: str) -> Iterator[Finding]:

@@ -1,6 +1,6 @@
 """`build` and `check`: the same work, which one writes and the other compares."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 
 from evicard.base.files import Root
@@ -8,7 +8,7 @@ from evicard.base.findings import EvicardError, EvidenceError, Finding, UnfitErr
 from evicard.project.inputs import card_name, list_jobs, load_inputs
 from evicard.project.locating import Where, find_root
 from evicard.project.making import Maker
-from evicard.project.outputs import orphans
+from evicard.project.outputs import REBUILD, orphans
 from evicard.project.posting import FilledPost, filled_posts, named_files, read_named
 from evicard.project.reading import gravest
 from evicard.project.report import Report
@@ -41,22 +41,20 @@ class Run:
         self.posts: list[FilledPost] = []
         if self.outcome.errors:
             return
-        batches = [
-            f"cards/{name}"
-            for name in names
-            if name in maker.inputs.definitions and maker.inputs.definitions[name].card.each
-        ]
-        expected = set(self.outcome.outputs)
-        self.orphans = [
-            name for folder in (batches if names else ["cards"]) for name in orphans(root, folder, expected)
-        ]
+        self.orphans = self._orphans(names)
         self._fill_posts(mode, {*names, *(job.name for job in wanted)} if names else None)
         if not (wanted or self.orphans or self.posts or self.settings.contract.figures):
-            raise UsageError(
-                "nothing",
-                f"there is nothing to {mode.replace('dry-run', 'build')}: cards/ holds no definition",
-                fix=_BEGIN,
-            )
+            message = f"there is nothing to {mode.replace('dry-run', 'build')}: cards/ holds no definition"
+            raise UsageError("nothing", message, fix="draft one with `evicard new receipts/NAME.json`")
+
+    def _orphans(self, names: Sequence[str]) -> list[str]:
+        expected, definitions = set(self.outcome.outputs), self.maker.inputs.definitions
+        if not names:
+            return list(orphans(self.root, "cards", expected))
+        batches = [f"cards/{name}" for name in names if name in definitions and definitions[name].card.each]
+        # Another definition may lie in a batch's folder, and only a whole run knows what that one makes.
+        alone = [folder for folder in batches if not any(path.endswith(".toml") for path in self.root.walk(folder))]
+        return [name for folder in alone for name in orphans(self.root, folder, expected)]
 
     def _raise_errors(self, whole: bool) -> None:
         errors = [kind.of(findings) for kind, findings in self.outcome.errors]
@@ -82,9 +80,6 @@ class Run:
         for post in self.posts:
             self.report.add(post.filled.errors)
             self.report.add(self.maker.scanner.text(post.filled.content.decode(errors="replace"), post.path))
-
-
-_BEGIN = "draft one with `evicard new receipts/NAME.json`"
 
 
 def build(
@@ -128,31 +123,26 @@ def check(
 
 def checked(run: Run, *, figures: bool = True) -> Report:
     report = run.report.add(run.outcome.findings)
-    report.add(
-        Finding("orphan", "no definition makes this file any more", name, None, "run `evicard build`")
-        for name in run.orphans
-    )
+    report.add(Finding("orphan", "no definition makes this file any more", name, None, REBUILD) for name in run.orphans)
+    report.add(_in_posts(run))
+    return report.add(_in_figures(run) if figures and run.settings.contract.figures else ())
+
+
+def _in_posts(run: Run) -> Iterator[Finding]:
     variants = {summary.name: summary.variants for summary in run.outcome.summaries}
     changed = set(run.outcome.changed)
     for post in run.posts:
-        report.add(post.filled.stale).add(post.filled.unbound)
+        yield from (*post.filled.stale, *post.filled.unbound)
         for card, line in post.filled.figures:
             for name in (f"cards/{card}{variant}.svg" for variant in variants.get(card, ())):
                 if name in changed and not run.root.exists(name):
-                    report.add(
-                        [
-                            Finding(
-                                "stale", f"the figure's file {name} is missing", post.path, line, "run `evicard build`"
-                            )
-                        ]
-                    )
-    if figures and run.settings.contract.figures:
-        from evicard.project.linting import lint_file
+                    yield Finding("stale", f"the figure's file {name} is missing", post.path, line, REBUILD)
 
-        contract, made = run.settings.contract, set(run.outcome.outputs)
-        paths = [
-            path for pattern in contract.figures for path in named_files(run.root, pattern, "figures", report.notes)
-        ]
-        for path in dict.fromkeys(path for path in paths if path not in made):
-            report.add(lint_file(read_named(run.root, path, "figures"), path, contract, lambda: run.maker.fonts))
-    return report
+
+def _in_figures(run: Run) -> Iterator[Finding]:
+    from evicard.project.linting import lint_file
+
+    contract, made = run.settings.contract, set(run.outcome.outputs)
+    paths = [path for glob in contract.figures for path in named_files(run.root, glob, "figures", run.report.notes)]
+    for path in dict.fromkeys(path for path in paths if path not in made):
+        yield from lint_file(read_named(run.root, path, "figures"), path, contract, lambda: run.maker.fonts)

@@ -1,6 +1,7 @@
 """What a change of pins does to the values, cards and sentences that are published now: old beside new."""
 
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
@@ -37,12 +38,10 @@ def _effects(root: Root, old: Pins, new: Pins, touched: set[str]) -> Iterator[Fi
     inputs = load_inputs(root)
     before, after = (Maker(replace(inputs, pins=pins)) for pins in (old | new, new))
     summaries: dict[str, Summary] = {}
+    # A capture's attachments lie in the folder of its name.
+    touched |= {f"{folder}.json" for path in touched for folder in PurePosixPath(path).parents}
     for job in list_jobs(inputs, before.store.tree):
-        named = before.readers[job.definition].paths(job)
-        # A capture's attachments lie in the folder of its name.
-        if not touched.isdisjoint(named) or (
-            len(touched) < 100 and any(path.rpartition("/")[0] + ".json" in named for path in touched)
-        ):
+        if not touched.isdisjoint(before.readers[job.definition].paths(job)):
             yield from _card(after, job, summaries)
     for post in filled_posts(root, inputs.settings, summaries, [], only=summaries):
         yield from (replace(finding, rule=RULE, fix=None) for finding in post.filled.stale)

@@ -86,7 +86,8 @@ def card_name(given: str) -> str:
     name = project_name(given)
     for ending in (".toml", ".evidence.json", ".svg"):
         if name.endswith(ending):
-            return name.removesuffix(ending).rpartition("cards/")[2]
+            name = name.removesuffix(ending)
+            return name.removeprefix("cards/") if name.startswith("cards/") else name.rpartition("/cards/")[2]
     return name.removeprefix("cards/")
 
 

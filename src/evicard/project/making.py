@@ -108,6 +108,7 @@ class Maker:
             raise UnfitError.of(
                 _placed(finding, reader.plan, claim.expression if claim else "") for claim, finding in private
             )
+        self.scanner.conceal_keys(card.claims)
         evidence = statement.encode(stated)
         variants = self.variants if card.blocks else ()
         return Made(

@@ -8,6 +8,8 @@ from evicard.base.findings import UsageError
 from evicard.base.text import escape
 from evicard.evidence import statement
 
+REBUILD = "run `evicard build`"
+
 
 def stored(root: Root, name: str) -> bytes | None:
     """What stands at an output's place, or None if nothing does."""
@@ -22,7 +24,9 @@ def stored(root: Root, name: str) -> bytes | None:
 
 
 def is_ours(name: str, content: bytes) -> bool:
-    return (b' data-evicard="' if name.endswith(".svg") else statement.PREDICATE_TYPE.encode()) in content
+    """An empty file, as a crash or a full disk leaves one, holds nothing to lose."""
+    mark = b' data-evicard="' if name.endswith(".svg") else statement.PREDICATE_TYPE.encode()
+    return mark in content or not content
 
 
 def not_ours(name: str) -> UsageError:

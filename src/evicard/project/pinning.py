@@ -2,6 +2,7 @@
 
 import os
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from datetime import UTC, datetime
@@ -87,14 +88,16 @@ def _check_usage(paths: Sequence[Where], sha256: str | None, update: bool, remov
         raise UsageError("usage", "--sha256 takes 64 hex digits, and exactly one file")
 
 
-def _within(path: str, name: str) -> bool:
-    return path == name or path.startswith(name + "/") or not name
+def _below(name: str, pinned: list[str]) -> list[str]:
+    """The paths in a folder, out of a sorted list. `0` is the character after `/`."""
+    return pinned[bisect_left(pinned, name + "/") : bisect_left(pinned, name + "0")] if name else pinned
 
 
 def _pinned_under(names: Iterable[str], pins: Pins) -> list[str]:
     found: dict[str, None] = {}
+    pinned = sorted(pins)
     for name in names:
-        if not (paths := [name] if name in pins else [path for path in pins if _within(path, name)]):
+        if not (paths := [name] if name in pins else _below(name, pinned)):
             raise UsageError("usage", "there is no such pin", name, fix=f"{LOCK_FILE} lists them")
         found |= dict.fromkeys(paths)
     return list(found)
@@ -102,18 +105,14 @@ def _pinned_under(names: Iterable[str], pins: Pins) -> list[str]:
 
 def _files_under(root: Root, names: Iterable[str], pins: Pins, *, explicit: bool) -> list[str]:
     """What is on disk, and what is pinned there, so that a receipt that has gone is noticed."""
-    found = set() if explicit else set(pins)
+    found, pinned = set() if explicit else set(pins), sorted(pins)
     for name in names:
         if name in pins or (root.exists(name) and not (root.path / name).is_dir()):
             found.add(name)
-        elif name and (below := {*root.walk(name), *(path for path in pins if _within(path, name))}):
+        elif name and (below := {*root.walk(name), *_below(name, pinned)}):
             found |= below
         elif explicit or not found:
-            fix = (
-                "name a file or folder in the project"
-                if explicit
-                else "put a file there, or run `evicard capture NAME -- CMD`"
-            )
+            fix = "name a file or folder in the project" if explicit else "add a file, or run `evicard capture`"
             raise UsageError("nothing", "there is nothing to pin here", name or ".", fix=fix)
     return sorted(found, key=natural)
 

@@ -1,5 +1,6 @@
 """From a card's job to its evidence: receipts verified, expressions evaluated, claims stated."""
 
+import posixpath
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -92,10 +93,10 @@ class Reader:
 
     def _resolve(self, wanted: Wanted, job: Job) -> tuple[list[str], str | None]:
         """The paths of an entry, and its glob if it is one."""
-        path = wanted.pattern.replace(EACH, job.each or "")
+        path = _with_each(wanted.pattern, job.each or "")
         if not is_glob(wanted.pattern) or path in self._store.pins:
             return [path], None
-        return list(self._store.tree.match(wanted.pattern.replace(EACH, literal(job.each or "")))), path
+        return list(self._store.tree.match(_with_each(wanted.pattern, literal(job.each or "")))), path
 
     def _verified(self, job: Job) -> dict[str, tuple[list[Receipt], str | None]]:
         """All receipts of a card, or an error that names every one that fails."""
@@ -135,6 +136,11 @@ class Reader:
             if shared:
                 self._conforming.add((path, spec.schema))
         return receipt
+
+
+def _with_each(pattern: str, each: str) -> str:
+    path = pattern.replace(EACH, each)
+    return posixpath.normpath(path) if "/../" in path else path
 
 
 def gravest(errors: list[EvicardError]) -> EvicardError:

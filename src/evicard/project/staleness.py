@@ -7,11 +7,9 @@ from evicard.blocks import painter
 from evicard.evidence import statement
 from evicard.evidence.statement import Claim, Statement
 from evicard.linter.card import StoredCard, stored_card
-from evicard.linter.claims import differences, lines_by_claim, name_of, related_to, squeezed, unlisted
+from evicard.linter.claims import differences, lines_by_claim, missing, name_of, related_to, squeezed, unlisted
 from evicard.project.making import Made, Maker, evidence_path
-from evicard.project.outputs import stored
-
-REBUILD = "run `evicard build`"
+from evicard.project.outputs import REBUILD, stored
 
 
 def changes(old: Statement, new: Statement, path: str, rule: str, fix: str | None) -> Iterator[Finding]:
@@ -86,13 +84,7 @@ def _lost(card: StoredCard, fresh: StoredCard, made: Made) -> Iterator[Finding]:
     """What a fresh drawing says and the stored one does not, and any number that only the stored one says."""
     claims, drawn = made.statement.predicate.values, lines_by_claim(card)
     for index in sorted(lines_by_claim(fresh).keys() - drawn.keys()):
-        yield Finding(
-            "value",
-            f"{name_of(claims[index])} is missing from the card: {excerpt(claims[index].text)}",
-            card.path,
-            None,
-            REBUILD,
-        )
+        yield missing(card, claims[index], REBUILD)
     declared = squeezed("".join(text.text for text in card.texts))
     typed = squeezed(str(made.statement.predicate.definition))
     for text in fresh.texts:

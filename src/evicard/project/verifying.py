@@ -5,15 +5,18 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from evicard.base import limits
 from evicard.base.files import Root
 from evicard.base.findings import EvidenceError, Finding, UnfitError, UsageError, excerpt
+from evicard.base.text import printable
 from evicard.definitions.loading import definition_of
 from evicard.definitions.settings import Contract
 from evicard.evidence import statement
-from evicard.evidence.statement import Statement
+from evicard.evidence.statement import Predicate, Statement
 from evicard.linter.card import StoredCard, stored_card
-from evicard.linter.claims import differences, lines_by_claim, name_of, unlisted
+from evicard.linter.claims import differences, lines_by_claim, missing, name_of, squeezed, unlisted
 from evicard.project.inputs import Job
 from evicard.project.linting import project_fonts
 from evicard.project.locating import Where, find_root, read_given
@@ -50,7 +53,10 @@ def verify(card: Where, root: Where = ".", *, receipts: Where | None = None, fon
         drawn.lint(Contract(material=1, text=1, contrast=1.2), own or project_fonts(find_root(root))), cards=1
     )
     report.add(differences(drawn, stated.predicate, statement.digest_of(content), "its evidence file says", _DISTRUST))
-    report.add(_incomplete(drawn, stated))
+    # A project's own template may leave a value to the description.
+    if not drawn.root.findall(".//*[@data-template]"):
+        report.add(_left_out(drawn, stated.predicate))
+    report.add(_added(drawn, stated))
     if receipts is not None:
         report.add(_recomputed(stated, beside, Path(root) / receipts))
     return report
@@ -76,38 +82,34 @@ def _evidence_beside(root: Where, path: str) -> tuple[bytes, Statement, str]:
         raise EvidenceError.of(error.findings) from None
 
 
-def _incomplete(card: StoredCard, stated: Statement) -> Iterator[Finding]:
-    predicate, drawn = stated.predicate, lines_by_claim(card)
-    # A project's own template may leave a value to the description.
-    if not card.root.findall(".//*[@data-template]"):
-        filled = {claim.id.partition(".")[0] for claim in predicate.values if ".item" in claim.id}
-        for index, claim in enumerate(predicate.values):
-            if ".column" in claim.id and claim.id.partition(".")[0] not in filled:
-                continue  # A table with no rows is left out.
-            shown = (
-                claim.text.strip() and claim.text not in ("true", "false", "GAP") and _ALWAYS_DRAWN.fullmatch(claim.id)
-            )
-            if shown and index not in drawn:
-                yield Finding(
-                    "value",
-                    f"{name_of(claim)} is missing from the card: {excerpt(claim.text)}",
-                    card.path,
-                    None,
-                    _DISTRUST,
-                )
-    yield from unlisted(
-        card, " ".join([*(claim.text for claim in predicate.values), str(predicate.definition)]), _DISTRUST
-    )
+def _left_out(card: StoredCard, predicate: Predicate) -> Iterator[Finding]:
+    """Values, and the words that say what they are, which the card does not draw."""
+    drawn, declared = lines_by_claim(card), squeezed("".join(text.text for text in card.texts))
+    filled = {claim.id.partition(".")[0] for claim in predicate.values if ".item" in claim.id}
+    headings = [str(predicate.definition.get(key, "")) for key in ("title", "subtitle")]
+    words = [printable(heading) for heading in headings if "{{" not in heading]
+    for index, claim in enumerate(predicate.values):
+        if ".column" in claim.id and claim.id.partition(".")[0] not in filled:
+            continue  # A table with no rows is left out.
+        if claim.text.strip() and claim.text not in ("true", "false", "GAP") and _ALWAYS_DRAWN.fullmatch(claim.id):
+            if index not in drawn:
+                yield missing(card, claim, _DISTRUST)
+            elif claim.label and ".item" in claim.id:
+                words += claim.label.split(", ")
+    for phrase in dict.fromkeys(words):
+        if squeezed(phrase) not in declared:
+            yield Finding("value", f"the card does not say {excerpt(phrase)}", card.path, None, _DISTRUST)
+
+
+def _added(card: StoredCard, stated: Statement) -> Iterator[Finding]:
+    """Numbers, verdicts and receipts on the card that the evidence file does not list."""
+    listed = [*(claim.text for claim in stated.predicate.values), str(stated.predicate.definition)]
+    yield from unlisted(card, " ".join(listed), _DISTRUST)
     hashes = {subject.digest.sha256[:8] for subject in stated.subject}
     for cited in re.findall(r" ([0-9a-f]{8}) ·", card.footer):
         if cited not in hashes:
-            yield Finding(
-                "value",
-                f"the footer cites a receipt {cited} that the evidence file does not",
-                card.path,
-                None,
-                _DISTRUST,
-            )
+            message = f"the footer cites a receipt {cited} that the evidence file does not"
+            yield Finding("value", message, card.path, None, _DISTRUST)
 
 
 class _ReadersCopy(Store):
@@ -142,6 +144,10 @@ def _recomputed(stated: Statement, path: str, folder: Path) -> Iterator[Finding]
         yield from error.findings
         return
     for finding in changes(stated, again, path, "value", _DISTRUST):
-        yield Finding(
-            "value", f"the receipts yield another value: {finding.message}", path, None, _DISTRUST, finding.related
-        )
+        yield replace(finding, message=f"the receipts yield another value: {finding.message}")
+    for claim, computed in zip(predicate.values, again.predicate.values, strict=False):
+        if claim.text == computed.text and (claim.expression, claim.label) != (computed.expression, computed.label):
+            message = f"{name_of(claim)} is listed as {excerpt(claim.expression)}, but the definition has "
+            yield Finding(
+                "value", f"{message}{name_of(computed)} as {excerpt(computed.expression)}", path, None, _DISTRUST
+            )

@@ -49,7 +49,8 @@ class Tree:
         return {name: found[name] for name in sorted(found, key=natural)}
 
     def _children(self, folder: str) -> dict[str, bool]:
-        return self._folders.get(folder, {}) | (self._root.entries(folder) if self._root else {})
+        """A pin decides what is a folder: a link put in its place must not take its receipts out of a list."""
+        return (self._root.entries(folder) if self._root else {}) | self._folders.get(folder, {})
 
     def _match(self, folder: str, parts: list[str]) -> Iterator[tuple[str, bool]]:
         part, rest, prefix = parts[0], parts[1:], folder + "/" if folder else ""
