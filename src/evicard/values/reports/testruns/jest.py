@@ -6,7 +6,18 @@ from collections import Counter
 from msgspec import Struct
 
 from evicard.values.reports.document import Count, Document
-from evicard.values.reports.testruns.run import ERROR, FAILED, INTERRUPTED, PASSED, SKIPPED, Case, Run, case, tally
+from evicard.values.reports.testruns.run import (
+    ERROR,
+    FAILED,
+    INTERRUPTED,
+    PASSED,
+    SKIPPED,
+    Case,
+    Run,
+    case,
+    sessions,
+    tally,
+)
 
 _SUMMARY = re.compile(
     r"^ ?Test (?:Suites:|Files) +(?P<files>.+)\n *Tests:? +(?P<tests>.+)(?:\n *Type Errors .*)?"
@@ -65,8 +76,7 @@ def read_text(document: Document) -> Run | None:
     summaries = list(_SUMMARY.finditer(text))
     if not summaries:
         return Run(tally(), document.at()) if _NO_TESTS.search(text) else None
-    starts = [0, *(summary.end() for summary in summaries)]
-    run = Run.merged([_run(text[at : end.start()], end) for at, end in zip(starts, summaries, strict=False)])
+    run = Run.merged([_run(*session) for session in sessions(text, summaries)])
     run.sources = document.at_offset(summaries[0].start("tests")) if len(summaries) == 1 else document.at()
     if not run.failures and _UNCOVERED.search(text):
         run.broke = "the required coverage was not reached"

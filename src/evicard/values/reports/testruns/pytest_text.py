@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from evicard.values.reports.document import Document
-from evicard.values.reports.testruns.run import ERROR, FAILED, INTERRUPTED, Run, case, tally
+from evicard.values.reports.testruns.run import ERROR, FAILED, INTERRUPTED, Run, case, sessions, tally
 
 Entries = list[tuple[str, str]]
 """Lines of the short summary as word and test, or headings as phase and title."""
@@ -37,8 +37,7 @@ def read(document: Document) -> Run | None:
     if not marks:
         return None
     ends = _session_ends(marks, text)
-    starts = [0, *(end.end() for end in ends)]
-    runs = [_session(text[start : end.start()], end["summary"]) for start, end in zip(starts, ends, strict=False)]
+    runs = [_session(output, end["summary"]) for output, end in sessions(text, ends)]
     if marks[-1]["start"] or not ends:
         runs.append(Run(None, (), broke="the output ends before pytest's summary"))
     run = Run.merged(runs)
@@ -52,9 +51,9 @@ def _session_ends(marks: list[re.Match[str]], text: str) -> list[re.Match[str]]:
     """The summaries that end a session. tox runs several in a row, and a test may print a look-alike."""
     summaries = [mark for mark in marks if mark["summary"]]
     if len(summaries) == len(marks):  # With -q, a session shows only in its progress line.
-        pieces = zip([0, *(mark.end() for mark in summaries)], summaries, strict=False)
-        whole = all("%]\n" in text[start : mark.start()] for start, mark in pieces)
-        return summaries if whole and not _quoted(text, summaries) else summaries[-1:]
+        outputs = [output for output, _ in sessions(text, summaries)]
+        whole = all("%]\n" in output for output in outputs)
+        return summaries if whole and not any(map(_ends_quoting, outputs[:-1])) else summaries[-1:]
     ends: list[re.Match[str]] = []
     depth = 0
     for mark in marks:
@@ -67,13 +66,9 @@ def _session_ends(marks: list[re.Match[str]], text: str) -> list[re.Match[str]]:
     return ends if depth == 0 or marks[-1]["start"] else []
 
 
-def _quoted(text: str, summaries: list[re.Match[str]]) -> bool:
-    """Whether a summary before the last stands in a test's captured output."""
-    spans = zip([0, *(mark.end() for mark in summaries)], summaries[:-1], strict=False)
-    return any(
-        text.rfind("- Captured ", start, mark.start()) > text.rfind("short test summary info", start, mark.start())
-        for start, mark in spans
-    )
+def _ends_quoting(output: str) -> bool:
+    """Whether what follows stands in a test's captured output."""
+    return output.rfind("- Captured ") > output.rfind("short test summary info")
 
 
 def _session(text: str, summary: str) -> Run:

@@ -1,5 +1,6 @@
 """What every test reader gives: a count for each status, the tests that the file names, and whether the run broke."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeAlias
@@ -25,6 +26,12 @@ def worse(first: str, second: str) -> str:
 
 def tally(passed: int = 0, failed: int = 0, errors: int = 0, skipped: int = 0) -> Counter[str]:
     return Counter({PASSED: passed, FAILED: failed, ERROR: errors, SKIPPED: skipped})
+
+
+def sessions(text: str, summaries: list[re.Match[str]]) -> list[tuple[str, re.Match[str]]]:
+    """Each summary in a log of several runs, with the text that leads up to it."""
+    starts = [0, *(summary.end() for summary in summaries)]
+    return [(text[start : summary.start()], summary) for start, summary in zip(starts, summaries, strict=False)]
 
 
 @dataclass

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from evicard.values.reports.document import Document
-from evicard.values.reports.testruns.run import ERROR, FAILED, Run, case, tally, worse
+from evicard.values.reports.testruns.run import ERROR, FAILED, Run, case, sessions, tally, worse
 
 _SUMMARY = re.compile(
     r"^Ran (\d{1,15}) tests? in [\d.]+s\s*?(?:^(OK|FAILED|NO TESTS RAN)(?: \((.*)\))? *$|\Z|^(?=\S))", re.MULTILINE
@@ -20,8 +20,7 @@ def read(document: Document) -> Run | None:
     summaries = list(_SUMMARY.finditer(document.text))
     if not summaries:
         return None
-    starts = [0, *(summary.end() for summary in summaries)]
-    run = Run.merged([_run(document.text[at : end.start()], end) for at, end in zip(starts, summaries, strict=False)])
+    run = Run.merged([_run(*session) for session in sessions(document.text, summaries)])
     run.sources = document.at_offset(summaries[0].start()) if len(summaries) == 1 else document.at()
     return run
 
