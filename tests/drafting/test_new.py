@@ -90,11 +90,12 @@ def test_json_lines_under_the_name_of_json_get_their_format(project):
 
 def test_private_and_undrawable_fields_are_left_out(project):
     private = {"pid": 17410, "log": "/home/mina/run.log", "hostname": "mina-laptop", "session": {"id": "a1b2c3d4e5"}}
+    private |= {"author": "mina@corp.example", "server": "10.0.174.10", "사용자": "mina"}
     text = " ".join(
         drafted(project, "run.json", private | {"city": "서울", "han": "漢字", "rows": [private | {"n": 7}]})
     )
     assert "서울" in text
-    assert not [word for word in ("17410", "mina", "a1b2c3", "漢") if word in text]
+    assert not [word for word in ("17410", "174.10", "mina", "a1b2c3", "漢") if word in text]
 
 
 def test_odd_keys_are_read_and_never_typed(project):
@@ -102,6 +103,17 @@ def test_odd_keys_are_read_and_never_typed(project):
     texts = drafted(project, "결과 7.json", {key: 101 + index for index, key in enumerate(keys)})
     assert {"top 5", "99개", "결과 7", *map(str, range(101, 111))} <= {*texts}
     assert "literals" not in project.read("cards/결과 7.toml")
+
+
+def test_a_figure_gets_a_name_that_a_post_can_cite(project):
+    drafted(project, "eval.json", {"정확도": 0.5, "val": {"top-k": 3}, "count": 4, "r": 5, "title": 6})
+    named = {key: text for key, text in project.values("eval").items() if key.startswith("values.")}
+    assert named == {"values.정확도": "0.5", "values.val_top_k": "3", "values.count": "4"}
+
+
+@pytest.mark.parametrize(("name", "passes"), [("results.json", False), ("ruff.json", True)])
+def test_an_empty_list_is_a_clean_scan_only_under_a_linters_name(project, name, passes):
+    assert ("PASS" in drafted(project, name, [])) is passes
 
 
 def test_a_log_becomes_a_chart(project):

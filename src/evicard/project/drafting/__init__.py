@@ -100,10 +100,8 @@ class _Drafter:
             raise UsageError(
                 "nothing", "the folder holds no file", folder, fix="name a folder with one file an attempt"
             )
-        ((suffix, _),) = Counter(PurePosixPath(leaf).suffix.lower() for leaf in sorted(files, key=natural)).most_common(
-            1
-        )
-        glob = f"{literal(folder)}/*{literal(suffix)}"
+        suffixes = Counter(PurePosixPath(leaf).suffix.lower() for leaf in sorted(files, key=natural))
+        glob = f"{literal(folder)}/*{literal(suffixes.most_common(1)[0][0])}"
         return list(self.store.tree.match(glob)), glob
 
     def _opened(self, path: str) -> Value:

@@ -8,6 +8,7 @@ from typing import Any
 Item = dict[str, Any]
 
 _RESERVED = {"true", "false", "none", "and", "or", "not", "in", "is", "if", "else", "it"}
+_TAKEN = {"row", "title", "subtitle", "verdict", "at"}
 _LINE = 116
 
 
@@ -31,6 +32,12 @@ class Draft:
             name += "_too"
         self.values[name] = hole(expression)
         return hole(name)
+
+    def figure(self, keys: tuple[str, ...], expression: str) -> str:
+        """As `named`, after the keys that lead to it, if they make a name."""
+        name = "_".join(keys).replace(" ", "_").replace("-", "_")
+        free = _is_plain(name) and not name.startswith("_") and name not in {*_TAKEN, *self.receipts}
+        return self.named(name, expression) if free else hole(expression)
 
     def toml(self) -> str:
         order = [key for key in ("title", "subtitle", "verdict", "at") if key in self.header]
@@ -56,11 +63,11 @@ def quoted(text: str) -> str:
 
 def member(of: str, *keys: str) -> str:
     """The expression for a member, in the plainest form that its keys allow."""
-    plain = (
-        key.isidentifier() and key.lower() not in _RESERVED and re.fullmatch(r"[\w가-힣]+", key, re.ASCII)
-        for key in keys
-    )
-    return of + "".join(f".{key}" if bare else f"[{quoted(key)}]" for key, bare in zip(keys, plain, strict=True))
+    return of + "".join(f".{key}" if _is_plain(key) else f"[{quoted(key)}]" for key in keys)
+
+
+def _is_plain(key: str) -> bool:
+    return key.isidentifier() and key.lower() not in _RESERVED and bool(re.fullmatch(r"[\w가-힣]+", key, re.ASCII))
 
 
 def _block(block: dict[str, Any]) -> list[list[str]]:
@@ -73,7 +80,7 @@ def _block(block: dict[str, Any]) -> list[list[str]]:
 
 
 def _pairs(table: dict[str, Any]) -> list[str]:
-    return [f"{key} = {_spread(value)}" for key, value in table.items()]
+    return [f"{key if key.isascii() else _inline(key)} = {_spread(value)}" for key, value in table.items()]
 
 
 def _spread(value: Any) -> str:

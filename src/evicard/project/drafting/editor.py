@@ -20,8 +20,10 @@ LONGEST_TEXT = 160
 _DECIMALS = 4
 # Not private by any rule, but nobody means to publish them.
 _PERSONAL = re.compile(
-    r"(?:^|[_ -])(?:host(?:name)?|user_?name|user|login|e?-?mail|cwd|ip|env|environ)$", re.IGNORECASE
+    r"(?:^|[_ -])(?:host(?:name)?|user_?name|user|login|e?-?mail|cwd|ip|env|environ|호스트명?|사용자명?|이?메일)$",
+    re.IGNORECASE,
 )
+_ADDRESS = re.compile(r"\w@[A-Za-z][\w-]*\.[A-Za-z]{2}|(?<![\w.])(?:10\.\d+|192\.168|172\.[123]\d)\.\d+\.\d+")
 
 
 class Editor:
@@ -43,7 +45,9 @@ class Editor:
         places = ["".join(map(step, keys[:end])) for end in range(1, len(keys) + 1)]
         personal = any(map(_PERSONAL.search, keys)) and any(isinstance(data, str) for data in values)
         private = personal or any(map(private_key, places)) or private_key(" ".join(keys))
-        return not private and self.shows(*keys, longest=60) and self.shows(*values)
+        if private or not self.shows(*keys, longest=60) or not self.shows(*values):
+            return False
+        return not any(isinstance(data, str) and _ADDRESS.search(data) for data in values)
 
     def typed(self, words: str) -> str | None:
         """A key or a file name as a heading, unless typing it would break a rule."""

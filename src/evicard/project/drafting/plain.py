@@ -93,7 +93,11 @@ def _object(draft: Draft, name: str, data: dict[str, Any], editor: Editor) -> No
             judged and editor.kind_of(scalars[keys]) == "pass",
         ),
     )
-    draft.block("tiles", [_item(name, keys, scalars[keys], editor) for keys in figures[:_TILES]])
+    tiles = [
+        {"label": editor.label(name, keys), "value": draft.figure(keys, tidy(member(name, *keys), [scalars[keys]]))}
+        for keys in figures[:_TILES]
+    ]
+    draft.block("tiles", tiles)
     draft.block("table", [_item(name, keys, scalars[keys], editor) for keys in rest[:_ROWS]])
     draft.block("scope", [_item(name, keys, scalars[keys], editor) for keys in flags], yes="Yes", no="No")
     lists = [keys for keys, value in found.items() if isinstance(value, list) and editor.shows_field(keys, [])]

@@ -1,5 +1,6 @@
 """Drafts for the four kinds of report, and for a capture that holds none."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -29,7 +30,18 @@ def held(r: Value, attached: Attached) -> dict[str, Value]:
         else:
             if (result.data if kind == "benchmarks" else result.part("total").data) is not None:
                 found[kind] = result
+    if "findings" in found and _is_only_silence(found["findings"], r):
+        del found["findings"]
     return found
+
+
+def _is_only_silence(scan: Value, r: Value) -> bool:
+    """A clean run of ruff is `[]`, and so is any other empty list. Only a name tells that a linter wrote it."""
+    total, capture = scan.part("total"), r.data if is_capture(r.data) else {}
+    whole = ("", "/stdout") if str(capture.get("stdout")).strip() == "[]" else ("",)
+    bare = total.data == 0 and all(source.pointer in whole for source in total.sources)
+    names = [*(source.receipt for source in total.sources), capture.get("argv")]
+    return bare and not re.search("ruff|mypy|lint", str(names), re.IGNORECASE)
 
 
 def describe(draft: Draft, r: Value, attached: Attached, editor: Editor) -> bool:
@@ -74,7 +86,7 @@ def _command(draft: Draft, capture: dict[str, Any], editor: Editor, alone: bool)
     command = hole("join(r.argv, ' ')") if editor.shows(" ".join(map(str, capture["argv"]))) else None
     took = "duration(r.seconds)" if "seconds" in capture else None
     if not alone:
-        parts = [command, "exit {{ r.exit }}", took and hole(took)]
+        parts = ["exit {{ r.exit }}", took and hole(took), command]
         draft.blocks.append({"type": "note", "text": " · ".join(filter(None, parts))})
         return
     draft.header |= {"subtitle": command} if command else {}
@@ -96,6 +108,7 @@ def _if_known(whole: str) -> str:
 def _tests(draft: Draft, result: Value, editor: Editor) -> None:
     if editor.shows(result.part("reason").data):
         draft.header["subtitle"] = "{{ _tests.reason }}"
+    draft.hints.append('If a post will say that all is well, put require = ["{{ _tests.verdict }}"] under the title.')
     shown = {key: draft.named(key, f"_tests.{key}") for key in ("total", "passed", "failed", "errors", "skipped")}
     shown["passed"] += "/" + shown.pop("total")
     draft.block("tiles", [{"label": key.capitalize(), "value": value} for key, value in shown.items()])
@@ -112,12 +125,7 @@ def _tests(draft: Draft, result: Value, editor: Editor) -> None:
 
 def _coverage(draft: Draft, result: Value, editor: Editor) -> None:
     covered, lines = draft.named("covered", "_coverage.covered"), draft.named("lines", "_coverage.total")
-    bar: Item = {
-        "label": "Lines covered",
-        "value": draft.named("coverage", "_coverage.percent"),
-        "unit": "%",
-        "max": 100,
-    }
+    bar: Item = {"label": "Lines covered", "value": draft.named("coverage", "_coverage.percent"), "unit": "%"}
     bars = [bar | {"note": f"{covered} of {lines} lines"}]
     if result.part("branches").data["percent"] is not None:
         note = "{{ _coverage.branches.covered }} of {{ _coverage.branches.total }} branches"
@@ -128,9 +136,8 @@ def _coverage(draft: Draft, result: Value, editor: Editor) -> None:
         (file for file in result.part("files").data or () if file["missed"]), key=lambda file: -file["missed"]
     )
     if worst and editor.shows(*(file["name"] for file in worst[:ROWS])):
-        each = f"file in sort(where(_coverage.files, it.missed > 0), -it.missed)[:{ROWS}]" + _if_known(
-            "_coverage.files"
-        )
+        each = f"file in sort(where(_coverage.files, it.missed > 0), -it.missed)[:{ROWS}]"
+        each += _if_known("_coverage.files")
         cells = ["{{ file.name }}", "{{ file.missed }}", {"value": "{{ file.percent }}", "unit": "%"}]
         columns = ["File", "Lines missed", "Covered"]
         draft.block("table", [{"each": each, "cells": cells}], title="Most lines missed", columns=columns)
@@ -165,11 +172,12 @@ def _benchmarks(draft: Draft, result: Value, editor: Editor) -> None:
     spread = "{{ '± ' ~ duration(b.stddev) if known(b.stddev) else 'spread unknown' }}"
     state = "{{ ' · exit code unknown' if not known(b.ok) else '' if b.ok else ' · the command failed' }}"
     item["note"] = spread + state
-    draft.header.setdefault("subtitle", "Mean time; shorter is faster")
+    heading = "Mean time; shorter is faster"
+    title = {} if draft.header.setdefault("subtitle", heading) == heading else {"title": heading}
     draft.named("benchmark_count", "count(_benchmarks)")
     if any(timing.part("ok").data is False for timing in shown):
         item["verdict"] = "{{ b.ok }}"
-    title = {"title": f"The first {hole(f'count(_benchmarks{cut})')} of {hole('benchmark_count')}"} if cut else {}
+    title = {"title": f"The first {hole(f'count(_benchmarks{cut})')} of {hole('benchmark_count')}"} if cut else title
     draft.block("bars", [item], **title)
 
 
