@@ -77,7 +77,9 @@ def _left_to_do(project: Root, written: list[str], source: str) -> Iterator[Find
         return
     if not source:
         fix = "set EVICARD_SOURCE in it to git+URL@COMMIT, or to a path in the repository"
-        yield _note("evicard was not installed from a git URL, so the workflow cannot say where it is", WORKFLOW, fix)
+        yield _note(
+            "the workflow needs a git URL for evicard, and this copy came from none that CI can reach", WORKFLOW, fix
+        )
     if not project.exists(".git") and any((folder / ".git").exists() for folder in project.path.parents):
         fix = "move it to the repository's own .github/workflows, and run `evicard -C FOLDER check` in it"
         yield _note("GitHub reads workflows only at the top of a repository", WORKFLOW, fix)
