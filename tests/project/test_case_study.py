@@ -118,6 +118,15 @@ def test_a_new_pin_shows_old_beside_new_and_the_check_says_the_same(case_study):
     assert "values.score: '0.98' -> '0.91'" in result.stdout
 
 
+@pytest.mark.parametrize(("how", "new"), [("--update", "'0.18'"), ("--remove", "(nothing)")])
+def test_a_pin_that_stops_a_card_still_shows_its_values_and_sentences(case_study, how, new):
+    said = case_study.edit("receipts/qa.json", "0.98", "0.18").ok("pin", how, "receipts/qa.json").stdout
+    assert "the card pilot will not build" in said
+    assert f"values.score: '0.98' -> {new}" in said
+    assert "pilot.score reads '0.98'" in said
+    assert "technical" not in said
+
+
 def test_explain_gives_expression_receipt_and_pointer(case_study):
     assert (
         "values.score = 0.98\n      {{ qa.score }}\n      from receipts/qa.json /score"

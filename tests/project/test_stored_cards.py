@@ -140,6 +140,12 @@ def test_verify_refuses_an_expression_that_is_not_the_definitions(reader, case_s
     assert "qa.other" in reader.run("verify", CARD, "--receipts", case_study.path).stdout
 
 
+def test_verify_names_line_endings_as_the_cause_of_another_digest(reader):
+    reader.write("cards/pilot.evidence.json", reader.read("cards/pilot.evidence.json").replace("\n", "\r\n"))
+    result = reader.run("verify", CARD)
+    assert (result.code, "line endings" in result.stdout) == (1, True)
+
+
 def test_verify_refuses_an_edited_or_missing_evidence_file(reader):
     reader.edit("cards/pilot.evidence.json", "{{ qa.score }}", "{{ qa.other }}")
     assert reader.run("verify", CARD, "--format", "json").rules == {"digest"}

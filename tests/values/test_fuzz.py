@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 
 import pytest
-from hypothesis import example, given
+from hypothesis import event, example, given
 from hypothesis import strategies as st
 from support import Project
 
@@ -53,7 +53,12 @@ def grown(inner):
 
 expressions = st.recursive(st.sampled_from(ATOMS), grown, max_leaves=6)
 holes = (st.sampled_from(ATOMS) | expressions).map("{{{{ {} }}}}".format)
-KEYS = {"bars": ["max", "at_least", "at_most"], "line": ["x", "y"]}
+figures = st.sampled_from(["r.n", "r.d", "r.z", "r.neg", "r.g", "round(r.n / 7, 1)"]).map("{{{{ {} }}}}".format)
+verdicts = st.sampled_from(["r.v", "r.w", "r.t", "r.g", "verdict(r.o.b)"]).map("{{{{ {} }}}}".format)
+words = verdicts | st.sampled_from(["Name", "One, two", "", " ", "{{ r.s }} p95"])
+series = st.sampled_from(["{{ r.xs }}", "{{ [r.n, r.g, r.d] }}", "{{ r.e }}"])
+SHARED = ("label", "value", "unit", "verdict", "note")
+FITTING = {"verdict": verdicts, "x": series, "y": series, "max": figures, "at_least": figures, "at_most": figures}
 
 
 @pytest.fixture(scope="module")
@@ -69,18 +74,41 @@ def test_an_expression_gives_json_or_an_error(fuzzed, expression):
         assert json.loads(f"[{shown}]") != []
 
 
-@given(st.sampled_from(["tiles", "gate", "bars", "lineage", "scope", "table", "line"]), st.data())
-def test_a_definition_is_built_and_checks_or_is_refused(fuzzed, kind, data):
-    keys = st.sampled_from(["label", "value", "unit", "verdict", "note", *KEYS.get(kind, [])])
-    items = data.draw(st.lists(st.dictionaries(keys, holes, max_size=3), max_size=2))
-    top = data.draw(st.dictionaries(st.sampled_from(["verdict", "at", "subtitle"]), holes, max_size=1))
-    lines = [f'{key} = "{text}"' for key, text in top.items()] + ["[[block]]", f'type = "{kind}"']
-    lines.append(
-        "items = ["
-        + ", ".join("{" + ", ".join(f'{key} = "{text}"' for key, text in item.items()) + "}" for item in items)
-        + "]"
-    )
-    fuzzed.card("\n".join(lines), RECEIPT)
-    with suppress(evicard.EvicardError):
-        if evicard.build(fuzzed.path).ok:
-            assert evicard.verify("cards/c.svg", fuzzed.path, receipts=".").findings == []
+def toml(data):
+    if isinstance(data, dict):
+        return "{" + ", ".join(f"{key} = {toml(value)}" for key, value in data.items()) + "}"
+    return "[" + ", ".join(map(toml, data)) + "]" if isinstance(data, list) else json.dumps(data)
+
+
+def entries(*keys, **more):
+    """Mostly holes that suit their key, so that many definitions get as far as a card."""
+    optional = {key: st.one_of(*[FITTING.get(key, figures | words)] * 5, holes) for key in (*SHARED, *keys)}
+    return st.fixed_dictionaries({}, optional={**optional, "each": st.just("it in r.rows"), **more})
+
+
+def some(strategy):
+    return st.lists(strategy, min_size=1, max_size=2)
+
+
+best = st.sampled_from(["max", "min"])
+cells = st.lists(figures | words | entries(), min_size=2, max_size=2)
+BLOCKS = {
+    **{kind: {"items": some(entries())} for kind in ("tiles", "gate", "scope")},
+    "bars": {"items": some(entries("max", "at_least", "at_most")), "best": best},
+    "lineage": {"items": some(entries(gates=some(entries())))},
+    "table": {"items": some(entries(cells=cells, best=best))},
+    "line": {"items": some(entries("x", "y"))},
+}
+blocks = st.one_of(st.fixed_dictionaries({"type": st.just(kind), **keys}) for kind, keys in BLOCKS.items())
+
+
+@given(blocks, st.dictionaries(st.sampled_from(["verdict", "at", "subtitle"]), holes, max_size=1))
+def test_a_definition_is_built_and_verifies_or_is_refused(fuzzed, block, top):
+    fuzzed.card("\n".join(f"{key} = {toml(value)}" for key, value in {**top, "block": [block]}.items()), RECEIPT)
+    try:
+        built = evicard.build(fuzzed.path).ok
+    except evicard.EvicardError:
+        built = False
+    event(f"built: {built}")
+    if built:
+        assert evicard.verify("cards/c.svg", fuzzed.path, receipts=".").findings == []

@@ -81,7 +81,8 @@ def finish(
         from evicard.cli import github
         from evicard.project.locating import find_root
 
-        print(*github.annotations([*report.findings, *report.notes], root or find_root().path), sep="\n")
+        for annotation in github.annotations([*report.findings, *report.notes], root or find_root().path):
+            print(annotation)
         github.write_summary([*report.findings, *report.notes], f"evicard: {closing[-1] if closing else 'stopped'}")
     raise typer.Exit(code)
 

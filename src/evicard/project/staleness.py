@@ -11,6 +11,8 @@ from evicard.linter.claims import differences, lines_by_claim, missing, name_of,
 from evicard.project.making import Made, Maker, evidence_path
 from evicard.project.outputs import REBUILD, stored
 
+NOTHING = "(nothing)"
+
 
 def changes(old: Statement, new: Statement, path: str, rule: str, fix: str | None) -> Iterator[Finding]:
     """Each value that differs, old beside new."""
@@ -22,7 +24,7 @@ def changes(old: Statement, new: Statement, path: str, rule: str, fix: str | Non
             message = f"{name_of(claim)}: {_said(was, claim)} -> {_said(claim, was)}"
             yield Finding(rule, message, path, None, fix, related_to(claim))
     for claim in by_id.values():
-        yield Finding(rule, f"{name_of(claim)}: {_said(claim, None)} -> (nothing)", path, None, fix)
+        yield Finding(rule, f"{name_of(claim)}: {_said(claim, None)} -> {NOTHING}", path, None, fix)
     if old.predicate.point_in_time != new.predicate.point_in_time and ("at", None) not in after:
         times = " -> ".join(one.predicate.point_in_time.time for one in (old, new))
         yield Finding(rule, f"the point in time: {times}", path, None, fix)
@@ -30,7 +32,7 @@ def changes(old: Statement, new: Statement, path: str, rule: str, fix: str | Non
 
 def _said(claim: Claim | None, other: Claim | None) -> str:
     if claim is None:
-        return "(nothing)"
+        return NOTHING
     return excerpt(claim.text, 200) + (f" ({claim.verdict})" if other and other.text == claim.text else "")
 
 

@@ -52,6 +52,9 @@ def verify(card: Where, root: Where = ".", *, receipts: Where | None = None, fon
     report = Report(
         drawn.lint(Contract(material=1, text=1, contrast=1.2), own or project_fonts(find_root(root))), cards=1
     )
+    if drawn.digest == statement.digest_of(content.replace(b"\r\n", b"\n")) != statement.digest_of(content):
+        message = "the digest differs only by line endings, as after git's autocrlf"
+        report.add([Finding("digest", message, beside, None, "download the file again, byte for byte")])
     report.add(differences(drawn, stated.predicate, statement.digest_of(content), "its evidence file says", _DISTRUST))
     # A project's own template may leave a value to the description.
     if not drawn.root.findall(".//*[@data-template]"):
