@@ -5,7 +5,7 @@ from functools import partial
 
 from markupsafe import Markup
 
-from evicard.blocks.page import Page, short
+from evicard.blocks.page import NOTHING, Page, short
 from evicard.blocks.scales import implied_unit
 from evicard.evidence.card import Item, Piece
 
@@ -85,7 +85,7 @@ def _span(parts: Sequence[Part]) -> int:
 
 
 def _flow(page: Page, parts: Sequence[Part], x: float, y: float, width: float) -> Markup:
-    drawn, used, bottom = Markup(), 0, y
+    drawn, used, bottom = NOTHING, 0, y
     for needs, draw in parts:
         if used and used + needs > width:
             used, y = 0, bottom

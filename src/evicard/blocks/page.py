@@ -7,6 +7,7 @@ is what gives a block its height.
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache, partial
 from math import ceil
+from typing import Any
 
 from jinja2 import Undefined
 from markupsafe import Markup
@@ -21,9 +22,6 @@ from evicard.typeset.shaping import MONO, Face, Fonts
 from evicard.typeset.wrapping import narrowest, wrap
 
 Words = Piece | str | None
-_NOTHING = Markup()
-# Markup() itself first asks its argument for HTML, which is most of its cost.
-_markup: Callable[[str], Markup] = partial(str.__new__, Markup)
 _blend = lru_cache(256)(blend)
 _MARK_SIZE = 16
 _MARKS = {
@@ -31,6 +29,19 @@ _MARKS = {
     "fail": '<path d="M{x} {y}m-3.75-3.75l7.5 7.5m0-7.5l-7.5 7.5"',
     "gap": '<circle cx="{x}" cy="{y}" r="5.25" stroke-dasharray="1.5 4"',
 }
+
+
+class Drawn(Markup):
+    """What a helper drew. Plain Markup would escape each part again as it is added, which is most of its cost."""
+
+    __slots__ = ()
+
+    def __add__(self, other: Any) -> "Drawn":
+        return str.__new__(Drawn, str.__add__(self, other if type(other) is Drawn else self.escape(other)))
+
+
+_markup: Callable[[str], Markup] = partial(str.__new__, Drawn)
+NOTHING = _markup("")
 
 
 class Style(Struct, frozen=True, gc=False):
@@ -41,7 +52,6 @@ class Style(Struct, frozen=True, gc=False):
     attributes: str
 
 
-@lru_cache(4096)
 def short(number: float) -> str:
     """A coordinate, to a tenth of a pixel."""
     return str(number) if type(number) is int else f"{number:.1f}".removesuffix(".0")
@@ -54,6 +64,7 @@ class Page:
         self.bottom: float = 0
         self._fonts, self._contract = fonts, contract
         self._style = cache(self._new_style)
+        self.line_height, self.drop = cache(self._line_height), cache(self._drop)
 
     def _new_style(
         self, size: float, material: bool, color: str | None, bold: bool, mono: bool, tabular: bool
@@ -79,14 +90,13 @@ class Page:
         tabular: bool = False,
     ) -> Markup:
         """`words` wrapped to `width`, and aligned within it: `left`, `center` or `right`."""
-        if type(words) is not Piece:
+        if words is not None and type(words) is not Piece:
             words = _piece(words)
-        if not words.text:
+        if words is None or not words.text:
             self.y = y
-            return _NOTHING
+            return NOTHING
         claim = words.claim
         style = self._style(size, claim is not None, color, bold, mono, tabular)
-        marks = "" if claim is None else f' data-material="true" data-value="{claim}"'
         drawn = ""
         try:
             for line in wrap(words.text, style.face, width * 1000 / style.size + 0.5):
@@ -94,8 +104,7 @@ class Page:
                     left = x
                     if align != "left":
                         left += (width - style.face.lines[line].advance * style.size / 1000) / (1 + (align == "center"))
-                    place = f'x="{short(left)}" y="{short(y + style.baseline)}"'
-                    drawn += f"<text {place} {style.attributes}{marks}>{escape(line)}</text>\n"
+                    drawn += f"{_opening(left, y + style.baseline, style.attributes, claim)}{escape(line)}</text>\n"
                 y += style.line
         except UnfitError as error:
             raise _naming(error, words) from None
@@ -108,6 +117,8 @@ class Page:
         self, words: Words, size: float = 16, bold: bool = False, mono: bool = False, tabular: bool = False
     ) -> int:
         """The width of `words` if nothing is wrapped."""
+        if words is None:
+            return 0
         if type(words) is not Piece:
             words = _piece(words)
         style = self._style(size, words.claim is not None, None, bold, mono, tabular)
@@ -132,11 +143,11 @@ class Page:
         except UnfitError as error:
             raise _naming(error, words) from None
 
-    def line_height(self, size: float = 16) -> int:
+    def _line_height(self, size: float = 16) -> int:
         """The height of one line that holds a value."""
         return self._style(size, True, None, False, False, False).line
 
-    def drop(self, large: float, small: float = 16) -> int:
+    def _drop(self, large: float, small: float = 16) -> int:
         """How far down text of size `small` must start to share a baseline with text of size `large`."""
         return (
             self._style(large, True, None, False, False, False).baseline
@@ -148,7 +159,7 @@ class Page:
         self.y = y
         if y > self.bottom:
             self.bottom = y
-        return _NOTHING
+        return NOTHING
 
     def rect(self, x: float, y: float, width: float, height: float, fill: str, radius: float = 0) -> Markup:
         self.reach(y + height)
@@ -173,9 +184,7 @@ class Page:
             x, width = x + spare, width - spare
         mark = self.mark(piece.kind, x + _MARK_SIZE / 2 - 1, y + self.line_height() / 2)
         indent = _MARK_SIZE + 4
-        return _markup(
-            "".join((mark, self.text(piece, x + indent, y, width - indent, 16, self.theme.of(piece.kind), True)))
-        )
+        return mark + self.text(piece, x + indent, y, width - indent, 16, self.theme.of(piece.kind), True)
 
     def figure_width(self, item: Item, size: float = 16, bold: bool = True) -> int:
         value = item.value
@@ -209,16 +218,22 @@ class Page:
 
 # The cards of a batch draw the same shapes in the same places again and again.
 @lru_cache(4096)
+def _opening(x: float, y: float, attributes: str, claim: int | None) -> str:
+    marks = "" if claim is None else f' data-material="true" data-value="{claim}"'
+    return f'<text x="{short(x)}" y="{short(y)}" {attributes}{marks}>'
+
+
+@lru_cache(4096)
 def _rect(x: float, y: float, width: float, height: float, fill: str, radius: float) -> Markup:
     corner = f' rx="{short(radius)}"' if radius else ""
     size = f'width="{short(width)}" height="{short(height)}"'
-    return Markup(f'<rect x="{short(x)}" y="{short(y)}" {size}{corner} fill="{escape(fill)}"/>\n')
+    return _markup(f'<rect x="{short(x)}" y="{short(y)}" {size}{corner} fill="{escape(fill)}"/>\n')
 
 
 @lru_cache(4096)
 def _mark(kind: str, x: float, y: float, color: str) -> Markup:
     stroke = f'fill="none" stroke="{escape(color)}" stroke-width="2" stroke-linecap="round" stroke-linejoin="round"'
-    return Markup(f"{_MARKS[kind].format(x=short(x), y=short(y))} {stroke}/>\n")
+    return _markup(f"{_MARKS[kind].format(x=short(x), y=short(y))} {stroke}/>\n")
 
 
 def _piece(words: object) -> Piece:

@@ -1,7 +1,7 @@
 """A card to typeset SVG: a header, a stack of blocks and the footer, with real `<text>`. Height follows content."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from math import ceil
 from typing import TYPE_CHECKING, Any, Final
 
@@ -13,7 +13,7 @@ from evicard.base.text import escape
 from evicard.blocks import frame, grid
 from evicard.blocks.helpers import helpers
 from evicard.blocks.page import Page
-from evicard.blocks.sandbox import SUFFIX, BuiltIn, Sandbox
+from evicard.blocks.sandbox import SUFFIX, Vetted
 from evicard.blocks.theme import theme_of
 from evicard.definitions.settings import NARROW_WIDTH, Settings
 from evicard.evidence.card import Block, Card
@@ -57,7 +57,8 @@ class Templates:
     def __init__(self, sources: Mapping[str, str], own: Mapping[str, str], cache: BytecodeCache | None) -> None:
         """`sources` gives each own template's text by its path, and `own` its path by the block type it draws."""
         self._sources, self.own = sources, own
-        self.built_in = Sandbox(BuiltIn(), cache)
+        environment = Vetted(cache)
+        self.built_in, self.globals = lru_cache(environment.get_template), environment.globals
 
     @cached_property
     def metered(self) -> "Metered":
@@ -95,7 +96,7 @@ class Painter:
             "gate_columns": partial(grid.gate_columns, page),
             **helpers(page),
             "chart": self._chart,
-            **templates.built_in.globals,
+            **templates.globals,
         }
 
     def typeset(self, card: Card, plan: Plan, words: Words) -> bytes:
@@ -130,7 +131,7 @@ class Painter:
     def _block(self, block: Block, plan: Plan) -> str:
         context = {**self._context, "block": block, "items": block.items}
         if (path := self._templates.own.get(block.type)) is None:
-            template = self._templates.built_in.get_template(block.type + SUFFIX)
+            template = self._templates.built_in(block.type + SUFFIX)
             return "".join(template.root_render_func(template.new_context(context, shared=True)))
         from evicard.blocks.own import OwnBlock
 

@@ -1,14 +1,15 @@
 """The Jinja environment of block templates. They see evaluated values and drawing helpers, and nothing else."""
 
 import re
-from functools import partial
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 from types import FunctionType, MethodType
 from typing import Any
 
 import jinja2
-from jinja2 import BaseLoader, BytecodeCache, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2 import BaseLoader, BytecodeCache, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined, nodes
+from jinja2.compiler import CodeGenerator, Frame
 from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context, LoopContext, Macro
 from jinja2.sandbox import SandboxedEnvironment
@@ -47,7 +48,7 @@ _FILTERS += (
     "unique",
     "upper",
 )
-_HELPERS = frozenset({MethodType, partial, FunctionType})
+_HELPERS = frozenset({MethodType, partial, FunctionType, type(cache(len))})
 
 
 class BuiltIn(FileSystemLoader):
@@ -76,8 +77,7 @@ class Sandbox(SandboxedEnvironment):
     def __init__(self, loader: BaseLoader, cache: BytecodeCache | None = None) -> None:
         super().__init__(
             loader=loader,
-            # Built-in templates write only what helpers return, which is escaped already.
-            autoescape=not isinstance(loader, BuiltIn),
+            autoescape=True,
             trim_blocks=True,
             lstrip_blocks=True,
             undefined=StrictUndefined,
@@ -114,3 +114,32 @@ class Sandbox(SandboxedEnvironment):
         if isinstance(__obj, Macro | StrictUndefined) or __obj is Namespace:
             return __context.call(__obj, *args, **kwargs)
         raise SecurityError("only helpers and macros can be called")
+
+
+class _Direct(CodeGenerator):
+    """Compiles attributes and calls to plain Python."""
+
+    def visit_Getattr(self, node: nodes.Getattr, frame: Frame) -> None:
+        self.visit(node.node, frame)
+        self.write(f".{node.attr}")
+
+    def visit_Call(self, node: nodes.Call, frame: Frame, forward_caller: bool = False) -> None:
+        self.visit(node.node, frame)
+        self.write("(")
+        for argument in (*node.args, *node.kwargs):
+            self.visit(argument, frame)
+            self.write(", ")
+        self.write(")")
+
+
+class Vetted(Sandbox):
+    """For the built-in templates alone, which the tests hold to the sandbox, so that a card need not.
+
+    They write only numbers, colours and what helpers return, which is escaped already.
+    """
+
+    code_generator_class = _Direct
+
+    def __init__(self, cache: BytecodeCache | None) -> None:
+        super().__init__(BuiltIn(), cache)
+        self.autoescape = False

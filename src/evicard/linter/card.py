@@ -153,7 +153,7 @@ def _draws(outline: etree._Element, text: etree._Element, glyphs: dict[str, obje
     typeset = f'<svg xmlns="{SVG[1:-1]}"><text {attributes}>{escape(text.text or "")}</text></svg>\n'
     try:
         again = parse(outliner.outline(typeset.encode(), b"g"))
-    except (ValueError, OverflowError):
+    except (KeyError, ValueError, OverflowError):
         return False
     unpainted = text.get("fill-opacity") == "0" and not len(text)
     return unpainted and _drawing(again[0], _glyphs(again)) == _drawing(outline, glyphs)

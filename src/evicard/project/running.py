@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
-from functools import partial
+from functools import cache, partial
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -40,6 +40,7 @@ class Runner:
         self.maker, self.mode, self.summaries = maker, mode, summaries
         self._root = maker.inputs.root
         self._stage = Stage(self._root)
+        self._has_folder = cache(self._root.exists)  # In a first build, no output needs to be looked for.
 
     def run(self, jobs: Sequence[Job]) -> Outcome:
         outcome = Outcome()
@@ -75,7 +76,7 @@ class Runner:
         if self.summaries:
             outcome.summaries.append(made.summary())
         for name, content in made.files.items():
-            if (old := stored(self._root, name)) == content:
+            if (old := stored(self._root, name) if self._has_folder(name.rpartition("/")[0]) else None) == content:
                 continue
             outcome.changed.append(name)
             if self.mode == "check":

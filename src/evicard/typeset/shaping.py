@@ -18,7 +18,7 @@ from evicard.typeset.runs import GlyphTable, Run, composed
 SANS: Final = "Pretendard, sans-serif"
 MONO: Final = "'JetBrains Mono', monospace"
 
-_HANGUL = re.compile("[가-힣]+").fullmatch
+_UNKERNED = re.compile("[가-힣]+|[a-f]*[0-9][0-9a-f:]*").fullmatch
 _BUNDLED = Path(__file__).parent / "fonts"
 _T = TypeVar("_T")
 
@@ -41,7 +41,7 @@ class Face:
 
     def __init__(self, fonts: Sequence[Font], emoji: Font) -> None:
         self._fonts, self._emoji = fonts, emoji
-        self._syllables = Memo(self._shaped, 12_000)
+        self._characters = Memo(self._shaped, 12_000)
         self.words = Memo(self._word, 5000)
         self.lines = Memo(self._line, 1500)
         self.space = self.words[" "].advance
@@ -56,9 +56,9 @@ class Face:
     def _word(self, text: str) -> Run:
         if not text:
             return composed(())
-        # Hangul syllables neither kern nor join, so a new Korean word is made of shapes that are known already.
-        if _HANGUL(text):
-            return composed([*map(self._syllables.__getitem__, text)])
+        # Hangul, integers, times and hashes are set without kerning, so a new one is made of shapes already known.
+        if _UNKERNED(text):
+            return composed([*map(self._characters.__getitem__, text)])
         return self._shaped(text)
 
     def _shaped(self, text: str) -> Run:
