@@ -101,7 +101,9 @@ def _parts(page: Page, item: Item, size: int) -> Iterator[Part]:
         yield 14, partial(_star, page, size)
     if item.value or item.unit:
         yield page.figure_width(item, size), lambda x, y, room: page.figure(item, x, y, room, size)
-    for sign, limit in (("/", item.max), ("≥", item.at_least), ("≤", item.at_most)):
+    # A score between 0 and 1 reads better without `/ 1` between it and its limit.
+    most = None if item.max and item.max.text == "1" and (item.at_least or item.at_most) else item.max
+    for sign, limit in (("/", most), ("≥", item.at_least), ("≤", item.at_most)):
         if limit:
             yield _limit(page, sign, limit, implied_unit(item.value) if not implied_unit(limit) else "", drop)
     if item.verdict:
