@@ -63,7 +63,7 @@ def test_a_typed_number_or_verdict_is_a_finding_at_its_line(project, item):
         *('value = "{{ r.xs[0] * 100 }}"', 'value = "{{ round(r.n / 7, 2) }}"', 'verdict = "{{ r.n >= 40 }}"'),
         *("value = \"{{ 'ok' if r.ok else 'down' }}\"", 'value = "{{ r.n }} m²"'),
         *("verdict = \"{{ ['FAIL', 'PASS'][r.xs[0]] }}\"", 'value = "{{ sum(r.xs, 1 if it > 1 else 0) }}"'),
-        *("verdict = \"{{ 'PASS' if r.ok else 'FAIL' }}\"", 'label = "{% raw {# text"', 'label = "e2e 3D"'),
+        *("verdict = \"{{ 'PASS' if r.ok else 'FAIL' }}\"", 'label = "{% raw {# text"', 'label = "e2e 3D pass@1"'),
     ],
 )
 def test_names_operands_and_listed_literals_may_be_typed(project, item):

@@ -169,6 +169,10 @@ def test_whatever_meets_a_gap_is_a_gap(show, expression):
     one(r.rows, it.id == 'r9').n => 1
     r.rows[-1].id => "r2"
     count(r.rows[:2]) => 2
+    max([r.items ~ '.9', r.items ~ '.10', r.items ~ '.9.1']) => "3.10"
+    sort(['10', '9', r.digits]) => ["0","9","10"]
+    max([r.items ~ '.12', r.items ~ '.11']) => "3.12"
+    max([r.items ~ '0B', r.keys ~ 'B']) => "30B"
     join(map(r.rows, it.n), ' + ') => "2.50 + 1 + 4"
     join(map(r.rows, it.id), ', ', limit=1) => "r10 (+2 more)"
     map(entries(r.scope), it.key) => ["production","a/b"]
@@ -255,6 +259,10 @@ def test_verdicts_follow_three_valued_logic(show, expression, expected):
     agree(r.good, r.near >= r.limit) => /good says PASS
     agree(r.good, r.count) => it is GAP
     max([r.utc, '2026-01-01T00:00:00']) => offset
+    max([r.digits ~ '.5%', r.digits ~ '.25%']) => not a number
+    max([r.items ~ ',200', r.keys ~ '00']) => not a number
+    min([r.items ~ ' s', r.keys ~ ' ms']) => not a number
+    sort([r.digits ~ '.9', r.digits ~ '.10']) => not a number
     r.big ** 99999 => limit
     """),
 )

@@ -7,11 +7,11 @@ _ANSI = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|
 _NEWLINE = re.compile("\r\n?|[\u2028\u2029]")
 _UNSEEN = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
-# Digits joined to Latin letters before them belong to a name (p95, SHA-256, v2.1), as do digits with letters and
-# more digits after them (a hash) and 3D-style initials. A unit or a Korean counter does not make a name.
+# Digits joined to Latin letters before them belong to a name (p95, SHA-256, v2.1, pass@1), as do digits with letters
+# and more digits after them (a hash) and 3D-style initials. A unit or a Korean counter does not make a name.
 _CLAIM = re.compile(
     r"(?P<verdict>(?<![A-Za-z0-9_])(?:PASS(?:ED)?|FAIL(?:ED|URE)?|GAP)(?:_[A-Z0-9]+)*(?![A-Za-z0-9_]))"
-    r"|(?:[A-Za-z]|[23][DF]|\d+[a-f]+\d(?=[\da-f]{3}))\w*?(?![A-Za-z0-9_])(?:[-.]\d\w*?(?![A-Za-z0-9_]))*"
+    r"|(?:[A-Za-z]|[23][DF]|\d+[a-f]+\d(?=[\da-f]{3}))\w*?(?![A-Za-z0-9_])(?:[-.@]\d\w*?(?![A-Za-z0-9_]))*"
     r"|(?P<number>\d+(?:[.,]\d+)*)"
 )
 

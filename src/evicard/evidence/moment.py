@@ -8,8 +8,8 @@ from evicard.evidence.ledger import value_of
 from evicard.evidence.statement import PointInTime
 from evicard.receipts.capture import captured_at
 from evicard.receipts.receipt import Receipt
-from evicard.values.comparing import instant
 from evicard.values.operands import wrong_type
+from evicard.values.ordering import instant
 
 _YEAR = re.compile(r"(?<!\d)(19|20)\d\d")
 _WITH_OFFSET = re.compile(r"(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d)(:\d\d)?(?:[.,]\d+)? ?(?:([Zz])|([-+]\d\d):?(\d\d))")

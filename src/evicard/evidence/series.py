@@ -8,9 +8,9 @@ from evicard.base.findings import UsageError
 from evicard.base.text import plural
 from evicard.evidence.card import Item, Piece, Point, Series
 from evicard.evidence.ledger import Ledger, value_of
-from evicard.values.comparing import sort_keys
 from evicard.values.model import Number, Value, sources_of
 from evicard.values.operands import fault, list_of, number_of, text_of, wrong_type
+from evicard.values.ordering import sort_keys
 from evicard.values.rounding import rounded
 
 _BUCKETS = 200

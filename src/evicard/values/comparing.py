@@ -4,14 +4,13 @@ import operator
 import re
 import unicodedata
 from collections.abc import Callable, Hashable
-from datetime import datetime
 from typing import Any, TypeAlias
 
-from evicard.base.files import natural
 from evicard.base.findings import EvicardError, excerpt
 from evicard.values.arithmetic import NUMBERS
 from evicard.values.model import Value, Verdict, exact, sources_of
 from evicard.values.operands import describe, fault, is_gap, key_in, list_of, number_of, where_from, wrong_type
+from evicard.values.ordering import instant, sort_keys
 from evicard.values.rounding import Test
 from evicard.values.scope import Scope
 from evicard.values.verdicts import BUILT_IN, PLAIN, folded
@@ -28,18 +27,8 @@ _TESTS: dict[str, tuple[Test, Test]] = {
 }
 """By Jinja's names: each test, and the same with its sides swapped."""
 
-# Python alone would read the name 2026-01-01_10-15 as ten o'clock, fifteen hours west.
-_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:\s*$|[Tt ]\d\d(?::?\d\d|$))")
 _NUMERIC = re.compile(r"\s*[-+]?\d+(\.\d+)?\s*")
 _OWN_MEANING = {"error", "skipped", "timeout", "not_run"}
-
-
-def instant(text: str) -> datetime | None:
-    """An ISO 8601 date or time, or None for other text."""
-    try:
-        return datetime.fromisoformat(text.strip().upper()) if _TIME.match(text) else None
-    except ValueError:
-        return None
 
 
 def relation(name: str, left_is_figure: bool = True, right_is_figure: bool = True) -> Relation:
@@ -187,18 +176,3 @@ def _members(whole: Value, scope: Scope) -> set[object] | None:
         members = set(data) if kinds == {int} else set(map(_composed, data)) if kinds == {str} else None
         scope.invariant[key] = members, whole  # Holding the list keeps its id from being used again.
     return scope.invariant[key][0]  # type: ignore[no-any-return]
-
-
-def sort_keys(values: list[Value]) -> list[Any]:
-    """Keys that order numbers by size, times as instants, and other text naturally."""
-    if not all(type(value.data) is str for value in values):
-        return [number_of(value) for value in values]
-    moments = [instant(value.data) for value in values]
-    if not all(moments):
-        if values and all(_NUMERIC.fullmatch(value.data) for value in values):
-            number_of(values[0])  # Refuses: as text, 0.9 would sort before 0.10.
-        return [natural(value.data) for value in values]
-    if len({moment.tzinfo is None for moment in moments if moment}) > 1:
-        message = "a time with an offset cannot be compared with one that has none"
-        raise fault("type", message, sources_of(values), "write every time with its offset")
-    return moments

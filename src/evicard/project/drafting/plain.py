@@ -6,7 +6,7 @@ from typing import Any
 
 from evicard.project.drafting.draft import Draft, Item, hole, member
 from evicard.project.drafting.editor import Editor, is_number, tidy
-from evicard.values.comparing import instant
+from evicard.values.ordering import instant
 
 Keys = tuple[str, ...]
 

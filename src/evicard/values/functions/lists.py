@@ -6,11 +6,12 @@ from typing import Any
 from evicard.base import limits
 from evicard.base.findings import UsageError
 from evicard.values.arithmetic import divide, total
-from evicard.values.comparing import identity, sort_keys
+from evicard.values.comparing import identity
 from evicard.values.functions.display import whole_number
 from evicard.values.functions.registry import function
 from evicard.values.model import Source, Value, merged, sources_of
 from evicard.values.operands import fault, is_gap, list_of, number_of, text_of, wrong_type
+from evicard.values.ordering import sort_keys
 from evicard.values.scope import Compiled, Scope
 
 
@@ -30,8 +31,8 @@ class Visit:
             return iter(self.elements)
         results = self._scope.apply(self._each, self.elements)
         for element, result in zip(self.elements, results, strict=True):
-            for source in result.sources:
-                if not _within(source, element) and source not in self._sources:
+            for source in () if result.sources is element.sources else result.sources:
+                if source not in self._sources and not _within(source, element):
                     self._cite(source)
         return iter(results)
 
