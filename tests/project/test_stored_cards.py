@@ -51,6 +51,12 @@ def covered(root, text):
     etree.SubElement(text.getparent(), SVG + "rect", width="300", height="200", fill="#fff")
 
 
+def only_the_text_is_shown(root, text):
+    group = etree.SubElement(text.getparent(), SVG + "g", visibility="hidden")
+    group.extend([text.getprevious(), text])
+    text.set("visibility", "visible")
+
+
 def no_footer(root, text):
     root.remove(root.find(SVG + "g[@data-footer]"))
 
@@ -67,6 +73,9 @@ VISIBLE_EDITS = [
     (with_tree(stray_glyph), "forged"),
     (with_tree(lambda root, text: text.getprevious().set("opacity", "0")), "forged"),
     (with_tree(lambda root, text: text.set("font-size", "8")), "forged"),
+    (lambda project: project.edit(CARD, "<defs>", "<defs><style>use + use { display: none }</style>"), "forged"),
+    (lambda project: project.edit(CARD, "<svg", '<?xml-stylesheet href="hide.css"?><svg'), "forged"),
+    (with_tree(only_the_text_is_shown), "forged"),
     (with_tree(covered), "covered"),
     (with_tree(no_footer), "footer"),
 ]

@@ -6,18 +6,22 @@ from copy import deepcopy
 
 from lxml import etree
 from msgspec import Struct
+from msgspec.structs import replace
 
 from evicard.base.findings import Finding, UnfitError, excerpt
 from evicard.base.text import escape
 from evicard.blocks.frame import BADGE, DIGEST, TIME
+from evicard.blocks.subset import SHAPES
 from evicard.definitions.settings import NARROW_WIDTH, Contract
-from evicard.linter.document import SVG, parse
+from evicard.linter.document import SVG, name_of, parse
 from evicard.linter.svg import lint_svg
 from evicard.typeset.outlines import Outliner
 from evicard.typeset.shaping import Fonts
 
 _REBUILD = "a card is not edited by hand: change its definition or receipt, and run `evicard build`"
 _STYLE = ("font-size", "font-weight", "font-family", "font-variant", "fill")
+_ON_TEXT = frozenset({"x", "y", "fill-opacity", "textLength", *_STYLE})
+_ELEMENTS = frozenset(SVG + name for name in (*SHAPES, "title", "desc", "defs", "use", "text"))
 
 
 class Declared(Struct):
@@ -44,14 +48,12 @@ class StoredCard:
 
     def contract(self, contract: Contract) -> Contract:
         """The narrow variant is shown, and so judged, at a phone's width."""
-        from msgspec.structs import replace
-
         narrow = self.root.get("data-evicard", "").removesuffix(".dark").endswith(".narrow")
         return replace(contract, width=NARROW_WIDTH) if narrow else contract
 
     def lint(self, contract: Contract, fonts: Fonts) -> list[Finding]:
         try:
-            findings = [*self._footer(), *self._forged(fonts)]
+            findings = [*self._footer(), *self._forged(fonts), *self._strangers()]
             return findings + lint_svg(self.typeset(), contract, self.path, fonts=fonts)
         except UnfitError as error:
             return error.at(self.path).findings
@@ -91,6 +93,22 @@ class StoredCard:
                     "forged", "the card draws a glyph that no text declares", self.path, use.sourceline, _REBUILD
                 )
                 return
+
+    def _strangers(self) -> Iterator[Finding]:
+        """The contract is judged on the declared text, so nothing may be there that treats the outlines otherwise."""
+        elements = (*self.root.itersiblings(preceding=True), *self.root.iterdescendants(), *self.root.itersiblings())
+        for element in elements:
+            if what := _stranger(element):
+                message = f"the card holds {what}, which evicard never draws"
+                yield Finding("forged", message, self.path, element.sourceline, _REBUILD)
+                return
+
+
+def _stranger(element: etree._Element) -> str | None:
+    if element.tag not in _ELEMENTS:
+        return f"<{name_of(element)}>" if isinstance(element.tag, str) else "a processing instruction"
+    keys = element.keys() if element.tag == SVG + "text" else ()
+    return next((f"a text with {key!r}" for key in keys if key not in _ON_TEXT and key[:5] != "data-"), None)
 
 
 def stored_card(content: bytes, path: str) -> StoredCard | None:
