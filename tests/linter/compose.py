@@ -34,6 +34,8 @@ HAZARDS = (
     "clip-path:inset(0 60% 0 0)",
     "animation:fade 1s both paused",
     "translate:900px",
+    "rotate:30deg;scale:.8 1.2;translate:20px -9px",
+    "font-variant:small-caps",
     "filter:drop-shadow(3px 3px 2px #0006)",
 )
 
@@ -42,7 +44,10 @@ _VEILS = (' opacity=".15"', ' fill-opacity=".6"', ' filter="drop-shadow(6px 6px 
 
 
 class Figure:
-    """`svg` is the file, and `tight` the attributes in it that change the width of the token."""
+    """`svg` is the file, and `tight` the attributes in it that change the width of the token.
+
+    A `hollow` token has a stroke and no fill.
+    """
 
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
@@ -50,6 +55,7 @@ class Figure:
         self.defs = '<mask id="dim"><rect x="-900" y="-900" width="1800" height="1800" fill="#222"/></mask>'
         self.names = 0
         self.tight = ""
+        self.hollow = False
         self.family = self.pick(*FAMILIES)
         self.papers, self.inks = self.pick((LIGHT, DARK), (LIGHT, DARK), (DARK, LIGHT))
         self.svg = self._root()
@@ -165,6 +171,9 @@ class Figure:
             stroke = self.pick(*self.papers, *self.inks)
             own |= {"stroke": stroke, "stroke-width": f"{size * self.between(0, 0.4):.2f}"}
             own["paint-order"] = self.pick("stroke", "normal")
+        elif self.maybe(0.03):
+            own |= {"fill": "none", "stroke": self.pick(*self.inks), "stroke-width": f"{size * 0.09:.2f}"}
+            self.hollow = True
         if self.maybe(0.12):
             adjust = self.pick("spacing", "spacingAndGlyphs")
             self.tight = self.pick(
@@ -174,7 +183,7 @@ class Figure:
         marked = f'data-material="true" {self.tight}'
         if self.maybe(0.6):
             return f"<text {self._styled(own, 't')} {marked}>{TOKEN}</text>\n"
-        move = self.pick("", "", f'dx="{self.between(-1.5, 1)}em"', 'x="0" dy="1.2em"', 'baseline-shift="super"')
+        move = self.pick("", "", f'dx="{self.between(-1.5, 1)}em"', 'x="1%" dy="1.2em"', 'baseline-shift="super"')
         inner = self._styled({"font-size": self.pick("1em", "120%", "0.8em")})
         before, after = (f'<tspan class="o">{self.pick("", word)}</tspan>' for word in ("tests ", " ran"))
         span = f"<tspan {inner} {move} {marked}>{TOKEN}</tspan>"
@@ -226,6 +235,12 @@ class Figure:
         self.defs += f'<{kind} id="{name}" {place}>{stops}</{kind}>'
         return f"url(#{name})"
 
+    def _pattern(self, colour: str) -> str:
+        name = self.name()
+        tile = f'<rect width="6" height="9" fill="{colour}" opacity="{self.pick(1, 0.2)}"/>'
+        self.defs += f'<pattern id="{name}" width="9" height="9" patternUnits="userSpaceOnUse">{tile}</pattern>'
+        return f"url(#{name})"
+
     def _outline(self, scale: float, paint: str) -> str:
         x, y, w, h = (scale * self.between(*ends) for ends in ((-110, 20), (-60, 10), (30, 220), (15, 110)))
         rule, flags = self.pick("evenodd", "nonzero"), self.pick("00", "01", "1 0", "1,1")
@@ -245,7 +260,7 @@ class Figure:
         while self.maybe(chance):
             colours = self.papers if self.maybe(0.6) else self.inks
             colour = self._gradient(colours) if self.maybe(0.15) else self.pick(*colours)
-            paint = f'fill="{colour}"'
+            paint = f'fill="{self._pattern(colour) if self.maybe(0.08) else colour}"'
             if self.maybe(0.35):
                 paint = f'fill="none" stroke="{colour}" stroke-width="{self.pick(1.5, 3, 24)}" '
                 paint += self.pick(

@@ -34,13 +34,13 @@ def restyled(svg: str, css: str) -> str:
     return svg.replace("</style>", f"{strong}</style>", 1)
 
 
-def variants(svg: str, tight: str = "") -> dict[str, str]:
+def variants(svg: str, tight: str, hollow: bool) -> dict[str, str]:
     halo = re.search('paint-order(:|=")stroke', svg)  # A stroke under the glyphs is their background.
     far, loose = (restyled(each, BARE % MARK + AFAR) for each in (svg, svg.replace(tight, "")))
     return {
         "whole": svg,
         "without": restyled(svg, MARK + "{fill:transparent" + ";stroke:none" * (not halo) + "}"),
-        "alone": restyled(svg, BARE % MARK),
+        "alone": restyled(svg, BARE % MARK + (MARK + "{fill:none;stroke:#000}") * hollow),
         "others": restyled(svg, BARE % ".o"),
         "far": far,
         "dot": loose.replace(TOKEN, "●"),
@@ -51,9 +51,9 @@ class Chromium:
     def __init__(self, page) -> None:
         self._page, self._dots = page, {}
 
-    def measure(self, svg: str, tight: str, scheme: str, pages: list[list[int]]) -> dict:
+    def measure(self, svg: str, tight: str, scheme: str, pages: list[list[int]], hollow: bool = False) -> dict:
         self._page.emulate_media(color_scheme=scheme)
-        return self._page.evaluate(MEASURE, {"variants": variants(svg, tight), "pages": pages})
+        return self._page.evaluate(MEASURE, {"variants": variants(svg, tight, hollow), "pages": pages})
 
     def dot(self, svg: str, family: str) -> dict:
         """The spread of the probe's round glyph at 100 px in this font, from which any other size follows."""
@@ -72,7 +72,7 @@ class Chromium:
             schemes = {scheme: [page] for scheme, page in PAGES.items()}
         wrong, size = set(), None
         for scheme, pages in schemes.items():
-            seen = self.measure(figure.svg, figure.tight, scheme, pages)
+            seen = self.measure(figure.svg, figure.tight, scheme, pages, figure.hollow)
             if not (seen["far"] and seen["dot"] and seen.get("contrast")):
                 return {"unseen"}, None
             unit = self.dot(figure.svg, figure.family)
@@ -126,7 +126,7 @@ def chromium():
 )
 def test_the_browser_probe_sees_each_kind_of_fault(chromium, change, wrong):
     figure = Figure(0)
-    figure.family, figure.tight = FAMILIES[0], ""
+    figure.family, figure.tight, figure.hollow = FAMILIES[0], "", False
     figure.svg = (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 600 240" font-family="sans-serif" font-size="20">'
         "<style>@media (prefers-color-scheme:dark){.dusk{fill:#ddd}}</style>"

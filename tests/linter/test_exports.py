@@ -63,6 +63,13 @@ def test_text_that_cannot_be_read_comes_with_the_exporters_setting(name, advice)
     assert advice in findings((EXPORTS / f"{name}.svg").read_bytes(), LENIENT)[0].fix
 
 
+def test_one_label_drawn_as_shapes_is_found_beside_real_text():
+    """matplotlib writes a label that has a path effect as paths, whatever `svg.fonttype` is."""
+    labels = '<g id="text_1"><text y="50">43</text></g><g id="%s"><path d="M99 99h9v9z"/></g>'
+    assert rules(labels % "patch_2") == set()
+    assert rules(labels % "text_2") == {"unverifiable"}
+
+
 def test_on_a_heat_map_only_the_label_of_the_dark_cell_fails():
     [finding] = findings((EXPORTS / "matplotlib-heat-map.svg").read_bytes(), LENIENT)
     assert finding.message.startswith("'99'")

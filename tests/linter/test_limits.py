@@ -1,5 +1,6 @@
 """Odd and oversized files get a finding, never a traceback; ordinary encodings and large figures are read."""
 
+import gzip
 import random
 from pathlib import Path
 
@@ -24,6 +25,7 @@ MARKERS = '<marker id="n{1}"><path d="M0 0h1" marker-start="url(#n{0})" marker-e
 ENTITY = '<!DOCTYPE svg [<!ENTITY a "43">]>'
 REFUSED = {
     "not well-formed": (b"", GOOD[:-3], b"\x89PNG\r\n"),
+    "gzip": (gzip.compress(GOOD),),
     "not SVG": (b"<svg/>", b"<html/>"),
     "entit": (
         ENTITY.encode() + GOOD,

@@ -15,10 +15,19 @@ PANEL = 'x="60" y="60" width="140" height="70"'
 RAMP = '<linearGradient id="g"><stop stop-color="#fff"/><stop offset="1"/></linearGradient>'
 ARROW = '<marker id="m" markerWidth="40" markerHeight="20" refY="10" orient="auto"><path d="M0 0l40 10L0 20"/></marker>'
 SHADOW = '<filter id="f"><feDropShadow flood-opacity=".2"/></filter><filter id="b"><feGaussianBlur/></filter>'
+GRID = '<pattern id="p" width="9" height="9" patternUnits="userSpaceOnUse">%s</pattern>'
+TILED = '<rect width="200" height="200" fill="url(#p)"/>'
+NOTE = '<text x="@" y="100" font-size="20" %s>note</text>'
 MASK = '<mask id="m" maskUnits="userSpaceOnUse"><rect %s/></mask>' + token('mask="url(#m)"')
 
 CASES = {
     "size": {
+        "scale property": (token('style="scale:@"'), "1.2", ".5"),
+        "long shorthand": (token('style="font:italic small-caps condensed 550 @/2 Arial"'), "xxx-large", "x-small"),
+        "shorthand with a sum": (token("style='font:calc(@ / 2)\"Arial\"'"), "30px", "20px"),
+        "numeral features": (token("style='font-feature-settings:\"tnum\" 1;font-size:@'"), "20px", "8px"),
+        "negated query": ("<style>@media not @{text{font-size:8px}}</style>" + T, "screen", "print"),
+        "selection": ("<style>text@{font-size:8px}</style>" + T, "::selection", ""),
         "skew": (token('transform="skewX(@)"'), "10", "60"),
         "monospace default": ('<text x="9" y="50" font-size="80%" font-family="@">43</text>', "Arial", "monospace"),
         "variable fallback": (token('style="font-size:var(--a, var(--b, @))"'), "20px", "8px"),
@@ -42,10 +51,13 @@ CASES = {
         "no size": (token('transform="scale(@)"'), "1", "0"),
         "unknown parent": (f"<@>{T}</@>", "g", "blink"),
         "unused symbol": ('<symbol id="s"><text y="50">43</text></symbol><use href="#@"/>', "s", "t"),
+        "hidden original": (f'<g display="none">{token("""id="t" """)}</g><use href="#@"/>', "t", "u"),
         "switch": (f"<switch>@{T}</switch>", "", "<g/>"),
         "empty viewport": (f'<svg width="@">{T}</svg>', "300", "0"),
     },
     "contrast": {
+        "pattern": (GRID % '<path d="M0 0h9" stroke="#000" opacity="@"/>' + TILED + T, ".1", ".9"),
+        "hollow text": (token('fill="none" stroke="@"'), "#000", "#ccc"),
         "the limit": (token('fill="@"'), "#767676", "#777777"),
         "pill corner": (f'<rect x="97" y="82" width="90" height="60" rx="@"/>{LIGHT}', "4", "30"),
         "abutting bars": (f'<path d="M0 0h120v200H0z"/><path d="M@ 0h99v200h-99z"/>{LIGHT}', "120", "130"),
@@ -63,6 +75,8 @@ CASES = {
         "relative colour": (token('fill="color(from @ srgb calc(1 - r) 0 0)"'), "#fff", "#000"),
     },
     "overflow": {
+        "percentage": (token('x="@%" y="50%" text-anchor="middle"'), "50", "99"),
+        "translate property": (token('style="scale:.9;translate:@px 0"'), "460", "470"),
         "wide font": (token('x="546" font-family="@"'), "Arial", "sans-serif"),
         "Korean": (token('x="@"', "도구 99개"), "500", "530"),
         "descender": (token('y="199"', "@"), "43", "4g"),
@@ -80,6 +94,12 @@ CASES = {
             "120",
             "126",
         ),
+        "clipped clip": (
+            '<clipPath id="d"><rect width="@" height="200"/></clipPath>'
+            f'<clipPath id="c" clip-path="url(#d)"><rect {PANEL}/></clipPath>' + token('clip-path="url(#c)"'),
+            "200",
+            "120",
+        ),
         "plain mask": (MASK % 'width="@" height="200" fill="#fff"', "200", "120"),
     },
     "covered": {
@@ -88,6 +108,7 @@ CASES = {
         "line": (f'{T}<path d="M0 @L300 0" stroke="#000"/>', "100", "160"),
         "arrow head": (f'{ARROW}{T}<path d="M@ 92L80 92" marker-end="url(#m)"/>', "85", "9"),
         "clipped cover": (f'{T}<svg width="@"><rect {PANEL}/></svg>', "90", "130"),
+        "hollow flood": (token('fill="none" stroke="#000" stroke-width="@"'), "4", "4.2"),
         "flood": (token('stroke="#000" stroke-width="@"'), "1", "9"),
     },
     "overlap": {
@@ -123,7 +144,21 @@ CASES = {
         "filter": (SHADOW + f'<g filter="url(#@)"><rect {PANEL} fill="#eee"/>{T}</g>', "f", "b"),
         "grey mask": (MASK % 'width="200" height="200" fill="@"', "#fff", "#888"),
         "picture behind": (f'<image {PANEL} href="data:,"/><rect {PANEL} fill="@"/>{T}', "#eee", "#eeec"),
-        "pattern": (f'<pattern id="p"/><rect width="@" height="200" fill="url(#p)"/>{T}', "50", "200"),
+        "pattern": (GRID % "<@/>" + TILED + T, "line", "image"),
+        "patterned text": (GRID % "" + token('fill="@"'), "#000", "url(#p)"),
+        "keyframes": (
+            '<style>@keyframes k{to{@}}circle{animation:k 1s}</style><circle r="9"/>' + T,
+            "opacity:0",
+            "r:200px",
+        ),
+        "conditional shape": ('<style>@media (min-width:9px){circle{@}}</style><circle r="9"/>' + T, "fill:red", "r:9"),
+        "reduced motion": ("<style>@media (prefers-reduced-motion){*{animation:@}}</style>" + T, "none", "k 1s"),
+        "unknown em": ('<circle r="9@" font-size="2vw"/>' + T, "px", "em"),
+        "unknown stroke": (f'<path d="M0 @h300" stroke="oklch(50% 0 0)"/>{T}', "20", "92"),
+        "blurred neighbour": (f'{T}<circle cx="200" cy="90" r="9" style="filter:opacity(1) blur(@px)"/>', "5", "20"),
+        "vertical neighbour": (T + NOTE % 'writing-mode="tb"', "260", "200"),
+        "turned neighbour": (T + NOTE % 'rotate="30"', "260", "200"),
+        "small capitals": (token('font-variant="small-caps"', "43 @"), "MS", "ms"),
         "script": (T + "<@/>", "metadata", "script"),
         "handler": (token('@="f()"'), "onclick", "onload"),
         "text on a path": (token("", "<@>43</@>"), "tspan", "textPath"),
@@ -131,7 +166,8 @@ CASES = {
         "editor notes": (token('style="@"'), "-inkscape-font-specification:Arial;line-height:1.2", "zoom:.5"),
         "outline": (f'{T}<rect width="9" height="9" style="outline:@"/>', "none", "200px solid #fff"),
         "copy moved by CSS": (f'<defs><g id="a">{T}</g></defs><use href="#a" style="@"/>', "fill:#111", "x:900px"),
-        "hollow text": (token('stroke="#000" fill-opacity="@"'), "1", "0"),
+        "thin hollow text": (token('stroke="#000" stroke-width="@" fill-opacity="0"'), "1", ".9"),
+        "dashed hollow text": (token('stroke="#000" fill="none" stroke-dasharray="@"'), "none", "1 9"),
         "bad path": (f'{T}<path d="M0 0L9 9@"/>', "", " 9"),
     },
 }
@@ -141,7 +177,7 @@ def filled(template: str, filling: str) -> str:
     """The hole is an `@` that does not start an at-rule."""
     head, *rest = template.split("@")
     return head + "".join(
-        ("@" if part.startswith(("media", "layer", "font-face")) else filling) + part for part in rest
+        ("@" if part.startswith(("media", "layer", "font-face", "keyframes")) else filling) + part for part in rest
     )
 
 
@@ -155,7 +191,7 @@ def test_one_change_breaks_one_rule(rule, name):
 @pytest.mark.parametrize(
     "declaration",
     [
-        *("font-size-adjust: 0.1", "scale: 0.2", "font-size: 1vw", "animation: a 1s", "mix-blend-mode: screen"),
+        *("font-size-adjust: 0.1", "scale: 1 1 2", "font-size: 1vw", "animation: a 1s", "mix-blend-mode: screen"),
         *("filter: blur(3px)", "writing-mode: vertical-rl", "fill: oklch(90% 0 0)", "text-decoration: line-through"),
     ],
 )

@@ -61,6 +61,8 @@ def scene_of(root: Element, contract: Contract, terms: Terms, pages: tuple[Colou
         walker.draw(root, "root", {}, frame)
     finally:
         _MEMORY.count(walker.learnt)
+    if walker.with_text:
+        leftovers.excuse_originals(scene)
     if walker.skipped or not scene.exact:
         leftovers.add_undrawn(root, scene, terms, walker.with_text)
     if not scene.exact:

@@ -7,8 +7,9 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from evicard.linter import properties, units, variables
+from evicard.linter.geometry import IDENTITY, multiply
 from evicard.linter.properties import ATTRIBUTES, NEUTRAL, READ, SIZES
-from evicard.linter.style import INITIAL, NOT_INHERITED, Declaration, Style
+from evicard.linter.style import DOUBT, INITIAL, NOT_INHERITED, Declaration, Style
 from evicard.linter.units import UnknownError
 
 Attributes: TypeAlias = tuple[tuple[str, str], ...]
@@ -22,12 +23,14 @@ _FIRST = ("color-scheme", "font-size", "color")  # Other values are read in term
 _DROPPED = re.compile(r"|undefined|null|NaN|\d+\.")  # Exporters write these, and they are valid for no property.
 _WIDE = ("inherit", "initial", "unset")
 _FONT = re.compile(
-    r"(?P<leading>(?:(?:normal|italic|oblique|bold|bolder|lighter|[1-9]00)\s+){0,4})"
-    r"(?P<size>[\d.]+(?:[a-z]+|%)|[a-z-]+|calc\([^/]*?\))(?:\s*/\s*(?:normal|[\d.]+[a-z%]*))?\s+"
+    r"(?P<leading>(?:(?:normal|italic|oblique|small-caps|bold|bolder|lighter|[1-9]\d\d|(?:semi-)?condensed)\s+){0,4})"
+    r"(?P<size>[\d.]+(?:[a-z]+|%)|[a-z-]+|(?:calc|min|max|clamp)\((?:[^()]|\([^()]*\))*\))"
+    r"""(?:\s*/\s*(?:normal|[\d.]+[a-z%]*))?(?:\s+|(?=["']))"""
     r"""(?P<family>(?:"[^"]*"|'[^']*'|[^\W\d][\w -]*|-[a-z][\w-]*)(?:\s*,\s*(?:"[^"]*"|'[^']*'|-?[^\W\d][\w -]*))*)"""
 )
-_MONOSPACE_SIZES = dict(zip(SIZES, (9, 10, 12, 13, 16, 20, 26), strict=True))
-_FONT_PARTS = ("font-style", "font-variant", "font-weight", "font-size", "font-family")
+_MONOSPACE_SIZES = dict(zip(SIZES, (9, 10, 12, 13, 16, 20, 26, 39), strict=True))
+_FONT_PARTS = ("font-style", "font-variant", "font-variant-caps", "font-weight", "font-size", "font-family")
+_INDIVIDUAL = ("scale", "rotate", "translate")  # Each applies around those before it, and `transform`.
 
 
 def computed(parent: Style, attributes: Iterable[tuple[str, str]], matched: tuple[Declaration, ...] = ()) -> Style:
@@ -53,8 +56,11 @@ def _computed(parent: Style, attributes: Attributes, matched: tuple[Declaration,
     if "transform" in values and "transform" not in from_css:
         _transform_attribute(style, values.pop("transform"))
     values |= from_css
+    individual = [(name, values.pop(name)) for name in _INDIVIDUAL if name in values]
     for name in sorted(values, key=lambda name: name not in _FIRST or _FIRST.index(name) - 9):
         _apply(style, parent, name, values[name])
+    for name, value in individual:
+        _transform_further(style, name, value)
     _settle_size(style, parent, values.get("font-size", "inherit").lower())
     return style
 
@@ -74,6 +80,8 @@ def _longhands(declarations: list[tuple[str, str]], style: Style) -> Iterator[tu
         value = variables.substituted(written, style.variables.get)
         if name == "font":
             yield from _font(value)
+        elif name == "font-variant" and value.lower() == "small-caps":
+            yield "font-variant-caps", value
         elif name == "marker":
             yield from ((f"marker-{place}", value) for place in ("start", "mid", "end"))
         elif name == "background":
@@ -87,10 +95,11 @@ def _font(value: str) -> Iterable[tuple[str, str]]:
         return [(part, value) for part in _FONT_PARTS]
     if not (found := _FONT.fullmatch(value.lower())):
         return [("font", value)]
-    words = [word for word in found["leading"].split() if word != "normal"]
+    words = [word for word in found["leading"].split() if word != "normal" and not word.endswith("condensed")]
+    caps = "small-caps" if "small-caps" in words else "normal"
     slants = [word for word in words if word in ("italic", "oblique")] or ["normal"]
-    weights = [word for word in words if word not in slants] or ["normal"]
-    parts = " ".join(slants), "normal", " ".join(weights), found["size"], found["family"]
+    weights = [word for word in words if word not in (*slants, caps)] or ["normal"]
+    parts = " ".join(slants), "normal", caps, " ".join(weights), found["size"], found["family"]
     return zip(_FONT_PARTS, parts, strict=True)
 
 
@@ -101,6 +110,13 @@ def _transform_attribute(style: Style, value: str) -> None:
         style.doubt = f'transform="{value[:60]}"'
 
 
+def _transform_further(style: Style, name: str, value: str) -> None:
+    try:
+        style.transform = multiply(units.individual(name, value), style.transform or IDENTITY)
+    except UnknownError:
+        style.doubt = f"{name}: {value[:60]}"
+
+
 def _apply(style: Style, parent: Style, name: str, value: str) -> None:
     if "(" in value:
         style.external += tuple(url for url in properties.URL.findall(value) if not url.startswith(("#", "data:")))
@@ -109,24 +125,36 @@ def _apply(style: Style, parent: Style, name: str, value: str) -> None:
             field, read = READ[name]
             if value.lower() not in _WIDE:
                 setattr(style, field, read(value, style))
+            elif name == "transform" and value.lower() == "inherit":
+                raise UnknownError  # The parent's matrix holds its individual transforms too.
             elif value.lower() != "unset":
                 setattr(style, field, getattr(parent if value.lower() == "inherit" else INITIAL, field))
         elif name in properties.GEOMETRY:
             style.css_geometry += ((name, value),)
         elif properties.BOX.fullmatch(name):
             style.css_box = style.css_box if {*value.split()} <= {"0", "0px", "none", "auto"} else f"{name}: {value}"
-        elif name not in NEUTRAL or value.lower() not in (*NEUTRAL[name].split(), *_WIDE):
-            _require_harmless(name)
+        elif name.startswith(DOUBT):
+            setattr(style, _doubt_of(name.removeprefix(DOUBT), style), value)
+        elif not _is_inert(name, value):
+            raise UnknownError
     except UnknownError:
-        setattr(style, _doubt_of(name), f"{name}: {value[:60]}" if name != "?" else value)
+        setattr(style, _doubt_of(name, style), f"{name}: {value[:60]}")
+        if name == "stroke":
+            style.stroke = INITIAL.fill  # Some paint, so that the doubt has the stroke's extent.
 
 
-def _require_harmless(name: str) -> None:
-    if not properties.HARMLESS.fullmatch(name):
-        raise UnknownError
+def _is_inert(name: str, value: str) -> bool:
+    if name in NEUTRAL:
+        return value.lower() in _WIDE or properties.is_neutral(name, value)
+    return bool(properties.HARMLESS.fullmatch(name))
 
 
-def _doubt_of(name: str) -> str:
+def _doubt_of(name: str, style: Style) -> str:
+    """The narrowest doubt that covers whatever value the property has."""
+    if name == "stroke" or (name in ("animation", "animation-name") and not style.keyframes_move):
+        return "paint_doubt"
+    if properties.GLYPHS.fullmatch(name):
+        return "glyph_doubt"
     if name in properties.TEXT or name in properties.NEUTRAL_TEXT or name.startswith(("font", "text-")):
         return "text_doubt"
     return "paint_doubt" if name in properties.PAINT or name in properties.NEUTRAL_PAINT else "doubt"

@@ -37,14 +37,15 @@ def _displayed(reference: str, name: str, survey: Survey, budget: Budget) -> Ele
     return element
 
 
-def _clip(reference: str, frame: Frame, survey: Survey, budget: Budget) -> tuple[Clip, ...]:
+def _clip(reference: str, frame: Frame, survey: Survey, budget: Budget, *, nested: bool = False) -> tuple[Clip, ...]:
     element = _displayed(reference, "clipPath", survey, budget)
     style = survey.sure_style_of(element)
-    if style.clip_path:
+    if style.clip_path and (style.transform or nested):
         raise UnknownError("it is clipped itself")
+    outer = _clip(style.clip_path, frame, survey, budget, nested=True) if style.clip_path else ()
     inside = Frame(frame.terms, style, frame.transformed(style), frame.viewport)
     parts = tuple(part for child in element for part in _clip_part(child, inside, survey))
-    return (Clip(f"the clip path {reference}", parts),)
+    return *outer, Clip(f"the clip path {reference}", parts)
 
 
 def _clip_part(element: Element, parent: Frame, survey: Survey, *, used: bool = False) -> Iterator[Shape]:

@@ -9,17 +9,16 @@ import tinycss2
 
 from evicard.linter.calc import split
 from evicard.linter.document import Element
-from evicard.linter.properties import HARMLESS, URL
-from evicard.linter.style import Declaration
+from evicard.linter.properties import COLOURING, HARMLESS, TEXT, URL, is_neutral
+from evicard.linter.style import DOUBT, Declaration
 from evicard.linter.units import NUMBER
 
-DOUBT = "?"
-"""In place of a property: the value names something that is not understood."""
-
-_SCHEME = re.compile(r"(?:(?:only )?(?:screen|all) and )?\( ?prefers-color-scheme ?: ?(light|dark) ?\)")
+_SCHEME = re.compile(r"(?:(?:only )?(?:screen|all) and )?\( ?prefers-color-scheme ?: ?(light|dark|no-preference) ?\)")
 _LIGHT_DARK = re.compile(r"\( ?color ?: ?light-dark\(#\w{3,6}, ?#\w{3,6}\) ?\)")  # draw.io asks; browsers have it.
 _UNMATCHED = re.compile(":(any-link|link|lang|dir)", re.IGNORECASE)  # cssselect2 reads these as HTML does.
-_INERT_RULES = ("charset", "keyframes", "-webkit-keyframes", "page")
+_INERT_RULES = ("charset", "page")
+_INERT_PARTS = re.compile(r"::(selection|before|after|marker|placeholder|-webkit-scrollbar[\w-]*)$", re.IGNORECASE)
+"""Pseudo-elements that SVG text does not have, or has only once the reader acts."""
 _CONDITIONAL_RULES = ("layer", "supports", "container")
 _NEEDS_UNIT = ("font-size", "letter-spacing", "word-spacing")
 
@@ -43,13 +42,17 @@ def _written(tokens: list[Any]) -> str:
 
 def _applies(queries: str, dark: bool) -> bool | None:
     """Whether a media query list holds on a screen, or None if that depends on more than the colour scheme."""
-    answers: set[bool | None] = set()
-    for query in map(str.strip, queries.lower().split(",")):
-        if scheme := _SCHEME.fullmatch(query):
-            answers.add((scheme[1] == "dark") == dark)
-        else:
-            answers.add({"all": True, "screen": True, "only screen": True, "print": False}.get(query))
+    answers = {_holds(query.strip(), dark) for query in queries.lower().split(",")}
     return True if True in answers else None if None in answers else False
+
+
+def _holds(query: str, dark: bool) -> bool | None:
+    plain = query.removeprefix("not ")
+    if scheme := _SCHEME.fullmatch(plain):
+        answer: bool | None = scheme[1] == ("dark" if dark else "light")
+    else:
+        answer = {"all": True, "screen": True, "only screen": True, "print": False}.get(plain)
+    return answer if answer is None or plain == query else not answer
 
 
 class Sheets:
@@ -60,6 +63,7 @@ class Sheets:
 
         self.external: list[tuple[Element, str]] = []
         self.doubts: list[tuple[Element, str]] = []
+        self.keyframes_move = False
         self._dark = dark
         self._document, self._copies = Matcher(), Matcher()
         self._matched: dict[Element, dict[Element, tuple[Declaration, ...]]] = {}
@@ -104,6 +108,9 @@ class Sheets:
             self._rules(element, inner, doubt)
         elif name in _CONDITIONAL_RULES:
             self._rules(element, inner, f"@{name} {prelude}".strip())
+        elif name in ("keyframes", "-webkit-keyframes"):
+            changed = {each[0] for step in inner if step.type == "qualified-rule" for each in _effective(step.content)}
+            self.keyframes_move |= not changed <= {*COLOURING}
         elif name == "import" and "data:" not in prelude[:12]:
             self.external.append((element, next(iter(URL.findall(prelude)), prelude.strip("\"'"))))
         elif name == "font-face":
@@ -117,24 +124,40 @@ class Sheets:
     def _rule(self, element: Element, rule: Any, doubt: str | None) -> None:
         from cssselect2 import SelectorError, compile_selector_list
 
-        declarations = [_checked(one) for one in _declarations(rule.content) if not HARMLESS.fullmatch(one[0])]
-        if not declarations:
+        declarations = _effective(rule.content)
+        parts = [part for part in split(rule.prelude, ",") if not _INERT_PARTS.search(_written(part))]
+        if not (declarations and parts):
             return
         if (DOUBT, "a nested CSS rule", True) in declarations:
             self.doubts.append((element, "a nested CSS rule"))
         try:
             if _UNMATCHED.search(_written(rule.prelude)):
                 raise SelectorError
-            selectors = [(_written(part), compile_selector_list(part)[0]) for part in split(rule.prelude, ",")]
+            selectors = [(_written(part), compile_selector_list(part)[0]) for part in parts]
         except (SelectorError, NotImplementedError, SyntaxError):
             self.doubts.append((element, f"the selector '{_written(rule.prelude)[:60]}'"))
             return
         doubt = doubt or next((f"the selector '{text}'" for text, one in selectors if one.pseudo_element), None)
-        payload = [(DOUBT, doubt, True)] if doubt else declarations
+        if len(parts) < len(split(rule.prelude, ",")):  # A browser that lacks one part drops the whole rule.
+            doubt = doubt or f"the selector '{_written(rule.prelude)[:60]}'"
+        payload = _in_doubt(declarations, doubt) if doubt else declarations
         for text, selector in selectors:
             self._document.add_selector(selector, payload)
             if ":root" not in text:
                 self._copies.add_selector(selector, payload)
+
+
+def _effective(content: Any) -> list[Declaration]:
+    return [_checked(one) for one in _declarations(content) if not HARMLESS.fullmatch(one[0])]
+
+
+def _in_doubt(declarations: list[Declaration], doubt: str) -> list[Declaration]:
+    """Declarations that may or may not apply. Stopping an animation only leaves what is judged anyway."""
+    return [
+        (DOUBT + name * (name in COLOURING or name in TEXT or name == "font"), doubt, True)
+        for name, value, _ in declarations
+        if not (name.startswith("animation") and is_neutral(name, value))
+    ]
 
 
 def _checked(declaration: Declaration) -> Declaration:

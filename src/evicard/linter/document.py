@@ -27,6 +27,8 @@ def parse(source: bytes) -> Element:
     if len(source) > limits.SOURCE_BYTES:
         raise refusal(f"the file is past the limit of {limits.SOURCE_BYTES // 2**20} MiB", fix="simplify the figure")
     has_prolog = not source.startswith(b"<svg")
+    if has_prolog and source.startswith(b"\x1f\x8b"):
+        raise refusal("the file is compressed with gzip", fix="unpack it, or export it again as .svg, not .svgz")
     if has_prolog and b"<!ENTITY" in source.replace(b"\0", b""):
         raise refusal("the file declares XML entities", fix=_NO_ENTITIES)
     try:
@@ -35,7 +37,9 @@ def parse(source: bytes) -> Element:
         message = f"the file is not well-formed XML: {error.msg}"
         raise UnfitError("unverifiable", message, None, error.lineno or None, "export it again as plain SVG") from None
     if root.tag != SVG + "svg":
-        raise refusal("the root element is not SVG", root, f'start the file with <svg xmlns="{SVG[1:-1]}">')
+        raise refusal(
+            "the root element is not SVG, or lacks its xmlns", root, f'start the file with <svg xmlns="{SVG[1:-1]}">'
+        )
     if has_prolog and root.getroottree().docinfo.doctype:
         _refuse_declarations(root)
     return root

@@ -27,6 +27,14 @@ from evicard.linter.survey import Survey
 from evicard.linter.units import UnknownError
 
 _FIGMA_SHADOW = re.compile(r"(?:0 0 0 0 [\d.]+ ){3}0 0 0 [\d.]+ 0")
+_RECOLOURING = re.compile(r"(?:brightness|contrast|grayscale|hue-rotate|invert|opacity|saturate|sepia)\([^()]*\)")
+_BLUR = re.compile(r"blur\(([^()]+)\)")
+
+
+def _spread(style: Style) -> float | None:
+    """How far CSS functions that only blur and recolour paint outside their content."""
+    rest = _RECOLOURING.sub("", str(style.filter).lower())
+    return None if _BLUR.sub("", rest).strip() else 3 * sum(map(style.length, _BLUR.findall(rest)))
 
 
 def _shadow_function(style: Style) -> tuple[list[Colour], float] | None:
@@ -99,6 +107,8 @@ class Filter:
             return mapped_box(matrix, self._frame.area(self._given))
         if content[0] > content[2]:
             return content
+        if self._element is None and (spread := _spread(self._frame.style)) is not None:
+            return grown(content, spread * scales(matrix)[1])
         if self._element is None or not (back := inverse(matrix)):
             return ANYWHERE
         left, top, right, bottom = mapped_box(back, content)

@@ -22,7 +22,7 @@ def read_foreign(element: Element, frame: Frame, scene: Scene, matched: _Matched
     judged = False
     for owner, content, style, sized in _texts(element, frame.style, matched, True, 0):
         least = least_size(frame.terms, style, bool(MATERIAL.search(content)))
-        known = sized and not (frame.hidden or style.doubt or style.text_doubt)
+        known = sized and not (frame.hidden or style.doubt or style.text_doubt or style.glyph_doubt)
         size = style.size * scales(frame.matrix)[0] if known else None
         scene.add_text(
             owner, Text(content, least, size, style.size, hidden=frame.hidden, doubt=None if frame.hidden else FOREIGN)

@@ -40,6 +40,15 @@ def add_undrawn(root: Element, scene: Scene, terms: Terms, with_text: list[Eleme
             scene.add_text(element, Text(f"<{name_of(element)}>", terms.material, doubt=OUTLINES))
 
 
+def excuse_originals(scene: Scene) -> None:
+    """A text that one `<use>` shows is not hidden, though its original or another copy is."""
+    drawn = [*zip(scene.text_elements, scene.texts, strict=True)]
+    shown = {(element, text.content) for element, text in drawn if text.least is not None and not text.hidden}
+    for number, (element, text) in enumerate(drawn):
+        if text.hidden and (element, text.content) in shown:
+            scene.texts[number] = Text(text.content, None, hidden=text.hidden)
+
+
 def _is_switch(element: Element) -> bool:
     return element.tag == SVG + "switch"
 
@@ -56,14 +65,18 @@ def add_outlines(root: Element, scene: Scene, terms: Terms) -> None:
         return
     for element in root.iter(SVG + "g", SVG + "use", SVG + "path"):
         name = element.get("id", "")
-        matplotlib = _EXPORTED_TEXT.fullmatch(name) and element.find(f".//{SVG}use") is not None
-        inkscape = name.startswith("text") and element.get("aria-label") and element.find(f".//{SVG}text") is None
-        if matplotlib or inkscape or href_of(element).startswith("#glyph"):
+        matplotlib = _EXPORTED_TEXT.fullmatch(name) and len(element)
+        inkscape = name.startswith("text") and element.get("aria-label")
+        if href_of(element).startswith("#glyph") or ((matplotlib or inkscape) and not _has_text(element)):
             scene.doubts.append((element, f"the figure has {OUTLINES}, whose size cannot be measured"))
             return
     drawing = next(root.iter(SVG + "path", SVG + "image"), None)
     if not scene.texts and drawing is not None:
         scene.doubts.append((drawing, f"the figure has no text element, and {OUTLINES} cannot be measured"))
+
+
+def _has_text(element: Element) -> bool:
+    return element.find(f".//{SVG}text") is not None
 
 
 def add_handlers(root: Element, scene: Scene) -> None:

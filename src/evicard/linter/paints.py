@@ -6,17 +6,20 @@ from math import hypot
 from msgspec import Struct
 
 from evicard.base.colour import luminance
-from evicard.linter import units
-from evicard.linter.colours import Colour, faded
+from evicard.linter import paths, units
+from evicard.linter.colours import CLEAR, Colour, faded, over
 from evicard.linter.document import SVG, Element, href_of
 from evicard.linter.frame import Frame
 from evicard.linter.geometry import IDENTITY, Box, Matrix, Polygon, bounds, inverse, mapped, multiply
 from evicard.linter.scene import Flat, Paint
-from evicard.linter.style import PaintValue
+from evicard.linter.style import PaintValue, Style
 from evicard.linter.survey import Survey
 from evicard.linter.units import UnknownError
 
 _GRADIENTS = ("linearGradient", "radialGradient")
+_PLAIN = frozenset(SVG + name for name in ("rect", "circle", "ellipse", "line", "polyline", "polygon", "path"))
+_TILE = 4
+"""The most shapes in a pattern."""
 _SAMPLES = 8
 """Colours taken between two stops: enough that none can slip between samples at a legible contrast."""
 
@@ -54,7 +57,12 @@ class Gradient(Struct, frozen=True):
 def paint_of(value: PaintValue, alpha: float, frame: Frame, survey: Survey, box: Box | None) -> Paint | None:
     """None if nothing is painted. `box` is the element's own bounding box, where that is known."""
     if isinstance(value, str) and value != "currentcolor":
-        return _gradient(value, alpha, frame, survey, box) if alpha else None
+        if not alpha:
+            return None
+        target = survey.target(value)
+        if box and target is not None and target.tag == SVG + "pattern":
+            return _pattern(target, alpha, survey)
+        return _gradient(value, alpha, frame, survey, box)
     colour = faded(frame.style.colour_of(value), alpha)
     return Flat((colour,)) if colour[3] else None
 
@@ -64,6 +72,32 @@ def plain_luminance(paint: Paint, frame: Frame) -> float:
     if isinstance(paint, Flat) and paint.possible[0][3] == 1 and not frame.layers:
         return luminance(paint.possible[0])
     return 0
+
+
+def _pattern(pattern: Element, alpha: float, survey: Survey) -> Paint:
+    """Where each shape of the tile falls is not followed, so any stack of them may be anywhere."""
+    plain = all(shape.tag in _PLAIN and not survey.sure_style_of(shape).is_linked for shape in pattern)
+    if href_of(pattern) or len(pattern) > _TILE or not plain:
+        raise UnknownError("a <pattern> that is more than a few plain shapes")
+    stacks = {CLEAR: None}
+    for shape in pattern:
+        coats = _coats(shape, survey.sure_style_of(shape))
+        stacks |= {over(coat, below): None for below in stacks for coat in coats if coat[3]}
+    return Flat(tuple(faded(stack, alpha) for stack in stacks))
+
+
+def _coats(shape: Element, style: Style) -> list[Colour]:
+    """The colours that a shape of a pattern may put on one point."""
+    fill = CLEAR if _is_straight(shape) else faded(style.colour_of(style.fill), style.fill_opacity)
+    stroke = faded(style.colour_of(style.stroke), style.stroke_opacity)
+    both = over(fill, stroke) if style.stroke_first else over(stroke, fill)
+    return [faded(coat, style.opacity) for coat in dict.fromkeys((fill, stroke, both))]
+
+
+def _is_straight(shape: Element) -> bool:
+    if shape.tag == SVG + "path":
+        return all(len(contour.points) <= 2 for contour in paths.path(shape.get("d", ""), 1))
+    return shape.tag == SVG + "line"
 
 
 def _gradient(reference: str, alpha: float, frame: Frame, survey: Survey, box: Box | None) -> Paint | None:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 # Stroke widths, in ems.
 _HAIRLINE = 0.02
 """Enough to colour a glyph."""
+_OUTLINE = 1 - 1e-9
+"""The stroke, in shown pixels, that can draw a glyph with no fill in its full colour."""
 _KEPT = 24
 """Texts remembered for one place."""
 
@@ -32,6 +34,8 @@ class Pen(Struct, gc=False):
     inks: tuple[Paint, ...] = ()
     luminance: float = 0
     halo: Paint | None = None
+    stroked: bool = False
+    """Whether one of the inks is a stroke."""
     hidden: str | None = None
     doubt: str | None = None
     lines: "Memo[Run] | None" = None
@@ -52,7 +56,9 @@ def _pen(frame: Frame, survey: Survey) -> Pen:
     style, (a, b, c, d, _, _) = frame.style, frame.matrix
     size = style.size * scales(frame.matrix)[0]
     mirrored = "a mirroring transform" if a * d < b * c else None
-    if not frame.hidden and (doubt := style.doubt or style.text_doubt or style.paint_doubt or mirrored):
+    if not frame.hidden and (
+        doubt := style.doubt or style.text_doubt or style.glyph_doubt or style.paint_doubt or mirrored
+    ):
         return Pen(size, doubt=doubt)
     unseen = f"visibility is {style.visibility}" if style.visibility != "visible" else None
     if hidden := frame.hidden or unseen or ("its size is 0" if size < 1e-9 else None):
@@ -62,7 +68,8 @@ def _pen(frame: Frame, survey: Survey) -> Pen:
     except UnknownError as error:
         return Pen(size, doubt=f"its paint ({error})")
     spaced = style.letter_spacing or style.word_spacing or style.shift or any(baseline_drop(style))
-    if pen.inks and not (spaced or style.stroke or b or c or a < 0 or style.case != "none" or style.direction != "ltr"):
+    recast = style.case != "none" or style.small_caps or style.direction != "ltr"
+    if pen.inks and not (spaced or recast or style.stroke or b or c or a < 0):
         pen.lines = face_of(style, frame.terms.fonts).lines if frame.terms.fonts else None
     return pen
 
@@ -72,14 +79,14 @@ def _inked(size: float, frame: Frame, survey: Survey) -> Pen:
     fill = paint_of(style.fill, style.fill_opacity * frame.alpha, frame, survey, None)
     width = stroke_ems(frame)
     stroke = paint_of(style.stroke, style.stroke_opacity * frame.alpha, frame, survey, None)
-    if stroke and width and not fill:
-        return Pen(size, doubt="a stroke without a fill")
+    if stroke and width and not fill and (style.dashed or width * size < _OUTLINE or width < _HAIRLINE):
+        return Pen(size, doubt="a thin or dashed stroke without a fill")
     if fill and stroke and width and style.stroke_first:
         return Pen(size, (fill,), plain_luminance(fill, frame), halo=stroke)
     inks = tuple(filter(None, (fill, stroke if width >= _HAIRLINE else None)))
     if not inks:
         return Pen(size, hidden="it has no fill" if style.fill is None else "its opacity is 0")
-    return Pen(size, inks, plain_luminance(inks[0], frame) if len(inks) == 1 else 0)
+    return Pen(size, inks, plain_luminance(inks[0], frame) if len(inks) == 1 else 0, stroked=inks[-1] is stroke)
 
 
 def stroke_ems(frame: Frame) -> float:

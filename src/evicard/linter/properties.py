@@ -14,6 +14,8 @@ Reader: TypeAlias = Callable[[str, Style], object]
 
 URL = re.compile(r"""url\(\s*["']?\s*([^"')]*?)\s*["']?\s*\)""", re.IGNORECASE)
 SIZES = {"xx-small": 9, "x-small": 10, "small": 13, "medium": 16, "large": 18, "x-large": 24, "xx-large": 32}
+SIZES["xxx-large"] = 48
+_NUMERALS = {"normal", "none", "tabular-nums", "proportional-nums", "lining-nums", "oldstyle-nums", "slashed-zero"}
 _DISPLAYS = "inline block inline-block flex inline-flex grid table table-cell table-row list-item inline-table"
 _BASELINES = (
     "auto alphabetic baseline middle central hanging mathematical ideographic "
@@ -99,7 +101,12 @@ def _stroke_first(text: str, _: Style) -> bool:
     return order.index("stroke") < order.index("fill")
 
 
-_TABULAR = _flag("tabular-nums", "normal none lining-nums proportional-nums slashed-zero oldstyle-nums")
+def _tabular(text: str, _: Style) -> bool:
+    words = {*text.lower().split()}
+    if not words <= _NUMERALS:
+        raise UnknownError
+    return "tabular-nums" in words
+
 
 # Each table maps a property to its field of `Style` and its reader. The table says what an unread value puts in doubt.
 TEXT: dict[str, tuple[str, Reader]] = {
@@ -107,8 +114,9 @@ TEXT: dict[str, tuple[str, Reader]] = {
     "font-family": ("family", lambda text, _: text.lower()),
     "font-weight": ("weight", _weight),
     "font-style": ("italic", _flag("italic oblique", "normal")),
-    "font-variant": ("tabular", _TABULAR),
-    "font-variant-numeric": ("tabular", _TABULAR),
+    "font-variant": ("tabular", _tabular),
+    "font-variant-numeric": ("tabular", _tabular),
+    "font-variant-caps": ("small_caps", _flag("small-caps", "normal")),
     "text-anchor": ("anchor", _word("start middle end")),
     "direction": ("direction", _word("ltr rtl")),
     "letter-spacing": ("letter_spacing", _spacing),
@@ -173,30 +181,43 @@ def read_background(style: Style) -> Colour:
         raise UnknownError(f"the background '{style.background}'") from None
 
 
-# These are understood only with a value that does nothing, or nothing that harms.
+# These are understood only with a value that does nothing, or nothing that harms. Each has a pattern of those.
+_FEATURE = r"""["'](tnum|pnum|lnum|zero|kern|liga|clig|calt|case|ss\d\d|cv\d\d)["']( ?(0|1|on|off))?"""
 NEUTRAL_TEXT = {
     "font-size-adjust": "none",
-    "font-stretch": "normal 100% condensed semi-condensed",
-    "font-variant-caps": "normal",
+    "font-stretch": "normal|100%|(semi-)?condensed",
     "font-variant-position": "normal",
     "font-variant-alternates": "normal",
     "font-variant-east-asian": "normal",
-    "font-feature-settings": "normal 'tnum' \"tnum\"",
+    "font-feature-settings": f"normal|{_FEATURE}( ?, ?{_FEATURE})*",
     "font-variation-settings": "normal",
-    "writing-mode": "horizontal-tb lr lr-tb",
+    "writing-mode": "horizontal-tb|lr|lr-tb",
     "text-orientation": "mixed",
     "glyph-orientation-vertical": "auto",
-    "unicode-bidi": "normal embed isolate",
-    "text-decoration": "none underline",
-    "text-decoration-line": "none underline",
+    "unicode-bidi": "normal|embed|isolate",
+    "text-decoration": "none( solid .*)?|underline",
+    "text-decoration-line": "none|underline",
     "text-shadow": "none",
 }
-NEUTRAL_PAINT = {"color-interpolation": "auto srgb", "mask-image": "none", "mix-blend-mode": "normal", "clip": "auto"}
-NEUTRAL_PLACE = dict.fromkeys(("animation", "animation-name", "scale", "rotate", "translate", "offset-path"), "none")
-NEUTRAL = NEUTRAL_TEXT | NEUTRAL_PAINT | NEUTRAL_PLACE | {"outline": "none 0"}
+NEUTRAL_PAINT = {"color-interpolation": "auto|srgb", "mask-image": "none", "mix-blend-mode": "normal", "clip": "auto"}
+NEUTRAL_PLACE = dict.fromkeys(("animation", "animation-name", "offset-path"), "none")
+NEUTRAL = NEUTRAL_TEXT | NEUTRAL_PAINT | NEUTRAL_PLACE | {"outline": "none|0"}
+
+GLYPHS = re.compile(
+    "font-(variant.*|feature-settings|variation-settings|stretch|style|weight)|text-decoration(-line)?|writing-mode"
+    "|(dominant|alignment)-baseline"
+)
+"""Whatever their value, text stays within its own length of where it would be."""
+COLOURING = ("opacity", "fill", "fill-opacity", "stroke-opacity", "visibility", "color", "stop-color", "stop-opacity")
+"""Whatever their value, nothing moves or grows."""
+
+
+def is_neutral(name: str, value: str) -> bool:
+    return name in NEUTRAL and bool(re.fullmatch(NEUTRAL[name], value.lower()))
+
 
 GEOMETRY = frozenset(("x", "y", "width", "height", "cx", "cy", "r", "rx", "ry"))
-BOX = re.compile("(margin|padding|border)(-.*)?|box-shadow")
+BOX = re.compile("(margin|padding|border)(-.*)?|box-shadow|top|left|right|bottom")
 HARMLESS = re.compile(
     r"-inkscape-.*|inkscape-.*|solid-(color|opacity)|enable-background|isolation|lighting-color"
     r"|(shape|text|color)-rendering|color-interpolation-filters|stroke-dashoffset|-(webkit|moz-osx)-font-smoothing"
@@ -204,7 +225,9 @@ HARMLESS = re.compile(
     r"|cursor|pointer-events|(-\w+-)?user-select|touch-action|transition(-.*)?|will-change|outline-offset"
     r"|line-height|text-(align|indent|overflow|wrap|wrap-mode)|vertical-align|word-(wrap|break)|overflow-wrap"
     r"|inline-size|shape-(inside|padding|margin)|block-progression|(max|min)-(width|height)|box-sizing"
-    r"|position|z-index|(align|justify)-(items|content|self)|flex(-.*)?"
+    r"|position|z-index|(align|justify)-(items|content|self)|flex(-.*)?|(row-|column-)?gap"
+    r"|font-(smooth|display)|(-\w+-)?(text-size|(print|forced)-color)-adjust|-webkit-tap-highlight-color|hyphens"
+    r"|animation-(delay|direction|duration|fill-mode|iteration-count|play-state|timing-function)"
 )
 """Editors' notes, hints, and page layout that does not apply inside an SVG image."""
 

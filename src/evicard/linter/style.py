@@ -12,6 +12,8 @@ PaintValue: TypeAlias = Colour | str | None
 """A colour, `currentcolor`, the target of a `url()`, or None for no paint."""
 Declaration: TypeAlias = tuple[str, str, bool]
 """A property, its value, and whether it is important."""
+DOUBT = "?"
+"""Before a property, or alone for any: the value names something not understood that may set it."""
 
 
 class Style(Struct, eq=False):
@@ -19,6 +21,8 @@ class Style(Struct, eq=False):
 
     dark: bool = False
     """Whether the reader prefers a dark scheme."""
+    keyframes_move: bool = False
+    """Whether any `@keyframes` of the file changes more than colour and opacity."""
     variables: dict[str, str] = {}
     schemes: str = "normal"
     material: bool = False
@@ -31,6 +35,7 @@ class Style(Struct, eq=False):
     weight: float = 400
     italic: bool = False
     tabular: bool = False
+    small_caps: bool = False
     anchor: str = "start"
     direction: str = "ltr"
     letter_spacing: float = 0
@@ -79,9 +84,11 @@ class Style(Struct, eq=False):
     flood_opacity: float = 1
     css_geometry: tuple[tuple[str, str], ...] = ()
     css_box: str | None = None
-    """A margin, border, padding or box shadow, which only the root has."""
+    """An offset, margin, border, padding or box shadow, which only the root has."""
     external: tuple[str, ...] = ()
 
+    glyph_doubt: str | None = None
+    """Names what may change the glyphs of text below here, or turn them, while they stay near their place."""
     text_doubt: str | None = None
     """Names what may change the size, place or look of text below here. Shapes are unaffected."""
     paint_doubt: str | None = None
@@ -105,6 +112,8 @@ class Style(Struct, eq=False):
         return bool(paints or self.has_markers or self.clip_path or self.mask or self.filter or self.external)
 
     def length(self, text: str, whole: float | None = None) -> float:
+        if self.text_doubt and "em" in text.lower():
+            raise units.UnknownError(self.text_doubt)
         return units.length(text, self.size, self.root_size or self.size, whole)
 
     def colour_of(self, paint: PaintValue) -> Colour:

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from evicard.linter.cascade import computed
 from evicard.linter.document import SVG, Element, href_of, name_of, refusal
+from evicard.linter.properties import COLOURING
 from evicard.linter.scene import Named
-from evicard.linter.style import Declaration, Style
+from evicard.linter.style import DOUBT, Declaration, Style
 from evicard.linter.units import UnknownError
 
 if TYPE_CHECKING:
@@ -20,7 +21,6 @@ COPIES = 50_000
 _ANIMATIONS = ("animate", "set", "animateTransform", "animateMotion", "animateColor", "discard")
 _LOADERS = ("image", "feImage", "use", "script", "link", "img", "iframe", "object", "embed", "video", "audio")
 _NOTABLE = tuple("{*}" + name for name in ("style", "foreignObject", *_ANIMATIONS, *_LOADERS))
-_BOUNDED = ("opacity", "fill", "fill-opacity", "stroke-opacity", "visibility", "color")  # These move nothing.
 _XHTML = "{http://www.w3.org/1999/xhtml}"
 _STYLES = (SVG + "style", _XHTML + "style")
 
@@ -70,10 +70,10 @@ class Survey:
     def _animate(self, element: Element, name: str) -> None:
         target = self.target(href_of(element)) if href_of(element) else element.getparent()
         changed = element.get("attributeName", "")
-        bounded = changed in _BOUNDED and name in ("animate", "set")
+        bounded = changed in COLOURING and name in ("animate", "set")
         if target is not None:
             self.plain = False
-            doubt = (changed, f"animated by <{name}>", True) if bounded else ("?", f"animation by <{name}>", True)
+            doubt = DOUBT + changed * bounded, f"animation by <{name}>", True
             self._animated[target] = tuple(sorted({*self._animated.get(target, ()), doubt}))
 
     @cached_property
@@ -111,7 +111,7 @@ class Survey:
 
     def style_of(self, element: Element) -> Style:
         """The style of an element where it stands, as for a gradient, a clip path or a marker."""
-        style = _START[self.dark]
+        style = _START[self.dark, bool(self.sheets and self.sheets.keyframes_move)]
         for each in (*reversed([*element.iterancestors()]), element):
             if each not in self._styles:
                 self._styles[each] = computed(style, each.items(), self.matched(each))
@@ -161,7 +161,7 @@ def _own_weight(element: Element) -> int:
     return 1 + len(element.get("d") or element.get("points") or "") // 400 + len(element.text or "") // 100
 
 
-_START = {dark: Style(dark=dark) for dark in (False, True)}
+_START = {(dark, move): Style(dark, move) for dark in (False, True) for move in (False, True)}
 
 
 def too_deep(element: Element) -> Exception:

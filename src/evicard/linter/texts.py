@@ -1,13 +1,24 @@
 """`<text>` elements as the runs that they paint, each with what the contract asks of it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
 from evicard.linter.document import SVG, Element, name_of
 from evicard.linter.frame import Frame
-from evicard.linter.geometry import Box, corners, grown, keeps_axes, mapped, mapped_box, multiply, scales
+from evicard.linter.geometry import (
+    ANYWHERE,
+    Box,
+    corners,
+    grown,
+    keeps_axes,
+    mapped,
+    mapped_box,
+    multiply,
+    scales,
+    union,
+)
 from evicard.linter.layout import Block, Run, Span
 from evicard.linter.metrics import OVERHANG
 from evicard.linter.paths import rounded_box
@@ -39,40 +50,41 @@ class TextReader:
         self._scene, self._survey, self._enter = scene, survey, enter
         self._block = Block()
         self._doubt: str | None = None
+        self._turned: str | None = None
 
     def read(self, element: Element, frame: Frame) -> None:
         self._gather(element, frame, 0, 0)
         runs = self._block.finished()
-        whole = "".join(run.text for run in runs)
-        marks = {place for found in MATERIAL.finditer(whole) for place in range(*found.span())}
-        leasts = {
-            run.start: least_size(
-                frame.terms, run.frame.style, not marks.isdisjoint(range(run.start, run.start + len(run.text)))
-            )
-            for run in runs
-        }
+        leasts = _leasts(runs, frame)
         # One run that cannot be measured moves the others.
-        doubt = self._doubt or next(
-            filter(None, (run.frame.style.doubt or run.frame.style.text_doubt for run in runs)), None
-        )
-        if not doubt or frame.hidden:
-            try:
+        doubt = self._doubt or _first(run.frame.style.doubt or run.frame.style.text_doubt for run in runs)
+        near, box = self._turned or _first(map(_glyph_doubt, runs)), ANYWHERE
+        try:
+            if frame.hidden or not (doubt or near):
                 self._add(runs, leasts)
                 return
-            except UnknownError as error:
-                doubt = str(error)
-        for run in runs:
-            if run.text.strip():
-                self._scene.add_text(run.element, Text(run.text, leasts[run.start], doubt=doubt))
-        if whole.strip() and all(least is None for least in leasts.values()):
-            self._scene.add_shape(element, in_doubt(frame, doubt))
+            if not doubt:
+                box = _vicinity(self._block.laid_out(runs), frame)
+        except UnknownError as error:
+            doubt = str(error)
+        self._add_unread(element, runs, leasts, in_doubt(frame, doubt or near or "", box))
+
+    def _add_unread(self, element: Element, runs: list[Run], leasts: dict[int, float | None], extent: Shape) -> None:
+        """A text in doubt is a finding if it is judged, and otherwise a hazard to those that it may reach."""
+        written = [run for run in runs if run.text.strip()]
+        for run in written:
+            self._scene.add_text(run.element, Text(run.text, leasts[run.start], doubt=extent.doubt))
+        if written and all(leasts[run.start] is None for run in written):
+            self._scene.add_shape(element, extent)
 
     def _gather(self, element: Element, frame: Frame, rise: float, depth: int) -> None:
         if depth > DEPTH:
             raise too_deep(element)
         span, rise = Span(element, frame, self._block.count), rise + frame.style.shift
-        if element.tag == SVG + "textPath" or element.get("rotate", "0").strip("0 ,."):
-            self._doubt = "<textPath>" if element.tag == SVG + "textPath" else "the attribute rotate"
+        if element.tag == SVG + "textPath":
+            self._doubt = "<textPath>"
+        if element.get("rotate", "0").strip("0 ,."):
+            self._turned = "the attribute rotate"
         if element.tag != SVG + "a":
             self._block.spans.append(span)
         self._block.add(element.text or "", element, frame, rise)
@@ -103,6 +115,35 @@ class TextReader:
             self._scene.add_text(element, text)
 
 
+def _leasts(runs: list[Run], frame: Frame) -> dict[int, float | None]:
+    """The size asked of each run, by its start. A verdict word may span several."""
+    marks = {place for found in MATERIAL.finditer("".join(run.text for run in runs)) for place in range(*found.span())}
+    return {
+        run.start: least_size(
+            frame.terms, run.frame.style, not marks.isdisjoint(range(run.start, run.start + len(run.text)))
+        )
+        for run in runs
+    }
+
+
+def _first(doubts: Iterable[str | None]) -> str | None:
+    return next(filter(None, doubts), None)
+
+
+def _glyph_doubt(run: Run) -> str | None:
+    style = run.frame.style
+    return style.glyph_doubt or ("small capitals" if style.small_caps and run.text != run.text.upper() else None)
+
+
+def _vicinity(runs: list[Run], frame: Frame) -> Box:
+    """Where a text may paint if its glyphs are twice as wide, or run in any direction."""
+    if not (inked := [run for run in runs if run.boxes]):
+        return ANYWHERE
+    left, top, right, bottom = box = union(run.reach for run in inked)
+    ems = max(2 * run.frame.style.size + run.frame.style.stroke_width for run in runs)
+    return mapped_box(frame.matrix, grown(box, max(right - left, bottom - top) + ems))
+
+
 def _text(run: Run, pen: Pen, content: str, least: float | None, block: object) -> Text:
     frame, style = run.frame, run.frame.style
     if pen.hidden or pen.doubt:
@@ -127,7 +168,7 @@ def _text(run: Run, pen: Pen, content: str, least: float | None, block: object) 
         ),
         squeezed=run.stretch < 1,
         crowded=run.crowded,
-        drowned=stroke > _FLOOD and len(pen.inks) > 1,
+        drowned=stroke > _FLOOD and pen.stroked,
     )
     return text if keeps_axes(frame.matrix) else replace(text, turned=mapped(frame.matrix, corners(box)))
 

@@ -12,7 +12,7 @@ LARGEST = 1e9
 
 _DIMENSION = re.compile(rf"\s*({NUMBER})([a-zA-Z]*|%)\s*", re.ASCII)
 _BARE = re.compile(r"-?[0-9]{1,8}(?:\.[0-9]+)?")
-_ITEM = re.compile(rf"\s*({NUMBER}(?:[a-zA-Z]*|%))\s*,?", re.ASCII)
+_ITEM = re.compile(rf"\s*({NUMBER}(?:%|[a-zA-Z]*))\s*,?", re.ASCII)
 _CALL = re.compile(r"\s*([a-zA-Z]+)\s*\(([^()]*)\)\s*(?:,(?=\s*\S))?", re.ASCII)
 _PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "q": 96 / 101.6}
 _RADIANS = {"deg": pi / 180, "rad": 1, "grad": pi / 200, "turn": 2 * pi}
@@ -85,6 +85,11 @@ def transform(text: str, *, css: bool) -> Matrix:
         step = _css_step(name.lower(), arguments) if css else _step(name, [*map(number, items(arguments))])
         matrix = multiply(matrix, step)
     return matrix
+
+
+def individual(name: str, text: str) -> Matrix:
+    """The CSS property `translate`, `rotate` or `scale`."""
+    return IDENTITY if text.lower() == "none" else _css_step(name, ",".join(text.split()))
 
 
 def _step(name: str, values: list[float]) -> Matrix:

@@ -3,7 +3,10 @@
 from evicard.linter.scene import Fault, Scene
 
 _FIXES = {
-    "drawn as shapes": 'export real text: rcParams["svg.fonttype"] = "none" in matplotlib, "Outline text" off in Figma',
+    "drawn as shapes": (
+        'export real text: rcParams["svg.fonttype"] = "none" and no path effects in matplotlib, '
+        '"Outline text" off in Figma'
+    ),
     "<foreignObject>": 'export SVG text: "htmlLabels": false in Mermaid, "Convert labels to SVG" in draw.io',
     "<image>": "embed it as a plain PNG, put an opaque shape between it and the text, or move the text off it",
 }
