@@ -1,8 +1,11 @@
 """What names, custom verdict words and blocks mean on a card."""
 
 import json
+import re
+from hashlib import sha256
 
 import pytest
+from support import SVG
 
 WORDS = '[verdicts]\npass = ["PASS_NARROW", "PASS_WIDE"]\nfail = ["rejected", "no-go"]'
 
@@ -86,3 +89,87 @@ def test_a_pointer_ends_before_a_private_key(project, key, pointer):
     project.write("evicard.toml", "[privacy]\ndeny = ['\\.corp']" * key.endswith("corp"))
     project.card('[values]\nn = "{{ entries(r.home)[0].value.n }}"', {"home": {key: {"n": 1}}}).ok("build")
     assert sources(project) == [pointer]
+
+
+@pytest.mark.parametrize(("label", "published"), [("redact(u.key)", False), ("u.key", True)])
+def test_a_redacted_key_stands_in_no_pointer(project, label, published):
+    tiles = block("tiles", f'each = "u in entries(r.users)", label = "{{{{ {label} }}}}", value = "{{{{ u.value }}}}"')
+    project.card(tiles, {"users": {"mina": 3}}).ok("build")
+    assert ("mina" in project.read("cards/c.evidence.json")) == published
+
+
+FIGURES = {"a": 1, "b": 2, "near": 0.996, "ok": True, "no": False, "gap": None, "word": "failed", "text": "many"}
+
+
+def hole(text):
+    """`$a` is short for a hole that reads `r.a`."""
+    return re.sub(r"\$(\w+)", r'"{{ r.\1 }}"', text)
+
+
+@pytest.mark.parametrize(
+    ("definition", "said"),
+    [
+        (block("gate", "label = 'A', value = $ok", "value = $b, verdict = $no"), "A: true. 2, FAIL. Result: FAIL."),
+        (block("bars", "value = $a", "value = $gap", "value = $b", keys="best = 'min'"), "1, best. GAP. 2."),
+        (block("bars", "value = $a", "value = $b", keys="best = 'max'"), "1. 2, best."),
+        (block("bars", "value = $a", "value = $b"), "1. 2."),
+        (block("bars", "value = $gap", keys="best = 'max'"), "GAP."),
+        (block("bars", "value = '{{ round(r.near, 1) }}', max = 1"), "0.996, of 1."),
+        (block("bars", "value = $a, at_least = 2, verdict = $word"), "1, at least 2, failed."),
+        (
+            block("scope", *(f"value = ${key}, verdict = $ok" for key in ("a", "text", "word", "no", "gap"))),
+            "Holds: 1, PASS; many, PASS. Does not hold: failed, PASS; false, PASS. GAP: GAP, PASS.",
+        ),
+        (block("scope", "label = 'A', verdict = $no"), "Does not hold: A: FAIL."),
+        (block("table", "label = 'A', unit = 's', cells = [$a, $b], best = 'max'"), "A s, 1, 2, best."),
+        (block("table", "unit = 's', cells = [$a]"), "s, 1."),
+        (block("table", "value = $a, unit = 's'"), "1 s."),
+        (block("table", "label = 'A', value = $a, unit = 's'", keys="columns = ['X']"), "A, X: 1 s."),
+        (block("table", "value = $a, verdict = $ok", keys="columns = ['X']"), "X: 1, PASS."),
+        (block("table", "label = 'A', value = $a, verdict = $ok", keys="columns = ['X']"), "A, X: 1, PASS."),
+        (block("table", "label = 'A', value = $a, verdict = $ok", keys="columns = ['N', 'X']"), "N: A, X: 1, PASS."),
+        (block("table", "cells = [$b]", "cells = [$a]", keys="columns = [{ best = 'min' }]"), "2. 1, best."),
+    ],
+)
+def test_what_a_block_concludes(project, definition, said):
+    project.card(hole(definition), FIGURES).ok("build")
+    assert project.svg().findtext(SVG + "desc") == f"Title. {said}"
+
+
+@pytest.mark.parametrize(
+    ("definition", "said"),
+    [
+        (block("gate", "label = 'A'"), "'A' has no verdict"),
+        (block("bars", "label = 'A'"), "has no value"),
+        (block("bars", "value = $text"), "not a number"),
+        (block("bars", "value = $a, unit = 's'", "value = $b", keys="best = 'max'"), "different units"),
+        (block("table", "note = 'A'"), "a row is empty"),
+        (block("table", "cells = [$a, $b]", keys="columns = ['X']"), "row 1 has 2 cells"),
+        (block("table", "label = 'A', cells = [$a]", keys="columns = ['X', 'Y', 'Z']"), "has 3 columns"),
+        (block("table", "cells = [$a]", "cells = [$a, $b]"), "row 2 has 2 cells"),
+    ],
+)
+def test_a_block_that_concludes_nothing_is_refused(project, definition, said):
+    result = project.card(hole(definition), FIGURES).run("build")
+    assert (result.code > 1, said in result.stderr) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("links", "found"),
+    [
+        (["", "{0}", "sha256:{1}"], set()),
+        ([None, "{0}"], set()),
+        (["{1}", "{0}"], {"broken-chain"}),
+        (["", "{0}", "{0}"], {"broken-chain"}),
+        (["", ""], {"broken-chain"}),
+        (["", None], {"missing-field"}),
+    ],
+)
+def test_each_link_of_a_chain_names_the_one_before(project, links, found):
+    hashes = ["0" * 64] * 3
+    for at, link in enumerate(links):
+        content = json.dumps({"n": at} if link is None else {"n": at, "after": link.format(*hashes).upper() or None})
+        hashes[at] = sha256(content.encode()).hexdigest()
+        project.write(f"receipts/{at}.json", content)
+    project.write("cards/c.toml", 'receipts.rs = "receipts/*"\nvalues.n = "{{ count(chain(rs, it.after)) }}"').ok("pin")
+    assert rules(project) == found

@@ -77,6 +77,7 @@ def test_numbers_stay_as_written_and_are_computed_exactly(show, expression, expe
     percent(r.items, r.items, 1) => "100.0%"
     percent(r.zero, r.items, 0) => "0%"
     percent(r.items, 1000000, 1) => "0.0003%"
+    percent(1 - r.seconds, r.seconds, 1) => "-99.97%"
     percent(r.items, 7) => "42.9%"
     round(r.tiny, 2) => 0.000000005
     round(r.a * 0.02, 2) => 0.01

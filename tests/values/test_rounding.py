@@ -18,8 +18,8 @@ def test_rounding_is_half_away_from_zero_unless_that_would_mislead(number, place
     plain = number.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
     shown = Decimal(rounded(number, places).text)
     assert bool(shown) == bool(number)
-    assert (shown < 100) == (number < 100)
-    if plain and plain != 100:
+    assert (abs(shown) < 100) == (abs(number) < 100)
+    if plain and abs(plain) != 100:
         assert str(shown) == str(plain)
 
 

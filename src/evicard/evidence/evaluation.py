@@ -9,6 +9,7 @@ from evicard.evidence.ledger import Ledger
 from evicard.evidence.moment import point_in_time
 from evicard.evidence.plan import BlockPlan, Field, ItemPlan, Plan
 from evicard.evidence.requirements import unmet
+from evicard.evidence.statement import cut_pointers
 from evicard.receipts.receipt import Receipt
 from evicard.values.model import Value
 from evicard.values.operands import fault, list_of, text_of
@@ -24,6 +25,8 @@ def evaluate(plan: Plan, name: str, scope: Scope, receipts: list[Receipt]) -> Ca
         for field in plan.values:
             del scope[str(field.keys[1])]
         card = _Evaluation(plan, scope).card(name, receipts)
+    if scope.redacted:
+        cut_pointers(card.claims, set(scope.redacted).__contains__)
     return card
 
 

@@ -30,7 +30,9 @@ def rounded(exact: Number, digits: int, guards: Iterable[Guard] = ()) -> Shown:
     sides = [(test, limit) for test, limit in guards if limit != value or terminates(value)]
     while True:
         near = _nearest(value, places)
-        misleads = value < near == 100 or any(test(near, limit) != test(value, limit) for test, limit in sides)
+        misleads = abs(value) < abs(near) == 100 or any(
+            test(near, limit) != test(value, limit) for test, limit in sides
+        )
         if not misleads or places > 4 * limits.DIGITS:
             return Shown(exact, format(near, "f"))
         places += 1

@@ -15,7 +15,7 @@ Compiled: TypeAlias = Callable[["Scope"], Value]
 class Scope(dict[str, Value]):
     """Values by name. A name in `pending` is computed when it is first used, so `[values]` may come in any order."""
 
-    __slots__ = ("attached", "guards", "invariant", "pending", "reports", "steps", "verdicts")
+    __slots__ = ("attached", "guards", "invariant", "pending", "redacted", "reports", "steps", "verdicts")
 
     def __init__(self, words: dict[str, Kind], attached: Callable[[str], Value]) -> None:
         self.verdicts = Verdicts(words)
@@ -23,6 +23,8 @@ class Scope(dict[str, Value]):
         self.pending: dict[str, Compiled] = {}
         self.reports: dict[object, Value] = {}
         self.guards = Guards()
+        self.redacted: list[str] = []
+        """Texts that the card withholds. One may be a key too, and so stand in another value's pointer."""
         self.steps = limits.EXPRESSION_STEPS
         self.invariant: dict[object, Any] | None = None
         """During a pass over a list, what is the same for every element, and so is computed once."""

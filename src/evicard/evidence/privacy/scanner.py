@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
+from itertools import islice
 
 from evicard.base.findings import Finding, Related
 from evicard.definitions.settings import Privacy
@@ -10,8 +10,7 @@ from evicard.evidence.privacy import shapes
 from evicard.evidence.privacy.keys import Key, may_announce, private_key, shows, without_other_fields
 from evicard.evidence.privacy.patterns import Patterns
 from evicard.evidence.privacy.shapes import Hit
-from evicard.evidence.statement import Claim
-from evicard.values.model import Source
+from evicard.evidence.statement import Claim, cut_pointers
 
 MOST_REPEATS = 10
 """Findings of one kind in one text."""
@@ -45,15 +44,10 @@ class Scanner:
         return found + [(None, _finding(f"{message} {kind}", fix)) for kind in self._kinds(also)]
 
     def conceal_keys(self, claims: Sequence[Claim]) -> None:
-        """Ends each pointer before a private key, such as the home path by which a coverage report lists a file."""
+        """A key may be private too, as the home path is by which a coverage report lists a file."""
         pointers = "\n".join([source.pointer for claim in claims for source in claim.sources])
         if self._deny or shapes.may_hold_any(pointers.replace("~1", "/")):
-            for claim in claims:
-                claim.sources = tuple(dict.fromkeys(map(self._public_part, claim.sources)))
-
-    def _public_part(self, source: Source) -> Source:
-        steps = takewhile(lambda step: not self._kinds(step.replace("~1", "/")), source.pointer.split("/"))
-        return Source(source.receipt, "/".join(steps))
+            cut_pointers(claims, self._kinds)
 
     def text(self, text: str, path: str) -> list[Finding]:
         """What is private in a post or a receipt, by line."""

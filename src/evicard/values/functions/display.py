@@ -101,4 +101,6 @@ def bytes_(scope: Scope, x: Value, digits: Value | None = None) -> Value:
 
 @function
 def redact(scope: Scope, x: Value) -> Value:
+    if type(x.data) is str and x.data:
+        scope.redacted.append(x.data)
     return Value(REDACTED, x.sources)
