@@ -51,6 +51,14 @@ CASES = {
         "no size": (token('transform="scale(@)"'), "1", "0"),
         "unknown parent": (f"<@>{T}</@>", "g", "blink"),
         "unused symbol": ('<symbol id="s"><text y="50">43</text></symbol><use href="#@"/>', "s", "t"),
+        "twin for each scheme": (
+            "<style>.d{display:none}@media (prefers-color-scheme:dark){.l{display:none}.d{display:inline}}</style>"
+            + token('class="l"')
+            + token('class="d"', "@"),
+            "43/43",
+            "42/43",
+        ),
+        "namesake": (T + token('y="50" display="@"'), "inline", "none"),
         "hidden original": (f'<g display="none">{token("""id="t" """)}</g><use href="#@"/>', "t", "u"),
         "switch": (f"<switch>@{T}</switch>", "", "<g/>"),
         "empty viewport": (f'<svg width="@">{T}</svg>', "300", "0"),
@@ -140,6 +148,7 @@ CASES = {
         "variable cycle": (token('style="--a:var(--b);--b:@;font-size:var(--a)"'), "20px", "var(--a, 20px)"),
         "SMIL": (f'<g>{T}</g><circle r="9"><set attributeName="@" to="1"/></circle>', "opacity", "r"),
         "revealed cover": (f'{T}<rect {PANEL} visibility="hidden">@</rect>', "", '<set attributeName="visibility"/>'),
+        "note in a switch": (f"<switch>@{T}</switch>", "", "<title>a</title>"),
         "language": (token("@"), 'lang="ko"', 'systemLanguage="ko"'),
         "filter": (SHADOW + f'<g filter="url(#@)"><rect {PANEL} fill="#eee"/>{T}</g>', "f", "b"),
         "grey mask": (MASK % 'width="200" height="200" fill="@"', "#fff", "#888"),

@@ -62,7 +62,9 @@ def scene_of(root: Element, contract: Contract, terms: Terms, pages: tuple[Colou
     finally:
         _MEMORY.count(walker.learnt)
     if walker.with_text:
-        leftovers.excuse_originals(scene)
+        from evicard.linter.twins import excuse_originals
+
+        excuse_originals(scene)
     if walker.skipped or not scene.exact:
         leftovers.add_undrawn(root, scene, terms, walker.with_text)
     if not scene.exact:

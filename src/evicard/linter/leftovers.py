@@ -40,15 +40,6 @@ def add_undrawn(root: Element, scene: Scene, terms: Terms, with_text: list[Eleme
             scene.add_text(element, Text(f"<{name_of(element)}>", terms.material, doubt=OUTLINES))
 
 
-def excuse_originals(scene: Scene) -> None:
-    """A text that one `<use>` shows is not hidden, though its original or another copy is."""
-    drawn = [*zip(scene.text_elements, scene.texts, strict=True)]
-    shown = {(element, text.content) for element, text in drawn if text.least is not None and not text.hidden}
-    for number, (element, text) in enumerate(drawn):
-        if text.hidden and (element, text.content) in shown:
-            scene.texts[number] = Text(text.content, None, hidden=text.hidden)
-
-
 def _is_switch(element: Element) -> bool:
     return element.tag == SVG + "switch"
 

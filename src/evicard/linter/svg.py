@@ -68,14 +68,21 @@ def _judge(root: Element, contract: Contract, path: str, fonts: "Fonts | None", 
     scene = scene_of(root, contract, terms, (WHITE,) if schemed else (WHITE, DARK_PAGE), dark=False)
     if scripted:
         leftovers.add_handlers(root, scene)
-    found = _findings(scene, path)
     if schemed:
-        for finding, box in _findings(scene_of(root, contract, terms, (DARK_PAGE,), dark=True), path).items():
-            if finding not in found:
-                found[
-                    Finding(finding.rule, f"{finding.message}, in the dark scheme", path, finding.line, finding.fix)
-                ] = box
-    return found
+        return _in_both(scene, scene_of(root, contract, terms, (DARK_PAGE,), dark=True), path)
+    return _findings(scene, path)
+
+
+def _in_both(light: Scene, dark: Scene, path: str) -> dict[Finding, Box]:
+    from evicard.linter.twins import excuse_alternates
+
+    excuse_alternates(light, dark)
+    found = _findings(light, path)
+    return found | {
+        Finding(finding.rule, f"{finding.message}, in the dark scheme", path, finding.line, finding.fix): box
+        for finding, box in _findings(dark, path).items()
+        if finding not in found
+    }
 
 
 def _findings(scene: Scene, path: str) -> dict[Finding, Box]:

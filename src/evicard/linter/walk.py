@@ -196,7 +196,7 @@ class Walker(Entrance):
                 if child.get("systemLanguage") is None and child.get("requiredExtensions") is None:
                     return
                 frame = replace(frame, style=replace(frame.style, paint_doubt="a conditional <switch>"))
-            elif str(child.tag).startswith(SVG) and child.tag not in _NOTES:
+            elif str(child.tag).startswith(SVG):  # Chromium chooses even a <title>, and then draws nothing.
                 frame = replace(frame, style=replace(frame.style, paint_doubt=f"<{name_of(child)}> in a <switch>"))
 
     def _filtered(self, element: Element, frame: Frame, content: Callable[[Frame], None]) -> None:
