@@ -133,3 +133,9 @@ def test_an_encoding_is_never_guessed():
     for name in ("klingon", "zlib"):
         with pytest.raises(UsageError, match=name):
             parse(b"x", "text", name)
+
+
+def test_indented_json_under_the_name_of_json_lines_is_told_its_format():
+    with pytest.raises(EvidenceError, match="spans several lines"):
+        parse(b'[\n  {"a": 1}\n]', "jsonl")
+    assert parse(b'[\n  {"a": 1}\n]', "json") == [{"a": 1}]

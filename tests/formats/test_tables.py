@@ -32,6 +32,11 @@ def test_ordinary_files_give_the_same_rows(text):
     assert load(text) == ROWS
 
 
+@pytest.mark.parametrize(("last", "rows"), [("합 계,0.99", 3), ("전체,1.00", 3), ("Total,1.02", 4), ("평균,0.99", 4)])
+def test_a_total_may_differ_from_the_sum_only_by_rounding(last, rows):
+    assert len(load(f"name,share\na,0.33\nb,0.33\nc,0.33\n{last}")) == rows
+
+
 def test_a_row_named_total_is_data_unless_it_is_the_sum():
     assert len(load("name,n\npassed,4\nfailed,1\ntotal,9")) == 3
 

@@ -31,6 +31,9 @@ def parse_lines(text: str) -> list[Any]:
             try:
                 records.append(_checked(_RECORD.decode(line), line))
             except json.JSONDecodeError as error:
+                if line in ("[", "{"):
+                    fix = 'if the file is one JSON document, set format = "json"'
+                    raise EvidenceError("unreadable", "a record spans several lines", line=number, fix=fix) from None
                 raise _invalid(error, number, "put each record on a line of its own") from None
             except EvidenceError as error:
                 found = error.findings[0]

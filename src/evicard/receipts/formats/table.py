@@ -24,7 +24,9 @@ Row = tuple[int, list[str]]
 """A line number and its cells."""
 
 _DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-_TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|summe|gesamt|합계|총계|계|合計|合计):?", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"(?:(?:grand )?totals?|sum|summe|gesamt|all|overall|[합총소] ?계|총 ?합계?|전 ?체|계|合計|合计):?", re.IGNORECASE
+)
 _UNIT = re.compile(r"-?|\[[^\d\]]{1,12}\]|\([^\d)]{1,12}\)")
 _SAMPLE_ROWS = 60
 
@@ -50,7 +52,14 @@ def _ends_in_total(columns: list[list[Any]]) -> bool:
     if len(columns[0]) < 2 or not any(_TOTAL.fullmatch(str(column[-1])) for column in columns):
         return False
     figures = [[cell for cell in column if isinstance(cell, int | Decimal)] for column in columns if column[-1]]
-    return any(len(column) > 1 and sum(column[:-1]) == column[-1] for column in figures)
+    return any(len(column) > 1 and _adds_up(column[:-1], column[-1]) for column in figures)
+
+
+def _adds_up(parts: list[int | Decimal], total: int | Decimal) -> bool:
+    """A spreadsheet sums before it rounds, so each decimal may be off by half of its last place."""
+    places = int(Decimal(total).as_tuple().exponent)
+    slack = Decimal(len(parts)).scaleb(places) / 2 if places < 0 else Decimal(0)
+    return -slack <= sum(parts) - total <= slack
 
 
 def _rows(text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:
