@@ -16,14 +16,17 @@ class Key(NamedTuple):
 
 
 _MIXED = r"(?=[\w-]*\d)[\w-]{8,}"
+_NO_STATE = r"(?is)\A(?!\s*(?:passed|failed|skipped|success|(?:en|dis)abled|required|missing)\s*\Z).*?"
+_PASSWORDS = r"passw(?:or)?d|passphrase|secret|(?:api|access|secret|private)_?(?:keys?|키)|비밀_?번호|비밀_?키|인증_?키"
 _KEYS = (
     (PROCESS, r"(?:^|_)(?:p?pids?|process_?ids?)$|^프로세스_?(?:id|번호)$", r"\d+"),
     (SESSION, r"(?:^|_)(?:session|세션)s?_?(?:uu)?ids?$", _MIXED),
     (SESSION, r"(?:^|_)(?:sessions?|세션|conversation_id|thread_id)$", f"(?i){UUID}"),
-    (CREDENTIAL, r"(?:^|_)(?:passw(?:or)?d|secret|(?:api|access|secret|private)_?key)$", r"[^\s\d]\S{5,}|\d{6,}"),
-    (CREDENTIAL, r"(?:^|_)token$", r"(?=\S*\d)(?=\S*[A-Za-z])\S{16,}"),
+    (CREDENTIAL, rf"(?:^|_)(?:{_PASSWORDS})$", _NO_STATE + r"(?:[^\s\d]\S{5,}|\d{6,})"),
+    (CREDENTIAL, r"(?:^|_)(?:token|토큰|authorization|cookie|credentials?)$", r"(?=\S*\d)(?=\S*[A-Za-z])\S{16,}"),
 )
-_HINT = re.compile("id(?!ence|ate)|session|passw|secret|key|token|세션|번호").search
+# Parts of the keys above, with few first letters between them, which keeps the search quick.
+_HINT = re.compile("id(?!ence|ate)|session|pass[wp]|secret|key|kie|token|thoriz|tial|세션|번호|키(?!지|워)|토큰").search
 _HOLE = r"(?s)\{\{-?(.*?)-?\}\}"
 _HIDING = "(?:redact|count|known|verdict|all|agree)"
 
