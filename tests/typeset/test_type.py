@@ -43,6 +43,8 @@ def test_fallback_fonts_supply_signs_and_emoji():
         ("가" * 80, 26, ["가" * 30, "가" * 30, "가" * 20]),
         ("latency=-12,345.678e-9", 8, ["latency=", "-12,345.678e-9"]),
         ("こんにちは。さようなら", 6, ["こんにちは。", "さようなら"]),
+        ("it took 767 ms.", 5.5, ["it took", "767 ms."]),
+        ("it took 767 msgs", 5.5, ["it took 767", "msgs"]),
         ("a\n\nb\tc", 9, ["a", "", "b c"]),
     ],
 )

@@ -11,6 +11,7 @@ from evicard.typeset.shaping import Face
 
 _UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]")
 _NUMBER = re.compile(r"(?:(?<![^\W_])[-+−])?\.?\d+(?:[.,]\d+)*(?:[eE][-+]?\d{1,4}(?![0-9a-zA-Z]))?%?")
+_UNIT = re.compile(r"(?:[nµum]?s|min|h|[kKMGTP]?i?B|%)(?![A-Za-z])").match
 _JOINT = re.compile(r"[_/.-]+|(?<=.)(?=[(\[])")
 
 
@@ -30,6 +31,10 @@ def wrap(text: str, face: Face, limit: float) -> list[str]:
             line = f"{line} {word}" if line else word
             used += space + advance
         elif advance <= limit and not _UNSPACED.search(word):
+            rest, _, figure = line.rpartition(" ")
+            if rest and figure[-1].isdigit() and _UNIT(word) and face.lines[f"{figure} {word}"].advance <= limit:
+                line, word = rest, f"{figure} {word}"
+                advance = face.lines[word].advance
             lines.append(line)
             line, used = word, advance
         else:
