@@ -173,7 +173,7 @@ class Figure:
             own["paint-order"] = self.pick("stroke", "normal")
         elif self.maybe(0.03):
             own |= {"fill": "none", "stroke": self.pick(*self.inks), "stroke-width": f"{size * 0.09:.2f}"}
-            self.hollow = True
+        self.hollow = "stroke" in own and (own["fill"] in ("none", "transparent") or own.get("fill-opacity") == "0")
         if self.maybe(0.12):
             adjust = self.pick("spacing", "spacingAndGlyphs")
             self.tight = self.pick(

@@ -9,9 +9,13 @@ from linter.figures import figure, findings, rules, token
 
 from evicard.base.findings import UnfitError
 from evicard.definitions.settings import Contract
+from evicard.linter.svg import located_findings
+from evicard.linter.texts import TextReader
 from evicard.typeset.shaping import bundled_fonts
 
 CARD = {"contract": Contract(width=600), "fonts": bundled_fonts()}
+AFRESH = '<defs><set attributeName="opacity"/></defs>'
+"""An animation anywhere makes the linter read every element afresh, and lay out every text in full."""
 
 
 def test_text_may_reach_the_edge_exactly_and_no_further():
@@ -72,9 +76,35 @@ def test_what_is_remembered_from_other_cards_changes_no_finding():
     choose = random.Random(0)
     for _ in range(500):
         body = random_card(choose)
-        # An animation anywhere makes the linter read every element afresh, and lay out every text in full.
-        afresh = body + '<defs><set attributeName="opacity"/></defs>'
-        assert findings(body, **CARD) == findings(afresh, **CARD)
+        assert findings(body, **CARD) == findings(body + AFRESH, **CARD)
+
+
+@pytest.mark.parametrize(
+    "look",
+    [
+        *('letter-spacing="9"', 'word-spacing="9"', 'baseline-shift="9"', 'dominant-baseline="hanging"'),
+        *('direction="rtl"', 'font-variant="small-caps"', 'stroke="#000" stroke-width="2"', 'fill="none"'),
+        *('transform="skewX(9)"', 'transform="skewY(9)"', 'transform="rotate(180 300 100)"', 'transform="scale("'),
+        *('font-size-adjust="0.1"', 'writing-mode="tb"', 'style="text-transform:uppercase"'),
+    ],
+)
+def test_text_that_is_more_than_a_plain_line_is_laid_out_in_full(look):
+    def boxed(attributes: str, extra: str = ""):
+        source = figure(token(f'font-size="9" {attributes}', "43 ms") + extra)
+        return located_findings(source, CARD["contract"], "", CARD["fonts"])
+
+    assert boxed(look) == boxed(look, AFRESH) != boxed("")
+
+
+def test_a_line_break_in_a_card_is_a_space():
+    assert findings(token('x="590"', "4\n3"), **CARD) == findings(token('x="590"', "4 3"), **CARD) != []
+
+
+def test_only_text_that_is_not_a_plain_line_needs_the_layout(monkeypatch):
+    read = []
+    monkeypatch.setattr(TextReader, "read", lambda _, element, frame: read.append(element.text))
+    findings(token('fill="#012"', "plain") + token('dx="1"', "moved"), **CARD)
+    assert read == ["moved"]
 
 
 def test_a_link_is_followed_in_the_file_that_has_it():

@@ -35,7 +35,8 @@ def restyled(svg: str, css: str) -> str:
 
 
 def variants(svg: str, tight: str, hollow: bool) -> dict[str, str]:
-    halo = re.search('paint-order(:|=")stroke', svg)  # A stroke under the glyphs is their background.
+    # A stroke under the glyphs is their background, and one with no fill is the glyphs.
+    halo = re.search('paint-order(:|=")stroke', svg) and not hollow
     far, loose = (restyled(each, BARE % MARK + AFAR) for each in (svg, svg.replace(tight, "")))
     return {
         "whole": svg,

@@ -60,12 +60,24 @@ CASES = {
         ),
         "namesake": (T + token('y="50" display="@"'), "inline", "none"),
         "hidden original": (f'<g display="none">{token("""id="t" """)}</g><use href="#@"/>', "t", "u"),
+        "stroke of no width": (token('fill="none" stroke="#000" stroke-width="@"'), "1", "0"),
+        "clear stroke": (token('fill="none" stroke="#000" stroke-width="1" stroke-opacity="@"'), "1", "0"),
+        "clear thin stroke": (token('fill="@" stroke="#0000" stroke-width=".5"'), "#000", "none"),
         "switch": (f"<switch>@{T}</switch>", "", "<g/>"),
         "empty viewport": (f'<svg width="@">{T}</svg>', "300", "0"),
     },
     "contrast": {
         "pattern": (GRID % '<path d="M0 0h9" stroke="#000" opacity="@"/>' + TILED + T, ".1", ".9"),
         "hollow text": (token('fill="none" stroke="@"'), "#000", "#ccc"),
+        "own opacity": (token('opacity="@"'), ".9", ".4"),
+        "faded stroke": (token('fill="none" stroke="#000" opacity="@"'), ".9", ".4"),
+        "hairline": (token('stroke="#fff" stroke-width="@"'), ".3", "1"),
+        "hollow halo": (token('fill="none" stroke="@" paint-order="stroke"'), "#000", "#ccc"),
+        "halo of no width": (
+            f"<rect {PANEL}/>" + token('stroke="#fff" stroke-width="@" paint-order="stroke"'),
+            "4",
+            "0",
+        ),
         "the limit": (token('fill="@"'), "#767676", "#777777"),
         "pill corner": (f'<rect x="97" y="82" width="90" height="60" rx="@"/>{LIGHT}', "4", "30"),
         "abutting bars": (f'<path d="M0 0h120v200H0z"/><path d="M@ 0h99v200h-99z"/>{LIGHT}', "120", "130"),
@@ -108,6 +120,12 @@ CASES = {
             "200",
             "120",
         ),
+        "slit": (
+            '<clipPath id="c"><rect width="121" height="200"/><rect x="@" width="99" height="200"/></clipPath>'
+            + token('clip-path="url(#c)"'),
+            "121",
+            "121.9",
+        ),
         "plain mask": (MASK % 'width="@" height="200" fill="#fff"', "200", "120"),
     },
     "covered": {
@@ -117,6 +135,11 @@ CASES = {
         "arrow head": (f'{ARROW}{T}<path d="M@ 92L80 92" marker-end="url(#m)"/>', "85", "9"),
         "clipped cover": (f'{T}<svg width="@"><rect {PANEL}/></svg>', "90", "130"),
         "hollow flood": (token('fill="none" stroke="#000" stroke-width="@"'), "4", "4.2"),
+        "unscaled stroke": (
+            token('x="9" y="20" font-size="5" transform="scale(4)" stroke="#000" stroke-width="2" vector-effect="@"'),
+            "non-scaling-stroke",
+            "none",
+        ),
         "flood": (token('stroke="#000" stroke-width="@"'), "1", "9"),
     },
     "overlap": {
@@ -131,6 +154,13 @@ CASES = {
         "lines": ('<text y="50"><tspan x="9">43</tspan><tspan x="9" dy="@">99</tspan></text>', "1em", ".4em"),
         "slanted": (f'<g transform="rotate(45 100 100)">{T}{token("""y="@" """)}</g>', "118", "108"),
         "unseen neighbour": (T + '<text x="100" y="100" opacity="@">label</text>', "0", "1"),
+        "clipped neighbour": (T + '<svg width="@"><text x="100" y="100">label</text></svg>', "90", "120"),
+        "half buried neighbour": (
+            f'<text x="100" y="100">label</text><rect width="@" height="200" fill="#eee"/>{T}',
+            "200",
+            "110",
+        ),
+        "veiled neighbour": (f'<text x="100" y="100">label</text><rect {PANEL} fill="#eee@"/>{T}', "f", "1"),
         "buried neighbour": (f'<text x="100" y="100">label</text><rect {PANEL} fill="@"/>{T}', "#eee", "none"),
     },
     "external": {
@@ -176,6 +206,7 @@ CASES = {
         "outline": (f'{T}<rect width="9" height="9" style="outline:@"/>', "none", "200px solid #fff"),
         "copy moved by CSS": (f'<defs><g id="a">{T}</g></defs><use href="#a" style="@"/>', "fill:#111", "x:900px"),
         "thin hollow text": (token('stroke="#000" stroke-width="@" fill-opacity="0"'), "1", ".9"),
+        "huge hollow text": (token('font-size="@" stroke="#000" fill="none"'), "45", "55"),
         "dashed hollow text": (token('stroke="#000" fill="none" stroke-dasharray="@"'), "none", "1 9"),
         "bad path": (f'{T}<path d="M0 0L9 9@"/>', "", " 9"),
     },
