@@ -37,6 +37,16 @@ def test_a_custom_word_matches_only_itself(project, test, count):
     assert project.values() == {"values.n": count}
 
 
+def test_the_evidence_lists_the_custom_words_that_were_used_and_no_others(project):
+    project.write("evicard.toml", WORDS).card('[values]\nv = "{{ all(r) }}"', ["PASS_WIDE", "OK", " ok"]).ok("build")
+    assert json.loads(project.read("cards/c.evidence.json"))["predicate"]["verdict_words"] == {"PASS_WIDE": "pass"}
+
+
+@pytest.mark.parametrize(("word", "found"), [(" ", {"settings"}), ("fail", {"settings"}), ("ok", set())])
+def test_a_custom_word_is_neither_empty_nor_of_another_meaning(project, word, found):
+    assert rules(project.card("", {}).write("evicard.toml", f'[verdicts]\npass = ["{word}"]')) == found
+
+
 def test_a_plain_word_that_would_miss_a_custom_one_is_refused(project):
     project.write("evicard.toml", WORDS).card("[values]\nn = \"{{ count(r, it == 'PASS') }}\"", ["PASS_NARROW"])
     assert rules(project) == {"verdict-spelling"}

@@ -81,6 +81,15 @@ def test_numbers_stay_as_written_and_are_computed_exactly(show, expression, expe
     percent(r.items, 7) => "42.9%"
     round(r.tiny, 2) => 0.000000005
     round(r.a * 0.02, 2) => 0.01
+    round(r.b / 100, 1) => 0.001
+    round(r.b * 0.015, 1) => 0.002
+    [round(r.items / 7, 1), r.items / 7 >= 0.42] => [0.43,true]
+    [round(r.items / 8, 1), r.items / 8 == 0.375] => [0.375,true]
+    [round(r.near, 2), r.near > r.count, r.count > r.near, r.near == r.name] => [0.80,null,null,false]
+    [round(r.near + 0.001, 2), r.near + 0.001 == r.limit] => [0.801,false]
+    [round(r.near, 2), r.near == 0.7998] => [0.7996,false]
+    [round(r.near, 2), r.near < 0.801] => [0.80,true]
+    [round(r.near, 2), count([r.limit, r.a], r.near < it)] => [0.80,1]
     round(r.a + 2.375, 2) => 2.68
     round(-r.a - 2.2) => -3
     round(r.a + 2.2) => 3
