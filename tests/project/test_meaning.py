@@ -123,6 +123,9 @@ def hole(text):
         (block("bars", "value = $a", "value = $gap", "value = $b", keys="best = 'min'"), "1, best. GAP. 2."),
         (block("bars", "value = $a", "value = $b", keys="best = 'max'"), "1. 2, best."),
         (block("bars", "value = $a", "value = $b"), "1. 2."),
+        ("verdict = $no\n" + block("gate", "verdict = $gap"), "FAIL. GAP. Result: GAP."),
+        (block("table", "cells = [{}, $a], best = 'max'"), ", 1, best."),
+        (block("table", "label = 'A', unit = 's'", "label = 'B', value = $a"), "A s, . B, 1."),
         (block("bars", "value = $gap", keys="best = 'max'"), "GAP."),
         (block("bars", "value = '{{ round(r.near, 1) }}', max = 1"), "0.996, of 1."),
         (block("bars", "value = $a, at_least = 2, verdict = $word"), "1, at least 2, failed."),
@@ -162,6 +165,14 @@ def test_what_a_block_concludes(project, definition, said):
 def test_a_block_that_concludes_nothing_is_refused(project, definition, said):
     result = project.card(hole(definition), FIGURES).run("build")
     assert (result.code > 1, said in result.stderr) == (True, True)
+
+
+def test_a_conclusion_is_listed_with_its_rule_and_label(project):
+    blocks = block("bars", "value = $a, at_least = 0, at_most = 2") + block("gate", "verdict = $ok", keys="title = 'G'")
+    project.card(hole(blocks), FIGURES).ok("build")
+    values = {one["id"]: one for one in json.loads(project.read("cards/c.evidence.json"))["predicate"]["values"]}
+    assert values["block1.item1.verdict"]["expression"] == "value >= at_least and value <= at_most"
+    assert values["block2.result"]["label"] == "G"
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,16 @@
 import json
 import os
+import re
 import unicodedata
 from hashlib import sha256
 
 import pytest
 
 import evicard
+from evicard.receipts.store import Store
 
 TILE = '[[block]]\ntype = "tiles"\nitems = [{ label = "Score", value = "{{ r.score }}" }]'
+ONE = sha256(b"1").hexdigest()
 posix = pytest.mark.skipif(os.name != "posix", reason="needs FIFOs and links")
 
 
@@ -19,12 +22,13 @@ def test_pin_lists_sorted_paths_and_passes_over_dotfiles(project):
     project.write("receipts/b.json", "1").write("receipts/a/z.txt", "z").write("receipts/.DS_Store", "x")
     assert evicard.pin(project.path).pinned == pinned(project) == ["receipts/a/z.txt", "receipts/b.json"]
     header, _, line = map(json.loads, project.read("evicard.lock").splitlines())
-    assert (header, line["sha256"], line["size"]) == ({"evicard_lock": 1}, sha256(b"1").hexdigest(), 1)
+    assert (header, line["sha256"], line["size"]) == ({"evicard_lock": 1}, ONE, 1)
+    assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", line["pinned_at"])
 
 
 def test_pinning_again_changes_nothing(project):
     project.write("receipts/a.json", "1").ok("pin")
-    project.edit("evicard.lock", '"pinned_at":"2', '"pinned_at":"1')
+    project.edit("evicard.lock", '"pinned_at":"2', '"pinned_at":"1').edit("evicard.lock", "\n", "\r\n")
     before = project.snapshot()
     project.ok("pin")
     project.ok("pin", "--update", "receipts")
@@ -57,11 +61,70 @@ def test_remove_takes_whole_folders_by_component_and_keeps_the_files(project):
 
 
 @pytest.mark.parametrize(
-    "args", [("--update",), ("--remove",), ("--update", "--remove", "receipts"), ("absent.json",), ("../x",)]
+    "args",
+    [
+        *(("--update",), ("--remove",), ("--update", "--remove", "receipts"), ("absent.json",), ("../x",), (".",)),
+        *(("--remove", "receipts", "--sha256", ONE), ("--sha256", ONE), ("receipts", "--sha256", ONE)),
+        ("receipts/a.json", "absent.json"),
+    ],
 )
 def test_wrong_usage_exits_2(project, args):
-    project.write("receipts/a.json", "1").write("../x", "1")
+    project.write("receipts/a.json", "1").write("receipts/b.json", "1").write("../x", "1").ok("pin")
     assert project.run("pin", *args).code == 2
+
+
+def test_an_empty_lock_holds_no_pins_and_an_unreadable_one_stops_the_run(project):
+    assert project.write("evicard.lock", "").run("pin").code == 2
+    (project.path / "evicard.lock").unlink()
+    (project.path / "evicard.lock").mkdir()
+    assert project.run("pin").code == 3
+
+
+@pytest.mark.parametrize(("how", "paths"), [("update", ["receipts/r.json"]), ("remove", [])])
+def test_one_pin_is_changed_and_its_effect_shown(project, how, paths):
+    project.card(TILE, {"score": 1}).ok("build")
+    report = evicard.pin(project.write("receipts/r.json", {"score": 2}).path, "receipts/r.json", **{how: True})
+    assert report.pinned == pinned(project) == paths
+    assert "'1' -> " in report.notes[-1].message
+
+
+def test_every_pin_is_removed_from_the_root(project):
+    project.write("receipts/a.json", "1").ok("pin")
+    assert evicard.pin(project.path, ["."], remove=True).removed == ["receipts/a.json"]
+
+
+def test_pin_alone_checks_every_pin_and_with_a_path_only_that(project):
+    project.write("data/a.json", "1").write("data/b.json", "1").ok("pin", "data")
+    project.ok("pin")
+    (project.path / "data/a.json").unlink()
+    project.ok("pin", "data/b.json")
+    for result in (project.run("pin"), project.run("pin", "data/a.json")):
+        assert (result.code, "pinned, but the file is missing" in result.stderr) == (3, True)
+
+
+@pytest.mark.parametrize("name", ["evicard.lock", pytest.param("a\nb.json", marks=posix)])
+def test_the_lock_and_a_name_with_a_control_character_cannot_be_pinned(project, name):
+    assert project.write(name, "").run("pin", name).code == 3
+
+
+def test_pin_points_out_a_private_value(project):
+    project.write("receipts/a.json", {"cwd": "/home/mina/work"})
+    assert [note.rule for note in evicard.pin(project.path).notes] == ["private"]
+
+
+@pytest.mark.parametrize(("old", "new", "named"), [("\n", "\r\n", True), ("\r\n", "\n", True), ("\n", " ", False)])
+def test_line_endings_are_named_only_when_they_are_the_cause(project, old, new, named):
+    result = project.card(TILE, "1" + old).write("receipts/r.json", "1" + new).run("build")
+    assert (result.code, "line endings" in result.stderr) == (3, named)
+
+
+def test_a_receipt_is_read_once_whatever_formats_it_is_taken_in(project, monkeypatch):
+    project.card("[values]\nn = \"{{ r.score }} {{ match(t, 'sc.re') }}\"", {"score": 1})
+    project.edit("cards/c.toml", "[receipts]", '[receipts]\nt = { path = "receipts/r.json", format = "text" }')
+    read, unverified = [], Store.unverified
+    monkeypatch.setattr(Store, "unverified", lambda store, path: read.append(path) or unverified(store, path))
+    project.ok("build")
+    assert (project.values(), read) == ({"values.n": "1 score"}, ["receipts/r.json"])
 
 
 def test_a_dry_run_writes_nothing(project):
@@ -93,9 +156,9 @@ def test_a_pin_that_no_card_uses_is_still_verified(project):
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        (lambda lock: lock + "<<<<<<< HEAD\n", "merge-conflict"),
+        (lambda lock: lock + "<<<<<<< HEAD\n", "evicard.lock:3: the file holds merge-conflict"),
         (lambda lock: lock.replace(":1}", ":2}"), "newer"),
-        (lambda lock: lock.split("\n", 1)[1], "version line"),
+        (lambda lock: "\n" + lock.split("\n", 1)[1], "version line"),
         (lambda lock: lock[:-20], "not a pin"),
         (lambda lock: lock + lock.splitlines()[1].replace(json.loads(lock.splitlines()[1])["sha256"], "0" * 64), "two"),
     ],

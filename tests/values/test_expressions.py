@@ -113,6 +113,16 @@ def test_numbers_stay_as_written_and_are_computed_exactly(show, expression, expe
     duration(r.zero) => "0 s"
     bytes(r.seconds) => "3.6 kB"
     bytes(r.items) => "3 B"
+    bytes(r.items * 3520) => "10.6 kB"
+    bytes(r.items * 33520) => "101 kB"
+    bytes(r.items * 10 ** 6, 3) => "3.000 MB"
+    duration(r.tiny * 1000) => "5.02 µs"
+    duration(r.tiny / 10) => "0.5 ns"
+    duration(r.seconds / 60) => "1 min"
+    round(signed(r.a), 2) => 0.30
+    thousands(r.tiny) => 0.000000005017
+    thousands(r.seconds + 0.12345) => "3,600.12345"
+    [redact(r.rows), redact(r.items)] => ["[removed]","[removed]"]
     redact(r.name) => "[removed]"
     [round(r.near, 2), r.near >= r.limit] => [0.7996,false]
     [round(r.near, 2), r.near == r.limit] => [0.7996,false]
@@ -148,6 +158,7 @@ def test_rounding_is_for_display_and_never_misleads(show, expression, expected):
         *(f"{name}(r.holes)" for name in ("sum", "min", "max", "mean", "median", "sort", "unique")),
         *("mean(r.empty)", "min(r.empty)", "median(r.empty)", "maybe(r.absent)", "maybe(r.rows[7].n)", "2 in r.holes"),
         *("1 if r.count else 2", "r.yes and r.count", "without(r.holes, [1])", "duration(r.count)", "signed(r.count)"),
+        *("percent(r.count, r.items)", "bytes(r.count)", "thousands(r.count)", "chain(r.count, it.after)"),
     ],
 )
 def test_whatever_meets_a_gap_is_a_gap(show, expression):
@@ -294,6 +305,7 @@ def test_a_receipt_that_does_not_fit_the_expression_fails_as_evidence(show, expr
     round() => round(x[, digits])
     round(r.a, 1, 2) => wrong arguments
     round(r.a, r.a) => whole number
+    round(r.a, 31) => from -30 to 30
     r.count is none => known(x)
     r.count == none => known(x)
     r.a if r.yes => no `else`
@@ -320,6 +332,15 @@ def test_a_minus_after_the_braces_is_a_sign(show):
 
 def test_a_receipt_is_shown_whole(show):
     assert json.loads(show(None))["rows"][0] == {"id": "r10", "n": 2.5, "status": "fail", "hit": None}
+
+
+@pytest.mark.parametrize("expression", ["-1 in r", "r == r", "map([1], it in r)"])
+def test_comparing_lists_counts_as_work(tmp_path, monkeypatch, expression):
+    (tmp_path / "r.json").write_text(str([0] * 100))
+    assert evicard.show("r.json", expression, tmp_path)
+    monkeypatch.setattr("evicard.base.limits.EXPRESSION_STEPS", 50 - 4 * 300)
+    with pytest.raises(evicard.UsageError, match="limit"):
+        evicard.show("r.json", expression, tmp_path)
 
 
 def test_runaway_work_is_refused(show, monkeypatch):

@@ -108,7 +108,7 @@ def _same_text(left: Value, right: Value, scope: Scope) -> bool:
         return True
     if a[4:5] == "-" and (moment := instant(a)):
         return moment == instant(b)
-    kind = scope.verdicts.kind_of(a) if len(a) < 200 else None
+    kind = scope.verdicts.kind_of(a) if len(a) < 200 else None  # A log is no verdict, and slow to fold.
     if not kind or kind != scope.verdicts.kind_of(b):
         return False
     found, typed = (left, right) if left.sources else (right, left)
