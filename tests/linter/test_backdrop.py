@@ -9,7 +9,10 @@ from evicard.linter import backdrop
 T, LIGHT = token(), token('fill="#fff"')
 ALL = 'width="600" height="200"'
 UNKNOWN = f'<image {ALL} href="data:,"/>'
-FADING = '<linearGradient id="g"><stop stop-color="#fff"/><stop offset="1" stop-color="#ffffff%s"/></linearGradient>'
+FADING = (
+    '<linearGradient id="g"><stop offset=".2" stop-color="#fff"/><stop offset="1" stop-color="#ffffff%s"/>'
+    "</linearGradient>"
+)
 SPECKS = '<rect x="590" width="1" height="1"/>' * 70
 """Enough shapes for an index to be used."""
 
@@ -53,9 +56,7 @@ def test_only_a_wholly_opaque_shape_hides_what_is_under_it():
     sheets = {
         f'<rect {ALL} fill="#fff"/>': set(),
         FADING % "ff" + f'<rect {ALL} fill="url(#g)"/>': set(),
-        FADING % "00"
-        + '<rect x="102" width="60" height="200" fill="url(#g)"/>'
-        + panel(right=103, paint='fill="#fff"'): {"unverifiable"},
+        FADING % "00" + f'<rect {ALL} fill="url(#g)"/>': {"unverifiable"},
         f'<g opacity=".99"><rect {ALL} fill="#fff"/></g>': {"unverifiable"},
     }
     assert {sheet: rules(UNKNOWN + sheet + T) for sheet in sheets} == sheets
@@ -83,7 +84,7 @@ def test_a_later_shape_that_misses_faint_text_does_not_cover_it():
 
 def test_a_contract_that_asks_no_contrast_still_refuses_a_cover():
     lenient = Contract(width=600, material=12, text=0, contrast=1)
-    assert rules(token('fill="#eee"'), lenient) == set()
+    assert rules(token('opacity=".1"'), lenient) == set()
     assert rules(T + panel(), lenient) == {"covered"}
 
 
@@ -91,6 +92,12 @@ def test_a_hairline_between_abutting_bars_is_found():
     bars = '<rect width="120" height="200"/><rect x="%s" width="99" height="200"/>' + LIGHT
     assert rules(bars % 120) == set()
     assert rules(bars % 120.8) == {"contrast"}
+
+
+def test_a_flat_text_is_examined_along_its_whole_length():
+    rule = token('font-size="12"', "________")
+    assert rules(panel(left=160, right=170) + rule) == set()
+    assert rules(panel(left=140, right=170) + rule) == {"contrast"}
 
 
 def test_nested_translucent_groups_fade_together():

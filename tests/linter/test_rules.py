@@ -78,6 +78,7 @@ CASES = {
             "4",
             "0",
         ),
+        "dark halo": (token('stroke="#000" stroke-width="@" paint-order="stroke"'), "0", "4"),
         "the limit": (token('fill="@"'), "#767676", "#777777"),
         "pill corner": (f'<rect x="97" y="82" width="90" height="60" rx="@"/>{LIGHT}', "4", "30"),
         "abutting bars": (f'<path d="M0 0h120v200H0z"/><path d="M@ 0h99v200h-99z"/>{LIGHT}', "120", "130"),
