@@ -108,6 +108,20 @@ def test_a_redacted_key_stands_in_no_pointer(project, label, published):
     assert ("mina" in project.read("cards/c.evidence.json")) == published
 
 
+@pytest.mark.parametrize("hidden", ["", ["x"]])
+def test_redacting_what_is_no_key_leaves_pointers_whole(project, hidden):
+    project.card('[values]\nn = "{{ redact(r.hidden) }} {{ r.n }}"', {"hidden": hidden, "n": 1}).ok("build")
+    assert sources(project) == ["/hidden", "/n"]
+
+
+def test_a_table_without_columns_has_no_row_of_headings(project):
+    def height(row):
+        project.card(block("table", row), {"ok": True}).ok("build")
+        return project.svg().get("height")
+
+    assert height("label = 'A', verdict = '{{ r.ok }}'") == height("cells = ['A', '{{ verdict(r.ok) }}']")
+
+
 FIGURES = {"a": 1, "b": 2, "near": 0.996, "ok": True, "no": False, "gap": None, "word": "failed", "text": "many"}
 
 
@@ -123,6 +137,8 @@ def hole(text):
         (block("bars", "value = $a", "value = $gap", "value = $b", keys="best = 'min'"), "1, best. GAP. 2."),
         (block("bars", "value = $a", "value = $b", keys="best = 'max'"), "1. 2, best."),
         (block("bars", "value = $a", "value = $b"), "1. 2."),
+        (block("bars", "value = '{{ round(r.near, 1) }}', at_least = 1"), "0.996, at least 1, FAIL."),
+        (block("bars", "value = $a, at_most = '{{ round(r.near, 1) }}'"), "1, at most 0.996, FAIL."),
         ("verdict = $no\n" + block("gate", "verdict = $gap"), "FAIL. GAP. Result: GAP."),
         (block("table", "cells = [{}, $a], best = 'max'"), ", 1, best."),
         (block("table", "label = 'A', unit = 's'", "label = 'B', value = $a"), "A s, . B, 1."),

@@ -47,6 +47,7 @@ def test_a_given_hash_must_match(project):
     project.write("receipts/a.json", "1")
     assert project.run("pin", "receipts/a.json", "--sha256", sha256(b"2").hexdigest()).code == 3
     assert project.run("pin", "receipts/a.json", "--sha256", "abc").code == 2
+    assert project.run("pin", "--sha256", ONE).code == 2
     assert not (project.path / "evicard.lock").exists()
     project.ok("pin", "receipts/a.json", "--sha256", sha256(b"1").hexdigest().upper())
     assert pinned(project) == ["receipts/a.json"]
@@ -105,6 +106,13 @@ def test_pin_alone_checks_every_pin_and_with_a_path_only_that(project):
 @pytest.mark.parametrize("name", ["evicard.lock", pytest.param("a\nb.json", marks=posix)])
 def test_the_lock_and_a_name_with_a_control_character_cannot_be_pinned(project, name):
     assert project.write(name, "").run("pin", name).code == 3
+
+
+def test_the_pins_are_on_the_disk_before_they_replace_the_old_ones(project, monkeypatch):
+    synced = []
+    monkeypatch.setattr(os, "fsync", lambda _: synced.append((project.path / "evicard.lock").exists()))
+    project.write("receipts/a.json", "1").ok("pin")
+    assert synced == [False]
 
 
 def test_pin_points_out_a_private_value(project):

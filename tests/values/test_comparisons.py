@@ -70,6 +70,7 @@ def test_order(answer, left, right, expected):
         ("map([r.n], it in [true])", "type"),
         ("map([r.n], it in r.gap)", [None]),
         ("map([r.n], it in [])", [False]),
+        ("map([r.n], it in r.n)", "type"),
     ],
 )
 def test_membership(answer, expression, expected):

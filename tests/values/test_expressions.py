@@ -82,6 +82,8 @@ def test_numbers_stay_as_written_and_are_computed_exactly(show, expression, expe
     round(r.tiny, 2) => 0.000000005
     round(r.a * 0.02, 2) => 0.01
     round(r.b / 100, 1) => 0.001
+    [round(r.b * 7.86, 2), r.b * 7.86 >= 0.791] => [0.79,false]
+    round(r.items, 30) == 3 => true
     round(r.b * 0.015, 1) => 0.002
     [round(r.items / 7, 1), r.items / 7 >= 0.42] => [0.43,true]
     [round(r.items / 8, 1), r.items / 8 == 0.375] => [0.375,true]
