@@ -246,3 +246,10 @@ def test_text_that_cannot_be_drawn_names_its_field(project, text, said):
 )
 def test_a_card_past_a_limit_is_refused(project, receipt, item):
     refused(project.card(tiles(item), receipt), 2, "limit")
+
+
+def test_a_block_with_no_items_leaves_no_heading_on_the_card_or_in_its_description(project):
+    block = '[[block]]\ntype = "tiles"\ntitle = "Failures"\nitems = [{ each = "x in r.xs", label = "{{ x }}" }]'
+    for xs in (["a"], []):
+        project.card(block, {"xs": xs}).ok("build")
+        assert ("Failures" in project.read("cards/c.svg")) == bool(xs)

@@ -240,3 +240,7 @@ def test_paths_with_spaces_hangul_and_backslashes(project, on_disk, typed):
     project.ok("build")
     project.ok("check", "내 카드")
     assert "7" in project.texts("내 카드")
+
+
+def test_a_private_value_is_pointed_out_even_in_a_log_that_is_not_valid_text(project):
+    assert "a home path" in project.write("receipts/log.txt", b"\xff in /home/mina/x").ok("pin").stdout

@@ -106,10 +106,8 @@ class Painter:
         parts = [frame.header(page, card, margin, 18 if self._narrow else 28, inner, self._narrow)]
         y = ceil(page.bottom)
         for block in card.blocks:
-            if not (
-                block.items or block.result or (block.text and block.text.text) or block.type in self._templates.own
-            ):
-                continue  # An empty list of failures, say, leaves no heading behind.
+            if block.is_empty:
+                continue
             y += space
             if block.title:
                 parts.append(page.text(block.title, margin, y, inner, 17, None, True))

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from evicard.definitions.card import BLOCKS
 from evicard.evidence.statement import Claim, PointInTime
 from evicard.values.model import Kind, Number, Value
 
@@ -69,6 +70,11 @@ class Block(Struct):
     result: Piece | None = None
     best: str | None = None
     scale: str = "linear"
+
+    @property
+    def is_empty(self) -> bool:
+        """Such a block is left out, so that an empty list of failures, say, leaves no heading behind."""
+        return self.type in BLOCKS and not (self.items or self.result or (self.text and self.text.text))
 
 
 class Card(Struct):

@@ -6,7 +6,7 @@ from evicard.evidence.card import Block, Card, Item
 def describe(card: Card) -> str:
     sentences = [card.header[key].text for key in ("title", "subtitle", "verdict") if key in card.header]
     for block in card.blocks:
-        sentences += _block(block)
+        sentences += [] if block.is_empty else _block(block)
     text = " ".join([sentence if sentence[-1] in ".!?" else sentence + "." for sentence in sentences if sentence])
     return text.replace("\n", " ")
 

@@ -119,9 +119,9 @@ class Plan:
             typed = [text.source]
         if typed:
             message = f"{', '.join(map(excerpt, typed))} is typed into {excerpt(text.source)}, not read from a receipt"
-            fix = "read it with {{ receipt.key }}" + (
-                "" if strict else ", or list the phrase in `literals` if it claims nothing"
-            )
+            fix = "read it with {{ receipt.key }}"
+            if not strict:
+                fix += f', or if it claims nothing, list it or its phrase: literals = ["{typed[0]}"]'
             self.findings.append(Finding("typed-number", message, self.definition.path, self.line(keys), fix))
 
     def _fields(self, spec: Any, wanted: tuple[str, ...], keys: KeyPath, names: set[str]) -> list[Field]:

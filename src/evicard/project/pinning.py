@@ -32,10 +32,7 @@ def stage_pins(stage: Stage, pins: Pins) -> None:
 
 def private_notes(scanner: Scanner, path: str, content: bytes) -> list[Finding]:
     """Receipts are usually committed, so what is private in one is pointed out."""
-    try:
-        return as_notes(scanner.text(formats.decode(content), path))
-    except EvidenceError:
-        return []  # A font, or a file in an encoding that only a card's definition names.
+    return as_notes(scanner.text(formats.decode(content, errors="replace"), path))
 
 
 def pin(

@@ -97,10 +97,12 @@ def run(argv: Sequence[str], folder: Path, timeout: float | None, echo: Sequence
     """Raises KeyboardInterrupt, once the command is ended, if this process is told to stop."""
     started_at, start = datetime.now(UTC), time.monotonic()
     with stops_interrupt():
+        streams: list[Stream] = []
         process = _start(argv, folder)
-        pipes = (pipe for pipe in (process.stdout, process.stderr) if pipe)
-        stdout, stderr = (Stream(pipe, shown) for pipe, shown in zip(pipes, echo, strict=True))
         try:
+            # Inside the try, because the first line that is shown may already earn a Ctrl-C.
+            pipes = (pipe for pipe in (process.stdout, process.stderr) if pipe)
+            streams += (Stream(pipe, shown) for pipe, shown in zip(pipes, echo, strict=True))
             timed_out = not _ended_within(process, timeout)
             if timed_out:
                 _end_group(process, signal.SIGTERM)
@@ -110,9 +112,9 @@ def run(argv: Sequence[str], folder: Path, timeout: float | None, echo: Sequence
             raise
         finally:
             deadline = time.monotonic() + GRACE_SECONDS
-            stdout.finish(deadline)
-            stderr.finish(deadline)
-    code = process.returncode
+            for stream in streams:
+                stream.finish(deadline)
+    code, (stdout, stderr) = process.returncode, streams
     name = next((each.name for each in signal.Signals if each == -code), f"signal {-code}") if code < 0 else None
     exit = None if timed_out or name else code
     return Outcome(exit, name, timed_out, stdout, stderr, started_at, finished_at, seconds)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from evicard.base.findings import Finding, Related
@@ -20,6 +21,9 @@ BLANK = "\0"
 _ALLOW = "or, if it is public, add a pattern for it to [privacy] allow in evicard.toml"
 # A key that is allowed on a card is allowed under any spelling in the sentence or alt text that repeats its value.
 _USUAL_KEY = {shapes.PROCESS: "/pid", shapes.SESSION: "/session_id"}
+
+_may_hold_any = lru_cache(16)(shapes.may_hold_any)
+"""The cards of a batch cite the same pointers."""
 
 
 class Scanner:
@@ -46,7 +50,7 @@ class Scanner:
     def conceal_keys(self, claims: Sequence[Claim]) -> None:
         """A key may be private too, as the home path is by which a coverage report lists a file."""
         pointers = "\n".join([source.pointer for claim in claims for source in claim.sources])
-        if self._deny or shapes.may_hold_any(pointers.replace("~1", "/")):
+        if self._deny or _may_hold_any(pointers.replace("~1", "/")):
             cut_pointers(claims, self._kinds)
 
     def text(self, text: str, path: str) -> list[Finding]:
