@@ -106,6 +106,11 @@ def test_nested_translucent_groups_fade_together():
     assert rules(nested % (0.9, 0.55)) == rules(nested % (0.55, 0.9)) == {"contrast"}
 
 
+def test_two_groups_of_one_opacity_fade_apart():
+    assert rules(f'<g opacity=".6">{panel()}{LIGHT}</g>') == set()
+    assert rules(f'<g opacity=".6">{panel()}</g><g opacity=".6">{LIGHT}</g>') == {"contrast"}
+
+
 def test_many_translucent_shapes_on_one_text_are_judged_within_the_budget():
     def veiled(opacity: float) -> str:
         veils = (

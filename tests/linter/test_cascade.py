@@ -24,7 +24,7 @@ def doubts(style: Style) -> set[str]:
 @pytest.mark.parametrize(
     ("chain", "field", "value"),
     [
-        (["font:normal small-caps bold 20px a"], "weight", 700),
+        (["font:normal italic small-caps bold 20px a"], "weight", 700),
         (["font-weight:bold", "font:normal italic 20px a"], "weight", 400),
         (["font:italic 20px a"], "italic", True),
         (["font:20px a"], "small_caps", False),

@@ -113,19 +113,13 @@ CASES = {
             '<clipPath id="c"><rect width="120" height="200"/><rect x="@" width="99" height="200"/></clipPath>'
             + token('clip-path="url(#c)"'),
             "120",
-            "126",
+            "120.9",
         ),
         "clipped clip": (
             '<clipPath id="d"><rect width="@" height="200"/></clipPath>'
             f'<clipPath id="c" clip-path="url(#d)"><rect {PANEL}/></clipPath>' + token('clip-path="url(#c)"'),
             "200",
             "120",
-        ),
-        "slit": (
-            '<clipPath id="c"><rect width="121" height="200"/><rect x="@" width="99" height="200"/></clipPath>'
-            + token('clip-path="url(#c)"'),
-            "121",
-            "121.9",
         ),
         "plain mask": (MASK % 'width="@" height="200" fill="#fff"', "200", "120"),
     },

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from evicard.linter.colours import WHITE
-from evicard.linter.document import SVG, Element, href_of, name_of
+from evicard.linter.document import SHAPES, SVG, Element, href_of, name_of
 from evicard.linter.frame import Frame
 from evicard.linter.geometry import translated
 from evicard.linter.index import Budget
 from evicard.linter.scene import Clip, Shape
-from evicard.linter.shapes import SHAPES, area_of, clip_to, outline_of
+from evicard.linter.shapes import area_of, clip_to, outline_of
 from evicard.linter.survey import Survey
 from evicard.linter.units import UnknownError
 

@@ -9,6 +9,7 @@ from evicard.base.findings import UnfitError
 
 Element: TypeAlias = etree._Element
 SVG = "{http://www.w3.org/2000/svg}"
+SHAPES = ("rect", "circle", "ellipse", "line", "polyline", "polygon", "path")
 XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
 
 # `huge_tree` lets an embedded picture exceed 10 MB. The size of the file and the depth of the walk are limited here.

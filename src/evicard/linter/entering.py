@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from evicard.linter.cascade import computed
-from evicard.linter.document import Element
+from evicard.linter.document import SHAPES, Element
 from evicard.linter.frame import Frame, Given, fitted, within_reach
 from evicard.linter.geometry import multiply, translated
 from evicard.linter.scene import Layer, Scene
-from evicard.linter.shapes import SHAPES, clip_to
+from evicard.linter.shapes import clip_to
 from evicard.linter.survey import Survey
 from evicard.linter.units import UnknownError
 

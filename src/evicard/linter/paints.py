@@ -8,7 +8,7 @@ from msgspec import Struct
 from evicard.base.colour import luminance
 from evicard.linter import paths, units
 from evicard.linter.colours import CLEAR, Colour, faded, over
-from evicard.linter.document import SVG, Element, href_of
+from evicard.linter.document import SHAPES, SVG, Element, href_of
 from evicard.linter.frame import Frame
 from evicard.linter.geometry import IDENTITY, Box, Matrix, Polygon, bounds, inverse, mapped, multiply
 from evicard.linter.scene import Flat, Paint
@@ -17,7 +17,7 @@ from evicard.linter.survey import Survey
 from evicard.linter.units import UnknownError
 
 _GRADIENTS = ("linearGradient", "radialGradient")
-_PLAIN = frozenset(SVG + name for name in ("rect", "circle", "ellipse", "line", "polyline", "polygon", "path"))
+_PLAIN = frozenset(SVG + name for name in SHAPES)
 _TILE = 4
 """The most shapes in a pattern."""
 _SAMPLES = 8

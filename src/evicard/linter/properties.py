@@ -13,8 +13,8 @@ Reader: TypeAlias = Callable[[str, Style], object]
 """Reads a value. The style still holds the inherited value of that property."""
 
 URL = re.compile(r"""url\(\s*["']?\s*([^"')]*?)\s*["']?\s*\)""", re.IGNORECASE)
-SIZES = {"xx-small": 9, "x-small": 10, "small": 13, "medium": 16, "large": 18, "x-large": 24, "xx-large": 32}
-SIZES["xxx-large"] = 48
+SIZES = {"xx-small": 9, "x-small": 10, "small": 13, "medium": 16, "large": 18}
+SIZES |= {"x-large": 24, "xx-large": 32, "xxx-large": 48}
 _NUMERALS = {"normal", "none", "tabular-nums", "proportional-nums", "lining-nums", "oldstyle-nums", "slashed-zero"}
 _DISPLAYS = "inline block inline-block flex inline-flex grid table table-cell table-row list-item inline-table"
 _BASELINES = (

@@ -16,7 +16,6 @@ from evicard.linter.style import PaintValue
 from evicard.linter.survey import Survey
 from evicard.linter.units import UnknownError
 
-SHAPES = ("rect", "circle", "ellipse", "line", "polyline", "polygon", "path")
 _CORNER = 0.293
 """How far a quarter circle lies inside the corner that it rounds, in radii."""
 

@@ -6,13 +6,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from evicard.linter.cascade import STYLING
-from evicard.linter.document import SVG, Element, href_of, name_of
+from evicard.linter.document import SHAPES, SVG, Element, href_of, name_of
 from evicard.linter.entering import Entrance, is_self_contained, viewport_of
 from evicard.linter.frame import Frame, Given
 from evicard.linter.geometry import NOWHERE, union
 from evicard.linter.pens import Slot, pen_of
 from evicard.linter.scene import Scene, Shape
-from evicard.linter.shapes import SHAPES, in_doubt, outline_of, painted
+from evicard.linter.shapes import in_doubt, outline_of, painted
 from evicard.linter.survey import DEPTH, Survey, too_deep, too_many_copies
 from evicard.linter.texts import TextReader
 from evicard.linter.units import UnknownError
