@@ -42,6 +42,7 @@ class Outliner:
             run = face.lines[_unescape(text) if "&" in text else text]
             glyphs += run.glyphs
             body += shapes, before, run.uses, after, b'%d">' % (run.advance * scale + 1), content, b"</text>"
-        body.append(parts[-1].removesuffix(b"</svg>\n"))
-        definitions = self._fonts.table.definitions(glyphs, prefix)
-        return b"".join((b"".join(body).replace(ID, prefix), definitions, b"</defs>\n</svg>\n"))
+        body += parts[-1].removesuffix(b"</svg>\n"), b"<defs>\n"
+        pieces = [b"".join(body).replace(ID, prefix), *self._fonts.table.paths(glyphs)]
+        pieces[-1] += b"</defs>\n</svg>\n"
+        return (b'<path id="' + prefix).join(pieces)

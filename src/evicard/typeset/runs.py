@@ -1,6 +1,6 @@
 """Shaped text. A word is composed from glyphs, and a line from words, in the same way."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import Final
 
@@ -39,9 +39,9 @@ class GlyphTable:
         self._paths[code] = path
         return code
 
-    def definitions(self, codes: str, prefix: bytes) -> bytes:
+    def paths(self, codes: str) -> Iterator[bytes]:
         """Each glyph once, in the order of its first use."""
-        return (b'<path id="' + prefix).join((b"<defs>\n", *map(self._paths.__getitem__, dict.fromkeys(codes))))
+        return map(self._paths.__getitem__, dict.fromkeys(codes))
 
 
 def raised(run: Run, by: int) -> Run:
