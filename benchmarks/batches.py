@@ -45,7 +45,7 @@ def row(name: str, work: str, ours: float, other: float, against: str, unit: str
 
 def rows(scratch: Path, cards: int, rounds: int) -> Iterator[dict]:
     batch, what = workload(scratch / "batch", cards), f"{cards:,} cards"
-    big = medians(rounds, build=ours(batch, "build"), takumi=peer("takumi", batch), check=ours(batch, "check"))
+    big = medians(rounds, build=ours(batch, "build"), check=ours(batch, "check"), takumi=peer("takumi", batch))
     yield row("batch", f"build, {what}", big["build"], big["takumi"], "takumi", at_least=2)
     cold = workload(scratch / "cold", cards, "--cold")
     times = medians(rounds, build=ours(cold, "build"), takumi=peer("takumi", cold))
