@@ -17,7 +17,7 @@ test: .venv/.dev .venv/.axe  ## Lint, types and tests.
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto
 
-bench: .venv/.peers  ## Speed beside the peers, as ratios. Needs Node.js, and 20 GB of temporary space.
+bench: .venv/.peers  ## Speed beside the peers, as ratios. Needs Node.js, and 25 GB of temporary space.
 	$(BIN)/python benchmarks/batches.py
 
 record: record-speed record-tests  ## Capture new receipts for the README and the performance page.

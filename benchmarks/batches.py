@@ -1,6 +1,6 @@
 """Times evicard beside the peers, as whole processes from an empty output folder, and prints the ratios.
 
-python benchmarks/batches.py [--cards 10000] [--rounds 3] [--json FILE]
+python benchmarks/batches.py [--cards 10000] [--rounds 5] [--json FILE]
 """
 
 import argparse
@@ -75,7 +75,7 @@ def rows(scratch: Path, cards: int, rounds: int) -> Iterator[dict]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cards", type=int, default=10_000)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--json", type=Path)
     options, results = parser.parse_args(), []
     compileall.compile_dir(HERE.parent / "src", quiet=1)  # As pip does when it installs.

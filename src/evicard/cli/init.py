@@ -4,7 +4,7 @@ from evicard.cli.reporting import finish, listed, reported
 
 
 def command(dry_run: DryRun = False, format: FormatOption = None) -> None:
-    """Set up a project: settings, folders, a Makefile and a CI workflow. Replaces no file.
+    """Set up a project: folders, a Makefile and a CI workflow. Replaces no file.
 
     \b
     Example:

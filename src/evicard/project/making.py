@@ -1,6 +1,6 @@
 """One card from its job to its files. The same path serves one card and a hundred thousand."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -115,9 +115,10 @@ class Maker:
             card, stated, statement.digest_of(evidence), describe(card), variants, {evidence_path(job.name): evidence}
         )
 
-    def stages(self, job: Job) -> Iterator[Made]:
-        """Yields the card after each stage of the pipeline. After the last, it has all its files."""
-        yield (made := self.state(job))
+    def stages(self, job: Job, deliver: Callable[[Made], object]) -> Iterator[None]:
+        """Makes a card and hands it to `deliver`, pausing between the stages of the pipeline."""
+        made = self.state(job)
+        yield
         plan = self.readers[job.definition].plan
         words = Words(made.description, made.statement.subject, made.digest)
         painters = {f"cards/{job.name}{one.variant}.svg": one for one in (self.painters if made.variants else ())}
@@ -125,21 +126,23 @@ class Maker:
             typeset = {path: painter.typeset(made.card, plan, words) for path, painter in painters.items()}
         except UnfitError as error:
             raise _in_field(error, made.card, plan) from None
-        yield made
+        yield
         findings: list[Finding] = []
         for path, painter in painters.items():
             findings += lint_svg(typeset[path], painter.contract, path, fonts=self.fonts)
         if findings:
             raise UnfitError.of(replace(finding, line=None) for finding in findings)
-        yield made
+        yield
         for path, painter in painters.items():
             prefix = _PREFIXES[painter.variant] + made.digest[:5].encode()
             made.files[path] = self._outliner.outline(typeset[path], prefix)
-        yield made
+        deliver(made)
 
     def make(self, job: Job) -> Made:
-        *_, made = self.stages(job)
-        return made
+        done: list[Made] = []
+        for _ in self.stages(job, done.append):
+            pass
+        return done[0]
 
 
 def _strings(data: Any, keys: tuple[str | int, ...]) -> Iterator[tuple[tuple[str | int, ...], str]]:

@@ -1,6 +1,6 @@
 """Makes cards in this process or in workers. Either way the bytes, and the order of the findings, are the same."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from functools import cache, partial
 from typing import Literal, TypeAlias
@@ -50,7 +50,8 @@ class Runner:
 
     def _abreast(self, jobs: Sequence[Job], outcome: Outcome) -> None:
         """Takes a few cards through each stage together, which keeps that stage in the processor's caches."""
-        under_way = {at: self._stages(job, outcome) for at, job in enumerate(jobs)}
+        deliver = partial(self._deliver, outcome=outcome)
+        under_way = {at: self.maker.stages(job, deliver) for at, job in enumerate(jobs)}
         errors: dict[int, EvicardError] = {}
         while under_way:
             for at, stages in [*under_way.items()]:
@@ -64,11 +65,6 @@ class Runner:
                 del under_way[at]
         for at, failure in sorted(errors.items()):
             outcome.errors.append((type(failure), [_of_card(one, jobs[at], self.maker) for one in failure.findings]))
-
-    def _stages(self, job: Job, outcome: Outcome) -> Iterator[None]:
-        for made in self.maker.stages(job):  # noqa: B007 - the last one is delivered.
-            yield
-        self._deliver(made, outcome)
 
     def _deliver(self, made: Made, outcome: Outcome) -> None:
         outcome.outputs += made.files
