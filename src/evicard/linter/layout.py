@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from msgspec import Struct
 
@@ -142,6 +142,8 @@ def _fits(runs: list[Run], spans: list[Span], font: int) -> dict[int, tuple[floa
         wanted = span.frame.x(span.element.get("textLength", ""))
         if wanted <= 0 or any(run.moves for run in inside[1:]):
             raise UnknownError("textLength on text that is also positioned inside")
+        if span.frame.terms.fonts is None and _carries_on(runs, order.get(span.end, len(runs)), span):
+            raise UnknownError("textLength on part of a line")
         natural = sum(_natural(run, font) + _spacing(run) for run in inside)
         if span.element.get("lengthAdjust") == "spacingAndGlyphs":
             fit = (wanted / natural if natural > 0 else 1, 0.0)
@@ -152,6 +154,13 @@ def _fits(runs: list[Run], spans: list[Span], font: int) -> dict[int, tuple[floa
         if inside:
             fits[-1 - inside[-1].start] = fit  # Marks the last run, whose last character gets no space.
     return fits
+
+
+def _carries_on(runs: list[Run], after: int, span: Span) -> bool:
+    """Whether later text depends on where a fitted span ends, which in Chromium is not at its `textLength`."""
+    rest = takewhile(lambda run: "x" not in run.moves, (runs[number] for number in range(after, len(runs))))
+    anchored = span.frame.style.anchor != "start" or span.frame.style.direction != "ltr"
+    return any(anchored or run.text.strip() for run in rest)
 
 
 def _place(runs: list[Run], fits: dict[int, tuple[float, float]], font: int) -> None:
