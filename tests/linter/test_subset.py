@@ -3,12 +3,15 @@
 import pytest
 from linter.figures import figure, findings, rules, token
 
-from evicard.linter.frame import canvas, fitted
+from evicard.linter.cascade import computed
+from evicard.linter.frame import Frame, Terms, canvas, fitted
 from evicard.linter.style import Style
 
 T = token()
 SMALL = "text{font-size:8px}"
 AREA = 'width="200" height="200"'
+COPIED = '<text id="t" y="50">43</text>'
+VEIL = f"<rect {AREA}/>"
 UNKNOWN = "unverifiable"
 
 
@@ -94,6 +97,19 @@ CASES = [
     ("overflow", line('<tspan display="§">aaaaaaaa</tspan>43', 'x="520"'), "none", "inline"),
     ("overflow", line('a<tspan x="§">43</tspan>', 'x="300" text-anchor="end"'), "599", "20"),
     ("overlap", token('word-spacing="§"', "4 3"), "-2", "-9"),
+    ("size", sheet("@media §{text{font-size:8px}}"), "print", ""),
+    ("size", sheet("@font-face;text{font-size:§}"), "20px", "8px"),
+    ("size", f'<style>§{{font-size:8px}}</style><defs>{COPIED}</defs><use href="#t" font-size="20"/>', ":root", "text"),
+    (UNKNOWN, sheet("a:link{§}"), "cursor:pointer", "fill:red"),
+    (UNKNOWN, sheet("a:link§{fill:red}"), "::before", ""),
+    (UNKNOWN, sheet("@§ (color:light-dark(#000,#fff)){text{fill:#111}}"), "supports", "container"),
+    ("clipped", clipped(f"<§ {AREA}/>"), "rect", "image"),
+    (UNKNOWN, clipped(f'<rect {AREA}/><§ clip-path="url(#d)"/>'), "g", "rect"),
+    ("clipped", clipped('<circle cx="50" cy="92" r="§"/>'), "23%", "21%"),  # Of 447, the normalised diagonal.
+    (UNKNOWN, masked('xmlns="§"'), "http://www.w3.org/2000/svg", "urn:other"),
+    (UNKNOWN, masked().replace("<rect", "<§"), "rect", "image"),
+    (UNKNOWN, T + '<g transform="scale(§)"><rect x="9" width="1" height="1" transform="scale(§)"/></g>', "1", "1e6"),
+    ("contrast", f'<g opacity=".4">{VEIL}§{VEIL}</g>' + token('fill="#fff"'), '</g><g opacity=".4">', ""),
 ]
 
 
@@ -135,3 +151,27 @@ def test_a_view_box_is_laid_on_its_area(fit, matrix):
 def test_the_root_is_laid_out_as_an_image(root, tall, scales):
     area, matrix, _ = canvas(root, Style(), 600)
     assert (area[3], (matrix[0], matrix[3])) == (tall, scales)
+
+
+@pytest.mark.parametrize(
+    ("origin", "x", "y"),
+    [
+        *(("30px 70px", 30, 70), ("right", 600, 100), ("bottom", 300, 200), ("top", 300, 0)),
+        *(("right top", 600, 0), ("top right", 600, 0), ("center left", 0, 100), ("center bottom", 300, 200)),
+    ],
+)
+def test_a_transform_leaves_its_origin_in_place(origin, x, y):
+    frame = Frame(Terms(600, 12, None, False, None), Style(), viewport=(600, 200))
+    style = computed(Style(), [("transform", "scale(2)"), ("transform-origin", origin)])
+    assert frame.transformed(style) == (2, 0, 0, 2, -x, -y)
+
+
+def test_a_clip_path_that_clips_itself_is_named():
+    [finding] = findings(clipped(f"<rect {AREA}/>", 'clip-path="url(#c)"'))
+    assert "clip-path (it is clipped itself)" in finding.message
+
+
+@pytest.mark.parametrize(("declaration", "named"), [("transform:scale(2)", "a transform"), ("margin:9px", "margin")])
+def test_what_moves_the_root_is_named(declaration, named):
+    [finding] = findings(figure(T, f'viewBox="0 0 600 200" style="{declaration}"'))
+    assert f"the canvas has {named}" in finding.message
