@@ -28,8 +28,9 @@ record-speed: .venv/.peers
 	$(BIN)/evicard capture readers --update -- python benchmarks/readers.py
 	$(BIN)/evicard build
 
+# No JUnit file is attached: the names of the privacy tests hold made-up credentials, which would be committed.
 record-tests: .venv/.dev .venv/.axe
-	$(BIN)/evicard capture tests --update --attach build/junit.xml -- pytest -q -n auto --junitxml=build/junit.xml
+	$(BIN)/evicard capture tests --update -- pytest -q -n auto
 	$(BIN)/evicard build
 
 lock: .venv/.dev  ## Resolve the development dependencies again.
