@@ -6,6 +6,9 @@ from typing import ClassVar, Literal, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+REBUILD = "run `evicard build`"
+"""The fix of a finding that a build mends. The preview knows such findings by it."""
+
 
 class Related(Struct, frozen=True, omit_defaults=True):
     """A second place that explains a finding, such as the receipt field behind a stale number."""

@@ -3,6 +3,10 @@
 import re
 import unicodedata
 
+REMOVED = "[removed]"
+"""Stands for a private value, in captures, on cards and in messages."""
+NUMERAL = re.compile(r"\d+(?:[.,]\d+)*")
+
 _ANSI = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B])")
 _NEWLINE = re.compile("\r\n?|[\u2028\u2029]")
 _UNSEEN = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -12,7 +16,7 @@ _UNSEEN = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\
 _CLAIM = re.compile(
     r"(?P<verdict>(?<![A-Za-z0-9_])(?:PASS(?:ED)?|FAIL(?:ED|URE)?|GAP)(?:_[A-Z0-9]+)*(?![A-Za-z0-9_]))"
     r"|(?:[A-Za-z]|[23][DF]|\d+[a-f]+\d(?=[\da-f]{3}))\w*?(?![A-Za-z0-9_])(?:[-.@]\d\w*?(?![A-Za-z0-9_]))*"
-    r"|(?P<number>\d+(?:[.,]\d+)*)"
+    f"|(?P<number>{NUMERAL.pattern})"
 )
 
 

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from evicard.base.findings import UnfitError, excerpt
+from evicard.base.text import NUMERAL
 from evicard.evidence.card import Block, Item, Piece
 from evicard.evidence.typed import free_claims
 from evicard.values.model import Kind
-
-_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 def pieces_of(holder: Block | Item) -> Iterator[Piece]:
@@ -74,4 +73,4 @@ class Listed:
 
 
 def _keeps_numbers(lines: Sequence[str], whole: str) -> bool:
-    return [number for line in lines for number in _DIGITS.findall(line)] == _DIGITS.findall(whole)
+    return [number for line in lines for number in NUMERAL.findall(line)] == NUMERAL.findall(whole)

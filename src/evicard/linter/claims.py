@@ -1,10 +1,9 @@
 """Holds a stored card's declared text to its evidence file's values, and says which value differs."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from evicard.base.findings import Finding, Related, excerpt
-from evicard.base.text import claims_in
+from evicard.base.text import NUMERAL, claims_in
 from evicard.evidence.moment import shown
 from evicard.evidence.statement import Claim, Predicate
 from evicard.linter.card import Declared, StoredCard
@@ -49,7 +48,7 @@ def differences(card: StoredCard, predicate: Predicate, digest: str, source: str
             continue
         claim = predicate.values[index]
         # A reflowed table repeats its headings, and a space inside a number would make it two.
-        if squeezed(drawn).replace(squeezed(claim.text), "") or _numbers(lines) - {*_numbers_in(claim.text)}:
+        if squeezed(drawn).replace(squeezed(claim.text), "") or _numbers(lines) - {*NUMERAL.findall(claim.text)}:
             message = f"{name_of(claim)} is {excerpt(drawn)} on the card, but {source} {excerpt(claim.text)}"
             yield Finding("value", message, card.path, lines[0].line, fix, related_to(claim))
     if squeezed(moment := shown(predicate.point_in_time)) not in squeezed(card.footer):
@@ -60,17 +59,13 @@ def differences(card: StoredCard, predicate: Predicate, digest: str, source: str
         )
 
 
-def _numbers_in(text: str) -> list[str]:
-    return re.findall(r"\d+(?:[.,]\d+)*", text)
-
-
 def _numbers(lines: Sequence[Declared]) -> set[str]:
-    return {number for line in lines for number in _numbers_in(line.text)}
+    return {number for line in lines for number in NUMERAL.findall(line.text)}
 
 
 def unlisted(card: StoredCard, allowed: str, fix: str) -> Iterator[Finding]:
     """Numbers and verdicts in the rest of the card's text and in its description that `allowed` does not hold."""
-    known = {*_numbers_in(allowed), *(found[0] for found in claims_in(allowed)), "GAP"}
+    known = {*NUMERAL.findall(allowed), *(found[0] for found in claims_in(allowed)), "GAP"}
     spoken = [
         Declared(element.text or "", element.sourceline, None, "body")
         for element in card.root

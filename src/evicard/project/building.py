@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 
 from evicard.base.files import Root
-from evicard.base.findings import EvicardError, EvidenceError, Finding, UnfitError, UsageError
+from evicard.base.findings import REBUILD, EvicardError, EvidenceError, Finding, UnfitError, UsageError
 from evicard.project.inputs import card_name, list_jobs, load_inputs
 from evicard.project.locating import Where, find_root
 from evicard.project.making import Maker
-from evicard.project.outputs import REBUILD, orphans
+from evicard.project.outputs import orphans
 from evicard.project.posting import FilledPost, filled_posts, named_files, read_named
 from evicard.project.reading import gravest
 from evicard.project.report import Report

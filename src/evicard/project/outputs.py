@@ -8,8 +8,6 @@ from evicard.base.findings import UsageError
 from evicard.base.text import escape
 from evicard.evidence import statement
 
-REBUILD = "run `evicard build`"
-
 
 def stored(root: Root, name: str) -> bytes | None:
     """What stands at an output's place, or None if nothing does."""

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from evicard.base.findings import EvicardError, Finding, excerpt
+from evicard.base.findings import REBUILD, EvicardError, Finding, excerpt
 from evicard.blocks import painter
 from evicard.evidence import statement
 from evicard.evidence.statement import Claim, Statement
 from evicard.linter.card import StoredCard, stored_card
 from evicard.linter.claims import differences, lines_by_claim, missing, name_of, related_to, squeezed, unlisted
 from evicard.project.making import Made, Maker, evidence_path
-from evicard.project.outputs import REBUILD, stored
+from evicard.project.outputs import stored
 
 NOTHING = "(nothing)"
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import pairwise
 from urllib.parse import quote
 
-REMOVED = "[removed]"
+from evicard.base.text import REMOVED
 
 _ALWAYS = re.compile(r"passw(?:or)?d|passphrase|secret|(?:^|_)pass(?:$|_)|._pwd$", re.IGNORECASE)
 _LIKELY = re.compile(

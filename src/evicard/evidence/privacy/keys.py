@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from evicard.base.text import REMOVED
 from evicard.evidence.privacy.shapes import CREDENTIAL, PROCESS, SESSION, UUID
 
 
@@ -67,7 +68,7 @@ def without_other_fields(key: Key, text: str, expression: str) -> str:
 def shows(key: Key, text: str, expression: str, named: Mapping[str, str]) -> bool:
     """Whether `text` may hold the value itself, and not just a count or a redaction of it. In doubt, it does."""
     typed = re.split(_HOLE, expression)[::2]
-    for piece in ("[removed]", *typed):
+    for piece in (REMOVED, *typed):
         text = text.replace(piece, " ", 1 if piece in typed else -1) if piece.strip() else text
     if not re.search(key.value, text):
         return False

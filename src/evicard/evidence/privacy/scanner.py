@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import islice
 
 from evicard.base.findings import Finding, Related
+from evicard.base.text import REMOVED
 from evicard.definitions.settings import Privacy
 from evicard.evidence.privacy import shapes
 from evicard.evidence.privacy.keys import Key, may_announce, private_key, shows, without_other_fields
@@ -15,7 +16,6 @@ from evicard.evidence.statement import Claim, cut_pointers
 
 MOST_REPEATS = 10
 """Findings of one kind in one text."""
-REMOVED = "[removed]"
 BLANK = "\0"
 
 _ALLOW = "or, if it is public, add a pattern for it to [privacy] allow in evicard.toml"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import msgspec
 from markupsafe import Markup
 
-from evicard.base.findings import EvicardError, Finding
+from evicard.base.findings import REBUILD, EvicardError, Finding
 from evicard.publish.links import Links
 from evicard.publish.page.cards import Cards
 from evicard.publish.page.parts import Shell, parts
@@ -20,7 +20,6 @@ from evicard.publish.page.posts import Post
 INDEX = "index.html"
 _POSTS_A_PAGE, _CARDS_A_PAGE = 4, 12
 _FINDINGS = 30
-_BUILD = "run `evicard build`"
 
 
 class Section(NamedTuple):
@@ -99,7 +98,7 @@ def findings_html(findings: Iterable[Finding], masked: Callable[[str], str], *, 
     notes: list[Finding] = []
     unwritten: list[Finding] = []
     for one in dict.fromkeys(findings):
-        (notes if one.level == "note" else unwritten if one.fix == _BUILD else errors).append(one)
+        (notes if one.level == "note" else unwritten if one.fix == REBUILD else errors).append(one)
     counts = len(errors), len(notes), len(unwritten)
     return Markup(parts().findings(_masked(errors + notes, masked), _masked(unwritten, masked), *counts, checking))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct, field
 
-from evicard.base.findings import Finding, Related, UnfitError
+from evicard.base.findings import REBUILD, Finding, Related, UnfitError
 from evicard.definitions.settings import Settings
 from evicard.evidence.statement import SUFFIX, Claim
 from evicard.evidence.summary import Summary
@@ -102,8 +102,9 @@ class _Filler:
             return None
         if due.content == old:
             return None
-        fix = "run `evicard build`"
-        self.filled.stale.append(Finding("stale", due.complaint(), self.path, self._line(marker), fix, (*due.related,)))
+        self.filled.stale.append(
+            Finding("stale", due.complaint(), self.path, self._line(marker), REBUILD, (*due.related,))
+        )
         return start, end, due.content.encode()
 
     def _value(self, marker: Marker, old: str) -> _Due:

@@ -2,7 +2,7 @@
 
 import re
 
-from evicard.evidence.privacy.scanner import REMOVED
+from evicard.base.text import REMOVED
 from evicard.evidence.statement import Claim
 from evicard.evidence.summary import Summary
 from evicard.publish.posts.markers import CARD, CODE, Marker

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from evicard.base.findings import UsageError
+from evicard.base.text import REMOVED
 from evicard.values.arithmetic import divide, multiply
 from evicard.values.functions.registry import function
 from evicard.values.model import Number, Shown, Value, sources_of
@@ -12,7 +13,6 @@ from evicard.values.operands import describe, number_of, text_of
 from evicard.values.rounding import rounded
 from evicard.values.scope import Scope
 
-REDACTED = "[removed]"
 _WHOLE_PART = re.compile(r"\d+")
 _SECONDS = [(Fraction(1, 10**9), "ns"), (Fraction(1, 10**6), "µs"), (Fraction(1, 1000), "ms"), (Fraction(1), "s")]
 _BYTES = [(Fraction(1000) ** power, unit) for power, unit in enumerate(("B", "kB", "MB", "GB", "TB", "PB"))]
@@ -103,4 +103,4 @@ def bytes_(scope: Scope, x: Value, digits: Value | None = None) -> Value:
 def redact(scope: Scope, x: Value) -> Value:
     if type(x.data) is str and x.data:
         scope.redacted.append(x.data)
-    return Value(REDACTED, x.sources)
+    return Value(REMOVED, x.sources)
