@@ -47,8 +47,8 @@ lock: .venv/.dev  ## Resolve the development dependencies again.
 	@touch $@
 
 # Without npm, the accessibility tests skip.
-.venv/.axe: .venv/.runtime tests/preview/package.json
-	@if command -v npm >/dev/null; then npm install --prefix tests/preview --silent --no-audit --no-fund && touch $@; fi
+.venv/.axe: .venv/.runtime tests/site/package.json
+	@if command -v npm >/dev/null; then npm install --prefix tests/site --silent --no-audit --no-fund && touch $@; fi
 
 .venv/.peers: .venv/.dev benchmarks/peers/requirements.txt benchmarks/peers/package-lock.json
 	$(BIN)/python -m pip install -q -r benchmarks/peers/requirements.txt

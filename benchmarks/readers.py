@@ -9,8 +9,8 @@ import sys
 import time
 from collections.abc import Callable
 
+from evicard import reports
 from evicard.receipts.receipt import Receipt
-from evicard.values import reports
 from evicard.values.model import Value, whole
 
 USUAL = 10_000

@@ -5,30 +5,28 @@ from typing import TYPE_CHECKING
 
 from evicard.base import VERSION
 from evicard.base.findings import EvicardError, EvidenceError, Finding, Related, UsageError
+from evicard.base.report import Report
 
 if TYPE_CHECKING:
-    from evicard.project.building import build, check
-    from evicard.project.capturing import capture
-    from evicard.project.drafting import new
-    from evicard.project.exporting import export
-    from evicard.project.linting import lint
-    from evicard.project.pinning import pin
-    from evicard.project.report import Report
-    from evicard.project.scaffold import init
-    from evicard.project.showing import explain, show
-    from evicard.project.verifying import verify
+    from evicard.commands.build import build, check
+    from evicard.commands.capture import capture
+    from evicard.commands.export import export
+    from evicard.commands.init import init
+    from evicard.commands.lint import lint
+    from evicard.commands.new import new
+    from evicard.commands.pin import pin
+    from evicard.commands.show import explain, show
+    from evicard.commands.verify import verify
 
 __version__ = VERSION
 __all__ = ["EvicardError", "EvidenceError", "Finding", "Related", "Report", "UsageError"]
 __all__ += ["build", "capture", "check", "explain", "export", "init", "lint", "new", "pin", "show", "verify"]
 
-_MODULES = {"build": "building", "check": "building", "capture": "capturing", "new": "drafting", "export": "exporting"}
-_MODULES |= {"lint": "linting", "pin": "pinning", "init": "scaffold", "explain": "showing", "show": "showing"}
-_MODULES |= {"verify": "verifying", "Report": "report"}
+_MODULES = {name: name for name in __all__ if name.islower()} | {"check": "build", "explain": "show"}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         if name not in _MODULES:
             raise AttributeError(f"module 'evicard' has no attribute '{name}'")
-        return getattr(import_module(f"evicard.project.{_MODULES[name]}"), name)
+        return getattr(import_module(f"evicard.commands.{_MODULES[name]}"), name)

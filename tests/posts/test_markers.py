@@ -11,7 +11,7 @@ from evicard.base.text import printable
 from evicard.definitions.settings import Settings
 from evicard.evidence.statement import Claim
 from evicard.evidence.summary import Summary
-from evicard.publish.posts import fill, strip
+from evicard.posts import fill, strip
 from evicard.values.model import Source
 
 SPAN = '<span data-ev="c.v"></span>'

@@ -1,7 +1,7 @@
 import pytest
 
 from evicard.definitions.settings import Settings, VerdictWords
-from evicard.publish.posts import fill
+from evicard.posts import fill
 
 
 def stated(post):

@@ -1,8 +1,8 @@
 import pytest
 
 from evicard.definitions.settings import Privacy
-from evicard.evidence.privacy import Scanner
 from evicard.evidence.statement import Claim
+from evicard.privacy import Scanner
 from evicard.values.model import Source
 
 UUID = "3f2b8c1e-7a4d-4e9b-b1c6-0d5e8f7a9c21"

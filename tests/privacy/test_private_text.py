@@ -3,7 +3,7 @@ import pytest
 from evicard.base import limits
 from evicard.base.findings import UsageError
 from evicard.definitions.settings import Privacy
-from evicard.evidence.privacy import Scanner
+from evicard.privacy import Scanner
 
 UUID = "3f2b8c1e-7a4d-4e9b-b1c6-0d5e8f7a9c21"
 RANDOM = "q7Lm2Xc9Vb4Nz8Ks1Dw6Ht3Jf5Gp0RyAeUiO"

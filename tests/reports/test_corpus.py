@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 from reports.reading import CORPUS, ENTRIES, PUBLIC, captured, read, receipt
 
+from evicard import reports
 from evicard.base.findings import EvidenceError
-from evicard.values import reports
 
 
 def entries(key, within="expect"):

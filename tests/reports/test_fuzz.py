@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reports.reading import CORPUS, plain, receipt
 
+from evicard import reports
 from evicard.base.findings import EvicardError
 from evicard.receipts.formats import FORMATS, parse
-from evicard.values import reports
 
 SMALL = [path for path in sorted(CORPUS.glob("*/*")) if path.stat().st_size < 12_000]
 OBJECTS = [path for path in SMALL if path.suffix in (".json", ".sarif") and "metrics" not in path.name]

@@ -3,8 +3,8 @@
 import pytest
 from reports.reading import captured, read, receipt, sample
 
+from evicard import reports
 from evicard.base.findings import EvidenceError
-from evicard.values import reports
 from evicard.values.model import Value
 
 

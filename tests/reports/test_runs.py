@@ -5,9 +5,9 @@ import json
 import pytest
 from reports.reading import CORPUS, captured, counts, read, receipt, sample
 
+from evicard import reports
 from evicard.base.findings import EvidenceError
 from evicard.receipts.receipt import Receipt
-from evicard.values import reports
 from evicard.values.model import Value
 
 OK = '<testcase name="a"/>'

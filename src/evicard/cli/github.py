@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from evicard.base.findings import Finding
-from evicard.publish.posts.inline import as_text
+from evicard.posts.inline import as_text
 
 SUMMARY_BYTES = 900_000
 """GitHub drops a step's summary of more than 1 MiB."""

@@ -19,7 +19,7 @@ def command(port: Port = None) -> None:
       evicard preview
       evicard preview --port 0
     """
-    from evicard.project.previewing import preview
+    from evicard.commands.preview import preview
 
     with reported(), suppress(KeyboardInterrupt):
         preview(".", port=port, ready=lambda url: print(f"Preview at {url} (Ctrl+C stops it)", flush=True))

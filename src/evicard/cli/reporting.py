@@ -11,9 +11,9 @@ import msgspec
 import typer
 
 from evicard.base.findings import EvicardError, Finding, UsageError
+from evicard.base.report import Report
 from evicard.base.text import plural, printable
 from evicard.cli.options import Format
-from evicard.project.report import Report
 
 _LISTED = 20
 """File names printed before the rest are only counted."""
@@ -79,7 +79,7 @@ def finish(
         say(line)
     if format is Format.github:
         from evicard.cli import github
-        from evicard.project.locating import find_root
+        from evicard.pipeline.locate import find_root
 
         for annotation in github.annotations([*report.findings, *report.notes], root or find_root().path):
             print(annotation)

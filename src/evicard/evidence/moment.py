@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from evicard.evidence.card import Piece
 from evicard.evidence.ledger import value_of
 from evicard.evidence.statement import PointInTime
-from evicard.receipts.capture import captured_at
+from evicard.receipts.capture.record import captured_at
 from evicard.receipts.receipt import Receipt
 from evicard.values.operands import wrong_type
 from evicard.values.ordering import instant

@@ -11,7 +11,7 @@ from evicard.base.findings import EvicardError, Finding, UsageError, excerpt
 from evicard.base.text import printable
 from evicard.definitions.card import BlockSpec, Definition, ItemSpec, Typed
 from evicard.definitions.lines import KeyPath, line_of
-from evicard.evidence.typed import typed_in
+from evicard.evidence.hard_coded import typed_in
 from evicard.values.model import Kind
 from evicard.values.text import Text
 

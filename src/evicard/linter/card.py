@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from evicard.base.findings import Finding, UnfitError, excerpt
 from evicard.base.text import escape
-from evicard.blocks.frame import BADGE, DIGEST, TIME
-from evicard.blocks.subset import SHAPES
 from evicard.definitions.settings import NARROW_WIDTH, Contract
 from evicard.linter.document import SVG, name_of, parse
 from evicard.linter.svg import lint_svg
+from evicard.render.custom.subset import SHAPES
+from evicard.render.frame import BADGE, DIGEST, TIME
 from evicard.typeset.outlines import Outliner
 from evicard.typeset.shaping import Fonts
 

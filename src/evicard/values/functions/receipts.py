@@ -74,7 +74,7 @@ def match(scope: Scope, text: Value, regex: Value) -> Value:
 
 def _report(scope: Scope, reader: str, r: Value) -> Value:
     """A card may name `tests(r)` many times; the report is read once."""
-    from evicard.values import reports
+    from evicard import reports
 
     parts = list(r.elements()) if type(r.data) is list and not r.located else [r]
     if not all(part.located for part in parts):

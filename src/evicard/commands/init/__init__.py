@@ -1,0 +1,89 @@
+"""`init`: writes the files that a project lacks, and never replaces one. A second run changes nothing."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import nullcontext, suppress
+from importlib import metadata, resources
+
+from evicard.base import VERSION
+from evicard.base.files import Root
+from evicard.base.findings import Finding
+from evicard.base.report import Report
+from evicard.base.writing import writing
+from evicard.pipeline.locate import Where, find_root
+
+WORKFLOW = ".github/workflows/evicard.yml"
+_STARTERS = {
+    "evicard.toml": "evicard.toml",
+    "Makefile": "Makefile",
+    ".gitattributes": "root.gitattributes",
+    "receipts/.gitattributes": "exact.gitattributes",
+    "cards/.gitattributes": "exact.gitattributes",
+    WORKFLOW: "workflow.yml",
+}
+# What a file that was there first should hold, and how to add it.
+_EXPECTED = {
+    "Makefile": (b"evicard", "add the targets `cards` (evicard build) and `check` (evicard check)"),
+    ".gitattributes": (b"evicard.lock", "add the lines `evicard.lock merge=union` and `schemas/** -text`"),
+    "receipts/.gitattributes": (b"-text", "add the line `* -text`"),
+    "cards/.gitattributes": (b"-text", "add the line `* -text`"),
+}
+# A host with a dot, so not this machine. A user name or password is dropped, and a query is not accepted.
+_SHAREABLE = re.compile(r"(https|ssh)://(?:[^/]*@)?((?:[\w-]+\.)+[A-Za-z]{2,}(?::\d+)?/[\w./~-]+)")
+
+
+def init(root: Where = ".", *, dry_run: bool = False) -> Report:
+    """Sets up settings, folders, a Makefile and a CI workflow. Notes say what is left to do."""
+    project, source = find_root(root), _own_source()
+    with nullcontext(None) if dry_run else writing(project) as stage:
+        report = Report(written=[name for name in _STARTERS if not project.exists(name)])
+        report.add(_left_to_do(project, report.written, source))
+        if stage:
+            for name in report.written:
+                stage.put(name, _starter(name, source))
+            stage.commit()
+    return report
+
+
+def shareable_source(direct_url: str | None) -> str:
+    """What installs the same commit elsewhere, given the installer's `direct_url.json`. Empty if nothing does."""
+    with suppress(ValueError, LookupError, TypeError):
+        origin = json.loads(direct_url or "")
+        found, commit = _SHAREABLE.fullmatch(origin["url"]), origin["vcs_info"]["commit_id"]
+        if found and origin["vcs_info"]["vcs"] == "git" and re.fullmatch("[0-9a-f]{40,64}", commit):
+            return f"git+{found[1]}://{'git@' * (found[1] == 'ssh')}{found[2]}@{commit}"
+    return ""
+
+
+def _own_source() -> str:
+    try:
+        return shareable_source(metadata.distribution("evicard").read_text("direct_url.json"))
+    except metadata.PackageNotFoundError:
+        return ""
+
+
+def _starter(name: str, source: str) -> bytes:
+    text = (resources.files(__name__) / "starter" / f"{_STARTERS[name]}.txt").read_text("utf-8")
+    return text.replace("@SOURCE@", source).replace("@VERSION@", VERSION).encode()
+
+
+def _left_to_do(project: Root, written: list[str], source: str) -> Iterator[Finding]:
+    for name, (expected, fix) in _EXPECTED.items():
+        with suppress(OSError):
+            if name not in written and expected not in project.read(name):
+                yield _note("the file exists and was left as it is", name, fix)
+    if WORKFLOW not in written:
+        return
+    if not source:
+        fix = "set EVICARD_SOURCE in it to git+URL@COMMIT, or to a path in the repository"
+        yield _note(
+            "the workflow needs a git URL for evicard, and this copy came from none that CI can reach", WORKFLOW, fix
+        )
+    if not project.exists(".git") and any((folder / ".git").exists() for folder in project.path.parents):
+        fix = "move it to the repository's own .github/workflows, and run `evicard -C FOLDER check` in it"
+        yield _note("GitHub reads workflows only at the top of a repository", WORKFLOW, fix)
+
+
+def _note(message: str, path: str, fix: str) -> Finding:
+    return Finding("init", message, path, fix=fix, level="note")

@@ -1,0 +1,92 @@
+"""`lint`: any SVG against the font contract, and our own cards by their outlines."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+
+from msgspec import ValidationError, convert
+from msgspec.structs import asdict
+
+from evicard.base.files import Root
+from evicard.base.findings import Finding, UnfitError, UsageError
+from evicard.base.report import Report
+from evicard.definitions.loading import load_settings
+from evicard.definitions.settings import Contract
+from evicard.linter.card import stored_card
+from evicard.linter.svg import lint_svg
+from evicard.pipeline.inputs import load_fonts
+from evicard.pipeline.locate import Where, find_root, read_given
+from evicard.receipts.pins import read_pins
+from evicard.receipts.store import Store
+from evicard.site.png_files import write_picture
+from evicard.typeset.shaping import Fonts, bundled_fonts
+
+_MARK = b'data-evicard="'
+
+
+def project_fonts(root: Root) -> Fonts:
+    settings, _ = load_settings(root)
+    return Fonts(load_fonts(settings, Store(root, read_pins(root)))) if settings.fonts else bundled_fonts()
+
+
+def lint_file(
+    content: bytes, path: str, contract: Contract, fonts: Callable[[], Fonts], *, as_set: bool = False
+) -> list[Finding]:
+    """`as_set` holds even a narrow variant to the contract's own width."""
+    try:
+        card = stored_card(content, path) if _MARK in content else None
+    except UnfitError as error:
+        return error.findings
+    if card is None:
+        return lint_svg(content, contract, path)
+    return card.lint(contract if as_set else card.contract(contract), fonts())
+
+
+def lint(
+    paths: Sequence[Where] | Where,
+    root: Where = ".",
+    *,
+    width: float | None = None,
+    material: float | None = None,
+    text: float | None = None,
+    annotate: Where | None = None,
+    dry_run: bool = False,
+) -> Report:
+    """Holds SVG files to the project's contract, or the default one, as changed by the sizes given.
+
+    `annotate` is a PNG file to draw the one figure in, at its shown width, with each finding boxed.
+    """
+    project = find_root(root)
+    given = {
+        key: size for key, size in {"width": width, "material": material, "text": text}.items() if size is not None
+    }
+    try:
+        contract = convert(asdict(load_settings(project)[0].contract) | given, Contract)
+    except ValidationError as error:
+        raise UsageError("usage", str(error).replace("`float`", "a number").replace("- at `$.", "for `--")) from None
+    files = [paths] if isinstance(paths, str | os.PathLike) else paths
+    if not files or (annotate and len(files) > 1):
+        raise UsageError(
+            "usage", "--annotate draws one figure" if files else "there is nothing to lint", fix="name one SVG file"
+        )
+    fonts, report = cache(lambda: project_fonts(project)), Report()
+    for path in files:
+        content = read_given(root, path)
+        report.add(lint_file(content, os.fspath(path), contract, fonts, as_set=width is not None))
+    if annotate and not any(finding.line is None and finding.rule == "unverifiable" for finding in report.findings):
+        if not dry_run:
+            picture = _annotated(content, os.fspath(files[0]), contract, fonts, as_set=width is not None)
+            write_picture(Path(root) / annotate, picture)
+        report.written.append(os.fspath(annotate))
+    return report
+
+
+def _annotated(content: bytes, path: str, contract: Contract, fonts: Callable[[], Fonts], *, as_set: bool) -> bytes:
+    from evicard.linter.annotate import annotate
+
+    if (card := stored_card(content, path)) is None:
+        return annotate(content, contract, path)
+    return annotate(
+        card.typeset(), contract if as_set else card.contract(contract), path, fonts=fonts(), drawing=content
+    )

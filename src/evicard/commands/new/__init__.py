@@ -1,0 +1,129 @@
+"""`new`: drafts a card definition to suit what a receipt holds. A draft types no number, and builds as it is."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import PurePosixPath
+
+from evicard.base.files import Root, natural, project_name
+from evicard.base.findings import UsageError
+from evicard.base.report import Report
+from evicard.base.writing import writing
+from evicard.commands.new import lineage, plain, reports
+from evicard.commands.new.draft import Draft, hole
+from evicard.commands.new.editor import Editor
+from evicard.commands.pin import pin_of, private_notes, stage_pins
+from evicard.pipeline.inputs import load_fonts, load_words
+from evicard.pipeline.locate import Where, find_root, name_in
+from evicard.privacy import Scanner
+from evicard.receipts.formats import format_of
+from evicard.receipts.globs import literal
+from evicard.receipts.pins import LOCK_FILE, read_pins
+from evicard.receipts.receipt import Receipt
+from evicard.receipts.store import Store
+from evicard.reports.gathering import opened
+from evicard.typeset.shaping import Fonts
+from evicard.values.model import Value
+
+
+def new(root: Where, receipts: Sequence[Where], *, dry_run: bool = False) -> Report:
+    """Writes `cards/<stem>.toml` for each file or folder, and pins what is new. Nothing is replaced."""
+    receipts = [receipts] if isinstance(receipts, str | os.PathLike) else receipts
+    if not receipts:
+        raise UsageError("usage", "name a receipt or a folder of them", fix="as in `evicard new receipts/tests.json`")
+    project = find_root(root)
+    with nullcontext(None) if dry_run else writing(project) as stage:
+        drafter = _Drafter(project)
+        names = dict.fromkeys(name_in(project, root, path, drafter.store.pins) for path in receipts)
+        drafts = {path: drafter.draft(name).toml() for path, name in _destinations(project, list(names)).items()}
+        drafter.report.written = list(drafts)
+        if stage:
+            for path, text in drafts.items():
+                stage.put(path, text.encode(), durable=True)
+            if drafter.report.pinned:
+                stage_pins(stage, drafter.store.pins)
+            stage.commit()
+    return drafter.report
+
+
+def _destinations(project: Root, names: list[str]) -> dict[str, str]:
+    taken = {f"cards/{leaf}".casefold() for leaf in project.entries("cards")}
+    destinations = {}
+    for name in names:
+        if not name or name == LOCK_FILE or not name.isprintable():
+            raise UsageError("usage", "this is not a receipt or a folder of them", ascii(name or "."))
+        path = f"cards/{_stem(project, name)}.toml"
+        if path.casefold() in taken:
+            raise UsageError(
+                "exists", f"the draft for {name} has no free name", path, fix="rename or delete that definition"
+            )
+        taken.add(path.casefold())
+        destinations[path] = name
+    return destinations
+
+
+def _stem(project: Root, name: str) -> str:
+    path = PurePosixPath(name)
+    return (path.name if (project.path / name).is_dir() else path.stem).lstrip(".") or "card"
+
+
+class _Drafter:
+    def __init__(self, project: Root) -> None:
+        settings, words = load_words(project)
+        self.report = Report()
+        self.store = Store(project, read_pins(project))
+        self._scanner = Scanner(settings.privacy)
+        self._editor = Editor(self._scanner, Fonts(load_fonts(settings, self.store)), words)
+
+    def draft(self, name: str) -> Draft:
+        draft, editor = Draft(), self._editor
+        stem = _stem(self.store.root, name)
+        title = editor.typed(stem.replace("-", " "))
+        if (self.store.root.path / name).is_dir():
+            paths, glob = self._attempts(name)
+            attempts = [self._opened(path) for path in paths]
+            draft.header["title"], draft.receipts["attempts"] = title or "Attempts", _entry(glob, attempts)
+            lineage.describe(draft, attempts, self._attached, editor)
+            return draft
+        r = self._opened(name)
+        draft.header["title"] = title or (hole("stem(r)") if editor.shows(stem) else "Receipt")
+        draft.receipts["r"] = _entry(name, [r])
+        if not reports.describe(draft, r, self._attached, editor):
+            plain.describe(draft, "r", r.data, editor)
+        return draft
+
+    def _attempts(self, folder: str) -> tuple[list[str], str]:
+        """The files of the commonest extension, and the glob that names them."""
+        files = [leaf for leaf, is_folder in self.store.root.entries(folder).items() if not is_folder]
+        if not files:
+            raise UsageError(
+                "nothing", "the folder holds no file", folder, fix="name a folder with one file an attempt"
+            )
+        suffixes = Counter(PurePosixPath(leaf).suffix.lower() for leaf in sorted(files, key=natural))
+        glob = f"{literal(folder)}/*{literal(suffixes.most_common(1)[0][0])}"
+        return list(self.store.tree.match(glob)), glob
+
+    def _opened(self, path: str) -> Value:
+        return opened(self._receipt(path))
+
+    def _attached(self, path: str) -> Value:
+        return Value(None, receipt=self._receipt(path))
+
+    def _receipt(self, path: str) -> Receipt:
+        """Pins the file if it is new, and reads it as a build would."""
+        path = project_name(path)
+        if path not in self.store.pins:
+            content = self.store.unverified(path)
+            self.store.pins[path] = pin_of(path, content)
+            self.report.pinned.append(path)
+            self.report.add(private_notes(self._scanner, path, content))
+        return self.store.receipt(path)
+
+
+def _entry(path: str, values: list[Value]) -> str | dict[str, str]:
+    """Names the format where it is not the extension's."""
+    receipts = [value.receipt for value in values if value.receipt]
+    if other := next((each.format for each in receipts if each.format != format_of(each.path)), None):
+        return {"path": path, "format": other}
+    return path

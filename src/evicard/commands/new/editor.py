@@ -1,0 +1,86 @@
+"""What a draft may show and type, judged by the same rules as a build: privacy, glyphs, and typed numbers."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any
+
+from evicard.base.findings import EvicardError
+from evicard.base.text import printable
+from evicard.commands.new.draft import hole, member, quoted
+from evicard.evidence.hard_coded import free_claims
+from evicard.privacy import Scanner
+from evicard.privacy.keys import private_key
+from evicard.receipts.receipt import step
+from evicard.typeset.shaping import Fonts
+from evicard.values.model import Kind
+from evicard.values.verdicts import folded
+
+LONGEST_TEXT = 160
+_DECIMALS = 4
+# Not private by any rule, but nobody means to publish them.
+_PERSONAL = re.compile(
+    r"(?:^|[_ -])(?:host(?:name)?|user_?name|user|login|e?-?mail|cwd|ip|env|environ|호스트명?|사용자명?|이?메일)$",
+    re.IGNORECASE,
+)
+_ADDRESS = re.compile(r"\w@[A-Za-z][\w-]*\.[A-Za-z]{2}|(?<![\w.])(?:10\.\d+|192\.168|172\.[123]\d)\.\d+\.\d+")
+
+
+class Editor:
+    def __init__(self, scanner: Scanner, fonts: Fonts, words: dict[str, Kind]) -> None:
+        self._scanner, self._face, self._words = scanner, fonts.face(), words
+
+    def kind_of(self, data: Any) -> Kind | None:
+        """The verdict that `data` is, if it is one."""
+        if isinstance(data, bool):
+            return "pass" if data else "fail"
+        return "gap" if data is None else self._words.get(folded(data)) if isinstance(data, str) else None
+
+    def shows(self, *values: Any, longest: int = LONGEST_TEXT) -> bool:
+        """Whether every one of these scalars can be published and drawn."""
+        return all(not isinstance(data, list | dict) and self._fit(str(data), longest) for data in values)
+
+    def shows_field(self, keys: tuple[str, ...], values: Iterable[Any]) -> bool:
+        values = list(values)
+        places = ["".join(map(step, keys[:end])) for end in range(1, len(keys) + 1)]
+        personal = any(map(_PERSONAL.search, keys)) and any(isinstance(data, str) for data in values)
+        private = personal or any(map(private_key, places)) or private_key(" ".join(keys))
+        if private or not self.shows(*keys, longest=60) or not self.shows(*values):
+            return False
+        return not any(isinstance(data, str) and _ADDRESS.search(data) for data in values)
+
+    def typed(self, words: str) -> str | None:
+        """A key or a file name as a heading, unless typing it would break a rule."""
+        text = " ".join(words.replace("_", " ").split())
+        text = text[:1].upper() + text[1:] if text.isascii() and text.islower() else text
+        fit = text and "{{" not in text and self.shows(text) and not free_claims(printable(text), (), self._words)
+        return text if fit else None
+
+    def label(self, of: str, keys: tuple[str, ...]) -> str:
+        """A key such as `top 5` holds a number, so it is read from the receipt and not typed."""
+        parts = [
+            self.typed(key) or hole(f"one(entries({member(of, *keys[:at])}), it.key == {quoted(key)}).key")
+            for at, key in enumerate(keys)
+            if key.strip()
+        ]
+        return " · ".join(parts)
+
+    def _fit(self, text: str, longest: int) -> bool:
+        if len(text) > longest or printable(text).count("<U+") or self._scanner.masked(text) != text:
+            return False
+        try:
+            self._face.lines[" ".join(printable(text).split())]
+        except EvicardError:
+            return False
+        return True
+
+
+def is_number(data: Any) -> bool:
+    return isinstance(data, int | Decimal) and not isinstance(data, bool)
+
+
+def tidy(expression: str, values: Iterable[Any]) -> str:
+    """Rounds for display what is written with floating-point noise, such as 0.8999999761581421."""
+    known = [data for data in values if data is not None]
+    noisy = all(map(is_number, known)) and any(re.search(r"[.,]\d{9,}$", getattr(data, "text", "")) for data in known)
+    return f"round({expression}, {_DECIMALS})" if noisy else expression

@@ -1,0 +1,159 @@
+"""`preview`: the project as it would be built now, served from memory. It writes nothing, and outlives any error.
+
+A request draws only the cards that it shows. The check of the whole project runs meanwhile, in the same thread, and
+gives way to requests between its chunks of cards.
+"""
+
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from pathlib import Path
+from queue import Empty
+from typing import NoReturn
+
+import msgspec
+
+from evicard.base.findings import EvicardError, Finding
+from evicard.commands.build import Run, checked
+from evicard.commands.preview.partial_project import Salvaged, contained
+from evicard.definitions.settings import Privacy, Settings
+from evicard.pipeline.batch import Progress
+from evicard.pipeline.inputs import load_words
+from evicard.pipeline.locate import Where, find_root
+from evicard.pipeline.posts import named_files, read_named
+from evicard.privacy import Scanner
+from evicard.site.links import Links, picture_type
+from evicard.site.page import INDEX, Built, Cards, Site, findings_html
+from evicard.site.server import NOT_FOUND, Reply, Request, Server, listening
+from evicard.site.watching import WatchedRoot
+
+DEFAULT_PORT = 8437
+STATE = "state.json"
+_SMALL = 100
+"""A project of this many cards is checked before its page is served, so the findings arrive with it."""
+_NONE: dict[str, Built] = {}
+_NO_CARDS = Cards({}, _NONE.__getitem__, _NONE.__getitem__)
+_JSON = "application/json; charset=utf-8"
+
+
+def preview(root: Where = ".", *, port: int | None = None, ready: Callable[[str], None] = print) -> NoReturn:
+    """Serves until interrupted, and calls `ready` with the URL. Without a `port`, the default one or else any."""
+    path = find_root(root).path
+    with listening(*([DEFAULT_PORT, 0] if port is None else [port])) as server:
+        ready(server.url)
+        while True:
+            with suppress(_Changed):
+                _Session(server, Snapshot(path)).run()
+
+
+class _Changed(BaseException):
+    """Unwinds all work on a snapshot that is out of date."""
+
+
+class _Session:
+    def __init__(self, server: Server, snapshot: "Snapshot") -> None:
+        self._requests, self._snapshot = server.requests, snapshot
+        self._next_look = 0.0
+
+    def run(self) -> NoReturn:
+        self._snapshot.check(self._between_cards)
+        while True:
+            # With no time limit, Windows would not deliver Ctrl+C.
+            self._serve(wait=0.5)
+
+    def _between_cards(self, done: int, total: int) -> None:
+        if total > _SMALL:
+            self._serve(wait=0)
+
+    def _serve(self, wait: float) -> None:
+        with suppress(Empty):
+            while True:
+                self._answer(self._requests.get(timeout=wait))
+
+    def _answer(self, request: Request) -> None:
+        started = time.monotonic()
+        if request.name in ("", INDEX) or (request.name == STATE and started >= self._next_look):
+            if self._snapshot.root.changed():
+                self._requests.put(request)
+                raise _Changed
+            # However many files there are, looking at them takes at most a quarter of the time.
+            self._next_look = started + 4 * (time.monotonic() - started)
+        request.reply.set_result(self._snapshot.reply(request.name))
+
+
+class Snapshot:
+    """The project between two changes."""
+
+    def __init__(self, path: Path) -> None:
+        self.root, self._version = WatchedRoot(path), secrets.token_hex(8)
+        self._findings: list[Finding] = []
+        self._scanner, self._settings = Scanner(Privacy()), Settings()
+        self._posts: dict[str, bytes] = {}
+        self._cards: Salvaged | None = None
+        with self._noting():
+            self._read_posts()
+            self._cards = Salvaged(self.root, self._findings)
+        self._standing = findings_html(self._findings, self._scanner.masked, checking=True)
+
+    def _read_posts(self) -> None:
+        settings, _ = load_words(self.root)
+        self._scanner, self._settings = Scanner(settings.privacy), settings
+        for post in settings.posts:
+            with self._noting():
+                for path in named_files(self.root, post if isinstance(post, str) else post.path, "posts", []):
+                    text = read_named(self.root, path, "posts").decode(errors="replace")
+                    self._posts[path] = self._scanner.masked(text).encode()
+
+    def check(self, progress: Progress) -> None:
+        with self._noting():
+            report = checked(Run(self.root, (), "check", 1, progress))
+            self._findings += [*report.findings, *report.notes]
+        self._standing = findings_html(self._findings, self._scanner.masked, checking=False)
+
+    def reply(self, name: str) -> Reply:
+        try:
+            with contained():
+                return self._reply(name)
+        except EvicardError as error:
+            if name not in ("", INDEX):
+                return Reply(self._scanner.masked(f"{error}\n").encode(errors="replace"), status=404)
+            self._findings += error.findings
+            self._standing = findings_html(self._findings, self._scanner.masked, checking=False)
+            return self._page(Site(_NO_CARDS, {}, self._links, self._scanner.masked))
+
+    def _reply(self, name: str) -> Reply:
+        if name in ("", INDEX):
+            return self._page(self._site)
+        if name == STATE:
+            return Reply(msgspec.json.encode({"version": self._version, "findings": str(self._standing)}), _JSON)
+        if self._cards and name in self._cards.files:
+            return Reply(self._cards.drawn(self._cards.files[name]).files[name], picture_type(name) or _JSON)
+        if name in self._site.scripts:
+            return Reply(self._site.scripts[name](), "text/javascript; charset=utf-8")
+        if name in self._links.pictures:
+            return Reply(self._links.pictures[name], picture_type(name) or "")
+        return NOT_FOUND
+
+    def _page(self, site: Site) -> Reply:
+        return Reply(site.index(self._version, self._standing), "text/html; charset=utf-8", policy=site.shell.policy)
+
+    @cached_property
+    def _links(self) -> Links:
+        files, pins = (self._cards.files, self._cards.maker.store.pins) if self._cards else ({}, {})
+        return Links(self.root, files, pins, self._scanner, self._settings.base_url)
+
+    @cached_property
+    def _site(self) -> Site:
+        # With the pins unread, a post's picture could be a receipt; and none of its markers could be filled.
+        cards, posts = (self._cards.cards, self._posts) if self._cards else (_NO_CARDS, {})
+        return Site(cards, posts, self._links, self._scanner.masked)
+
+    @contextmanager
+    def _noting(self) -> Iterator[None]:
+        try:
+            with contained():
+                yield
+        except EvicardError as error:
+            self._findings += error.findings

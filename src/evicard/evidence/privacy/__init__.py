@@ -1,5 +1,0 @@
-"""Private values in what is to be published. A finding says what kind and where, and never repeats the value."""
-
-from evicard.evidence.privacy.scanner import Scanner
-
-__all__ = ["Scanner"]

@@ -1,0 +1,1 @@
+"""Runs the stages in order: inputs, evaluation, drawing, lint, outlines and output files."""

@@ -1,0 +1,106 @@
+"""What a change of pins does to the values, cards and sentences that are published now: old beside new."""
+
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from msgspec.structs import replace
+
+from evicard.base.files import Root
+from evicard.base.findings import EvicardError, Finding, UsageError
+from evicard.base.report import as_notes
+from evicard.definitions.card import CardSpec
+from evicard.evidence import statement
+from evicard.evidence.statement import Claim, Statement
+from evicard.evidence.summary import Summary
+from evicard.pipeline.card import Maker, evidence_path
+from evicard.pipeline.evaluate import Reader
+from evicard.pipeline.inputs import Job, list_jobs, load_inputs
+from evicard.pipeline.outputs import stored
+from evicard.pipeline.posts import filled_posts
+from evicard.pipeline.staleness import NOTHING, changes
+from evicard.receipts.pins import Pins
+
+RULE = "change"
+
+
+def effects(root: Root, old: Pins, new: Pins) -> list[Finding]:
+    """All are notes: a pin records what the bytes are, even when no card can be built from them."""
+    if not (touched := {path for path in old.keys() | new.keys() if old.get(path) != new.get(path)}):
+        return []
+    try:
+        return as_notes(_effects(root, old, new, touched))
+    except EvicardError as error:
+        return as_notes(_stops(error, "the effect cannot be shown"))
+
+
+def _stops(error: EvicardError, what: str) -> Iterator[Finding]:
+    return (replace(finding, message=f"{what}: {finding.message}") for finding in error.findings)
+
+
+def _effects(root: Root, old: Pins, new: Pins, touched: set[str]) -> Iterator[Finding]:
+    inputs = load_inputs(root)
+    before, after = (Maker(replace(inputs, pins=pins)) for pins in (old | new, new))
+    summaries: dict[str, Summary] = {}
+    # A capture's attachments lie in the folder of its name.
+    touched |= {f"{folder}.json" for path in touched for folder in PurePosixPath(path).parents}
+    for job in list_jobs(inputs, before.store.tree):
+        if not touched.isdisjoint(before.readers[job.definition].paths(job)):
+            yield from _card(after, job, touched, summaries)
+    for post in filled_posts(root, inputs.settings, summaries, [], only=summaries):
+        yield from (replace(finding, rule=RULE, fix=None) for finding in post.filled.stale)
+
+
+def _card(maker: Maker, job: Job, touched: set[str], summaries: dict[str, Summary]) -> Iterator[Finding]:
+    path = evidence_path(job.name)
+    content = stored(maker.inputs.root, path)
+    card = f"cards/{job.name}.svg" if maker.inputs.definitions[job.definition].blocks else path
+    try:
+        made = maker.state(job)
+    except EvicardError as error:
+        if job.each and job.each not in maker.store.pins and not maker.inputs.root.exists(job.each):
+            yield Finding(RULE, f"the card {job.name} goes, with its receipt", path)
+        else:
+            yield from _stops(error, f"the card {job.name} will not build")
+        if old := _readable(content, path):
+            left = _what_is_left(old, _named_values(maker, job), touched)
+            summaries[job.name] = _summary(old, left)
+            yield from changes(old, left, card, RULE, None)
+        return
+    summaries[job.name] = made.summary()
+    if old := _readable(content, path):
+        found = list(changes(old, made.statement, card, RULE, None))
+        yield from found or [Finding(RULE, "no value changes, only the hashes that are cited", card)]
+    else:
+        yield Finding(RULE, f"the card {job.name} is new, or its evidence file cannot be read", path)
+
+
+def _readable(content: bytes | None, path: str) -> Statement | None:
+    try:
+        return statement.decode(content or b"", path)
+    except UsageError:
+        return None
+
+
+def _named_values(maker: Maker, job: Job) -> list[Claim]:
+    """A card that contradicts itself may still give its `[values]`, and those show why."""
+    definition = maker.inputs.definitions[job.definition]
+    spec = CardSpec(each=definition.card.each, receipts=definition.card.receipts, values=definition.card.values)
+    try:
+        claims = Reader(replace(definition, card=spec, blocks=[]), maker.store, maker.inputs.words).read(job)[0].claims
+    except EvicardError:
+        return []
+    return [] if maker.scanner.claims(claims) else claims
+
+
+def _what_is_left(old: Statement, named: list[Claim], touched: set[str]) -> Statement:
+    """`old` with the `named` values as they are now, and without the others that rest on a touched receipt."""
+    kept = {one.id: one for one in old.predicate.values if touched.isdisjoint(at.receipt for at in one.sources)}
+    values = kept | {claim.id: claim for claim in named}
+    return replace(old, predicate=replace(old.predicate, values=list(values.values())))
+
+
+def _summary(old: Statement, left: Statement) -> Summary:
+    """Enough of the card to find the sentences that cite it."""
+    claims = [*(replace(claim, text=NOTHING) for claim in old.predicate.values), *left.predicate.values]
+    named = {claim.id.removeprefix("values."): claim for claim in claims}
+    return Summary(old.predicate.card, "", "", None, None, "", named, ())

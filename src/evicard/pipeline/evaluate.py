@@ -1,0 +1,173 @@
+"""From a card's job to its evidence: receipts verified, expressions evaluated, claims stated."""
+
+import posixpath
+from typing import TYPE_CHECKING
+
+import msgspec
+from msgspec import Struct
+
+from evicard.base.files import project_name
+from evicard.base.findings import EvicardError, EvidenceError, Finding
+from evicard.definitions.card import Definition, ReceiptSpec
+from evicard.evidence.card import Card
+from evicard.evidence.evaluation import evaluate
+from evicard.evidence.plan import Plan
+from evicard.evidence.statement import PREDICATE_TYPE, STATEMENT_TYPE, Digest, Predicate, Statement, Subject
+from evicard.pipeline.inputs import Job
+from evicard.receipts.globs import is_glob, literal
+from evicard.receipts.receipt import Receipt
+from evicard.receipts.store import Store
+from evicard.values.model import Kind, Source, Value, sources_of, whole
+from evicard.values.scope import Scope
+
+if TYPE_CHECKING:
+    from evicard.receipts.schema import Schema
+
+EACH = "{each}"
+
+
+class Wanted(Struct):
+    """An entry of `[receipts]`."""
+
+    name: str
+    pattern: str
+    spec: ReceiptSpec
+
+
+class Reader:
+    """Evaluates the cards of one definition."""
+
+    def __init__(self, definition: Definition, store: Store, words: dict[str, Kind], *, schemas: bool = True) -> None:
+        self.plan = Plan(definition, words)
+        self._store, self._checks_schemas = store, schemas
+        self._schemas: dict[str, Schema] = {}
+        self._conforming: set[tuple[str, str]] = set()
+        specs = {
+            name: ReceiptSpec(spec) if isinstance(spec, str) else spec
+            for name, spec in definition.card.receipts.items()
+        }
+        self._wanted = [Wanted(name, project_name(spec.path), spec) for name, spec in specs.items()]
+        uses_each = [wanted.name for wanted in self._wanted if EACH in wanted.pattern]
+        if uses_each and definition.card.each is None:
+            raise self.plan.mistake(
+                ("receipts", uses_each[0]), "{each} is used outside a batch", 'add each = "receipts/runs/*"'
+            )
+        if definition.card.each is not None and not uses_each:
+            raise self.plan.mistake(("each",), "no receipt of this batch uses {each}", 'add r = "{each}" to [receipts]')
+        self.published = _published(definition)
+
+    def paths(self, job: Job) -> list[str]:
+        """The receipts that the definition names for a card, without reading any."""
+        return [path for wanted in self._wanted for path in self._resolve(wanted, job)[0]]
+
+    def read(self, job: Job) -> tuple[Card, Statement]:
+        receipts: list[Receipt] = []
+
+        def attached(path: str) -> Value:
+            receipts.append(self._store.receipt(project_name(path), keep=job.each is None))
+            return Value(None, receipt=receipts[-1])  # Unparsed: a capture may attach a picture too.
+
+        scope = Scope(self.plan.words, attached)
+        for name, (found, pattern) in self._verified(job).items():
+            receipts += found
+            scope[name] = whole(found[0]) if pattern is None else _list_of(found, pattern)
+        for receipt in receipts:
+            scope.steps += 4 * len(receipt.content)
+        card = evaluate(self.plan, job.name, scope, receipts)
+        digests = {receipt.path: receipt.sha256 for receipt in receipts}
+        predicate = Predicate(
+            card=job.name,
+            point_in_time=card.point_in_time,
+            values=card.claims,
+            literals=self.plan.literals,
+            verdict_words=card.verdict_words,
+            definition=self.published,
+            each=job.each,
+        )
+        return card, Statement(
+            STATEMENT_TYPE,
+            [Subject(path, Digest(digest)) for path, digest in digests.items()],
+            PREDICATE_TYPE,
+            predicate,
+        )
+
+    def _resolve(self, wanted: Wanted, job: Job) -> tuple[list[str], str | None]:
+        """The paths of an entry, and its glob if it is one."""
+        path = _with_each(wanted.pattern, job.each or "")
+        if not is_glob(wanted.pattern) or path in self._store.pins:
+            return [path], None
+        return list(self._store.tree.match(_with_each(wanted.pattern, literal(job.each or "")))), path
+
+    def _verified(self, job: Job) -> dict[str, tuple[list[Receipt], str | None]]:
+        """All receipts of a card, or an error that names every one that fails."""
+        found: dict[str, tuple[list[Receipt], str | None]] = {}
+        errors: list[EvicardError] = []
+        for wanted in self._wanted:
+            paths, pattern = self._resolve(wanted, job)
+            failed = len(errors)
+            if not paths:
+                errors.append(
+                    EvidenceError(
+                        "empty-glob", f"no receipt matches '{pattern}'", fix="add the receipts, or fix the glob"
+                    )
+                )
+            found[wanted.name] = [], pattern
+            for path in paths:
+                try:
+                    found[wanted.name][0].append(self._receipt(path, wanted))
+                except EvicardError as error:
+                    errors.append(error)
+            for problem in errors[failed:]:
+                problem.at(self.plan.definition.path, self.plan.line(("receipts", wanted.name)))
+        if errors:
+            raise gravest(errors)
+        return found
+
+    def _receipt(self, path: str, wanted: Wanted) -> Receipt:
+        spec, shared = wanted.spec, EACH not in wanted.pattern
+        receipt = self._store.receipt(path, spec.format, spec.encoding, shared)
+        receipt.data  # noqa: B018 - parsed here, so that a syntax error is reported beside the other receipts'.
+        if spec.schema and self._checks_schemas and (path, spec.schema) not in self._conforming:
+            if spec.schema not in self._schemas:
+                from evicard.receipts.schema import Schema
+
+                self._schemas[spec.schema] = Schema(self._store.root, spec.schema)
+            self._schemas[spec.schema].enforce(receipt)
+            if shared:
+                self._conforming.add((path, spec.schema))
+        return receipt
+
+
+def _with_each(pattern: str, each: str) -> str:
+    path = pattern.replace(EACH, each)
+    return posixpath.normpath(path) if "/../" in path else path
+
+
+def gravest(errors: list[EvicardError]) -> EvicardError:
+    """One error with the findings of all, each once, and the highest exit code among them."""
+    errors = sorted(errors, key=lambda error: -error.exit_code)
+    findings: dict[object, Finding] = {}
+    for finding in (finding for error in errors for finding in error.findings):
+        findings.setdefault((finding.rule, finding.path, finding.line, finding.message), finding)
+    return type(errors[0]).of(findings.values())
+
+
+def _list_of(receipts: list[Receipt], pattern: str) -> Value:
+    """A long list is cited by its glob; the evidence file's subjects say what that matched."""
+    elements = [whole(receipt) for receipt in receipts]
+    return Value(elements, sources_of(elements) if len(elements) <= 16 else (Source(pattern, ""),))
+
+
+def _published(definition: Definition) -> dict[str, object]:
+    """The definition, without the helpers that nothing published depends on."""
+    document, values = dict(definition.document), definition.card.values
+    if values:
+        kept = {name: text for name, text in values.items() if not name.startswith("_")}
+        while more := {
+            name
+            for name in values.keys() - kept.keys()
+            if name.encode() in msgspec.json.encode(document | {"values": kept})
+        }:
+            kept = {name: text for name, text in values.items() if name in kept or name in more}
+        document["values"] = kept
+    return document

@@ -1,0 +1,60 @@
+"""The project's posts, read and filled."""
+
+from collections.abc import Container, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from evicard.base.files import Root, project_name
+from evicard.base.findings import Finding, UsageError
+from evicard.definitions.loading import SETTINGS_FILE
+from evicard.definitions.settings import Post, Settings
+from evicard.evidence.summary import Summary
+from evicard.receipts.globs import Tree, is_glob
+
+if TYPE_CHECKING:
+    from evicard.posts import Filled
+
+
+class FilledPost(Struct):
+    path: str
+    stored: bytes
+    filled: "Filled"
+
+
+def named_files(root: Root, pattern: str, key: str, notes: list[Finding]) -> list[str]:
+    """The files that a path or glob of the settings names."""
+    name = project_name(pattern)
+    if not is_glob(name) or root.exists(name):
+        return [name]
+    if not (found := list(Tree(root).match(name))):
+        notes.append(Finding("empty-glob", f"nothing matches '{pattern}' in `{key}`", SETTINGS_FILE, level="note"))
+    return found
+
+
+def read_named(root: Root, path: str, key: str) -> bytes:
+    try:
+        return root.read(path)
+    except OSError as error:
+        fix = f"restore it, or take it out of `{key}` in {SETTINGS_FILE}"
+        raise UsageError("unreadable", f"cannot read the file: {error.strerror}", path, fix=fix) from None
+
+
+def filled_posts(
+    root: Root,
+    settings: Settings,
+    cards: Mapping[str, Summary],
+    notes: list[Finding],
+    *,
+    unbound: bool = False,
+    only: Container[str] | None = None,
+) -> Iterator[FilledPost]:
+    reported: dict[str, bool] = {}
+    for post in (Post(entry) if isinstance(entry, str) else entry for entry in settings.posts):
+        for path in named_files(root, post.path, "posts", notes):
+            reported[path] = reported.get(path, True) and post.unbound == "report"
+    for path, report in reported.items():
+        from evicard.posts import fill
+
+        content = read_named(root, path, "posts")
+        yield FilledPost(path, content, fill(path, content, cards, settings, unbound=unbound and report, only=only))

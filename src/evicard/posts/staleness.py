@@ -1,0 +1,48 @@
+"""Says how a marker's content differs from what it should hold: the old beside the new, not that bytes differ."""
+
+import re
+
+from evicard.base.text import REMOVED
+from evicard.evidence.statement import Claim
+from evicard.evidence.summary import Summary
+from evicard.posts.markers import CARD, CODE, Marker
+from evicard.posts.quoting import Quoter
+
+
+def of_value(marker: Marker, claim: Claim, quoter: Quoter) -> str:
+    passage, start = marker.opening.passage, marker.opening.position
+    end = marker.closing.position if marker.closing.passage is passage else passage.length
+    old, new, sentence = quoter.part(passage, start, end), quoter.text(claim.text), quoter.sentence(passage, start, end)
+    if _hidden(claim, quoter):
+        return f"{marker.name} does not hold its present value, which is private or redacted"
+    if start == end:
+        return f"{marker.name} is empty and should read {new}, in {quoter.sentence(passage, start, end, '_')}"
+    if old == new:
+        return f"{marker.name} differs from its value {new} in spacing, in markup or further on, in {sentence}"
+    return f"{marker.name} reads {old} but is {new}, in {sentence}"
+
+
+def of_figure(marker: Marker, card: Summary, old: str, new: str, quoter: Quoter) -> str:
+    cited = re.findall(r"<code>([0-9a-f]{12})</code></a>", old)
+    if cited and cited[-1] != card.digest:
+        return f"the figure of {card.name} cites the stale evidence digest {cited[-1]}; the card's is {card.digest}"
+    return of_lines(marker, old, new, quoter)
+
+
+def of_code(marker: Marker, claim: Claim, old: str, new: str, quoter: Quoter) -> str:
+    if _hidden(claim, quoter):
+        return f"the code block of {marker.name} does not hold its present value, which is private or redacted"
+    return of_lines(marker, old, new, quoter)
+
+
+def of_lines(marker: Marker, old: str, new: str, quoter: Quoter) -> str:
+    what = f"the {({CARD: 'figure', CODE: 'code block'}).get(marker.kind, 'index')} of {marker.name}"
+    if not old.strip():
+        return f"{what} is not filled in"
+    was, now = quoter.difference(old, new, html=marker.kind != CODE)
+    return f"{what} reads {was} but should read {now}" if was != now else f"{what} differs in its links or markup"
+
+
+def _hidden(claim: Claim, quoter: Quoter) -> bool:
+    """Whether the marker may still hold what is now withheld."""
+    return REMOVED in claim.text or bool(quoter.scanner.claims([claim]))

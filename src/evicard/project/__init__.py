@@ -1,1 +1,0 @@
-"""Runs the stages: definitions, pins, receipts, values, evidence, typeset SVG, lint, outlines, files."""

@@ -1,1 +1,0 @@
-"""Posts, exports, the preview page and all-or-nothing writing."""

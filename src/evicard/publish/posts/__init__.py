@@ -1,6 +1,0 @@
-"""Markdown posts: markers are filled from the cards, no other byte changes, and typed numbers are pointed out."""
-
-from evicard.publish.posts.filling import Filled, fill
-from evicard.publish.posts.stripping import strip
-
-__all__ = ["Filled", "fill", "strip"]

@@ -1,0 +1,1 @@
+"""Running a command and recording it as a receipt."""

@@ -1,0 +1,1 @@
+"""A project's own templates: the sandbox that runs them, and the checks on what they draw."""

@@ -1,0 +1,1 @@
+"""Where the parts of the built-in blocks stand: grids, columns, entries, bars and axes."""

@@ -1,0 +1,144 @@
+"""A card to typeset SVG: a header, a stack of blocks and the footer, with real `<text>`. Height follows content."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property, lru_cache, partial
+from math import ceil
+from typing import TYPE_CHECKING, Any, Final
+
+from jinja2 import BytecodeCache
+from msgspec import Struct
+from msgspec.structs import replace
+
+from evicard.base.text import escape
+from evicard.definitions.settings import NARROW_WIDTH, Settings
+from evicard.evidence.card import Block, Card
+from evicard.evidence.plan import Plan
+from evicard.evidence.statement import Subject
+from evicard.render import frame
+from evicard.render.canvas import Page
+from evicard.render.environment import SUFFIX, Vetted
+from evicard.render.helpers import helpers
+from evicard.render.layout import grid
+from evicard.render.theme import theme_of
+from evicard.typeset.shaping import SANS, Fonts
+
+if TYPE_CHECKING:
+    from evicard.render.custom.sandbox import Metered
+
+REVISION: Final = 1
+"""Raise it with any change to what is drawn: `check` then lets stored cards stand while their claims hold."""
+
+_HELPERS = (
+    "text",
+    "measure",
+    "least",
+    "widest",
+    "figure",
+    "figure_width",
+    "verdict",
+    "verdict_width",
+    "mark",
+    "rect",
+    "reach",
+    "tint",
+)
+
+
+def variants_of(settings: Settings) -> tuple[str, ...]:
+    """The file infixes of a card's drawings."""
+    widths = ("", ".narrow") if "narrow" in settings.variants else ("",)
+    return tuple(
+        width + scheme for width in widths for scheme in (("", ".dark") if "dark" in settings.variants else ("",))
+    )
+
+
+class Templates:
+    """The built-in templates, and a project's own, which add to them or replace them."""
+
+    def __init__(self, sources: Mapping[str, str], own: Mapping[str, str], cache: BytecodeCache | None) -> None:
+        """`sources` gives each own template's text by its path, and `own` its path by the block type it draws."""
+        self._sources, self.own = sources, own
+        environment = Vetted(cache)
+        self.built_in, self.globals = lru_cache(environment.get_template), environment.globals
+
+    @cached_property
+    def metered(self) -> "Metered":
+        from evicard.render.custom.sandbox import Metered
+
+        return Metered(self._sources)
+
+
+class Words(Struct):
+    """What a card's frame says beside its values."""
+
+    description: str
+    receipts: Sequence[Subject]
+    digest: str
+
+
+class Painter:
+    """Draws one variant of any card."""
+
+    def __init__(self, variant: str, settings: Settings, fonts: Fonts, templates: Templates) -> None:
+        self.variant, self._fonts, self._templates = variant, fonts, templates
+        self._width = NARROW_WIDTH if "narrow" in variant else int(settings.contract.width)
+        self.contract = replace(settings.contract, width=NARROW_WIDTH) if "narrow" in variant else settings.contract
+        self._narrow = self._width < 480
+        self._margin = 16 if self._narrow else 32
+        theme = theme_of(settings.theme, "dark" in variant, self.contract.contrast)
+        self._page = page = Page(fonts, theme, self.contract)
+        self._ticks: set[str] = set()
+        self._context: dict[str, Any] = {name: getattr(page, name) for name in _HELPERS} | {
+            "page": page,
+            "theme": page.theme,
+            "width": self._width - 2 * self._margin,
+            "narrow": self._narrow,
+            "grid": partial(grid.grid, page),
+            "gate_columns": partial(grid.gate_columns, page),
+            **helpers(page),
+            "chart": self._chart,
+            **templates.globals,
+        }
+
+    def typeset(self, card: Card, plan: Plan, words: Words) -> bytes:
+        page, margin, width = self._page, self._margin, self._width
+        inner, space = width - 2 * margin, 20 if self._narrow else 24
+        page.bottom = 0
+        parts = [frame.header(page, card, margin, 18 if self._narrow else 28, inner, self._narrow)]
+        y = ceil(page.bottom)
+        for block in card.blocks:
+            if block.is_empty:
+                continue
+            y += space
+            if block.title:
+                parts.append(page.text(block.title, margin, y, inner, 17, None, True))
+                y = ceil(page.y) + 8
+            page.y = page.bottom = 0
+            parts.append(f'<g transform="translate({margin} {y})">\n{self._block(block, plan)}</g>\n')
+            y += ceil(page.bottom)
+        parts.append(frame.footer(page, card, words.receipts, words.digest, margin, y + space, inner))
+        height, theme = ceil(page.y) + margin * 3 // 4 + 2, page.theme
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" data-evicard="{escape(card.name + self.variant)}" '
+            f'data-revision="{REVISION}" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
+            f'role="img" font-family="{SANS}">\n'
+            f"<title>{escape(card.header['title'].text)}</title>\n<desc>{escape(words.description)}</desc>\n"
+            f'<rect x="0.5" y="0.5" width="{width - 1}" height="{height - 1}" rx="14" '
+            f'fill="{theme.background}" stroke="{theme.border}"/>\n{"".join(parts)}</svg>\n'
+        ).encode()
+
+    def _block(self, block: Block, plan: Plan) -> str:
+        context = {**self._context, "block": block, "items": block.items}
+        if (path := self._templates.own.get(block.type)) is None:
+            template = self._templates.built_in(block.type + SUFFIX)
+            return "".join(template.root_render_func(template.new_context(context, shared=True)))
+        from evicard.render.custom.block import OwnBlock
+
+        own = OwnBlock(self._page, self._fonts, self._templates.metered, path)
+        self._ticks = own.ticks
+        return own.draw(block, context, plan.literals, plan.words)
+
+    def _chart(self, block: Block, y: float, width: int, height: int) -> str:
+        from evicard.render.layout.chart import chart
+
+        return chart(self._page, block, y, width, height, self._ticks)

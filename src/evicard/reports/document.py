@@ -1,0 +1,108 @@
+"""A report as readers see it: as data, text or XML, each worked out once, with sources that point into it."""
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import msgspec
+
+from evicard.base.findings import EvidenceError, excerpt
+from evicard.receipts import formats
+from evicard.values.matching import console_text
+from evicard.values.model import Source, Value
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+T = TypeVar("T")
+Count = Annotated[int, msgspec.Meta(ge=0)]
+
+_XML = re.compile(r"\s*<(?:\?xml|!--|!DOCTYPE|testsuite|coverage)")
+
+
+class Document:
+    def __init__(self, value: Value, argv: tuple[str, ...] = ()) -> None:
+        self.value = value
+        self.argv = argv
+        """The command that wrote it, where that is known."""
+        self.path = value.sources[0].receipt if value.sources else None
+        self._is_text = isinstance(value.data, str)
+
+    @cached_property
+    def text(self) -> str:
+        """Console text; empty for data and XML, whose strings may quote any other format."""
+        if not self._is_text or self._is_xml:
+            return ""
+        # Logs that were copied from a terminal or a web page are padded, and may hold no-break spaces.
+        return "\n".join(map(str.rstrip, console_text(self.value.data).replace("\u00a0", " ").split("\n")))
+
+    @cached_property
+    def data(self) -> Any:
+        """The parsed receipt, or the JSON or JSON Lines that its text holds; else None."""
+        if not self._is_text:
+            return self.value.data
+        for format, text in (("json", self.text), ("jsonl", "\n".join(re.findall(r'(?m)^\{".*', self.text)))):
+            try:
+                if text.lstrip().startswith(("{", "[")):
+                    return formats.parse(text.encode(), format)
+            except EvidenceError:
+                continue
+        return None
+
+    @property
+    def records(self) -> list[Any]:
+        """The data as JSON Lines, of which a single line reads as one object."""
+        return self.data if isinstance(self.data, list) else [self.data] if isinstance(self.data, dict) else []
+
+    @cached_property
+    def xml(self) -> "_Element | None":
+        if not self._is_xml:
+            return None
+        from evicard.reports import xml
+
+        return xml.root(self.value)
+
+    @cached_property
+    def _is_xml(self) -> bool:
+        receipt = self.value.receipt
+        return self._is_text and bool((receipt and receipt.format == "xml") or _XML.match(self.value.data))
+
+    def has(self, *keys: str) -> bool:
+        """Whether the data is an object with all of these keys."""
+        return isinstance(self.data, dict) and all(key in self.data for key in keys)
+
+    def at(self, pointer: str = "") -> tuple[Source, ...]:
+        """The source of a place in the data. Inside text, a pointer leads nowhere, so it is the text's own."""
+        if self._is_text or not self.value.located:
+            return self.value.sources
+        return (Source(self.value.sources[0].receipt, self.value.sources[0].pointer + pointer),)
+
+    def at_xpath(self, xpath: str) -> tuple[Source, ...]:
+        return (Source(self.value.receipt.path, xpath),) if self.value.receipt else self.value.sources
+
+    def at_offset(self, offset: int) -> tuple[Source, ...]:
+        """The source of the line of `text` that holds `offset`."""
+        if self.value.receipt is None:
+            return self.value.sources
+        line = self.text.count("\n", 0, offset) + 1
+        return (Source(self.value.receipt.path, f"#L{line}"),)
+
+    def typed(self, shape: type[T], name: str, data: Any = None) -> T:
+        """The data, checked against the shape that the format `name` gives it."""
+        try:
+            return msgspec.convert(self.data if data is None else data, shape)
+        except msgspec.ValidationError as error:
+            raise self.fault(f"not a valid {name} report: {error}") from None
+
+    def fault(self, message: str) -> EvidenceError:
+        return EvidenceError("report", message, self.path, fix="have the tool write the report again, and pin that")
+
+
+def count(element: "_Element", attribute: str) -> int | None:
+    """An attribute that counts something, or None where it is absent or empty."""
+    text = (element.get(attribute) or "").strip()
+    if whole := re.fullmatch(r"([0-9]{1,30})(?:\.0*)?", text):
+        return int(whole[1])
+    if not text:
+        return None
+    raise EvidenceError("report", f"{attribute}={excerpt(text)} is not a count", line=element.sourceline)

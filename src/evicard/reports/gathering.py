@@ -1,0 +1,153 @@
+"""From the argument of a report function to the reports it stands for: a file, shards, or what a capture holds."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeAlias, TypeVar
+
+from evicard.base.findings import EvidenceError
+from evicard.receipts.capture.record import is_capture
+from evicard.receipts.formats import decode
+from evicard.receipts.receipt import Receipt
+from evicard.reports.document import Document
+from evicard.values.model import Source, Value, whole
+
+T = TypeVar("T")
+Attached: TypeAlias = Callable[[str], Value]
+"""Gives a value whose `receipt` is the verified file at a project path. It need not be parsed."""
+Reader: TypeAlias = Callable[[Document], T | None]
+"""Gives None for a file that is not its format, and raises for one that is but cannot be trusted."""
+
+
+@dataclass
+class Gathered(Generic[T]):
+    """What one receipt holds. Only a capture that went wrong holds no report."""
+
+    reports: list[T]
+    others: list[T] = field(default_factory=list)
+    """Reports in a second format. They are most likely the same run again, so they are not added."""
+    exit: int | None = 0
+    stopped: str | None = None
+    """Why the command did not reach its own end."""
+    missing: str | None = None
+    """What is wrong with its attachments."""
+    sources: tuple[Source, ...] = ()
+
+    @property
+    def failure(self) -> str | None:
+        return self.stopped or (None if self.exit == 0 else f"exit {self.exit}")
+
+
+@dataclass(frozen=True)
+class Kind(Generic[T]):
+    name: str
+    formats: str
+    readers: Sequence[Reader[T]]
+
+    def shards(self, r: Value, attached: Attached) -> list[Gathered[T]]:
+        """One entry for each receipt in a list of them, or for `r` alone."""
+        if r.receipt or r.located or not isinstance(r.data, list):
+            return [self.gather(r, attached)]
+        shards = list(r.elements())
+        paths = [shard.receipt.path for shard in shards if shard.receipt]
+        if not shards or len(set(paths)) < len(paths):
+            raise EvidenceError("report", f"a list of {self.name} reports must name each once, and at least one")
+        return [self.gather(shard, attached) for shard in shards]
+
+    def gather(self, r: Value, attached: Attached) -> Gathered[T]:
+        gathered = self._capture(r, attached) if is_capture(r.data) else self._read([Document(r)])
+        if gathered.reports or gathered.failure or gathered.missing:
+            return gathered
+        path = r.sources[0].receipt if r.sources else None
+        what = "the capture holds no" if is_capture(r.data) else "this is not a"
+        raise EvidenceError("unrecognised", f"{what} {self.name} report", path, fix=f"use one of: {self.formats}")
+
+    def _capture(self, r: Value, attached: Attached) -> Gathered[T]:
+        data = _checked(r)
+        argv = tuple(map(str, data["argv"]))
+        receipts = list(_attachments(r, attached))
+        lost = [str(entry.get("name")) for entry in data["attachments"] if not entry.get("path")]
+        missing = f"the run did not write {', '.join(lost)}" if lost else None
+        try:
+            gathered = self._read([Document(_attachment(receipt), argv) for receipt in receipts])
+        except EvidenceError:
+            if data["exit"] == 0:
+                raise
+            # A run that is killed leaves half a report. That is part of its failure, and a card can say so.
+            gathered, missing = Gathered([]), missing or "it left a report that cannot be read"
+        if not gathered.reports:
+            gathered = self._read([Document(r.part(stream), argv) for stream in ("stdout", "stderr")])
+            if gathered.reports and data.get("omitted"):
+                raise _cut(r)
+        gathered.exit, gathered.stopped, gathered.missing = data["exit"], stopped(data), missing
+        gathered.sources = tuple(s for key in ("exit", "timed_out", "attachments") for s in r.part(key).sources)
+        return gathered
+
+    def _read(self, documents: list[Document]) -> Gathered[T]:
+        by_format = [found for reader in self.readers if (found := list(_readings(reader, documents)))]
+        return Gathered(by_format[0] if by_format else [], [report for found in by_format[1:] for report in found])
+
+
+def stopped(capture: dict[str, Any]) -> str | None:
+    if capture["timed_out"]:
+        return "the command timed out"
+    if capture.get("signal") or capture["exit"] is None:
+        return f"the command was ended by {capture.get('signal') or 'a signal'}"
+    return None
+
+
+def _readings(reader: Reader[T], documents: list[Document]) -> Iterator[T]:
+    for document in documents:
+        try:
+            report = reader(document)
+        except EvidenceError as error:
+            raise error.at(document.path) if document.path else error from None
+        if report is not None:
+            yield report
+
+
+def _cut(r: Value) -> EvidenceError:
+    message = "the middle of the output was too long to record, so its counts cannot be trusted"
+    return EvidenceError("limit", message, Document(r).path, fix="have the tool write a report file, and --attach it")
+
+
+def _checked(r: Value) -> dict[str, Any]:
+    data: dict[str, Any] = r.data
+    entries = data["attachments"]
+    if (
+        isinstance(data["argv"], list)
+        and (data["exit"] is None or type(data["exit"]) is int)
+        and isinstance(data["timed_out"], bool)
+        and isinstance(entries, list)
+        and all(isinstance(entry, dict) and isinstance(entry.get("path"), str | None) for entry in entries)
+    ):
+        return data
+    raise Document(r).fault("not a valid capture: see its argv, exit, timed_out and attachments")
+
+
+def _attachments(r: Value, attached: Attached) -> Iterator[Receipt]:
+    for entry in r.data["attachments"]:
+        if entry.get("path"):
+            receipt = attached(entry["path"]).receipt
+            if receipt is None or receipt.sha256 != entry.get("sha256"):
+                message = "this is not the file that the captured command wrote: its SHA-256 differs from the capture's"
+                raise EvidenceError("attachment", message, entry["path"], fix="run evicard capture --update again")
+            yield receipt
+
+
+def opened(receipt: Receipt) -> Value:
+    """For a receipt that no card names a format for: `go test -json > report.json` is JSON Lines all the same."""
+    try:
+        return whole(receipt)
+    except EvidenceError:
+        if receipt.format == "json" and receipt.content:
+            with suppress(EvidenceError):
+                return whole(Receipt(receipt.path, receipt.content, receipt.sha256, receipt.pinned_at, "jsonl"))
+        raise
+
+
+def _attachment(receipt: Receipt) -> Value:
+    """A picture among the attachments is no report and no fault, and a stray byte does not spoil a log."""
+    if receipt.format != "text":
+        return opened(receipt)
+    return Value(decode(receipt.content, errors="replace"), (Source(receipt.path, ""),), True, receipt)

@@ -1,0 +1,56 @@
+"""The Common Test Report Format. It has no status for an error, so `rawStatus` tells one from a failure."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from evicard.reports.document import Count, Document
+from evicard.reports.tests.run import ERROR, FAILED, INTERRUPTED, PASSED, SKIPPED, Run, case, tally
+
+
+class _Test(Struct, rename="camel", gc=False):
+    name: str
+    status: Literal["passed", "failed", "skipped", "pending", "other"]
+    raw_status: str | None = None
+    start: Any = None
+    stop: Any = None
+
+
+class _Summary(Struct):
+    tests: Count
+    passed: Count = 0
+    failed: Count = 0
+    skipped: Count = 0
+    pending: Count = 0
+    other: Count = 0
+
+
+class _Results(Struct):
+    summary: _Summary
+    tests: list[_Test]
+
+
+def read(document: Document) -> Run | None:
+    results = document.data["results"] if document.has("results") else None
+    if not isinstance(results, dict) or not results.keys() >= {"summary", "tests"}:
+        return None
+    report = document.typed(_Results, "CTRF", results)
+    summary = report.summary
+    # pytest's plugin leaves the test that Ctrl-C stopped as passed, with a start and no stop.
+    ended = [test for test in report.tests if not (test.status == "passed" and test.start and test.stop == 0)]
+    broke = INTERRUPTED if len(ended) < len(report.tests) else None
+    run = Run.of([case(test.name, _status(test)) for test in ended], document.at("/results/tests"), broke)
+    if summary.tests > len(report.tests) and not (run.failures and not summary.failed):
+        run.counts = tally(summary.passed, summary.failed, 0, summary.skipped + summary.pending + summary.other)
+        run.sources = document.at("/results/summary")
+    if summary.failed and not run.failures:
+        run.broke = "the report's summary counts a failure that no test shows"
+    if summary.other or any(test.status == "other" for test in report.tests):
+        run.doubt = "a test ended neither passed, failed nor skipped"
+    return run
+
+
+def _status(test: _Test) -> str:
+    if test.status == "failed":
+        return ERROR if test.raw_status in ("setup_failed", "teardown_failed", "error") else FAILED
+    return PASSED if test.status == "passed" else SKIPPED

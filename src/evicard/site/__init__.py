@@ -1,0 +1,1 @@
+"""The HTML page, the preview server, the export folder and PNG files."""

@@ -1,0 +1,22 @@
+"""A card as a PNG at twice its size. Its text is outlines, so no font is consulted and every machine draws the same."""
+
+import re
+
+from evicard.site.png_files import signed
+
+SCALE = 2
+MOST_PIXELS = 100_000_000
+"""Drawing takes four bytes a pixel, and a failed allocation ends the process."""
+
+_SIZE = re.compile(rb' width="([\d.]+)" height="([\d.]+)"')
+
+
+def fits(svg: bytes) -> bool:
+    size = _SIZE.search(svg)
+    return size is not None and float(size[1]) * float(size[2]) * SCALE**2 <= MOST_PIXELS
+
+
+def png_of(svg: bytes) -> bytes:
+    from resvg_py import svg_to_bytes
+
+    return signed(svg_to_bytes(svg.decode(), zoom=SCALE, skip_system_fonts=True))

@@ -1,0 +1,81 @@
+from hashlib import sha256
+
+import pytest
+from browser import chromium_page
+from pages import MARKUP, RICH, expect_trace, on_card, png, small, tab_of, violations, with_batch
+from playwright.sync_api import expect
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with chromium_page() as page:
+        yield page
+
+
+@pytest.fixture
+def tab(chromium):
+    with tab_of(chromium) as tab:
+        yield tab
+
+
+def test_an_edit_reloads_the_page_and_the_selected_value_stays_selected(project, serve, tab):
+    tab.goto(serve(small(project)).url)
+    on_card(tab, "c", "Score: 0.98").click()
+    expect_trace(tab, "{{ r.score }}", "receipts/r.json", "/score")
+    project.write("receipts/r.json", '{"score": 0.5, "note": "new"}')
+    expect(tab.locator("#findings")).to_contain_text("differs from its pin")
+    project.ok("pin", "--update", "receipts")
+    expect(tab.locator(".prose")).to_contain_text("점수는 0.5이다")
+    expect_trace(tab, "0.5", sha256(project.read("receipts/r.json").encode()).hexdigest())
+
+
+def test_each_variant_is_shown_at_desktop_and_phone_width(project, serve, tab):
+    tab.goto(serve(small(project, settings='variants = ["dark"]')).url)
+    measure = "all => all.map(one => [one.getAttribute('src'), one.width])"
+    assert tab.locator(".card img").evaluate_all(measure) == [
+        [f"cards/c{variant}.svg", width] for variant in ("", ".dark") for width in (720, 324)
+    ]
+
+
+def test_the_page_of_a_batch_survives_a_reload(project, serve, tab):
+    tab.goto(serve(with_batch(project, 14)).url)
+    tab.get_by_label("Next cards").click()
+    expect(on_card(tab, "runs/r13", "Count: 13")).to_be_visible()
+    project.edit("cards/runs.toml", "Count", "Total")
+    expect(on_card(tab, "runs/r13", "Total: 13")).to_be_visible()
+
+
+def test_markup_in_a_post_or_receipt_runs_nothing_and_loads_nothing(project, serve, tab):
+    # The stand-in for a remote site is the preview itself, under its other name.
+    preview, asked = serve(project), []
+    remote = f"http://localhost:{preview.port}"
+    small(project, MARKUP.replace("REMOTE", remote), note="<img src=x onerror=\"document.title='ran'\">")
+    tab.on("request", lambda request: asked.append(request.url))
+    tab.goto(preview.url)
+    tab.locator(".prose").get_by_text("link", exact=True).click()
+    on_card(tab, "c", "Note").click()
+    expect_trace(tab, "<img src=x")
+    assert tab.title() == "결과 · Preview"
+    assert [url for url in asked if not url.startswith(preview.url)] == []
+    assert remote not in tab.content()
+
+
+def test_says_when_the_server_has_stopped(project, serve, tab):
+    preview = serve(small(project))
+    tab.goto(preview.url)
+    expect(tab.locator("#standing")).to_have_text("Ready to build")
+    preview.process.terminate()
+    expect(tab.locator("#standing")).to_have_text("The preview has stopped")
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+def test_axe_finds_no_violation(project, serve, tab, scheme, width):
+    with_batch(small(project, RICH + '<span data-ev="c.gone">1</span>'), 13).write("shot.png", png())
+    project.write("cards/bad.toml", 'title = "T"\nrequire = ["{{ r.score > 1 }}"]\nreceipts.r = "receipts/r.json"')
+    tab.emulate_media(color_scheme=scheme)
+    tab.set_viewport_size({"width": width, "height": 800})
+    tab.goto(serve(project).url)
+    expect(tab.locator("#standing")).to_contain_text("finding")
+    on_card(tab, "c", "Score").click()
+    assert violations(tab) == []
+    assert tab.evaluate("document.documentElement.scrollWidth") <= width
