@@ -7,7 +7,7 @@ import sys
 import pytest
 from linter.figures import figure, findings, rules, token
 
-from evicard.base.findings import UnfitError
+from evicard.base.findings import CheckFailed
 from evicard.definitions.settings import Contract
 from evicard.linter.svg import located_findings
 from evicard.linter.texts import TextReader
@@ -55,7 +55,7 @@ def test_a_card_is_attributes_only(extra):
 
 
 def test_a_missing_glyph_is_raised():
-    with pytest.raises(UnfitError) as raised:
+    with pytest.raises(CheckFailed) as raised:
         findings(token("", "\u0e01"), **CARD)
     assert raised.value.findings[0].rule == "glyph"
 

@@ -8,7 +8,7 @@ import pytest
 from linter.compose import Figure
 from linter.figures import figure, findings, rules, token
 
-from evicard.base.findings import UnfitError
+from evicard.base.findings import CheckFailed
 from evicard.definitions.settings import Contract
 from evicard.linter.document import parse
 from evicard.linter.index import Budget
@@ -81,7 +81,7 @@ def test_a_linked_style_sheet_is_external():
 
 
 def test_parse_raises_what_lint_reports():
-    with pytest.raises(UnfitError) as raised:
+    with pytest.raises(CheckFailed) as raised:
         parse(b"<svg")
     assert raised.value.findings[0].rule == "unverifiable"
 

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from evicard.receipts.receipt import Receipt
-from evicard.values.model import Shown, Value, Verdict, whole
+from evicard.values.model import Formatted, Value, Verdict, whole
 
 REPOSITORY = Path(__file__).parents[2]
 CORPUS = REPOSITORY / "tests/fixtures/receipts-corpus"
@@ -39,7 +39,7 @@ def plain(data):
         return {key: plain(member) for key, member in data.items()}
     if isinstance(data, list):
         return [plain(member) for member in data]
-    return data.word if isinstance(data, Verdict) else data.text if isinstance(data, Shown) else data
+    return data.word if isinstance(data, Verdict) else data.text if isinstance(data, Formatted) else data
 
 
 def read(function, value, attached=None):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evicard.base.findings import UnfitError
+from evicard.base.findings import CheckFailed
 from evicard.typeset.shaping import bundled_fonts
 from evicard.typeset.wrapping import wrap
 
@@ -53,7 +53,7 @@ def test_where_lines_break(text, ems, lines):
 
 
 def test_a_number_too_wide_for_its_place_is_refused_not_broken():
-    with pytest.raises(UnfitError, match="too wide"):
+    with pytest.raises(CheckFailed, match="too wide"):
         wrap("1" * 40, FACE, 5000)
 
 

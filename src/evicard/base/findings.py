@@ -69,7 +69,7 @@ def _placed(finding: Finding, path: str, line: int | None) -> Finding:
     return replace(finding, related=(*finding.related, Related(path, line=line)))
 
 
-class UnfitError(EvicardError):
+class CheckFailed(EvicardError):
     """A card may not be published as it is. The library's functions return these as plain findings."""
 
     exit_code = 1

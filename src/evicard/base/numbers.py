@@ -9,7 +9,7 @@ EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
 """The context in which sums and products lose no digit."""
 
 
-class Written(Decimal):
+class WrittenNumber(Decimal):
     """An exact number that remembers its token. Arithmetic on it gives a plain Decimal."""
 
     __slots__ = ("text",)
@@ -19,10 +19,10 @@ class Written(Decimal):
         return written, (self.text, Decimal.__str__(self))
 
 
-def written(token: str, plain: str | None = None) -> Written:
+def written(token: str, plain: str | None = None) -> WrittenNumber:
     """The number that `token` spells. Give `plain` where Decimal would not read the token, as for `0,5`."""
     try:
-        number = Written(plain or token)
+        number = WrittenNumber(plain or token)
     except InvalidOperation:
         raise _too_long(token) from None
     if len(token) > limits.DIGITS or abs(number.adjusted()) > limits.DIGITS:
@@ -31,7 +31,7 @@ def written(token: str, plain: str | None = None) -> Written:
     return number
 
 
-def integer(token: str) -> int | Written:
+def integer(token: str) -> int | WrittenNumber:
     """A JSON-style integer: a plain int, whose text is its token, except for `-0`."""
     if len(token) > limits.DIGITS:
         raise _too_long(token)

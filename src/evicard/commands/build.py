@@ -4,19 +4,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 
 from evicard.base.files import Root
-from evicard.base.findings import REBUILD, EvicardError, EvidenceError, Finding, UnfitError, UsageError
+from evicard.base.findings import REBUILD, CheckFailed, EvicardError, EvidenceError, Finding, UsageError
 from evicard.base.report import Report
 from evicard.base.writing import Stage, writing
-from evicard.pipeline.batch import Mode, Progress, Runner, run_all
-from evicard.pipeline.card import Maker
-from evicard.pipeline.evaluate import gravest
+from evicard.pipeline.batch import BatchBuilder, Mode, Progress, run_all
+from evicard.pipeline.card import CardBuilder
+from evicard.pipeline.evaluate import most_severe
 from evicard.pipeline.inputs import card_name, list_jobs, load_inputs
 from evicard.pipeline.locate import Where, find_root
 from evicard.pipeline.outputs import orphans
 from evicard.pipeline.posts import FilledPost, filled_posts, named_files, read_named
 
 
-class Run:
+class ProjectBuild:
     """The stages up to, but not including, any change to the project. `report.findings` is what would stop a build."""
 
     def __init__(
@@ -31,11 +31,13 @@ class Run:
     ) -> None:
         self.root = root
         names = [card_name(card) for card in ([cards] if isinstance(cards, str) else cards)]
-        self.maker = maker = Maker(load_inputs(root, names), cached=mode != "check")
-        self.settings = maker.inputs.settings
-        wanted = list_jobs(maker.inputs, maker.store.tree, names)
-        self.outcome = run_all(Runner(maker, mode, summaries or bool(self.settings.posts)), wanted, jobs, progress)
-        self.report = Report(list(maker.typed_findings()), cards=len(wanted))
+        self.builder = builder = CardBuilder(load_inputs(root, names), cached=mode != "check")
+        self.settings = builder.inputs.settings
+        wanted = list_jobs(builder.inputs, builder.store.tree, names)
+        self.outcome = run_all(
+            BatchBuilder(builder, mode, summaries or bool(self.settings.posts)), wanted, jobs, progress
+        )
+        self.report = Report(list(builder.typed_findings()), cards=len(wanted))
         self._raise_errors(whole=not names)
         self.orphans: list[str] = []
         self.posts: list[FilledPost] = []
@@ -48,7 +50,7 @@ class Run:
             raise UsageError("nothing", message, fix="draft one with `evicard new receipts/NAME.json`")
 
     def _orphans(self, names: Sequence[str]) -> list[str]:
-        expected, definitions = set(self.outcome.outputs), self.maker.inputs.definitions
+        expected, definitions = set(self.outcome.outputs), self.builder.inputs.definitions
         if not names:
             return list(orphans(self.root, "cards", expected))
         batches = [f"cards/{name}" for name in names if name in definitions and definitions[name].card.each]
@@ -58,7 +60,7 @@ class Run:
 
     def _raise_errors(self, whole: bool) -> None:
         errors = [kind.of(findings) for kind, findings in self.outcome.errors]
-        store = self.maker.store
+        store = self.builder.store
         named = {finding.path for error in errors for finding in error.findings}
         # A pin that no card uses yet is still a promise about that file.
         for path in sorted(store.pins.keys() - {*self.outcome.receipts} - named) if whole else ():
@@ -67,8 +69,8 @@ class Run:
             except EvidenceError as error:
                 errors.append(error)
         if errors:
-            worst: EvicardError = gravest(errors)
-            if not isinstance(worst, UnfitError):
+            worst: EvicardError = most_severe(errors)
+            if not isinstance(worst, CheckFailed):
                 raise worst
             self.report.add(worst.findings)
 
@@ -79,7 +81,7 @@ class Run:
         )
         for post in self.posts:
             self.report.add(post.filled.errors)
-            self.report.add(self.maker.scanner.text(post.filled.content.decode(errors="replace"), post.path))
+            self.report.add(self.builder.scanner.text(post.filled.content.decode(errors="replace"), post.path))
 
 
 def build(
@@ -97,7 +99,7 @@ def build(
     """
     project = find_root(root)
     with nullcontext(None) if dry_run else writing(project) as stage:
-        run = Run(project, cards, "dry-run" if dry_run else "build", jobs, progress)
+        run = ProjectBuild(project, cards, "dry-run" if dry_run else "build", jobs, progress)
         if run.report.findings:
             return run.report
         posts = [post for post in run.posts if post.filled.content != post.stored]
@@ -118,17 +120,17 @@ def check(
     root: Where = ".", cards: Sequence[str] = (), *, jobs: int | None = None, progress: Progress | None = None
 ) -> Report:
     """Does the work of `build`, writing nothing and trusting no cache, and reports all that differs on disk."""
-    return checked(Run(find_root(root), cards, "check", jobs, progress), figures=not cards)
+    return checked(ProjectBuild(find_root(root), cards, "check", jobs, progress), figures=not cards)
 
 
-def checked(run: Run, *, figures: bool = True) -> Report:
+def checked(run: ProjectBuild, *, figures: bool = True) -> Report:
     report = run.report.add(run.outcome.findings)
     report.add(Finding("orphan", "no definition makes this file any more", name, None, REBUILD) for name in run.orphans)
     report.add(_in_posts(run))
     return report.add(_in_figures(run) if figures and run.settings.contract.figures else ())
 
 
-def _in_posts(run: Run) -> Iterator[Finding]:
+def _in_posts(run: ProjectBuild) -> Iterator[Finding]:
     variants = {summary.name: summary.variants for summary in run.outcome.summaries}
     changed = set(run.outcome.changed)
     for post in run.posts:
@@ -139,10 +141,10 @@ def _in_posts(run: Run) -> Iterator[Finding]:
                     yield Finding("stale", f"the figure's file {name} is missing", post.path, line, REBUILD)
 
 
-def _in_figures(run: Run) -> Iterator[Finding]:
+def _in_figures(run: ProjectBuild) -> Iterator[Finding]:
     from evicard.commands.lint import lint_file
 
     contract, made = run.settings.contract, set(run.outcome.outputs)
     paths = [path for glob in contract.figures for path in named_files(run.root, glob, "figures", run.report.notes)]
     for path in dict.fromkeys(path for path in paths if path not in made):
-        yield from lint_file(read_named(run.root, path, "figures"), path, contract, lambda: run.maker.fonts)
+        yield from lint_file(read_named(run.root, path, "figures"), path, contract, lambda: run.builder.fonts)

@@ -12,10 +12,10 @@ from pathlib import Path
 from evicard.base.files import Root, project_name
 from evicard.base.findings import EvidenceError, Finding, UsageError
 from evicard.base.report import Report
-from evicard.commands.build import Run, checked
+from evicard.commands.build import ProjectBuild, checked
 from evicard.definitions.loading import SETTINGS_FILE
 from evicard.pipeline.batch import Progress
-from evicard.pipeline.card import Made
+from evicard.pipeline.card import BuiltCard
 from evicard.pipeline.inputs import list_jobs
 from evicard.pipeline.locate import Where, find_root
 from evicard.pipeline.workers import worker_count, workers
@@ -25,7 +25,7 @@ from evicard.receipts.pins import LOCK_FILE
 from evicard.site import raster
 from evicard.site.folder import Folder, opened
 from evicard.site.links import Links
-from evicard.site.page import INDEX, Built, Cards, Site
+from evicard.site.page import INDEX, Cards, PageCard, Site
 from evicard.site.relinking import relinked
 
 _SOURCES = ("cards", "receipts", "templates", ".git")
@@ -53,7 +53,7 @@ def export(
     project, label = find_root(root), Path(directory).as_posix()
     path = Path(os.path.realpath(Path(root) / directory))
     _refuse_sources(project, path, label)
-    run = Run(project, (), "check", jobs, progress, summaries=True)
+    run = ProjectBuild(project, (), "check", jobs, progress, summaries=True)
     if not (report := checked(run)).ok:
         return report
     work = _Export(run, png)
@@ -85,13 +85,13 @@ def _refuse_sources(project: Root, path: Path, label: str) -> None:
             raise _refused(label, f"it is part of the project's {name}/")
 
 
-def _refuse_inputs(run: Run, folder: str, names: Iterable[str], label: str) -> None:
+def _refuse_inputs(run: ProjectBuild, folder: str, names: Iterable[str], label: str) -> None:
     """For a folder in the project: it holds no receipt, and what goes into it is not read as a source next time."""
-    if receipt := next((path for path in run.maker.store.pins if path.startswith(folder + "/")), None):
+    if receipt := next((path for path in run.builder.store.pins if path.startswith(folder + "/")), None):
         raise _refused(label, f"the folder holds the receipt {receipt}")
     exported = Tree(None, [f"{folder}/{name}" for name in names])
     patterns = [post if isinstance(post, str) else post.path for post in run.settings.posts]
-    for definition in run.maker.inputs.definitions.values():
+    for definition in run.builder.inputs.definitions.values():
         patterns += [spec if isinstance(spec, str) else spec.path for spec in definition.card.receipts.values()]
         patterns += filter(None, [definition.card.each])
     for pattern in dict.fromkeys(patterns):
@@ -100,17 +100,17 @@ def _refuse_inputs(run: Run, folder: str, names: Iterable[str], label: str) -> N
 
 
 class _Export:
-    def __init__(self, run: Run, png: bool) -> None:
+    def __init__(self, run: ProjectBuild, png: bool) -> None:
         """Adds to the run's report what it finds in the posts' links and pictures."""
-        self._run, self._maker = run, run.maker
-        self._jobs = {job.name: job for job in list_jobs(run.maker.inputs, run.maker.store.tree)}
+        self._run, self._maker = run, run.builder
+        self._jobs = {job.name: job for job in list_jobs(run.builder.inputs, run.builder.store.tree)}
         self._digests = {summary.name: summary.digest for summary in run.outcome.summaries}
         if self._jobs.keys() != self._digests.keys():
             raise _changed()
         pngs = {_png_of(name) for name in run.outcome.outputs if png and name.endswith(".svg")}
         self.pngs = len(pngs)
         self.published = {*run.outcome.outputs, *pngs, *(post.path for post in run.posts)}
-        self.links = Links(run.root, self.published, run.maker.store.pins, run.maker.scanner, run.settings.base_url)
+        self.links = Links(run.root, self.published, run.builder.store.pins, run.builder.scanner, run.settings.base_url)
         self._done: set[str] = set()
         self._waiting: dict[str, bytes] = {}
         self._posts: dict[str, bytes] = {}
@@ -146,10 +146,10 @@ class _Export:
         for name, content in zip(drawings, rasterise([files[name] for name in drawings]), strict=True):
             folder.put(_png_of(name), content)
 
-    def _stated(self, name: str) -> Built:
+    def _stated(self, name: str) -> PageCard:
         return self._as_checked(self._maker.state(self._jobs[name]))
 
-    def _drawn(self, name: str) -> Built:
+    def _drawn(self, name: str) -> PageCard:
         built = self._as_checked(self._maker.make(self._jobs[name]))
         if name not in self._done:
             self._done.add(name)
@@ -161,10 +161,10 @@ class _Export:
                     self._run.report.add([Finding("limit", message, path, None, "split the card", level="note")])
         return built
 
-    def _as_checked(self, made: Made) -> Built:
+    def _as_checked(self, made: BuiltCard) -> PageCard:
         if made.digest != self._digests[made.card.name]:
             raise _changed()
-        return Built(made.summary(), made.statement, made.files)
+        return PageCard(made.summary(), made.statement, made.files)
 
 
 def _changed() -> EvidenceError:

@@ -9,7 +9,7 @@ from msgspec import ValidationError, convert
 from msgspec.structs import asdict
 
 from evicard.base.files import Root
-from evicard.base.findings import Finding, UnfitError, UsageError
+from evicard.base.findings import CheckFailed, Finding, UsageError
 from evicard.base.report import Report
 from evicard.definitions.loading import load_settings
 from evicard.definitions.settings import Contract
@@ -36,7 +36,7 @@ def lint_file(
     """`as_set` holds even a narrow variant to the contract's own width."""
     try:
         card = stored_card(content, path) if _MARK in content else None
-    except UnfitError as error:
+    except CheckFailed as error:
         return error.findings
     if card is None:
         return lint_svg(content, contract, path)

@@ -12,13 +12,13 @@ from evicard.base import limits
 from evicard.base.files import Root
 from evicard.base.findings import EvidenceError
 from evicard.evidence.statement import Statement
-from evicard.pipeline.evaluate import Reader
+from evicard.pipeline.evaluate import Evaluator
 from evicard.pipeline.inputs import card_name, list_jobs, load_inputs, load_words
 from evicard.pipeline.locate import Where, find_root, read_given
 from evicard.receipts.receipt import Receipt
 from evicard.receipts.store import Store
 from evicard.values.arithmetic import NUMBERS
-from evicard.values.model import Shown, Value, Verdict, whole
+from evicard.values.model import Formatted, Value, Verdict, whole
 from evicard.values.operands import text_of
 from evicard.values.scope import Scope
 from evicard.values.text import Text
@@ -75,11 +75,11 @@ def _plain(data: Any) -> Any:
         return {key: _plain(member) for key, member in data.items()}
     if kind is Verdict:
         return data.word
-    if kind is not Shown and kind not in NUMBERS:
+    if kind is not Formatted and kind not in NUMBERS:
         return data
     if _JSON_NUMBER.fullmatch(text := text_of(Value(data))):
         return msgspec.Raw(text)
-    return text if kind is Shown else msgspec.Raw(format(data, "f"))
+    return text if kind is Formatted else msgspec.Raw(format(data, "f"))
 
 
 def explain(card: str, root: Where = ".") -> list[Statement]:
@@ -87,5 +87,5 @@ def explain(card: str, root: Where = ".") -> list[Statement]:
     names = [card_name(card)]
     inputs = load_inputs(find_root(root), names)
     store = Store(inputs.root, inputs.pins)
-    readers = {name: Reader(definition, store, inputs.words) for name, definition in inputs.definitions.items()}
+    readers = {name: Evaluator(definition, store, inputs.words) for name, definition in inputs.definitions.items()}
     return [readers[job.definition].read(job)[1] for job in list_jobs(inputs, store.tree, names)]

@@ -3,8 +3,10 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
-NARROW_WIDTH = 324
+from evicard.base.outputs import NARROW_WIDTH, Variant
+
 Colour = Annotated[str, Meta(pattern="^#([0-9a-fA-F]{3}){1,2}$")]
 
 
@@ -20,6 +22,10 @@ class Contract(Table, frozen=True):
     text: Annotated[float, Meta(ge=0, le=1000, description="The least size of all text; 0 judges values only.")] = 12
     contrast: Annotated[float, Meta(ge=1, le=21, description="The least WCAG contrast ratio.")] = 4.5
     figures: Annotated[tuple[str, ...], Meta(description="Globs of other SVGs that `check` lints.")] = ()
+
+    def of_variant(self, variant: Variant) -> "Contract":
+        """A narrow variant is shown, and so judged, at a phone's width."""
+        return replace(self, width=NARROW_WIDTH) if variant.is_narrow else self
 
 
 class VerdictWords(Table, frozen=True, rename={"passing": "pass", "failing": "fail"}):

@@ -7,7 +7,7 @@ from evicard.evidence.statement import Claim, PointInTime
 from evicard.values.model import Kind, Number, Value
 
 
-class Piece(Struct, gc=False):
+class CardText(Struct, gc=False):
     """One text of a card."""
 
     text: str
@@ -39,16 +39,16 @@ class Series(Struct):
 
 
 class Item(Struct):
-    label: Piece | None = None
-    value: Piece | None = None
-    unit: Piece | None = None
-    verdict: Piece | None = None
-    note: Piece | None = None
-    max: Piece | None = None
-    at_least: Piece | None = None
-    at_most: Piece | None = None
-    x: Piece | None = None
-    y: Piece | None = None
+    label: CardText | None = None
+    value: CardText | None = None
+    unit: CardText | None = None
+    verdict: CardText | None = None
+    note: CardText | None = None
+    max: CardText | None = None
+    at_least: CardText | None = None
+    at_most: CardText | None = None
+    x: CardText | None = None
+    y: CardText | None = None
     series: Series | None = None
     gates: "list[Item] | None" = None
     cells: "list[Item] | None" = None
@@ -61,13 +61,13 @@ class Item(Struct):
 
 class Block(Struct):
     type: str
-    title: Piece | None = None
+    title: CardText | None = None
     items: list[Item] = []
     columns: list[Item] = []
-    text: Piece | None = None
-    yes: Piece | None = None
-    no: Piece | None = None
-    result: Piece | None = None
+    text: CardText | None = None
+    yes: CardText | None = None
+    no: CardText | None = None
+    result: CardText | None = None
     best: str | None = None
     scale: str = "linear"
 
@@ -79,7 +79,7 @@ class Block(Struct):
 
 class Card(Struct):
     name: str
-    header: dict[str, Piece]
+    header: dict[str, CardText]
     """Those of `title`, `subtitle`, `verdict`, `at` and `caption` that the definition sets."""
     blocks: list[Block]
     claims: list[Claim]

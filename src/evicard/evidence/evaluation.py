@@ -4,8 +4,8 @@ from evicard.base import limits
 from evicard.base.findings import EvicardError, UsageError, excerpt
 from evicard.base.text import printable
 from evicard.evidence import meaning, series
-from evicard.evidence.card import Block, Card, Item, Piece
-from evicard.evidence.ledger import Ledger
+from evicard.evidence.card import Block, Card, CardText, Item
+from evicard.evidence.ledger import ClaimRecorder
 from evicard.evidence.moment import point_in_time
 from evicard.evidence.plan import BlockPlan, Field, ItemPlan, Plan
 from evicard.evidence.requirements import unmet
@@ -33,7 +33,7 @@ def evaluate(plan: Plan, name: str, scope: Scope, receipts: list[Receipt]) -> Ca
 class _Evaluation:
     def __init__(self, plan: Plan, scope: Scope) -> None:
         self._plan, self._scope = plan, scope
-        self._ledger = Ledger(scope)
+        self._ledger = ClaimRecorder(scope)
         self._items = self._characters = 0
 
     def card(self, name: str, receipts: list[Receipt]) -> Card:
@@ -50,7 +50,7 @@ class _Evaluation:
             raise error.at(plan.definition.path, plan.line(("at",))) from None
         return Card(name, header, blocks, claims, named, self._scope.verdicts.used, moment)
 
-    def _values(self) -> dict[str, Piece]:
+    def _values(self) -> dict[str, CardText]:
         fields = {str(field.keys[1]): field for field in self._plan.values}
         self._scope.pending = {name: lambda _, field=field: self._read(field) for name, field in fields.items()}  # type: ignore[misc]
         pieces = {}
@@ -68,12 +68,12 @@ class _Evaluation:
             except RecursionError:
                 raise UsageError("limit", "the values are nested too deeply") from None
 
-    def _piece(self, field: Field, id: str, label: str | None) -> Piece:
+    def _piece(self, field: Field, id: str, label: str | None) -> CardText:
         try:
             if not field.published:
-                piece = Piece(printable(field.text.source))
+                piece = CardText(printable(field.text.source))
             elif field.key in ("x", "y"):
-                return Piece("", _value=field.text(self._scope))
+                return CardText("", _value=field.text(self._scope))
             else:
                 value = field.text(self._scope)
                 if field.key == "verdict":
@@ -92,7 +92,7 @@ class _Evaluation:
             raise self._plan.mistake(field.keys, f"best is {excerpt(best)}", 'write best = "max" or "min"')
         return best
 
-    def _block(self, plan: BlockPlan, id: str, verdict: Piece | None) -> Block:
+    def _block(self, plan: BlockPlan, id: str, verdict: CardText | None) -> Block:
         block = Block(plan.spec.type, scale=getattr(plan.spec, "scale", "linear"))
         for field in plan.fields:
             setattr(block, field.key, self._piece(field, f"{id}.{field.key}", None))

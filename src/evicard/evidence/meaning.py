@@ -5,22 +5,22 @@ from collections.abc import Callable, Sequence
 
 from evicard.base.findings import UsageError
 from evicard.base.text import plural
-from evicard.evidence.card import Block, Item, Piece
-from evicard.evidence.ledger import Ledger, value_of
+from evicard.evidence.card import Block, CardText, Item
+from evicard.evidence.ledger import ClaimRecorder, value_of
 from evicard.values.comparing import relation
 from evicard.values.model import Value, Verdict, sources_of
 from evicard.values.operands import fault, number_of
 from evicard.values.verdicts import all_of
 
 
-def _verdict_of(item: Item, ledger: Ledger) -> Value:
+def _verdict_of(item: Item, ledger: ClaimRecorder) -> Value:
     piece = item.verdict or item.value
     if piece is None:
         raise UsageError("definition", f"'{item.label or 'an item'}' has no verdict", fix='add verdict = "{{ ... }}"')
     return Value(ledger.scope.verdicts.read(value_of(piece)), value_of(piece).sources)
 
 
-def _conjunction(gates: Sequence[Item], above: Piece | None, what: str, ledger: Ledger) -> Value:
+def _conjunction(gates: Sequence[Item], above: CardText | None, what: str, ledger: ClaimRecorder) -> Value:
     """The AND of `gates`. A PASS may not stand above anything less."""
     verdicts = [_verdict_of(gate, ledger) for gate in gates]
     result = all_of([verdict.data for verdict in verdicts])
@@ -39,7 +39,7 @@ def _conjunction(gates: Sequence[Item], above: Piece | None, what: str, ledger: 
     return Value(result, sources_of(verdicts))
 
 
-def settle_item(item: Item, id: str, label: str | None, ledger: Ledger) -> None:
+def settle_item(item: Item, id: str, label: str | None, ledger: ClaimRecorder) -> None:
     if item.gates is not None:
         _conjunction(item.gates, item.verdict or item.value, f"'{label or id}'", ledger)
     if not item.value:
@@ -63,12 +63,12 @@ def settle_item(item: Item, id: str, label: str | None, ledger: Ledger) -> None:
         )
 
 
-def _gate(block: Block, id: str, verdict: Piece | None, ledger: Ledger) -> None:
+def _gate(block: Block, id: str, verdict: CardText | None, ledger: ClaimRecorder) -> None:
     result = _conjunction(block.items, verdict, "the card", ledger)
     block.result = ledger.enter(result, f"{id}.result", "all(items)", block.title.text if block.title else None)
 
 
-def _scope(block: Block, id: str, verdict: Piece | None, ledger: Ledger) -> None:
+def _scope(block: Block, id: str, verdict: CardText | None, ledger: ClaimRecorder) -> None:
     for item in block.items:
         # Beside a verdict, a value that is no verdict is a figure to show, such as a count.
         data = value_of(item.value).data if item.value else ""
@@ -89,7 +89,7 @@ def _mark_best(items: Sequence[Item], best: str | None) -> None:
         item.is_best |= number == winning
 
 
-def _bars(block: Block, id: str, verdict: Piece | None, ledger: Ledger) -> None:
+def _bars(block: Block, id: str, verdict: CardText | None, ledger: ClaimRecorder) -> None:
     for item in block.items:
         if item.value is None:
             raise UsageError("definition", f"the bar '{item.label or ''}' has no value", fix='add value = "{{ ... }}"')
@@ -99,7 +99,7 @@ def _bars(block: Block, id: str, verdict: Piece | None, ledger: Ledger) -> None:
     _mark_best(block.items, block.best)
 
 
-def _table(block: Block, id: str, verdict: Piece | None, ledger: Ledger) -> None:
+def _table(block: Block, id: str, verdict: CardText | None, ledger: ClaimRecorder) -> None:
     """Gives each row one cell a column: its label first, and its own value and verdict last."""
     rows = block.items
     valued, judged = any(row.value for row in rows), any(row.verdict for row in rows)
@@ -130,7 +130,7 @@ def _head(block: Block, labelled: bool, judged: bool) -> None:
             raise UsageError("definition", message, fix="give every row one cell a column; maybe(a.b) makes a GAP")
 
 
-def _line(block: Block, id: str, verdict: Piece | None, ledger: Ledger) -> None:
+def _line(block: Block, id: str, verdict: CardText | None, ledger: ClaimRecorder) -> None:
     if not all(item.series for item in block.items):
         raise UsageError(
             "definition", "a series has no points", fix='add y = "{{ map(rows, it.loss) }}", and x likewise'
@@ -144,7 +144,7 @@ def _line(block: Block, id: str, verdict: Piece | None, ledger: Ledger) -> None:
             raise fault("type", message, value_of(item.y).sources, 'use scale = "linear"')
 
 
-BLOCKS: dict[str, Callable[[Block, str, Piece | None, Ledger], None]] = {
+BLOCKS: dict[str, Callable[[Block, str, CardText | None, ClaimRecorder], None]] = {
     "gate": _gate,
     "scope": _scope,
     "bars": _bars,

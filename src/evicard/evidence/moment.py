@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime, timedelta
 
-from evicard.evidence.card import Piece
+from evicard.evidence.card import CardText
 from evicard.evidence.ledger import value_of
 from evicard.evidence.statement import PointInTime
 from evicard.receipts.capture.record import captured_at
@@ -15,7 +15,7 @@ _YEAR = re.compile(r"(?<!\d)(19|20)\d\d")
 _WITH_OFFSET = re.compile(r"(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d)(:\d\d)?(?:[.,]\d+)? ?(?:([Zz])|([-+]\d\d):?(\d\d))")
 
 
-def point_in_time(at: Piece | None, receipts: list[Receipt]) -> PointInTime:
+def point_in_time(at: CardText | None, receipts: list[Receipt]) -> PointInTime:
     if at:
         return PointInTime(_stated(at), "at")
     if captures := [time for receipt in receipts if receipt.format == "json" and (time := captured_at(receipt.data))]:
@@ -28,7 +28,7 @@ def _order(time: str) -> datetime:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-def _stated(at: Piece) -> str:
+def _stated(at: CardText) -> str:
     # A Unix time is in seconds, or thousandths, millionths or billionths. 202608120941 is none of them.
     if at.number is not None and at.number > 0 and len(digits := str(int(at.number))) in (10, 13, 16, 19):
         return (datetime(1970, 1, 1) + timedelta(seconds=int(digits[:10]))).isoformat() + "Z"

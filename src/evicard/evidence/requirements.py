@@ -2,7 +2,7 @@
 
 from jinja2 import nodes
 
-from evicard.base.findings import Finding, Related, UnfitError
+from evicard.base.findings import CheckFailed, Finding, Related
 from evicard.evidence.plan import Plan
 from evicard.values.compiling import compile_node
 from evicard.values.operands import describe
@@ -22,7 +22,7 @@ def unmet(plan: Plan, scope: Scope) -> None:
         related = tuple(Related(source.receipt, source.pointer) for source in value.sources[:8])
         findings.append(Finding("require", message, plan.definition.path, plan.line(field.keys), fix, related))
     if findings:
-        raise UnfitError.of(findings)
+        raise CheckFailed.of(findings)
 
 
 def _sides(source: str, scope: Scope) -> str:

@@ -6,8 +6,8 @@ from itertools import groupby
 
 from evicard.base.findings import UsageError
 from evicard.base.text import plural
-from evicard.evidence.card import Item, Piece, Point, Series
-from evicard.evidence.ledger import Ledger, value_of
+from evicard.evidence.card import CardText, Item, Point, Series
+from evicard.evidence.ledger import ClaimRecorder, value_of
 from evicard.values.model import Number, Value, sources_of
 from evicard.values.operands import fault, list_of, number_of, text_of, wrong_type
 from evicard.values.ordering import sort_keys
@@ -17,7 +17,7 @@ _BUCKETS = 200
 _LARGEST = 1e150
 
 
-def settle(item: Item, id: str, label: str | None, expressions: dict[str, str], ledger: Ledger) -> None:
+def settle(item: Item, id: str, label: str | None, expressions: dict[str, str], ledger: ClaimRecorder) -> None:
     """Lists the points that will be drawn as the item's `x` and `y`."""
     if not (item.x and item.y):
         raise UsageError("definition", "a series needs both x and y", fix='add x = "{{ map(rows, it.step) }}"')
@@ -38,7 +38,7 @@ def settle(item: Item, id: str, label: str | None, expressions: dict[str, str], 
     zone = first.isoformat(timespec="seconds")[19:] if first else ""
     item.series = Series([points[at] for at in kept], offset, _summary(kept, points, xs, ys), zone)
     if item.value is None and all(points[at].y is None for at in kept):
-        item.value = Piece("GAP", gap=True)  # The legend must not promise a line that is not there.
+        item.value = CardText("GAP", gap=True)  # The legend must not promise a line that is not there.
 
 
 def _float(value: Value) -> float | None:

@@ -14,7 +14,6 @@ from msgspec import Meta, Struct, field
 from evicard.base.findings import UsageError
 from evicard.values.model import Kind, Source
 
-SUFFIX: Final = ".evidence.json"
 STATEMENT_TYPE: Final = "https://in-toto.io/Statement/v1"
 PREDICATE_TYPE: Final = "urn:evicard:evidence:v1"
 

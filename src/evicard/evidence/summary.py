@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from evicard.base.outputs import Variant
 from evicard.evidence.statement import Claim
 
 
@@ -16,5 +17,5 @@ class Summary(Struct, gc=False):
     """Every value on the card in reading order, as sentences: the SVG's `<desc>`."""
     named: dict[str, Claim]
     """What `data-ev` markers can cite: the published `[values]`, and `title`, `subtitle`, `verdict` and `at`."""
-    variants: tuple[str, ...]
-    """The drawings, as file infixes: `""`, `".dark"`, `".narrow"`, `".narrow.dark"`. None if it has no blocks."""
+    variants: tuple[Variant, ...]
+    """The variants in which it is drawn. A definition with no blocks has none."""

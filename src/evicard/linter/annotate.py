@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from lxml import etree
 from resvg_py import svg_to_bytes
 
-from evicard.base.findings import Finding, UnfitError
+from evicard.base.findings import CheckFailed, Finding
 from evicard.base.text import escape, printable
 from evicard.definitions.settings import Contract
 from evicard.linter.colours import DARK_PAGE, WHITE, hexadecimal
@@ -64,7 +64,7 @@ def _figure(source: bytes, width: float, page: str) -> tuple[str, int]:
         if b"var(" in source or b"light-dark(" in source:
             _spell_out(root)
         png = _rendered(etree.tostring(root, encoding="unicode"), page, _serif())
-    except (UnfitError, UnknownError, ValueError):
+    except (CheckFailed, UnknownError, ValueError):
         return "", 0
     return f'<image href="data:image/png;base64,{b64encode(png).decode()}"/>', height
 

@@ -6,11 +6,11 @@ from copy import deepcopy
 
 from lxml import etree
 from msgspec import Struct
-from msgspec.structs import replace
 
-from evicard.base.findings import Finding, UnfitError, excerpt
+from evicard.base.findings import CheckFailed, Finding, excerpt
+from evicard.base.outputs import possible_variants
 from evicard.base.text import escape
-from evicard.definitions.settings import NARROW_WIDTH, Contract
+from evicard.definitions.settings import Contract
 from evicard.linter.document import SVG, name_of, parse
 from evicard.linter.svg import lint_svg
 from evicard.render.custom.subset import SHAPES
@@ -48,14 +48,14 @@ class StoredCard:
 
     def contract(self, contract: Contract) -> Contract:
         """The narrow variant is shown, and so judged, at a phone's width."""
-        narrow = self.root.get("data-evicard", "").removesuffix(".dark").endswith(".narrow")
-        return replace(contract, width=NARROW_WIDTH) if narrow else contract
+        _, variant = possible_variants(self.root.get("data-evicard", ""))[-1]
+        return contract.of_variant(variant)
 
     def lint(self, contract: Contract, fonts: Fonts) -> list[Finding]:
         try:
             findings = [*self._footer(), *self._forged(fonts), *self._strangers()]
             return findings + lint_svg(self.typeset(), contract, self.path, fonts=fonts)
-        except UnfitError as error:
+        except CheckFailed as error:
             return error.at(self.path).findings
 
     def typeset(self) -> bytes:
@@ -115,7 +115,7 @@ def stored_card(content: bytes, path: str) -> StoredCard | None:
     """None for an SVG that is not one of ours."""
     try:
         root = parse(content)
-    except UnfitError as error:
+    except CheckFailed as error:
         raise error.at(path) from None
     return StoredCard(root, path) if root.get("data-evicard") is not None else None
 

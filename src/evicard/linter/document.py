@@ -5,7 +5,7 @@ from typing import TypeAlias
 from lxml import etree
 
 from evicard.base import limits
-from evicard.base.findings import UnfitError
+from evicard.base.findings import CheckFailed
 
 Element: TypeAlias = etree._Element
 SVG = "{http://www.w3.org/2000/svg}"
@@ -18,9 +18,9 @@ _PARSER = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=Fals
 _NO_ENTITIES = "write the text and values in place, and remove the DOCTYPE"
 
 
-def refusal(message: str, element: Element | None = None, fix: str | None = None) -> UnfitError:
+def refusal(message: str, element: Element | None = None, fix: str | None = None) -> CheckFailed:
     """The error for a file that cannot be judged at all."""
-    return UnfitError("unverifiable", message, None, None if element is None else element.sourceline, fix)
+    return CheckFailed("unverifiable", message, None, None if element is None else element.sourceline, fix)
 
 
 def parse(source: bytes) -> Element:
@@ -36,7 +36,7 @@ def parse(source: bytes) -> Element:
         root = etree.fromstring(source, _PARSER)
     except etree.XMLSyntaxError as error:
         message = f"the file is not well-formed XML: {error.msg}"
-        raise UnfitError("unverifiable", message, None, error.lineno or None, "export it again as plain SVG") from None
+        raise CheckFailed("unverifiable", message, None, error.lineno or None, "export it again as plain SVG") from None
     if root.tag != SVG + "svg":
         raise refusal(
             "the root element is not SVG, or lacks its xmlns", root, f'start the file with <svg xmlns="{SVG[1:-1]}">'

@@ -15,7 +15,7 @@ from evicard.linter.survey import Survey
 from evicard.linter.units import UnknownError
 
 if TYPE_CHECKING:
-    from evicard.typeset.runs import Run
+    from evicard.typeset.runs import ShapedText
     from evicard.typeset.shaping import Memo
 
 # Stroke widths, in ems.
@@ -38,7 +38,7 @@ class Pen(Struct, gc=False):
     """Whether one of the inks is a stroke."""
     hidden: str | None = None
     doubt: str | None = None
-    lines: "Memo[Run] | None" = None
+    lines: "Memo[ShapedText] | None" = None
     """The shaped lines of a known font, if text here is upright and has no spacing, shift or stroke."""
 
 

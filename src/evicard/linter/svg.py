@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from evicard.base.findings import Finding, UnfitError
+from evicard.base.findings import CheckFailed, Finding
 from evicard.definitions.settings import Contract
 from evicard.linter import leftovers
 from evicard.linter.build import scene_of
@@ -41,7 +41,7 @@ def lint_svg(source: bytes, contract: Contract, path: str, *, fonts: "Fonts | No
     """The findings of one file, in the order of its lines.
 
     With `fonts`, the file is a typeset card whose text will be drawn in exactly those, and a glyph that they lack
-    raises `UnfitError`.
+    raises `CheckFailed`.
     """
     located = located_findings(source, contract, path, fonts)
     return [finding for finding, _ in located]
@@ -54,7 +54,7 @@ def located_findings(source: bytes, contract: Contract, path: str, fonts: "Fonts
             found = _judge(parse(source), contract, path, fonts, fonts is None or bool(_HANDLER.search(source)))
         except RecursionError:
             raise refusal("the file nests too deeply to be judged", fix="flatten the groups and the CSS") from None
-    except UnfitError as error:
+    except CheckFailed as error:
         if error.findings[0].rule != "unverifiable":
             raise
         return [(finding, NOWHERE) for finding in error.at(path).findings]

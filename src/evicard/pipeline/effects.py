@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from evicard.base.files import Root
 from evicard.base.findings import EvicardError, Finding, UsageError
+from evicard.base.outputs import evidence_path
 from evicard.base.report import as_notes
 from evicard.definitions.card import CardSpec
 from evicard.evidence import statement
 from evicard.evidence.statement import Claim, Statement
 from evicard.evidence.summary import Summary
-from evicard.pipeline.card import Maker, evidence_path
-from evicard.pipeline.evaluate import Reader
+from evicard.pipeline.card import CardBuilder
+from evicard.pipeline.evaluate import Evaluator
 from evicard.pipeline.inputs import Job, list_jobs, load_inputs
 from evicard.pipeline.outputs import stored
 from evicard.pipeline.posts import filled_posts
@@ -39,7 +40,7 @@ def _stops(error: EvicardError, what: str) -> Iterator[Finding]:
 
 def _effects(root: Root, old: Pins, new: Pins, touched: set[str]) -> Iterator[Finding]:
     inputs = load_inputs(root)
-    before, after = (Maker(replace(inputs, pins=pins)) for pins in (old | new, new))
+    before, after = (CardBuilder(replace(inputs, pins=pins)) for pins in (old | new, new))
     summaries: dict[str, Summary] = {}
     # A capture's attachments lie in the folder of its name.
     touched |= {f"{folder}.json" for path in touched for folder in PurePosixPath(path).parents}
@@ -50,19 +51,19 @@ def _effects(root: Root, old: Pins, new: Pins, touched: set[str]) -> Iterator[Fi
         yield from (replace(finding, rule=RULE, fix=None) for finding in post.filled.stale)
 
 
-def _card(maker: Maker, job: Job, touched: set[str], summaries: dict[str, Summary]) -> Iterator[Finding]:
+def _card(builder: CardBuilder, job: Job, touched: set[str], summaries: dict[str, Summary]) -> Iterator[Finding]:
     path = evidence_path(job.name)
-    content = stored(maker.inputs.root, path)
-    card = f"cards/{job.name}.svg" if maker.inputs.definitions[job.definition].blocks else path
+    content = stored(builder.inputs.root, path)
+    card = f"cards/{job.name}.svg" if builder.inputs.definitions[job.definition].blocks else path
     try:
-        made = maker.state(job)
+        made = builder.state(job)
     except EvicardError as error:
-        if job.each and job.each not in maker.store.pins and not maker.inputs.root.exists(job.each):
+        if job.each and job.each not in builder.store.pins and not builder.inputs.root.exists(job.each):
             yield Finding(RULE, f"the card {job.name} goes, with its receipt", path)
         else:
             yield from _stops(error, f"the card {job.name} will not build")
         if old := _readable(content, path):
-            left = _what_is_left(old, _named_values(maker, job), touched)
+            left = _what_is_left(old, _named_values(builder, job), touched)
             summaries[job.name] = _summary(old, left)
             yield from changes(old, left, card, RULE, None)
         return
@@ -81,15 +82,19 @@ def _readable(content: bytes | None, path: str) -> Statement | None:
         return None
 
 
-def _named_values(maker: Maker, job: Job) -> list[Claim]:
+def _named_values(builder: CardBuilder, job: Job) -> list[Claim]:
     """A card that contradicts itself may still give its `[values]`, and those show why."""
-    definition = maker.inputs.definitions[job.definition]
+    definition = builder.inputs.definitions[job.definition]
     spec = CardSpec(each=definition.card.each, receipts=definition.card.receipts, values=definition.card.values)
     try:
-        claims = Reader(replace(definition, card=spec, blocks=[]), maker.store, maker.inputs.words).read(job)[0].claims
+        claims = (
+            Evaluator(replace(definition, card=spec, blocks=[]), builder.store, builder.inputs.words)
+            .read(job)[0]
+            .claims
+        )
     except EvicardError:
         return []
-    return [] if maker.scanner.claims(claims) else claims
+    return [] if builder.scanner.claims(claims) else claims
 
 
 def _what_is_left(old: Statement, named: list[Claim], touched: set[str]) -> Statement:

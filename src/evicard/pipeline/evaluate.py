@@ -34,7 +34,7 @@ class Wanted(Struct):
     spec: ReceiptSpec
 
 
-class Reader:
+class Evaluator:
     """Evaluates the cards of one definition."""
 
     def __init__(self, definition: Definition, store: Store, words: dict[str, Kind], *, schemas: bool = True) -> None:
@@ -120,7 +120,7 @@ class Reader:
             for problem in errors[failed:]:
                 problem.at(self.plan.definition.path, self.plan.line(("receipts", wanted.name)))
         if errors:
-            raise gravest(errors)
+            raise most_severe(errors)
         return found
 
     def _receipt(self, path: str, wanted: Wanted) -> Receipt:
@@ -143,7 +143,7 @@ def _with_each(pattern: str, each: str) -> str:
     return posixpath.normpath(path) if "/../" in path else path
 
 
-def gravest(errors: list[EvicardError]) -> EvicardError:
+def most_severe(errors: list[EvicardError]) -> EvicardError:
     """One error with the findings of all, each once, and the highest exit code among them."""
     errors = sorted(errors, key=lambda error: -error.exit_code)
     findings: dict[object, Finding] = {}

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator
 from evicard.base import limits
 from evicard.base.files import Root, natural
 from evicard.base.findings import UsageError
+from evicard.base.outputs import EVIDENCE_SUFFIX
 from evicard.base.text import escape
 from evicard.evidence import statement
 
@@ -34,14 +35,14 @@ def not_ours(name: str) -> UsageError:
 
 def orphans(root: Root, folder: str, expected: Container[str]) -> Iterator[str]:
     """Generated files that no definition makes any more. A copy under another name is its maker's, and stays."""
-    names = [name for name in root.walk(folder) if name not in expected and name.endswith((".svg", statement.SUFFIX))]
+    names = [name for name in root.walk(folder) if name not in expected and name.endswith((".svg", EVIDENCE_SUFFIX))]
     for name in sorted(names, key=natural):
         try:
             content = stored(root, name) or b""
             if name.endswith(".svg"):
                 own = f' data-evicard="{escape(name[len("cards/") : -len(".svg")])}"'.encode() in content[:4000]
             else:
-                own = f"cards/{statement.decode(content, name).predicate.card}{statement.SUFFIX}" == name
+                own = f"cards/{statement.decode(content, name).predicate.card}{EVIDENCE_SUFFIX}" == name
         except UsageError:
             continue
         if own:

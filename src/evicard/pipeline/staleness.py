@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from evicard.base.findings import REBUILD, EvicardError, Finding, excerpt
+from evicard.base.outputs import evidence_path
 from evicard.evidence import statement
 from evicard.evidence.statement import Claim, Statement
 from evicard.linter.card import StoredCard, stored_card
 from evicard.linter.claims import differences, lines_by_claim, missing, name_of, related_to, squeezed, unlisted
-from evicard.pipeline.card import Made, Maker, evidence_path
+from evicard.pipeline.card import BuiltCard, CardBuilder
 from evicard.pipeline.outputs import stored
 from evicard.render import renderer
 
@@ -36,14 +37,14 @@ def _said(claim: Claim | None, other: Claim | None) -> str:
     return excerpt(claim.text, 200) + (f" ({claim.verdict})" if other and other.text == claim.text else "")
 
 
-def why_stale(maker: Maker, made: Made, path: str, content: bytes | None) -> list[Finding]:
+def why_stale(builder: CardBuilder, made: BuiltCard, path: str, content: bytes | None) -> list[Finding]:
     if content is None:
         return [Finding("stale", "the file is missing", path, None, REBUILD)]
     if content.replace(b"\r\n", b"\n") == made.files[path]:
         fix = f"put `* -text` in cards/.gitattributes, and {REBUILD}"
         return [Finding("stale", "only its line endings differ, as after git's autocrlf", path, None, fix)]
     try:
-        findings = _card(maker, made, path, content) if path.endswith(".svg") else _evidence(made, path, content)
+        findings = _card(builder, made, path, content) if path.endswith(".svg") else _evidence(made, path, content)
     except EvicardError as error:
         findings = [Finding("stale", finding.message, path, finding.line, REBUILD) for finding in error.findings]
     return findings or [
@@ -51,7 +52,7 @@ def why_stale(maker: Maker, made: Made, path: str, content: bytes | None) -> lis
     ]
 
 
-def _evidence(made: Made, path: str, content: bytes) -> list[Finding]:
+def _evidence(made: BuiltCard, path: str, content: bytes) -> list[Finding]:
     old = statement.decode(content, path)
     if findings := list(changes(old, made.statement, path, "stale", REBUILD)):
         return findings
@@ -62,18 +63,18 @@ def _evidence(made: Made, path: str, content: bytes) -> list[Finding]:
     return [Finding("stale", f"no value differs, but the receipt {name} does", path, None, REBUILD) for name in names]
 
 
-def _card(maker: Maker, made: Made, path: str, content: bytes) -> list[Finding]:
+def _card(builder: CardBuilder, made: BuiltCard, path: str, content: bytes) -> list[Finding]:
     card, fresh = stored_card(content, path), stored_card(made.files[path], path)
     if card is None or fresh is None:
         return [Finding("stale", "evicard did not generate this file", path, None, f"move it away, and {REBUILD}")]
-    evidence = stored(maker.inputs.root, evidence_path(made.card.name))
+    evidence = stored(builder.inputs.root, evidence_path(made.card.name))
     if card.digest != made.digest and evidence and card.digest == statement.digest_of(evidence):
         return [Finding("stale", "the card is as out of date as its evidence file", path, None, REBUILD)]
     findings = [
         *differences(card, made.statement.predicate, made.digest, "its receipts give", REBUILD),
         *_lost(card, fresh, made),
     ]
-    findings += card.lint(card.contract(maker.inputs.settings.contract), maker.fonts)
+    findings += card.lint(card.contract(builder.inputs.settings.contract), builder.fonts)
     if findings or card.revision is None or card.revision == renderer.REVISION:
         return findings
     if card.revision > renderer.REVISION:
@@ -82,7 +83,7 @@ def _card(maker: Maker, made: Made, path: str, content: bytes) -> list[Finding]:
     return [Finding("revision", message, path, None, f"{REBUILD} when it suits you", level="note")]
 
 
-def _lost(card: StoredCard, fresh: StoredCard, made: Made) -> Iterator[Finding]:
+def _lost(card: StoredCard, fresh: StoredCard, made: BuiltCard) -> Iterator[Finding]:
     """What a fresh drawing says and the stored one does not, and any number that only the stored one says."""
     claims, drawn = made.statement.predicate.values, lines_by_claim(card)
     for index in sorted(lines_by_claim(fresh).keys() - drawn.keys()):

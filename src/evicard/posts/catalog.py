@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import chain, islice
 
 from evicard.base.files import natural
-from evicard.base.findings import UnfitError, excerpt, nearest
+from evicard.base.findings import CheckFailed, excerpt, nearest
 from evicard.evidence.statement import Claim
 from evicard.evidence.summary import Summary
 
@@ -30,14 +30,14 @@ class Catalog:
         card = self.card(name)
         if not card.variants:
             message = f"the card {excerpt(name)} has no blocks, and so no picture"
-            raise UnfitError("marker", message, fix="add a [[block]] to its definition, or remove the figure")
+            raise CheckFailed("marker", message, fix="add a [[block]] to its definition, or remove the figure")
         return card
 
     def value(self, name: str) -> Claim:
         card_name, _, key = name.rpartition(".")
         if not card_name:
             fix = "write the card's name, a dot and the value's name, as in pilot.score"
-            raise UnfitError("marker", f"{excerpt(name)} does not name a card and a value", fix=fix)
+            raise CheckFailed("marker", f"{excerpt(name)} does not name a card and a value", fix=fix)
         card = self.card(card_name)
         if key not in card.named:
             message = f"the card {excerpt(card_name)} publishes no value {excerpt(key)}"
@@ -70,10 +70,10 @@ class Catalog:
     def _cited_by_text(self) -> dict[str, list[str]]:
         return _by_text(self._cited.values())
 
-    def _unknown(self, message: str, name: str, known: Iterable[str], what: str) -> UnfitError:
+    def _unknown(self, message: str, name: str, known: Iterable[str], what: str) -> CheckFailed:
         self._advised += 1
         fix = nearest(name, islice(known, 1000), what) if self._advised <= _ADVISED else "correct the name"
-        return UnfitError("marker", message, fix=fix)
+        return CheckFailed("marker", message, fix=fix)
 
 
 def _by_text(cards: Iterable[Summary]) -> dict[str, list[str]]:

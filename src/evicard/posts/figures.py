@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
+from evicard.base.outputs import EVIDENCE_SUFFIX
 from evicard.base.text import escape, printable
-from evicard.evidence.statement import SUFFIX
 from evicard.evidence.summary import Summary
 from evicard.posts.inline import as_text
 
@@ -31,7 +31,7 @@ class Links:
         return escape(self._cards + quote(card.name + suffix))
 
     def evidence(self, card: Summary) -> str:
-        return f'<a href="{self.to(card, SUFFIX)}">evidence <code>{card.digest}</code></a>'
+        return f'<a href="{self.to(card, EVIDENCE_SUFFIX)}">evidence <code>{card.digest}</code></a>'
 
 
 def figure(card: Summary, links: Links) -> list[str]:

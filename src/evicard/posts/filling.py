@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from msgspec import Struct, field
 
-from evicard.base.findings import REBUILD, Finding, Related, UnfitError
+from evicard.base.findings import REBUILD, CheckFailed, Finding, Related
+from evicard.base.outputs import EVIDENCE_SUFFIX
 from evicard.definitions.settings import Settings
-from evicard.evidence.statement import SUFFIX, Claim
+from evicard.evidence.statement import Claim
 from evicard.evidence.summary import Summary
 from evicard.posts import figures, staleness
 from evicard.posts.catalog import Catalog
@@ -97,7 +98,7 @@ class _Filler:
         old = self.document.content[start:end].decode()
         try:
             due = self._kinds[marker.kind](marker, old)
-        except UnfitError as error:
+        except CheckFailed as error:
             self.filled.errors += error.at(self.path, self._line(marker)).findings
             return None
         if due.content == old:
@@ -116,7 +117,7 @@ class _Filler:
         card = self.catalog.drawn(marker.name)
         self.filled.figures.append((card.name, self._line(marker)))
         new = self._laid_out(marker, figures.figure(card, self.links))
-        evidence = Related(f"cards/{card.name}{SUFFIX}")
+        evidence = Related(f"cards/{card.name}{EVIDENCE_SUFFIX}")
         return _Due(new, lambda: staleness.of_figure(marker, card, old, new, self.quoter), [evidence])
 
     def _code(self, marker: Marker, old: str) -> _Due:

@@ -11,7 +11,7 @@ CELL = " | "
 """What separates the cells of a table row in its passage."""
 
 
-class Piece(Struct, gc=False):
+class CardText(Struct, gc=False):
     text: str
     offset: int
     quiet: bool
@@ -22,12 +22,12 @@ class Passage(Struct, eq=False):
     """A paragraph, heading, list item or table row, as a reader sees it."""
 
     role: Role = "text"
-    pieces: list[Piece] = field(default_factory=list)
+    pieces: list[CardText] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)
     length: int = 0
 
     def add(self, text: str, offset: int, quiet: bool = False) -> None:
-        self.pieces.append(Piece(text, offset, quiet))
+        self.pieces.append(CardText(text, offset, quiet))
         self.starts.append(self.length)
         self.length += len(text)
 

@@ -15,7 +15,7 @@ from referencing.jsonschema import DRAFT202012
 from evicard.base import limits
 from evicard.base.files import Root, project_name
 from evicard.base.findings import EvidenceError, Finding, Related, UsageError
-from evicard.base.numbers import EXACT, Written
+from evicard.base.numbers import EXACT, WrittenNumber
 from evicard.base.watchdog import within
 from evicard.receipts import formats
 from evicard.receipts.receipt import Receipt, step
@@ -29,7 +29,7 @@ def _whole(data: Any) -> Any:
         return {key: _whole(member) for key, member in data.items()}
     if type(data) is list:
         return [_whole(element) for element in data]
-    return int(data) if type(data) is Written and data == data.to_integral_value() else data
+    return int(data) if type(data) is WrittenNumber and data == data.to_integral_value() else data
 
 
 def _is_time(instance: Any) -> bool:

@@ -13,15 +13,15 @@ from jinja2 import Undefined
 from markupsafe import Markup
 from msgspec import Struct
 
-from evicard.base.findings import EvicardError, UnfitError
+from evicard.base.findings import CheckFailed, Finding
 from evicard.base.text import escape, printable
 from evicard.definitions.settings import Contract
-from evicard.evidence.card import Item, Piece
+from evicard.evidence.card import CardText, Item
 from evicard.render.theme import Theme, blend
 from evicard.typeset.shaping import MONO, Face, Fonts
 from evicard.typeset.wrapping import narrowest, wrap
 
-Words = Piece | str | None
+Words = CardText | str | None
 _blend = lru_cache(256)(blend)
 _MARK_SIZE = 16
 _MARKS = {
@@ -29,6 +29,14 @@ _MARKS = {
     "fail": '<path d="M{x} {y}m-3.75-3.75l7.5 7.5m0-7.5l-7.5 7.5"',
     "gap": '<circle cx="{x}" cy="{y}" r="5.25" stroke-dasharray="1.5 4"',
 }
+
+
+class UndrawableText(CheckFailed):
+    """A text lacks a glyph or is too wide. `text` lets the caller name the field that it came from."""
+
+    def __init__(self, findings: list[Finding], text: CardText) -> None:
+        Exception.__init__(self)
+        self.findings, self.text = findings, text
 
 
 class Drawn(Markup):
@@ -57,7 +65,7 @@ def short(number: float) -> str:
     return str(number) if type(number) is int else f"{number:.1f}".removesuffix(".0")
 
 
-class Page:
+class Canvas:
     def __init__(self, fonts: Fonts, theme: Theme, contract: Contract) -> None:
         self.theme = theme
         self.y: float = 0
@@ -90,7 +98,7 @@ class Page:
         tabular: bool = False,
     ) -> Markup:
         """`words` wrapped to `width`, and aligned within it: `left`, `center` or `right`."""
-        if words is not None and type(words) is not Piece:
+        if words is not None and type(words) is not CardText:
             words = _piece(words)
         if words is None or not words.text:
             self.y = y
@@ -106,8 +114,8 @@ class Page:
                         left += (width - style.face.lines[line].advance * style.size / 1000) / (1 + (align == "center"))
                     drawn += f"{_opening(left, y + style.baseline, style.attributes, claim)}{escape(line)}</text>\n"
                 y += style.line
-        except UnfitError as error:
-            raise _naming(error, words) from None
+        except CheckFailed as error:
+            raise UndrawableText(error.findings, words) from None
         self.y = y
         if y > self.bottom:
             self.bottom = y
@@ -119,7 +127,7 @@ class Page:
         """The width of `words` if nothing is wrapped."""
         if words is None:
             return 0
-        if type(words) is not Piece:
+        if type(words) is not CardText:
             words = _piece(words)
         style = self._style(size, words.claim is not None, None, bold, mono, tabular)
         lines = style.face.lines
@@ -129,8 +137,8 @@ class Page:
                     max(lines[line].advance for line in wrap(words.text, style.face, 10**9)) * style.size / 1000
                 )
             return ceil(lines[words.text].advance * style.size / 1000)
-        except UnfitError as error:
-            raise _naming(error, words) from None
+        except CheckFailed as error:
+            raise UndrawableText(error.findings, words) from None
 
     def least(
         self, words: Words, size: float = 16, bold: bool = False, numbers: bool = False, tabular: bool = False
@@ -140,8 +148,8 @@ class Page:
         style = self._style(size, words.claim is not None, None, bold, False, tabular)
         try:
             return ceil(narrowest(words.text, style.face, words=not numbers) * style.size / 1000)
-        except UnfitError as error:
-            raise _naming(error, words) from None
+        except CheckFailed as error:
+            raise UndrawableText(error.findings, words) from None
 
     def _line_height(self, size: float = 16) -> int:
         """The height of one line that holds a value."""
@@ -173,10 +181,10 @@ class Page:
         """A tick, a cross or a dotted ring, centred on `x`, `y`, so that a verdict never rests on colour alone."""
         return _mark(kind, x, y, color or self.theme.of(kind))
 
-    def verdict_width(self, piece: Piece | None) -> int:
+    def verdict_width(self, piece: CardText | None) -> int:
         return _MARK_SIZE + 4 + self.measure(piece, 16, True) if piece else 0
 
-    def verdict(self, piece: Piece | None, x: float, y: float, width: float, align: str = "left") -> Markup:
+    def verdict(self, piece: CardText | None, x: float, y: float, width: float, align: str = "left") -> Markup:
         """A verdict's mark and its own word."""
         if piece is None or piece.kind is None:
             return self.text(piece, x, y, width, 16, None, True, align)
@@ -236,13 +244,7 @@ def _mark(kind: str, x: float, y: float, color: str) -> Markup:
     return _markup(f"{_MARKS[kind].format(x=short(x), y=short(y))} {stroke}/>\n")
 
 
-def _piece(words: object) -> Piece:
-    if words is not None and not isinstance(words, (Piece, str, int, float, Undefined)):
+def _piece(words: object) -> CardText:
+    if words is not None and not isinstance(words, (CardText, str, int, float, Undefined)):
         raise TypeError("only text and numbers can be drawn; an item's are item.label, item.value and so on")
-    return words if type(words) is Piece else Piece("" if words is None else printable(str(words)))
-
-
-def _naming(error: EvicardError, piece: Piece) -> EvicardError:
-    """Lets the caller say which field a text that cannot be drawn came from."""
-    error.args = (piece,)
-    return error
+    return words if type(words) is CardText else CardText("" if words is None else printable(str(words)))

@@ -16,7 +16,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from jinja2.utils import Namespace
 from msgspec import Struct
 
-from evicard.render.canvas import Page
+from evicard.render.canvas import Canvas
 
 SUFFIX = ".svg.jinja"
 
@@ -88,7 +88,7 @@ class Sandbox(SandboxedEnvironment):
         self.globals = {"namespace": Namespace, "range": self.globals["range"]}
 
     def getattr(self, obj: Any, attribute: str) -> Any:
-        if attribute[0] != "_" and isinstance(obj, (Struct, Page, LoopContext, Namespace)):
+        if attribute[0] != "_" and isinstance(obj, (Struct, Canvas, LoopContext, Namespace)):
             try:
                 return getattr(obj, attribute)
             except AttributeError:
@@ -132,7 +132,7 @@ class _Direct(CodeGenerator):
         self.write(")")
 
 
-class Vetted(Sandbox):
+class TrustedEnvironment(Sandbox):
     """For the built-in templates alone, which the tests hold to the sandbox, so that a card need not.
 
     They write only numbers, colours and what helpers return, which is escaped already.

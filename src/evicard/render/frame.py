@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from evicard.base.findings import UnfitError
+from evicard.base.findings import CheckFailed
 from evicard.base.text import plural, printable
 from evicard.evidence import moment
-from evicard.evidence.card import Card, Piece
+from evicard.evidence.card import Card, CardText
 from evicard.evidence.statement import Subject
-from evicard.render.canvas import Page
+from evicard.render.canvas import Canvas
 
 BADGE = "DATA-DERIVED"
 TIME = "point-in-time"
@@ -15,7 +15,7 @@ DIGEST = "evidence"
 _SMALL = 13
 
 
-def header(page: Page, card: Card, x: int, y: int, width: int, narrow: bool) -> str:
+def header(page: Canvas, card: Card, x: int, y: int, width: int, narrow: bool) -> str:
     """The verdict stands beside the title if the title keeps most of the width, and below it otherwise."""
     title, subtitle, verdict = (card.header.get(key) for key in ("title", "subtitle", "verdict"))
     size = 22 if narrow else 26
@@ -32,12 +32,12 @@ def header(page: Page, card: Card, x: int, y: int, width: int, narrow: bool) -> 
     return "".join(parts)
 
 
-def footer(page: Page, card: Card, receipts: Sequence[Subject], digest: str, x: int, y: float, width: int) -> str:
-    badge, muted = Piece(BADGE), page.theme.muted
+def footer(page: Canvas, card: Card, receipts: Sequence[Subject], digest: str, x: int, y: float, width: int) -> str:
+    badge, muted = CardText(BADGE), page.theme.muted
     parts = ['<g data-footer="true">\n', page.rect(x, y, width, 1, page.theme.border)]
     parts.append(page.text(badge, x, y + 15, width, _SMALL, None, True))
     indent = page.measure(badge, _SMALL, True) + 10
-    when = Piece(f"{TIME} {moment.shown(card.point_in_time)}")
+    when = CardText(f"{TIME} {moment.shown(card.point_in_time)}")
     if indent + page.measure(when, _SMALL) <= width:
         parts.append(page.text(when, x + indent, y + 15, width - indent, _SMALL, muted))
     else:
@@ -49,14 +49,14 @@ def footer(page: Page, card: Card, receipts: Sequence[Subject], digest: str, x: 
     return "".join(parts)
 
 
-def _citation(page: Page, receipts: Sequence[Subject], evidence: str, width: int) -> Piece:
+def _citation(page: Canvas, receipts: Sequence[Subject], evidence: str, width: int) -> CardText:
     """The receipts by name and short hash if that fits on a line, else their count."""
     if len(receipts) <= 4:
         named = [f"{receipt.name.rpartition('/')[2]} {receipt.digest.sha256[:8]}" for receipt in receipts]
-        citation = Piece(printable(" · ".join([*named, evidence])))
+        citation = CardText(printable(" · ".join([*named, evidence])))
         try:
             if page.measure(citation, _SMALL) <= width:
                 return citation
-        except UnfitError:
+        except CheckFailed:
             pass  # A file's name is no reason to ask for another font.
-    return Piece(f"{plural(len(receipts), 'receipt')} · {evidence}")
+    return CardText(f"{plural(len(receipts), 'receipt')} · {evidence}")

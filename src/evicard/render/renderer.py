@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING, Any, Final
 
 from jinja2 import BytecodeCache
 from msgspec import Struct
-from msgspec.structs import replace
 
+from evicard.base.outputs import Variant
 from evicard.base.text import escape
-from evicard.definitions.settings import NARROW_WIDTH, Settings
+from evicard.definitions import settings
 from evicard.evidence.card import Block, Card
-from evicard.evidence.plan import Plan
 from evicard.evidence.statement import Subject
 from evicard.render import frame
-from evicard.render.canvas import Page
-from evicard.render.environment import SUFFIX, Vetted
+from evicard.render.canvas import Canvas
+from evicard.render.environment import SUFFIX, TrustedEnvironment
 from evicard.render.helpers import helpers
 from evicard.render.layout import grid
 from evicard.render.theme import theme_of
 from evicard.typeset.shaping import SANS, Fonts
+from evicard.values.model import Kind
 
 if TYPE_CHECKING:
     from evicard.render.custom.sandbox import Metered
@@ -44,21 +44,13 @@ _HELPERS = (
 )
 
 
-def variants_of(settings: Settings) -> tuple[str, ...]:
-    """The file infixes of a card's drawings."""
-    widths = ("", ".narrow") if "narrow" in settings.variants else ("",)
-    return tuple(
-        width + scheme for width in widths for scheme in (("", ".dark") if "dark" in settings.variants else ("",))
-    )
-
-
 class Templates:
     """The built-in templates, and a project's own, which add to them or replace them."""
 
     def __init__(self, sources: Mapping[str, str], own: Mapping[str, str], cache: BytecodeCache | None) -> None:
         """`sources` gives each own template's text by its path, and `own` its path by the block type it draws."""
         self._sources, self.own = sources, own
-        environment = Vetted(cache)
+        environment = TrustedEnvironment(cache)
         self.built_in, self.globals = lru_cache(environment.get_template), environment.globals
 
     @cached_property
@@ -68,7 +60,7 @@ class Templates:
         return Metered(self._sources)
 
 
-class Words(Struct):
+class FrameText(Struct):
     """What a card's frame says beside its values."""
 
     description: str
@@ -76,17 +68,19 @@ class Words(Struct):
     digest: str
 
 
-class Painter:
+class Renderer:
     """Draws one variant of any card."""
 
-    def __init__(self, variant: str, settings: Settings, fonts: Fonts, templates: Templates) -> None:
+    def __init__(
+        self, variant: Variant, colours: settings.Theme, contract: settings.Contract, fonts: Fonts, templates: Templates
+    ) -> None:
         self.variant, self._fonts, self._templates = variant, fonts, templates
-        self._width = NARROW_WIDTH if "narrow" in variant else int(settings.contract.width)
-        self.contract = replace(settings.contract, width=NARROW_WIDTH) if "narrow" in variant else settings.contract
+        self.contract = contract.of_variant(variant)
+        self._width = int(self.contract.width)
         self._narrow = self._width < 480
         self._margin = 16 if self._narrow else 32
-        theme = theme_of(settings.theme, "dark" in variant, self.contract.contrast)
-        self._page = page = Page(fonts, theme, self.contract)
+        theme = theme_of(colours, variant.is_dark, self.contract.contrast)
+        self._page = page = Canvas(fonts, theme, self.contract)
         self._ticks: set[str] = set()
         self._context: dict[str, Any] = {name: getattr(page, name) for name in _HELPERS} | {
             "page": page,
@@ -100,7 +94,8 @@ class Painter:
             **templates.globals,
         }
 
-    def typeset(self, card: Card, plan: Plan, words: Words) -> bytes:
+    def typeset(self, card: Card, words: FrameText, literals: Sequence[str], verdict_words: dict[str, Kind]) -> bytes:
+        """`literals` and `verdict_words` decide what a project's template may type."""
         page, margin, width = self._page, self._margin, self._width
         inner, space = width - 2 * margin, 20 if self._narrow else 24
         page.bottom = 0
@@ -114,7 +109,9 @@ class Painter:
                 parts.append(page.text(block.title, margin, y, inner, 17, None, True))
                 y = ceil(page.y) + 8
             page.y = page.bottom = 0
-            parts.append(f'<g transform="translate({margin} {y})">\n{self._block(block, plan)}</g>\n')
+            parts.append(
+                f'<g transform="translate({margin} {y})">\n{self._block(block, literals, verdict_words)}</g>\n'
+            )
             y += ceil(page.bottom)
         parts.append(frame.footer(page, card, words.receipts, words.digest, margin, y + space, inner))
         height, theme = ceil(page.y) + margin * 3 // 4 + 2, page.theme
@@ -127,7 +124,7 @@ class Painter:
             f'fill="{theme.background}" stroke="{theme.border}"/>\n{"".join(parts)}</svg>\n'
         ).encode()
 
-    def _block(self, block: Block, plan: Plan) -> str:
+    def _block(self, block: Block, literals: Sequence[str], verdict_words: dict[str, Kind]) -> str:
         context = {**self._context, "block": block, "items": block.items}
         if (path := self._templates.own.get(block.type)) is None:
             template = self._templates.built_in(block.type + SUFFIX)
@@ -136,7 +133,7 @@ class Painter:
 
         own = OwnBlock(self._page, self._fonts, self._templates.metered, path)
         self._ticks = own.ticks
-        return own.draw(block, context, plan.literals, plan.words)
+        return own.draw(block, context, literals, verdict_words)
 
     def _chart(self, block: Block, y: float, width: int, height: int) -> str:
         from evicard.render.layout.chart import chart

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from evicard.base.colour import contrast as contrast_of
-from evicard.base.findings import UnfitError, excerpt
+from evicard.base.findings import CheckFailed, excerpt
 from evicard.definitions import settings
 
 _INKS = ("text", "muted", "passing", "failing", "gap")
@@ -75,7 +75,7 @@ def theme_of(chosen: settings.Theme, dark: bool, contrast: float = 4.5) -> Theme
         if own and (ratio := _ratio(colour, theme.background)) < _VISIBLE:
             message = f"the {key} colour {colour} has a contrast of {ratio:.2f} on {theme.background}, under {_VISIBLE}"
             fix = f"set a {key} that can be seen, in [theme{'.dark' * dark}]"
-            raise UnfitError("contrast", message, "evicard.toml", fix=fix)
+            raise CheckFailed("contrast", message, "evicard.toml", fix=fix)
     return theme
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import uharfbuzz as hb
 
 from evicard.typeset.pen import EM, PathPen
-from evicard.typeset.runs import ID, GlyphTable, Run, raised
+from evicard.typeset.runs import ID, GlyphTable, ShapedText, raised
 
 # With any of these on, Pretendard draws 0x43 with a multiplication sign and a->b with an arrow.
 _FEATURES = {"calt": False, "liga": False, "clig": False}
@@ -29,7 +29,7 @@ class Font:
         self._table = table
         self._key, self._source, self._index, self._weight = key, source, index, weight
         self._features = {**_FEATURES, "tnum": True} if tabular else _FEATURES
-        self._glyphs: dict[int, Run] = {}
+        self._glyphs: dict[int, ShapedText] = {}
 
     @cached_property
     def _font(self) -> hb.Font:
@@ -51,7 +51,7 @@ class Font:
 
         return outliner(self._source, self._index, self._weight)
 
-    def shape(self, text: str) -> tuple[list[Run], list[int]] | None:
+    def shape(self, text: str) -> tuple[list[ShapedText], list[int]] | None:
         """The glyphs of `text`, and the x of each followed by the x at which they end. None if the font lacks one."""
         buffer = hb.Buffer()
         buffer.add_str(text)
@@ -71,11 +71,11 @@ class Font:
         xs.append(x * EM // units)
         return runs, xs
 
-    def _outline(self, number: int) -> Run:
+    def _outline(self, number: int) -> ShapedText:
         pen = PathPen(self._units)
         self._draw(number, pen)
         key = f"{self._key}{number:x}".encode()
         use = b'<use href="#%b%b"' % (ID, key)
         code = self._table.code_of(b'%b" d="%b"/>\n' % (key, pen.path().encode()))
-        glyph = self._glyphs[number] = Run(0, pen.bounds(), use + b"/>", code, use + b' x="%d"/>')
+        glyph = self._glyphs[number] = ShapedText(0, pen.bounds(), use + b"/>", code, use + b' x="%d"/>')
         return glyph

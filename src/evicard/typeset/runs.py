@@ -13,7 +13,7 @@ ID: Final = b"\0"
 _FAR: Final = 10**9
 
 
-class Run(Struct, frozen=True, gc=False):
+class ShapedText(Struct, frozen=True, gc=False):
     """In thousandths of an em, from the start of the baseline."""
 
     advance: int
@@ -44,16 +44,16 @@ class GlyphTable:
         return map(self._paths.__getitem__, dict.fromkeys(codes))
 
 
-def raised(run: Run, by: int) -> Run:
+def raised(run: ShapedText, by: int) -> ShapedText:
     """A mark, moved up to sit on its letter."""
     if run.ink is None:
         return run
     left, top, right, bottom = run.ink
     uses = b'<g transform="translate(0 %d)">%b</g>' % (-by, run.uses)
-    return Run(run.advance, (left, top - by, right, bottom - by), uses, run.glyphs)
+    return ShapedText(run.advance, (left, top - by, right, bottom - by), uses, run.glyphs)
 
 
-def composed(runs: Sequence[Run], gap: int = 0, xs: Iterable[int] | None = None) -> Run:
+def composed(runs: Sequence[ShapedText], gap: int = 0, xs: Iterable[int] | None = None) -> ShapedText:
     """`runs` one after another, `gap` apart; or at `xs`, whose one further element is where they end."""
     places = None if xs is None else iter(xs)
     uses: list[bytes] = []
@@ -82,6 +82,6 @@ def composed(runs: Sequence[Run], gap: int = 0, xs: Iterable[int] | None = None)
         x += run.advance + gap
     advance = next(places) if places else x - gap if runs else 0
     if not uses:
-        return Run(advance, None, b"", "")
+        return ShapedText(advance, None, b"", "")
     alone = len(runs) == 1 and uses[0] is runs[0].uses
-    return Run(advance, (left, top, right, bottom), b"".join(uses), glyphs, runs[0].moved if alone else None)
+    return ShapedText(advance, (left, top, right, bottom), b"".join(uses), glyphs, runs[0].moved if alone else None)

@@ -11,9 +11,9 @@ from typing import Final, TypeVar
 from msgspec import Struct
 from unicode_segmentation_rs import graphemes
 
-from evicard.base.findings import UnfitError, excerpt
+from evicard.base.findings import CheckFailed, excerpt
 from evicard.typeset.font import Font
-from evicard.typeset.runs import GlyphTable, Run, composed
+from evicard.typeset.runs import GlyphTable, ShapedText, composed
 
 SANS: Final = "Pretendard, sans-serif"
 MONO: Final = "'JetBrains Mono', monospace"
@@ -37,7 +37,7 @@ class Memo(dict[str, _T]):
 
 
 class Face:
-    """A font and its fallbacks. `words` and `lines` map text to its `Run`, and raise if a glyph is missing."""
+    """A font and its fallbacks. `words` and `lines` map text to its `ShapedText`, and raise if a glyph is missing."""
 
     def __init__(self, fonts: Sequence[Font], emoji: Font) -> None:
         self._fonts, self._emoji = fonts, emoji
@@ -46,14 +46,14 @@ class Face:
         self.lines = Memo(self._line, 1500)
         self.space = self.words[" "].advance
 
-    def _line(self, text: str) -> Run:
+    def _line(self, text: str) -> ShapedText:
         """Spaces collapse, as they do in SVG."""
         if " " not in text:
             return self.words[text]
         words = self.words
         return composed([words[word] for word in text.split(" ") if word], self.space)
 
-    def _word(self, text: str) -> Run:
+    def _word(self, text: str) -> ShapedText:
         if not text:
             return composed(())
         # Hangul, integers, times and hashes are set without kerning, so a new one is made of shapes already known.
@@ -61,7 +61,7 @@ class Face:
             return composed([*map(self._characters.__getitem__, text)])
         return self._shaped(text)
 
-    def _shaped(self, text: str) -> Run:
+    def _shaped(self, text: str) -> ShapedText:
         if "\ufe0f" not in text and (shaped := self._fonts[0].shape(text)):
             return composed(shaped[0], 0, shaped[1])
         runs = []
@@ -74,17 +74,17 @@ class Face:
     def _font_for(self, cluster: str, word: str) -> Font:
         if any(unicodedata.bidirectional(character) in ("R", "AL", "AN") for character in cluster):
             message = f"{excerpt(word)} is right-to-left text, which a card cannot draw in the right order"
-            raise UnfitError("glyph", message, fix="keep that text in the post, outside the card")
+            raise CheckFailed("glyph", message, fix="keep that text in the post, outside the card")
         fonts = [self._emoji, *self._fonts] if "\ufe0f" in cluster else [*self._fonts, self._emoji]
         if font := next((font for font in fonts if font.shape(cluster)), None):
             return font
         raise _no_glyph(next((one for one in cluster if not any(font.shape(one) for font in fonts)), cluster[-1]), word)
 
 
-def _no_glyph(character: str, word: str) -> UnfitError:
+def _no_glyph(character: str, word: str) -> CheckFailed:
     name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".rstrip()
     fix = 'add a font that has it to evicard.toml, as fonts = ["fonts/NotoSansCJK-Regular.ttc"], and pin that file'
-    return UnfitError("glyph", f"no font has '{character}' ({name}), in {excerpt(word)}", fix=fix)
+    return CheckFailed("glyph", f"no font has '{character}' ({name}), in {excerpt(word)}", fix=fix)
 
 
 class UserFont(Struct, frozen=True):

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from unicode_segmentation_rs import graphemes, line_break_units
 
-from evicard.base.findings import UnfitError, excerpt
+from evicard.base.findings import CheckFailed, excerpt
 from evicard.typeset.shaping import Face
 
 _UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]")
@@ -67,7 +67,7 @@ def _parts(word: str, face: Face, limit: float, level: int) -> Iterator[str]:
             yield from _parts(part, face, limit, level + 1)
         else:
             fix = "round it, or give it more room; a number is never broken across lines"
-            raise UnfitError("overflow", f"{excerpt(part)} is too wide for its place on the card", fix=fix)
+            raise CheckFailed("overflow", f"{excerpt(part)} is too wide for its place on the card", fix=fix)
 
 
 def _split(word: str, level: int) -> list[str]:

@@ -10,10 +10,10 @@ from typing import Any
 
 from evicard.base import limits
 from evicard.base.findings import EvidenceError, UsageError
-from evicard.base.numbers import EXACT, Written
+from evicard.base.numbers import EXACT, WrittenNumber
 from evicard.values.model import Number
 
-NUMBERS = frozenset({int, Decimal, Written, Fraction})
+NUMBERS = frozenset({int, Decimal, WrittenNumber, Fraction})
 """Types are compared exactly, because `true` is not 1."""
 
 _MOST_DIGITS = 4 * limits.DIGITS

@@ -1,7 +1,7 @@
 """A value is data together with the places in receipts that it was read from.
 
 Data is None (GAP), a bool, a number (int, Decimal, or Fraction for an inexact quotient), a str, a `Verdict`, a
-`Shown` number, or a list or dict. A list or dict may hold `Value`s, which then carry their own sources.
+`Formatted` number, or a list or dict. A list or dict may hold `Value`s, which then carry their own sources.
 """
 
 from collections.abc import Iterable, Iterator
@@ -34,7 +34,7 @@ class Verdict(Struct, frozen=True, gc=False):
     word: str
 
 
-class Shown(Struct, frozen=True, gc=False):
+class Formatted(Struct, frozen=True, gc=False):
     """A number dressed for display. Comparisons and arithmetic use `exact`, never the text."""
 
     exact: Number
@@ -68,7 +68,7 @@ class Value(Struct, gc=False):
 
 def exact(data: Any) -> Any:
     """`data`, with a number that was dressed for display as it was before."""
-    return data.exact if type(data) is Shown else data
+    return data.exact if type(data) is Formatted else data
 
 
 def whole(receipt: Receipt) -> Value:

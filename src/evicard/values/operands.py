@@ -6,11 +6,11 @@ from fractions import Fraction
 from typing import Any
 
 from evicard.base.findings import EvicardError, EvidenceError, Finding, Related, UsageError, excerpt, nearest
-from evicard.base.numbers import Written
+from evicard.base.numbers import WrittenNumber
 from evicard.base.text import plural, printable
 from evicard.receipts.receipt import step
 from evicard.values.arithmetic import NUMBERS
-from evicard.values.model import Number, Shown, Source, Value, Verdict
+from evicard.values.model import Formatted, Number, Source, Value, Verdict
 
 
 class AbsentError(Exception):
@@ -63,7 +63,7 @@ def number_of(value: Value) -> Number | None:
     data = value.data
     if type(data) in NUMBERS:
         return data  # type: ignore[no-any-return]
-    if type(data) is Shown:
+    if type(data) is Formatted:
         return data.exact
     if is_gap(data):
         return None
@@ -113,7 +113,7 @@ def text_of(value: Value) -> str:
         return data  # type: ignore[no-any-return]
     if kind is int:
         return str(data)
-    if kind is Written or kind is Shown:
+    if kind is WrittenNumber or kind is Formatted:
         return data.text  # type: ignore[no-any-return]
     if kind is Verdict:
         return data.word  # type: ignore[no-any-return]

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from evicard.base import limits
 from evicard.base.numbers import EXACT
 from evicard.values.arithmetic import terminates
-from evicard.values.model import Number, Shown
+from evicard.values.model import Formatted, Number
 
 Test: TypeAlias = Callable[[Any, Any], bool]
 Guard: TypeAlias = tuple[Test, Number]
@@ -20,7 +20,7 @@ def _nearest(value: Fraction, places: int) -> Decimal:
     return Decimal(whole if value > 0 else -whole).scaleb(-places, EXACT)
 
 
-def rounded(exact: Number, digits: int, guards: Iterable[Guard] = ()) -> Shown:
+def rounded(exact: Number, digits: int, guards: Iterable[Guard] = ()) -> Formatted:
     """Never 0 for what is not zero, never 100 for what is less, and never across a guard's limit."""
     value, places = Fraction(exact), digits
     if value and not _nearest(value, places):
@@ -34,5 +34,5 @@ def rounded(exact: Number, digits: int, guards: Iterable[Guard] = ()) -> Shown:
             test(near, limit) != test(value, limit) for test, limit in sides
         )
         if not misleads or places > 4 * limits.DIGITS:
-            return Shown(exact, format(near, "f"))
+            return Formatted(exact, format(near, "f"))
         places += 1

@@ -2,7 +2,7 @@
 
 from jinja2 import nodes
 
-from evicard.base.findings import UnfitError, UsageError, excerpt
+from evicard.base.findings import CheckFailed, UsageError, excerpt
 from evicard.values.compiling import Names, bounded, compile_node
 from evicard.values.model import Source, Value
 from evicard.values.operands import AbsentError, text_of
@@ -45,7 +45,7 @@ class Text:
                 raise absent.explained() from None
             if not value.sources and self._traced:
                 message = f"a hole in {excerpt(self.source)} reads no receipt"
-                raise UnfitError(
+                raise CheckFailed(
                     "typed-number", message, fix="read the value from a receipt, or write it as plain text"
                 )
             if len(self._parts) == 1:

@@ -16,7 +16,7 @@ from typing import NoReturn
 import msgspec
 
 from evicard.base.findings import EvicardError, Finding
-from evicard.commands.build import Run, checked
+from evicard.commands.build import ProjectBuild, checked
 from evicard.commands.preview.partial_project import Salvaged, contained
 from evicard.definitions.settings import Privacy, Settings
 from evicard.pipeline.batch import Progress
@@ -25,7 +25,7 @@ from evicard.pipeline.locate import Where, find_root
 from evicard.pipeline.posts import named_files, read_named
 from evicard.privacy import Scanner
 from evicard.site.links import Links, picture_type
-from evicard.site.page import INDEX, Built, Cards, Site, findings_html
+from evicard.site.page import INDEX, Cards, PageCard, Site, findings_html
 from evicard.site.server import NOT_FOUND, Reply, Request, Server, listening
 from evicard.site.watching import WatchedRoot
 
@@ -33,7 +33,7 @@ DEFAULT_PORT = 8437
 STATE = "state.json"
 _SMALL = 100
 """A project of this many cards is checked before its page is served, so the findings arrive with it."""
-_NONE: dict[str, Built] = {}
+_NONE: dict[str, PageCard] = {}
 _NO_CARDS = Cards({}, _NONE.__getitem__, _NONE.__getitem__)
 _JSON = "application/json; charset=utf-8"
 
@@ -108,7 +108,7 @@ class Snapshot:
 
     def check(self, progress: Progress) -> None:
         with self._noting():
-            report = checked(Run(self.root, (), "check", 1, progress))
+            report = checked(ProjectBuild(self.root, (), "check", 1, progress))
             self._findings += [*report.findings, *report.notes]
         self._standing = findings_html(self._findings, self._scanner.masked, checking=False)
 
@@ -141,7 +141,7 @@ class Snapshot:
 
     @cached_property
     def _links(self) -> Links:
-        files, pins = (self._cards.files, self._cards.maker.store.pins) if self._cards else ({}, {})
+        files, pins = (self._cards.files, self._cards.builder.store.pins) if self._cards else ({}, {})
         return Links(self.root, files, pins, self._scanner, self._settings.base_url)
 
     @cached_property

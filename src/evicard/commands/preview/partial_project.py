@@ -7,10 +7,11 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from evicard.base.files import Root, natural
-from evicard.base.findings import EvicardError, Finding, UnfitError, UsageError
-from evicard.pipeline.card import Maker, evidence_path
+from evicard.base.findings import CheckFailed, EvicardError, Finding, UsageError
+from evicard.base.outputs import evidence_path
+from evicard.pipeline.card import CardBuilder
 from evicard.pipeline.inputs import Inputs, Job, card_name, list_jobs, load_inputs
-from evicard.site.page import Built, Cards
+from evicard.site.page import Cards, PageCard
 
 
 @contextmanager
@@ -27,27 +28,27 @@ def contained() -> Iterator[None]:
 class Salvaged:
     def __init__(self, root: Root, findings: list[Finding]) -> None:
         """Adds to `findings` why a definition is left out, and raises what concerns them all."""
-        self.maker, jobs = _runnable(_readable(root, findings), findings)
+        self.builder, jobs = _runnable(_readable(root, findings), findings)
         self._jobs = {job.name: job for job in jobs}
-        typed = list(self.maker.typed_findings())
+        typed = list(self.builder.typed_findings())
         findings += typed
         self._private = [finding for finding in typed if finding.rule == "private"]
         self.drawn = lru_cache(maxsize=256)(lambda name: self._built(name, draw=True))
         self.cards = Cards.of(self._jobs, lambda name: self._built(name, draw=False), self.drawn)
         self.files = {evidence_path(name): name for name in self._jobs}
         """The card behind each file that a build would write."""
-        definitions = self.maker.inputs.definitions
+        definitions = self.builder.inputs.definitions
         with_blocks = [job.name for job in jobs if definitions[job.definition].card.block]
-        self.files |= {f"cards/{name}{variant}.svg": name for name in with_blocks for variant in self.maker.variants}
+        self.files |= {f"cards/{name}{variant}.svg": name for name in with_blocks for variant in self.builder.variants}
 
-    def _built(self, name: str, *, draw: bool) -> Built:
+    def _built(self, name: str, *, draw: bool) -> PageCard:
         job = self._jobs[name]
-        path = self.maker.inputs.definitions[job.definition].path
+        path = self.builder.inputs.definitions[job.definition].path
         if private := [finding for finding in self._private if finding.path == path]:
-            raise UnfitError.of(private)
+            raise CheckFailed.of(private)
         with contained():
-            made = self.maker.make(job) if draw else self.maker.state(job)
-        return Built(made.summary(), made.statement, made.files)
+            made = self.builder.make(job) if draw else self.builder.state(job)
+        return PageCard(made.summary(), made.statement, made.files)
 
 
 def _blamed(error: EvicardError) -> set[str | None]:
@@ -66,11 +67,11 @@ def _readable(root: Root, findings: list[Finding]) -> Inputs:
         return load_inputs(root, others)
 
 
-def _runnable(inputs: Inputs, findings: list[Finding]) -> tuple[Maker, list[Job]]:
+def _runnable(inputs: Inputs, findings: list[Finding]) -> tuple[CardBuilder, list[Job]]:
     while True:
         try:
-            maker = Maker(inputs)
-            return maker, list_jobs(inputs, maker.store.tree)
+            builder = CardBuilder(inputs)
+            return builder, list_jobs(inputs, builder.store.tree)
         except EvicardError as error:
             blamed = _blamed(error)
             others = {name: one for name, one in inputs.definitions.items() if one.path not in blamed}

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from evicard.base import limits
 from evicard.base.files import Root
-from evicard.base.findings import EvidenceError, Finding, UnfitError, UsageError, excerpt
+from evicard.base.findings import CheckFailed, EvidenceError, Finding, UsageError, excerpt
+from evicard.base.outputs import EVIDENCE_SUFFIX
 from evicard.base.report import Report
 from evicard.base.text import printable
 from evicard.commands.lint import project_fonts
@@ -19,7 +20,7 @@ from evicard.evidence import statement
 from evicard.evidence.statement import Predicate, Statement
 from evicard.linter.card import StoredCard, stored_card
 from evicard.linter.claims import differences, lines_by_claim, missing, name_of, squeezed, unlisted
-from evicard.pipeline.evaluate import Reader
+from evicard.pipeline.evaluate import Evaluator
 from evicard.pipeline.inputs import Job
 from evicard.pipeline.locate import Where, find_root, read_given
 from evicard.pipeline.staleness import changes
@@ -42,7 +43,7 @@ def verify(card: Where, root: Where = ".", *, receipts: Where | None = None, fon
     path = os.fspath(card)
     try:
         drawn = stored_card(read_given(root, card), path)
-    except UnfitError as error:
+    except CheckFailed as error:
         return Report(error.findings)
     if drawn is None:
         raise UsageError("usage", "evicard did not draw this file", path, fix="`evicard lint` judges any SVG")
@@ -74,7 +75,7 @@ def _font(root: Where, given: str) -> UserFont:
 def _evidence_beside(root: Where, path: str) -> tuple[bytes, Statement, str]:
     stem = os.path.splitext(path)[0]
     names = [
-        name + statement.SUFFIX
+        name + EVIDENCE_SUFFIX
         for name in (stem, stem.removesuffix(".dark"), stem.removesuffix(".dark").removesuffix(".narrow"))
     ]
     beside = next((name for name in names if os.path.lexists(Path(root) / name)), names[-1])
@@ -140,10 +141,10 @@ def _recomputed(stated: Statement, path: str, folder: Path) -> Iterator[Finding]
     for subject in stated.subject:
         store.receipt(subject.name)
     words = {folded(word): kind for word, kind in predicate.verdict_words.items()} | BUILT_IN
-    reader = Reader(definition_of(predicate.card, path, "", predicate.definition, None), store, words, schemas=False)
+    reader = Evaluator(definition_of(predicate.card, path, "", predicate.definition, None), store, words, schemas=False)
     try:
         _, again = reader.read(Job(predicate.card, predicate.card, predicate.each))
-    except UnfitError as error:
+    except CheckFailed as error:
         yield from error.findings
         return
     for finding in changes(stated, again, path, "value", _DISTRUST):

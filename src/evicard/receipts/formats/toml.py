@@ -6,7 +6,7 @@ from datetime import date, time
 from typing import Any
 
 from evicard.base.findings import EvidenceError
-from evicard.base.numbers import Written, integer, written
+from evicard.base.numbers import WrittenNumber, integer, written
 from evicard.receipts.formats.faults import check_nesting, invalid_line, too_deep
 
 # What tomllib may respell: a date, a time, or an integer with a sign, a base or underscores. Also an endless one.
@@ -29,7 +29,7 @@ def parse(text: str) -> dict[str, Any]:
     return _respelt(data, text) if _RESPELT.search(_BLANKS.sub(" ", text)) else data
 
 
-def _float(token: str) -> Written | None:
+def _float(token: str) -> WrittenNumber | None:
     return None if token.endswith(("nan", "inf")) else written(token, token.replace("_", ""))
 
 

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from evicard.base.findings import UnfitError, excerpt
+from evicard.base.findings import CheckFailed, excerpt
 from evicard.base.text import NUMERAL
-from evicard.evidence.card import Block, Item, Piece
+from evicard.evidence.card import Block, CardText, Item
 from evicard.evidence.hard_coded import free_claims
 from evicard.values.model import Kind
 
 
-def pieces_of(holder: Block | Item) -> Iterator[Piece]:
+def pieces_of(holder: Block | Item) -> Iterator[CardText]:
     for name in holder.__struct_fields__:
         value = getattr(holder, name)
-        if type(value) is Piece and name not in ("x", "y"):
+        if type(value) is CardText and name not in ("x", "y"):
             yield value
         elif type(value) is list:
             for item in value:
@@ -27,7 +27,7 @@ def _squeezed(text: str) -> str:
 class Listed:
     def __init__(self, block: Block, literals: Sequence[str], words: dict[str, Kind]) -> None:
         self._literals, self._words = literals, words
-        self._pieces: dict[str, list[Piece]] = {}
+        self._pieces: dict[str, list[CardText]] = {}
         for piece in pieces_of(block):
             self._pieces.setdefault(_squeezed(piece.text), []).append(piece)
         self._longest = max(map(len, self._pieces), default=0)
@@ -43,7 +43,7 @@ class Listed:
             for found in re.finditer(rf"(?:(?<![\w%)])[-−])?(?<![\d])(?<!\d[.,]){re.escape(token)}(?![.,]?\d)", text)
         ]
 
-    def whole(self, lines: Sequence[tuple[str, str | None]], start: int) -> tuple[Piece, int] | None:
+    def whole(self, lines: Sequence[tuple[str, str | None]], start: int) -> tuple[CardText, int] | None:
         """The text of the block that the lines from `start` spell in full, and how many do. Each has its own claim."""
         joined, best = "", None
         for end in range(start, len(lines)):
@@ -61,7 +61,7 @@ class Listed:
         for token in self._claims(text, self._literals):
             if token not in self._tokens and token != "GAP":
                 message = f"the template draws {excerpt(token)}, in {excerpt(text)}, which is no value of its block"
-                raise UnfitError("typed-number", message, fix="compute it in the definition, and draw that value")
+                raise CheckFailed("typed-number", message, fix="compute it in the definition, and draw that value")
         return bool(self._claims(text, self._literals)) or any(value and value in text for value in self._values)
 
     def refuse_typed(self, text: str) -> None:
@@ -69,7 +69,7 @@ class Listed:
         if typed := [token for token in free_claims(text, self._literals, self._words) if token != "GAP"]:
             message = f"{excerpt(typed[0])} is typed into the template, not read from a receipt"
             fix = "draw a value of the block, or list the phrase in the card's `literals` if it claims nothing"
-            raise UnfitError("typed-number", message, fix=fix)
+            raise CheckFailed("typed-number", message, fix=fix)
 
 
 def _keeps_numbers(lines: Sequence[str], whole: str) -> bool:

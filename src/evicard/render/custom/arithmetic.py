@@ -10,7 +10,7 @@ from jinja2 import Undefined
 from jinja2.exceptions import TemplateRuntimeError
 
 from evicard.base.findings import excerpt
-from evicard.evidence.card import Piece
+from evicard.evidence.card import CardText
 
 _LARGEST = 10**150
 
@@ -19,10 +19,14 @@ def amount(value: Any) -> int | float:
     """A value of the card counts as its number, so that `item.value / total * width` works."""
     if isinstance(value, Undefined):
         value._fail_with_undefined_error()
-    number = value.number if type(value) is Piece else value
+    number = value.number if type(value) is CardText else value
     if not isinstance(number, int | float | Decimal | Fraction):
         what = (
-            "a GAP or an absent key" if value is None else excerpt(str(value)) if type(value) in (Piece, str) else "it"
+            "a GAP or an absent key"
+            if value is None
+            else excerpt(str(value))
+            if type(value) in (CardText, str)
+            else "it"
         )
         raise TemplateRuntimeError(f"{what} is not a number; ask `item.value.number is not none` first")
     if not (number == number and -_LARGEST < number < _LARGEST):

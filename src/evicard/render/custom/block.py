@@ -9,11 +9,11 @@ from lxml import etree
 from msgspec import Struct
 
 from evicard.base import limits
-from evicard.base.findings import EvicardError, UnfitError, UsageError, excerpt
+from evicard.base.findings import CheckFailed, EvicardError, UsageError, excerpt
 from evicard.base.text import escape, printable
 from evicard.base.watchdog import within
 from evicard.evidence.card import Block
-from evicard.render.canvas import Page, short
+from evicard.render.canvas import Canvas, short
 from evicard.render.custom.allowed_text import Listed, pieces_of
 from evicard.render.custom.origins import ORIGIN
 from evicard.render.custom.sandbox import Metered
@@ -45,7 +45,7 @@ class _Line(Struct):
 class OwnBlock:
     """One drawing of one block. `ticks` takes the labels of the axes that `chart` draws in it."""
 
-    def __init__(self, page: Page, fonts: Fonts, sandbox: Metered, path: str) -> None:
+    def __init__(self, page: Canvas, fonts: Fonts, sandbox: Metered, path: str) -> None:
         self.ticks: set[str] = set()
         self._page, self._fonts, self._sandbox, self._path = page, fonts, sandbox, path
 
@@ -57,7 +57,7 @@ class OwnBlock:
             for text, line in self._sandbox.typed[path]:
                 try:
                     listed.refuse_typed(text)
-                except UnfitError as error:
+                except CheckFailed as error:
                     raise error.at(path, line) from None
         with self._at(None), within(limits.REGEX_SECONDS, "setting the template's text"):
             return f'<g data-template="{escape(block.type)}">{self._rewritten(drawn, listed)}</g>'
@@ -140,7 +140,7 @@ class OwnBlock:
 
     def _width(self, text: str, style: Style) -> float:
         if len(text) > _LONGEST_LINE:
-            raise UnfitError("overflow", f"{excerpt(text)} is too long for one line", fix="wrap it with text(...)")
+            raise CheckFailed("overflow", f"{excerpt(text)} is too long for one line", fix="wrap it with text(...)")
         return self._fonts.face(*_face(style)).lines[text].advance * length(style["font-size"]) / 1000
 
     def _judged(self, lines: list[_Line], listed: Listed) -> Iterator[str]:

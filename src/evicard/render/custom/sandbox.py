@@ -19,7 +19,7 @@ from evicard.base import limits
 from evicard.base.findings import EvicardError, UsageError, nearest
 from evicard.base.text import printable
 from evicard.base.watchdog import within
-from evicard.evidence.card import Piece
+from evicard.evidence.card import CardText
 from evicard.render.custom import arithmetic
 from evicard.render.custom.origins import Origins, lines_of, marked, typed_words
 from evicard.render.environment import Sandbox
@@ -178,7 +178,7 @@ class Metered(Sandbox):
         return charged
 
     def _text(self, value: Any) -> str:
-        if not isinstance(value, str | int | float | Decimal | Fraction | Piece | Undefined | None):
+        if not isinstance(value, str | int | float | Decimal | Fraction | CardText | Undefined | None):
             raise SecurityError("only text and numbers can be written; an item's are item.label, item.value and so on")
         if isinstance(value, float | Fraction):
             value = arithmetic.spelt(arithmetic.amount(value))

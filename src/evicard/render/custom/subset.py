@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from evicard.base.findings import UnfitError, excerpt
+from evicard.base.findings import CheckFailed, excerpt
 
 Style = dict[str, str]
 SHAPES = frozenset({"g", "rect", "circle", "ellipse", "line", "polyline", "polygon", "path"})
@@ -35,7 +35,7 @@ def attributes_of(element: etree._Element) -> Style:
 def length(text: str) -> float:
     if not (found := _LENGTH.fullmatch(text)):
         message = f"the template gives the length {excerpt(text)}"
-        raise UnfitError("unverifiable", message, fix="write a number of px; `width` is the room that the block has")
+        raise CheckFailed("unverifiable", message, fix="write a number of px; `width` is the room that the block has")
     return float(found[1])
 
 
@@ -51,6 +51,6 @@ def lowest(tag: str, given: Style) -> float:
     return max((sum(end) for end in ends), default=0)
 
 
-def outside(what: str) -> UnfitError:
+def outside(what: str) -> CheckFailed:
     fix = "draw the inside of an <svg> as shapes and text with plain attributes: no CSS, script, image, link or id"
-    return UnfitError("unverifiable", f"the template draws {what}, which a card may not hold", fix=fix)
+    return CheckFailed("unverifiable", f"the template draws {what}, which a card may not hold", fix=fix)

@@ -3,14 +3,16 @@
 from markupsafe import Markup
 
 from evicard.evidence.card import Item
-from evicard.render.canvas import Page, short
+from evicard.render.canvas import Canvas, short
 from evicard.render.layout.columns import ARROW, HALO, Cell
 from evicard.render.layout.entries import stack
 
 _ARROWS = {"max": "m0 5v-10m-4 4l4-4l4 4", "min": "m0-5v10m-4-4l4 4l4-4"}
 
 
-def heading(page: Page, item: Item, x: float, y: float, width: float, align: str = "left", bold: bool = True) -> Markup:
+def heading(
+    page: Canvas, item: Item, x: float, y: float, width: float, align: str = "left", bold: bool = True
+) -> Markup:
     muted, room = page.theme.muted, width - ARROW * bool(item.best)
     used = room if align == "right" else min(page.measure(item.label, 16, bold), room)
     drawn = _arrow(page, item.best, x + used, y) + page.text(item.label, x, y, room, 16, muted, bold, align)
@@ -18,7 +20,7 @@ def heading(page: Page, item: Item, x: float, y: float, width: float, align: str
     return drawn + stack(page, Item(None, item.value, item.unit, item.verdict, item.note), x, under, width, align)
 
 
-def cell(page: Page, place: Cell, y: float, best: str | None = None) -> Markup:
+def cell(page: Canvas, place: Cell, y: float, best: str | None = None) -> Markup:
     """`best` is that of the row which the cell names."""
     item, x, width, muted = place.item, place.x, place.width, page.theme.muted
     if place.digits is None:
@@ -36,7 +38,7 @@ def cell(page: Page, place: Cell, y: float, best: str | None = None) -> Markup:
     return drawn + stack(page, Item(verdict=item.verdict, note=item.note), x, page.y, width, "right")
 
 
-def field(page: Page, head: Item | None, item: Item, x: float, y: float, width: float) -> Markup:
+def field(page: Canvas, head: Item | None, item: Item, x: float, y: float, width: float) -> Markup:
     """A cell beside its heading if both have room, else below it."""
     if head is None or head == Item():
         return cell(page, Cell(item, x, width, "left"), y)
@@ -51,7 +53,7 @@ def field(page: Page, head: Item | None, item: Item, x: float, y: float, width: 
     return drawn
 
 
-def row_name(page: Page, row: Item, head: Item | None, x: float, y: float, width: float) -> Markup:
+def row_name(page: Canvas, row: Item, head: Item | None, x: float, y: float, width: float) -> Markup:
     """A row's first cell, as the title of its list."""
     item = (row.cells or [row])[0]
     room = width - ARROW * bool(row.best)
@@ -62,23 +64,23 @@ def row_name(page: Page, row: Item, head: Item | None, x: float, y: float, width
     return drawn + page.figure(item, x, page.y, room)
 
 
-def _width(page: Page, item: Item, bold: bool) -> int:
+def _width(page: Canvas, item: Item, bold: bool) -> int:
     label = page.measure(item.label) + ARROW * bool(item.best)
     return max(label, page.figure_width(item, 16, bold), page.verdict_width(item.verdict), page.measure(item.note))
 
 
-def _halo(page: Page, item: Item, align: str, x: float, y: float, width: float) -> Markup:
+def _halo(page: Canvas, item: Item, align: str, x: float, y: float, width: float) -> Markup:
     used = page.figure_width(item)
     if not item.is_best or item.label or used > width:
         return Markup()
     return _highlight(page, x + width - used if align == "right" else x, y, used)
 
 
-def _highlight(page: Page, x: float, y: float, width: float) -> Markup:
+def _highlight(page: Canvas, x: float, y: float, width: float) -> Markup:
     return page.rect(x - HALO, y, width + 2 * HALO, page.line_height(), page.tint(page.theme.accent, 0.16), 6)
 
 
-def _arrow(page: Page, best: str | None, x: float, y: float) -> Markup:
+def _arrow(page: Canvas, best: str | None, x: float, y: float) -> Markup:
     if not best:
         return Markup()
     start = f"M{short(x + ARROW - 5)} {short(y + page.line_height() / 2)}"

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from svgwrite import Drawing
 
 from evicard.evidence.card import Block, Point, Series
-from evicard.render.canvas import Page
+from evicard.render.canvas import Canvas
 from evicard.render.layout import ticks
 
 _TICK = 13
@@ -19,7 +19,7 @@ Label = tuple[float, float, int, str]
 """The x of a tick, and the x, width and text of its label."""
 
 
-def chart(page: Page, block: Block, y: float, width: int, height: int, labels: set[str]) -> Markup:
+def chart(page: Canvas, block: Block, y: float, width: int, height: int, labels: set[str]) -> Markup:
     """Axes and series. The words that it draws on the axes are added to `labels`."""
     series = [item.series for item in block.items if item.series and item.series.points]
     if not (known := [point.y for one in series for point in one.points if point.y is not None]):
@@ -63,7 +63,7 @@ def _upward(low: float, high: float, scale: str, most: int) -> ticks.Axis:
     return ticks.linear(low, high, most)
 
 
-def _across(page: Page, series: list[Series], left: int, plot: int, width: int) -> tuple[ticks.Axis, list[Label]]:
+def _across(page: Canvas, series: list[Series], left: int, plot: int, width: int) -> tuple[ticks.Axis, list[Label]]:
     """The x axis with as many ticks as have room for their labels."""
     xs, offset = [point.x for one in series for point in one.points], series[0].offset
     low, high = min(xs), max(xs)

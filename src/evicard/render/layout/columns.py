@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from evicard.evidence.card import Block, Item, Piece
-from evicard.render.canvas import Page
+from evicard.evidence.card import Block, CardText, Item
+from evicard.render.canvas import Canvas
 
 ARROW = 16
 """The room for the arrow that says which way is best."""
@@ -37,7 +37,7 @@ class Band(Struct):
 class _Column:
     """`natural` is the width at which nothing wraps, and `least` the one under which the column is hard to read."""
 
-    def __init__(self, page: Page, head: Item | None, cells: Sequence[Item], first: bool, arrow: bool) -> None:
+    def __init__(self, page: Canvas, head: Item | None, cells: Sequence[Item], first: bool, arrow: bool) -> None:
         self._page, self.head, self.cells, self._first = page, head, cells, first
         known = [cell.value for cell in cells if cell.value and (cell.value.kind or not cell.value.gap)]
         numbers = sum(value.number is not None for value in known)
@@ -57,8 +57,8 @@ class _Column:
 
     def _split(self, cell: Item) -> tuple[int, int]:
         """The widths of a number up to its decimal point, and from there to the end of its unit."""
-        value, measure = cell.value or Piece(""), self._page.measure
-        whole = Piece(found[0] if (found := _WHOLE.match(value.text)) else "", value.claim)
+        value, measure = cell.value or CardText(""), self._page.measure
+        whole = CardText(found[0] if (found := _WHOLE.match(value.text)) else "", value.claim)
         before = measure(whole, 16, cell.is_best, False, True)
         unit = 5 + measure(cell.unit) if cell.unit else 0
         return before, measure(value, 16, cell.is_best, False, True) - before + unit
@@ -75,7 +75,7 @@ class _Column:
         least = 0 if head else _SHORT
         for piece in filter(None, (cell.label, cell.value, cell.unit, cell.note, cell.verdict)):
             # A row's name may wrap at its joints, which keeps far more tables whole on a phone.
-            parted = Piece(_JOINT.sub(r"\g<0> ", piece.text), piece.claim) if self._first else piece
+            parted = CardText(_JOINT.sub(r"\g<0> ", piece.text), piece.claim) if self._first else piece
             word = page.verdict_width(piece) if piece.kind else page.least(parted, 16, bold)
             least = max(least, min(word, _LONG_WORD), page.least(piece, 16, bold, numbers=True) + 20 * bool(piece.kind))
         return natural + ARROW * arrow, min(natural, least) + ARROW * arrow
@@ -85,7 +85,7 @@ class _Column:
         return Cell(cell, x, width, "right" if self.numeric else "left", digits)
 
 
-def bands(page: Page, block: Block, width: float) -> list[Band]:
+def bands(page: Canvas, block: Block, width: float) -> list[Band]:
     """The table in as few bands as fit, each led by its first column. None do where that would not be a matrix."""
     rows = [row.cells or [] for row in block.items]
     heads: Sequence[Item | None] = block.columns or [None] * len(rows[0])

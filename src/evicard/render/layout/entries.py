@@ -5,8 +5,8 @@ from functools import partial
 
 from markupsafe import Markup
 
-from evicard.evidence.card import Item, Piece
-from evicard.render.canvas import NOTHING, Page, short
+from evicard.evidence.card import CardText, Item
+from evicard.render.canvas import NOTHING, Canvas, short
 from evicard.render.layout.scales import implied_unit
 
 Part = tuple[int, Callable[[float, float, float], Markup]]
@@ -17,7 +17,7 @@ _STAR = "m0-8l2.4 5l5.4 .7l-4 3.8l1 5.4l-4.8-2.6l-4.8 2.6l1-5.4l-4-3.8l5.4-.7z"
 
 
 def entry(
-    page: Page, item: Item, x: float, y: float, width: float, size: int = 16, bold: bool = False, figure: int = 16
+    page: Canvas, item: Item, x: float, y: float, width: float, size: int = 16, bold: bool = False, figure: int = 16
 ) -> Markup:
     """The label on the left, the figure, limits and verdict on the right or below it, and then the note."""
     if page.figure_width(item, figure) > width:
@@ -39,7 +39,7 @@ def entry(
 
 
 def stack(
-    page: Page, item: Item, x: float, y: float, width: float, align: str = "left", inline: bool = False
+    page: Canvas, item: Item, x: float, y: float, width: float, align: str = "left", inline: bool = False
 ) -> Markup:
     """The label, the figure, the verdict and the note, one under the other. `inline` joins the middle two."""
     muted = page.theme.muted
@@ -52,7 +52,9 @@ def stack(
     return drawn + page.text(item.note, x, page.y, width, 16, muted, False, align)
 
 
-def legend(page: Page, items: Sequence[Item], y: float, width: int, key: int) -> list[tuple[Item, float, float, float]]:
+def legend(
+    page: Canvas, items: Sequence[Item], y: float, width: int, key: int
+) -> list[tuple[Item, float, float, float]]:
     """Each item's x, y and width for an `entry` that has `key` px free on its left: in one line if all fit."""
     widths = [min(_entry_width(page, item), width - key) for item in items]
     if sum(widths) + (key + 24) * len(items) - 24 > width:
@@ -70,7 +72,7 @@ def legend(page: Page, items: Sequence[Item], y: float, width: int, key: int) ->
     return slots
 
 
-def _entry_width(page: Page, item: Item) -> int:
+def _entry_width(page: Canvas, item: Item) -> int:
     right = _span(list(_parts(page, item, 16)))
     return max(page.measure(item.label) + (right + _apart(item) if right else 0), page.measure(item.note))
 
@@ -84,7 +86,7 @@ def _span(parts: Sequence[Part]) -> int:
     return sum(width + _BETWEEN for width, _ in parts) - _BETWEEN if parts else 0
 
 
-def _flow(page: Page, parts: Sequence[Part], x: float, y: float, width: float) -> Markup:
+def _flow(page: Canvas, parts: Sequence[Part], x: float, y: float, width: float) -> Markup:
     drawn, used, bottom = NOTHING, 0, y
     for needs, draw in parts:
         if used and used + needs > width:
@@ -95,7 +97,7 @@ def _flow(page: Page, parts: Sequence[Part], x: float, y: float, width: float) -
     return drawn
 
 
-def _parts(page: Page, item: Item, size: int) -> Iterator[Part]:
+def _parts(page: Canvas, item: Item, size: int) -> Iterator[Part]:
     drop = page.drop(size)
     if item.is_best:
         yield 14, partial(_star, page, size)
@@ -110,13 +112,13 @@ def _parts(page: Page, item: Item, size: int) -> Iterator[Part]:
         yield page.verdict_width(item.verdict), lambda x, y, room: page.verdict(item.verdict, x, y + drop, room)
 
 
-def _star(page: Page, size: int, x: float, y: float, room: float) -> Markup:
+def _star(page: Canvas, size: int, x: float, y: float, room: float) -> Markup:
     middle = y + page.line_height(size) / 2
     page.reach(middle + 8)
     return Markup(f'<path d="M{short(x + 8)} {short(middle)}{_STAR}" fill="{page.theme.accent}"/>\n')
 
 
-def _limit(page: Page, sign: str, limit: Piece, unit: str, drop: int) -> Part:
+def _limit(page: Canvas, sign: str, limit: CardText, unit: str, drop: int) -> Part:
     """A bare limit gets the unit it is in, or 0.5 seconds beside `120 ms` would read as milliseconds."""
     muted, unit = page.theme.muted, "" if limit.gap else unit
     before = page.measure(sign) + 4

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from evicard.evidence.card import Item
-from evicard.render.canvas import Page
+from evicard.render.canvas import Canvas
 
 _SMALLEST = 22
 
@@ -23,7 +23,7 @@ def _columns(count: int, most: int) -> int:
     return most - 1 if most > 3 and count % most and not count % (most - 1) else -(-count // rows)
 
 
-def grid(page: Page, items: Sequence[Item], width: int, gap: int, padding: int, size: int) -> Grid:
+def grid(page: Canvas, items: Sequence[Item], width: int, gap: int, padding: int, size: int) -> Grid:
     """Tiles `gap` apart, whose figures are at most `size`."""
     needed = [
         (page.measure(item.value, size, True), page.figure_width(item, size))
@@ -47,7 +47,7 @@ def grid(page: Page, items: Sequence[Item], width: int, gap: int, padding: int, 
     return Grid([placed[at : at + columns] for at in range(0, len(placed), columns)], tile, fitted)
 
 
-def _fits(page: Page, item: Item, room: int) -> bool:
+def _fits(page: Canvas, item: Item, room: int) -> bool:
     """Whether the words around a figure can wrap at their spaces."""
     for piece in (item.label, item.note):
         if piece and page.measure(piece) > room and page.least(piece) > room:
@@ -55,7 +55,7 @@ def _fits(page: Page, item: Item, room: int) -> bool:
     return item.verdict is None or page.verdict_width(item.verdict) <= room
 
 
-def gate_columns(page: Page, gates: Sequence[Item], width: int) -> int:
+def gate_columns(page: Canvas, gates: Sequence[Item], width: int) -> int:
     """How many of an attempt's gates stand side by side. One means a list."""
     for most in range(min(4, width // 130), 1, -1):
         columns = _columns(len(gates), most)

@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 
 from evicard.evidence.card import Block, Item
-from evicard.render.canvas import Page, Words
+from evicard.render.canvas import Canvas, Words
 
 _GAP = 28
 _INDENT = 24
 
 
-def groups(page: Page, block: Block, width: int) -> list[tuple[str, Words, list[Item], int, int]]:
+def groups(page: Canvas, block: Block, width: int) -> list[tuple[str, Words, list[Item], int, int]]:
     """Each group that has members: its kind, heading, members, x and width."""
     found = [
         (kind, title, [_shown(item) for item in block.items if item.holds == kind])
@@ -30,6 +30,6 @@ def _shown(item: Item) -> Item:
     return replace(item, value=None) if said else item
 
 
-def _fits(page: Page, item: Item, room: int) -> bool:
+def _fits(page: Canvas, item: Item, room: int) -> bool:
     prose = all(page.least(piece) <= room >= page.measure(piece) / 2 for piece in (item.label, item.note))
     return prose and max(page.figure_width(item), page.verdict_width(item.verdict)) <= room

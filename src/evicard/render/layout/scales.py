@@ -7,7 +7,7 @@ from fractions import Fraction
 from msgspec import Struct
 
 from evicard.base.findings import UsageError, excerpt
-from evicard.evidence.card import Item, Piece
+from evicard.evidence.card import CardText, Item
 
 _DRESSED = re.compile(r"(%)$| (?:[nµm]?(s)|min|h|[kMGTP]?(B))$")
 _SECONDS = {"ns": 1, "µs": 10**3, "μs": 10**3, "us": 10**3, "ms": 10**6, "s": 10**9, "min": 60 * 10**9}
@@ -31,7 +31,7 @@ class Bar(Struct):
     limits: list[float] = []
 
 
-def implied_unit(piece: Piece | None) -> str:
+def implied_unit(piece: CardText | None) -> str:
     """The unit of the exact number behind `percent`, `duration` and `bytes`."""
     if piece is None or piece.number is None or not (found := _DRESSED.search(piece.text)):
         return ""
@@ -44,7 +44,7 @@ def _quantity(item: Item) -> tuple[str, Fraction]:
     return _MULTIPLES.get(unit, (unit, Fraction(1)))
 
 
-def _amount(item: Item, piece: Piece | None) -> Fraction | None:
+def _amount(item: Item, piece: CardText | None) -> Fraction | None:
     return None if piece is None or piece.number is None else Fraction(piece.number) * _quantity(item)[1]
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from evicard.base.findings import EvicardError
-from evicard.evidence.statement import SUFFIX, Claim, Statement
+from evicard.base.outputs import EVIDENCE_SUFFIX
+from evicard.evidence.statement import Claim, Statement
 from evicard.evidence.summary import Summary
 from evicard.linter.document import SVG, Element, parse
 from evicard.receipts.globs import Tree
@@ -53,14 +54,14 @@ class Drawing(NamedTuple):
     """By the value's index in the evidence file."""
 
 
-class Built:
+class PageCard:
     def __init__(self, summary: Summary, statement: Statement, files: Mapping[str, bytes]) -> None:
         """`files` are by project name. The drawings may be absent where only values are wanted."""
         self.summary, self.files = summary, files
         self.claims = statement.predicate.values
         self._hashes = {subject.name: subject.digest.sha256 for subject in statement.subject}
 
-    def address(self, ending: str = SUFFIX) -> str:
+    def address(self, ending: str = EVIDENCE_SUFFIX) -> str:
         return quote(f"cards/{self.summary.name}{ending}")
 
     def trace(self, claim: Claim) -> Trace:
@@ -111,11 +112,11 @@ class Cards(NamedTuple):
 
     batches: dict[str, list[str]]
     """The names by batch; under `""`, the cards that are in none."""
-    stated: Callable[[str], Built]
-    drawn: Callable[[str], Built]
+    stated: Callable[[str], PageCard]
+    drawn: Callable[[str], PageCard]
 
     @classmethod
-    def of(cls, names: Iterable[str], stated: Callable[[str], Built], drawn: Callable[[str], Built]) -> "Cards":
+    def of(cls, names: Iterable[str], stated: Callable[[str], PageCard], drawn: Callable[[str], PageCard]) -> "Cards":
         """As for a post's index, the cards of any folder are a batch."""
         batches: dict[str, list[str]] = {}
         for name in names:
@@ -130,9 +131,9 @@ class Citable(Mapping[str, Summary]):
         self._cards = cards
         self._names = {name for names in cards.batches.values() for name in names}
         self._listed: Sequence[str] = [name for names in cards.batches.values() for name in names[:listed]]
-        self._built: dict[str, Built | None] = {}
+        self._built: dict[str, PageCard | None] = {}
 
-    def built(self, name: str) -> Built | None:
+    def built(self, name: str) -> PageCard | None:
         if name in self._names and name not in self._built:
             try:
                 self._built[name] = self._cards.stated(name)

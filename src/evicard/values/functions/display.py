@@ -8,7 +8,7 @@ from evicard.base.findings import UsageError
 from evicard.base.text import REMOVED
 from evicard.values.arithmetic import divide, multiply
 from evicard.values.functions.registry import function
-from evicard.values.model import Number, Shown, Value, sources_of
+from evicard.values.model import Formatted, Number, Value, sources_of
 from evicard.values.operands import describe, number_of, text_of
 from evicard.values.rounding import rounded
 from evicard.values.scope import Scope
@@ -38,8 +38,8 @@ def _guarded(scope: Scope, number: Number, digits: int) -> str:
 def round_(scope: Scope, x: Value, digits: Value | None = None) -> Value:
     if (number := number_of(x)) is None:
         return Value(None, x.sources)
-    sign = "%" if type(x.data) is Shown and x.data.text.endswith("%") else ""
-    return Value(Shown(number, _guarded(scope, number, _digits(digits, 0)) + sign), x.sources)
+    sign = "%" if type(x.data) is Formatted and x.data.text.endswith("%") else ""
+    return Value(Formatted(number, _guarded(scope, number, _digits(digits, 0)) + sign), x.sources)
 
 
 @function
@@ -49,22 +49,22 @@ def percent(scope: Scope, part: Value, whole: Value, digits: Value | None = None
         return Value(None, sources)
     share = divide(multiply(top, 100), bottom)
     scope.guards.scaled.append((share, top))
-    return Value(Shown(share, _guarded(scope, share, _digits(digits, 1)) + "%"), sources)
+    return Value(Formatted(share, _guarded(scope, share, _digits(digits, 1)) + "%"), sources)
 
 
 @function
 def signed(scope: Scope, x: Value) -> Value:
     if (number := number_of(x)) is None:
         return Value(None, x.sources)
-    return Value(Shown(number, ("+" if number > 0 else "-" if number else "") + text_of(x).lstrip("+-")), x.sources)
+    return Value(Formatted(number, ("+" if number > 0 else "-" if number else "") + text_of(x).lstrip("+-")), x.sources)
 
 
 @function
 def thousands(scope: Scope, x: Value) -> Value:
     if (number := number_of(x)) is None:
         return Value(None, x.sources)
-    text = text_of(x if type(x.data) is Shown else Value(multiply(number, 1)))
-    return Value(Shown(number, _WHOLE_PART.sub(lambda whole: f"{int(whole[0]):,}", text, 1)), x.sources)
+    text = text_of(x if type(x.data) is Formatted else Value(multiply(number, 1)))
+    return Value(Formatted(number, _WHOLE_PART.sub(lambda whole: f"{int(whole[0]):,}", text, 1)), x.sources)
 
 
 def _in_units(scope: Scope, number: Number, units: Sequence[tuple[Fraction, str]], digits: Value | None) -> str:
@@ -82,7 +82,7 @@ def duration(scope: Scope, seconds: Value, digits: Value | None = None) -> Value
     if (number := number_of(seconds)) is None:
         return Value(None, seconds.sources)
     if number < 60:
-        return Value(Shown(number, _in_units(scope, number, _SECONDS, digits)), seconds.sources)
+        return Value(Formatted(number, _in_units(scope, number, _SECONDS, digits)), seconds.sources)
     whole, point, decimals = _guarded(scope, number, _digits(digits, 0)).partition(".")
     parts = {
         "h": str(int(whole) // 3600),
@@ -90,13 +90,13 @@ def duration(scope: Scope, seconds: Value, digits: Value | None = None) -> Value
         "s": f"{int(whole) % 60}{point}{decimals}",
     }
     text = " ".join(f"{amount} {unit}" for unit, amount in parts.items() if amount != "0")
-    return Value(Shown(number, text), seconds.sources)
+    return Value(Formatted(number, text), seconds.sources)
 
 
 @function
 def bytes_(scope: Scope, x: Value, digits: Value | None = None) -> Value:
     number = number_of(x)
-    return Value(None if number is None else Shown(number, _in_units(scope, number, _BYTES, digits)), x.sources)
+    return Value(None if number is None else Formatted(number, _in_units(scope, number, _BYTES, digits)), x.sources)
 
 
 @function

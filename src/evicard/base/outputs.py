@@ -1,0 +1,69 @@
+"""The variants in which a card is drawn, and the names of the files that a build writes for it."""
+
+from collections.abc import Container
+from enum import StrEnum
+from typing import Final
+
+CARDS: Final = "cards"
+"""The folder that holds definitions and everything built from them."""
+DEFINITION_SUFFIX: Final = ".toml"
+EVIDENCE_SUFFIX: Final = ".evidence.json"
+SVG_SUFFIX: Final = ".svg"
+NARROW_WIDTH: Final = 324
+"""The width in px of a README's column on a phone, at which the narrow variants are drawn and judged."""
+
+
+class Variant(StrEnum):
+    """One drawing of a card. Its value is what stands between the card's name and `.svg`."""
+
+    LIGHT = ""
+    DARK = ".dark"
+    NARROW = ".narrow"
+    NARROW_DARK = ".narrow.dark"
+
+    @property
+    def is_dark(self) -> bool:
+        return self in (Variant.DARK, Variant.NARROW_DARK)
+
+    @property
+    def is_narrow(self) -> bool:
+        return self in (Variant.NARROW, Variant.NARROW_DARK)
+
+
+def variants_for(setting: Container[str]) -> tuple[Variant, ...]:
+    """The variants that the `variants` setting asks for. The light, wide one is always the first."""
+    return tuple(
+        variant
+        for variant in Variant
+        if ("dark" in setting or not variant.is_dark) and ("narrow" in setting or not variant.is_narrow)
+    )
+
+
+def possible_variants(stem: str) -> list[tuple[str, Variant]]:
+    """Each card and variant whose file could be `<stem>.svg`, the longest card name first.
+
+    There can be several, because a card may itself be named `theme.dark`.
+    """
+    return [(stem.removesuffix(variant), variant) for variant in Variant if stem.endswith(variant)]
+
+
+def definition_path(card: str) -> str:
+    return f"{CARDS}/{card}{DEFINITION_SUFFIX}"
+
+
+def evidence_path(card: str) -> str:
+    return f"{CARDS}/{card}{EVIDENCE_SUFFIX}"
+
+
+def svg_path(card: str, variant: Variant = Variant.LIGHT) -> str:
+    return f"{CARDS}/{card}{variant}{SVG_SUFFIX}"
+
+
+def png_path(svg: str) -> str:
+    """The PNG that `export` writes beside the drawing at `svg`."""
+    return svg.removesuffix(SVG_SUFFIX) + ".png"
+
+
+def card_of_definition(path: str) -> str:
+    """The card's name for `cards/<name>.toml`, whose suffix may be in any letter case."""
+    return path.removeprefix(f"{CARDS}/")[: -len(DEFINITION_SUFFIX)]
