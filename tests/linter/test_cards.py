@@ -10,7 +10,7 @@ from linter.figures import figure, findings, rules, token
 from evicard.base.findings import CheckFailed
 from evicard.definitions.settings import Contract
 from evicard.linter.svg import located_findings
-from evicard.linter.texts import TextReader
+from evicard.linter.text.reader import TextReader
 from evicard.typeset.shaping import bundled_fonts
 
 CARD = {"contract": Contract(width=600), "fonts": bundled_fonts()}

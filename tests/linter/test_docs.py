@@ -4,8 +4,9 @@ from pathlib import Path
 from textwrap import fill
 
 from evicard.base import limits
-from evicard.linter import build, pictures, survey
+from evicard.linter import build
 from evicard.linter.rules import RULES
+from evicard.linter.scene import document_index, images
 
 PAGE = Path(__file__).parents[2] / "docs" / "rules.md"
 START, END = "<!-- Written by `python tests/linter/test_docs.py`. -->\n", "<!-- End of the written part. -->\n"
@@ -31,7 +32,13 @@ def test_the_page_lists_the_rules_as_they_are():
 
 def test_the_page_states_the_limits_as_they_are():
     stated = PAGE.read_text(encoding="utf-8").partition("## Limits")[2]
-    for limit in (limits.SOURCE_BYTES // 2**20, survey.DEPTH, survey.COPIES, build.STEPS, pictures.PIXELS):
+    for limit in (
+        limits.SOURCE_BYTES // 2**20,
+        document_index.DEPTH,
+        document_index.COPIES,
+        build.STEPS,
+        images.PIXELS,
+    ):
         assert f"| {limit:,}" in stated
 
 

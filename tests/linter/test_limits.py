@@ -11,7 +11,7 @@ from linter.figures import figure, findings, rules, token
 from evicard.base.findings import CheckFailed
 from evicard.definitions.settings import Contract
 from evicard.linter.document import parse
-from evicard.linter.index import Budget
+from evicard.linter.geometry.index import Budget
 
 GOOD = figure(token())
 

@@ -12,13 +12,13 @@ from resvg_py import svg_to_bytes
 from evicard.base.findings import CheckFailed, Finding
 from evicard.base.text import escape, printable
 from evicard.definitions.settings import Contract
-from evicard.linter.colours import DARK_PAGE, WHITE, hexadecimal
+from evicard.linter.css.colours import DARK_PAGE, WHITE, hexadecimal
+from evicard.linter.css.units import UnknownError
 from evicard.linter.document import SVG, Element, parse
-from evicard.linter.frame import canvas
-from evicard.linter.geometry import Box, grown
-from evicard.linter.survey import Survey
+from evicard.linter.geometry.primitives import Box, grown
+from evicard.linter.scene.document_index import Survey
+from evicard.linter.scene.state import canvas
 from evicard.linter.svg import located_findings
-from evicard.linter.units import UnknownError
 
 if TYPE_CHECKING:
     from evicard.typeset.shaping import Fonts

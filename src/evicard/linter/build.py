@@ -6,21 +6,21 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from evicard.definitions.settings import Contract
-from evicard.linter import leftovers
-from evicard.linter.backdrop import troubles
-from evicard.linter.cascade import STYLING
-from evicard.linter.colours import Colour
+from evicard.linter.css.cascade import STYLING
+from evicard.linter.css.colours import Colour
+from evicard.linter.css.properties import read_background
+from evicard.linter.css.units import UnknownError
 from evicard.linter.document import Element, refusal
-from evicard.linter.entering import is_self_contained
-from evicard.linter.frame import Frame, Terms, canvas
-from evicard.linter.geometry import ANYWHERE, Box
-from evicard.linter.index import Budget
-from evicard.linter.paints import paint_of, plain_luminance
-from evicard.linter.properties import read_background
-from evicard.linter.scene import Scene, Shape
-from evicard.linter.survey import Survey
-from evicard.linter.units import UnknownError
-from evicard.linter.walk import Walker
+from evicard.linter.geometry.index import Budget
+from evicard.linter.geometry.primitives import ANYWHERE, Box
+from evicard.linter.scene.backdrop import troubles
+from evicard.linter.scene.document_index import Survey
+from evicard.linter.scene.model import Scene, Shape
+from evicard.linter.scene.paints import paint_of, plain_luminance
+from evicard.linter.scene.state import Frame, Terms, canvas
+from evicard.linter.scene.state_builder import is_self_contained
+from evicard.linter.text import unrendered
+from evicard.linter.walker import Walker
 
 STEPS = 1_000_000
 """Steps of geometry for one file, beyond 400 for each text."""
@@ -62,13 +62,13 @@ def scene_of(root: Element, contract: Contract, terms: Terms, pages: tuple[Colou
     finally:
         _MEMORY.count(walker.learnt)
     if walker.with_text:
-        from evicard.linter.twins import excuse_originals
+        from evicard.linter.text.alternates import excuse_originals
 
         excuse_originals(scene)
     if walker.skipped or not scene.exact:
-        leftovers.add_undrawn(root, scene, terms, walker.with_text)
+        unrendered.add_undrawn(root, scene, terms, walker.with_text)
     if not scene.exact:
-        leftovers.add_outlines(root, scene, terms)
+        unrendered.add_outlines(root, scene, terms)
     scene.budget.spend(-400 * len(scene.texts))
     scene.troubles = troubles(scene)
     return scene

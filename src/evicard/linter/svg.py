@@ -5,12 +5,10 @@ from typing import TYPE_CHECKING
 
 from evicard.base.findings import CheckFailed, Finding
 from evicard.definitions.settings import Contract
-from evicard.linter import leftovers
 from evicard.linter.build import scene_of
-from evicard.linter.colours import DARK_PAGE, WHITE
+from evicard.linter.css.colours import DARK_PAGE, WHITE
 from evicard.linter.document import Element, parse, refusal
-from evicard.linter.frame import Terms
-from evicard.linter.geometry import NOWHERE, Box, union
+from evicard.linter.geometry.primitives import NOWHERE, Box, union
 from evicard.linter.rules import (
     RULES,
     clipped,
@@ -23,7 +21,9 @@ from evicard.linter.rules import (
     size,
     unverifiable,
 )
-from evicard.linter.scene import Scene
+from evicard.linter.scene.model import Scene
+from evicard.linter.scene.state import Terms
+from evicard.linter.text import unrendered
 
 if TYPE_CHECKING:
     from evicard.typeset.shaping import Fonts
@@ -62,19 +62,19 @@ def located_findings(source: bytes, contract: Contract, path: str, fonts: "Fonts
 
 
 def _judge(root: Element, contract: Contract, path: str, fonts: "Fonts | None", scripted: bool) -> dict[Finding, Box]:
-    by_marks = fonts is not None or bool(root.xpath(leftovers.MARKED))
+    by_marks = fonts is not None or bool(root.xpath(unrendered.MARKED))
     terms = Terms(contract.width, max(contract.material, contract.text), contract.text or None, by_marks, fonts)
     schemed = fonts is None and any(_SCHEMED.search(css) for where in _CSS for css in root.xpath(where))
     scene = scene_of(root, contract, terms, (WHITE,) if schemed else (WHITE, DARK_PAGE), dark=False)
     if scripted:
-        leftovers.add_handlers(root, scene)
+        unrendered.add_handlers(root, scene)
     if schemed:
         return _in_both(scene, scene_of(root, contract, terms, (DARK_PAGE,), dark=True), path)
     return _findings(scene, path)
 
 
 def _in_both(light: Scene, dark: Scene, path: str) -> dict[Finding, Box]:
-    from evicard.linter.twins import excuse_alternates
+    from evicard.linter.text.alternates import excuse_alternates
 
     excuse_alternates(light, dark)
     found = _findings(light, path)

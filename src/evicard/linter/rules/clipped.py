@@ -2,9 +2,9 @@
 
 from math import dist
 
-from evicard.linter.geometry import Polygon, halves
-from evicard.linter.regions import FULL, OUT
-from evicard.linter.scene import Clip, Fault, Scene
+from evicard.linter.geometry.primitives import Polygon, halves
+from evicard.linter.geometry.regions import FULL, OUT
+from evicard.linter.scene.model import Clip, Fault, Scene
 
 _CELL = 0.5
 

@@ -2,8 +2,8 @@
 
 from math import floor
 
-from evicard.linter.colours import WHITE, hexadecimal
-from evicard.linter.scene import Fault, Scene, Trouble
+from evicard.linter.css.colours import WHITE, hexadecimal
+from evicard.linter.scene.model import Fault, Scene, Trouble
 
 
 def check(scene: Scene) -> list[Fault]:

@@ -1,7 +1,7 @@
 """A file needs no other file."""
 
 from evicard.base.findings import excerpt
-from evicard.linter.scene import Fault, Scene
+from evicard.linter.scene.model import Fault, Scene
 
 
 def check(scene: Scene) -> list[Fault]:

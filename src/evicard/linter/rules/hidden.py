@@ -1,6 +1,6 @@
 """Judged text paints something."""
 
-from evicard.linter.scene import Fault, Scene
+from evicard.linter.scene.model import Fault, Scene
 
 
 def check(scene: Scene) -> list[Fault]:

@@ -1,6 +1,6 @@
 """Text lies inside the canvas."""
 
-from evicard.linter.scene import Fault, Scene
+from evicard.linter.scene.model import Fault, Scene
 
 _SLACK = 0.01
 

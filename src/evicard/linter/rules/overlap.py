@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from evicard.base.findings import excerpt
-from evicard.linter.geometry import polygons_meet
-from evicard.linter.index import Index
-from evicard.linter.regions import FULL, OUT
-from evicard.linter.scene import Fault, Scene
+from evicard.linter.geometry.index import Index
+from evicard.linter.geometry.primitives import polygons_meet
+from evicard.linter.geometry.regions import FULL, OUT
+from evicard.linter.scene.model import Fault, Scene
 
 _FEW = 96
 """Up to this many texts, a sweep is quicker than an index."""

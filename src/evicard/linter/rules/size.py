@@ -2,7 +2,7 @@
 
 from math import ceil, floor
 
-from evicard.linter.scene import Fault, Scene
+from evicard.linter.scene.model import Fault, Scene
 
 _SLACK = 1e-6
 

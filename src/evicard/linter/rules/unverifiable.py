@@ -1,6 +1,6 @@
 """Nothing that could affect a judged text is outside the understood subset."""
 
-from evicard.linter.scene import Fault, Scene
+from evicard.linter.scene.model import Fault, Scene
 
 _FIXES = {
     "drawn as shapes": (

@@ -1,0 +1,1 @@
+"""CSS and presentation attributes: from their text to an element's computed style."""

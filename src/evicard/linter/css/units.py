@@ -1,0 +1,136 @@
+"""Numbers, lengths and transforms as a browser reads them. Any other spelling raises `UnknownError`."""
+
+import re
+from functools import lru_cache
+from math import cos, pi, sin, tan
+
+from evicard.linter.geometry.primitives import IDENTITY, Matrix, multiply
+
+NUMBER = r"[+-]?(?:[0-9]*\.[0-9]+|[0-9]+)(?:[eE][+-]?[0-9]+)?"
+LARGEST = 1e9
+"""Browsers draw in single precision, so past this they no longer agree with exact arithmetic."""
+
+_DIMENSION = re.compile(rf"\s*({NUMBER})([a-zA-Z]*|%)\s*", re.ASCII)
+_BARE = re.compile(r"-?[0-9]{1,8}(?:\.[0-9]+)?")
+_ITEM = re.compile(rf"\s*({NUMBER}(?:%|[a-zA-Z]*))\s*,?", re.ASCII)
+_CALL = re.compile(r"\s*([a-zA-Z]+)\s*\(([^()]*)\)\s*(?:,(?=\s*\S))?", re.ASCII)
+_PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "q": 96 / 101.6}
+_RADIANS = {"deg": pi / 180, "rad": 1, "grad": pi / 200, "turn": 2 * pi}
+
+
+class UnknownError(Exception):
+    """Something outside the understood subset. Its text, if any, names it."""
+
+
+@lru_cache(maxsize=8192)
+def dimension(text: str) -> tuple[float, str]:
+    found = _DIMENSION.fullmatch(text)
+    if not found or abs(float(found[1])) > LARGEST:
+        raise UnknownError(f"the number '{text[:40]}'")
+    return float(found[1]), found[2].lower()
+
+
+def number(text: str) -> float:
+    value, unit = dimension(text)
+    if unit:
+        raise UnknownError(f"the unit of '{text}'")
+    return value
+
+
+def fraction(text: str) -> float:
+    """A number or a percentage."""
+    value, unit = dimension(text)
+    return value / 100 if unit == "%" else number(text)
+
+
+@lru_cache(maxsize=8192)
+def bare(text: str) -> float | None:
+    """The value of a number without a unit, which most lengths are."""
+    return float(text) if _BARE.fullmatch(text) else None
+
+
+def length(text: str, em: float, rem: float, whole: float | None) -> float:
+    """A length in user units. `whole` is what 100% stands for."""
+    if "(" in text:
+        from evicard.linter.css.calc import calculate
+
+        return calculate(text, lambda part: length(part, em, rem, whole))
+    value, unit = dimension(text)
+    if unit in _PIXELS:
+        return value * _PIXELS[unit]
+    if unit == "%" and whole is not None:
+        return value * whole / 100
+    if unit in ("em", "rem"):
+        return value * (em if unit == "em" else rem)
+    raise UnknownError(f"the unit of '{text}'")
+
+
+def items(text: str) -> list[str]:
+    """The members of a list of numbers or lengths."""
+    if _ITEM.sub("", text).strip():
+        raise UnknownError(f"the list '{text[:40]}'")
+    return _ITEM.findall(text)
+
+
+def transform(text: str, *, css: bool) -> Matrix:
+    """An attribute takes bare numbers and CSS takes units; a browser drops a list in the wrong grammar."""
+    if text.strip() == "none":
+        return IDENTITY
+    if _CALL.sub("", text).strip():
+        raise UnknownError
+    matrix = IDENTITY
+    for name, arguments in _CALL.findall(text):
+        if arguments.rstrip().endswith(","):
+            raise UnknownError
+        step = _css_step(name.lower(), arguments) if css else _step(name, [*map(number, items(arguments))])
+        matrix = multiply(matrix, step)
+    return matrix
+
+
+def individual(name: str, text: str) -> Matrix:
+    """The CSS property `translate`, `rotate` or `scale`."""
+    return IDENTITY if text.lower() == "none" else _css_step(name, ",".join(text.split()))
+
+
+def _step(name: str, values: list[float]) -> Matrix:
+    match name, values:
+        case "matrix", [a, b, c, d, e, f]:
+            return a, b, c, d, e, f
+        case "translate", [_] | [_, _]:
+            return 1, 0, 0, 1, values[0], sum(values[1:])
+        case "scale", [_] | [_, _]:
+            return values[0], 0, 0, values[-1], 0, 0
+        case "rotate", [_] | [_, _, _]:
+            x, y = values[1:] or (0, 0)
+            a, b = round(cos(values[0] * pi / 180), 15), round(sin(values[0] * pi / 180), 15)
+            return a, b, -b, a, x - a * x + b * y, y - b * x - a * y
+        case "skewX", [angle]:
+            return 1, 0, tan(angle * pi / 180), 1, 0, 0
+        case "skewY", [angle]:
+            return 1, tan(angle * pi / 180), 0, 1, 0, 0
+    raise UnknownError
+
+
+def _css_step(name: str, arguments: str) -> Matrix:
+    parts = arguments.split(",")
+    match name, len(parts):
+        case "matrix", _:
+            return _step(name, [*map(number, parts)])
+        case "scale", _:
+            return _step(name, [*map(fraction, parts)])
+        case "translate", _:
+            return _step(name, [_with_unit(part, _PIXELS) for part in parts])
+        case "scalex" | "scaley", 1:
+            return _css_step("scale", f"{arguments},1" if name[-1] == "x" else f"1,{arguments}")
+        case "translatex" | "translatey", 1:
+            return _css_step("translate", f"{arguments},0" if name[-1] == "x" else f"0,{arguments}")
+        case "rotate" | "skewx" | "skewy", 1:
+            return _step(name.replace("x", "X").replace("y", "Y"), [_with_unit(arguments, _RADIANS) * 180 / pi])
+    raise UnknownError
+
+
+def _with_unit(text: str, units: dict[str, float]) -> float:
+    value, unit = dimension(text)
+    if (value and not unit) or (unit and unit not in units):
+        raise UnknownError
+    return value * units.get(unit, 0)

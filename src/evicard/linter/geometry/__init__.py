@@ -1,0 +1,1 @@
+"""Plane geometry: matrices, boxes, paths, and the regions that fills and strokes cover."""

@@ -1,0 +1,1 @@
+"""Text: how it is measured, laid out and added to the scene."""
