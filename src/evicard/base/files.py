@@ -40,7 +40,7 @@ def read_regular(path: str | Path, limit: int = limits.SOURCE_BYTES, flags: int 
         os.close(descriptor)
 
 
-def natural(path: str) -> str:
+def natural_sort_key(path: str) -> str:
     """A sort key that puts 9 before 10."""
     parts = _DIGITS.split(path)
     for at in range(1, len(parts), 2):

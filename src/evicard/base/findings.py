@@ -87,7 +87,7 @@ class EvidenceError(EvicardError):
     exit_code = 3
 
 
-def nearest(word: str, known: Iterable[str], otherwise: str = "known") -> str:
+def did_you_mean(word: str, known: Iterable[str], otherwise: str = "known") -> str:
     """Advice for a misspelt name: the closest known ones, else the first few."""
     from difflib import get_close_matches
 

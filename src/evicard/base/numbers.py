@@ -16,10 +16,10 @@ class WrittenNumber(Decimal):
     text: str
 
     def __reduce__(self) -> tuple[object, tuple[str, str]]:  # type: ignore[override]
-        return written, (self.text, Decimal.__str__(self))
+        return parse_number, (self.text, Decimal.__str__(self))
 
 
-def written(token: str, plain: str | None = None) -> WrittenNumber:
+def parse_number(token: str, plain: str | None = None) -> WrittenNumber:
     """The number that `token` spells. Give `plain` where Decimal would not read the token, as for `0,5`."""
     try:
         number = WrittenNumber(plain or token)
@@ -31,11 +31,11 @@ def written(token: str, plain: str | None = None) -> WrittenNumber:
     return number
 
 
-def integer(token: str) -> int | WrittenNumber:
+def parse_integer(token: str) -> int | WrittenNumber:
     """A JSON-style integer: a plain int, whose text is its token, except for `-0`."""
     if len(token) > limits.DIGITS:
         raise _too_long(token)
-    return written(token) if token == "-0" else int(token)
+    return parse_number(token) if token == "-0" else int(token)
 
 
 def _too_long(token: str) -> EvidenceError:

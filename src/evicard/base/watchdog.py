@@ -10,7 +10,7 @@ from evicard.base.findings import UsageError
 
 
 @contextmanager
-def within(seconds: float, work: str) -> Iterator[None]:
+def cpu_time_limit(seconds: float, work: str) -> Iterator[None]:
     """Counts CPU time, so a busy machine is no reason to refuse. Windows and other threads have no such timer."""
     if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
         yield

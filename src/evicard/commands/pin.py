@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from datetime import UTC, datetime
 from hashlib import sha256 as hash_of
 
-from evicard.base.files import Root, natural
+from evicard.base.files import Root, natural_sort_key
 from evicard.base.findings import EvicardError, EvidenceError, Finding, UsageError
 from evicard.base.report import Report, as_notes
 from evicard.base.writing import Stage, writing
@@ -111,7 +111,7 @@ def _files_under(root: Root, names: Iterable[str], pins: Pins, *, explicit: bool
         elif explicit or not found:
             fix = "name a file or folder in the project" if explicit else "add a file, or run `evicard capture`"
             raise UsageError("nothing", "there is nothing to pin here", name or ".", fix=fix)
-    return sorted(found, key=natural)
+    return sorted(found, key=natural_sort_key)
 
 
 def _add(store: Store, paths: list[str], expected: str | None, update: bool, pins: Pins, report: Report) -> None:

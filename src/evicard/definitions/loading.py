@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from evicard.base.files import Root
-from evicard.base.findings import UsageError, nearest
+from evicard.base.findings import UsageError, did_you_mean
 from evicard.definitions.card import BLOCKS, BlockSpec, CardSpec, Definition, OwnSpec
 from evicard.definitions.lines import KeyPath, line_of
 from evicard.definitions.mistakes import explain
@@ -70,7 +70,7 @@ def definition_of(
         kind = block.get("type")
         if not isinstance(kind, str) or (kind not in BLOCKS and own_blocks is not None and kind not in own_blocks):
             message = f"there is no block type '{kind}'" if kind else "a block has no type"
-            fix = nearest(str(kind), [*BLOCKS, *(own_blocks or ())], "the types")
+            fix = did_you_mean(str(kind), [*BLOCKS, *(own_blocks or ())], "the types")
             raise UsageError("definition", message, path, line_of(source, ("block", index, "type")), fix)
         blocks.append(_convert(block, BLOCKS.get(kind, OwnSpec), "definition", path, source, ("block", index)))
     return Definition(name, path, source, document, card, blocks)

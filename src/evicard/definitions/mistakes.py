@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from evicard.base.findings import nearest
+from evicard.base.findings import did_you_mean
 from evicard.definitions.lines import KeyPath
 
 _TERMS = {"str": "text", "int": "a whole number", "float": "a number", "bool": "true or false", "array": "a list"}
@@ -19,12 +19,12 @@ def explain(error: str, data: Any, schema: type) -> tuple[KeyPath, str, str]:
     key = next((key for key in reversed(keys) if isinstance(key, str)), "the file")
     if found := re.fullmatch("Object contains unknown field `(.*)`", problem, re.DOTALL):
         known = [field.encode_name for kind in kinds for field in getattr(kind, "fields", ())]
-        return (*keys, found[1]), f"unknown key '{found[1]}'", nearest(found[1], known, "the keys here")
+        return (*keys, found[1]), f"unknown key '{found[1]}'", did_you_mean(found[1], known, "the keys here")
     if found := re.fullmatch("Object missing required field `(.*)`", problem):
         return keys, f"the key '{found[1]}' is missing", f"add {found[1]} = ..."
     if found := re.fullmatch("Invalid enum value '(.*)'", problem, re.DOTALL):
         known = [str(value) for kind in kinds for value in getattr(kind, "values", ())]
-        return keys, f"'{found[1]}' is not a choice for '{key}'", nearest(found[1], known, "the choices")
+        return keys, f"'{found[1]}' is not a choice for '{key}'", did_you_mean(found[1], known, "the choices")
     wording = re.sub("`(.*?)`", lambda found: _in_words(found[1]), problem).replace("Expected", "expected")
     fix = "write [[block]], with double brackets" if keys == ("block",) else "`evicard schema` lists every key's type"
     return keys, f"'{key}': {wording}", "write a colour as #rrggbb" if "^#" in problem else fix

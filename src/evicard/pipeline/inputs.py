@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from evicard.base.files import Root, natural, project_name
-from evicard.base.findings import EvicardError, EvidenceError, Finding, UsageError, nearest
+from evicard.base.files import Root, natural_sort_key, project_name
+from evicard.base.findings import EvicardError, EvidenceError, Finding, UsageError, did_you_mean
 from evicard.definitions.card import Definition
 from evicard.definitions.lines import line_of
 from evicard.definitions.loading import SETTINGS_FILE, load_definition, load_settings
@@ -78,7 +78,7 @@ def load_inputs(root: Root, cards: Sequence[str] = ()) -> Inputs:
 
 
 def _definitions(root: Root) -> list[str]:
-    return sorted((path for path in root.walk("cards") if path[-5:].lower() == ".toml"), key=natural)
+    return sorted((path for path in root.walk("cards") if path[-5:].lower() == ".toml"), key=natural_sort_key)
 
 
 def card_name(given: str) -> str:
@@ -96,7 +96,7 @@ def _definition_of(root: Root, name: str) -> str:
         if candidate and root.exists(path := f"cards/{candidate}.toml"):
             return path
     known = [path[len("cards/") : -len(".toml")] for path in _definitions(root)]
-    raise UsageError("usage", f"there is no card '{name}'", fix=nearest(name, known, "the cards"))
+    raise UsageError("usage", f"there is no card '{name}'", fix=did_you_mean(name, known, "the cards"))
 
 
 def list_jobs(inputs: Inputs, tree: Tree, cards: Sequence[str] = ()) -> list[Job]:
@@ -119,7 +119,7 @@ def list_jobs(inputs: Inputs, tree: Tree, cards: Sequence[str] = ()) -> list[Job
     chosen = [job for job in jobs.values() if job.name in wanted or job.definition in wanted]
     if unknown := sorted(wanted - {job.name for job in chosen} - inputs.definitions.keys()):
         names = [job.name for job in jobs.values()]
-        raise UsageError("usage", f"there is no card '{unknown[0]}'", fix=nearest(unknown[0], names, "the cards"))
+        raise UsageError("usage", f"there is no card '{unknown[0]}'", fix=did_you_mean(unknown[0], names, "the cards"))
     return chosen
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 
 from evicard.base import limits
-from evicard.base.files import Root, natural
+from evicard.base.files import Root, natural_sort_key
 from evicard.base.findings import UsageError
 from evicard.base.outputs import EVIDENCE_SUFFIX
 from evicard.base.text import escape
@@ -36,7 +36,7 @@ def not_ours(name: str) -> UsageError:
 def orphans(root: Root, folder: str, expected: Container[str]) -> Iterator[str]:
     """Generated files that no definition makes any more. A copy under another name is its maker's, and stays."""
     names = [name for name in root.walk(folder) if name not in expected and name.endswith((".svg", EVIDENCE_SUFFIX))]
-    for name in sorted(names, key=natural):
+    for name in sorted(names, key=natural_sort_key):
         try:
             content = stored(root, name) or b""
             if name.endswith(".svg"):

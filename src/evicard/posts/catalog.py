@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import chain, islice
 
-from evicard.base.files import natural
-from evicard.base.findings import CheckFailed, excerpt, nearest
+from evicard.base.files import natural_sort_key
+from evicard.base.findings import CheckFailed, did_you_mean, excerpt
 from evicard.evidence.statement import Claim
 from evicard.evidence.summary import Summary
 
@@ -47,7 +47,7 @@ class Catalog:
     def batch(self, name: str) -> list[Summary]:
         if name not in self._batches:
             raise self._unknown(f"there is no batch {excerpt(name)}", name, self._batches, "batches")
-        return [self._cards[member] for member in sorted(self._batches[name], key=natural)]
+        return [self._cards[member] for member in sorted(self._batches[name], key=natural_sort_key)]
 
     def showing(self, text: str) -> list[str]:
         """A few names of values that read `text`, those of the cards that the post cites first."""
@@ -72,7 +72,7 @@ class Catalog:
 
     def _unknown(self, message: str, name: str, known: Iterable[str], what: str) -> CheckFailed:
         self._advised += 1
-        fix = nearest(name, islice(known, 1000), what) if self._advised <= _ADVISED else "correct the name"
+        fix = did_you_mean(name, islice(known, 1000), what) if self._advised <= _ADVISED else "correct the name"
         return CheckFailed("marker", message, fix=fix)
 
 

@@ -7,7 +7,7 @@ from html import unescape
 
 from msgspec import Struct
 
-from evicard.base.findings import Finding, excerpt, nearest
+from evicard.base.findings import Finding, did_you_mean, excerpt
 from evicard.posts.passages import Document, Tag
 
 VALUE, CARD, CODE, INDEX, LITERAL = "data-ev", "data-ev-card", "data-ev-code", "data-ev-index", "data-ev-literal"
@@ -109,7 +109,7 @@ class _Pairing:
             return _Open(tag)
         kind, name = ours[0][0], unicodedata.normalize("NFC", unescape(ours[0][1])).strip()
         if kind not in _ELEMENTS:
-            self.refuse(tag.start, f"{excerpt(kind)} is not a kind of marker", nearest(kind, _ELEMENTS))
+            self.refuse(tag.start, f"{excerpt(kind)} is not a kind of marker", did_you_mean(kind, _ELEMENTS))
         elif len(ours) > 1:
             self.refuse(tag.start, "this tag has more than one marker attribute", "give each marker its own tag")
         elif tag.name not in _ELEMENTS[kind]:

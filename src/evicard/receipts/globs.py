@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from fnmatch import translate
 from functools import cache, cached_property
 
-from evicard.base.files import Root, natural
+from evicard.base.files import Root, natural_sort_key
 
 _WILD = re.compile(r"[*?[]")
 
@@ -46,7 +46,7 @@ class Tree:
     def match(self, pattern: str, *, folders: bool = False) -> dict[str, bool]:
         """The matching files, and folders if asked, in natural order, and which are folders. Dotfiles never match."""
         found = {name: is_folder for name, is_folder in self._match("", pattern.split("/")) if folders or not is_folder}
-        return {name: found[name] for name in sorted(found, key=natural)}
+        return {name: found[name] for name in sorted(found, key=natural_sort_key)}
 
     def _children(self, folder: str) -> dict[str, bool]:
         """A pin decides what is a folder: a link put in its place must not take its receipts out of a list."""

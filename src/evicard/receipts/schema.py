@@ -16,7 +16,7 @@ from evicard.base import limits
 from evicard.base.files import Root, project_name
 from evicard.base.findings import EvidenceError, Finding, Related, UsageError
 from evicard.base.numbers import EXACT, WrittenNumber
-from evicard.base.watchdog import within
+from evicard.base.watchdog import cpu_time_limit
 from evicard.receipts import formats
 from evicard.receipts.receipt import Receipt, step
 
@@ -77,7 +77,10 @@ class Schema:
     def enforce(self, receipt: Receipt) -> None:
         data = _whole(receipt.data)
         try:
-            with within(limits.REGEX_SECONDS + len(receipt.content) // 100_000, "validation"), localcontext(EXACT):
+            with (
+                cpu_time_limit(limits.REGEX_SECONDS + len(receipt.content) // 100_000, "validation"),
+                localcontext(EXACT),
+            ):
                 errors = [best_match([error]) for error in islice(self._validator.iter_errors(data), 10)]
         except Unresolvable as error:
             message = (

@@ -54,9 +54,11 @@ class Store:
         if path in self.pins:
             fix = f"restore it, or run `evicard pin --remove {shell_word(path)}`"
             return EvidenceError("missing", "the receipt is pinned, but the file is missing", path, fix=fix)
-        from evicard.base.findings import nearest
+        from evicard.base.findings import did_you_mean
 
-        return EvidenceError("missing", "the receipt is missing", path, fix=nearest(path, self.pins, "the pinned ones"))
+        return EvidenceError(
+            "missing", "the receipt is missing", path, fix=did_you_mean(path, self.pins, "the pinned ones")
+        )
 
 
 def changed(pin: Pin, content: bytes, digest: str) -> EvidenceError:

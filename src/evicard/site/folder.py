@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from evicard.base import limits
-from evicard.base.files import Root, natural
+from evicard.base.files import Root, natural_sort_key
 from evicard.base.findings import UsageError
 from evicard.base.writing import Stage, cannot_write, writing
 
@@ -61,7 +61,9 @@ class Folder:
             for folder in sorted(folders, reverse=True):
                 with suppress(OSError):
                     os.rmdir(self._root.path / folder)
-        written, removed = ([*map(self._shown, sorted(names, key=natural))] for names in (self._written, stale))
+        written, removed = (
+            [*map(self._shown, sorted(names, key=natural_sort_key))] for names in (self._written, stale)
+        )
         return written, removed
 
     def _will_write(self, name: str, found: str | None) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import nodes
 
 from evicard.base import limits
-from evicard.base.findings import UsageError, nearest
+from evicard.base.findings import UsageError, did_you_mean
 from evicard.receipts.receipt import step
 from evicard.values.arithmetic import OPERATIONS, subtract
 from evicard.values.comparing import relation
@@ -54,7 +54,11 @@ def _constant(node: nodes.Const, names: Names) -> Compiled:
 def _name(node: nodes.Name, names: Names) -> Compiled:
     name = node.name
     if name not in names:
-        fix = "`it` exists only in a list function's second argument" if name == "it" else nearest(name, sorted(names))
+        fix = (
+            "`it` exists only in a list function's second argument"
+            if name == "it"
+            else did_you_mean(name, sorted(names))
+        )
         fix = "test for a GAP with known(x)" if name == "null" else fix
         raise UsageError("expression", f"'{name}' is not the name of a receipt or a value", fix=fix)
     return operator.itemgetter(name)

@@ -5,7 +5,7 @@ from typing import Any
 
 from evicard.base import limits
 from evicard.base.findings import EvidenceError, UsageError, excerpt
-from evicard.base.numbers import integer, written
+from evicard.base.numbers import parse_integer, parse_number
 from evicard.base.text import strip_ansi
 from evicard.values.model import Source, Value
 
@@ -67,5 +67,5 @@ def _search(pattern: str, text: str, place: str | None) -> dict[str, int]:
 
 def _typed(token: str) -> Any:
     if number := _NUMBER.fullmatch(bare := token.strip()):
-        return integer(bare) if number["integer"] else written(bare)
+        return parse_integer(bare) if number["integer"] else parse_number(bare)
     return None if _NOT_FINITE.fullmatch(bare) else token

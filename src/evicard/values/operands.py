@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from evicard.base.findings import EvicardError, EvidenceError, Finding, Related, UsageError, excerpt, nearest
+from evicard.base.findings import EvicardError, EvidenceError, Finding, Related, UsageError, did_you_mean, excerpt
 from evicard.base.numbers import WrittenNumber
 from evicard.base.text import plural, printable
 from evicard.receipts.receipt import step
@@ -23,7 +23,7 @@ class AbsentError(Exception):
         whole, key = self.whole, self.key
         place = whole.sources[0].pointer + step(key) if whole.located else repr(key)
         if type(whole.data) is dict:
-            fix = nearest(str(key), whole.data, "its keys")
+            fix = did_you_mean(str(key), whole.data, "its keys")
         else:
             fix = f"the list has {plural(len(whole.data), 'element')}"
         return fault("missing-field", f"{place} is missing", whole.sources, fix)

@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
-from evicard.base.files import natural
+from evicard.base.files import natural_sort_key
 from evicard.values.model import Value, sources_of
 from evicard.values.operands import fault, number_of, wrong_type
 
@@ -32,7 +32,7 @@ def sort_keys(values: list[Value]) -> list[Any]:
     moments = [instant(value.data) for value in values]
     if not all(moments):
         _refuse_quantities(values)
-        return [natural(value.data) for value in values]
+        return [natural_sort_key(value.data) for value in values]
     if len({moment.tzinfo is None for moment in moments if moment}) > 1:
         message = "a time with an offset cannot be compared with one that has none"
         raise fault("type", message, sources_of(values), "write every time with its offset")
@@ -43,7 +43,7 @@ def _refuse_quantities(texts: list[Value]) -> None:
     """As text, 95.5% sorts before 95.25%, 1,200 before 900, and 9 s before 10 ms."""
     if any(_VERSION.match(text.data) for text in texts):
         return
-    ordered = sorted(texts, key=lambda text: natural(text.data))
+    ordered = sorted(texts, key=lambda text: natural_sort_key(text.data))
     quantities = [(found, text) for text in ordered if (found := _QUANTITY.fullmatch(text.data))]
     for (first, _), (second, text) in pairwise(quantities):
         a, b = (float(found["number"].replace(",", "")) for found in (first, second))

@@ -10,7 +10,7 @@ from jinja2.parser import Parser
 
 from evicard.base import limits
 from evicard.base.findings import EvidenceError, UsageError, excerpt
-from evicard.base.numbers import written
+from evicard.base.numbers import parse_number
 
 _ESCAPE = re.compile(r"""\\([\\'"ntr])""")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r"}
@@ -32,7 +32,7 @@ def _tokens(text: str) -> Iterator[Token]:
         if length > limits.EXPRESSION_LENGTH:
             raise UsageError("limit", f"an expression is past the limit of {limits.EXPRESSION_LENGTH} characters")
         if kind == "float":
-            yield Token(line, kind, written(raw.replace("_", "")))  # type: ignore[arg-type]
+            yield Token(line, kind, parse_number(raw.replace("_", "")))  # type: ignore[arg-type]
         elif kind == "string":
             yield Token(line, kind, _ESCAPE.sub(lambda found: _ESCAPED.get(found[1], found[1]), raw[1:-1]))
         else:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from jinja2 import nodes
 
-from evicard.base.findings import UsageError, nearest
+from evicard.base.findings import UsageError, did_you_mean
 from evicard.values.functions import FUNCTIONS, Function
 
 _INSTEAD = {
@@ -34,7 +34,7 @@ def call_of(node: nodes.Call | nodes.Filter) -> tuple[Function, dict[str, nodes.
     else:
         raise UsageError("expression", "values have no methods", fix="write f(x) or x | f; entries(x) lists an object")
     if name not in FUNCTIONS:
-        fix = _INSTEAD.get(name) or nearest(name, FUNCTIONS)
+        fix = _INSTEAD.get(name) or did_you_mean(name, FUNCTIONS)
         raise UsageError("expression", f"there is no function '{name}'", fix=fix)
     function = FUNCTIONS[name]
     given = dict(zip(function.parameters, positional, strict=False))

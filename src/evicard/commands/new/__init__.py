@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import PurePosixPath
 
-from evicard.base.files import Root, natural, project_name
+from evicard.base.files import Root, natural_sort_key, project_name
 from evicard.base.findings import UsageError
 from evicard.base.report import Report
 from evicard.base.writing import writing
@@ -100,7 +100,7 @@ class _Drafter:
             raise UsageError(
                 "nothing", "the folder holds no file", folder, fix="name a folder with one file an attempt"
             )
-        suffixes = Counter(PurePosixPath(leaf).suffix.lower() for leaf in sorted(files, key=natural))
+        suffixes = Counter(PurePosixPath(leaf).suffix.lower() for leaf in sorted(files, key=natural_sort_key))
         glob = f"{literal(folder)}/*{literal(suffixes.most_common(1)[0][0])}"
         return list(self.store.tree.match(glob)), glob
 

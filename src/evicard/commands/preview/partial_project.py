@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from evicard.base.files import Root, natural
+from evicard.base.files import Root, natural_sort_key
 from evicard.base.findings import CheckFailed, EvicardError, Finding, UsageError
 from evicard.base.outputs import evidence_path
 from evicard.pipeline.card import CardBuilder
@@ -60,7 +60,7 @@ def _readable(root: Root, findings: list[Finding]) -> Inputs:
         return load_inputs(root)
     except UsageError as error:
         paths, blamed = [path for path in root.walk("cards") if path.endswith(".toml")], _blamed(error)
-        others = [card_name(path) for path in sorted(paths, key=natural) if path not in blamed]
+        others = [card_name(path) for path in sorted(paths, key=natural_sort_key) if path not in blamed]
         if not 0 < len(others) < len(paths):
             raise
         findings += error.findings

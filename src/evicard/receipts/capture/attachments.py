@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from evicard.base import limits
-from evicard.base.files import natural, project_name, read_regular
+from evicard.base.files import natural_sort_key, project_name, read_regular
 
 _CLOCK_TICK = 0.02
 _UNPORTABLE = re.compile(r'[\0-\x1f<>:"|?*\[\]\\\ud800-\udfff]')
@@ -56,7 +56,7 @@ class Watch:
         given = self._folder / pattern
         pattern = os.path.join(glob.escape(pattern), "**") if os.path.isdir(given) else pattern
         paths = [pattern] if os.path.isfile(given) else glob.glob(pattern, root_dir=self._folder, recursive=True)
-        for path in sorted(map(os.path.normpath, paths), key=natural):
+        for path in sorted(map(os.path.normpath, paths), key=natural_sort_key):
             with suppress(OSError):
                 if os.path.isfile(self._folder / path):
                     status = os.stat(self._folder / path)

@@ -10,7 +10,7 @@ from typing import Any
 
 import webencodings
 
-from evicard.base.findings import EvidenceError, UsageError, nearest
+from evicard.base.findings import EvidenceError, UsageError, did_you_mean
 from evicard.receipts.formats import faults, json
 
 _DECIMAL_MARKS = {"csv": None, "tsv": None, "csv-decimal-point": ".", "csv-decimal-comma": ","}
@@ -78,4 +78,4 @@ def _parse_other(text: str, format: str) -> Any:
         from evicard.receipts.formats import yaml
 
         return yaml.parse(text)
-    raise UsageError("format", f"unknown format '{format}'", fix=nearest(format, FORMATS))
+    raise UsageError("format", f"unknown format '{format}'", fix=did_you_mean(format, FORMATS))

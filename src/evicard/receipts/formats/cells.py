@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from evicard.base.findings import EvidenceError
-from evicard.base.numbers import integer, written
+from evicard.base.numbers import parse_integer, parse_number
 
 _INTEGER = re.compile(r"-?(?:0|[1-9][0-9]*)")
 _NOTHING = re.compile(r"|[-+]?(?:nan|inf|infinity)", re.IGNORECASE)
@@ -82,7 +82,7 @@ def _value(cell: str, mark: str | None, wordy: bool) -> Any:
     if mark not in _PLAIN:
         return None if _NOTHING.fullmatch(cell) else cell
     try:
-        return integer(cell) if _INTEGER.fullmatch(cell) else written(cell, cell.translate(_PLAIN[mark]))
+        return parse_integer(cell) if _INTEGER.fullmatch(cell) else parse_number(cell, cell.translate(_PLAIN[mark]))
     except EvidenceError:
         if wordy:  # Among commit hashes, 12e45678 is one more.
             return cell

@@ -8,7 +8,7 @@ from typing import Any
 
 from evicard.base import limits
 from evicard.base.findings import EvidenceError, excerpt
-from evicard.base.numbers import integer, written
+from evicard.base.numbers import parse_integer, parse_number
 from evicard.receipts.formats.faults import check_nesting, duplicate
 
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -76,6 +76,8 @@ def _record(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 _DOCUMENT, _RECORD = (
-    json.JSONDecoder(object_pairs_hook=hook, parse_float=written, parse_int=integer, parse_constant=lambda _: None)
+    json.JSONDecoder(
+        object_pairs_hook=hook, parse_float=parse_number, parse_int=parse_integer, parse_constant=lambda _: None
+    )
     for hook in (_object, _record)
 )

@@ -6,7 +6,7 @@ from datetime import date, time
 from typing import Any
 
 from evicard.base.findings import EvidenceError
-from evicard.base.numbers import WrittenNumber, integer, written
+from evicard.base.numbers import WrittenNumber, parse_integer, parse_number
 from evicard.receipts.formats.faults import check_nesting, invalid_line, too_deep
 
 # What tomllib may respell: a date, a time, or an integer with a sign, a base or underscores. Also an endless one.
@@ -30,7 +30,7 @@ def parse(text: str) -> dict[str, Any]:
 
 
 def _float(token: str) -> WrittenNumber | None:
-    return None if token.endswith(("nan", "inf")) else written(token, token.replace("_", ""))
+    return None if token.endswith(("nan", "inf")) else parse_number(token, token.replace("_", ""))
 
 
 def _invalid(reason: str, text: str) -> EvidenceError:
@@ -61,5 +61,9 @@ def _as_written(data: Any, item: Any) -> Any:
         return item.as_string().strip()
     if type(data) is int:
         token = item.as_string()
-        return integer(token) if token.lstrip("-").isdigit() else written(token, str(data) if len(token) < 999 else "")
+        return (
+            parse_integer(token)
+            if token.lstrip("-").isdigit()
+            else parse_number(token, str(data) if len(token) < 999 else "")
+        )
     return data

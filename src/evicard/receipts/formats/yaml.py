@@ -11,7 +11,7 @@ import yaml
 
 from evicard.base import limits
 from evicard.base.findings import EvidenceError, excerpt
-from evicard.base.numbers import integer, written
+from evicard.base.numbers import parse_integer, parse_number
 from evicard.receipts.formats.faults import check_nesting, duplicate, invalid_line, too_deep
 
 ALIASED_VALUES = 1_000_000
@@ -127,6 +127,6 @@ def _scalar(event: Any) -> Any:
         return token
     if number := _NUMBER.fullmatch(token):
         if number.lastgroup == "integer":
-            return integer(token)
-        return written(token, str(int(token, 0)) if number.lastgroup else None)
+            return parse_integer(token)
+        return parse_number(token, str(int(token, 0)) if number.lastgroup else None)
     return None if _NOTHING.fullmatch(token) else _BOOLEANS.get(token, token)

@@ -11,7 +11,7 @@ from msgspec import Struct
 from evicard.base import limits
 from evicard.base.findings import CheckFailed, EvicardError, UsageError, excerpt
 from evicard.base.text import escape, printable
-from evicard.base.watchdog import within
+from evicard.base.watchdog import cpu_time_limit
 from evicard.evidence.card import Block
 from evicard.render.canvas import Canvas, short
 from evicard.render.custom.allowed_text import Listed, pieces_of
@@ -59,7 +59,7 @@ class OwnBlock:
                     listed.refuse_typed(text)
                 except CheckFailed as error:
                     raise error.at(path, line) from None
-        with self._at(None), within(limits.REGEX_SECONDS, "setting the template's text"):
+        with self._at(None), cpu_time_limit(limits.REGEX_SECONDS, "setting the template's text"):
             return f'<g data-template="{escape(block.type)}">{self._rewritten(drawn, listed)}</g>'
 
     def _rewritten(self, drawn: str, listed: Listed) -> str:

@@ -16,9 +16,9 @@ from jinja2.visitor import NodeTransformer
 from markupsafe import Markup, escape
 
 from evicard.base import limits
-from evicard.base.findings import EvicardError, UsageError, nearest
+from evicard.base.findings import EvicardError, UsageError, did_you_mean
 from evicard.base.text import printable
-from evicard.base.watchdog import within
+from evicard.base.watchdog import cpu_time_limit
 from evicard.evidence.card import CardText
 from evicard.render.custom import arithmetic
 from evicard.render.custom.origins import Origins, lines_of, marked, typed_words
@@ -114,7 +114,7 @@ class Metered(Sandbox):
         self._steps = self._written = 0
         self.used = {}
         try:
-            with within(limits.REGEX_SECONDS, "drawing the block"):
+            with cpu_time_limit(limits.REGEX_SECONDS, "drawing the block"):
                 return self.get_template(path.removeprefix("templates/")).render(context)
         except EvicardError as error:
             raise error.at(*self._place(error, path)) from None
@@ -201,7 +201,7 @@ class Metered(Sandbox):
         if not isinstance(found := super().getattr(obj, attribute), Undefined) or isinstance(obj, Undefined):
             return found
         keys = [key for key in getattr(obj, "__struct_fields__", ()) if key[0] != "_"]
-        hint = nearest(attribute, keys, "the keys") if keys else "what it is asked of is absent, or has no keys"
+        hint = did_you_mean(attribute, keys, "the keys") if keys else "what it is asked of is absent, or has no keys"
         return self.undefined(f"there is no '{attribute}' here: {hint}")
 
     def getitem(self, obj: Any, argument: Any) -> Any:
