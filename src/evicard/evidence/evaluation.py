@@ -8,8 +8,8 @@ from evicard.evidence.card import Block, Card, CardText, Item
 from evicard.evidence.ledger import ClaimRecorder
 from evicard.evidence.moment import point_in_time
 from evicard.evidence.plan import BlockPlan, Field, ItemPlan, Plan
+from evicard.evidence.privacy import cut_pointers
 from evicard.evidence.requirements import unmet
-from evicard.evidence.statement import cut_pointers
 from evicard.receipts.receipt import Receipt
 from evicard.values.model import Value
 from evicard.values.operands import fault, list_of, text_of

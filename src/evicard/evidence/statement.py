@@ -3,9 +3,7 @@
 It holds nothing else from a receipt, and nothing that depends on fonts or on the program's version.
 """
 
-from collections.abc import Callable, Iterable
 from hashlib import sha256
-from itertools import takewhile
 from typing import Annotated, Any, Final, Literal
 
 import msgspec
@@ -38,18 +36,6 @@ class Claim(Struct, omit_defaults=True, gc=False):
     sources: tuple[Source, ...]
     label: Annotated[str | None, Meta(description="The label of the item that it belongs to.")] = None
     verdict: Annotated[Kind | None, Meta(description="What the text means, where it is a verdict.")] = None
-
-
-def cut_pointers(claims: Iterable[Claim], is_private: Callable[[str], object]) -> None:
-    """Ends each pointer before its first private key."""
-
-    def cut(source: Source) -> Source:
-        steps = source.pointer.split("/")
-        public = takewhile(lambda step: not is_private(step.replace("~1", "/").replace("~0", "~")), steps)
-        return Source(source.receipt, "/".join(public))
-
-    for claim in claims:
-        claim.sources = tuple(dict.fromkeys(map(cut, claim.sources)))
 
 
 class PointInTime(Struct, gc=False):

@@ -14,12 +14,12 @@ from evicard.evidence import statement
 from evicard.evidence.card import Card
 from evicard.evidence.description import describe
 from evicard.evidence.plan import Plan
+from evicard.evidence.privacy import ClaimScanner
 from evicard.evidence.statement import Statement
 from evicard.evidence.summary import Summary
 from evicard.linter.svg import lint_svg
 from evicard.pipeline.evaluate import Evaluator, most_severe
 from evicard.pipeline.inputs import Inputs, Job, block_of, load_fonts
-from evicard.privacy import Scanner
 from evicard.receipts.store import Store
 from evicard.render.canvas import UndrawableText
 from evicard.render.environment import bytecode_cache
@@ -60,7 +60,7 @@ class CardBuilder:
         """`cached` lets the built-in templates be loaded from their bytecode, as Python modules are."""
         self.inputs, self._cached = inputs, cached
         self.store = Store(inputs.root, inputs.pins)
-        self.scanner = Scanner(inputs.settings.privacy)
+        self.scanner = ClaimScanner(inputs.settings.privacy)
         self.variants = variants_for(inputs.settings.variants)
         self.readers: dict[str, Evaluator] = {}
         mistakes = []

@@ -7,8 +7,9 @@ from html import unescape
 from evicard.base.findings import excerpt
 from evicard.base.text import printable
 from evicard.definitions.settings import Privacy
+from evicard.evidence.privacy import ClaimScanner
 from evicard.posts.passages import Passage
-from evicard.privacy.scanner import Scanner, spelt_out
+from evicard.privacy.scanner import spelt_out
 
 _REACH = 70
 _SENTENCE_END = re.compile(r"[.!?。]\s")
@@ -20,8 +21,8 @@ class Quoter:
         self._passages: dict[Passage, str] = {}
 
     @cached_property
-    def scanner(self) -> Scanner:
-        return Scanner(self._privacy)
+    def scanner(self) -> ClaimScanner:
+        return ClaimScanner(self._privacy)
 
     def public(self, passage: Passage) -> str:
         """The passage's text with its private characters blanked."""

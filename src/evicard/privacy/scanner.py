@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
-from evicard.base.findings import Finding, Related
+from evicard.base.findings import Finding
 from evicard.base.text import REMOVED
 from evicard.definitions.settings import Privacy
-from evicard.evidence.statement import Claim, cut_pointers
 from evicard.privacy import shapes
-from evicard.privacy.keys import Key, may_announce, private_key, shows, without_other_fields
+from evicard.privacy.keys import Key
 from evicard.privacy.patterns import Patterns
 from evicard.privacy.shapes import Hit
 
@@ -18,7 +17,7 @@ MOST_REPEATS = 10
 """Findings of one kind in one text."""
 BLANK = "\0"
 
-_ALLOW = "or, if it is public, add a pattern for it to [privacy] allow in evicard.toml"
+ALLOW_ADVICE = "or, if it is public, add a pattern for it to [privacy] allow in evicard.toml"
 # A key that is allowed on a card is allowed under any spelling in the sentence or alt text that repeats its value.
 _USUAL_KEY = {shapes.PROCESS: "/pid", shapes.SESSION: "/session_id"}
 
@@ -30,28 +29,6 @@ class Scanner:
     def __init__(self, settings: Privacy) -> None:
         self._deny = Patterns("deny", settings.deny)
         self._allow = Patterns("allow", settings.allow)
-
-    def claims(self, claims: Sequence[Claim], also: str = "") -> list[tuple[Claim | None, Finding]]:
-        """What is private in a card's claims, and in the other text (`also`) that is published with them."""
-        keyed = self._any_private_place(claims)
-        if not self._any_private_text([also, *[claim.text for claim in claims]]) and not keyed:
-            return []
-        named = {claim.id[7:]: claim.expression for claim in claims if claim.id.startswith("values.")}
-        found: list[tuple[Claim | None, Finding]] = []
-        for claim in claims:
-            kinds = dict.fromkeys((*self._kinds(claim.text), *self._kinds_by_key(claim, named)))
-            related = tuple(Related(source.receipt, source.pointer or None) for source in claim.sources[:3])
-            fix = f"leave it out, show redact(...) of it, {_ALLOW}"
-            found += [(claim, _finding(f"{claim.id} shows {kind}", fix, related)) for kind in kinds]
-        fix = f"reword or rename it, {_ALLOW}"
-        message = "the card's typed text or a receipt's name holds"
-        return found + [(None, _finding(f"{message} {kind}", fix)) for kind in self._kinds(also)]
-
-    def conceal_keys(self, claims: Sequence[Claim]) -> None:
-        """A key may be private too, as the home path is by which a coverage report lists a file."""
-        pointers = "\n".join([source.pointer for claim in claims for source in claim.sources])
-        if self._deny or _may_hold_any(pointers.replace("~1", "/")):
-            cut_pointers(claims, self._kinds)
 
     def text(self, text: str, path: str) -> list[Finding]:
         """What is private in a post or a receipt, by line."""
@@ -66,12 +43,12 @@ class Scanner:
             if counts[kind] <= MOST_REPEATS + 1:
                 more = "; any more of them are not listed" * (counts[kind] > MOST_REPEATS)
                 message = f"the line holds {kind}{more}"
-                findings[kind, line] = Finding("private", message, path, line, f"take it out, {_ALLOW}")
+                findings[kind, line] = Finding("private", message, path, line, f"take it out, {ALLOW_ADVICE}")
         return list(findings.values())
 
     def blanked(self, text: str) -> str:
         """`text` with `BLANK` for each character of a private value, so that positions in it still hold."""
-        if not self._kinds(text):
+        if not self.kinds(text):
             return text
         data, parts, done = _encoded(text), [], 0
         for start, end in sorted((hit.secret, hit.end) for hit in self._hits(data, text, None)):
@@ -87,33 +64,25 @@ class Scanner:
         """`text` with `[removed]` for each private value, fit to be quoted in a message."""
         return spelt_out(self.blanked(text))
 
-    def _any_private_place(self, claims: Sequence[Claim]) -> bool:
-        places = [source.pointer for claim in claims for source in claim.sources]
-        places += [claim.label for claim in claims if claim.label]
-        return may_announce("\n".join(places)) and any(map(private_key, places))
+    def may_hold_any(self, text: str) -> bool:
+        """A quick test: if it fails, no part of `text` is private."""
+        return bool(self._deny) or _may_hold_any(text)
 
-    def _any_private_text(self, texts: list[str]) -> bool:
-        return bool(self._deny or shapes.may_hold_any("\n".join(texts))) and any(map(self._kinds, texts))
+    def any_private(self, texts: Sequence[str]) -> bool:
+        return bool(self._deny or shapes.may_hold_any("\n".join(texts))) and any(map(self.kinds, texts))
 
-    def _kinds(self, text: str) -> list[str]:
+    def kinds(self, text: str) -> list[str]:
         if not shapes.may_hold_any(text) and not self._deny.match_any(text):
             return []
         return list({hit.kind: None for hit in self._hits(_encoded(text), text, 1)})
 
-    def _kinds_by_key(self, claim: Claim, named: dict[str, str]) -> Iterator[str]:
-        if claim.verdict is not None:
-            return
-        places = [source.pointer for source in claim.sources]
-        if claim.label and claim.id.endswith(".value"):
-            places.append(claim.label)
-        keys: dict[Key, None] = {
-            key: None for place in places if (key := private_key(place)) and not self._allow.match_any(place, key.name)
-        }
-        for key in keys:
-            allowed = self._allow.match_any(_USUAL_KEY.get(key.kind, ""))
-            text = self._allow.removed_from(without_other_fields(key, claim.text, claim.expression))
-            if not allowed and shows(key, text, claim.expression, named):
-                yield key.kind
+    def allows_key(self, key: Key, place: str) -> bool:
+        """Whether `allow` makes public whatever is read from `key`, which the pointer or label `place` names."""
+        return self._allow.match_any(place, key.name, _USUAL_KEY.get(key.kind, ""))
+
+    def without_allowed(self, text: str) -> str:
+        """`text` with spaces in place of all that `allow` matches."""
+        return self._allow.removed_from(text)
 
     def _hits(self, data: bytes, text: str, most: int | None) -> Iterator[Hit]:
         """Up to `most` hits of each shape and of the `deny` list that are not allowed."""
@@ -142,10 +111,6 @@ class Scanner:
 
 def spelt_out(blanked: str) -> str:
     return re.sub(f"{BLANK}+", REMOVED, blanked)
-
-
-def _finding(message: str, fix: str, related: tuple[Related, ...] = ()) -> Finding:
-    return Finding("private", message, fix=fix, related=related)
 
 
 def _encoded(text: str) -> bytes:

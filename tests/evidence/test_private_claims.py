@@ -1,8 +1,8 @@
 import pytest
 
 from evicard.definitions.settings import Privacy
+from evicard.evidence.privacy import ClaimScanner
 from evicard.evidence.statement import Claim
-from evicard.privacy import Scanner
 from evicard.values.model import Source
 
 UUID = "3f2b8c1e-7a4d-4e9b-b1c6-0d5e8f7a9c21"
@@ -13,7 +13,7 @@ def claim(text, expression, *pointers, id="block1.item1.value", **more):
 
 
 def scan(*claims, also="", **settings):
-    return Scanner(Privacy(**settings)).claims(claims, also)
+    return ClaimScanner(Privacy(**settings)).claims(claims, also)
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_other_published_text_is_scanned_without_a_claim():
 
 
 def test_every_card_of_a_batch_is_refused_not_only_the_first():
-    scanner = Scanner(Privacy())
+    scanner = ClaimScanner(Privacy())
     cards = [[claim("/home/mina", "{{ r.cwd }}", "/cwd")], [claim("17410", "{{ r.pid }}", "/pid")]] * 2
     assert [len(scanner.claims(claims)) for claims in cards] == [1, 1, 1, 1]
 
