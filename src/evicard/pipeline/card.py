@@ -24,10 +24,8 @@ from evicard.receipts.store import Store
 from evicard.render.canvas import UndrawableText
 from evicard.render.environment import bytecode_cache
 from evicard.render.renderer import FrameText, Renderer, Templates
-from evicard.typeset.outlines import Outliner
+from evicard.typeset.outlines import Outliner, id_prefix
 from evicard.typeset.shaping import Fonts, bundled_fonts
-
-_PREFIXES = {"": b"e", ".dark": b"d", ".narrow": b"n", ".narrow.dark": b"m"}
 
 
 class BuiltCard(Struct):
@@ -137,7 +135,7 @@ class CardBuilder:
             raise CheckFailed.of(replace(finding, line=None) for finding in findings)
         yield
         for path, painter in painters.items():
-            prefix = _PREFIXES[painter.variant] + made.digest[:5].encode()
+            prefix = id_prefix(job.name, painter.variant)
             made.files[path] = self._outliner.outline(typeset[path], prefix)
         deliver(made)
 

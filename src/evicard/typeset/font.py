@@ -7,7 +7,7 @@ from pathlib import Path
 import uharfbuzz as hb
 
 from evicard.typeset.pen import EM, PathPen
-from evicard.typeset.runs import ID, GlyphTable, ShapedText, raised
+from evicard.typeset.runs import ID_PLACEHOLDER, GlyphTable, ShapedText, raised
 
 # With any of these on, Pretendard draws 0x43 with a multiplication sign and a->b with an arrow.
 _FEATURES = {"calt": False, "liga": False, "clig": False}
@@ -75,7 +75,7 @@ class Font:
         pen = PathPen(self._units)
         self._draw(number, pen)
         key = f"{self._key}{number:x}".encode()
-        use = b'<use href="#%b%b"' % (ID, key)
+        use = b'<use href="#%b%b"' % (ID_PLACEHOLDER, key)
         code = self._table.code_of(b'%b" d="%b"/>\n' % (key, pen.path().encode()))
         glyph = self._glyphs[number] = ShapedText(0, pen.bounds(), use + b"/>", code, use + b' x="%d"/>')
         return glyph

@@ -1,16 +1,29 @@
-"""The last step of drawing: each text of a typeset card as glyph outlines, with the `<text>` kept but unpainted.
+"""The last step of drawing: each text of a typeset card becomes glyph outlines.
 
-Cards of every revision are verified by outlining their declared text again, so this output is a stored format.
+The `<text>` stays in the card, unpainted, so that it can still be selected, searched and read aloud.
 """
 
 import re
 from functools import lru_cache
+from hashlib import sha256
 
-from evicard.typeset.runs import ID
+from evicard.typeset.pen import EM
+from evicard.typeset.runs import ID_PLACEHOLDER
 from evicard.typeset.shaping import Face, Fonts
 
 _TEXT = re.compile(rb"<text ([^>]*)>([^<]*)</text>")
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
+_PREFIX_DIGITS = 5
+
+
+def id_prefix(name: str, variant: str) -> bytes:
+    """The start of every id in one variant of the card `name`, which keeps ids apart when cards share a page.
+
+    It does not depend on what the card says, so a changed value leaves the card's other lines as they were. The hash
+    is short because every glyph repeats it. A collision does no harm: the rest of an id determines the outline.
+    """
+    digest = sha256(f"{name}{variant}".encode()).hexdigest()
+    return b"g" + digest[:_PREFIX_DIGITS].encode()  # An XML id cannot start with a digit.
 
 
 def _unescape(text: str) -> str:
@@ -20,29 +33,35 @@ def _unescape(text: str) -> str:
 class Outliner:
     def __init__(self, fonts: Fonts) -> None:
         self._fonts = fonts
-        self._around = lru_cache(4096)(self._new_around)
+        # The cards of a batch set text with the same attributes again and again.
+        self._wrapper = lru_cache(4096)(self._new_wrapper)
 
-    def _new_around(self, attributes: bytes) -> tuple[Face, float, bytes, bytes]:
-        """A text's face and scale, and the markup before and after its glyphs."""
+    def _new_wrapper(self, attributes: bytes) -> tuple[Face, float, bytes, bytes]:
+        """The face and scale of a `<text>` with these attributes, and the markup before and after its glyphs."""
         given = dict(_ATTRIBUTE.findall(attributes.decode()))
+        # A typeset card writes each of these attributes only to depart from the default.
         face = self._fonts.face("font-weight" in given, "font-family" in given, "font-variant" in given)
-        scale = float(given["font-size"]) / 1000
-        matrix = "{0} 0 0 {0} {x} {y}".format(f"{scale:g}".removeprefix("0"), x=given["x"], y=given["y"])
-        before = f'<g transform="matrix({matrix})" fill="{given["fill"]}">'.encode()
-        return face, scale, before, b'</g><text %b fill-opacity="0" textLength="' % attributes
+        scale = float(given["font-size"]) / EM
+        factor = f"{scale:g}".removeprefix("0")
+        before = f'<g transform="matrix({factor} 0 0 {factor} {given["x"]} {given["y"]})" fill="{given["fill"]}">'
+        after = b'</g><text %b fill-opacity="0" textLength="' % attributes
+        return face, scale, before.encode(), after
 
     def outline(self, typeset: bytes, prefix: bytes) -> bytes:
-        """`prefix` starts every id, so that two cards can be inlined in one page."""
+        """The finished card. `prefix`, from `id_prefix`, starts every id."""
+        # The split gives three parts for each text (what precedes it, its attributes, its content), then the rest.
         parts = _TEXT.split(typeset)
         body: list[bytes] = []
         glyphs = ""
         for shapes, attributes, content in zip(parts[::3], parts[1::3], parts[2::3], strict=False):
-            face, scale, before, after = self._around(attributes)
+            face, scale, before, after = self._wrapper(attributes)
             text = content.decode()
-            run = face.lines[_unescape(text) if "&" in text else text]
-            glyphs += run.glyphs
-            body += shapes, before, run.uses, after, b'%d">' % (run.advance * scale + 1), content, b"</text>"
+            line = face.lines[_unescape(text) if "&" in text else text]
+            glyphs += line.glyphs
+            # `textLength` holds the unpainted text to the width of its outlines, whichever font the reader has.
+            body += shapes, before, line.uses, after, b'%d">' % (line.advance * scale + 1), content, b"</text>"
         body += parts[-1].removesuffix(b"</svg>\n"), b"<defs>\n"
-        pieces = [b"".join(body).replace(ID, prefix), *self._fonts.table.paths(glyphs)]
-        pieces[-1] += b"</defs>\n</svg>\n"
-        return (b'<path id="' + prefix).join(pieces)
+        # The stored paths lack their start, so that one join writes both it and the prefix.
+        sections = [b"".join(body).replace(ID_PLACEHOLDER, prefix), *self._fonts.table.paths(glyphs)]
+        sections[-1] += b"</defs>\n</svg>\n"
+        return (b'<path id="' + prefix).join(sections)

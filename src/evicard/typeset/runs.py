@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from evicard.typeset.pen import Box
 
-ID: Final = b"\0"
+ID_PLACEHOLDER: Final = b"\0"
 """Stands in cached markup for the prefix that makes a card's ids its own."""
 _FAR: Final = 10**9
 
