@@ -13,8 +13,8 @@ from evicard.base.findings import CheckFailed, Finding
 from evicard.base.text import escape, printable
 from evicard.definitions.settings import Contract
 from evicard.linter.css.colours import DARK_PAGE, WHITE, hexadecimal
-from evicard.linter.css.units import UnknownError
 from evicard.linter.document import SVG, Element, parse
+from evicard.linter.errors import UnknownError
 from evicard.linter.geometry.primitives import Box, grown
 from evicard.linter.scene.document_index import Survey
 from evicard.linter.scene.state import canvas

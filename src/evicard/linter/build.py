@@ -9,8 +9,8 @@ from evicard.definitions.settings import Contract
 from evicard.linter.css.cascade import STYLING
 from evicard.linter.css.colours import Colour
 from evicard.linter.css.properties import read_background
-from evicard.linter.css.units import UnknownError
 from evicard.linter.document import Element, refusal
+from evicard.linter.errors import UnknownError
 from evicard.linter.geometry.index import Budget
 from evicard.linter.geometry.primitives import ANYWHERE, Box
 from evicard.linter.scene.backdrop import troubles

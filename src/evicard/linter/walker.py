@@ -6,8 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from evicard.linter.css.cascade import STYLING
-from evicard.linter.css.units import UnknownError
 from evicard.linter.document import SHAPES, SVG, Element, href_of, name_of
+from evicard.linter.errors import UnknownError
 from evicard.linter.geometry.primitives import NOWHERE, union
 from evicard.linter.scene.document_index import DEPTH, Survey, too_deep, too_many_copies
 from evicard.linter.scene.model import Scene, Shape

@@ -5,7 +5,8 @@ from typing import Any, TypeAlias
 
 import tinycss2
 
-from evicard.linter.css.units import LARGEST, UnknownError, fraction
+from evicard.linter.errors import UnknownError
+from evicard.linter.geometry.numbers import LARGEST, fraction
 
 _Quantity: TypeAlias = tuple[float, int]
 """A value and its power of length: 0 for a number, 1 for a length."""

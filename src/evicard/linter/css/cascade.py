@@ -9,7 +9,7 @@ from typing import TypeAlias
 from evicard.linter.css import properties, units, variables
 from evicard.linter.css.properties import ATTRIBUTES, NEUTRAL, READ, SIZES
 from evicard.linter.css.style import DOUBT, INITIAL, NOT_INHERITED, Declaration, Style
-from evicard.linter.css.units import UnknownError
+from evicard.linter.errors import UnknownError
 from evicard.linter.geometry.primitives import IDENTITY, multiply
 
 Attributes: TypeAlias = tuple[tuple[str, str], ...]

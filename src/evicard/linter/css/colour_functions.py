@@ -8,7 +8,7 @@ from tinycss2.color4 import parse_color
 from evicard.base.colour import linear
 from evicard.linter.css.calc import evaluate, significant, split
 from evicard.linter.css.colours import Colour
-from evicard.linter.css.units import UnknownError
+from evicard.linter.errors import UnknownError
 
 
 def read_colour(text: str, dark: bool) -> Colour:

@@ -1,7 +1,5 @@
 """sRGB colours, their compositing and their WCAG contrast."""
 
-import re
-from functools import lru_cache
 from typing import TypeAlias
 
 Colour: TypeAlias = tuple[float, float, float, float]
@@ -12,19 +10,6 @@ WHITE: Colour = (1, 1, 1, 1)
 CLEAR: Colour = (0, 0, 0, 0)
 DARK_PAGE: Colour = (0x0D / 255, 0x11 / 255, 0x17 / 255, 1)
 """GitHub's dark theme."""
-
-_HEX = re.compile("#(?:[0-9a-fA-F]{3}){1,2}")
-
-
-@lru_cache(maxsize=4096)
-def colour(text: str, dark: bool) -> Colour:
-    """`dark` chooses the half of a `light-dark()`."""
-    if _HEX.fullmatch(text):
-        red, green, blue = bytes.fromhex(text[1:] if len(text) == 7 else "".join(digit * 2 for digit in text[1:]))
-        return red / 255, green / 255, blue / 255, 1
-    from evicard.linter.css.colour_functions import read_colour
-
-    return read_colour(text, dark)
 
 
 def faded(paint: Colour, alpha: float) -> Colour:

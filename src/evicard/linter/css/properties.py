@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TypeAlias
 
 from evicard.linter.css import units
-from evicard.linter.css.colours import Colour, colour
+from evicard.linter.css.colours import Colour
 from evicard.linter.css.style import PaintValue, Style
-from evicard.linter.css.units import UnknownError
+from evicard.linter.errors import UnknownError
+from evicard.linter.geometry import numbers
 
 Reader: TypeAlias = Callable[[str, Style], object]
 """Reads a value. The style still holds the inherited value of that property."""
@@ -21,6 +23,24 @@ _BASELINES = (
     "auto alphabetic baseline middle central hanging mathematical ideographic "
     "text-before-edge text-after-edge before-edge after-edge"
 )
+
+
+_HEX = re.compile("#(?:[0-9a-fA-F]{3}){1,2}")
+
+
+@lru_cache(maxsize=4096)
+def parse_colour(text: str, dark: bool) -> Colour:
+    """Reads any supported CSS colour. `dark` chooses between the two arguments of `light-dark()`."""
+    if _HEX.fullmatch(text):
+        digits = text[1:]
+        if len(digits) == 3:
+            digits = "".join(digit * 2 for digit in digits)
+        red, green, blue = bytes.fromhex(digits)
+        return red / 255, green / 255, blue / 255, 1
+    # Imported here because it loads tinycss2, which a card never needs.
+    from evicard.linter.css.colour_functions import read_colour
+
+    return read_colour(text, dark)
 
 
 def _word(words: str) -> Reader:
@@ -51,7 +71,7 @@ def _size(text: str, style: Style) -> float:
 
 def _weight(text: str, style: Style) -> float:
     named = {"normal": 400, "bold": 700, "bolder": style.weight + 300, "lighter": 400}
-    return named.get(text.lower()) or units.number(text)
+    return named.get(text.lower()) or numbers.number(text)
 
 
 def _spacing(text: str, style: Style) -> float:
@@ -64,7 +84,7 @@ def _shift(text: str, style: Style) -> float:
 
 
 def _alpha(text: str, _: Style) -> float:
-    return min(1, max(0, units.fraction(text)))
+    return min(1, max(0, numbers.fraction(text)))
 
 
 def _width(text: str, style: Style) -> float:
@@ -74,7 +94,7 @@ def _width(text: str, style: Style) -> float:
 
 
 def _colour(text: str, style: Style) -> Colour | str:
-    return "currentcolor" if text.lower() == "currentcolor" else colour(text, style.is_dark)
+    return "currentcolor" if text.lower() == "currentcolor" else parse_colour(text, style.is_dark)
 
 
 def _paint(text: str, style: Style) -> PaintValue:
@@ -160,7 +180,7 @@ PLACE: dict[str, tuple[str, Reader]] = {
     "stroke-width": ("stroke_width", _width),
     "stroke-linecap": ("cap", _word("butt round square")),
     "stroke-linejoin": ("join", _word("miter round bevel")),
-    "stroke-miterlimit": ("miter_limit", lambda text, _: max(1, units.number(text))),
+    "stroke-miterlimit": ("miter_limit", lambda text, _: max(1, numbers.number(text))),
     "vector-effect": ("vector_effect", _word("none non-scaling-stroke")),
     "marker-start": ("marker_start", _reference),
     "marker-mid": ("marker_mid", _reference),

@@ -10,8 +10,8 @@ import tinycss2
 from evicard.linter.css.calc import split
 from evicard.linter.css.properties import COLOURING, HARMLESS, TEXT, URL, is_neutral
 from evicard.linter.css.style import DOUBT, Declaration
-from evicard.linter.css.units import NUMBER
 from evicard.linter.document import Element
+from evicard.linter.geometry.numbers import NUMBER
 
 _SCHEME = re.compile(r"(?:(?:only )?(?:screen|all) and )?\( ?prefers-color-scheme ?: ?(light|dark|no-preference) ?\)")
 _LIGHT_DARK = re.compile(r"\( ?color ?: ?light-dark\(#\w{3,6}, ?#\w{3,6}\) ?\)")  # draw.io asks; browsers have it.

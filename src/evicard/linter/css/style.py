@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from evicard.linter.css import units
 from evicard.linter.css.colours import BLACK, CLEAR, Colour
+from evicard.linter.errors import UnknownError
 from evicard.linter.geometry.primitives import Matrix
 
 PaintValue: TypeAlias = Colour | str | None
@@ -113,7 +114,7 @@ class Style(Struct, eq=False):
 
     def length(self, text: str, whole: float | None = None) -> float:
         if self.text_doubt and "em" in text.lower():
-            raise units.UnknownError(self.text_doubt)
+            raise UnknownError(self.text_doubt)
         return units.length(text, self.size, self.root_size or self.size, whole)
 
     def colour_of(self, paint: PaintValue) -> Colour:
@@ -121,7 +122,7 @@ class Style(Struct, eq=False):
         if paint == "currentcolor":
             return self.color or ((1, 1, 1, 1) if self.is_dark else BLACK)
         if isinstance(paint, str):
-            raise units.UnknownError(f"the paint {paint}")
+            raise UnknownError(f"the paint {paint}")
         return paint or CLEAR
 
 

@@ -1,57 +1,21 @@
 """Numbers, lengths and transforms as a browser reads them. Any other spelling raises `UnknownError`."""
 
 import re
-from functools import lru_cache
 from math import cos, pi, sin, tan
 
+from evicard.linter.errors import UnknownError
+from evicard.linter.geometry.numbers import dimension, fraction, items, number
 from evicard.linter.geometry.primitives import IDENTITY, Matrix, multiply
 
-NUMBER = r"[+-]?(?:[0-9]*\.[0-9]+|[0-9]+)(?:[eE][+-]?[0-9]+)?"
-LARGEST = 1e9
-"""Browsers draw in single precision, so past this they no longer agree with exact arithmetic."""
-
-_DIMENSION = re.compile(rf"\s*({NUMBER})([a-zA-Z]*|%)\s*", re.ASCII)
-_BARE = re.compile(r"-?[0-9]{1,8}(?:\.[0-9]+)?")
-_ITEM = re.compile(rf"\s*({NUMBER}(?:%|[a-zA-Z]*))\s*,?", re.ASCII)
 _CALL = re.compile(r"\s*([a-zA-Z]+)\s*\(([^()]*)\)\s*(?:,(?=\s*\S))?", re.ASCII)
 _PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "q": 96 / 101.6}
 _RADIANS = {"deg": pi / 180, "rad": 1, "grad": pi / 200, "turn": 2 * pi}
 
 
-class UnknownError(Exception):
-    """Something outside the understood subset. Its text, if any, names it."""
-
-
-@lru_cache(maxsize=8192)
-def dimension(text: str) -> tuple[float, str]:
-    found = _DIMENSION.fullmatch(text)
-    if not found or abs(float(found[1])) > LARGEST:
-        raise UnknownError(f"the number '{text[:40]}'")
-    return float(found[1]), found[2].lower()
-
-
-def number(text: str) -> float:
-    value, unit = dimension(text)
-    if unit:
-        raise UnknownError(f"the unit of '{text}'")
-    return value
-
-
-def fraction(text: str) -> float:
-    """A number or a percentage."""
-    value, unit = dimension(text)
-    return value / 100 if unit == "%" else number(text)
-
-
-@lru_cache(maxsize=8192)
-def bare(text: str) -> float | None:
-    """The value of a number without a unit, which most lengths are."""
-    return float(text) if _BARE.fullmatch(text) else None
-
-
 def length(text: str, em: float, rem: float, whole: float | None) -> float:
     """A length in user units. `whole` is what 100% stands for."""
     if "(" in text:
+        # Imported here because it loads tinycss2, which a card never needs.
         from evicard.linter.css.calc import calculate
 
         return calculate(text, lambda part: length(part, em, rem, whole))
@@ -63,13 +27,6 @@ def length(text: str, em: float, rem: float, whole: float | None) -> float:
     if unit in ("em", "rem"):
         return value * (em if unit == "em" else rem)
     raise UnknownError(f"the unit of '{text}'")
-
-
-def items(text: str) -> list[str]:
-    """The members of a list of numbers or lengths."""
-    if _ITEM.sub("", text).strip():
-        raise UnknownError(f"the list '{text[:40]}'")
-    return _ITEM.findall(text)
 
 
 def transform(text: str, *, css: bool) -> Matrix:

@@ -7,7 +7,8 @@ from math import atan2, ceil, cos, dist, pi, radians, sin, sqrt
 
 from msgspec import Struct
 
-from evicard.linter.css.units import LARGEST, NUMBER, UnknownError
+from evicard.linter.errors import UnknownError
+from evicard.linter.geometry.numbers import LARGEST, NUMBER
 from evicard.linter.geometry.primitives import Box, Point
 
 _COMMAND = re.compile("([MmZzLlHhVvCcSsQqTtAa])([^MmZzLlHhVvCcSsQqTtAa]*)")

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import groupby, pairwise
 from math import dist, hypot
-from typing import Final
+from typing import Final, Protocol
 
-from evicard.linter.css.style import Style
 from evicard.linter.geometry.index import Budget, Index
 from evicard.linter.geometry.paths import Contour, rounded_box
 from evicard.linter.geometry.primitives import (
@@ -71,10 +70,20 @@ class Fill(Region):
         return FULL if (winding % 2 if self._rule == "evenodd" else winding) else OUT
 
 
+class StrokeStyle(Protocol):
+    """The properties of a computed style that decide the shape of a stroke."""
+
+    cap: str
+    join: str
+    miter_limit: float
+    dashed: bool
+    vector_effect: str
+
+
 class Stroke(Region):
     """The union of convex pieces: one for each segment, join and cap."""
 
-    def __init__(self, trace: Callable[[], list[Contour]], matrix: Matrix, style: Style, half: float) -> None:
+    def __init__(self, trace: Callable[[], list[Contour]], matrix: Matrix, style: StrokeStyle, half: float) -> None:
         super().__init__(trace, matrix)
         self._style, self._half = style, half
 

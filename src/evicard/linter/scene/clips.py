@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from evicard.linter.css.colours import WHITE
-from evicard.linter.css.units import UnknownError
 from evicard.linter.document import SHAPES, SVG, Element, href_of, name_of
+from evicard.linter.errors import UnknownError
 from evicard.linter.geometry.index import Budget
 from evicard.linter.geometry.primitives import translated
 from evicard.linter.scene.document_index import Survey

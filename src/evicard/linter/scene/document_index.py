@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from evicard.linter.css.cascade import computed
 from evicard.linter.css.properties import COLOURING
 from evicard.linter.css.style import DOUBT, Declaration, Style
-from evicard.linter.css.units import UnknownError
 from evicard.linter.document import SVG, Element, href_of, name_of, refusal
+from evicard.linter.errors import UnknownError
 from evicard.linter.scene.model import Named
 
 if TYPE_CHECKING:

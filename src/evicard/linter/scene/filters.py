@@ -4,13 +4,13 @@ import re
 
 import tinycss2
 
-from evicard.linter.css import units
 from evicard.linter.css.calc import significant
-from evicard.linter.css.colours import CLEAR, Colour, colour, faded
-from evicard.linter.css.properties import URL
+from evicard.linter.css.colours import CLEAR, Colour, faded
+from evicard.linter.css.properties import URL, parse_colour
 from evicard.linter.css.style import Style
-from evicard.linter.css.units import UnknownError
 from evicard.linter.document import SVG, name_of
+from evicard.linter.errors import UnknownError
+from evicard.linter.geometry import numbers
 from evicard.linter.geometry.index import Budget
 from evicard.linter.geometry.primitives import (
     ANYWHERE,
@@ -47,7 +47,7 @@ def _shadow_function(style: Style) -> tuple[list[Colour], float] | None:
     colours = [token.serialize() for token in tokens if token.type not in ("number", "dimension")]
     if len(lengths) not in (2, 3) or len(colours) > 1:
         return None
-    tint = colour(colours[0], style.is_dark) if colours else style.colour_of("currentcolor")
+    tint = parse_colour(colours[0], style.is_dark) if colours else style.colour_of("currentcolor")
     return [tint], max(lengths[:2]) + 2.5 * sum(lengths[2:])
 
 
@@ -94,7 +94,7 @@ class Filter:
         return Shape(box, Flat(shades), clips=frame.clips, layers=frame.layers)
 
     def _fractions(self) -> Box:
-        x, y, width, height = (units.fraction(self._given[name]) for name in ("x", "y", "width", "height"))
+        x, y, width, height = (numbers.fraction(self._given[name]) for name in ("x", "y", "width", "height"))
         return x, y, x + width, y + height
 
     def _holds_source(self) -> bool:
@@ -137,17 +137,17 @@ class Filter:
         ]
         if not rows or not all(map(_FIGMA_SHADOW.fullmatch, rows)):
             return []
-        values = [[min(1, units.number(value)) for value in row.split()] for row in rows]
+        values = [[min(1, numbers.number(value)) for value in row.split()] for row in rows]
         return [(row[4], row[9], row[14], min(1, sum(each[18] for each in values))) for row in values]
 
     def _reach(self) -> float:
         if self._given.get("primitiveUnits") == "objectBoundingBox":
-            return units.LARGEST
+            return numbers.LARGEST
         reach = 0.0
         for step in self._steps:
             default = "2" if name_of(step) == "feDropShadow" else "0"
             for name, factor in ("dx", 1), ("dy", 1), ("radius", 1), ("stdDeviation", 2.5):
                 reach += factor * max(
-                    (abs(units.number(item)) for item in units.items(step.get(name, default))), default=0
+                    (abs(numbers.number(item)) for item in numbers.items(step.get(name, default))), default=0
                 )
         return reach

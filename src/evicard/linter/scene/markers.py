@@ -5,9 +5,9 @@ from math import atan2, cos, radians, sin
 
 from msgspec.structs import replace
 
-from evicard.linter.css import units
-from evicard.linter.css.units import UnknownError
 from evicard.linter.document import SVG, Element
+from evicard.linter.errors import UnknownError
+from evicard.linter.geometry import numbers
 from evicard.linter.geometry.paths import Contour
 from evicard.linter.geometry.primitives import Matrix, Point, mapped, multiply, translated
 from evicard.linter.scene.document_index import Survey
@@ -29,7 +29,7 @@ def markers(contours: list[Contour], frame: Frame, survey: Survey) -> Iterator[t
                 angle = (
                     _heading(contour, number)
                     if orient.startswith("auto")
-                    else radians(units.number(orient.removesuffix("deg")))
+                    else radians(numbers.number(orient.removesuffix("deg")))
                 )
                 side = -1 if orient == "auto-start-reverse" and order == 0 else 1
                 scale = side * (1 if marker.get("markerUnits") == "userSpaceOnUse" else style.stroke_width)

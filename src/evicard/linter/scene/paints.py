@@ -9,9 +9,9 @@ from evicard.base.colour import luminance
 from evicard.linter.css import units
 from evicard.linter.css.colours import CLEAR, Colour, faded, over
 from evicard.linter.css.style import PaintValue, Style
-from evicard.linter.css.units import UnknownError
 from evicard.linter.document import SHAPES, SVG, Element, href_of
-from evicard.linter.geometry import paths
+from evicard.linter.errors import UnknownError
+from evicard.linter.geometry import numbers, paths
 from evicard.linter.geometry.primitives import IDENTITY, Box, Matrix, Polygon, bounds, inverse, mapped, multiply
 from evicard.linter.scene.document_index import Survey
 from evicard.linter.scene.model import Flat, Paint
@@ -126,7 +126,7 @@ def _stops(gradient: Element, alpha: float, survey: Survey) -> tuple[tuple[float
     stops, offset = [], 0.0
     for stop in gradient.iterchildren(SVG + "stop"):
         style = survey.sure_style_of(stop)
-        offset = min(1, max(offset, units.fraction(stop.get("offset", "0"))))
+        offset = min(1, max(offset, numbers.fraction(stop.get("offset", "0"))))
         stops.append((offset, faded(style.colour_of(style.stop_color), style.stop_opacity * alpha)))
     if len(stops) > 256:
         raise UnknownError("a gradient with more than 256 stops")
@@ -140,7 +140,7 @@ def _from_unit(given: dict[str, str], radial: bool, frame: Frame, box: Box | Non
         space, x, y, r = IDENTITY, frame.x, frame.y, frame.diagonal
     elif box:
         space = box[2] - box[0], 0, 0, box[3] - box[1], box[0], box[1]
-        x = y = r = units.fraction
+        x = y = r = numbers.fraction
     else:
         return None
     if radial:

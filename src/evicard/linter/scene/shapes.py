@@ -6,7 +6,7 @@ from functools import partial
 from msgspec import Struct
 
 from evicard.linter.css.style import PaintValue
-from evicard.linter.css.units import UnknownError
+from evicard.linter.errors import UnknownError
 from evicard.linter.geometry import paths
 from evicard.linter.geometry.paths import Contour
 from evicard.linter.geometry.primitives import (

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from msgspec import Struct
 
-from evicard.linter.css import units
 from evicard.linter.css.style import Style
-from evicard.linter.css.units import UnknownError, bare
+from evicard.linter.errors import UnknownError
+from evicard.linter.geometry import numbers
+from evicard.linter.geometry.numbers import bare
 from evicard.linter.geometry.primitives import IDENTITY, Box, Matrix, Point, multiply, translated
 from evicard.linter.scene.model import Clip, Layer
 
@@ -75,7 +76,7 @@ class Frame(Struct, eq=False):
 
 
 def within_reach(matrix: Matrix) -> Matrix:
-    if not sum(map(abs, matrix)) < units.LARGEST:
+    if not sum(map(abs, matrix)) < numbers.LARGEST:
         raise UnknownError("a transform too large to draw exactly")
     return matrix
 
@@ -93,7 +94,7 @@ def _origin(style: Style, viewport: Point) -> Point:
 def view_box(given: Given) -> list[float] | None:
     if "viewBox" not in given:
         return None
-    values = [*map(units.number, units.items(given["viewBox"]))]
+    values = [*map(numbers.number, numbers.items(given["viewBox"]))]
     if len(values) != 4 or min(values[2:]) < 1e-9:
         raise UnknownError(f'viewBox="{given["viewBox"][:60]}"')
     return values

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from evicard.linter.css.cascade import computed
-from evicard.linter.css.units import UnknownError
 from evicard.linter.document import SHAPES, Element
+from evicard.linter.errors import UnknownError
 from evicard.linter.geometry.primitives import multiply, translated
 from evicard.linter.scene.document_index import Survey
 from evicard.linter.scene.model import Layer, Scene

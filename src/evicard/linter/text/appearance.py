@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from evicard.linter.css.style import Style
-from evicard.linter.css.units import UnknownError
+from evicard.linter.errors import UnknownError
 from evicard.linter.geometry.primitives import scales
 from evicard.linter.scene.document_index import Survey
 from evicard.linter.scene.model import Paint, Text

@@ -7,10 +7,10 @@ from itertools import groupby, pairwise, takewhile
 
 from msgspec import Struct
 
-from evicard.linter.css import units
 from evicard.linter.css.style import Style
-from evicard.linter.css.units import UnknownError
 from evicard.linter.document import Element
+from evicard.linter.errors import UnknownError
+from evicard.linter.geometry import numbers
 from evicard.linter.geometry.primitives import NOWHERE, Box, union
 from evicard.linter.scene.state import Frame
 from evicard.linter.text.metrics import extents
@@ -104,7 +104,7 @@ class Block:
             for name in ("x", "y", "dx", "dy"):
                 read = span.frame.x if name[-1] == "x" else span.frame.y
                 for place, item in zip(
-                    range(span.start, span.end), units.items(span.element.get(name, "")), strict=False
+                    range(span.start, span.end), numbers.items(span.element.get(name, "")), strict=False
                 ):
                     moves.setdefault(place, {})[name] = read(item)
         return moves

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
-from evicard.linter.css.units import UnknownError
 from evicard.linter.document import SVG, Element, name_of
+from evicard.linter.errors import UnknownError
 from evicard.linter.geometry.paths import rounded_box
 from evicard.linter.geometry.primitives import (
     ANYWHERE,
