@@ -16,7 +16,7 @@ from evicard.values.comparing import relation
 from evicard.values.model import FAIL, GAP, PASS, Value, Verdict, merged, sources_of
 from evicard.values.operands import list_of, member, number_of, text_of, wrong_type
 from evicard.values.scope import Compiled, Scope
-from evicard.values.trees import call_of, varies
+from evicard.values.queries import call_of, varies
 from evicard.values.verdicts import all_of, any_of, truth
 
 Names = Collection[str]

@@ -8,7 +8,7 @@ from evicard.values.model import Source, Value
 from evicard.values.operands import AbsentError, text_of
 from evicard.values.parsing import parse_text
 from evicard.values.scope import Compiled, Scope
-from evicard.values.trees import drawn_literals
+from evicard.values.queries import drawn_literals
 
 
 class Text:
