@@ -9,10 +9,14 @@ import sys
 import time
 from collections.abc import Callable
 
-from evicard import reports
 from evicard.receipts.receipt import Receipt
-from evicard.values.model import Value, whole
+from evicard.reports.benchmarks import read_benchmarks
+from evicard.reports.coverage import read_coverage
+from evicard.reports.findings import read_findings
+from evicard.reports.tests import read_tests
+from evicard.values.model import Value, receipt_value
 
+READERS = {"tests": read_tests, "coverage": read_coverage, "findings": read_findings, "benchmarks": read_benchmarks}
 USUAL = 10_000
 
 
@@ -94,8 +98,8 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
 
 def reading(function: str, name: str, content: bytes) -> Callable[[], object]:
     def work() -> Value:
-        value = whole(Receipt(name, content, ""))
-        return value if function == "parse" else getattr(reports, function)(value, None)
+        value = receipt_value(Receipt(name, content, ""))
+        return value if function == "parse" else READERS[function](value, None)
 
     return work
 

@@ -16,7 +16,7 @@ from support import APP, REPOSITORY
 
 import evicard
 from evicard.base import limits
-from evicard.values.functions import FUNCTIONS
+from evicard.reports.functions import FUNCTIONS
 
 PAGES = sorted([*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md"), *REPOSITORY.glob("examples/*/*.md")])
 

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from evicard.receipts.receipt import Receipt
-from evicard.values.model import Formatted, Value, Verdict, whole
+from evicard.values.model import Formatted, Value, Verdict, receipt_value
 
 REPOSITORY = Path(__file__).parents[2]
 CORPUS = REPOSITORY / "tests/fixtures/receipts-corpus"
@@ -16,7 +16,7 @@ ENTRIES = json.loads((CORPUS / "expected.json").read_bytes())
 def receipt(name, content):
     if not isinstance(content, bytes):
         content = (content if isinstance(content, str) else json.dumps(content)).encode()
-    return whole(Receipt(name, content, hashlib.sha256(content).hexdigest()))
+    return receipt_value(Receipt(name, content, hashlib.sha256(content).hexdigest()))
 
 
 def sample(name):

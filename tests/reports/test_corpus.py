@@ -5,8 +5,11 @@ from collections import Counter
 import pytest
 from reports.reading import CORPUS, ENTRIES, PUBLIC, captured, read, receipt
 
-from evicard import reports
 from evicard.base.findings import EvidenceError
+from evicard.reports.benchmarks import read_benchmarks
+from evicard.reports.coverage import read_coverage
+from evicard.reports.findings import read_findings
+from evicard.reports.tests import read_tests
 
 
 def entries(key, within="expect"):
@@ -23,7 +26,7 @@ def load(entry):
 
 @entries("verdict")
 def test_test_reports(entry):
-    result = read(reports.tests, load(entry))
+    result = read(read_tests, load(entry))
     assert {key: result[key] for key in entry["expect"]} == entry["expect"]
     listed = Counter(case["status"] for case in result["cases"])
     assert [listed[status] for status in ("passed", "failed", "error", "skipped")] == [
@@ -33,7 +36,7 @@ def test_test_reports(entry):
 
 @entries("exit_code", None)
 def test_a_capture_gives_the_verdict_of_the_real_run(entry):
-    result = read(reports.tests, *captured(load(entry), exit=entry["exit_code"]))
+    result = read(read_tests, *captured(load(entry), exit=entry["exit_code"]))
     assert result["verdict"] == entry.get("real_run", entry["expect"])["verdict"]
     if "real_run" in entry:
         assert result["reason"] == f"exit {entry['exit_code']} although no test failed"
@@ -41,7 +44,7 @@ def test_a_capture_gives_the_verdict_of_the_real_run(entry):
 
 @entries("covered")
 def test_coverage_reports(entry):
-    result = read(reports.coverage, load(entry))
+    result = read(read_coverage, load(entry))
     assert {key: result[key] for key in entry["expect"]} == entry["expect"]
     assert result["percent"] == {2500: "99.96", 30: "76.67", 6: "66.67", 0: None}[result["total"]]
     assert sum(file["total"] for file in result["files"]) == result["total"]
@@ -50,13 +53,13 @@ def test_coverage_reports(entry):
 @entries("warnings")
 def test_findings_reports(entry):
     expected = {"complete": True} | entry["expect"]
-    result = read(reports.findings, load(entry))
+    result = read(read_findings, load(entry))
     assert {key: result[key] for key in expected} == expected
 
 
 @entries("benchmarks")
 def test_benchmark_reports(entry):
-    result = read(reports.benchmarks, load(entry))
+    result = read(read_benchmarks, load(entry))
     assert [{"name": each["name"], "mean": float(each["mean"]), "unit": each["unit"]} for each in result] == entry[
         "expect"
     ]["benchmarks"]
@@ -78,13 +81,13 @@ def test_plain_data(entry):
 @entries("unreadable")
 def test_unreadable_files_are_refused(entry):
     with pytest.raises(EvidenceError):
-        reports.tests(load(entry), None)
+        read_tests(load(entry), None)
 
 
 @entries("file", None)
 def test_no_report_is_taken_for_another_kind(entry):
-    kinds = {"verdict": reports.tests, "covered": reports.coverage}
-    kinds |= {"warnings": reports.findings, "benchmarks": reports.benchmarks}
+    kinds = {"verdict": read_tests, "covered": read_coverage}
+    kinds |= {"warnings": read_findings, "benchmarks": read_benchmarks}
     for key in kinds.keys() - entry["expect"].keys():
         with pytest.raises(EvidenceError):
             kinds[key](load(entry), None)

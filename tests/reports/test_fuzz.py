@@ -7,9 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reports.reading import CORPUS, plain, receipt
 
-from evicard import reports
 from evicard.base.findings import EvicardError
 from evicard.receipts.formats import FORMATS, parse
+from evicard.reports.benchmarks import read_benchmarks
+from evicard.reports.coverage import read_coverage
+from evicard.reports.findings import read_findings
+from evicard.reports.tests import read_tests
 
 SMALL = [path for path in sorted(CORPUS.glob("*/*")) if path.stat().st_size < 12_000]
 OBJECTS = [path for path in SMALL if path.suffix in (".json", ".sarif") and "metrics" not in path.name]
@@ -17,12 +20,12 @@ TOKENS = [*"[]{}:,;=\"'\n\t -.#&*!<>|\\1e0x가", "<<", "1,234", "1979-05-27", "a
 
 
 def check(name, content):
-    for function in (reports.tests, reports.coverage, reports.findings, reports.benchmarks):
+    for function in (read_tests, read_coverage, read_findings, read_benchmarks):
         try:
             result = plain(function(receipt(name, content), None))
         except EvicardError:
             continue
-        if function is reports.tests and result["total"] is not None:
+        if function is read_tests and result["total"] is not None:
             parts = [result[key] for key in ("passed", "failed", "errors", "skipped")]
             assert min(parts) >= 0
             assert sum(parts) == result["total"] == len(result["cases"])

@@ -3,8 +3,10 @@
 import pytest
 from reports.reading import captured, read, receipt, sample
 
-from evicard import reports
 from evicard.base.findings import EvidenceError
+from evicard.reports.benchmarks import read_benchmarks
+from evicard.reports.coverage import read_coverage
+from evicard.reports.findings import read_findings
 from evicard.values.model import Value
 
 
@@ -30,7 +32,7 @@ from evicard.values.model import Value
     ],
 )
 def test_each_line_counts_once(name, text):
-    found = read(reports.coverage, receipt(name, text))
+    found = read(read_coverage, receipt(name, text))
     assert (found["covered"], found["total"], found["branches"]["total"], len(found["files"])) == (2, 3, None, 1)
 
 
@@ -44,7 +46,7 @@ def test_each_line_counts_once(name, text):
     ],
 )
 def test_branches_are_known_only_where_the_file_counts_them(name, covered):
-    branches = read(reports.coverage, sample(name))["branches"]
+    branches = read(read_coverage, sample(name))["branches"]
     assert (branches["covered"], branches["total"]) == (covered, 10)
 
 
@@ -58,19 +60,19 @@ def test_branches_are_known_only_where_the_file_counts_them(name, covered):
 )
 def test_a_broken_coverage_report_is_refused(text, cause):
     with pytest.raises(EvidenceError, match=cause):
-        reports.coverage(receipt("report.txt", text), None)
+        read_coverage(receipt("report.txt", text), None)
 
 
 def test_coverage_reports_are_not_added():
     with pytest.raises(EvidenceError, match="cannot be added"):
-        reports.coverage(Value([sample("lcov/jest.info"), sample("cobertura/jest.xml")]), None)
+        read_coverage(Value([sample("lcov/jest.info"), sample("cobertura/jest.xml")]), None)
 
 
 def sarif(results, **run):
     rules = [{"id": "R1", "defaultConfiguration": {"level": "error"}}]
     extensions = [{"name": "pack", "rules": [{"id": "R2", "defaultConfiguration": {"level": "note"}}]}]
     run = {"tool": {"driver": {"name": "t", "rules": rules}, "extensions": extensions}, "results": results} | run
-    return read(reports.findings, receipt("scan.sarif", {"version": "2.1.0", "runs": [run]}))
+    return read(read_findings, receipt("scan.sarif", {"version": "2.1.0", "runs": [run]}))
 
 
 @pytest.mark.parametrize(
@@ -108,7 +110,7 @@ def test_sarif_without_results_is_not_a_clean_scan():
     ],
 )
 def test_only_findings_explain_a_linters_exit_code(name, exit, complete, verdict):
-    found = read(reports.findings, *captured(stdout=sample(name).receipt.content.decode(), exit=exit))
+    found = read(read_findings, *captured(stdout=sample(name).receipt.content.decode(), exit=exit))
     assert (found["complete"], found["verdict"]) == (complete, verdict)
 
 
@@ -126,26 +128,26 @@ def test_only_findings_explain_a_linters_exit_code(name, exit, complete, verdict
 )
 def test_bandit_passes_only_if_it_scanned_every_file_and_found_nothing(fields, expected):
     clean = {"errors": [], "generated_at": "", "metrics": {"a.py": {}, "_totals": {}}, "results": []}
-    found = read(reports.findings, receipt("bandit.json", clean | fields))
+    found = read(read_findings, receipt("bandit.json", clean | fields))
     assert (found["errors"], found["complete"], found["verdict"]) == expected
 
 
 @pytest.mark.parametrize(("code", "complete"), [("E902", False), ("F401", True)])
 def test_a_file_that_ruff_could_not_read_leaves_the_scan_incomplete(code, complete):
     results = [{"code": code, "filename": "a.py", "location": {"row": 1}, "message": ""}]
-    assert read(reports.findings, receipt("ruff.json", results))["complete"] is complete
+    assert read(read_findings, receipt("ruff.json", results))["complete"] is complete
 
 
 def test_silence_is_a_clean_scan_only_from_mypy():
-    assert read(reports.findings, *captured(argv=["python", "-m", "mypy"], stdout="\n"))["total"] == 0
+    assert read(read_findings, *captured(argv=["python", "-m", "mypy"], stdout="\n"))["total"] == 0
     for silent in (captured(stdout="\n"), (receipt("mypy.jsonl", ""), None)):
         with pytest.raises(EvidenceError, match="findings report"):
-            reports.findings(*silent)
+            read_findings(*silent)
 
 
 def test_findings_of_several_tools_are_added():
     scans = Value([sample("json/ruff-findings.json"), sample("sarif/bandit-syntax-error.sarif")])
-    assert [read(reports.findings, scans)[key] for key in ("total", "complete")] == [6, False]
+    assert [read(read_findings, scans)[key] for key in ("total", "complete")] == [6, False]
 
 
 @pytest.mark.parametrize(
@@ -153,10 +155,10 @@ def test_findings_of_several_tools_are_added():
     [("hyperfine/one-run.json", True), ("hyperfine/failing-command.json", False), ("csv/hyperfine-scan.csv", None)],
 )
 def test_a_benchmark_is_ok_only_if_its_command_is_known_to_have_succeeded(name, ok):
-    assert read(reports.benchmarks, sample(name))[0]["ok"] is ok
-    assert read(reports.benchmarks, *captured(sample(name), exit=1))[0]["ok"] is False
+    assert read(read_benchmarks, sample(name))[0]["ok"] is ok
+    assert read(read_benchmarks, *captured(sample(name), exit=1))[0]["ok"] is False
 
 
 def test_a_mean_cites_its_place():
-    mean = reports.benchmarks(sample("pytest-benchmark/three.json"), None).part(1).part("mean")
+    mean = read_benchmarks(sample("pytest-benchmark/three.json"), None).part(1).part("mean")
     assert (mean.data.text, mean.sources[0].pointer) == ("8.624350175523431e-08", "/benchmarks/1/stats/mean")

@@ -5,9 +5,10 @@ import json
 import pytest
 from reports.reading import CORPUS, captured, counts, read, receipt, sample
 
-from evicard import reports
 from evicard.base.findings import EvidenceError
 from evicard.receipts.receipt import Receipt
+from evicard.reports.coverage import read_coverage
+from evicard.reports.tests import read_tests
 from evicard.values.model import Value
 
 OK = '<testcase name="a"/>'
@@ -21,7 +22,7 @@ RULE = "=" * 70
 
 
 def result(name, content):
-    return read(reports.tests, receipt(name, content))
+    return read(read_tests, receipt(name, content))
 
 
 @pytest.mark.parametrize(
@@ -57,7 +58,7 @@ def test_xml_entities_are_refused(tmp_path):
 
 
 def test_a_test_that_the_file_does_not_single_out_has_no_name():
-    skipped = [case["name"] for case in read(reports.tests, sample("junit/jest-mixed.xml"))["cases"]]
+    skipped = [case["name"] for case in read(read_tests, sample("junit/jest-mixed.xml"))["cases"]]
     assert skipped.count(None) == 2
 
 
@@ -194,11 +195,11 @@ def test_a_ctrf_status_of_other_is_not_a_pass():
 
 def test_shards_are_added_and_each_is_cited():
     shards = [sample("junit/pytest-green.xml"), sample("tap/perl-died.tap")]
-    total = reports.tests(Value(shards), None)
-    assert counts(read(reports.tests, Value(shards))) == "15 0 0 0 FAIL"
+    total = read_tests(Value(shards), None)
+    assert counts(read(read_tests, Value(shards))) == "15 0 0 0 FAIL"
     assert {source.receipt for source in total.part("total").sources} == {shard.receipt.path for shard in shards}
     with pytest.raises(EvidenceError, match="each once"):
-        reports.tests(Value(shards * 2), None)
+        read_tests(Value(shards * 2), None)
 
 
 class TestCaptures:
@@ -220,36 +221,36 @@ class TestCaptures:
         ],
     )
     def test_a_green_report_passes_only_if_the_command_did(self, fields, verdict, reason):
-        found = read(reports.tests, *captured(self.green, **fields))
+        found = read(read_tests, *captured(self.green, **fields))
         assert (found["passed"], found["verdict"], found["reason"]) == (12, verdict, reason)
 
     def test_other_kinds_and_a_second_format_are_not_added(self):
         capture = captured(sample("coverage-json/branch.json"), self.green, sample("pytest-json/green.json"))
-        assert (read(reports.tests, *capture)["total"], read(reports.coverage, *capture)["total"]) == (12, 30)
+        assert (read(read_tests, *capture)["total"], read(read_coverage, *capture)["total"]) == (12, 30)
 
     def test_output_is_read_when_nothing_is_attached(self):
         text = (CORPUS / "text/unittest-green.txt").read_text()
-        assert counts(read(reports.tests, *captured(stderr=text))) == "6 0 0 3 PASS"
+        assert counts(read(read_tests, *captured(stderr=text))) == "6 0 0 3 PASS"
         with pytest.raises(EvidenceError, match="too long"):
-            reports.tests(*captured(stderr=text, omitted=1))
+            read_tests(*captured(stderr=text, omitted=1))
 
     def test_no_report_is_a_gap_after_a_crash_and_an_error_otherwise(self):
-        assert counts(read(reports.tests, *captured(exit=4, lost=["junit.xml"]))) == "None None None None FAIL"
+        assert counts(read(read_tests, *captured(exit=4, lost=["junit.xml"]))) == "None None None None FAIL"
         with pytest.raises(EvidenceError, match="holds no test report"):
-            reports.tests(*captured(stdout="hello"))
+            read_tests(*captured(stdout="hello"))
 
     def test_an_attachment_from_another_run_is_refused(self):
         capture, _ = captured(sample("junit/pytest-mixed.xml"))
         with pytest.raises(EvidenceError, match="SHA-256 differs"):
-            reports.tests(capture, lambda _: self.green)
+            read_tests(capture, lambda _: self.green)
 
     def test_attachments_are_read_by_content_and_a_picture_is_passed_over(self):
         files = {"go.json": (CORPUS / "go-test/green.jsonl").read_bytes(), "plot.png": b"\x89PNG\xff"}
         unparsed = [Value(None, receipt=Receipt(name, content, "0")) for name, content in files.items()]
-        assert counts(read(reports.tests, *captured(*unparsed))) == "5 0 0 0 PASS"
+        assert counts(read(read_tests, *captured(*unparsed))) == "5 0 0 0 PASS"
 
     def test_half_a_report_is_part_of_a_failure_and_otherwise_an_error(self):
         half = receipt("junit.xml", "<testsuites>")
-        assert "cannot be read" in read(reports.tests, *captured(half, exit=None, timed_out=True))["reason"]
+        assert "cannot be read" in read(read_tests, *captured(half, exit=None, timed_out=True))["reason"]
         with pytest.raises(EvidenceError, match="not valid XML"):
-            reports.tests(*captured(half))
+            read_tests(*captured(half))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import Project
 
 import evicard
-from evicard.values.functions import FUNCTIONS
+from evicard.reports.functions import FUNCTIONS
 
 RECEIPT = """{"n": 3, "d": 0.80, "z": 0, "neg": -2.5e3, "s": "text", "v": "PASS", "w": "skipped", "t": true, "g": null,
 "e": [], "at": "2026-01-01T00:00:00Z", "day": "2026-01-02", "xs": [1, 2.0, 3],

@@ -188,11 +188,11 @@ def _kept_notes(path: str, content: bytes, secrets: dict[str, str]) -> list[Find
 
 
 def _notes(path: str, record: dict[str, Any]) -> list[Finding]:
-    from evicard.reports.gathering import stopped
+    from evicard.reports.gathering import why_stopped
 
     lost = [entry["name"] for entry in record["attachments"] if entry["missing"]]
     messages = [
-        stopped(record) or (record["exit"] and f"the command exited with {record['exit']}"),
+        why_stopped(record) or (record["exit"] and f"the command exited with {record['exit']}"),
         *(f"the run did not write {name}, so it is recorded as missing" for name in lost),
         record["omitted"] and f"{record['omitted']:,} bytes in the middle of the output were left out",
     ]

@@ -17,8 +17,9 @@ from evicard.pipeline.inputs import card_name, list_jobs, load_inputs, load_word
 from evicard.pipeline.locate import Where, find_root, read_given
 from evicard.receipts.receipt import Receipt
 from evicard.receipts.store import Store
+from evicard.reports.functions import FUNCTIONS
 from evicard.values.arithmetic import NUMBERS
-from evicard.values.model import Formatted, Value, Verdict, whole
+from evicard.values.model import Formatted, Value, Verdict, receipt_value
 from evicard.values.operands import text_of
 from evicard.values.scope import Scope
 from evicard.values.text import Text
@@ -39,13 +40,13 @@ def show(
     if not os.path.lexists(Path(root, file)) and os.path.lexists(project.path / file):
         root = project.path
     source = (expression or "r").strip()
-    text = Text(source if source.startswith("{{") else "{{ " + source + " }}", {"r"}, traced=False)
+    text = Text(source if source.startswith("{{") else "{{ " + source + " }}", {"r"}, FUNCTIONS, traced=False)
     receipt = _unpinned(os.fspath(file), read_given(root, file, limits.RECEIPT_BYTES), format, encoding)
     scope = Scope(words, lambda path: _attachment(Path(root, file).resolve(), path))
-    scope["r"] = whole(receipt)
+    scope["r"] = receipt_value(receipt)
     scope.steps += 4 * len(receipt.content)
     value = text(scope)
-    if scope.guards.settle():
+    if scope.guards.learn_limits():
         value = text(scope)
     return msgspec.json.format(msgspec.json.encode(_plain(value)), indent=2).decode()
 

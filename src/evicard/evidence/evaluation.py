@@ -12,7 +12,7 @@ from evicard.evidence.privacy import cut_pointers
 from evicard.evidence.requirements import unmet
 from evicard.receipts.receipt import Receipt
 from evicard.values.model import Value
-from evicard.values.operands import fault, list_of, text_of
+from evicard.values.operands import error_citing, list_of, text_of
 from evicard.values.scope import Scope
 
 
@@ -20,7 +20,7 @@ def evaluate(plan: Plan, name: str, scope: Scope, receipts: list[Receipt]) -> Ca
     """`scope` holds the receipts by name, and `receipts` lists them, with any attachment once it is read."""
     steps = scope.steps
     card = _Evaluation(plan, scope).card(name, receipts)
-    if scope.guards.settle():
+    if scope.guards.learn_limits():
         scope.steps = steps
         for field in plan.values:
             del scope[str(field.keys[1])]
@@ -116,7 +116,7 @@ class _Evaluation:
                 whole = field.text(self._scope)
                 if (elements := list_of(whole)) is None:
                     fix = "leave unknown elements out on purpose, with where(xs, known(it.key))"
-                    raise fault("type", "the list to repeat over is GAP", whole.sources, fix)
+                    raise error_citing("type", "the list to repeat over is GAP", whole.sources, fix)
             hidden = self._scope.get(name)
             for self._scope[name] in elements:
                 items.append(self._item(plan, f"{id}{len(items) + 1}", within))

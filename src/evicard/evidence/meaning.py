@@ -9,7 +9,7 @@ from evicard.evidence.card import Block, CardText, Item
 from evicard.evidence.ledger import ClaimRecorder, value_of
 from evicard.values.comparing import relation
 from evicard.values.model import Value, Verdict, sources_of
-from evicard.values.operands import fault, number_of
+from evicard.values.operands import error_citing, number_of
 from evicard.values.verdicts import all_of
 
 
@@ -31,7 +31,7 @@ def _conjunction(gates: Sequence[Item], above: CardText | None, what: str, ledge
         reasons = ", ".join(f"'{gate.label or 'a gate'}' is {verdict.data.word}" for gate, verdict in against[:5])
         sources = sources_of([value_of(above), *(verdict for _, verdict in against)])
         message = f"{what} says {above.text}, but {reasons or 'it has no gates'}"
-        raise fault("contradiction", message, sources, "a PASS needs every gate to pass; check the receipts")
+        raise error_citing("contradiction", message, sources, "a PASS needs every gate to pass; check the receipts")
     for gate, verdict in zip(gates, verdicts, strict=True):
         if gate.verdict is None and gate.value:
             gate.value.kind = verdict.data.kind
@@ -58,7 +58,7 @@ def settle_item(item: Item, id: str, label: str | None, ledger: ClaimRecorder) -
         item.verdict = ledger.enter(Value(follows, sources), f"{id}.verdict", rule, label)
     elif item.verdict.kind != follows.kind:
         message = f"'{label or id}' says {item.verdict.text}, but {rule} is {follows.word} for {item.value.text}"
-        raise fault(
+        raise error_citing(
             "contradiction", message, value_of(item.verdict).sources + sources, "check the receipt and the limit"
         )
 
@@ -141,7 +141,7 @@ def _line(block: Block, id: str, verdict: CardText | None, ledger: ClaimRecorder
     for item, series in drawn:
         if block.scale == "log" and item.y and any(point.y is not None and point.y <= 0 for point in series.points):
             message = f"'{item.label or id}' has a value that is not above zero, which a log scale cannot show"
-            raise fault("type", message, value_of(item.y).sources, 'use scale = "linear"')
+            raise error_citing("type", message, value_of(item.y).sources, 'use scale = "linear"')
 
 
 BLOCKS: dict[str, Callable[[Block, str, CardText | None, ClaimRecorder], None]] = {

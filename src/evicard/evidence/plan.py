@@ -12,6 +12,7 @@ from evicard.base.text import printable
 from evicard.definitions.card import BlockSpec, Definition, ItemSpec, Typed
 from evicard.definitions.lines import KeyPath, line_of
 from evicard.evidence.hard_coded import typed_in
+from evicard.reports.functions import FUNCTIONS
 from evicard.values.model import Kind
 from evicard.values.text import Text
 
@@ -104,7 +105,7 @@ class Plan:
         source = given if isinstance(given, str) else "{{ " + str(given).lower() + " }}"
         source = "{{ " + source + " }}" if key in LIMITS and _NUMBER.fullmatch(source) else source
         with self.at(keys):
-            text = Text(source, names, traced=not free)
+            text = Text(source, names, FUNCTIONS, traced=not free)
         if key in ("require", "x", "y", "each") and (text.holes != 1 or "".join(text.typed).strip()):
             raise self.mistake(keys, f"'{key}' takes exactly one expression", 'write it as "{{ ... }}"')
         if not free and key != "require":

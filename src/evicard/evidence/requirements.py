@@ -4,7 +4,8 @@ from jinja2 import nodes
 
 from evicard.base.findings import CheckFailed, Finding, Related
 from evicard.evidence.plan import Plan
-from evicard.values.compiling import compile_node
+from evicard.reports.functions import FUNCTIONS
+from evicard.values.compiling import Context, compile_node
 from evicard.values.operands import describe
 from evicard.values.parsing import parse_text
 from evicard.values.scope import Scope
@@ -30,5 +31,7 @@ def _sides(source: str, scope: Scope) -> str:
     hole = parse_text(source)[0]
     if not isinstance(hole, nodes.Compare) or len(hole.ops) != 1:
         return ""
-    left, right = (describe(compile_node(side, scope)(scope).data) for side in (hole.expr, hole.ops[0].expr))
+    left, right = (
+        describe(compile_node(side, Context(scope, FUNCTIONS))(scope).data) for side in (hole.expr, hole.ops[0].expr)
+    )
     return f": it compares {left} with {right}"

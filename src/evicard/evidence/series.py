@@ -9,7 +9,7 @@ from evicard.base.text import plural
 from evicard.evidence.card import CardText, Item, Point, Series
 from evicard.evidence.ledger import ClaimRecorder, value_of
 from evicard.values.model import Number, Value, sources_of
-from evicard.values.operands import fault, list_of, number_of, text_of, wrong_type
+from evicard.values.operands import error_citing, list_of, number_of, text_of, wrong_type
 from evicard.values.ordering import sort_keys
 from evicard.values.rounding import rounded
 
@@ -27,7 +27,7 @@ def settle(item: Item, id: str, label: str | None, expressions: dict[str, str], 
         xs = ys = []
     if len(xs) != len(ys):
         message = f"x has {plural(len(xs), 'element')}, but y has {len(ys)}"
-        raise fault("type", message, sources_of((across, up)), "take both from the same list")
+        raise error_citing("type", message, sources_of((across, up)), "take both from the same list")
     positions, first = _positions(xs)
     points = [Point(x, _float(y)) for x, y in zip(positions, ys, strict=True)]
     kept = _thinned(sorted(range(len(points)), key=positions.__getitem__), points)

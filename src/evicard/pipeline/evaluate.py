@@ -17,7 +17,7 @@ from evicard.pipeline.inputs import Job
 from evicard.receipts.globs import is_glob, literal
 from evicard.receipts.receipt import Receipt
 from evicard.receipts.store import Store
-from evicard.values.model import Kind, Source, Value, sources_of, whole
+from evicard.values.model import Kind, Source, Value, receipt_value, sources_of
 from evicard.values.scope import Scope
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class Evaluator:
         scope = Scope(self.plan.words, attached)
         for name, (found, pattern) in self._verified(job).items():
             receipts += found
-            scope[name] = whole(found[0]) if pattern is None else _list_of(found, pattern)
+            scope[name] = receipt_value(found[0]) if pattern is None else _list_of(found, pattern)
         for receipt in receipts:
             scope.steps += 4 * len(receipt.content)
         card = evaluate(self.plan, job.name, scope, receipts)
@@ -154,7 +154,7 @@ def most_severe(errors: list[EvicardError]) -> EvicardError:
 
 def _list_of(receipts: list[Receipt], pattern: str) -> Value:
     """A long list is cited by its glob; the evidence file's subjects say what that matched."""
-    elements = [whole(receipt) for receipt in receipts]
+    elements = [receipt_value(receipt) for receipt in receipts]
     return Value(elements, sources_of(elements) if len(elements) <= 16 else (Source(pattern, ""),))
 
 

@@ -10,11 +10,10 @@ from evicard.receipts.capture.record import is_capture
 from evicard.receipts.formats import decode
 from evicard.receipts.receipt import Receipt
 from evicard.reports.document import Document
-from evicard.values.model import Source, Value, whole
+from evicard.values.model import Source, Value, receipt_value
+from evicard.values.scope import Attached
 
 T = TypeVar("T")
-Attached: TypeAlias = Callable[[str], Value]
-"""Gives a value whose `receipt` is the verified file at a project path. It need not be parsed."""
 Reader: TypeAlias = Callable[[Document], T | None]
 """Gives None for a file that is not its format, and raises for one that is but cannot be trusted."""
 
@@ -79,7 +78,7 @@ class Kind(Generic[T]):
             gathered = self._read([Document(r.part(stream), argv) for stream in ("stdout", "stderr")])
             if gathered.reports and data.get("omitted"):
                 raise _cut(r)
-        gathered.exit, gathered.stopped, gathered.missing = data["exit"], stopped(data), missing
+        gathered.exit, gathered.stopped, gathered.missing = data["exit"], why_stopped(data), missing
         gathered.sources = tuple(s for key in ("exit", "timed_out", "attachments") for s in r.part(key).sources)
         return gathered
 
@@ -88,7 +87,7 @@ class Kind(Generic[T]):
         return Gathered(by_format[0] if by_format else [], [report for found in by_format[1:] for report in found])
 
 
-def stopped(capture: dict[str, Any]) -> str | None:
+def why_stopped(capture: dict[str, Any]) -> str | None:
     if capture["timed_out"]:
         return "the command timed out"
     if capture.get("signal") or capture["exit"] is None:
@@ -135,19 +134,19 @@ def _attachments(r: Value, attached: Attached) -> Iterator[Receipt]:
             yield receipt
 
 
-def opened(receipt: Receipt) -> Value:
+def parse_undeclared(receipt: Receipt) -> Value:
     """For a receipt that no card names a format for: `go test -json > report.json` is JSON Lines all the same."""
     try:
-        return whole(receipt)
+        return receipt_value(receipt)
     except EvidenceError:
         if receipt.format == "json" and receipt.content:
             with suppress(EvidenceError):
-                return whole(Receipt(receipt.path, receipt.content, receipt.sha256, receipt.pinned_at, "jsonl"))
+                return receipt_value(Receipt(receipt.path, receipt.content, receipt.sha256, receipt.pinned_at, "jsonl"))
         raise
 
 
 def _attachment(receipt: Receipt) -> Value:
     """A picture among the attachments is no report and no fault, and a stray byte does not spoil a log."""
     if receipt.format != "text":
-        return opened(receipt)
+        return parse_undeclared(receipt)
     return Value(decode(receipt.content, errors="replace"), (Source(receipt.path, ""),), True, receipt)

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from evicard.base.findings import EvicardError, excerpt
 from evicard.values.arithmetic import NUMBERS
 from evicard.values.model import Value, Verdict, exact, sources_of
-from evicard.values.operands import describe, fault, is_gap, key_in, list_of, number_of, where_from, wrong_type
+from evicard.values.operands import describe, error_citing, is_gap, key_in, list_of, number_of, where_from, wrong_type
 from evicard.values.ordering import instant, sort_keys
 from evicard.values.rounding import Test
 from evicard.values.scope import Scope
@@ -117,12 +117,14 @@ def _same_text(left: Value, right: Value, scope: Scope) -> bool:
     if len(words) == 2 and (custom or (words & _OWN_MEANING and a.isupper() == b.isupper())):
         return False
     message = f"{where_from(found)} is {excerpt(found.data)}, which is {excerpt(typed.data)} in another spelling"
-    raise fault("verdict-spelling", message, found.sources, f"compare verdict(x) == '{kind.upper()}', not the text")
+    raise error_citing(
+        "verdict-spelling", message, found.sources, f"compare verdict(x) == '{kind.upper()}', not the text"
+    )
 
 
 def _mismatch(left: Value, right: Value, fix: str) -> EvicardError:
     message = f"cannot compare {describe(left.data)} with {describe(right.data)}"
-    return fault("type", message, sources_of((left, right)), fix)
+    return error_citing("type", message, sources_of((left, right)), fix)
 
 
 def _ordered(test: Test, left: Value, right: Value) -> bool | None:

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Collection
 from functools import partial
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import nodes
 
@@ -13,21 +13,33 @@ from evicard.base.findings import UsageError, did_you_mean
 from evicard.receipts.receipt import step
 from evicard.values.arithmetic import OPERATIONS, subtract
 from evicard.values.comparing import relation
+from evicard.values.functions.registry import Functions
 from evicard.values.model import FAIL, GAP, PASS, Value, Verdict, merged, sources_of
 from evicard.values.operands import list_of, member, number_of, text_of, wrong_type
+from evicard.values.queries import free_names, resolve_call
 from evicard.values.scope import Compiled, Scope
-from evicard.values.queries import call_of, varies
 from evicard.values.verdicts import all_of, any_of, truth
 
-Names = Collection[str]
+
+class Context(NamedTuple):
+    """What an expression may refer to."""
+
+    names: Collection[str]
+    functions: Functions
+
+    def with_it(self) -> "Context":
+        return Context({*self.names, "it"}, self.functions)
+
+    def uses_it(self, node: nodes.Node) -> bool:
+        return "it" in free_names(node, self.functions)
 
 
-def compile_node(node: nodes.Node, names: Names) -> Compiled:
+def compile_node(node: nodes.Node, context: Context) -> Compiled:
     for kind, compiler in _COMPILERS.items():
         if isinstance(node, kind):
-            compiled = compiler(node, names)
-            costly = "it" in names and isinstance(node, nodes.Call | nodes.Filter | nodes.Getitem | nodes.List)
-            return _once(compiled) if costly and not varies(node) else compiled
+            compiled = compiler(node, context)
+            costly = "it" in context.names and isinstance(node, nodes.Call | nodes.Filter | nodes.Getitem | nodes.List)
+            return _once(compiled) if costly and not context.uses_it(node) else compiled
     fix = "known(x) tells a GAP, and maybe(a.b) allows an absent key" if isinstance(node, nodes.Test) else None
     what = {"Test": "`is`", "Dict": "a typed object", "Slice": "a slice here"}.get(type(node).__name__, "this syntax")
     raise UsageError("expression", f"{what} is not part of the expression language", fix=fix)
@@ -46,26 +58,26 @@ def _once(compiled: Compiled) -> Compiled:
     return run
 
 
-def _constant(node: nodes.Const, names: Names) -> Compiled:
+def _constant(node: nodes.Const, context: Context) -> Compiled:
     value = Value(node.value)
     return lambda scope: value
 
 
-def _name(node: nodes.Name, names: Names) -> Compiled:
+def _name(node: nodes.Name, context: Context) -> Compiled:
     name = node.name
-    if name not in names:
+    if name not in context.names:
         fix = (
             "`it` exists only in a list function's second argument"
             if name == "it"
-            else did_you_mean(name, sorted(names))
+            else did_you_mean(name, sorted(context.names))
         )
         fix = "test for a GAP with known(x)" if name == "null" else fix
         raise UsageError("expression", f"'{name}' is not the name of a receipt or a value", fix=fix)
     return operator.itemgetter(name)
 
 
-def _attribute(node: nodes.Getattr, names: Names) -> Compiled:
-    whole, key, suffix = compile_node(node.node, names), node.attr, step(node.attr)
+def _attribute(node: nodes.Getattr, context: Context) -> Compiled:
+    whole, key, suffix = compile_node(node.node, context), node.attr, step(node.attr)
 
     def run(scope: Scope) -> Value:
         value = whole(scope)
@@ -82,11 +94,11 @@ def _index(value: Value, allowed: tuple[type, ...]) -> Any:
     return value.data
 
 
-def _item(node: nodes.Getitem, names: Names) -> Compiled:
-    whole = compile_node(node.node, names)
+def _item(node: nodes.Getitem, context: Context) -> Compiled:
+    whole = compile_node(node.node, context)
     if isinstance(node.arg, nodes.Slice):
-        return _slice(whole, node.arg, names)
-    index = compile_node(node.arg, names)
+        return _slice(whole, node.arg, context)
+    index = compile_node(node.arg, context)
 
     def run(scope: Scope) -> Value:
         key = index(scope)
@@ -96,8 +108,8 @@ def _item(node: nodes.Getitem, names: Names) -> Compiled:
     return run
 
 
-def _slice(whole: Compiled, node: nodes.Slice, names: Names) -> Compiled:
-    ends = [compile_node(end or nodes.Const(None), names) for end in (node.start, node.stop, node.step)]
+def _slice(whole: Compiled, node: nodes.Slice, context: Context) -> Compiled:
+    ends = [compile_node(end or nodes.Const(None), context) for end in (node.start, node.stop, node.step)]
 
     def run(scope: Scope) -> Value:
         value, given = whole(scope), [end(scope) for end in ends]
@@ -113,8 +125,8 @@ def _slice(whole: Compiled, node: nodes.Slice, names: Names) -> Compiled:
     return run
 
 
-def _list(node: nodes.List | nodes.Tuple, names: Names) -> Compiled:
-    items = [compile_node(item, names) for item in node.items]
+def _list(node: nodes.List | nodes.Tuple, context: Context) -> Compiled:
+    items = [compile_node(item, context) for item in node.items]
 
     def run(scope: Scope) -> Value:
         values = [item(scope) for item in items]
@@ -123,8 +135,12 @@ def _list(node: nodes.List | nodes.Tuple, names: Names) -> Compiled:
     return run
 
 
-def _arithmetic(node: nodes.BinExpr, names: Names) -> Compiled:
-    left, right, operation = compile_node(node.left, names), compile_node(node.right, names), OPERATIONS[node.operator]
+def _arithmetic(node: nodes.BinExpr, context: Context) -> Compiled:
+    left, right, operation = (
+        compile_node(node.left, context),
+        compile_node(node.right, context),
+        OPERATIONS[node.operator],
+    )
     scales = {"*": 2, "/": 1}.get(node.operator, 0)
 
     def run(scope: Scope) -> Value:
@@ -138,8 +154,8 @@ def _arithmetic(node: nodes.BinExpr, names: Names) -> Compiled:
     return run
 
 
-def _sign(node: nodes.Neg | nodes.Pos, names: Names) -> Compiled:
-    operand, negate = compile_node(node.node, names), isinstance(node, nodes.Neg)
+def _sign(node: nodes.Neg | nodes.Pos, context: Context) -> Compiled:
+    operand, negate = compile_node(node.node, context), isinstance(node, nodes.Neg)
 
     def run(scope: Scope) -> Value:
         value = operand(scope)
@@ -153,8 +169,8 @@ def _plain(value: Value) -> bool:
     return value.data is None or type(value.data) is bool
 
 
-def _logic(node: nodes.And | nodes.Or, names: Names) -> Compiled:
-    left, right = compile_node(node.left, names), compile_node(node.right, names)
+def _logic(node: nodes.And | nodes.Or, context: Context) -> Compiled:
+    left, right = compile_node(node.left, context), compile_node(node.right, context)
     decisive, combine = (False, all_of) if isinstance(node, nodes.And) else (True, any_of)
 
     def run(scope: Scope) -> Value:
@@ -168,8 +184,8 @@ def _logic(node: nodes.And | nodes.Or, names: Names) -> Compiled:
     return run
 
 
-def _not(node: nodes.Not, names: Names) -> Compiled:
-    operand = compile_node(node.node, names)
+def _not(node: nodes.Not, context: Context) -> Compiled:
+    operand = compile_node(node.node, context)
     opposite: dict[bool | None, Verdict] = {True: FAIL, False: PASS, None: GAP}
 
     def run(scope: Scope) -> Value:
@@ -180,10 +196,10 @@ def _not(node: nodes.Not, names: Names) -> Compiled:
     return run
 
 
-def _choice(node: nodes.CondExpr, names: Names) -> Compiled:
+def _choice(node: nodes.CondExpr, context: Context) -> Compiled:
     if node.expr2 is None:
         raise UsageError("expression", "an `if` has no `else`", fix="write `x if c else y`")
-    test, yes, no = (compile_node(part, names) for part in (node.test, node.expr1, node.expr2))
+    test, yes, no = (compile_node(part, context) for part in (node.test, node.expr1, node.expr2))
 
     def run(scope: Scope) -> Value:
         condition = test(scope)
@@ -195,13 +211,13 @@ def _choice(node: nodes.CondExpr, names: Names) -> Compiled:
     return run
 
 
-def _comparison(node: nodes.Compare, names: Names) -> Compiled:
+def _comparison(node: nodes.Compare, context: Context) -> Compiled:
     sides = [node.expr, *(operand.expr for operand in node.ops)]
     if any(isinstance(side, nodes.Const) and side.value is None for side in sides):
         raise UsageError("expression", "a comparison with none is always GAP", fix="test for a GAP with known(x)")
-    first, *rest = (compile_node(side, names) for side in sides)
+    first, *rest = (compile_node(side, context) for side in sides)
     # What every element of a list is compared with has no one limit of its own.
-    figures = pairwise("it" not in names or varies(side) for side in sides)
+    figures = pairwise("it" not in context.names or context.uses_it(side) for side in sides)
     steps = [(relation(op.op, *pair), side) for op, pair, side in zip(node.ops, figures, rest, strict=True)]
 
     def run(scope: Scope) -> Value:
@@ -218,8 +234,8 @@ def _comparison(node: nodes.Compare, names: Names) -> Compiled:
     return run
 
 
-def _concatenation(node: nodes.Concat, names: Names) -> Compiled:
-    parts = [compile_node(part, names) for part in node.nodes]
+def _concatenation(node: nodes.Concat, context: Context) -> Compiled:
+    parts = [compile_node(part, context) for part in node.nodes]
 
     def run(scope: Scope) -> Value:
         values = [part(scope) for part in parts]
@@ -235,14 +251,14 @@ def bounded(text: str) -> str:
     return text
 
 
-def _call(node: nodes.Call | nodes.Filter, names: Names) -> Compiled:
-    function, given = call_of(node)
+def _call(node: nodes.Call | nodes.Filter, context: Context) -> Compiled:
+    function, given = resolve_call(node, context.functions)
     deferred: dict[str, Compiled] = {
         key: compile_node(given.pop(key), known)
-        for key, known in (("each", {*names, "it"}), ("lazy", names))
+        for key, known in (("each", context.with_it()), ("lazy", context))
         if key in given
     }
-    arguments = [(key, compile_node(argument, names)) for key, argument in given.items()]
+    arguments = [(key, compile_node(argument, context)) for key, argument in given.items()]
     call = partial(function.run, **deferred)
 
     def run(scope: Scope) -> Value:
@@ -254,7 +270,7 @@ def _call(node: nodes.Call | nodes.Filter, names: Names) -> Compiled:
     return run
 
 
-_COMPILERS: dict[Any, Callable[[Any, Names], Compiled]] = {
+_COMPILERS: dict[Any, Callable[[Any, Context], Compiled]] = {
     nodes.Const: _constant,
     nodes.Name: _name,
     nodes.Getattr: _attribute,

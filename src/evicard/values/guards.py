@@ -30,7 +30,7 @@ class Guards:
         self._rounded.add(number)
         return [(test, limit * factor) for test, limit in self._limits.get(number, {}).values()]
 
-    def settle(self) -> bool:
+    def learn_limits(self) -> bool:
         """Learns the limits from what was noted so far, and says whether any figure has one."""
         if not (self._rounded and self.compared):
             return False

@@ -71,7 +71,7 @@ def exact(data: Any) -> Any:
     return data.exact if type(data) is Formatted else data
 
 
-def whole(receipt: Receipt) -> Value:
+def receipt_value(receipt: Receipt) -> Value:
     return Value(receipt.data, (Source(receipt.path, ""),), True, receipt)
 
 

@@ -26,10 +26,10 @@ class AbsentError(Exception):
             fix = did_you_mean(str(key), whole.data, "its keys")
         else:
             fix = f"the list has {plural(len(whole.data), 'element')}"
-        return fault("missing-field", f"{place} is missing", whole.sources, fix)
+        return error_citing("missing-field", f"{place} is missing", whole.sources, fix)
 
 
-def fault(rule: str, message: str, sources: tuple[Source, ...], fix: str | None = None) -> EvicardError:
+def error_citing(rule: str, message: str, sources: tuple[Source, ...], fix: str | None = None) -> EvicardError:
     """An error in the receipt that `sources` names, or in the definition where no receipt was read."""
     if not sources:
         return UsageError(rule, message, fix=fix)
@@ -52,7 +52,7 @@ def describe(data: Any) -> str:
 
 
 def wrong_type(value: Value, wanted: str, fix: str | None = None) -> EvicardError:
-    return fault("type", f"{where_from(value)} is {describe(value.data)}, not {wanted}", value.sources, fix)
+    return error_citing("type", f"{where_from(value)} is {describe(value.data)}, not {wanted}", value.sources, fix)
 
 
 def is_gap(data: Any) -> bool:

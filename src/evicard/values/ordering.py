@@ -7,7 +7,7 @@ from typing import Any
 
 from evicard.base.files import natural_sort_key
 from evicard.values.model import Value, sources_of
-from evicard.values.operands import fault, number_of, wrong_type
+from evicard.values.operands import error_citing, number_of, wrong_type
 
 # Python alone would read the name 2026-01-01_10-15 as ten o'clock, fifteen hours west.
 _TIME = re.compile(r"\d{4}-\d\d-\d\d(?:\s*$|[Tt ]\d\d(?::?\d\d|$))")
@@ -35,7 +35,7 @@ def sort_keys(values: list[Value]) -> list[Any]:
         return [natural_sort_key(value.data) for value in values]
     if len({moment.tzinfo is None for moment in moments if moment}) > 1:
         message = "a time with an offset cannot be compared with one that has none"
-        raise fault("type", message, sources_of(values), "write every time with its offset")
+        raise error_citing("type", message, sources_of(values), "write every time with its offset")
     return moments
 
 

@@ -1,88 +1,170 @@
-"""What can be told from an expression's syntax tree alone: whom it calls, whether it varies, and what it types."""
+"""Questions about an expression, answered from its syntax tree. No receipt is read, and no text is searched."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from jinja2 import nodes
 
 from evicard.base.findings import UsageError, did_you_mean
-from evicard.values.functions import FUNCTIONS, Function
+from evicard.values.functions.registry import Function, Functions
+from evicard.values.parsing import parse_text
 
-_INSTEAD = {
+_ADVICE_FOR_JINJA_FILTERS = {
     "default": "there is no default; maybe(a.b) makes an absent key a GAP",
     "length": "use count(xs)",
     "len": "use count(xs)",
     "first": "use xs[0]",
     "last": "use xs[-1]",
 }
-_DRAWS = {
-    **dict.fromkeys(("round", "signed", "thousands", "bytes", "verdict"), ("x",)),
-    **dict.fromkeys(("sort", "unique", "one", "where", "without"), ("xs",)),
-    "join": ("xs", "sep"),
-    "map": ("xs", "each"),
-    "maybe": ("lazy",),
-    "duration": ("seconds",),
-}
-"""The arguments that a function may hand on to the card as they are."""
 
 
-def call_of(node: nodes.Call | nodes.Filter) -> tuple[Function, dict[str, nodes.Expr]]:
-    """The function that is called, and its arguments by name."""
+class Hole:
+    """The expression between one `{{` and its `}}`."""
+
+    def __init__(self, tree: nodes.Expr, functions: Functions) -> None:
+        self.tree = tree
+        self._functions = functions
+
+    @property
+    def names(self) -> frozenset[str]:
+        """The receipts and values that it reads: `r` and `_a` for `r.total_a + _a`."""
+        return frozenset(free_names(self.tree, self._functions))
+
+    @property
+    def keys(self) -> frozenset[str]:
+        """The keys that it spells out: `run` and `my-pid` for `r.run['my-pid']`.
+
+        Any quoted text counts, because it can select a key too, as in `one(entries(r), it.key == 'pid')`.
+        """
+        return frozenset(_spelt_keys(self.tree))
+
+    @property
+    def bare_name(self) -> str | None:
+        """The name, if the hole is nothing but a name."""
+        return self.tree.name if isinstance(self.tree, nodes.Name) else None
+
+    @property
+    def is_field(self) -> bool:
+        """Whether it is a name followed by one or more dotted keys and nothing else, such as `r.run.status`."""
+        node = self.tree
+        while isinstance(node, nodes.Getattr):
+            node = node.node
+        return node is not self.tree and isinstance(node, nodes.Name)
+
+    @property
+    def is_concealed(self) -> bool:
+        """Whether its outermost operation is a call that conceals every argument that reads anything."""
+        if not isinstance(self.tree, nodes.Call | nodes.Filter):
+            return False
+        function, arguments = resolve_call(self.tree, self._functions)
+        exposed = [argument for parameter, argument in arguments.items() if parameter not in function.conceals]
+        return bool(function.conceals) and not any(free_names(argument, self._functions) for argument in exposed)
+
+
+class SplitText(NamedTuple):
+    typed: list[str]
+    """The text before, between and after the holes. There is one more of these than holes, and any may be empty."""
+    holes: list[Hole]
+
+
+def split_text(source: str, functions: Functions) -> SplitText:
+    """A definition's string as typed text and holes. Raises `UsageError` if it does not parse."""
+    split = SplitText([""], [])
+    for part in parse_text(source):
+        if isinstance(part, nodes.TemplateData):
+            split.typed[-1] += part.data
+        else:
+            split.holes.append(Hole(part, functions))
+            split.typed.append("")
+    return split
+
+
+def resolve_call(node: nodes.Call | nodes.Filter, functions: Functions) -> tuple[Function, dict[str, nodes.Expr]]:
+    """The function that `f(x)` or `x | f` calls, and its arguments by parameter name."""
     if isinstance(node, nodes.Filter):
         name, positional = node.name, [node.node or nodes.Const(None), *node.args]
     elif isinstance(node.node, nodes.Name):
         name, positional = node.node.name, node.args
     else:
         raise UsageError("expression", "values have no methods", fix="write f(x) or x | f; entries(x) lists an object")
-    if name not in FUNCTIONS:
-        fix = _INSTEAD.get(name) or did_you_mean(name, FUNCTIONS)
+    if name not in functions:
+        fix = _ADVICE_FOR_JINJA_FILTERS.get(name) or did_you_mean(name, functions)
         raise UsageError("expression", f"there is no function '{name}'", fix=fix)
-    function = FUNCTIONS[name]
-    given = dict(zip(function.parameters, positional, strict=False))
-    given |= {str(pair.key): pair.value for pair in node.kwargs}
-    fits = set(function.parameters[: function.required]) <= given.keys() <= set(function.parameters)
-    if not fits or len(given) != len(positional) + len(node.kwargs) or node.dyn_args or node.dyn_kwargs:
+
+    function = functions[name]
+    arguments = dict(zip(function.parameters, positional, strict=False))
+    arguments |= {str(keyword.key): keyword.value for keyword in node.kwargs}
+    missing = set(function.parameters[: function.required]) - arguments.keys()
+    unknown = arguments.keys() - set(function.parameters)
+    surplus_or_repeated = len(arguments) != len(positional) + len(node.kwargs)
+    if missing or unknown or surplus_or_repeated or node.dyn_args or node.dyn_kwargs:
         raise UsageError("expression", f"wrong arguments for {name}()", fix=f"write {function.usage()}")
-    return function, given
+    return function, arguments
 
 
-def _names(node: nodes.Node) -> set[str]:
-    """The names that `node` takes from outside itself."""
+def free_names(node: nodes.Node, functions: Functions) -> set[str]:
+    """The names that `node` takes from outside itself. A list function supplies `it` to its own `each` argument."""
     if isinstance(node, nodes.Name):
         return {node.name}
+    names: set[str] = set()
     if isinstance(node, nodes.Call | nodes.Filter):
-        parts = call_of(node)[1].items()
-        return {name for key, part in parts for name in _names(part) if (key, name) != ("each", "it")}
-    return {name for part in node.iter_child_nodes() for name in _names(part)}
+        _, arguments = resolve_call(node, functions)
+        for parameter, argument in arguments.items():
+            inner = free_names(argument, functions)
+            names |= inner - {"it"} if parameter == "each" else inner
+    else:
+        for child in node.iter_child_nodes():
+            names |= free_names(child, functions)
+    return names
 
 
-def varies(node: nodes.Node) -> bool:
-    """Whether it depends on the element at hand."""
-    return "it" in _names(node)
+def _spelt_keys(node: nodes.Node) -> Iterator[str]:
+    if isinstance(node, nodes.Getattr):
+        yield node.attr
+    elif isinstance(node, nodes.Const) and isinstance(node.value, str):
+        yield node.value
+    for child in node.iter_child_nodes():
+        yield from _spelt_keys(child)
 
 
-def drawn_literals(node: nodes.Node) -> Iterator[list[str]]:
-    """Literals that a hole can put on a card, unlike indexes, operands and limits. Those in one list are choices."""
+def drawn_literals(node: nodes.Node, functions: Functions) -> Iterator[list[str]]:
+    """The literals that `node` can put on a card. Indexes, operands and limits are not among them.
+
+    Each list holds alternatives between which the data decide: `'PASS' if ok else 'FAIL'` gives one list of two.
+    """
     if isinstance(node, nodes.CondExpr):
-        branches = [list(drawn_literals(branch)) for branch in (node.expr1, node.expr2) if branch]
-        yield [literal for branch in branches for choices in branch for literal in choices]
-    elif isinstance(node, nodes.Getitem) and isinstance(node.node, nodes.List | nodes.Tuple) and _names(node.arg):
-        yield [literal for choices in drawn_literals(node.node) for literal in choices]
+        yield _as_alternatives([branch for branch in (node.expr1, node.expr2) if branch], functions)
+    elif isinstance(node, nodes.Getitem) and _picks_from_typed_list(node, functions):
+        yield _as_alternatives([node.node], functions)
     elif isinstance(node, nodes.Const):
         if node.value is not None and not isinstance(node.value, bool):
             yield [str(node.value)]
     else:
-        for part in _drawn_parts(node):
-            yield from drawn_literals(part)
+        for child in _drawn_children(node, functions):
+            yield from drawn_literals(child, functions)
 
 
-def _drawn_parts(node: nodes.Node) -> list[nodes.Node]:
-    if isinstance(node, nodes.Or):  # In Jinja, `r.status or 'PASS'` is how a default is written.
+def _picks_from_typed_list(node: nodes.Getitem, functions: Functions) -> bool:
+    """Whether it is of the form `['PASS', 'FAIL'][r.exit]`."""
+    return isinstance(node.node, nodes.List | nodes.Tuple) and bool(free_names(node.arg, functions))
+
+
+def _as_alternatives(branches: list[nodes.Expr], functions: Functions) -> list[str]:
+    return [literal for branch in branches for group in drawn_literals(branch, functions) for literal in group]
+
+
+def _drawn_children(node: nodes.Node, functions: Functions) -> list[nodes.Node]:
+    """The children of `node` whose values can reach the card. Where it reads no name, all of it is typed."""
+    if isinstance(node, nodes.Or):
+        # In Jinja, `r.status or 'PASS'` is how a default is written. A default of `true` is a typed verdict too.
         return [nodes.Const("true") if side == nodes.Const(True) else side for side in (node.left, node.right)]
     if isinstance(node, nodes.Getitem | nodes.Neg | nodes.Pos):
         return [node.node]
     if isinstance(node, nodes.Call | nodes.Filter):
-        function, given = call_of(node)
-        return [part for key, part in given.items() if key in _DRAWS.get(function.name, ()) or not _names(node)]
-    if isinstance(node, nodes.Concat | nodes.List | nodes.Tuple) or not _names(node):
+        function, arguments = resolve_call(node, functions)
+        if not free_names(node, functions):
+            return list(arguments.values())
+        return [argument for parameter, argument in arguments.items() if parameter not in function.not_drawn]
+    if isinstance(node, nodes.Concat | nodes.List | nodes.Tuple) or not free_names(node, functions):
         return list(node.iter_child_nodes())
     return []

@@ -10,14 +10,16 @@ from evicard.values.model import Kind, Value
 from evicard.values.verdicts import Verdicts, truth
 
 Compiled: TypeAlias = Callable[["Scope"], Value]
+Attached: TypeAlias = Callable[[str], Value]
+"""Gives a value whose `receipt` is the verified file at a project path. It need not be parsed."""
 
 
 class Scope(dict[str, Value]):
     """Values by name. A name in `pending` is computed when it is first used, so `[values]` may come in any order."""
 
-    __slots__ = ("attached", "guards", "invariant", "pending", "redacted", "reports", "steps", "verdicts")
+    __slots__ = ("attached", "guards", "invariant", "pending", "redacted", "reports", "steps", "verdicts", "wording")
 
-    def __init__(self, words: dict[str, Kind], attached: Callable[[str], Value]) -> None:
+    def __init__(self, words: dict[str, Kind], attached: Attached) -> None:
         self.verdicts = Verdicts(words)
         self.attached = attached
         self.pending: dict[str, Compiled] = {}
@@ -25,6 +27,8 @@ class Scope(dict[str, Value]):
         self.guards = Guards()
         self.redacted: list[str] = []
         """Texts that the card withholds. One may be a key too, and so stand in another value's pointer."""
+        self.wording: set[str] = set()
+        """The sentences that evicard itself, and not a receipt, put into values: a report's `reason`, for one."""
         self.steps = limits.EXPRESSION_STEPS
         self.invariant: dict[object, Any] | None = None
         """During a pass over a list, what is the same for every element, and so is computed once."""

@@ -1,20 +1,23 @@
 """A definition's string, compiled once: typed text with holes. One that is exactly one hole keeps the value's type."""
 
+from collections.abc import Collection
+
 from jinja2 import nodes
 
 from evicard.base.findings import CheckFailed, UsageError, excerpt
-from evicard.values.compiling import Names, bounded, compile_node
+from evicard.values.compiling import Context, bounded, compile_node
+from evicard.values.functions.registry import Functions
 from evicard.values.model import Source, Value
 from evicard.values.operands import AbsentError, text_of
 from evicard.values.parsing import parse_text
+from evicard.values.queries import drawn_literals, free_names
 from evicard.values.scope import Compiled, Scope
-from evicard.values.queries import drawn_literals
 
 
 class Text:
-    __slots__ = ("_parts", "_traced", "holes", "source", "typed", "typed_in_holes")
+    __slots__ = ("_parts", "_traced", "holes", "names", "source", "typed", "typed_in_holes")
 
-    def __init__(self, source: str, names: Names, *, traced: bool = True) -> None:
+    def __init__(self, source: str, names: Collection[str], functions: Functions, *, traced: bool = True) -> None:
         """Unless `traced` is off, as for limits, each hole must read a receipt."""
         parts = parse_text(source)
         if "\n" in source and len(bare := parse_text(source.strip())) == 1 and "{{" in source:
@@ -24,9 +27,12 @@ class Text:
         self.holes = len(holes)
         self.typed = [part.data for part in parts if isinstance(part, nodes.TemplateData)]
         try:
-            self.typed_in_holes = [choices for hole in holes for choices in drawn_literals(hole)]
+            self.typed_in_holes = [choices for hole in holes for choices in drawn_literals(hole, functions)]
+            self.names = frozenset(name for hole in holes for name in free_names(hole, functions))
+            """The receipts and values that the holes read."""
             self._parts: list[str | Compiled] = [
-                part.data if isinstance(part, nodes.TemplateData) else compile_node(part, names) for part in parts
+                part.data if isinstance(part, nodes.TemplateData) else compile_node(part, Context(names, functions))
+                for part in parts
             ]
         except RecursionError:
             raise UsageError("limit", f"{excerpt(source)} is nested too deeply") from None

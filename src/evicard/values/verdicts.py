@@ -6,7 +6,7 @@ from evicard.base.findings import UsageError, excerpt
 from evicard.base.text import printable
 from evicard.definitions.settings import VerdictWords
 from evicard.values.model import FAIL, GAP, PASS, Kind, Value, Verdict
-from evicard.values.operands import fault, where_from, wrong_type
+from evicard.values.operands import error_citing, where_from, wrong_type
 
 BUILT_IN: dict[str, Kind] = {
     **dict.fromkeys(("true", "pass", "passed", "ok", "success"), "pass"),
@@ -59,7 +59,7 @@ class Verdicts:
         if not (kind := self.kind_of(data)):
             message = f"{where_from(value)} is {excerpt(printable(data[:200]))}, which is not a known verdict word"
             fix = "if it is a verdict, list the whole word under pass, fail or gap in [verdicts] of evicard.toml"
-            raise fault("unknown-verdict", message, value.sources, fix)
+            raise error_citing("unknown-verdict", message, value.sources, fix)
         if data.lower() not in BUILT_IN and folded(data) not in BUILT_IN:
             self.used[data.strip()] = kind
         return Verdict(kind, data.strip())

@@ -22,7 +22,7 @@ from evicard.receipts.globs import literal
 from evicard.receipts.pins import LOCK_FILE, read_pins
 from evicard.receipts.receipt import Receipt
 from evicard.receipts.store import Store
-from evicard.reports.gathering import opened
+from evicard.reports.gathering import parse_undeclared
 from evicard.typeset.shaping import Fonts
 from evicard.values.model import Value
 
@@ -105,7 +105,7 @@ class _Drafter:
         return list(self.store.tree.match(glob)), glob
 
     def _opened(self, path: str) -> Value:
-        return opened(self._receipt(path))
+        return parse_undeclared(self._receipt(path))
 
     def _attached(self, path: str) -> Value:
         return Value(None, receipt=self._receipt(path))

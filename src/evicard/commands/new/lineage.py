@@ -9,8 +9,8 @@ from evicard.commands.new.draft import Draft, Item, hole, member
 from evicard.commands.new.editor import Editor, is_number, tidy
 from evicard.commands.new.plain import VERDICT_KEYS, Keys, fields, is_verdict, time_key
 from evicard.receipts.capture.record import is_capture
-from evicard.reports.gathering import Attached
 from evicard.values.model import Value
+from evicard.values.scope import Attached
 
 _NOTES = ("summary", "reason", "note", "message", "description", "title")
 _NUMBERS = ("attempt", "run", "number", "iteration")

@@ -5,15 +5,19 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from evicard import reports
 from evicard.base.findings import EvidenceError
 from evicard.commands.new import plain
 from evicard.commands.new.draft import Draft, Item, hole
 from evicard.commands.new.editor import Editor
 from evicard.receipts.capture.record import is_capture
-from evicard.reports.gathering import Attached
+from evicard.reports.benchmarks import read_benchmarks
+from evicard.reports.coverage import read_coverage
+from evicard.reports.findings import read_findings
+from evicard.reports.tests import read_tests
 from evicard.values.model import Value
+from evicard.values.scope import Attached
 
+_READERS = {"tests": read_tests, "coverage": read_coverage, "findings": read_findings, "benchmarks": read_benchmarks}
 ROWS = 8
 """Of a list that has no natural end."""
 
@@ -23,7 +27,7 @@ def held(r: Value, attached: Attached) -> dict[str, Value]:
     found = {}
     for kind in _SECTIONS:
         try:
-            result = getattr(reports, kind)(r, attached)
+            result = _READERS[kind](r, attached)
         except EvidenceError as error:
             if error.findings[0].rule != "unrecognised":
                 raise

@@ -5,14 +5,15 @@ from typing import Any
 
 from evicard.receipts import formats
 from evicard.reports.document import Document
-from evicard.reports.gathering import Attached, Kind
+from evicard.reports.gathering import Kind
 from evicard.values.model import Value
+from evicard.values.scope import Attached
 
 Timing = dict[str, Value]
 _FIGURES = ("mean", "stddev", "median", "min", "max")
 
 
-def benchmarks(r: Value, attached: Attached) -> Value:
+def read_benchmarks(r: Value, attached: Attached) -> Value:
     timings = []
     shards = _KIND.shards(r, attached)
     for shard in shards:

@@ -6,9 +6,10 @@ from typing import Any
 from evicard.base.findings import EvidenceError
 from evicard.reports.coverage import cobertura, coveragepy, lcov
 from evicard.reports.coverage.measure import Measure, Share, added
-from evicard.reports.gathering import Attached, Kind
+from evicard.reports.gathering import Kind
 from evicard.values.model import Value
 from evicard.values.rounding import rounded
+from evicard.values.scope import Attached
 
 _KIND = Kind(
     "coverage",
@@ -17,7 +18,7 @@ _KIND = Kind(
 )
 
 
-def coverage(r: Value, attached: Attached) -> Value:
+def read_coverage(r: Value, attached: Attached) -> Value:
     path = r.sources[0].receipt if r.sources else None
     shards = _KIND.shards(r, attached)
     if len(shards) > 1 or len(shards[0].reports) > 1:

@@ -5,8 +5,9 @@ from collections import Counter
 from evicard.base.text import plural
 from evicard.reports.findings import linters, sarif
 from evicard.reports.findings.scan import Scan
-from evicard.reports.gathering import Attached, Gathered, Kind
+from evicard.reports.gathering import Gathered, Kind
 from evicard.values.model import FAIL, GAP, PASS, Value
+from evicard.values.scope import Attached
 
 _KIND = Kind(
     "findings",
@@ -15,7 +16,7 @@ _KIND = Kind(
 )
 
 
-def findings(r: Value, attached: Attached) -> Value:
+def read_findings(r: Value, attached: Attached) -> Value:
     shards = _KIND.shards(r, attached)
     # Unlike two test reports, two formats are taken for two tools: leaving one out would hide its findings.
     scans = [scan for shard in shards for scan in shard.reports + shard.others]

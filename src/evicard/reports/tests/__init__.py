@@ -4,10 +4,11 @@ from collections import Counter
 
 from evicard.base.findings import EvidenceError
 from evicard.base.text import plural
-from evicard.reports.gathering import Attached, Gathered, Kind
+from evicard.reports.gathering import Gathered, Kind
 from evicard.reports.tests import cargo, ctrf, gotest, jest, junit, node, pytest_json, pytest_text, tap, unittest
 from evicard.reports.tests.run import ERROR, FAILED, PASSED, SKIPPED, Case, Run, case
 from evicard.values.model import FAIL, GAP, PASS, Value, Verdict
+from evicard.values.scope import Attached
 
 MOST_TESTS = 20_000_000
 """Tests that the counts of a report may claim."""
@@ -24,7 +25,7 @@ _KIND = Kind(
 )
 
 
-def tests(r: Value, attached: Attached) -> Value:
+def read_tests(r: Value, attached: Attached) -> Value:
     shards = _KIND.shards(r, attached)
     runs = [_run(shard) for shard in shards]
     run = Run.merged(runs)

@@ -1,6 +1,6 @@
-"""The functions of the expression language. Nothing outside this table can be called."""
+"""The functions of the expression language, except those that read reports. `evicard.reports.functions` adds those."""
 
 from evicard.values.functions import display, lists, logic, receipts
-from evicard.values.functions.registry import FUNCTIONS, Function
+from evicard.values.functions.registry import Functions, declared_in
 
-__all__ = ["FUNCTIONS", "Function", "display", "lists", "logic", "receipts"]
+CORE_FUNCTIONS: Functions = declared_in(display, lists, logic, receipts)

@@ -34,7 +34,7 @@ def _guarded(scope: Scope, number: Number, digits: int) -> str:
     return rounded(number, digits, scope.guards.on(number)).text
 
 
-@function
+@function(not_drawn=["digits"])
 def round_(scope: Scope, x: Value, digits: Value | None = None) -> Value:
     if (number := number_of(x)) is None:
         return Value(None, x.sources)
@@ -42,7 +42,7 @@ def round_(scope: Scope, x: Value, digits: Value | None = None) -> Value:
     return Value(Formatted(number, _guarded(scope, number, _digits(digits, 0)) + sign), x.sources)
 
 
-@function
+@function(not_drawn=["part", "whole", "digits"])
 def percent(scope: Scope, part: Value, whole: Value, digits: Value | None = None) -> Value:
     top, bottom, sources = number_of(part), number_of(whole), sources_of((part, whole))
     if top is None or not bottom:
@@ -52,14 +52,14 @@ def percent(scope: Scope, part: Value, whole: Value, digits: Value | None = None
     return Value(Formatted(share, _guarded(scope, share, _digits(digits, 1)) + "%"), sources)
 
 
-@function
+@function()
 def signed(scope: Scope, x: Value) -> Value:
     if (number := number_of(x)) is None:
         return Value(None, x.sources)
     return Value(Formatted(number, ("+" if number > 0 else "-" if number else "") + text_of(x).lstrip("+-")), x.sources)
 
 
-@function
+@function()
 def thousands(scope: Scope, x: Value) -> Value:
     if (number := number_of(x)) is None:
         return Value(None, x.sources)
@@ -77,7 +77,7 @@ def _in_units(scope: Scope, number: Number, units: Sequence[tuple[Fraction, str]
     return f"{text.rstrip('0').rstrip('.') if '.' in text and not digits else text} {unit}"
 
 
-@function
+@function(not_drawn=["digits"])
 def duration(scope: Scope, seconds: Value, digits: Value | None = None) -> Value:
     if (number := number_of(seconds)) is None:
         return Value(None, seconds.sources)
@@ -93,13 +93,13 @@ def duration(scope: Scope, seconds: Value, digits: Value | None = None) -> Value
     return Value(Formatted(number, text), seconds.sources)
 
 
-@function
+@function(not_drawn=["digits"])
 def bytes_(scope: Scope, x: Value, digits: Value | None = None) -> Value:
     number = number_of(x)
     return Value(None if number is None else Formatted(number, _in_units(scope, number, _BYTES, digits)), x.sources)
 
 
-@function
+@function(not_drawn=["x"], conceals=["x"])
 def redact(scope: Scope, x: Value) -> Value:
     if type(x.data) is str and x.data:
         scope.redacted.append(x.data)

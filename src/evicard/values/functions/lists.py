@@ -10,7 +10,7 @@ from evicard.values.comparing import identity
 from evicard.values.functions.display import whole_number
 from evicard.values.functions.registry import function
 from evicard.values.model import Source, Value, merged, sources_of
-from evicard.values.operands import fault, is_gap, list_of, number_of, text_of, wrong_type
+from evicard.values.operands import error_citing, is_gap, list_of, number_of, text_of, wrong_type
 from evicard.values.ordering import sort_keys
 from evicard.values.scope import Compiled, Scope
 
@@ -63,7 +63,7 @@ def _within(source: Source, element: Value) -> bool:
     return (source.receipt == own.receipt and source.pointer.startswith(own.pointer + "/")) or source in element.sources
 
 
-@function
+@function(not_drawn=["xs", "each"], conceals=["xs", "each"])
 def count(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     if each is None and type(xs.data) in (list, dict):
         return Value(len(xs.data), xs.sources)
@@ -72,19 +72,19 @@ def count(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     return visit.gives(None if chosen is None else len(chosen))
 
 
-@function
+@function(not_drawn=["each"])
 def where(scope: Scope, xs: Value, each: Compiled) -> Value:
     visit = Visit(scope, xs, each)
     return visit.gives(visit.chosen())
 
 
-@function
+@function()
 def map_(scope: Scope, xs: Value, each: Compiled) -> Value:
     visit = Visit(scope, xs, each)
     return visit.gives(None if visit.absent else list(visit))
 
 
-@function
+@function(not_drawn=["each"])
 def one(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     visit = Visit(scope, xs, each)
     chosen = visit.chosen() if each or visit.absent else visit.elements
@@ -92,7 +92,7 @@ def one(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
         return visit.gives(None)
     if len(chosen) != 1:
         message = f"one() wants exactly one match, and found {len(chosen)} of {len(visit.elements)}"
-        raise fault("not-one", message, xs.sources, "narrow or widen the condition")
+        raise error_citing("not-one", message, xs.sources, "narrow or widen the condition")
     return chosen[0]
 
 
@@ -110,17 +110,17 @@ def _median(numbers: list[Any]) -> Any:
     return middle[0] if len(middle) == 1 else _mean(middle)
 
 
-@function
+@function(not_drawn=["xs", "each"])
 def sum_(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     return _of_numbers(Visit(scope, xs, each), total)
 
 
-@function
+@function(not_drawn=["xs", "each"])
 def mean(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     return _of_numbers(Visit(scope, xs, each), _mean)
 
 
-@function
+@function(not_drawn=["xs", "each"])
 def median(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     return _of_numbers(Visit(scope, xs, each), _median)
 
@@ -131,17 +131,17 @@ def _extreme(visit: Visit, pick: Callable[..., int]) -> Value:
     return visit.gives(results[pick(range(len(results)), key=sort_keys(results).__getitem__)].data)
 
 
-@function
+@function(not_drawn=["xs", "each"])
 def min_(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     return _extreme(Visit(scope, xs, each), min)
 
 
-@function
+@function(not_drawn=["xs", "each"])
 def max_(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     return _extreme(Visit(scope, xs, each), max)
 
 
-@function
+@function(not_drawn=["each", "reverse"])
 def sort(scope: Scope, xs: Value, each: Compiled | None = None, reverse: Value | None = None) -> Value:
     visit = Visit(scope, xs, each)
     if (results := visit.known()) is None:
@@ -152,7 +152,7 @@ def sort(scope: Scope, xs: Value, each: Compiled | None = None, reverse: Value |
     return visit.gives([visit.elements[index] for index in order])
 
 
-@function
+@function(not_drawn=["each"])
 def unique(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     visit = Visit(scope, xs, each)
     if (results := visit.known()) is None:
@@ -163,7 +163,7 @@ def unique(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     return visit.gives(list(first.values()))
 
 
-@function
+@function(not_drawn=["ys"])
 def without(scope: Scope, xs: Value, ys: Value) -> Value:
     kept, unwanted = Visit(scope, xs, None).known(), Visit(scope, ys, None).known()
     if kept is None or unwanted is None:
@@ -172,7 +172,7 @@ def without(scope: Scope, xs: Value, ys: Value) -> Value:
     return Value([element for element in kept if identity(element, scope) not in dropped], sources_of((xs, ys)))
 
 
-@function
+@function(not_drawn=["limit"])
 def join(scope: Scope, xs: Value, sep: Value | None = None, limit: Value | None = None) -> Value:
     visit = Visit(scope, xs, None)
     if visit.absent:
@@ -185,10 +185,15 @@ def join(scope: Scope, xs: Value, sep: Value | None = None, limit: Value | None 
     more = len(visit.elements) - len(shown)
     # What is spelt out is cited piece by piece while that stays short, since its keys tell whether it is private.
     sources = sources_of(shown if 0 < len(shown) <= 32 and not more else [xs, *shown[:32]])
-    return Value(separator.join(texts) + f" (+{more} more)" * bool(more), merged(sources, sep.sources if sep else ()))
+    text = separator.join(texts)
+    if more:
+        note = f"(+{more} more)"
+        scope.wording.add(note)
+        text += f" {note}"
+    return Value(text, merged(sources, sep.sources if sep else ()))
 
 
-@function
+@function(not_drawn=["obj"])
 def entries(scope: Scope, obj: Value) -> Value:
     if obj.data is None:
         return obj

@@ -7,7 +7,7 @@ from evicard.receipts.receipt import Receipt
 from evicard.values.functions.logic import maybe
 from evicard.values.functions.registry import function
 from evicard.values.model import Value
-from evicard.values.operands import describe, fault, list_of, text_of, wrong_type
+from evicard.values.operands import describe, error_citing, list_of, text_of, wrong_type
 from evicard.values.scope import Compiled, Scope
 
 
@@ -18,36 +18,36 @@ def _receipt(r: Value) -> Receipt:
     return r.receipt
 
 
-@function
+@function(not_drawn=["r"])
 def name(scope: Scope, r: Value) -> Value:
     return Value(PurePosixPath(_receipt(r).path).name, r.sources)
 
 
-@function
+@function(not_drawn=["r"])
 def stem(scope: Scope, r: Value) -> Value:
     return Value(PurePosixPath(_receipt(r).path).stem, r.sources)
 
 
-@function
+@function(not_drawn=["r"])
 def sha256(scope: Scope, r: Value) -> Value:
     return Value(_receipt(r).sha256, r.sources)
 
 
-@function
+@function(not_drawn=["r"])
 def size(scope: Scope, r: Value) -> Value:
     return Value(len(_receipt(r).content), r.sources)
 
 
-@function
+@function(not_drawn=["receipts", "each"])
 def chain(scope: Scope, receipts: Value, each: Compiled) -> Value:
     elements = list_of(receipts) or []
     scope.spend(len(elements))
-    links = [*scope.apply(lambda scope: maybe(scope, each), elements[:1]), *scope.apply(each, elements[1:])]
+    links = [*scope.apply(lambda scope: maybe.run(scope, each), elements[:1]), *scope.apply(each, elements[1:])]
     before: Receipt | None = None
     for element, link in zip(elements, links, strict=True):
         named = "" if link.data is None else text_of(link).lower().removeprefix("sha256:")
         if named != (before.sha256 if before else ""):
-            raise fault("broken-chain", _broken(named, before), element.sources, _restore(before))
+            raise error_citing("broken-chain", _broken(named, before), element.sources, _restore(before))
         before = _receipt(element)
     return receipts
 
@@ -63,43 +63,10 @@ def _restore(before: Receipt | None) -> str:
     return f"restore {what}; a correction belongs in a new attempt"
 
 
-@function
+@function(not_drawn=["text", "regex"])
 def match(scope: Scope, text: Value, regex: Value) -> Value:
     from evicard.values import matching
 
     if type(regex.data) is not str:
         raise wrong_type(regex, "a regular expression in quotes")
     return matching.match(text, regex.data)
-
-
-def _report(scope: Scope, reader: str, r: Value) -> Value:
-    """A card may name `tests(r)` many times; the report is read once."""
-    from evicard import reports
-
-    parts = list(r.elements()) if type(r.data) is list and not r.located else [r]
-    if not all(part.located for part in parts):
-        return getattr(reports, reader)(r, scope.attached)  # type: ignore[no-any-return]
-    key = (reader, r.located, *(part.sources[0] for part in parts))
-    if key not in scope.reports:
-        scope.reports[key] = getattr(reports, reader)(r, scope.attached)
-    return scope.reports[key]
-
-
-@function
-def tests(scope: Scope, r: Value) -> Value:
-    return _report(scope, "tests", r)
-
-
-@function
-def coverage(scope: Scope, r: Value) -> Value:
-    return _report(scope, "coverage", r)
-
-
-@function
-def findings(scope: Scope, r: Value) -> Value:
-    return _report(scope, "findings", r)
-
-
-@function
-def benchmarks(scope: Scope, r: Value) -> Value:
-    return _report(scope, "benchmarks", r)

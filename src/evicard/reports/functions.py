@@ -1,0 +1,60 @@
+"""The report functions, and `FUNCTIONS`: the table of everything that an expression may call.
+
+Each function takes a receipt, a part of one, a capture, or a list of those. A file that no reader recognises is an
+error, and what a file does not say is GAP. The readers are imported on first use, to keep them out of start-up.
+"""
+
+from collections.abc import Callable
+
+from evicard.values.functions import CORE_FUNCTIONS
+from evicard.values.functions.registry import Functions, function, table_of
+from evicard.values.model import Value
+from evicard.values.scope import Attached, Scope
+
+
+@function(not_drawn=["r"])
+def tests(scope: Scope, r: Value) -> Value:
+    from evicard.reports.tests import read_tests
+
+    return _noting_reason(scope, _read_once(scope, read_tests, r))
+
+
+@function(not_drawn=["r"])
+def coverage(scope: Scope, r: Value) -> Value:
+    from evicard.reports.coverage import read_coverage
+
+    return _read_once(scope, read_coverage, r)
+
+
+@function(not_drawn=["r"])
+def findings(scope: Scope, r: Value) -> Value:
+    from evicard.reports.findings import read_findings
+
+    return _noting_reason(scope, _read_once(scope, read_findings, r))
+
+
+@function(not_drawn=["r"])
+def benchmarks(scope: Scope, r: Value) -> Value:
+    from evicard.reports.benchmarks import read_benchmarks
+
+    return _read_once(scope, read_benchmarks, r)
+
+
+FUNCTIONS: Functions = {**CORE_FUNCTIONS, **table_of(tests, coverage, findings, benchmarks)}
+
+
+def _read_once(scope: Scope, read: Callable[[Value, Attached], Value], r: Value) -> Value:
+    """A card may name `tests(r)` many times, so the result is kept under the places that `r` was read from."""
+    is_computed_list = type(r.data) is list and not r.located
+    shards = list(r.elements()) if is_computed_list else [r]
+    if not all(shard.located for shard in shards):
+        return read(r, scope.attached)  # Computed data has no place that identifies it.
+    key = (read, r.located, *(shard.sources[0] for shard in shards))
+    if key not in scope.reports:
+        scope.reports[key] = read(r, scope.attached)
+    return scope.reports[key]
+
+
+def _noting_reason(scope: Scope, report: Value) -> Value:
+    scope.wording.add(report.part("reason").data)
+    return report
