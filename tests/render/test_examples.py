@@ -5,7 +5,7 @@ import json
 import pytest
 from support import REPOSITORY, Project
 
-from evicard.definitions.card import BLOCKS
+from evicard.evidence.blocks import BLOCK_TYPES
 
 EXAMPLES = ["release", "model-evaluation", "mutation-matrix", "lineage-batch"]
 
@@ -18,7 +18,7 @@ def test_what_is_committed_is_what_would_be_built(folder, tmp_path):
 
 def test_the_gallery_shows_every_block_beside_its_definition():
     page = (REPOSITORY / "docs/gallery/README.md").read_text("utf-8")
-    for block in BLOCKS:
+    for block in BLOCK_TYPES:
         assert f'<div data-ev-card="{block}">' in page
         assert (REPOSITORY / f"docs/gallery/cards/{block}.toml").read_text("utf-8").strip() in page
 

@@ -22,6 +22,11 @@ def command(kind: Annotated[Kind, typer.Argument(help="Which kind of file.")] = 
     """
     from evicard.definitions.schemas import card_schema, json_schema
     from evicard.definitions.settings import Settings
+    from evicard.evidence.blocks import block_specs
     from evicard.evidence.statement import Predicate
 
-    write_json(card_schema() if kind is Kind.card else json_schema(Settings if kind is Kind.settings else Predicate))
+    write_json(
+        card_schema(block_specs())
+        if kind is Kind.card
+        else json_schema(Settings if kind is Kind.settings else Predicate)
+    )

@@ -1,4 +1,7 @@
-"""A card definition. These types are its schema: loading holds a file to them, and `evicard schema` publishes them."""
+"""A card definition. These types are its schema: loading holds a file to them, and `evicard schema` publishes them.
+
+The keys of each built-in block are declared beside its meaning, in `evidence/blocks/`.
+"""
 
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -6,7 +9,7 @@ from msgspec import Meta, Struct
 
 from evicard.definitions.settings import Table
 
-Typed: TypeAlias = str | int | float | bool
+TextWithHoles: TypeAlias = str | int | float | bool
 """Text with `{{ holes }}`. The schema lets a bare number in, so that the typed-number rule is what refuses it."""
 Limit: TypeAlias = str | int | float
 Format = Literal["json", "jsonl", "csv", "csv-decimal-point", "csv-decimal-comma", "tsv", "toml", "yaml", "xml", "text"]
@@ -16,11 +19,13 @@ Best = Annotated[str, Meta(description="`max` or `min`: which value is marked as
 class ItemSpec(Table, frozen=True):
     """One entry of a block."""
 
-    label: Typed | None = None
-    value: Typed | None = None
-    unit: Typed | None = None
-    verdict: Annotated[Typed, Meta(description="A boolean or a verdict word, drawn with its mark.")] | None = None
-    note: Typed | None = None
+    label: TextWithHoles | None = None
+    value: TextWithHoles | None = None
+    unit: TextWithHoles | None = None
+    verdict: Annotated[TextWithHoles, Meta(description="A boolean or a verdict word, drawn with its mark.")] | None = (
+        None
+    )
+    note: TextWithHoles | None = None
     each: Annotated[str, Meta(description="`name in list`: repeats the item for each element.")] | None = None
 
 
@@ -32,25 +37,6 @@ class BarSpec(ItemSpec, frozen=True):
     at_most: Limit | None = None
 
 
-class AttemptSpec(ItemSpec, frozen=True):
-    """An attempt, which may be PASS only if all its gates are."""
-
-    gates: list[ItemSpec] | None = None
-
-
-class ColumnSpec(ItemSpec, frozen=True):
-    """A table's column."""
-
-    best: Best | None = None
-
-
-class RowSpec(ItemSpec, frozen=True):
-    """A table's row."""
-
-    cells: list[Typed | ItemSpec] | None = None
-    best: Best | None = None
-
-
 class SeriesSpec(ItemSpec, frozen=True):
     """A line through the points of two lists."""
 
@@ -58,82 +44,25 @@ class SeriesSpec(ItemSpec, frozen=True):
     y: str | None = None
 
 
-class OwnItemSpec(BarSpec, frozen=True):
+class CustomItemSpec(BarSpec, frozen=True):
     """An item of a project's own block."""
 
     gates: list[ItemSpec] | None = None
-    cells: list[Typed | ItemSpec] | None = None
+    cells: list[TextWithHoles | ItemSpec] | None = None
 
 
 class BlockSpec(Table, frozen=True, kw_only=True):
+    """The keys that every block has."""
+
     type: str
-    title: Typed | None = None
+    title: TextWithHoles | None = None
 
 
-class ListSpec(BlockSpec, frozen=True):
-    """A grid of figures (`tiles`), or verdicts joined by AND (`gate`)."""
-
-    items: list[ItemSpec]
-
-
-class BarsSpec(BlockSpec, frozen=True):
-    """Values to scale from zero, against a limit or each other."""
-
-    items: list[BarSpec]
-    best: Best | None = None
-
-
-class LineageSpec(BlockSpec, frozen=True):
-    """Attempts in order, the failed ones kept."""
-
-    items: list[AttemptSpec]
-
-
-class ScopeSpec(BlockSpec, frozen=True):
-    """What holds, what does not, and what is GAP, by each item's value."""
-
-    items: list[ItemSpec]
-    yes: Typed = "Holds"
-    no: Typed = "Does not hold"
-
-
-class TableSpec(BlockSpec, frozen=True):
-    """Rows, or a matrix."""
-
-    items: list[RowSpec]
-    columns: list[Typed | ColumnSpec] | None = None
-
-
-class LineSpec(BlockSpec, frozen=True):
-    """Series over a number or a time. A GAP breaks the line."""
-
-    items: list[SeriesSpec]
-    scale: Literal["linear", "log"] = "linear"
-
-
-class NoteSpec(BlockSpec, frozen=True):
-    """A wrapped paragraph."""
-
-    text: Typed
-
-
-class OwnSpec(BlockSpec, frozen=True):
+class CustomSpec(BlockSpec, frozen=True):
     """A block drawn by a file in the project's `templates/`."""
 
-    items: list[OwnItemSpec] | None = None
-    text: Typed | None = None
-
-
-BLOCKS: dict[str, type[BlockSpec]] = {
-    "tiles": ListSpec,
-    "gate": ListSpec,
-    "bars": BarsSpec,
-    "lineage": LineageSpec,
-    "scope": ScopeSpec,
-    "table": TableSpec,
-    "line": LineSpec,
-    "note": NoteSpec,
-}
+    items: list[CustomItemSpec] | None = None
+    text: TextWithHoles | None = None
 
 
 class ReceiptSpec(Table, frozen=True):
@@ -150,18 +79,19 @@ class ReceiptSpec(Table, frozen=True):
 class CardSpec(Table, frozen=True):
     """An evicard card definition. Every string is text with `{{ expression }}` holes."""
 
-    title: Typed | None = None
-    subtitle: Typed | None = None
-    verdict: Typed | None = None
+    title: TextWithHoles | None = None
+    subtitle: TextWithHoles | None = None
+    verdict: TextWithHoles | None = None
     at: (
-        Annotated[Typed, Meta(description="The point in time; else the latest capture, else the latest pin.")] | None
+        Annotated[TextWithHoles, Meta(description="The point in time; else the latest capture, else the latest pin.")]
+        | None
     ) = None
-    caption: Annotated[Typed, Meta(description="Shown under the figure in a post.")] | None = None
+    caption: Annotated[TextWithHoles, Meta(description="Shown under the figure in a post.")] | None = None
     each: Annotated[str, Meta(description="A glob: one card for each match, which `{each}` stands for.")] | None = None
     require: Annotated[list[str], Meta(description="Conditions that the author's wording relies on.")] = []
     literals: Annotated[list[str], Meta(description="Typed phrases that may hold a number.")] = []
     receipts: dict[str, str | ReceiptSpec] = {}
-    values: Annotated[dict[str, Typed], Meta(description="Names for this card and for posts.")] = {}
+    values: Annotated[dict[str, TextWithHoles], Meta(description="Names for this card and for posts.")] = {}
     block: list[dict[str, Any]] = []
 
 

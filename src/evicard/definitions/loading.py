@@ -2,14 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import msgspec
 
 from evicard.base.files import Root
 from evicard.base.findings import UsageError, did_you_mean
-from evicard.definitions.card import BLOCKS, BlockSpec, CardSpec, Definition, OwnSpec
+from evicard.definitions.card import BlockSpec, CardSpec, Definition
 from evicard.definitions.lines import KeyPath, line_of
 from evicard.definitions.mistakes import explain
 from evicard.definitions.settings import Settings
@@ -53,24 +53,24 @@ def load_settings(root: Root) -> tuple[Settings, str]:
     return _convert(data, Settings, "settings", SETTINGS_FILE, source), source
 
 
-def load_definition(root: Root, path: str, own_blocks: Collection[str]) -> Definition:
+def load_definition(root: Root, path: str, specs: Mapping[str, type[BlockSpec]]) -> Definition:
     source = root.read_text(path)
     # As a hole, a typed 0.80 keeps its digits and never passes through a float.
     document = _parse(source, path, "definition", lambda token: "{{ " + token + " }}")
-    return definition_of(path.removeprefix("cards/")[: -len(".toml")], path, source, document, own_blocks)
+    return definition_of(path.removeprefix("cards/")[: -len(".toml")], path, source, document, specs)
 
 
 def definition_of(
-    name: str, path: str, source: str, document: dict[str, Any], own_blocks: Collection[str] | None
+    name: str, path: str, source: str, document: dict[str, Any], specs: Mapping[str, type[BlockSpec]]
 ) -> Definition:
-    """`own_blocks` are the project's templates; None takes any block type, for a reader who has no templates."""
+    """`specs` has the keys of every block type that the definition may use."""
     card = _convert(document, CardSpec, "definition", path, source)
     blocks: list[BlockSpec] = []
     for index, block in enumerate(card.block):
         kind = block.get("type")
-        if not isinstance(kind, str) or (kind not in BLOCKS and own_blocks is not None and kind not in own_blocks):
+        if not isinstance(kind, str) or kind not in specs:
             message = f"there is no block type '{kind}'" if kind else "a block has no type"
-            fix = did_you_mean(str(kind), [*BLOCKS, *(own_blocks or ())], "the types")
+            fix = did_you_mean(str(kind), specs, "the types")
             raise UsageError("definition", message, path, line_of(source, ("block", index, "type")), fix)
-        blocks.append(_convert(block, BLOCKS.get(kind, OwnSpec), "definition", path, source, ("block", index)))
+        blocks.append(_convert(block, specs[kind], "definition", path, source, ("block", index)))
     return Definition(name, path, source, document, card, blocks)

@@ -1,10 +1,11 @@
 """The JSON Schemas that editors use, made from the same types that loading checks."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
 
-from evicard.definitions.card import BLOCKS, CardSpec, OwnSpec
+from evicard.definitions.card import BlockSpec, CardSpec, CustomSpec
 
 
 def json_schema(root: type, *others: type) -> dict[str, Any]:
@@ -12,13 +13,15 @@ def json_schema(root: type, *others: type) -> dict[str, Any]:
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **parts.pop(root.__name__), "$defs": parts}
 
 
-def card_schema() -> dict[str, Any]:
-    schema = json_schema(CardSpec, OwnSpec, *BLOCKS.values())
-    choices = [({"const": name}, spec) for name, spec in BLOCKS.items()] + [({"not": {"enum": [*BLOCKS]}}, OwnSpec)]
+def card_schema(built_in: Mapping[str, type[BlockSpec]]) -> dict[str, Any]:
+    schema = json_schema(CardSpec, CustomSpec, *built_in.values())
+    choices = [({"const": name}, spec) for name, spec in built_in.items()] + [
+        ({"not": {"enum": [*built_in]}}, CustomSpec)
+    ]
     schema["properties"]["block"]["items"] = {
         "type": "object",
         "required": ["type"],
-        "properties": {"type": {"type": "string", "examples": [*BLOCKS]}},
+        "properties": {"type": {"type": "string", "examples": [*built_in]}},
         "allOf": [
             {"if": {"properties": {"type": test}}, "then": {"$ref": f"#/$defs/{spec.__name__}"}}
             for test, spec in choices

@@ -1,44 +1,80 @@
-"""A card after evaluation: all that it says, and nothing of how it is drawn. Templates get these."""
+"""A card after evaluation: all that it says, and nothing of how it is drawn. Templates get these objects.
+
+The header and the blocks are also stored in the evidence file (see `drawing.py`), so that a reader can draw the card
+again. A field that is added to `Item` or `Block` is therefore published, and must hold no more than the picture shows.
+"""
+
+from collections.abc import Iterator
 
 from msgspec import Struct
 
-from evicard.definitions.card import BLOCKS
 from evicard.evidence.statement import Claim, PointInTime
 from evicard.values.model import Kind, Number, Value
 
 
-class CardText(Struct, gc=False):
-    """One text of a card."""
+class CardText:
+    """One text of a card: a value that was read from a receipt, or words that the author wrote."""
 
-    text: str
-    claim: int | None = None
-    """Its index among the evidence file's values; None for text that was typed."""
-    kind: Kind | None = None
-    """Set for a verdict, which is drawn with its mark."""
-    number: Number | None = None
-    gap: bool = False
-    _value: Value | None = None
+    __slots__ = ("_value", "claim", "gap", "kind", "number", "text")
+
+    def __init__(self, text: str, claim: int | None = None, value: Value | None = None) -> None:
+        self.text = text
+        self.claim = claim
+        """Its index among the evidence file's values; None for the author's own words."""
+        self.kind: Kind | None = None
+        """Set for a verdict, which is drawn with its mark."""
+        self.number: Number | None = None
+        """The exact number behind the text. Built-in blocks may only ask whether it is None: a card that is drawn
+        again from its evidence file does not have the digits that rounding hid."""
+        self.gap = False
+        self._value = value  # The underscore keeps a project's templates away from the receipt behind it.
 
     def __str__(self) -> str:
         return self.text
+
+
+def value_of(text: CardText) -> Value:
+    """The evaluated value behind a text, with its sources."""
+    return text._value or Value(text.text)
 
 
 class Point(Struct, gc=False):
     x: float
     """A number, or for a time the seconds since 1970."""
     y: float | None
+    """None for a GAP."""
 
 
-class Series(Struct):
-    points: list[Point]
-    offset: int | None
-    """For times, the UTC offset in seconds in which to label them; None for numbers."""
-    summary: str
-    zone: str = ""
-    """That offset as ISO 8601 writes it; empty for times that have none."""
+class Series:
+    """The points that a chart draws for one item."""
+
+    __slots__ = ("hides_x", "hides_y", "offset", "points", "summary", "zone")
+
+    def __init__(self, points: list[Point], summary: str, offset: int | None = None, zone: str = "") -> None:
+        self.points = points
+        self.summary = summary
+        """The series in words, for the card's description."""
+        self.offset = offset
+        """For times, the UTC offset in seconds in which to label them; None for numbers."""
+        self.zone = zone
+        """That offset as ISO 8601 writes it; empty for times that have none."""
+        self.hides_x = self.hides_y = False
+        """Whether the evidence file lists the x, or the y, with fewer digits than the points have."""
 
 
-class Item(Struct):
+class BarProportions(Struct, omit_defaults=True, gc=False):
+    """Where the parts of a bar stand, from 0 at the left end of the room for bars to 1 at the right end."""
+
+    zero: float = 0
+    end: float = 0
+    sign: int = 0
+    """The sign of the value, so that a value too small for its scale still gets a sliver. 0 draws no bar."""
+    track: float = 1
+    """The end of the track, which a value or a limit beyond `max` overshoots."""
+    limits: list[float] = []
+
+
+class Item(Struct, omit_defaults=True):
     label: CardText | None = None
     value: CardText | None = None
     unit: CardText | None = None
@@ -50,6 +86,7 @@ class Item(Struct):
     x: CardText | None = None
     y: CardText | None = None
     series: Series | None = None
+    bar: BarProportions | None = None
     gates: "list[Item] | None" = None
     cells: "list[Item] | None" = None
     best: str | None = None
@@ -59,7 +96,7 @@ class Item(Struct):
     """In a scope block, the group that the item falls in."""
 
 
-class Block(Struct):
+class Block(Struct, omit_defaults=True):
     type: str
     title: CardText | None = None
     items: list[Item] = []
@@ -71,10 +108,16 @@ class Block(Struct):
     best: str | None = None
     scale: str = "linear"
 
-    @property
-    def is_empty(self) -> bool:
-        """Such a block is left out, so that an empty list of failures, say, leaves no heading behind."""
-        return self.type in BLOCKS and not (self.items or self.result or (self.text and self.text.text))
+
+def texts_in(holder: Block | Item) -> Iterator[CardText]:
+    """Every text of a block or an item, and of the items in it."""
+    for key in holder.__struct_fields__:
+        member = getattr(holder, key)
+        if type(member) is CardText:
+            yield member
+        elif type(member) is list:
+            for item in member:
+                yield from texts_in(item)
 
 
 class Card(Struct):
@@ -82,7 +125,11 @@ class Card(Struct):
     header: dict[str, CardText]
     """Those of `title`, `subtitle`, `verdict`, `at` and `caption` that the definition sets."""
     blocks: list[Block]
+    """The blocks that have something to draw."""
     claims: list[Claim]
     named: dict[str, Claim]
+    """The claims that a post can cite by name: those of the header and of `[values]`."""
     verdict_words: dict[str, Kind]
     point_in_time: PointInTime
+    wording: set[str] = set()
+    """The sentences that evicard itself put into values, such as a report's `reason`. A release may reword them."""

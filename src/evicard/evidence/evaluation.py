@@ -1,15 +1,17 @@
-"""A plan and its receipts to a card. Every text that was read is listed as a claim, with its sources."""
+"""Evaluates a plan against its receipts. Every text that was read is listed as a claim, with its sources."""
+
+from functools import partial
 
 from evicard.base import limits
 from evicard.base.findings import EvicardError, UsageError, excerpt
 from evicard.base.text import printable
-from evicard.evidence import meaning, series
+from evicard.evidence.blocks.base import BlockContext, BlockType, ItemContext
 from evicard.evidence.card import Block, Card, CardText, Item
-from evicard.evidence.ledger import ClaimRecorder
-from evicard.evidence.moment import point_in_time
-from evicard.evidence.plan import BlockPlan, Field, ItemPlan, Plan
+from evicard.evidence.plan import LIST_KEYS, BlockPlan, Field, ItemPlan, Plan
+from evicard.evidence.point_in_time import point_in_time
 from evicard.evidence.privacy import cut_pointers
-from evicard.evidence.requirements import unmet
+from evicard.evidence.recorder import ClaimRecorder
+from evicard.evidence.requirements import enforce_requirements
 from evicard.receipts.receipt import Receipt
 from evicard.values.model import Value
 from evicard.values.operands import error_citing, list_of, text_of
@@ -21,9 +23,10 @@ def evaluate(plan: Plan, name: str, scope: Scope, receipts: list[Receipt]) -> Ca
     steps = scope.steps
     card = _Evaluation(plan, scope).card(name, receipts)
     if scope.guards.learn_limits():
+        # A figure may have been rounded before its limit was met. The second pass rounds it knowing the limit.
         scope.steps = steps
-        for field in plan.values:
-            del scope[str(field.keys[1])]
+        for value_name in plan.values:
+            del scope[value_name]
         card = _Evaluation(plan, scope).card(name, receipts)
     if scope.redacted:
         cut_pointers(card.claims, set(scope.redacted).__contains__)
@@ -31,121 +34,139 @@ def evaluate(plan: Plan, name: str, scope: Scope, receipts: list[Receipt]) -> Ca
 
 
 class _Evaluation:
+    """One pass over a plan. On the paths that every value takes, `try` is used where a `with` would cost more."""
+
     def __init__(self, plan: Plan, scope: Scope) -> None:
         self._plan, self._scope = plan, scope
-        self._ledger = ClaimRecorder(scope)
-        self._items = self._characters = 0
+        self._recorder = ClaimRecorder(scope)
+        self._item_count = self._character_count = 0
 
     def card(self, name: str, receipts: list[Receipt]) -> Card:
-        plan, claims = self._plan, self._ledger.claims
-        values = self._values() if plan.values else {}
-        header = {field.key: self._piece(field, field.key, None) for field in plan.header}
-        blocks = [self._block(block, f"block{at}", header.get("verdict")) for at, block in enumerate(plan.blocks, 1)]
+        plan, scope, claims = self._plan, self._scope, self._recorder.claims
+        values = self._named_values() if plan.values else {}
+        header = {field.key: self._text(field, field.key, None) for field in plan.header}
+        blocks = []
+        for number, block_plan in enumerate(plan.blocks, 1):
+            block = self._block(block_plan, f"block{number}", header.get("verdict"))
+            if not block_plan.meaning.is_empty(block):
+                blocks.append(block)
         if plan.require:
-            unmet(plan, self._scope)
-        named = {key: claims[piece.claim] for key, piece in (header | values).items() if piece.claim is not None}
+            enforce_requirements(plan, scope)
+        named = {key: claims[text.claim] for key, text in (header | values).items() if text.claim is not None}
         try:
-            moment = point_in_time(header.get("at"), receipts)
+            time = point_in_time(header.get("at"), receipts)
         except EvicardError as error:
-            raise error.at(plan.definition.path, plan.line(("at",))) from None
-        return Card(name, header, blocks, claims, named, self._scope.verdicts.used, moment)
+            raise plan.located(error, ("at",)) from None
+        return Card(name, header, blocks, claims, named, scope.verdicts.used, time, scope.wording)
 
-    def _values(self) -> dict[str, CardText]:
-        fields = {str(field.keys[1]): field for field in self._plan.values}
-        self._scope.pending = {name: lambda _, field=field: self._read(field) for name, field in fields.items()}  # type: ignore[misc]
-        pieces = {}
+    def _named_values(self) -> dict[str, CardText]:
+        """Evaluates `[values]`, and records all but the `_helpers`."""
+        fields = self._plan.values
+        self._scope.pending = {name: partial(self._evaluate, field) for name, field in fields.items()}
+        texts = {}
         for name, field in fields.items():
-            with self._plan.at(field.keys):
+            with self._plan.errors_at(field.keys):
                 value = self._scope[name]
                 if not name.startswith("_"):
-                    pieces[name] = self._ledger.enter(value, f"values.{name}", field.text.source, None)
-        return pieces
+                    texts[name] = self._recorder.record(value, f"values.{name}", field.text.source, None)
+        return texts
 
-    def _read(self, field: Field) -> Value:
-        with self._plan.at(field.keys):
+    def _evaluate(self, field: Field, scope: Scope) -> Value:
+        with self._plan.errors_at(field.keys):
             try:
-                return field.text(self._scope)
+                return field.text(scope)
             except RecursionError:
                 raise UsageError("limit", "the values are nested too deeply") from None
 
-    def _piece(self, field: Field, id: str, label: str | None) -> CardText:
+    def _text(self, field: Field, id: str, label: str | None) -> CardText:
         try:
-            if not field.published:
-                piece = CardText(printable(field.text.source))
-            elif field.key in ("x", "y"):
-                return CardText("", _value=field.text(self._scope))
+            if not field.text.holes:
+                text = CardText(printable(field.text.source))
+            elif field.key in LIST_KEYS:
+                return CardText("", value=field.text(self._scope))  # The block records what it draws of the list.
             else:
                 value = field.text(self._scope)
                 if field.key == "verdict":
                     value = Value(self._scope.verdicts.read(value), value.sources)
-                piece = self._ledger.enter(value, id, field.text.source, label)
-            self._characters += len(piece.text)
-            if self._characters > limits.CARD_TEXT:
+                text = self._recorder.record(value, id, field.text.source, label)
+            self._character_count += len(text.text)
+            if self._character_count > limits.CARD_TEXT:
                 raise UsageError("limit", f"the card's text is past the limit of {limits.CARD_TEXT:,} characters")
         except EvicardError as error:
-            raise error.at(self._plan.definition.path, self._plan.line(field.keys)) from None
-        return piece
+            raise self._plan.located(error, field.keys) from None
+        return text
 
     def _best(self, field: Field) -> str:
-        best = text_of(self._read(field)).lower()
+        best = text_of(self._evaluate(field, self._scope)).lower()
         if best not in ("max", "min"):
             raise self._plan.mistake(field.keys, f"best is {excerpt(best)}", 'write best = "max" or "min"')
         return best
 
-    def _block(self, plan: BlockPlan, id: str, verdict: CardText | None) -> Block:
-        block = Block(plan.spec.type, scale=getattr(plan.spec, "scale", "linear"))
+    def _block(self, plan: BlockPlan, id: str, card_verdict: CardText | None) -> Block:
+        block = Block(plan.type, **plan.options)
         for field in plan.fields:
-            setattr(block, field.key, self._piece(field, f"{id}.{field.key}", None))
-        for key, plans in plan.lists.items():
-            setattr(block, key, self._list(plans, f"{id}.{key[:-1]}", None))
+            setattr(block, field.key, self._text(field, f"{id}.{field.key}", None))
+        for key, item_plans in plan.lists.items():
+            meaning = plan.meaning if key == "items" else None
+            setattr(block, key, self._items(item_plans, _id_stem(id, key), None, meaning))
         if plan.best:
             block.best = self._best(plan.best)
-        if settle := meaning.BLOCKS.get(block.type):
-            with self._plan.at(plan.keys):
-                settle(block, id, verdict, self._ledger)
+        try:
+            plan.meaning.finish_block(block, BlockContext(id, card_verdict, self._recorder))
+        except EvicardError as error:
+            raise self._plan.located(error, plan.keys) from None
         return block
 
-    def _list(self, plans: list[ItemPlan], id: str, within: str | None) -> list[Item]:
+    def _items(
+        self, plans: list[ItemPlan], id_stem: str, outer_label: str | None, meaning: BlockType | None
+    ) -> list[Item]:
+        """`meaning` is given for a block's own `items`, and not for its columns or the items inside an item."""
         items: list[Item] = []
         for plan in plans:
             if plan.each is None:
-                items.append(self._item(plan, f"{id}{len(items) + 1}", within))
+                items.append(self._item(plan, f"{id_stem}{len(items) + 1}", outer_label, meaning))
                 continue
             name, field = plan.each
-            with self._plan.at(field.keys):
-                whole = field.text(self._scope)
-                if (elements := list_of(whole)) is None:
-                    fix = "leave unknown elements out on purpose, with where(xs, known(it.key))"
-                    raise error_citing("type", "the list to repeat over is GAP", whole.sources, fix)
-            hidden = self._scope.get(name)
-            for self._scope[name] in elements:
-                items.append(self._item(plan, f"{id}{len(items) + 1}", within))
-            if hidden is not None:
-                self._scope[name] = hidden
+            shadowed = self._scope.get(name)
+            for element in self._elements(field):
+                self._scope[name] = element
+                items.append(self._item(plan, f"{id_stem}{len(items) + 1}", outer_label, meaning))
+            if shadowed is not None:
+                self._scope[name] = shadowed
         return items
 
-    def _item(self, plan: ItemPlan, id: str, within: str | None) -> Item:
-        self._items += 1
-        if self._items > limits.CARD_ITEMS:
+    def _elements(self, field: Field) -> list[Value]:
+        """The list of an `each`."""
+        with self._plan.errors_at(field.keys):
+            value = field.text(self._scope)
+            if (elements := list_of(value)) is None:
+                fix = "leave unknown elements out on purpose, with where(xs, known(it.key))"
+                raise error_citing("type", "the list to repeat over is GAP", value.sources, fix)
+        return elements
+
+    def _item(self, plan: ItemPlan, id: str, outer_label: str | None, meaning: BlockType | None) -> Item:
+        self._item_count += 1
+        if self._item_count > limits.CARD_ITEMS:
             message = f"the card is past the limit of {limits.CARD_ITEMS:,} items"
-            raise UsageError(
-                "limit", message, self._plan.definition.path, self._plan.line(plan.keys), "show a slice, as xs[:20]"
-            )
-        item, label = Item(), within
+            raise self._plan.located(UsageError("limit", message, fix="show a slice, as xs[:20]"), plan.keys)
+        item, label = Item(), outer_label
         for field in plan.fields:
-            piece = self._piece(field, f"{id}.{field.key}", label)
-            setattr(item, field.key, piece)
+            text = self._text(field, f"{id}.{field.key}", label)
+            setattr(item, field.key, text)
             if field.key == "label":
-                label = f"{within}, {piece.text}" if within else piece.text
-        for key, plans in plan.lists.items():
-            setattr(item, key, self._list(plans, f"{id}.{key[:-1]}", label))
+                label = f"{outer_label}, {text.text}" if outer_label else text.text
+        for key, item_plans in plan.lists.items():
+            setattr(item, key, self._items(item_plans, _id_stem(id, key), label, None))
         if plan.best:
             item.best = self._best(plan.best)
-        if item.at_least or item.at_most or item.max or item.gates is not None or item.x or item.y:
-            with self._plan.at(plan.keys):
-                meaning.settle_item(item, id, label, self._ledger)
-                if item.x or item.y:
-                    series.settle(
-                        item, id, label, {field.key: field.text.source for field in plan.fields}, self._ledger
-                    )
+        if meaning:
+            try:
+                meaning.finish_item(item, ItemContext(id, label, plan.expressions, self._recorder))
+            except EvicardError as error:
+                raise self._plan.located(error, plan.keys) from None
         return item
+
+
+def _id_stem(owner: str, key: str) -> str:
+    """`block1.item` for the `items` of `block1`. Each item's number follows it."""
+    return f"{owner}.{key.removesuffix('s')}"

@@ -1,4 +1,4 @@
-"""A definition compiled once, for any number of cards: expressions checked, and typed numbers found."""
+"""A definition compiled once, for any number of cards: its expressions checked, and hard-coded numbers found."""
 
 import re
 from collections.abc import Iterator
@@ -9,8 +9,11 @@ from msgspec import Struct
 
 from evicard.base.findings import EvicardError, Finding, UsageError, excerpt
 from evicard.base.text import printable
-from evicard.definitions.card import BlockSpec, Definition, ItemSpec, Typed
+from evicard.definitions.card import BlockSpec, Definition, ItemSpec, TextWithHoles
 from evicard.definitions.lines import KeyPath, line_of
+from evicard.evidence.blocks import block_type
+from evicard.evidence.blocks.base import BlockType
+from evicard.evidence.card import Block, CardText, Item
 from evicard.evidence.hard_coded import typed_in
 from evicard.reports.functions import FUNCTIONS
 from evicard.values.model import Kind
@@ -18,48 +21,70 @@ from evicard.values.text import Text
 
 HEADER = ("title", "subtitle", "verdict", "at", "caption")
 LIMITS = ("max", "at_least", "at_most")
-_ITEM = ("label", "value", "unit", "verdict", "note", *LIMITS, "x", "y")
+LIST_KEYS = ("x", "y")
+"""Keys whose value is a list, of which the block decides what to draw and to publish."""
+_MAY_BE_HARD_CODED = (*LIMITS, "each", "best")
+_ONE_EXPRESSION = ("require", "each", *LIST_KEYS)
+_RESULTS = ("value", "verdict", *LIST_KEYS)
+"""Keys that state a result, and so may hold no digit or verdict word of the author's at all."""
 _KEYWORDS = ("true", "false", "none", "True", "False", "None", "not")
 _NUMBER = re.compile(r"\s*-?\d+(\.\d+)?\s*")
 _EACH = re.compile(r"\s*(\w+)\s+in\s+(.+)", re.DOTALL)
 
 
+def _keys_holding_text(holder: type) -> frozenset[str]:
+    return frozenset(key for key, kind in holder.__annotations__.items() if kind == CardText | None)
+
+
+_BLOCK_TEXTS, _ITEM_TEXTS = _keys_holding_text(Block), _keys_holding_text(Item)
+
+
 class Field(Struct):
+    """One compiled string of the definition."""
+
     key: str
     keys: KeyPath
+    """Where it stands in the definition."""
     text: Text
-    published: bool
-    """Whether it is listed in the evidence file, as anything read from a receipt and any limit is."""
 
 
 class ItemPlan(Struct):
     keys: KeyPath
     fields: list[Field]
+    expressions: dict[str, str]
+    """The source of each field, by its key."""
     lists: dict[str, list["ItemPlan"]] = {}
-    """`gates` and `cells`."""
+    """The items inside it, such as `gates` and `cells`."""
     each: tuple[str, Field] | None = None
+    """The loop's name and its list."""
     best: Field | None = None
 
 
 class BlockPlan(Struct):
-    spec: BlockSpec
+    type: str
+    meaning: BlockType
     keys: KeyPath
     fields: list[Field]
     lists: dict[str, list[ItemPlan]]
-    """`columns` and `items`."""
+    """Its lists of items, such as `columns` and `items`."""
     best: Field | None
+    options: dict[str, Any]
+    """The keys that are plain settings, such as `scale`, which the block gets as they are."""
 
 
 class Plan:
     def __init__(self, definition: Definition, words: dict[str, Kind]) -> None:
+        """`words` are the project's verdict words."""
         self.definition, self.words = definition, words
         self.findings: list[Finding] = []
-        self._all: list[Field] = []
+        """The numbers and verdicts that are hard-coded in the definition."""
+        self._all_fields: list[Field] = []
         card = definition.card
         self.literals = [printable(phrase) for phrase in card.literals if phrase]
-        names = self._names()
-        self.values = [self._field("value", ("values", name), text, names) for name, text in card.values.items()]
-        self.header = self._fields(card, HEADER, (), names)
+        names = self._declared_names()
+        self.values = {name: self._field("value", ("values", name), text, names) for name, text in card.values.items()}
+        header = {key: getattr(card, key) for key in HEADER}
+        self.header = [self._field(key, (key,), text, names) for key, text in header.items() if text is not None]
         self.require = [self._field("require", ("require", at), text, names) for at, text in enumerate(card.require)]
         self.blocks = [self._block(spec, ("block", at), names) for at, spec in enumerate(definition.blocks)]
 
@@ -68,27 +93,46 @@ class Plan:
 
     def field_of(self, source: str) -> Field | None:
         """The first field that was written as `source`."""
-        return next((field for field in self._all if source in (field.text.source, printable(field.text.source))), None)
+        for field in self._all_fields:
+            if source in (field.text.source, printable(field.text.source)):
+                return field
+        return None
+
+    def unused_helpers(self) -> set[str]:
+        """The `_helper` values that nothing else reads, directly or through another helper."""
+        unused = {name for name in self.values if name.startswith("_")}
+        helpers = {self.values[name].keys for name in unused}
+        readers = [field for field in self._all_fields if field.keys not in helpers]
+        while readers:
+            read = unused & readers.pop().text.names
+            unused -= read
+            readers += [self.values[name] for name in read]
+        return unused
 
     @contextmanager
-    def at(self, keys: KeyPath) -> Iterator[None]:
+    def errors_at(self, keys: KeyPath) -> Iterator[None]:
         """Errors raised inside name this place in the definition."""
         try:
             yield
         except EvicardError as error:
-            raise error.at(self.definition.path, self.line(keys)) from None
+            raise self.located(error, keys) from None
+
+    def located(self, error: EvicardError, keys: KeyPath) -> EvicardError:
+        return error.at(self.definition.path, self.line(keys))
 
     def mistake(self, keys: KeyPath, message: str, fix: str) -> UsageError:
         return UsageError("definition", message, self.definition.path, self.line(keys) or 1, fix)
 
-    def _names(self) -> set[str]:
-        card, names = self.definition.card, set[str]()
+    def _declared_names(self) -> set[str]:
+        """The names of the receipts and the values, each checked."""
+        card = self.definition.card
         if not card.receipts:
             raise self.mistake((), "the definition names no receipt", 'add [receipts] with r = "receipts/NAME.json"')
         if self.definition.blocks and card.title is None:
             raise self.mistake((), "the card has no title", 'add title = "..." at the top of the file')
-        for table, keys in (("receipts", card.receipts), ("values", card.values)):
-            for name in keys:
+        names: set[str] = set()
+        for table, entries in (("receipts", card.receipts), ("values", card.values)):
+            for name in entries:
                 self._check_name(name, (table, name), ("it", *_KEYWORDS))
                 if name in names:
                     raise self.mistake((table, name), f"the name '{name}' is already in use", "rename one of them")
@@ -100,66 +144,92 @@ class Plan:
             fix = "use letters, digits and _, as in unit_tests"
             raise self.mistake(keys, f"'{name}' cannot be used as a name", fix)
 
-    def _field(self, key: str, keys: KeyPath, given: Typed, names: set[str]) -> Field:
-        free = key in (*LIMITS, "each", "best")
-        source = given if isinstance(given, str) else "{{ " + str(given).lower() + " }}"
-        source = "{{ " + source + " }}" if key in LIMITS and _NUMBER.fullmatch(source) else source
-        with self.at(keys):
-            text = Text(source, names, FUNCTIONS, traced=not free)
-        if key in ("require", "x", "y", "each") and (text.holes != 1 or "".join(text.typed).strip()):
+    def _field(self, key: str, keys: KeyPath, given: TextWithHoles, names: set[str]) -> Field:
+        if not isinstance(given, str):
+            source = "{{ " + str(given).lower() + " }}"
+        elif key in LIMITS and _NUMBER.fullmatch(given):
+            source = "{{ " + given + " }}"
+        else:
+            source = given
+        with self.errors_at(keys):
+            text = Text(source, names, FUNCTIONS, traced=key not in _MAY_BE_HARD_CODED)
+        if key in _ONE_EXPRESSION and (text.holes != 1 or "".join(text.typed).strip()):
             raise self.mistake(keys, f"'{key}' takes exactly one expression", 'write it as "{{ ... }}"')
-        if not free and key != "require":
-            self._find_typed(key, keys, text)
-        self._all.append(Field(key, keys, text, bool(text.holes)))
-        return self._all[-1]
+        if key not in _MAY_BE_HARD_CODED and key != "require":
+            self._find_hard_coded(key, keys, text)
+        field = Field(key, keys, text)
+        self._all_fields.append(field)
+        return field
 
-    def _find_typed(self, key: str, keys: KeyPath, text: Text) -> None:
-        strict = key in ("value", "verdict", "x", "y") or (key == "at" and text.source not in self.literals)
-        typed = sorted(set(typed_in(text, strict, self.literals, self.words)))
+    def _find_hard_coded(self, key: str, keys: KeyPath, text: Text) -> None:
+        strict = key in _RESULTS or (key == "at" and text.source not in self.literals)
+        found = sorted(set(typed_in(text, strict, self.literals, self.words)))
         if key == "verdict" and not text.holes:
-            typed = [text.source]
-        if typed:
-            message = f"{', '.join(map(excerpt, typed))} is typed into {excerpt(text.source)}, not read from a receipt"
-            fix = "read it with {{ receipt.key }}"
-            if not strict:
-                fix += f', or if it claims nothing, list it or its phrase: literals = ["{typed[0]}"]'
-            self.findings.append(Finding("typed-number", message, self.definition.path, self.line(keys), fix))
-
-    def _fields(self, spec: Any, wanted: tuple[str, ...], keys: KeyPath, names: set[str]) -> list[Field]:
-        given = {key: getattr(spec, key, None) for key in wanted}
-        return [self._field(key, (*keys, key), text, names) for key, text in given.items() if text is not None]
-
-    def _lists(self, spec: Any, wanted: tuple[str, ...], keys: KeyPath, names: set[str]) -> dict[str, list[ItemPlan]]:
-        given = {key: getattr(spec, key, None) for key in wanted}
-        return {
-            key: [self._item(item, (*keys, key, at), names) for at, item in enumerate(items)]
-            for key, items in given.items()
-            if items is not None
-        }
-
-    def _best(self, spec: Any, keys: KeyPath, names: set[str]) -> Field | None:
-        return next(iter(self._fields(spec, ("best",), keys, names)), None)
+            found = [text.source]
+        if not found:
+            return
+        message = f"{', '.join(map(excerpt, found))} is typed into {excerpt(text.source)}, not read from a receipt"
+        fix = "read it with {{ receipt.key }}"
+        if not strict:
+            fix += f', or if it claims nothing, list it or its phrase: literals = ["{found[0]}"]'
+        self.findings.append(Finding("typed-number", message, self.definition.path, self.line(keys), fix))
 
     def _block(self, spec: BlockSpec, keys: KeyPath, names: set[str]) -> BlockPlan:
-        fields = self._fields(spec, ("title", "text", "yes", "no"), keys, names)
-        return BlockPlan(
-            spec, keys, fields, self._lists(spec, ("columns", "items"), keys, names), self._best(spec, keys, names)
-        )
+        block = BlockPlan(spec.type, block_type(spec.type), keys, [], {}, None, {})
+        for key, given in _given_keys(spec):
+            if key in _BLOCK_TEXTS:
+                block.fields.append(self._field(key, (*keys, key), given, names))
+            elif key == "best":
+                block.best = self._field(key, (*keys, key), given, names)
+            elif isinstance(given, list):
+                block.lists[key] = self._items(given, (*keys, key), names)
+            elif key != "type":
+                block.options[key] = given
+        return block
 
-    def _item(self, spec: ItemSpec | Typed, keys: KeyPath, names: set[str]) -> ItemPlan:
-        if not isinstance(spec, ItemSpec):
-            # A plain cell is often a name such as p95, so it is held to the rule for labels.
-            field = self._field("label", keys, spec, names)
-            field.key = "value" if keys[-2] == "cells" else "label"
-            return ItemPlan(keys, [field])
-        each = None
+    def _items(self, specs: list[ItemSpec | TextWithHoles], keys: KeyPath, names: set[str]) -> list[ItemPlan]:
+        return [
+            self._item(spec, (*keys, at), names)
+            if isinstance(spec, ItemSpec)
+            else self._plain_item(spec, (*keys, at), names)
+            for at, spec in enumerate(specs)
+        ]
+
+    def _plain_item(self, text: TextWithHoles, keys: KeyPath, names: set[str]) -> ItemPlan:
+        """A cell or a heading that is given as a string. It is often a name such as p95, so it is judged as a label."""
+        field = self._field("label", keys, text, names)
+        if keys[-2] == "cells":
+            field.key = "value"
+        return ItemPlan(keys, [field], {field.key: field.text.source})
+
+    def _item(self, spec: ItemSpec, keys: KeyPath, names: set[str]) -> ItemPlan:
+        item = ItemPlan(keys, [], {})
         if spec.each is not None:
-            if not (found := _EACH.fullmatch(spec.each)) or "{{" in spec.each:
-                raise self.mistake(
-                    (*keys, "each"), f"cannot read each = {excerpt(spec.each)}", 'write "name in list", without braces'
-                )
-            self._check_name(found[1], (*keys, "each"))
-            each = found[1], self._field("each", (*keys, "each"), "{{ " + found[2] + " }}", names)
-            names = {*names, found[1]}
-        fields, lists = self._fields(spec, _ITEM, keys, names), self._lists(spec, ("gates", "cells"), keys, names)
-        return ItemPlan(keys, fields, lists, each, self._best(spec, keys, names))
+            item.each = self._loop(spec.each, (*keys, "each"), names)
+            names = {*names, item.each[0]}
+        for key, given in _given_keys(spec):
+            if key in _ITEM_TEXTS:
+                item.fields.append(self._field(key, (*keys, key), given, names))
+            elif key == "best":
+                item.best = self._field(key, (*keys, key), given, names)
+            elif isinstance(given, list):
+                item.lists[key] = self._items(given, (*keys, key), names)
+            elif key != "each":
+                raise TypeError(f"{type(spec).__name__} has the key '{key}', for which Item has no field")
+        item.expressions = {field.key: field.text.source for field in item.fields}
+        return item
+
+    def _loop(self, each: str, keys: KeyPath, names: set[str]) -> tuple[str, Field]:
+        found = _EACH.fullmatch(each)
+        if not found or "{{" in each:
+            raise self.mistake(keys, f"cannot read each = {excerpt(each)}", 'write "name in list", without braces')
+        name, expression = found.groups()
+        self._check_name(name, keys)
+        return name, self._field("each", keys, "{{ " + expression + " }}", names)
+
+
+def _given_keys(spec: BlockSpec | ItemSpec) -> Iterator[tuple[str, Any]]:
+    """The keys that are set, in the order in which the spec declares them. The claims follow that order."""
+    for key in spec.__struct_fields__:
+        if (given := getattr(spec, key)) is not None:
+            yield key, given

@@ -10,28 +10,31 @@ from evicard.values.operands import describe
 from evicard.values.parsing import parse_text
 from evicard.values.scope import Scope
 
+_CITED_SOURCES = 8
 
-def unmet(plan: Plan, scope: Scope) -> None:
+
+def enforce_requirements(plan: Plan, scope: Scope) -> None:
+    """Raises `CheckFailed` with a finding for each requirement that does not hold."""
     findings = []
     for field in plan.require:
-        with plan.at(field.keys):
+        with plan.errors_at(field.keys):
             value = field.text(scope)
             if scope.holds(value):
                 continue
-        message = f"{field.text.source} is required, but it is {describe(value.data)}{_sides(field.text.source, scope)}"
+        message = f"{field.text.source} is required, but it is {describe(value.data)}"
+        if sides := _compared_figures(field.text.source, scope):
+            message += f": it compares {sides[0]} with {sides[1]}"
         fix = "the results no longer support the wording: fix them, or reword the card and its requirement"
-        related = tuple(Related(source.receipt, source.pointer) for source in value.sources[:8])
+        related = tuple(Related(source.receipt, source.pointer) for source in value.sources[:_CITED_SOURCES])
         findings.append(Finding("require", message, plan.definition.path, plan.line(field.keys), fix, related))
     if findings:
         raise CheckFailed.of(findings)
 
 
-def _sides(source: str, scope: Scope) -> str:
-    """The two figures, where the requirement is one comparison."""
+def _compared_figures(source: str, scope: Scope) -> list[str]:
+    """The two sides of a requirement that is one comparison. Empty for any other."""
     hole = parse_text(source)[0]
     if not isinstance(hole, nodes.Compare) or len(hole.ops) != 1:
-        return ""
-    left, right = (
-        describe(compile_node(side, Context(scope, FUNCTIONS))(scope).data) for side in (hole.expr, hole.ops[0].expr)
-    )
-    return f": it compares {left} with {right}"
+        return []
+    context = Context(scope, FUNCTIONS)
+    return [describe(compile_node(side, context)(scope).data) for side in (hole.expr, hole.ops[0].expr)]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from evicard.base.findings import Finding, Related, excerpt
 from evicard.base.text import NUMERAL, claims_in
-from evicard.evidence.moment import shown
+from evicard.evidence.point_in_time import footer_time
 from evicard.evidence.statement import Claim, Predicate
 from evicard.linter.card import Declared, StoredCard
 from evicard.linter.document import SVG
@@ -51,7 +51,7 @@ def differences(card: StoredCard, predicate: Predicate, digest: str, source: str
         if squeezed(drawn).replace(squeezed(claim.text), "") or _numbers(lines) - {*NUMERAL.findall(claim.text)}:
             message = f"{name_of(claim)} is {excerpt(drawn)} on the card, but {source} {excerpt(claim.text)}"
             yield Finding("value", message, card.path, lines[0].line, fix, related_to(claim))
-    if squeezed(moment := shown(predicate.point_in_time)) not in squeezed(card.footer):
+    if squeezed(moment := footer_time(predicate.point_in_time)) not in squeezed(card.footer):
         yield Finding("value", f"the footer's point in time is not {moment}", card.path, None, fix)
     if card.digest != digest:
         yield Finding(

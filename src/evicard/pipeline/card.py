@@ -109,7 +109,7 @@ class CardBuilder:
             )
         self.scanner.conceal_keys(card.claims)
         evidence = statement.encode(stated)
-        variants = self.variants if card.blocks else ()
+        variants = self.variants if reader.plan.blocks else ()
         return BuiltCard(
             card, stated, statement.digest_of(evidence), describe(card), variants, {evidence_path(job.name): evidence}
         )

@@ -3,7 +3,6 @@
 import posixpath
 from typing import TYPE_CHECKING
 
-import msgspec
 from msgspec import Struct
 
 from evicard.base.files import project_name
@@ -54,7 +53,7 @@ class Evaluator:
             )
         if definition.card.each is not None and not uses_each:
             raise self.plan.mistake(("each",), "no receipt of this batch uses {each}", 'add r = "{each}" to [receipts]')
-        self.published = _published(definition)
+        self.published = _published(self.plan)
 
     def paths(self, job: Job) -> list[str]:
         """The receipts that the definition names for a card, without reading any."""
@@ -158,16 +157,9 @@ def _list_of(receipts: list[Receipt], pattern: str) -> Value:
     return Value(elements, sources_of(elements) if len(elements) <= 16 else (Source(pattern, ""),))
 
 
-def _published(definition: Definition) -> dict[str, object]:
-    """The definition, without the helpers that nothing published depends on."""
-    document, values = dict(definition.document), definition.card.values
-    if values:
-        kept = {name: text for name, text in values.items() if not name.startswith("_")}
-        while more := {
-            name
-            for name in values.keys() - kept.keys()
-            if name.encode() in msgspec.json.encode(document | {"values": kept})
-        }:
-            kept = {name: text for name, text in values.items() if name in kept or name in more}
-        document["values"] = kept
+def _published(plan: Plan) -> dict[str, object]:
+    """The definition as the evidence file holds it: without the helpers that nothing published depends on."""
+    document, unused = dict(plan.definition.document), plan.unused_helpers()
+    if unused:
+        document["values"] = {name: text for name, text in plan.definition.card.values.items() if name not in unused}
     return document

@@ -10,6 +10,7 @@ from evicard.definitions.card import Definition
 from evicard.definitions.lines import line_of
 from evicard.definitions.loading import SETTINGS_FILE, load_definition, load_settings
 from evicard.definitions.settings import FontFile, Settings
+from evicard.evidence.blocks import block_specs
 from evicard.receipts.globs import Tree
 from evicard.receipts.pins import Pins, read_pins
 from evicard.receipts.store import Store
@@ -68,7 +69,7 @@ def load_inputs(root: Root, cards: Sequence[str] = ()) -> Inputs:
     mistakes: list[Finding] = []
     for path in dict.fromkeys(_definition_of(root, name) for name in cards) if cards else _definitions(root):
         try:
-            definition = load_definition(root, path, blocks)
+            definition = load_definition(root, path, block_specs(blocks))
             definitions[definition.name] = definition
         except UsageError as error:
             mistakes += error.findings

@@ -16,6 +16,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from jinja2.utils import Namespace
 from msgspec import Struct
 
+from evicard.evidence.card import CardText
 from evicard.render.canvas import Canvas
 
 SUFFIX = ".svg.jinja"
@@ -88,7 +89,7 @@ class Sandbox(SandboxedEnvironment):
         self.globals = {"namespace": Namespace, "range": self.globals["range"]}
 
     def getattr(self, obj: Any, attribute: str) -> Any:
-        if attribute[0] != "_" and isinstance(obj, (Struct, Canvas, LoopContext, Namespace)):
+        if attribute[0] != "_" and isinstance(obj, (Struct, CardText, Canvas, LoopContext, Namespace)):
             try:
                 return getattr(obj, attribute)
             except AttributeError:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from evicard.base.findings import CheckFailed
 from evicard.base.text import plural, printable
-from evicard.evidence import moment
 from evicard.evidence.card import Card, CardText
+from evicard.evidence.point_in_time import footer_time
 from evicard.evidence.statement import Subject
 from evicard.render.canvas import Canvas
 
@@ -37,7 +37,7 @@ def footer(page: Canvas, card: Card, receipts: Sequence[Subject], digest: str, x
     parts = ['<g data-footer="true">\n', page.rect(x, y, width, 1, page.theme.border)]
     parts.append(page.text(badge, x, y + 15, width, _SMALL, None, True))
     indent = page.measure(badge, _SMALL, True) + 10
-    when = CardText(f"{TIME} {moment.shown(card.point_in_time)}")
+    when = CardText(f"{TIME} {footer_time(card.point_in_time)}")
     if indent + page.measure(when, _SMALL) <= width:
         parts.append(page.text(when, x + indent, y + 15, width - indent, _SMALL, muted))
     else:

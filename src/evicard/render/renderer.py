@@ -102,8 +102,6 @@ class Renderer:
         parts = [frame.header(page, card, margin, 18 if self._narrow else 28, inner, self._narrow)]
         y = ceil(page.bottom)
         for block in card.blocks:
-            if block.is_empty:
-                continue
             y += space
             if block.title:
                 parts.append(page.text(block.title, margin, y, inner, 17, None, True))

@@ -17,6 +17,7 @@ from evicard.commands.lint import project_fonts
 from evicard.definitions.loading import definition_of
 from evicard.definitions.settings import Contract
 from evicard.evidence import statement
+from evicard.evidence.blocks import block_specs
 from evicard.evidence.statement import Predicate, Statement
 from evicard.linter.card import StoredCard, stored_card
 from evicard.linter.claims import differences, lines_by_claim, missing, name_of, squeezed, unlisted
@@ -141,7 +142,18 @@ def _recomputed(stated: Statement, path: str, folder: Path) -> Iterator[Finding]
     for subject in stated.subject:
         store.receipt(subject.name)
     words = {folded(word): kind for word, kind in predicate.verdict_words.items()} | BUILT_IN
-    reader = Evaluator(definition_of(predicate.card, path, "", predicate.definition, None), store, words, schemas=False)
+    reader = Evaluator(
+        definition_of(
+            predicate.card,
+            path,
+            "",
+            predicate.definition,
+            block_specs(str(one.get("type")) for one in predicate.definition.get("block", ())),
+        ),
+        store,
+        words,
+        schemas=False,
+    )
     try:
         _, again = reader.read(Job(predicate.card, predicate.card, predicate.each))
     except CheckFailed as error:

@@ -200,7 +200,7 @@ class Metered(Sandbox):
     def getattr(self, obj: Any, attribute: str) -> Any:
         if not isinstance(found := super().getattr(obj, attribute), Undefined) or isinstance(obj, Undefined):
             return found
-        keys = [key for key in getattr(obj, "__struct_fields__", ()) if key[0] != "_"]
+        keys = [key for key in getattr(obj, "__struct_fields__", getattr(obj, "__slots__", ())) if key[0] != "_"]
         hint = did_you_mean(attribute, keys, "the keys") if keys else "what it is asked of is absent, or has no keys"
         return self.undefined(f"there is no '{attribute}' here: {hint}")
 

@@ -6,8 +6,8 @@ from functools import partial
 from markupsafe import Markup
 
 from evicard.evidence.card import CardText, Item
+from evicard.evidence.proportions import implied_unit
 from evicard.render.canvas import NOTHING, Canvas, short
-from evicard.render.layout.scales import implied_unit
 
 Part = tuple[int, Callable[[float, float, float], Markup]]
 """A width, and what draws the part at an x and a y in the room given."""

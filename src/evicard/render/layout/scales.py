@@ -1,22 +1,16 @@
-"""Where bars and shares start and end. Each is to scale from zero, and what is not zero is never drawn as nothing."""
+"""Bars and shares in pixels. Each is to scale from zero, and what is not zero is never drawn as nothing."""
 
-import re
 from collections.abc import Sequence
 from fractions import Fraction
 
 from msgspec import Struct
 
 from evicard.base.findings import UsageError, excerpt
-from evicard.evidence.card import CardText, Item
+from evicard.evidence.card import BarProportions, Item
+from evicard.evidence.proportions import amount_of, bar_proportions
 
-_DRESSED = re.compile(r"(%)$| (?:[nµm]?(s)|min|h|[kMGTP]?(B))$")
-_SECONDS = {"ns": 1, "µs": 10**3, "μs": 10**3, "us": 10**3, "ms": 10**6, "s": 10**9, "min": 60 * 10**9}
-_MULTIPLES: dict[str, tuple[str, Fraction]] = {
-    **{unit: ("s", Fraction(size, 10**9)) for unit, size in (_SECONDS | {"h": 3600 * 10**9}).items()},
-    **{unit: ("B", Fraction(1000**power)) for power, unit in enumerate(("B", "kB", "MB", "GB", "TB"))},
-    **{unit: ("B", Fraction(1024**power)) for power, unit in enumerate(("KiB", "MiB", "GiB", "TiB"), 1)},
-    "KB": ("B", Fraction(1000)),
-}
+_THINNEST_BAR = 1
+_THINNEST_SHARE = 2
 
 
 class Bar(Struct):
@@ -31,67 +25,46 @@ class Bar(Struct):
     limits: list[float] = []
 
 
-def implied_unit(piece: CardText | None) -> str:
-    """The unit of the exact number behind `percent`, `duration` and `bytes`."""
-    if piece is None or piece.number is None or not (found := _DRESSED.search(piece.text)):
-        return ""
-    return found[1] or found[3] or "s"
-
-
-def _quantity(item: Item) -> tuple[str, Fraction]:
-    """What a bar measures and the size of its unit, so that 900 ms is shorter than 2 s."""
-    unit = implied_unit(item.value) or (item.unit.text if item.unit else "")
-    return _MULTIPLES.get(unit, (unit, Fraction(1)))
-
-
-def _amount(item: Item, piece: CardText | None) -> Fraction | None:
-    return None if piece is None or piece.number is None else Fraction(piece.number) * _quantity(item)[1]
-
-
 def bars(items: Sequence[Item], width: float) -> list[Bar]:
-    """Bars of one quantity and one `max` share a scale. Those with no `max` take the whole quantity's."""
-    spans: dict[tuple[str, Fraction | None], list[Fraction]] = {("%", None): [Fraction(100)]}
-    for item in items:
-        amounts = [_amount(item, piece) for piece in (item.value, item.max, item.at_least, item.at_most)]
-        for most in (None, amounts[1]):
-            spans.setdefault((_quantity(item)[0], most), []).extend(one for one in amounts if one is not None)
-    ends = {scale: (min([Fraction(), *amounts]), max([Fraction(), *amounts])) for scale, amounts in spans.items()}
-    return [_bar(item, *ends[_quantity(item)[0], _amount(item, item.max)], width) for item in items]
+    """The items of a `bars` block carry their proportions. Those of a project's own block are scaled here."""
+    proportions = [item.bar for item in items if item.bar]
+    if len(proportions) < len(items):
+        proportions = bar_proportions(items)
+    return [_bar(item, own, width) for item, own in zip(items, proportions, strict=True)]
 
 
-def _bar(item: Item, low: Fraction, high: Fraction, width: float) -> Bar:
-    def x_of(amount: Fraction) -> float:
-        return round(float((amount - low) / (high - low or 1)) * width, 1)
-
-    value, most = _amount(item, item.value) or Fraction(), _amount(item, item.max)
-    zero, end = x_of(Fraction()), x_of(value)
+def _bar(item: Item, proportions: BarProportions, width: float) -> Bar:
+    zero, end = round(proportions.zero * width, 1), round(proportions.end * width, 1)
     start, length = min(zero, end), round(abs(end - zero), 1)
-    if value and length < 1:
-        start, length = max(0, min(zero - (value < 0), width - 1)), 1
-    limits = [_amount(item, limit) for limit in (item.at_least, item.at_most)]
-    track = x_of(most) if most is not None and most > 0 else width
-    return Bar(item, start, length, zero, track, [x_of(limit) for limit in limits if limit is not None])
+    if proportions.sign and length < _THINNEST_BAR:
+        length = _THINNEST_BAR
+        start = zero - length if proportions.sign < 0 else zero
+        start = max(0, min(start, width - length))
+    limits = [round(limit * width, 1) for limit in proportions.limits]
+    return Bar(item, start, length, zero, round(proportions.track * width, 1), limits)
 
 
 def shares(items: Sequence[Item], width: float) -> list[Bar]:
     """The items' parts of one bar. With a GAP among them the whole is unknown, so none has a length."""
     amounts = [_share_of(item) for item in items]
     known = [amount for amount in amounts if amount is not None]
-    if len(known) < len(amounts) or not (whole := sum(known)):
+    total = sum(known)
+    if len(known) < len(amounts) or not total:
         return [Bar(item, 0, 0) for item in items]
     # One failure in ten thousand tests must still be seen. The room for that comes from the largest part.
-    least = min(2, width / len(known) / len(known))
-    lengths = [max(amount / whole * Fraction(width), Fraction(least)) if amount else Fraction() for amount in known]
+    thinnest = Fraction(min(_THINNEST_SHARE, width / len(known) / len(known)))
+    lengths = [max(amount / total * Fraction(width), thinnest) if amount else Fraction() for amount in known]
     lengths[known.index(max(known))] -= sum(lengths) - Fraction(width)
     parts, start = [], Fraction()
     for item, length in zip(items, lengths, strict=True):
-        parts.append(Bar(item, float(round(start, 1)), float(round(start + length, 1) - round(start, 1))))
+        left, right = round(start, 1), round(start + length, 1)
+        parts.append(Bar(item, float(left), float(right - left)))
         start += length
     return parts
 
 
 def _share_of(item: Item) -> Fraction | None:
-    amount = _amount(item, item.value)
+    amount = amount_of(item, item.value)
     if item.value and (item.value.gap or (amount is not None and amount >= 0)):
         return amount
     found = excerpt(item.value.text) if item.value else "no value"

@@ -1,0 +1,31 @@
+"""`bars`: values to scale from zero, each with the verdict that follows from its limits."""
+
+from evicard.base.findings import UsageError
+from evicard.definitions.card import BarSpec, Best, BlockSpec
+from evicard.evidence.blocks.base import BlockContext, BlockType, ItemContext
+from evicard.evidence.card import Block, Item, value_of
+from evicard.evidence.conclusions import apply_limits, mark_best
+from evicard.evidence.proportions import bar_proportions
+from evicard.values.operands import number_of
+
+
+class BarsSpec(BlockSpec, frozen=True):
+    """Values to scale from zero, against a limit or each other."""
+
+    items: list[BarSpec]
+    best: Best | None = None
+
+
+class Bars(BlockType):
+    spec = BarsSpec
+
+    def finish_item(self, item: Item, context: ItemContext) -> None:
+        if item.value is None:
+            raise UsageError("definition", f"the bar '{item.label or ''}' has no value", fix='add value = "{{ ... }}"')
+        number_of(value_of(item.value))  # Refuses anything but a number or a GAP.
+        apply_limits(item, context.id, context.label, context.recorder)
+
+    def finish_block(self, block: Block, context: BlockContext) -> None:
+        mark_best(block.items, block.best)
+        for item, proportions in zip(block.items, bar_proportions(block.items), strict=True):
+            item.bar = proportions

@@ -1,0 +1,79 @@
+"""What a block type can define. The defaults conclude nothing, so a new type inherits no other type's meaning."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+from evicard.definitions.card import BlockSpec
+from evicard.evidence.card import Block, CardText, Item
+from evicard.evidence.recorder import ClaimRecorder
+
+
+class ItemContext(Struct, gc=False):
+    """Where an item stands, for the claims and the messages that its block makes about it."""
+
+    id: str
+    """Such as `block1.item2`."""
+    label: str | None
+    expressions: dict[str, str]
+    """The definition's string for each of the item's keys."""
+    recorder: ClaimRecorder
+
+    @property
+    def name(self) -> str:
+        return self.label or self.id
+
+
+class BlockContext(Struct, gc=False):
+    id: str
+    """Such as `block1`."""
+    card_verdict: CardText | None
+    recorder: ClaimRecorder
+
+
+class BlockType:
+    spec: ClassVar[type[BlockSpec]]
+    """The keys that a definition may give the block."""
+
+    def finish_item(self, item: Item, context: ItemContext) -> None:
+        """Called for each of the block's items once it is evaluated. An error names the item's line."""
+
+    def finish_block(self, block: Block, context: BlockContext) -> None:
+        """Called once all items are evaluated. An error names the block's line."""
+
+    def is_empty(self, block: Block) -> bool:
+        """An empty block is left out, so that an empty list of failures, say, leaves no heading behind."""
+        return not block.items
+
+    def describe(self, block: Block) -> list[str]:
+        """The block as sentences, with every value that it draws. Its title is added by the caller."""
+        return [describe_item(item) for item in block.items]
+
+
+def describe_item(item: Item) -> str:
+    """Such as `Latency: 120 ms, at most 200, PASS`."""
+    parts = []
+    if item.value and item.unit:
+        parts.append(f"{item.value.text} {item.unit.text}")
+    elif figure := item.value or item.unit:
+        parts.append(figure.text)
+    if item.max:
+        parts.append(f"of {item.max}")
+    if item.at_least:
+        parts.append(f"at least {item.at_least}")
+    if item.at_most:
+        parts.append(f"at most {item.at_most}")
+    if item.is_best:
+        parts.append("best")
+    if item.series:
+        parts.append(item.series.summary)
+    if item.verdict:
+        parts.append(item.verdict.text)
+    if item.note:
+        parts.append(item.note.text)
+    if inner := item.gates or item.cells:
+        parts.append(f"({'; '.join(map(describe_item, inner))})")
+    details = ", ".join(parts)
+    if not item.label:
+        return details
+    return f"{item.label.text}: {details}" if details else item.label.text

@@ -1,0 +1,23 @@
+"""A block that a project's template draws. Its items may have gates and limits, which mean what they do elsewhere."""
+
+from evicard.definitions.card import CustomSpec
+from evicard.evidence.blocks.base import BlockType, ItemContext
+from evicard.evidence.card import Block, Item
+from evicard.evidence.conclusions import apply_limits, join_gates
+
+
+class Custom(BlockType):
+    spec = CustomSpec
+
+    def finish_item(self, item: Item, context: ItemContext) -> None:
+        if item.gates is not None:
+            join_gates(item.gates, item.verdict or item.value, f"'{context.name}'", context.recorder)
+        apply_limits(item, context.id, context.label, context.recorder)
+
+    def is_empty(self, block: Block) -> bool:
+        """A template may draw something with no items."""
+        return False
+
+    def describe(self, block: Block) -> list[str]:
+        items = super().describe(block)
+        return [block.text.text, *items] if block.text else items

@@ -1,0 +1,97 @@
+"""`table`: rows or a matrix. Each row ends up with one cell a column, and `best` marks the winning cells."""
+
+from evicard.base.findings import UsageError
+from evicard.base.text import plural
+from evicard.definitions.card import Best, BlockSpec, ItemSpec, TextWithHoles
+from evicard.evidence.blocks.base import BlockContext, BlockType, describe_item
+from evicard.evidence.card import Block, Item
+from evicard.evidence.conclusions import mark_best
+
+
+class ColumnSpec(ItemSpec, frozen=True):
+    """A table's column."""
+
+    best: Best | None = None
+
+
+class RowSpec(ItemSpec, frozen=True):
+    """A table's row."""
+
+    cells: list[TextWithHoles | ItemSpec] | None = None
+    best: Best | None = None
+
+
+class TableSpec(BlockSpec, frozen=True, kw_only=True):
+    """Rows, or a matrix."""
+
+    columns: list[TextWithHoles | ColumnSpec] | None = None
+    items: list[RowSpec]
+
+
+class Table(BlockType):
+    spec = TableSpec
+
+    def finish_block(self, block: Block, context: BlockContext) -> None:
+        rows = block.items
+        if not rows:
+            return
+        has_labels = any(row.label or (row.unit and not row.value) for row in rows)
+        has_values = any(row.value for row in rows)
+        has_verdicts = any(row.verdict for row in rows)
+        for row in rows:
+            mark_best(row.cells or [], row.best)
+            row.cells = _all_cells(row, has_labels, has_values, has_verdicts)
+        _add_blank_headings(block, has_labels, has_verdicts)
+        _refuse_uneven_rows(block)
+        for at, column in enumerate(block.columns):
+            mark_best([row.cells[at] for row in rows if row.cells], column.best)
+
+    def describe(self, block: Block) -> list[str]:
+        headings = [describe_item(column) for column in block.columns]
+        return [_describe_row(row, headings) for row in block.items]
+
+
+def _all_cells(row: Item, has_labels: bool, has_values: bool, has_verdicts: bool) -> list[Item]:
+    """A row's label, its cells, its value and its verdict. Its unit follows its value, or else its label."""
+    cells = []
+    if has_labels:
+        cells.append(Item(value=row.label, unit=None if row.value else row.unit))
+    cells += row.cells or []
+    if has_values:
+        cells.append(Item(value=row.value, unit=row.unit if row.value else None))
+    if has_verdicts:
+        cells.append(Item(value=row.verdict))
+    if not cells:
+        raise UsageError("definition", "a row is empty", fix="give it cells = [...], or a label and a value")
+    return cells
+
+
+def _add_blank_headings(block: Block, has_labels: bool, has_verdicts: bool) -> None:
+    """A definition may leave out the heading of the verdicts, and after that the heading of the labels."""
+    if not block.columns:
+        return
+    missing = len(block.items[0].cells or []) - len(block.columns)
+    if missing == 2 and has_labels and has_verdicts:
+        block.columns = [Item(), *block.columns, Item()]
+    elif missing == 1 and has_verdicts:
+        block.columns.append(Item())
+    elif missing == 1 and has_labels:
+        block.columns.insert(0, Item())
+
+
+def _refuse_uneven_rows(block: Block) -> None:
+    counts = [len(row.cells or []) for row in block.items]
+    expected = len(block.columns) or counts[0]
+    for number, count in enumerate(counts, 1):
+        if count != expected:
+            message = f"row {number} has {plural(count, 'cell')}, but the table has {plural(expected, 'column')}"
+            raise UsageError("definition", message, fix="give every row one cell a column; maybe(a.b) makes a GAP")
+
+
+def _describe_row(row: Item, headings: list[str]) -> str:
+    parts = [describe_item(cell) for cell in row.cells or []]
+    if headings:
+        parts = [f"{heading}: {cell}" if heading else cell for heading, cell in zip(headings, parts, strict=True)]
+    if row.note:
+        parts.append(row.note.text)
+    return ", ".join(parts)

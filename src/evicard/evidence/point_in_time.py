@@ -1,0 +1,51 @@
+"""A card's point in time: `at`, else the latest capture, else the latest pin. The clock is never read."""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+from evicard.evidence.card import CardText, value_of
+from evicard.evidence.statement import PointInTime
+from evicard.receipts.capture.record import captured_at
+from evicard.receipts.receipt import Receipt
+from evicard.values.operands import wrong_type
+from evicard.values.ordering import instant
+
+_YEAR = re.compile(r"(?<!\d)(19|20)\d\d")
+_WITH_OFFSET = re.compile(r"(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d)(:\d\d)?(?:[.,]\d+)? ?(?:([Zz])|([-+]\d\d):?(\d\d))")
+_UNIX_TIME_DIGITS = (10, 13, 16, 19)
+"""Seconds, or thousandths, millionths or billionths of one. 202608120941 has none of these lengths."""
+_LONGEST_TIME = 60
+_UNKNOWN = datetime(2, 1, 1)
+"""Sorts before every real time. In the year 1, taking off an offset could overflow."""
+
+
+def point_in_time(at: CardText | None, receipts: list[Receipt]) -> PointInTime:
+    if at:
+        return PointInTime(_stated_time(at), "at")
+    if captures := [time for receipt in receipts if receipt.format == "json" and (time := captured_at(receipt.data))]:
+        return PointInTime(max(captures, key=_as_instant), "captured")
+    return PointInTime(max((receipt.pinned_at or "" for receipt in receipts), key=_as_instant), "pinned")
+
+
+def _as_instant(time: str) -> datetime:
+    parsed = instant(time) or _UNKNOWN
+    return parsed if parsed.tzinfo else parsed.replace(tzinfo=UTC)
+
+
+def _stated_time(at: CardText) -> str:
+    if at.number is not None and at.number > 0 and len(digits := str(int(at.number))) in _UNIX_TIME_DIGITS:
+        return (datetime(1970, 1, 1) + timedelta(seconds=int(digits[:10]))).isoformat() + "Z"
+    if len(at.text) > _LONGEST_TIME or not _YEAR.search(at.text):
+        raise wrong_type(value_of(at), "a time", "point `at` to a date, or leave it out to use the capture or pin time")
+    return at.text
+
+
+def footer_time(point: PointInTime) -> str:
+    """The time as a footer shows it: in its own offset, or as written if it has none."""
+    text = point.time
+    if found := _WITH_OFFSET.fullmatch(text):
+        day, minute, second, zulu, hours, minutes = found.groups()
+        clock = minute if second in (None, ":00") else minute + second
+        zone = "UTC" if zulu else f"{hours}:{minutes}"
+        text = f"{day} {clock} {zone}"
+    return text if point.basis == "at" else f"{text} ({point.basis})"
