@@ -96,3 +96,16 @@ def test_an_allowed_value_is_not_refused_for_the_digits_of_its_neighbour():
     shown = claim("0.51.1 · 17410", "{{ r.version }} · {{ r.pid }}", "/version", "/pid")
     assert scan(shown, allow=("17410",)) == []
     assert len(scan(shown, allow=("0.51.1",))) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "expression", "private"),
+    [
+        ("[removed] 300", "{{ redact(r.pid) }} {{ round(r.rapid) }}", False),
+        ("12", "{{ (count(r.pid)) }}", False),
+        ("17410", "{{ r['pid'] if '}}' else count(r.pid) }}", True),
+        ("17410", "{{ r.pid or r.other | count }}", True),
+    ],
+)
+def test_an_expression_is_judged_by_its_structure_and_not_its_spelling(text, expression, private):
+    assert bool(scan(claim(text, expression, "/pid"))) == private

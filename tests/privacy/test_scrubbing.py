@@ -2,7 +2,7 @@
 
 import pytest
 
-from evicard.privacy.scrubbing import Scrubber
+from evicard.privacy.scrubbing import Scrubber, secrets_in_environment
 
 
 @pytest.mark.parametrize(
@@ -25,6 +25,6 @@ from evicard.privacy.scrubbing import Scrubber
     ],
 )
 def test_scrubbing(environment, text, expected):
-    scrub = Scrubber(environment, {"/root", r"C:\Users\mina", "/"})
+    scrub = Scrubber(secrets_in_environment(environment), {"/root", r"C:\Users\mina", "/"})
     assert scrub(text) == (expected or text)
     assert scrub.removals == (expected or "").count("[removed]")

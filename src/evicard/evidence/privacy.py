@@ -5,7 +5,8 @@ from itertools import takewhile
 
 from evicard.base.findings import Finding, Related
 from evicard.evidence.statement import Claim
-from evicard.privacy.keys import Key, may_announce, private_key, shows, without_other_fields
+from evicard.privacy.exposure import computed_text, exposes
+from evicard.privacy.keys import PrivateKey, may_announce, private_key, shows, without_other_fields
 from evicard.privacy.scanner import ALLOW_ADVICE, Scanner
 from evicard.values.model import Source
 
@@ -17,7 +18,7 @@ class ClaimScanner(Scanner):
         """What is private in a card's claims, and in the other text (`also`) that is published with them."""
         if not self.any_private([also, *[claim.text for claim in claims]]) and not _any_private_key(claims):
             return []
-        named = {claim.id[7:]: claim.expression for claim in claims if claim.id.startswith("values.")}
+        named = {claim.id.removeprefix("values."): claim.expression for claim in claims if claim.id.startswith("values.")}
         found: list[tuple[Claim | None, Finding]] = []
         for claim in claims:
             kinds = dict.fromkeys((*self.kinds(claim.text), *self._kinds_by_key(claim, named)))
@@ -37,15 +38,16 @@ class ClaimScanner(Scanner):
             cut_pointers(claims, self.kinds)
 
     def _kinds_by_key(self, claim: Claim, named: dict[str, str]) -> Iterator[str]:
+        """The kinds of private value that the claim shows, going by where it was read."""
         if claim.verdict is not None:
             return
-        keys: dict[Key, None] = {}
+        keys: dict[PrivateKey, None] = {}
         for place in _places(claim):
             if (key := private_key(place)) and not self.allows_key(key, place):
                 keys[key] = None
         for key in keys:
-            text = self.without_allowed(without_other_fields(key, claim.text, claim.expression))
-            if shows(key, text, claim.expression, named):
+            text = self.without_allowed(computed_text(key, claim.text, claim.expression))
+            if key.matches(text) and exposes(key, claim.expression, named):
                 yield key.kind
 
 
@@ -70,7 +72,7 @@ def _places(claim: Claim) -> list[str]:
 
 
 def _any_private_key(claims: Sequence[Claim]) -> bool:
-    """Tests all of a card's pointers and labels at once, because nearly every card has no private key."""
+    """A quick test, which spares nearly every card the scan of each claim."""
     places = [source.pointer for claim in claims for source in claim.sources]
     places += [claim.label for claim in claims if claim.label]
-    return may_announce("\n".join(places)) and any(map(private_key, places))
+    return any(map(private_key, places))

@@ -1,4 +1,4 @@
-"""A project's own `deny` and `allow` patterns. A wrong or runaway one is refused in the name of `evicard.toml`."""
+"""A project's own `deny` and `allow` patterns. One that is wrong or too slow is an error in `evicard.toml`."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -11,7 +11,10 @@ if TYPE_CHECKING:
 
 
 class Patterns:
-    """Messages cite a pattern by its position, since a `deny` pattern is often the secret itself."""
+    """One list of regular expressions from the settings.
+
+    Messages cite a pattern by its position, since a `deny` pattern is often the secret itself.
+    """
 
     def __init__(self, setting: str, sources: Sequence[str]) -> None:
         self._setting = setting
@@ -35,6 +38,7 @@ class Patterns:
         return any(next(self.spans(text), None) for text in texts)
 
     def removed_from(self, text: str) -> str:
+        """`text` with spaces in place of every match."""
         for _, start, end in list(self.spans(text)):
             text = text[:start] + " " * (end - start) + text[end:]
         return text

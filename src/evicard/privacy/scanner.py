@@ -1,6 +1,7 @@
-"""Holds claims and whole texts to the built-in shapes, the private keys and the project's patterns."""
+"""Finds private values in text, by the built-in shapes, the secret names and the project's own patterns."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -8,24 +9,25 @@ from itertools import islice
 from evicard.base.findings import Finding
 from evicard.base.text import REMOVED
 from evicard.definitions.settings import Privacy
-from evicard.privacy import shapes
-from evicard.privacy.keys import Key
+from evicard.privacy import assignments, shapes
+from evicard.privacy.keys import PrivateKey
 from evicard.privacy.patterns import Patterns
 from evicard.privacy.shapes import Hit
 
-MOST_REPEATS = 10
-"""Findings of one kind in one text."""
+MAX_FINDINGS_OF_A_KIND = 10
+"""In one text. One more is listed, to say that the rest are not."""
 BLANK = "\0"
+"""Stands for one character of a private value."""
 
 ALLOW_ADVICE = "or, if it is public, add a pattern for it to [privacy] allow in evicard.toml"
-# A key that is allowed on a card is allowed under any spelling in the sentence or alt text that repeats its value.
-_USUAL_KEY = {shapes.PROCESS: "/pid", shapes.SESSION: "/session_id"}
-
-_may_hold_any = lru_cache(16)(shapes.may_hold_any)
-"""The cards of a batch cite the same pointers."""
+# A project that allows `pid` on a card must also be able to repeat the value in a sentence or an alt text, where it may
+# be spelt `process id`. So `allow` is tried on these too.
+_USUAL_POINTER = {shapes.PROCESS: "/pid", shapes.SESSION: "/session_id"}
 
 
 class Scanner:
+    """Scans text under one project's `[privacy]` settings."""
+
     def __init__(self, settings: Privacy) -> None:
         self._deny = Patterns("deny", settings.deny)
         self._allow = Patterns("allow", settings.allow)
@@ -33,17 +35,20 @@ class Scanner:
     def text(self, text: str, path: str) -> list[Finding]:
         """What is private in a post or a receipt, by line."""
         data = _encoded(text)
-        found = sorted((hit.secret, hit.kind) for hit in self._hits(data, text, MOST_REPEATS + 1))
+        hits = sorted((hit.secret, hit.kind) for hit in self._hits(data, text, MAX_FINDINGS_OF_A_KIND + 1))
         findings: dict[tuple[str, int], Finding] = {}
-        counts: dict[str, int] = {}
-        line, counted = 1, 0
-        for start, kind in found:
-            line, counted = line + data.count(b"\n", counted, start), start
-            counts[kind] = counts.get(kind, 0) + 1
-            if counts[kind] <= MOST_REPEATS + 1:
-                more = "; any more of them are not listed" * (counts[kind] > MOST_REPEATS)
-                message = f"the line holds {kind}{more}"
-                findings[kind, line] = Finding("private", message, path, line, f"take it out, {ALLOW_ADVICE}")
+        counts: Counter[str] = Counter()
+        line, previous_start = 1, 0
+        for start, kind in hits:
+            line += data.count(b"\n", previous_start, start)
+            previous_start = start
+            counts[kind] += 1
+            if counts[kind] > MAX_FINDINGS_OF_A_KIND + 1:
+                continue
+            message = f"the line holds {kind}"
+            if counts[kind] > MAX_FINDINGS_OF_A_KIND:
+                message += "; any more of them are not listed"
+            findings[kind, line] = Finding("private", message, path, line, f"take it out, {ALLOW_ADVICE}")
         return list(findings.values())
 
     def blanked(self, text: str) -> str:
@@ -52,9 +57,9 @@ class Scanner:
             return text
         data, parts, done = _encoded(text), [], 0
         for start, end in sorted((hit.secret, hit.end) for hit in self._hits(data, text, None)):
-            start, end = max(start, done), max(end, done)
+            start, end = max(start, done), max(end, done)  # Hits may overlap.
             # A pattern that counts bytes may stop inside a character.
-            while data[end : end + 1] and data[end] & 0xC0 == 0x80:
+            while end < len(data) and _continues_character(data[end]):
                 end += 1
             parts += [_decoded(data[done:start]), BLANK * len(_decoded(data[start:end]))]
             done = end
@@ -65,52 +70,68 @@ class Scanner:
         return spelt_out(self.blanked(text))
 
     def may_hold_any(self, text: str) -> bool:
-        """A quick test: if it fails, no part of `text` is private."""
-        return bool(self._deny) or _may_hold_any(text)
+        """A quick test: False means that no part of `text` is private."""
+        return bool(self._deny) or _may_hold_built_in(text)
 
     def any_private(self, texts: Sequence[str]) -> bool:
-        return bool(self._deny or shapes.may_hold_any("\n".join(texts))) and any(map(self.kinds, texts))
+        return self.may_hold_any("\n".join(texts)) and any(map(self.kinds, texts))
 
     def kinds(self, text: str) -> list[str]:
-        if not shapes.may_hold_any(text) and not self._deny.match_any(text):
+        """The kinds of private value in `text`, each once, in the words of a finding."""
+        if not _may_hold_built_in(text) and not self._deny.match_any(text):
             return []
-        return list({hit.kind: None for hit in self._hits(_encoded(text), text, 1)})
+        return list(dict.fromkeys(hit.kind for hit in self._hits(_encoded(text), text, 1)))
 
-    def allows_key(self, key: Key, place: str) -> bool:
+    def allows_key(self, key: PrivateKey, place: str) -> bool:
         """Whether `allow` makes public whatever is read from `key`, which the pointer or label `place` names."""
-        return self._allow.match_any(place, key.name, _USUAL_KEY.get(key.kind, ""))
+        return self._allow.match_any(place, key.name, _USUAL_POINTER.get(key.kind, ""))
 
     def without_allowed(self, text: str) -> str:
         """`text` with spaces in place of all that `allow` matches."""
         return self._allow.removed_from(text)
 
-    def _hits(self, data: bytes, text: str, most: int | None) -> Iterator[Hit]:
-        """Up to `most` hits of each shape and of the `deny` list that are not allowed."""
+    def _hits(self, data: bytes, text: str, limit: int | None) -> Iterator[Hit]:
+        """The hits that `allow` does not cover, up to `limit` from each search. `data` is `text` in UTF-8."""
         lowered = data.lower()
-        judged: dict[bytes, bool] = {}
+        allowed: dict[bytes, bool] = {}  # A log may repeat one path a million times.
 
-        def refused(hit: Hit) -> bool:
+        def is_refused(hit: Hit) -> bool:
             whole = data[hit.start : hit.end]
-            if whole not in judged:
-                texts = _decoded(whole), _decoded(data[hit.secret : hit.end]), _USUAL_KEY.get(hit.kind, "")
-                judged[whole] = not self._allow.match_any(*texts)
-            return judged[whole]
+            if whole not in allowed:
+                value = _decoded(data[hit.secret : hit.end])
+                allowed[whole] = self._allow.match_any(_decoded(whole), value, _USUAL_POINTER.get(hit.kind, ""))
+            return not allowed[whole]
 
-        for found in (*(shapes.hits(data, shape, lowered) for shape in shapes.SHAPES), self._denied(text)):
-            yield from islice(filter(refused, found), most)
+        searches = [shapes.hits(data, shape, lowered) for shape in shapes.SHAPES]
+        searches += [assignments.hits(data, lowered), self._denied(text)]
+        for search in searches:
+            yield from islice(filter(is_refused, search), limit)
 
     def _denied(self, text: str) -> Iterator[Hit]:
-        pattern = characters = offset = 0
+        """The matches of `deny`. Each byte offset is counted on from the last, which keeps the time linear."""
+        previous_start = offset = 0
         for number, start, end in self._deny.spans(text):
-            if number != pattern or start < characters:
-                pattern, characters, offset = number, 0, 0
-            offset, characters = offset + len(_encoded(text[characters:start])), start
+            if start < previous_start:  # The next pattern starts again from the top.
+                previous_start = offset = 0
+            offset += len(_encoded(text[previous_start:start]))
+            previous_start = start
             kind = f"text that matches pattern {number} of [privacy] deny"
             yield Hit(kind, offset, offset, offset + len(_encoded(text[start:end])))
 
 
 def spelt_out(blanked: str) -> str:
+    """Replaces each run of `BLANK` with `[removed]`."""
     return re.sub(f"{BLANK}+", REMOVED, blanked)
+
+
+@lru_cache(maxsize=16)  # The cards of a batch cite the same pointers.
+def _may_hold_built_in(text: str) -> bool:
+    return shapes.may_hold_any(text) or assignments.may_hold_any(text)
+
+
+def _continues_character(byte: int) -> bool:
+    """Whether this is the second or a later byte of a character in UTF-8."""
+    return byte & 0xC0 == 0x80
 
 
 def _encoded(text: str) -> bytes:

@@ -11,29 +11,28 @@ from itertools import pairwise
 from urllib.parse import quote
 
 from evicard.base.text import REMOVED
+from evicard.privacy.names import RANDOM_RUN, Noun, secret_name
 
-_ALWAYS = re.compile(r"passw(?:or)?d|passphrase|secret|(?:^|_)pass(?:$|_)|._pwd$", re.IGNORECASE)
-_LIKELY = re.compile(
-    r"token(?!iz)|credential|apikey|(?:^|_)(?:keys?|auth|pat|cookie|dsn|webhook)(?:$|_)", re.IGNORECASE
-)
-_ABOUT_ONE = re.compile(
-    r"_(?:file|path|dir|sock|name|type|limit|count|length|ttl|timeout|enabled)$|^git_config_key", re.I
-)
 _SETTING = re.compile(r"true|false|none|null|(?:en|dis)abled|default|required", re.IGNORECASE)
-_SECRET_ARGUMENT = re.compile(r"(?:--[\w-]*|[A-Z_]*)(?i:passw(?:or)?d|secret|token|api[_-]?key)")
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s]{4,})@")
+_SHORTEST_PASSWORD = 4
+_SHORTEST_TOKEN = 6
+_SHORTEST_LINE_OF_KEY = 16
+_SHORTEST_INSIDE_A_WORD = 8
+"""A shorter secret may be part of an innocent word, so it is removed only where it stands alone."""
 
 
 class Scrubber:
-    """Call it on each text; `removals` counts what it took out."""
+    """Call it on a text to replace each secret and personal name with `[removed]`. `removals` counts them."""
 
-    def __init__(self, environment: Mapping[str, str], personal: Iterable[str]) -> None:
+    def __init__(self, secrets: Iterable[str], personal: Iterable[str]) -> None:
         self.removals = 0
-        # A short secret may be part of an innocent word. /root is not the start of /rootfs, nor the end of /srv/root.
-        edges = {secret: len(secret) < 8 for secret in _secrets(environment)}
-        edges |= {name.rstrip("/\\"): True for name in personal if len(name) > 3}
-        spelt = {spelling: alone for text, alone in edges.items() for spelling in _spellings(text)}
-        self._patterns = [_pattern(text, spelt[text]) for text in sorted(spelt, key=len, reverse=True)]
+        must_stand_alone = {secret: len(secret) < _SHORTEST_INSIDE_A_WORD for secret in secrets}
+        # /root is not the start of /rootfs, nor the end of /srv/root.
+        must_stand_alone |= {name.rstrip("/\\"): True for name in personal if len(name) > 3}
+        spellings = {spelling: alone for text, alone in must_stand_alone.items() for spelling in _spellings(text)}
+        # Longest first, or a secret that starts with another would leave its end behind.
+        self._patterns = [_pattern(text, spellings[text]) for text in sorted(spellings, key=len, reverse=True)]
 
     def __call__(self, text: str) -> str:
         for pattern in self._patterns:
@@ -43,7 +42,7 @@ class Scrubber:
 
 
 def personal_names() -> set[str]:
-    """The home path, and the user and the host where they cannot be taken for a word, as `ubuntu` or `test` can."""
+    """The home path, and the user and the host in forms that cannot be taken for a word, as `ubuntu` or `test` can."""
     home, host = os.path.expanduser("~"), platform.node()
     names = {home, os.path.realpath(home)} if os.path.isabs(home) else set()
     hosts = {host, host.partition(".")[0]}
@@ -54,35 +53,60 @@ def personal_names() -> set[str]:
     return names
 
 
-def given_secrets(argv: Sequence[str]) -> dict[str, str]:
-    """The arguments `--token VALUE`, `--password=VALUE` and `API_KEY=VALUE`, as variables."""
-    pairs = [*(word.partition("=")[::2] for word in argv), *(pair for pair in pairwise(argv) if pair[0][:2] == "--")]
-    values = (value for name, value in pairs if _SECRET_ARGUMENT.fullmatch(name) and not value.startswith("-"))
-    return {f"argument_{number}_token": value for number, value in enumerate(values)}
-
-
-def _secrets(environment: Mapping[str, str]) -> Iterator[str]:
-    """A flag or a small number is no secret, and removing `1` or `4096` from the output would change its figures."""
+def secrets_in_environment(environment: Mapping[str, str]) -> Iterator[str]:
+    """The values of variables with secret names, and the password of a URL in any variable."""
     for name, value in environment.items():
         yield from _URL_PASSWORD.findall(value)
-        shortest = 4 if _ALWAYS.search(name) else 6 if _LIKELY.search(name) else None
-        if shortest and not _ABOUT_ONE.search(name) and not _SETTING.fullmatch(value := value.strip()):
-            if len(value) >= (2 * shortest - 2 if value.isdigit() else shortest):
-                yield value
-            # The lines of a key may be printed indented, or with other line endings.
-            yield from (line.strip() for line in value.splitlines() if len(line.strip()) >= 16)
+        if secret := secret_name(name):
+            chosen_by_hand = secret.noun in (Noun.PASSWORD, Noun.SECRET)
+            yield from _removable(value, _SHORTEST_PASSWORD if chosen_by_hand else _SHORTEST_TOKEN)
+
+
+def secrets_in_arguments(argv: Sequence[str]) -> Iterator[str]:
+    """The values in arguments such as `--token VALUE`, `--password=VALUE` and `API_KEY=VALUE`."""
+    joined = [word.partition("=")[::2] for word in argv]
+    separate = [(flag, value) for flag, value in pairwise(argv) if flag.startswith("--")]
+    for name, value in joined + separate:
+        secret = secret_name(name) if re.fullmatch(r"[\w.-]+", name) else None
+        if secret is None or value.startswith("-"):
+            continue
+        # In `--key latency` the value is a word that the results need.
+        if not secret.ambiguous or re.search(RANDOM_RUN, value.lower()):
+            yield from _URL_PASSWORD.findall(value)
+            yield from _removable(value, _SHORTEST_TOKEN)
+
+
+def _removable(value: str, shortest: int) -> Iterator[str]:
+    """The texts to remove for a secret's value. A setting such as `true` gives none."""
+    value = value.strip()
+    if _SETTING.fullmatch(value):
+        return
+    if value.isdigit():
+        shortest = 2 * shortest - 2  # Removing `4096` from the output would change its figures.
+    if len(value) >= shortest:
+        yield value
+    # The lines of a key may be printed indented, or with other line endings.
+    lines = (line.strip() for line in value.splitlines())
+    yield from (line for line in lines if len(line) >= _SHORTEST_LINE_OF_KEY)
 
 
 def _spellings(text: str) -> set[str]:
-    """As it is, and as JSON, a URL and a portable path would write it."""
+    """`text` as it is, and as JSON, a URL and a portable path would write it."""
     return {text, json.dumps(text)[1:-1], quote(os.fsencode(text), safe=""), text.replace("\\", "/")}
 
 
-def _pattern(text: str, alone: bool) -> re.Pattern[str]:
-    """The literal comes first, which makes the search fast. A colour code or a flag, as in -I, may touch it."""
+def _pattern(text: str, must_stand_alone: bool) -> re.Pattern[str]:
+    """Finds `text`. What precedes it is tested afterwards, since a pattern that starts with a literal is far faster."""
     literal = re.escape(text)
-    before = rf"(?<![A-Za-z0-9_.]{literal})|(?<=[0-9;\[]m{literal})|(?<=-[A-Za-z]{literal})|(?<=\\[nt]{literal})"
-    if not alone:
+    if not must_stand_alone:
         return re.compile(literal)
-    nested = text.count("/") + text.count("\\") > 1  # /home/me is a home under any prefix.
-    return re.compile(rf"{literal}(?![A-Za-z0-9_]){'' if nested else f'(?:{before})'}")
+    ends_word = "(?![A-Za-z0-9_])"
+    if text.count("/") + text.count("\\") > 1:  # /home/me is a home under any prefix.
+        return re.compile(literal + ends_word)
+    starts_word = (
+        rf"(?<![A-Za-z0-9_.]{literal})"
+        rf"|(?<=[0-9;\[]m{literal})"  # after a colour code
+        rf"|(?<=-[A-Za-z]{literal})"  # after a flag, as in -I/root
+        rf"|(?<=\\[nt]{literal})"  # after an escape in a JSON string
+    )
+    return re.compile(f"{literal}{ends_word}(?:{starts_word})")

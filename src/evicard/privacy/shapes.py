@@ -1,7 +1,8 @@
 """The built-in shapes of private text, found in time linear in its length.
 
 Each pattern starts with a literal, so a text that lacks the literal costs one substring search and compiles nothing.
-Patterns read UTF-8 bytes: lowering their case then moves no offset.
+Patterns read UTF-8 bytes, because lowering the case of bytes moves no offset. A value that is private only because it
+is given to a secret name is found by `assignments`.
 """
 
 import re
@@ -14,6 +15,8 @@ UUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 
 class Shape(NamedTuple):
+    """One way in which a private value is written."""
+
     kind: str
     anchor: str
     """The literal that a match starts with."""
@@ -25,6 +28,8 @@ class Shape(NamedTuple):
 
 
 class Hit(NamedTuple):
+    """A private value in a text, by its byte offsets."""
+
     kind: str
     start: int
     secret: int
@@ -40,38 +45,44 @@ _MOUNT = r"/(?:var|usr|export|nfs|data\d?|(?:mnt/|cygdrive/|host_mnt/)?[a-z]|mnt
 _PATH_START = (
     rf"(?:\A|[^\w./\\~)}}>\]*-]|\*\*|<[^/<>][^<>]*>|{_ESCAPE}|\B-[A-Za-z]|file:[/\\]*|//file|\.\.)(?:{_MOUNT})?\\?"
 )
-_PART = r"""[^\s/\\"'`<>|:;,*?$%{}()\[\]&]"""
-_NOBODY = r"(?!(?i:shared|public|default|linuxbrew|user_?name|your[\w-]*|\w+\.html?)(?![\w.-])|\.|…)"
-_OWNER = rf"{_NOBODY}{_PART}{{1,255}}(?:[/\\]{{1,4}}{_PART}{{1,255}}){{0,40}}"
-_IS = r"""(?:[ \t"'`*:=|#(\[>\\]|은|는|이|가|is ){1,12}"""
-_ASSIGNED = r"""\\?["'`*]{0,3}(?:[ \t]{0,3}[:=|]|>|은|는)[ \t]{0,3}\\?["'`]?"""
-_FLAG = r"--[\w-]{0,20}"
-_PLACEHOLDER = r"(?![\w-]{0,40}(?:your|example|xxx|placeholder|changeme)|(?:sha|argon|pbkdf|base|string)\d)"
+_PATH_CHARACTER = r"""[^\s/\\"'`<>|:;,*?$%{}()\[\]&]"""
+# Shared folders, and what a manual writes in place of a user's name.
+_NOT_A_PLACEHOLDER_USER = r"(?!(?i:shared|public|default|linuxbrew|user_?name|your[\w-]*|\w+\.html?)(?![\w.-])|\.|…)"
+_USER_PATH = rf"{_NOT_A_PLACEHOLDER_USER}{_PATH_CHARACTER}{{1,255}}(?:[/\\]{{1,4}}{_PATH_CHARACTER}{{1,255}}){{0,40}}"
+# What may stand between `pid` and its number, in JSON, a table or a sentence.
+_ID_SEPARATOR = r"""(?:[ \t"'`*:=|#(\[>\\]|은|는|이|가|is ){1,12}"""
+# What gives a name its value in JSON, a shell, Markdown, XML or a Korean sentence, with any quotes around it.
+ASSIGNED = r"""\\?["'`*]{0,3}(?:[ \t]{0,3}[:=|]|>|은|는)[ \t]{0,3}\\?["'`]?"""
+# Neither an example from a manual, nor the name of an algorithm such as sha256.
+_NOT_A_PLACEHOLDER = r"(?![\w-]{0,40}(?:your|example|xxx|placeholder|changeme)|(?:sha|argon|pbkdf|base|string)\d)"
 
 
-def _random(least: int, characters: str = r"\w/+=~-") -> str:
-    """Letters mixed with digits, which a variable's name, a call or a count is not."""
+def random_value(shortest: int, characters: str = r"\w/+=~-") -> str:
+    """A pattern for at least `shortest` of `characters`, with both letters and digits among them."""
     one = f"[{characters}]"
-    return rf"{_PLACEHOLDER}(?={one}{{0,80}}\d)(?={one}{{0,80}}[a-z])(?P<secret>{one}{{{least},}}+)(?![(\[]|\.\w)"
+    has_digit_and_letter = rf"(?={one}{{0,80}}\d)(?={one}{{0,80}}[a-z])"
+    not_code = r"(?![(\[]|\.\w)"  # `get_password2()` and `config2.token` are no values.
+    return rf"{_NOT_A_PLACEHOLDER}{has_digit_and_letter}(?P<secret>{one}{{{shortest},}}+){not_code}"
 
 
 def _token(anchor: str, rest: str) -> Shape:
+    """A credential that its issuer marks with a prefix."""
     return Shape(CREDENTIAL, anchor, rest, _WORD_START)
 
 
-def _keyed(kind: str, anchor: str, rest: str, before: str = "") -> Shape:
+def _any_case(kind: str, anchor: str, rest: str, before: str = "") -> Shape:
     return Shape(kind, anchor, rest, before, any_case=True)
 
 
-_PASSWORD = _random(6, r"\w/+=~!@#%^&*-")
-_PROCESS_ID = rf"{_IS}(?P<secret>[1-9]\d{{1,9}})(?![\da-z]|\.\d|-\d\d-|개)"
+# Not the start of a hash, a decimal, a date or a count of things.
+_PROCESS_ID = rf"{_ID_SEPARATOR}(?P<secret>[1-9]\d{{1,9}})(?![\da-z]|\.\d|-\d\d-|개)"
 SHAPES = (
-    Shape(HOME, "/home", rf"\\?/{_OWNER}", _PATH_START),
-    Shape(HOME, "/Users", rf"\\?/{_OWNER}", _PATH_START),
-    Shape(HOME, "/root", rf"\\?/\.?{_OWNER}", _PATH_START),
-    Shape(HOME, "\\home", rf"\\{{1,4}}{_OWNER}", r"wsl(?:\$|\.localhost)\\+[\w.-]+\\*"),
-    _keyed(HOME, "/users", rf"/{_OWNER}", r"\b[A-Za-z]:"),
-    _keyed(HOME, "\\users", rf"\\{{1,4}}{_OWNER}", r"[A-Za-z]:\\*"),
+    Shape(HOME, "/home", rf"\\?/{_USER_PATH}", _PATH_START),
+    Shape(HOME, "/Users", rf"\\?/{_USER_PATH}", _PATH_START),
+    Shape(HOME, "/root", rf"\\?/\.?{_USER_PATH}", _PATH_START),
+    Shape(HOME, "\\home", rf"\\{{1,4}}{_USER_PATH}", r"wsl(?:\$|\.localhost)\\+[\w.-]+\\*"),
+    _any_case(HOME, "/users", rf"/{_USER_PATH}", r"\b[A-Za-z]:"),
+    _any_case(HOME, "\\users", rf"\\{{1,4}}{_USER_PATH}", r"[A-Za-z]:\\*"),
     _token("gh", r"[pousr]_[A-Za-z0-9]{30,}"),
     _token("github_pat_", r"\w{30,}"),
     _token("glpat-", r"[\w-]{20,}"),
@@ -89,34 +100,26 @@ SHAPES = (
     Shape(
         CREDENTIAL, "://", r"(?:hooks\.slack\.com/services/T\w+/B\w+|discord(?:app)?\.com/api/webhooks/\d+)/[\w-]{16,}"
     ),
-    _keyed(CREDENTIAL, "://", _random(32, r"\w-") + "@"),
-    _keyed(
+    # A token, and then a password, in the user part of a URL.
+    _any_case(CREDENTIAL, "://", random_value(32, r"\w-") + "@"),
+    _any_case(
         CREDENTIAL,
         "://",
         r"(?P<user>[^\s/:@\"]{0,80}):(?!(?:pass(?:word)?|pwd|secret|token)@|(?P=user)@localhost|\d+[?#]|[$<{\[*%])"
-        + _PLACEHOLDER
+        + _NOT_A_PLACEHOLDER
         + r"(?P<secret>[^\s/@\"]{3,300})@(?=[\w\[])",
     ),
-    _keyed(CREDENTIAL, "bearer ", _random(16, r"\w/+=~.-")),
-    _keyed(CREDENTIAL, "authorization", rf"{_ASSIGNED}(?:basic|token) {_PLACEHOLDER}(?P<secret>[\w+/=]{{12,}})"),
-    _keyed(CREDENTIAL, "passw", rf"(?:or)?d{_ASSIGNED}{_PASSWORD}"),
-    _keyed(CREDENTIAL, "passw", f"(?:or)?d {_PASSWORD}", _FLAG),
-    _keyed(CREDENTIAL, "비밀번호", _ASSIGNED + _PASSWORD),
-    _keyed(CREDENTIAL, "secret", _ASSIGNED + _random(12)),
-    _keyed(CREDENTIAL, "token", _ASSIGNED + _random(16)),
-    _keyed(CREDENTIAL, "토큰", _ASSIGNED + _random(16, r"\w/+=")),
-    _keyed(CREDENTIAL, "key", _ASSIGNED + _random(16), r"(?i:api|access|secret|private|account|service)[_ -]?"),
-    _keyed(CREDENTIAL, " 키", _ASSIGNED + _random(16), "(?i:api)|인증|비밀|시크릿|액세스"),
-    _keyed(CREDENTIAL, "secret", " " + _random(16), _FLAG),
-    _keyed(CREDENTIAL, "token", " " + _random(16), _FLAG),
-    _keyed(CREDENTIAL, "key", " " + _random(16), r"--(?:api|access|secret)-"),
-    _keyed(SESSION, "session", rf"[^\n]{{0,60}}?(?P<secret>{UUID})"),
-    _keyed(SESSION, "session", rf"[_ -]?id{_ASSIGNED}" + _random(12)),
-    _keyed(SESSION, "세션", rf"[^\n]{{0,60}}?(?P<secret>{UUID})"),
+    _any_case(CREDENTIAL, "bearer ", random_value(16, r"\w/+=~.-")),
+    _any_case(
+        CREDENTIAL, "authorization", rf"{ASSIGNED}(?:basic|token) {_NOT_A_PLACEHOLDER}(?P<secret>[\w+/=]{{12,}})"
+    ),
+    _any_case(SESSION, "session", rf"[^\n]{{0,60}}?(?P<secret>{UUID})"),
+    _any_case(SESSION, "session", rf"[_ -]?id{ASSIGNED}" + random_value(12)),
+    _any_case(SESSION, "세션", rf"[^\n]{{0,60}}?(?P<secret>{UUID})"),
     # In a URL's query, `pid` is a product or a page.
-    _keyed(PROCESS, "pid", f"s?{_PROCESS_ID}", rf"(?:\A|[^A-Za-z0-9?&]|{_ESCAPE})[pP]?|[a-z](?=P)"),
-    _keyed(PROCESS, "process", f"[_ -]?id{_PROCESS_ID}"),
-    _keyed(PROCESS, "프로세스", f" ?(?:id|아이디|번호){_PROCESS_ID}"),
+    _any_case(PROCESS, "pid", f"s?{_PROCESS_ID}", rf"(?:\A|[^A-Za-z0-9?&]|{_ESCAPE})[pP]?|[a-z](?=P)"),
+    _any_case(PROCESS, "process", f"[_ -]?id{_PROCESS_ID}"),
+    _any_case(PROCESS, "프로세스", f" ?(?:id|아이디|번호){_PROCESS_ID}"),
 )
 _LATIN_ANCHORS = tuple({shape.anchor.lower(): None for shape in SHAPES if shape.anchor.isascii()})
 _OTHER_ANCHORS = tuple({shape.anchor: None for shape in SHAPES if not shape.anchor.isascii()})
@@ -132,11 +135,12 @@ def hits(data: bytes, shape: Shape, lowered: bytes) -> Iterator[Hit]:
     for found in pattern.finditer(haystack):
         start = found.start()
         if before is None or before.search(data[max(0, start - _LOOK_BACK) : start + 1]):
-            yield Hit(shape.kind, start, found.start("secret") if pattern.groupindex else start, found.end())
+            secret = found.start("secret") if "secret" in pattern.groupindex else start
+            yield Hit(shape.kind, start, secret, found.end())
 
 
 def may_hold_any(text: str) -> bool:
-    """A quick test that most short texts fail."""
+    """A quick test: False means that `text` holds none of the shapes."""
     latin = text.encode("ascii", "ignore").lower().decode()  # Most of a Korean text is then not searched at all.
     return any(map(latin.__contains__, _LATIN_ANCHORS)) or any(map(text.__contains__, _OTHER_ANCHORS))
 

@@ -42,10 +42,10 @@ class Editor:
 
     def shows_field(self, keys: tuple[str, ...], values: Iterable[Any]) -> bool:
         values = list(values)
-        places = ["".join(map(step, keys[:end])) for end in range(1, len(keys) + 1)]
         personal = any(map(_PERSONAL.search, keys)) and any(isinstance(data, str) for data in values)
-        private = personal or any(map(private_key, places)) or private_key(" ".join(keys))
-        if private or not self.shows(*keys, longest=60) or not self.shows(*values):
+        if personal or _is_private_field(keys, values):
+            return False
+        if not self.shows(*keys, longest=60) or not self.shows(*values):
             return False
         return not any(isinstance(data, str) and _ADDRESS.search(data) for data in values)
 
@@ -73,6 +73,17 @@ class Editor:
         except EvicardError:
             return False
         return True
+
+
+def _is_private_field(keys: tuple[str, ...], values: list[Any]) -> bool:
+    """Whether the field, an object that holds it, or the label that it would get has a private name."""
+    pointers = ["".join(map(step, keys[:end])) for end in range(1, len(keys) + 1)]
+    for place in (*pointers, " ".join(keys)):
+        key = private_key(place)
+        # An ambiguous name is judged by its values, since `pass` may well hold the verdict.
+        if key and (not key.ambiguous or any(key.matches(str(data)) for data in values)):
+            return True
+    return False
 
 
 def is_number(data: Any) -> bool:

@@ -1,0 +1,82 @@
+"""Finds a value that text gives to a secret name, as in `password: hunter2!` or `--api-key VALUE`.
+
+As in `shapes`, a search starts from a literal and reads UTF-8 bytes.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from evicard.privacy.names import RANDOM_RUN, STEMS, Noun, secret_name
+from evicard.privacy.shapes import ASSIGNED, CREDENTIAL, Hit, random_value
+
+_STEMS = tuple(stem.encode() for stem in STEMS)
+_PASSWORD_CHARACTERS = r"\w/+=~!@#%^&*-"
+_VALUES = {
+    Noun.PASSWORD: random_value(6, _PASSWORD_CHARACTERS),
+    Noun.SECRET: random_value(12),
+    Noun.KEY: random_value(16),
+    Noun.TOKEN: random_value(16),
+}
+_AMBIGUOUS_VALUE = rf"(?=[\w/+=~-]{{0,80}}?{RANDOM_RUN})" + random_value(16)
+# What every value above starts with. Asking for it early keeps counts such as `passed: 43` out of the Python loop.
+_VALUE_AHEAD = rf"(?=[{_PASSWORD_CHARACTERS}]{{6}})(?=[{_PASSWORD_CHARACTERS}]{{0,80}}\d)"
+_LONGEST_PREFIX = 48
+
+
+def hits(data: bytes, lowered: bytes) -> Iterator[Hit]:
+    """The secret assignments in `data`, of which `lowered` is the lower-case copy."""
+    seen: set[int] = set()  # `auth_token` is found from both of its stems.
+    for found in _candidates(lowered):
+        name = _name_at(data, found)
+        if found["space"] and not name.startswith("--"):
+            continue  # A space assigns only after a flag. In a sentence it just leads to the next word.
+        pattern = _value_pattern(name)
+        value = pattern.match(lowered, found.end()) if pattern else None
+        if value and value.start() not in seen:
+            seen.add(value.start())
+            yield Hit(CREDENTIAL, found.start(), value.start(), value.end())
+
+
+def may_hold_any(text: str) -> bool:
+    """A quick test: False means that `text` holds no secret assignment."""
+    return any(_candidates(text.encode("utf-8", "replace").lower()))
+
+
+def _candidates(lowered: bytes) -> Iterator[re.Match[bytes]]:
+    """Each name that holds a stem and is given a value. A match runs from the stem to the start of the value."""
+    for stem in _STEMS:
+        if stem in lowered:
+            yield from _candidate_pattern(stem).finditer(lowered)
+
+
+def _name_at(data: bytes, found: re.Match[bytes]) -> str:
+    """The whole name around a candidate's stem. It is read from `data`, because capitals may separate its words."""
+    before = data[max(0, found.start() - _LONGEST_PREFIX) : found.start()].decode("utf-8", "ignore")
+    *earlier, start = re.split(r"[^\w.-]", before)
+    name = start + data[found.start() : found.end("name")].decode()
+    if earlier and before.endswith(" ") and name.lower() in ("key", "keys", "키"):
+        return f"{earlier[-1]} {name}"  # The word before it says what kind of key it is: `API key`, `cache key`.
+    return name
+
+
+@cache
+def _candidate_pattern(stem: bytes) -> re.Pattern[bytes]:
+    rest = rf"(?P<name>[\w-]{{0,40}}+)(?:{ASSIGNED}|(?P<space> )){_VALUE_AHEAD}"
+    return re.compile(re.escape(stem) + rest.encode())
+
+
+@lru_cache(maxsize=1024)
+def _value_pattern(name: str) -> re.Pattern[bytes] | None:
+    """What a secret looks like under `name`. None if that is no secret name."""
+    secret = secret_name(name)
+    if secret is None:
+        return None
+    if secret.ambiguous:
+        pattern = _AMBIGUOUS_VALUE
+    elif name.endswith("토큰"):
+        # Korean prose says "토큰은 text-embedding-3-small 기준", so words joined by hyphens are no token here.
+        pattern = random_value(16, r"\w/+=")
+    else:
+        pattern = _VALUES[secret.noun]
+    return re.compile(pattern.encode())
