@@ -10,19 +10,20 @@ from evicard.base.report import Report
 if TYPE_CHECKING:
     from evicard.commands.build import build, check
     from evicard.commands.capture import capture
+    from evicard.commands.explain import explain
     from evicard.commands.export import export
     from evicard.commands.init import init
     from evicard.commands.lint import lint
     from evicard.commands.new import new
     from evicard.commands.pin import pin
-    from evicard.commands.show import explain, show
+    from evicard.commands.show import show
     from evicard.commands.verify import verify
 
 __version__ = VERSION
 __all__ = ["EvicardError", "EvidenceError", "Finding", "Related", "Report", "UsageError"]
 __all__ += ["build", "capture", "check", "explain", "export", "init", "lint", "new", "pin", "show", "verify"]
 
-_MODULES = {name: name for name in __all__ if name.islower()} | {"check": "build", "explain": "show"}
+_MODULES = {name: name for name in __all__ if name.islower()} | {"check": "build"}
 
 if not TYPE_CHECKING:
 

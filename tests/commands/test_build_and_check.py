@@ -127,16 +127,6 @@ def test_a_pin_that_stops_a_card_still_shows_its_values_and_sentences(case_study
     assert "technical" not in said
 
 
-def test_explain_gives_expression_receipt_and_pointer(case_study):
-    assert (
-        "values.score = 0.98\n      {{ qa.score }}\n      from receipts/qa.json /score"
-        in case_study.ok("explain", "pilot").stdout
-    )
-    values = json.loads(case_study.ok("explain", "cards/pilot.svg", "--format", "json").stdout)["values"]
-    regression = next(value for value in values if value["id"] == "values.regression")
-    assert regression["sources"] == [{"receipt": "receipts/checks.json", "pointer": "/regression"}]
-
-
 @pytest.mark.parametrize(
     "env",
     [

@@ -1,4 +1,4 @@
-"""`show` and `explain`: what a receipt holds, and where each value of a card comes from."""
+"""`show`: what a receipt holds, or what an expression makes of it."""
 
 import os
 import re
@@ -11,12 +11,9 @@ import msgspec
 from evicard.base import limits
 from evicard.base.files import Root
 from evicard.base.findings import EvidenceError
-from evicard.evidence.statement import Statement
-from evicard.pipeline.evaluate import Evaluator
-from evicard.pipeline.inputs import card_name, list_jobs, load_inputs, load_words
+from evicard.pipeline.inputs import load_words
 from evicard.pipeline.locate import Where, find_root, read_given
 from evicard.receipts.receipt import Receipt
-from evicard.receipts.store import Store
 from evicard.reports.functions import FUNCTIONS
 from evicard.values.arithmetic import NUMBERS
 from evicard.values.model import Formatted, Value, Verdict, receipt_value
@@ -36,28 +33,32 @@ def show(
     encoding: str | None = None,
 ) -> str:
     """A file's data, or `expression` with the file bound to `r`, as JSON. The file needs no project and no pin."""
-    _, words = load_words(project := find_root(root))
+    project = find_root(root)
+    _, words = load_words(project)
+    # As in the other commands, a path may start at the current folder or at the project's.
     if not os.path.lexists(Path(root, file)) and os.path.lexists(project.path / file):
         root = project.path
     source = (expression or "r").strip()
-    text = Text(source if source.startswith("{{") else "{{ " + source + " }}", {"r"}, FUNCTIONS, traced=False)
+    if not source.startswith("{{"):
+        source = "{{ " + source + " }}"
+    text = Text(source, {"r"}, FUNCTIONS, traced=False)
     receipt = _unpinned(os.fspath(file), read_given(root, file, limits.RECEIPT_BYTES), format, encoding)
     scope = Scope(words, lambda path: _attachment(Path(root, file).resolve(), path))
     scope["r"] = receipt_value(receipt)
     scope.steps += 4 * len(receipt.content)
     value = text(scope)
     if scope.guards.learn_limits():
-        value = text(scope)
-    return msgspec.json.format(msgspec.json.encode(_plain(value)), indent=2).decode()
+        value = text(scope)  # Again, so that no rounded number crosses a limit that it was compared with.
+    return msgspec.json.format(msgspec.json.encode(_as_json(value)), indent=2).decode()
 
 
 def _unpinned(path: str, content: bytes, format: str | None = None, encoding: str | None = None) -> Receipt:
-    name = path.encode(errors="replace").decode()
+    name = path.encode(errors="replace").decode()  # A file's name may hold bytes that are not UTF-8.
     return Receipt(name, content, sha256(content).hexdigest(), None, format, encoding)
 
 
 def _attachment(capture: Path, path: str) -> Value:
-    """It lies in the folder of the capture's name, beside the capture."""
+    """Reads the attachment recorded as `receipts/NAME/FILE` from beside the capture, wherever that now lies."""
     beside = "/".join(path.split("/")[1:])
     try:
         return Value(None, receipt=_unpinned(path, Root(capture.parent).read(beside, limits.RECEIPT_BYTES)))
@@ -65,28 +66,20 @@ def _attachment(capture: Path, path: str) -> Value:
         raise EvidenceError("missing", f"cannot read the attachment: {error.strerror}", path) from None
 
 
-def _plain(data: Any) -> Any:
-    """Numbers keep their digits, GAP is null, and a verdict is its word."""
+def _as_json(data: Any) -> Any:
+    """`data` ready to be encoded. Numbers keep their digits, GAP is null, and a verdict is its word."""
     kind = type(data)
     if kind is Value:
-        return _plain(data.data)
+        return _as_json(data.data)
     if kind is list:
-        return [_plain(element) for element in data]
+        return [_as_json(element) for element in data]
     if kind is dict:
-        return {key: _plain(member) for key, member in data.items()}
+        return {key: _as_json(member) for key, member in data.items()}
     if kind is Verdict:
         return data.word
     if kind is not Formatted and kind not in NUMBERS:
         return data
     if _JSON_NUMBER.fullmatch(text := text_of(Value(data))):
         return msgspec.Raw(text)
+    # Such as `1,200` or `0,5`. What a function formatted stays text; a receipt's own number is spelt as JSON would.
     return text if kind is Formatted else msgspec.Raw(format(data, "f"))
-
-
-def explain(card: str, root: Where = ".") -> list[Statement]:
-    """The evidence of a card, or of each card of a batch, computed now from the verified receipts."""
-    names = [card_name(card)]
-    inputs = load_inputs(find_root(root), names)
-    store = Store(inputs.root, inputs.pins)
-    readers = {name: Evaluator(definition, store, inputs.words) for name, definition in inputs.definitions.items()}
-    return [readers[job.definition].read(job)[1] for job in list_jobs(inputs, store.tree, names)]
