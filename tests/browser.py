@@ -1,28 +1,17 @@
-"""A headless Chromium page for tests. Without Chromium they skip, or fail where EVICARD_REQUIRE_TOOLS is set."""
+"""A headless Chromium page for tests."""
 
-import os
-import shutil
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 
-import pytest
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
+from tools import require_tool
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 # Grey anti-aliasing and no hinting make pixels comparable between machines.
 _FLAGS = ["--disable-gpu", "--disable-quic", "--disable-lcd-text", "--font-render-hinting=none"]
-
-
-def require_tool(*names: str) -> str:
-    """The path of the first of these programs on PATH."""
-    if found := next(filter(None, map(shutil.which, names)), None):
-        return found
-    if os.environ.get("EVICARD_REQUIRE_TOOLS"):
-        pytest.fail(f"{names[0]} is not on PATH, and EVICARD_REQUIRE_TOOLS is set")
-    pytest.skip(f"{names[0]} is not on PATH; install it to run this test")
 
 
 @contextmanager

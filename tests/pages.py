@@ -1,13 +1,12 @@
 """What the tests of the preview and of the exported page share: small projects, and a watched browser tab."""
 
-import os
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from tools import missing_tool
 
 AXE = Path(__file__).parent / "site/node_modules/axe-core/axe.min.js"
 CARD = """
@@ -87,8 +86,7 @@ def tab_of(page):
 
 def violations(tab):
     if not AXE.exists():
-        missing = "axe-core is not installed; run `npm install --prefix tests/site`"
-        (pytest.fail if os.environ.get("EVICARD_REQUIRE_TOOLS") else pytest.skip)(missing)
+        missing_tool("axe-core is not installed; run `npm install --prefix tests/site`")
     tab.evaluate(AXE.read_text("utf-8"))
     return [(found["id"], found["nodes"][0]["html"]) for found in tab.evaluate("axe.run()")["violations"]]
 

@@ -9,10 +9,9 @@ import tomllib
 
 import pytest
 from support import REPOSITORY, Project
+from tools import installs_packages
 
-pytestmark = pytest.mark.skipif(
-    not os.environ.get("EVICARD_REQUIRE_TOOLS"), reason="installs packages; set EVICARD_REQUIRE_TOOLS"
-)
+pytestmark = installs_packages
 
 DEPENDENCIES = tomllib.loads((REPOSITORY / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
 OLDEST_HARFBUZZ = next(re.sub(">=([0-9.]+).*", r"==\1", one) for one in DEPENDENCIES if one.startswith("uharfbuzz"))

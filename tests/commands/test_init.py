@@ -1,6 +1,5 @@
 import json
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +10,7 @@ from google.protobuf import json_format
 from in_toto_attestation.v1 import statement_pb2
 from in_toto_attestation.v1.statement import Statement
 from support import REPOSITORY, Project
+from tools import installs_packages, require_tool
 
 from evicard.commands.init import WORKFLOW, shareable_source
 
@@ -19,8 +19,7 @@ PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 
 def run(folder, program, *args, **env):
-    if not (found := shutil.which(program, path=PATH)):
-        (pytest.fail if os.environ.get("EVICARD_REQUIRE_TOOLS") else pytest.skip)(f"{program} is not installed")
+    found = require_tool(program, path=PATH)
     env = {**os.environ, "PATH": PATH, "GITHUB_ACTIONS": "", **env}
     return subprocess.run([found, *args], cwd=folder, env=env, capture_output=True, text=True, timeout=600)
 
@@ -84,7 +83,7 @@ def test_actionlint_accepts_the_workflows_and_the_action(project):
     assert run(project.path, "actionlint").returncode == 1
 
 
-@pytest.mark.skipif(not os.environ.get("EVICARD_REQUIRE_TOOLS"), reason="installs packages; set EVICARD_REQUIRE_TOOLS")
+@installs_packages
 def test_the_hook_fails_when_a_card_is_edited(project, tmp_path):
     project.card('[values]\nn = "{{ r.n }}"', {"n": 3}).ok("build")
     run(project.path, "git", "init", "-q")

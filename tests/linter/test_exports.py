@@ -4,8 +4,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from browser import require_tool
 from linter.figures import figure, findings, rules
+from tools import require_tool
 
 from evicard.definitions.settings import Contract
 

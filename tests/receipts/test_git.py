@@ -3,8 +3,8 @@
 import subprocess
 
 import pytest
-from browser import require_tool
 from support import Project
+from tools import require_tool
 
 
 @pytest.mark.parametrize("protected", [True, False])

@@ -75,8 +75,9 @@ def test_the_renderers_draw_a_card_alike_with_no_fonts(case_study):
     import subprocess
 
     import resvg_py
-    from browser import chromium_page, picture, require_tool
+    from browser import chromium_page, picture
     from PIL import Image, ImageChops, ImageFilter
+    from tools import require_tool
 
     svg = case_study.read("cards/lineage.svg")
     librsvg = subprocess.run(
