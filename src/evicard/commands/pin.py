@@ -20,10 +20,14 @@ from evicard.receipts.pins import LOCK_FILE, Pin, Pins, encode_pins, read_pins
 from evicard.receipts.store import Store, changed
 
 
+def timestamp(moment: datetime) -> str:
+    """A time in UTC as pins and captures write it: `2026-08-01T09:30:00Z`."""
+    return moment.strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
 def pin_of(path: str, content: bytes) -> Pin:
-    return Pin(
-        path, hash_of(content).hexdigest(), len(content), datetime.now(UTC).isoformat(timespec="seconds")[:-6] + "Z"
-    )
+    """A pin for `content`, dated now."""
+    return Pin(path, hash_of(content).hexdigest(), len(content), timestamp(datetime.now(UTC)))
 
 
 def stage_pins(stage: Stage, pins: Pins) -> None:
@@ -31,7 +35,7 @@ def stage_pins(stage: Stage, pins: Pins) -> None:
 
 
 def private_notes(scanner: Scanner, path: str, content: bytes) -> list[Finding]:
-    """Receipts are usually committed, so what is private in one is pointed out."""
+    """Notes on the private values in a receipt. It is not published, but it is usually committed."""
     return as_notes(scanner.text(formats.decode(content, errors="replace"), path))
 
 
@@ -61,7 +65,7 @@ def pin(
                 del new[path]
         else:
             files = _files_under(project, names, old, explicit=bool(paths))
-            _add(Store(project, old), files, sha256, update, new, report)
+            _pin_files(Store(project, old), files, sha256, update, new, report)
         if update or remove:
             from evicard.pipeline.effects import effects
 
@@ -76,37 +80,47 @@ def _check_usage(paths: Sequence[Where], sha256: str | None, update: bool, remov
     if remove and (update or sha256):
         raise UsageError("usage", "--remove goes with neither --update nor --sha256")
     if (update or remove) and not paths:
-        raise UsageError(
-            "usage",
-            "name the files or folders whose pins are to change",
-            fix="as in `evicard pin --update receipts/qa.json`",
-        )
-    if sha256 is not None and (len(paths) != 1 or not re.fullmatch("(sha256:)?[0-9a-f]{64}", sha256.strip().lower())):
+        fix = "as in `evicard pin --update receipts/qa.json`"
+        raise UsageError("usage", "name the files or folders whose pins are to change", fix=fix)
+    if sha256 is not None and (len(paths) != 1 or not re.fullmatch("[0-9a-f]{64}", _bare_hash(sha256))):
         raise UsageError("usage", "--sha256 takes 64 hex digits, and exactly one file")
 
 
-def _below(name: str, pinned: list[str]) -> list[str]:
-    """The paths in a folder, out of a sorted list. `0` is the character after `/`."""
-    return pinned[bisect_left(pinned, name + "/") : bisect_left(pinned, name + "0")] if name else pinned
+def _bare_hash(given: str) -> str:
+    return given.strip().lower().removeprefix("sha256:")
+
+
+def _paths_in(folder: str, sorted_paths: list[str]) -> list[str]:
+    """The paths that lie in `folder`, at any depth. The empty name is the whole project."""
+    if not folder:
+        return sorted_paths
+    # `0` is the character after `/`, so these two bounds enclose all that starts with `folder/`.
+    return sorted_paths[bisect_left(sorted_paths, folder + "/") : bisect_left(sorted_paths, folder + "0")]
 
 
 def _pinned_under(names: Iterable[str], pins: Pins) -> list[str]:
+    """The pinned paths that these files and folders stand for. Raises if one stands for none."""
     found: dict[str, None] = {}
     pinned = sorted(pins)
     for name in names:
-        if not (paths := [name] if name in pins else _below(name, pinned)):
+        paths = [name] if name in pins else _paths_in(name, pinned)
+        if not paths:
             raise UsageError("usage", "there is no such pin", name, fix=f"{LOCK_FILE} lists them")
         found |= dict.fromkeys(paths)
     return list(found)
 
 
 def _files_under(root: Root, names: Iterable[str], pins: Pins, *, explicit: bool) -> list[str]:
-    """What is on disk, and what is pinned there, so that a receipt that has gone is noticed."""
-    found, pinned = set() if explicit else set(pins), sorted(pins)
+    """The files that `names` stand for, on disk or only in the pins, so that a receipt that has gone is noticed.
+
+    Unless the user gave the names (`explicit`), every pinned file is included, wherever it lies.
+    """
+    found = set() if explicit else set(pins)
+    pinned = sorted(pins)
     for name in names:
         if name in pins or (root.exists(name) and not (root.path / name).is_dir()):
             found.add(name)
-        elif name and (below := {*root.walk(name), *_below(name, pinned)}):
+        elif name and (below := {*root.walk(name), *_paths_in(name, pinned)}):
             found |= below
         elif explicit or not found:
             fix = "name a file or folder in the project" if explicit else "add a file, or run `evicard capture`"
@@ -114,7 +128,8 @@ def _files_under(root: Root, names: Iterable[str], pins: Pins, *, explicit: bool
     return sorted(found, key=natural_sort_key)
 
 
-def _add(store: Store, paths: list[str], expected: str | None, update: bool, pins: Pins, report: Report) -> None:
+def _pin_files(store: Store, paths: list[str], expected: str | None, update: bool, pins: Pins, report: Report) -> None:
+    """Adds the files to `pins` and to `report`. If any fail, one error names them all."""
     scanner = Scanner(load_settings(store.root)[0].privacy)
     failures: list[Finding] = []
     if expected and len(paths) != 1:
@@ -123,7 +138,7 @@ def _add(store: Store, paths: list[str], expected: str | None, update: bool, pin
         try:
             content = store.unverified(path)
             fresh, old = pin_of(path, content), pins.get(path)
-            _vet(fresh, expected)
+            _check_new_pin(fresh, expected)
             if old and old.sha256 != fresh.sha256 and not update:
                 raise changed(old, content, fresh.sha256)
         except EvicardError as error:
@@ -137,9 +152,11 @@ def _add(store: Store, paths: list[str], expected: str | None, update: bool, pin
         raise EvidenceError.of(failures)
 
 
-def _vet(fresh: Pin, expected: str | None) -> None:
-    if not fresh.path.replace("\u3000", " ").replace("\xa0", " ").isprintable() or fresh.path == LOCK_FILE:
+def _check_new_pin(fresh: Pin, expected: str | None) -> None:
+    # Python counts the ideographic and the no-break space as unprintable, but ordinary file names hold them.
+    is_printable = fresh.path.replace("\u3000", " ").replace("\xa0", " ").isprintable()
+    if not is_printable or fresh.path == LOCK_FILE:
         raise EvidenceError("unreadable", "a file of this name cannot be pinned", ascii(fresh.path), fix="rename it")
-    if expected and (wanted := expected.strip().lower().removeprefix("sha256:")) != fresh.sha256:
+    if expected and (wanted := _bare_hash(expected)) != fresh.sha256:
         message = f"the receipt differs from the hash given: expected SHA-256 {wanted}, found {fresh.sha256}"
         raise EvidenceError("pin-mismatch", message, fresh.path, fix="fetch the file again, byte for byte")

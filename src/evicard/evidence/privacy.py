@@ -6,7 +6,7 @@ from itertools import takewhile
 from evicard.base.findings import Finding, Related
 from evicard.evidence.statement import Claim
 from evicard.privacy.exposure import computed_text, exposes
-from evicard.privacy.keys import PrivateKey, may_announce, private_key, shows, without_other_fields
+from evicard.privacy.keys import PrivateKey, private_key
 from evicard.privacy.scanner import ALLOW_ADVICE, Scanner
 from evicard.values.model import Source
 
@@ -18,7 +18,9 @@ class ClaimScanner(Scanner):
         """What is private in a card's claims, and in the other text (`also`) that is published with them."""
         if not self.any_private([also, *[claim.text for claim in claims]]) and not _any_private_key(claims):
             return []
-        named = {claim.id.removeprefix("values."): claim.expression for claim in claims if claim.id.startswith("values.")}
+        named = {
+            claim.id.removeprefix("values."): claim.expression for claim in claims if claim.id.startswith("values.")
+        }
         found: list[tuple[Claim | None, Finding]] = []
         for claim in claims:
             kinds = dict.fromkeys((*self.kinds(claim.text), *self._kinds_by_key(claim, named)))

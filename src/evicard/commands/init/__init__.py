@@ -14,6 +14,7 @@ from evicard.base.writing import writing
 from evicard.pipeline.locate import Where, find_root
 
 WORKFLOW = ".github/workflows/evicard.yml"
+# Each file that `init` writes, and its text in starter/.
 _STARTERS = {
     "evicard.toml": "evicard.toml",
     "Makefile": "Makefile",
@@ -22,14 +23,15 @@ _STARTERS = {
     "cards/.gitattributes": "exact.gitattributes",
     WORKFLOW: "workflow.yml",
 }
-# What a file that was there first should hold, and how to add it.
+# For a file that the project already has: what it should hold, and the advice if it does not.
 _EXPECTED = {
     "Makefile": (b"evicard", "add the targets `cards` (evicard build) and `check` (evicard check)"),
     ".gitattributes": (b"evicard.lock", "add the lines `evicard.lock merge=union` and `schemas/** -text`"),
     "receipts/.gitattributes": (b"-text", "add the line `* -text`"),
     "cards/.gitattributes": (b"-text", "add the line `* -text`"),
 }
-# A host with a dot, so not this machine. A user name or password is dropped, and a query is not accepted.
+# A URL that can be written into a workflow. Its host has a dot, so it is not this machine. Credentials must not be
+# published, so a user name or password is dropped, and a URL with a query does not match.
 _SHAREABLE = re.compile(r"(https|ssh)://(?:[^/]*@)?((?:[\w-]+\.)+[A-Za-z]{2,}(?::\d+)?/[\w./~-]+)")
 
 
@@ -47,12 +49,14 @@ def init(root: Where = ".", *, dry_run: bool = False) -> Report:
 
 
 def shareable_source(direct_url: str | None) -> str:
-    """What installs the same commit elsewhere, given the installer's `direct_url.json`. Empty if nothing does."""
+    """A pip requirement for the commit that the installer's `direct_url.json` names. Empty if CI could not fetch it."""
     with suppress(ValueError, LookupError, TypeError):
         origin = json.loads(direct_url or "")
         found, commit = _SHAREABLE.fullmatch(origin["url"]), origin["vcs_info"]["commit_id"]
         if found and origin["vcs_info"]["vcs"] == "git" and re.fullmatch("[0-9a-f]{40,64}", commit):
-            return f"git+{found[1]}://{'git@' * (found[1] == 'ssh')}{found[2]}@{commit}"
+            scheme, address = found.groups()
+            user = "git@" if scheme == "ssh" else ""
+            return f"git+{scheme}://{user}{address}@{commit}"
     return ""
 
 
@@ -69,6 +73,7 @@ def _starter(name: str, source: str) -> bytes:
 
 
 def _left_to_do(project: Root, written: list[str], source: str) -> Iterator[Finding]:
+    """Notes on what `init` could not do itself."""
     for name, (expected, fix) in _EXPECTED.items():
         with suppress(OSError):
             if name not in written and expected not in project.read(name):
@@ -77,9 +82,8 @@ def _left_to_do(project: Root, written: list[str], source: str) -> Iterator[Find
         return
     if not source:
         fix = "set EVICARD_SOURCE in it to git+URL@COMMIT, or to a path in the repository"
-        yield _note(
-            "the workflow needs a git URL for evicard, and this copy came from none that CI can reach", WORKFLOW, fix
-        )
+        message = "the workflow needs a git URL for evicard, and this copy came from none that CI can reach"
+        yield _note(message, WORKFLOW, fix)
     if not project.exists(".git") and any((folder / ".git").exists() for folder in project.path.parents):
         fix = "move it to the repository's own .github/workflows, and run `evicard -C FOLDER check` in it"
         yield _note("GitHub reads workflows only at the top of a repository", WORKFLOW, fix)

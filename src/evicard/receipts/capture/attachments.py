@@ -12,50 +12,56 @@ from typing import NamedTuple
 from evicard.base import limits
 from evicard.base.files import natural_sort_key, project_name, read_regular
 
-_CLOCK_TICK = 0.02
+_CLOCK_TICK_SECONDS = 0.02
 _UNPORTABLE = re.compile(r'[\0-\x1f<>:"|?*\[\]\\\ud800-\udfff]')
 
 
 class Attachment(NamedTuple):
     name: str
     """As the user gave it, or only the last part of an absolute path."""
-    leaf: str | None = None
+    file_name: str | None = None
     """Its file name among the receipts; None if the run did not write it."""
     content: bytes = b""
 
 
-class Watch:
-    """Made before the run, to tell afterwards what it wrote."""
+class AttachmentWatcher:
+    """Notes the state of the files that `patterns` name before a run, to tell afterwards which of them it wrote."""
 
-    def __init__(self, folder: Path, wanted: Sequence[str]) -> None:
-        self._folder, self._wanted = folder, list(dict.fromkeys(wanted))
-        self._before = {path: stamp for pattern in self._wanted for path, stamp in self._stamps(pattern)}
+    def __init__(self, folder: Path, patterns: Sequence[str]) -> None:
+        self._folder, self._patterns = folder, list(dict.fromkeys(patterns))
+        self._before = {path: stamp for pattern in self._patterns for path, stamp in self._stamps(pattern)}
         if self._before:  # File times advance in ticks, and a write within the same one would not show.
-            time.sleep(_CLOCK_TICK)
+            time.sleep(_CLOCK_TICK_SECONDS)
 
     def written(self) -> list[Attachment]:
+        """Each file that is new or changed, and a missing attachment for each pattern that has none."""
         attachments: list[Attachment] = []
         seen: set[str] = set()
-        leaves: set[str] = set()
-        for pattern in self._wanted:
+        taken_names: set[str] = set()
+        for pattern in self._patterns:
             fresh = [path for path, stamp in self._stamps(pattern) if self._before.get(path) != stamp]
-            attachments += [self._read(path, leaves) for path in fresh if path not in seen]
-            attachments += [] if fresh else [Attachment(_name(pattern))]
+            attachments += [self._read(path, taken_names) for path in fresh if path not in seen]
+            if not fresh:
+                attachments.append(Attachment(_recorded_name(pattern)))
             seen.update(fresh)
         return attachments
 
-    def _read(self, path: str, leaves: set[str]) -> Attachment:
+    def _read(self, path: str, taken_names: set[str]) -> Attachment:
+        file_name = _free_file_name(path, taken_names)
         try:
-            return Attachment(
-                _name(path), _free_leaf(path, leaves), read_regular(self._folder / path, limits.RECEIPT_BYTES)
-            )
+            return Attachment(_recorded_name(path), file_name, read_regular(self._folder / path, limits.RECEIPT_BYTES))
         except OSError:
-            return Attachment(_name(path))
+            return Attachment(_recorded_name(path))
 
     def _stamps(self, pattern: str) -> Iterator[tuple[str, tuple[int, ...]]]:
+        """Each file that a name, a folder or a glob stands for, with numbers that change when it is written."""
         given = self._folder / pattern
-        pattern = os.path.join(glob.escape(pattern), "**") if os.path.isdir(given) else pattern
-        paths = [pattern] if os.path.isfile(given) else glob.glob(pattern, root_dir=self._folder, recursive=True)
+        if os.path.isfile(given):
+            paths = [pattern]
+        else:
+            if os.path.isdir(given):
+                pattern = os.path.join(glob.escape(pattern), "**")
+            paths = glob.glob(pattern, root_dir=self._folder, recursive=True)
         for path in sorted(map(os.path.normpath, paths), key=natural_sort_key):
             with suppress(OSError):
                 if os.path.isfile(self._folder / path):
@@ -63,14 +69,21 @@ class Watch:
                     yield path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
-def _name(path: str) -> str:
+def _recorded_name(path: str) -> str:
+    """An absolute path would tell where the run took place, so only its last part is recorded."""
     return PurePath(path).name if os.path.isabs(path) else project_name(path)
 
 
-def _free_leaf(path: str, taken: set[str]) -> str:
-    """Never a dotfile, which `pin` passes over, nor a name that only letter case sets apart from another."""
-    leaf = PurePath(_UNPORTABLE.sub("_", project_name(PurePath(path).name)).strip(". ") or "attachment")
-    numbered = (f"{leaf.stem}-{number}{leaf.suffix}" for number in range(2, len(taken) + 3))
-    free = next(name for name in (leaf.name, *numbered) if name.casefold() not in taken)
-    taken.add(free.casefold())
-    return free
+def _free_file_name(path: str, taken: set[str]) -> str:
+    """A portable name for the copy of `path`, numbered if need be, which is then added to `taken`.
+
+    It never starts with a dot, since `pin` passes over such files. Names that differ only in letter case count as one.
+    """
+    portable = _UNPORTABLE.sub("_", project_name(PurePath(path).name)).strip(". ")
+    wanted = PurePath(portable or "attachment")
+    name, number = wanted.name, 1
+    while name.casefold() in taken:
+        number += 1
+        name = f"{wanted.stem}-{number}{wanted.suffix}"
+    taken.add(name.casefold())
+    return name

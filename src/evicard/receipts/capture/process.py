@@ -1,4 +1,4 @@
-"""Running one command with no shell: output is shown and recorded, and a stop ends all that the command started."""
+"""Runs one command with no shell, showing and recording its output. Stopping it also stops its children."""
 
 import os
 import shutil
@@ -17,22 +17,24 @@ from typing import IO
 from evicard.base.findings import UsageError
 
 OUTPUT_BYTES = 32 * 2**20
-"""Recorded of each stream. Past it the middle is left out, which keeps a capture under the limit of a receipt."""
+"""The most that is recorded of one stream. The middle of a longer one is left out, so the capture can be read."""
 GRACE_SECONDS = 2.0
-"""What a command gets to clean up before it is killed, and its children to finish writing after it has ended."""
+"""How long a command may clean up before it is killed, and how long its children may write after it has ended."""
 
 _PIPE_BYTES = 2**20
+"""The most that a pipe is expected to hold."""
+_LONGEST_LINE = 4096
 
 
-class Stream:
-    """Reads a pipe to its end on a thread, keeping its start and its end."""
+class StreamRecorder:
+    """Reads a pipe to its end on a thread, copying it to `echo`, and keeps the start and the end of it."""
 
     def __init__(self, pipe: IO[bytes], echo: IO[bytes] | None) -> None:
         self.head, self.tail, self.size = bytearray(), bytearray(), 0
         self._pipe, self._echo = pipe, echo
-        self._open = True
-        self._busy = threading.Lock()
-        self._thread = threading.Thread(target=self._pump, daemon=True)
+        self._recording = True
+        self._handling_chunk = threading.Lock()
+        self._thread = threading.Thread(target=self._read_to_end, daemon=True)
         self._thread.start()
 
     @property
@@ -44,27 +46,37 @@ class Stream:
         return (self.head + gap + self.tail).decode(errors="backslashreplace")
 
     def finish(self, deadline: float) -> None:
-        """A daemon that the command left behind may hold the pipe for ever. A slow viewer, though, is waited for."""
-        most = self.size + _PIPE_BYTES
+        """Stops recording when the pipe ends, or at `deadline`, since a daemon may hold the pipe open for ever."""
+        largest_size = self.size + _PIPE_BYTES
         self._thread.join(max(0, deadline - time.monotonic()))
-        while self._busy.locked() and self.size < most:
+        # If the echo is slow, as into a pager, the command's last output is still in the pipe. Wait for that much.
+        while self._handling_chunk.locked() and self.size < largest_size:
             self._thread.join(0.05)
-        self._open = False
-        with self._busy:
-            if self.omitted:  # Cut at line ends, so that no half of a character or of a secret is left.
-                del self.head[self.head.rfind(b"\n", -4096) + 1 or -4096 :]
-                del self.tail[: self.tail.find(b"\n", 0, 4096) + 1 or 4096]
+        self._recording = False
+        with self._handling_chunk:
+            if self.omitted:
+                self._cut_at_line_ends()
 
-    def _pump(self) -> None:
+    def _cut_at_line_ends(self) -> None:
+        """Drops the partial lines around the gap, so that no half of a character or of a secret is left."""
+        last_newline = self.head.rfind(b"\n", -_LONGEST_LINE)
+        head_end = last_newline + 1 if last_newline >= 0 else -_LONGEST_LINE
+        del self.head[head_end:]
+        first_newline = self.tail.find(b"\n", 0, _LONGEST_LINE)
+        tail_start = first_newline + 1 if first_newline >= 0 else _LONGEST_LINE
+        del self.tail[:tail_start]
+
+    def _read_to_end(self) -> None:
         with self._pipe:
             while chunk := os.read(self._pipe.fileno(), _PIPE_BYTES):
-                with self._busy:
-                    if not self._open:
+                with self._handling_chunk:
+                    if not self._recording:
                         return
                     self._keep(chunk)
                     self._show(chunk)
 
     def _keep(self, chunk: bytes) -> None:
+        # The end gets three quarters, because a run prints its results last.
         room = max(0, OUTPUT_BYTES // 4 - len(self.head))
         self.size += len(chunk)
         self.head += chunk[:room]
@@ -81,28 +93,33 @@ class Stream:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CommandResult:
+    """How a command ended, what it printed, and when it ran."""
+
     exit: int | None
     """None if a signal or the timeout ended it: a command that traps the signal may return 0."""
     signal: str | None
     timed_out: bool
-    stdout: Stream
-    stderr: Stream
+    stdout: StreamRecorder
+    stderr: StreamRecorder
     started_at: datetime
     finished_at: datetime
     seconds: float
 
 
-def run(argv: Sequence[str], folder: Path, timeout: float | None, echo: Sequence[IO[bytes] | None]) -> Outcome:
-    """Raises KeyboardInterrupt, once the command is ended, if this process is told to stop."""
+def run(argv: Sequence[str], folder: Path, timeout: float | None, echo: Sequence[IO[bytes] | None]) -> CommandResult:
+    """Runs `argv` in `folder`, copying its stdout and stderr to the two streams of `echo`.
+
+    If this process is told to stop, it ends the command and raises KeyboardInterrupt.
+    """
     started_at, start = datetime.now(UTC), time.monotonic()
-    with stops_interrupt():
-        streams: list[Stream] = []
+    with termination_as_interrupt():
+        streams: list[StreamRecorder] = []
         process = _start(argv, folder)
         try:
-            # Inside the try, because the first line that is shown may already earn a Ctrl-C.
+            # Inside the try, because the user may press Ctrl-C as soon as the first line is shown.
             pipes = (pipe for pipe in (process.stdout, process.stderr) if pipe)
-            streams += (Stream(pipe, shown) for pipe, shown in zip(pipes, echo, strict=True))
+            streams += (StreamRecorder(pipe, shown) for pipe, shown in zip(pipes, echo, strict=True))
             timed_out = not _ended_within(process, timeout)
             if timed_out:
                 _end_group(process, signal.SIGTERM)
@@ -114,10 +131,20 @@ def run(argv: Sequence[str], folder: Path, timeout: float | None, echo: Sequence
             deadline = time.monotonic() + GRACE_SECONDS
             for stream in streams:
                 stream.finish(deadline)
-    code, (stdout, stderr) = process.returncode, streams
-    name = next((each.name for each in signal.Signals if each == -code), f"signal {-code}") if code < 0 else None
-    exit = None if timed_out or name else code
-    return Outcome(exit, name, timed_out, stdout, stderr, started_at, finished_at, seconds)
+    stdout, stderr = streams
+    signal_name = _signal_name(process.returncode)
+    exit = None if timed_out or signal_name else process.returncode
+    return CommandResult(exit, signal_name, timed_out, stdout, stderr, started_at, finished_at, seconds)
+
+
+def _signal_name(returncode: int) -> str | None:
+    """The signal that ended a process, which `subprocess` reports as a negative code. None if it exited."""
+    if returncode >= 0:
+        return None
+    try:
+        return signal.Signals(-returncode).name
+    except ValueError:
+        return f"signal {-returncode}"
 
 
 def _start(argv: Sequence[str], folder: Path) -> subprocess.Popen[bytes]:
@@ -140,7 +167,7 @@ def _start(argv: Sequence[str], folder: Path) -> subprocess.Popen[bytes]:
 
 
 def _ended_within(process: subprocess.Popen[bytes], seconds: float | None) -> bool:
-    """In short waits, because on Windows a long one is deaf to Ctrl-C."""
+    """Waits for the process, and says whether it ended. Each wait is short: on Windows Ctrl-C cannot break one."""
     deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
     while process.poll() is None and (left := deadline - time.monotonic()) > 0:
         with suppress(subprocess.TimeoutExpired):
@@ -149,6 +176,7 @@ def _ended_within(process: subprocess.Popen[bytes], seconds: float | None) -> bo
 
 
 def _end_group(process: subprocess.Popen[bytes], first: signal.Signals) -> None:
+    """Ends the command and its children: politely with the signal `first`, and then by force."""
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
         process.kill()
@@ -164,8 +192,11 @@ def _end_group(process: subprocess.Popen[bytes], first: signal.Signals) -> None:
 
 
 @contextmanager
-def stops_interrupt() -> Iterator[None]:
-    """The command has a session of its own, so a closed terminal or a cancelled job reaches it only through here."""
+def termination_as_interrupt() -> Iterator[None]:
+    """Makes SIGTERM and SIGHUP raise KeyboardInterrupt, unless the calling program handles them itself.
+
+    The command has a session of its own, so it would otherwise outlive a closed terminal or a cancelled job.
+    """
     stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     on_main = threading.current_thread() is threading.main_thread()
     taken = [number for number in stops if on_main and signal.getsignal(number) == signal.SIG_DFL]

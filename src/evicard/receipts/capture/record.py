@@ -1,4 +1,4 @@
-"""The record of one command: what makes a receipt a capture. This module is light, because every card imports it."""
+"""The record of one command: what makes a receipt a capture. Every build imports this, so it imports little."""
 
 from typing import Any, TypeGuard
 
