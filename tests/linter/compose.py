@@ -90,9 +90,12 @@ class Figure:
             content = f'<g opacity="{self.between(0.4, 1)}">{content}</g>'
         ground = self.pick(*[f'<rect class="bg" width="100%" height="100%" fill="{paper}"/>'] * 8, "", None)
         if self.maybe(0.15):
-            swap = f".bg{{fill:{self.pick(*self.inks)}}}" + f".t{{fill:{self.pick(*self.papers)}}}" * self.maybe(0.7)
+            swap = f".bg{{fill:{self.pick(*self.inks)}}}"
+            text_fill = self.pick(*self.papers)
+            if self.maybe(0.7):
+                swap += f".t{{fill:{text_fill}}}"
             self.rules.append(f"@media (prefers-color-scheme: dark){{{swap}}}")
-        style = f' style="background:{paper}"' * (ground is None)
+        style = f' style="background:{paper}"' if ground is None else ""
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="{self.family}"{style}>\n'
             f"<style>{' '.join(self.rules)}</style>\n<defs>{self.defs}</defs>\n{ground or ''}\n"
@@ -204,7 +207,8 @@ class Figure:
             return f'<symbol id="{name}" {view}>{markup}</symbol><use href="#{name}" {area}/>'
         if kind == "use":
             use = f'<use href="#{name}" x="{self.between(-9, 9)}" transform="scale({scale})"/>'
-            return f'<defs font-size="3"><g id="{name}">{markup}</g></defs>' + use * self.maybe(0.95)
+            definition = f'<defs font-size="3"><g id="{name}">{markup}</g></defs>'
+            return definition + use if self.maybe(0.95) else definition
         if kind == "css":
             css = f"transform:rotate({self.between(-40, 40)}deg) scale({scale})"
             return f'<g transform="scale(9)" style="{css}">{markup}</g>'
@@ -279,4 +283,4 @@ class Figure:
 
     def _neighbour(self) -> str:
         place = f'x="{self.between(-130, 90)}" y="{self.between(-40, 40)}"'
-        return f'<text class="o" {place} font-size="18" fill="gray">Passed</text>\n' * self.maybe(0.3)
+        return f'<text class="o" {place} font-size="18" fill="gray">Passed</text>\n' if self.maybe(0.3) else ""

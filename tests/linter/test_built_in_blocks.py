@@ -34,7 +34,7 @@ def breaches(page, svg: str, width: int) -> set[tuple[str, str]]:
 
     alone = shot(f"svg *{{visibility:hidden}} {OUTLINES}, {OUTLINES} *, defs *{{visibility:visible}}")
     bare, whole = shot(f"{OUTLINES}{{opacity:0}}"), shot("")
-    solid = alone.getchannel("A").point(lambda alpha: 255 * (alpha == 255))
+    solid = alone.getchannel("A").point(lambda alpha: 255 if alpha == 255 else 0)
     changed = ImageChops.multiply(ImageChops.difference(whole, alone).convert("L"), solid)
     texts, found = page.eval_on_selector_all(OUTLINES, MEASURE), set()
     assert len(texts) == svg.count("<text ")

@@ -50,7 +50,7 @@ def test_only_marks_make_text_material():
 )
 def test_a_card_is_attributes_only(extra):
     assert rules(token(), **CARD) == set()
-    for _ in range(2):  # The second time, the card's frames are known.
+    for _ in range(2):  # The second time, the card's graphics states are cached.
         assert rules(token() + extra, **CARD) == {"unverifiable"}
 
 
@@ -102,7 +102,7 @@ def test_a_line_break_in_a_card_is_a_space():
 
 def test_only_text_that_is_not_a_plain_line_needs_the_layout(monkeypatch):
     read = []
-    monkeypatch.setattr(TextReader, "read", lambda _, element, frame: read.append(element.text))
+    monkeypatch.setattr(TextReader, "read", lambda _, element, state: read.append(element.text))
     findings(token('fill="#012"', "plain") + token('dx="1"', "moved"), **CARD)
     assert read == ["moved"]
 

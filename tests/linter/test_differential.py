@@ -38,10 +38,12 @@ def variants(svg: str, tight: str, hollow: bool) -> dict[str, str]:
     # A stroke under the glyphs is their background, and one with no fill is the glyphs.
     halo = re.search('paint-order(:|=")stroke', svg) and not hollow
     far, loose = (restyled(each, BARE % MARK + AFAR) for each in (svg, svg.replace(tight, "")))
+    unpainted = "{fill:transparent}" if halo else "{fill:transparent;stroke:none}"
+    outlined = MARK + "{fill:none;stroke:#000}" if hollow else ""
     return {
         "whole": svg,
-        "without": restyled(svg, MARK + "{fill:transparent" + ";stroke:none" * (not halo) + "}"),
-        "alone": restyled(svg, BARE % MARK + (MARK + "{fill:none;stroke:#000}") * hollow),
+        "without": restyled(svg, MARK + unpainted),
+        "alone": restyled(svg, BARE % MARK + outlined),
         "others": restyled(svg, BARE % ".o"),
         "far": far,
         "dot": loose.replace(TOKEN, "●"),
@@ -58,9 +60,14 @@ class Chromium:
 
     def dot(self, svg: str, family: str) -> dict:
         """The spread of the probe's round glyph at 100 px in this font, from which any other size follows."""
-        key = family, "font-weight" in svg, "font-style" in svg
+        bold, italic = "font-weight" in svg, "font-style" in svg
+        key = family, bold, italic
         if key not in self._dots:
-            font = f'font-family="{family}"' + ' font-weight="bold"' * key[1] + ' font-style="italic"' * key[2]
+            font = f'font-family="{family}"'
+            if bold:
+                font += ' font-weight="bold"'
+            if italic:
+                font += ' font-style="italic"'
             text = f'<g id="all"><text x="200" y="160" font-size="100" {font} data-material="true">{TOKEN}</text></g>'
             probe = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 600 240"><style></style>{text}</svg>'
             self._dots[key] = self.measure(probe, "", "light", [PAGES["light"]])["dot"]
@@ -143,7 +150,12 @@ def test_no_figure_passes_that_chromium_shows_to_be_illegible(chromium):
         figure = Figure(seed)
         rules = {finding.rule for finding in lint_svg(figure.svg.encode(), CONTRACT, "")}
         wrong, size = chromium.judge(figure)
-        verdict = "passed" if not rules else "unverifiable" if "unverifiable" in rules else "failed"
+        if "unverifiable" in rules:
+            verdict = "unverifiable"
+        elif rules:
+            verdict = "failed"
+        else:
+            verdict = "passed"
         tally["bad" if wrong else "good", verdict] += 1
         if wrong and not rules:
             false_passes[seed] = wrong

@@ -15,7 +15,9 @@ START, END = "<!-- Written by `python tests/linter/test_docs.py`. -->\n", "<!-- 
 def rule_sections() -> str:
     sections = []
     for rule in RULES.values():
-        summary = rule.summary + " This rule is for evicard's own cards." * rule.cards_only
+        summary = rule.summary
+        if rule.cards_only:
+            summary += " This rule is for evicard's own cards."
         paragraphs = (f"### {rule.id}", f"{summary} {rule.reason}", f"**Remedy.** {rule.remedy}")
         sections += [fill(paragraph, 120, break_on_hyphens=False) for paragraph in paragraphs]
     return "\n" + "\n\n".join(sections) + "\n\n"
@@ -34,10 +36,10 @@ def test_the_page_states_the_limits_as_they_are():
     stated = PAGE.read_text(encoding="utf-8").partition("## Limits")[2]
     for limit in (
         limits.SOURCE_BYTES // 2**20,
-        document_index.DEPTH,
-        document_index.COPIES,
-        build.STEPS,
-        images.PIXELS,
+        document_index.MAX_DEPTH,
+        document_index.MAX_COPIES,
+        build.MAX_STEPS,
+        images.MAX_PIXELS,
     ):
         assert f"| {limit:,}" in stated
 

@@ -11,7 +11,7 @@ from linter.figures import figure, findings, rules, token
 from evicard.base.findings import CheckFailed
 from evicard.definitions.settings import Contract
 from evicard.linter.document import parse
-from evicard.linter.geometry.index import Budget
+from evicard.linter.geometry.index import WorkBudget
 
 GOOD = figure(token())
 
@@ -87,8 +87,8 @@ def test_parse_raises_what_lint_reports():
 
 
 def test_the_work_grows_linearly_with_a_grid_of_labelled_cells(monkeypatch):
-    spent, spend = [], Budget.spend
-    monkeypatch.setattr(Budget, "spend", lambda self, steps: (spent.append(max(steps, 0)), spend(self, steps)))
+    spent, spend = [], WorkBudget.spend
+    monkeypatch.setattr(WorkBudget, "spend", lambda self, steps: (spent.append(max(steps, 0)), spend(self, steps)))
 
     def work(rows: int) -> int:
         places = [(x * 60, y * 30) for x in range(10) for y in range(rows)]

@@ -1,4 +1,4 @@
-"""From a parsed document to its scene in one colour scheme, keeping what later files can use again."""
+"""Builds the scene of a parsed document, in one colour scheme."""
 
 from typing import Any
 
@@ -6,91 +6,105 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from evicard.definitions.settings import Contract
-from evicard.linter.css.cascade import STYLING
+from evicard.linter.css.cascade import STYLE_ATTRIBUTES
 from evicard.linter.css.colours import Colour
 from evicard.linter.css.properties import read_background
 from evicard.linter.document import Element, refusal
-from evicard.linter.errors import UnknownError
-from evicard.linter.geometry.index import Budget
-from evicard.linter.geometry.primitives import ANYWHERE, Box
-from evicard.linter.scene.backdrop import troubles
-from evicard.linter.scene.document_index import Survey
+from evicard.linter.errors import UnsupportedError
+from evicard.linter.geometry.index import WorkBudget
+from evicard.linter.geometry.primitives import INFINITE_BOX, Box
+from evicard.linter.scene.backdrop import visibility_problems
+from evicard.linter.scene.document_index import DocumentIndex
 from evicard.linter.scene.model import Scene, Shape
-from evicard.linter.scene.paints import paint_of, plain_luminance
-from evicard.linter.scene.state import Frame, Terms, canvas
-from evicard.linter.scene.state_builder import is_self_contained
+from evicard.linter.scene.paints import opaque_luminance, paint_of
+from evicard.linter.scene.state import GraphicsState, Requirements, canvas
+from evicard.linter.scene.state_builder import is_cacheable
 from evicard.linter.text import unrendered
 from evicard.linter.walker import Walker
 
-STEPS = 1_000_000
-"""Steps of geometry for one file, beyond 400 for each text."""
+MAX_STEPS = 1_000_000
+"""The work budget of one file, in steps of geometry. Each text adds `_STEPS_PER_TEXT` to it."""
 
-_ROOT = STYLING | {"width", "height", "viewBox", "preserveAspectRatio"}
-_MOST_KEPT = 8000
+_STEPS_PER_TEXT = 400
+
+_ROOT_ATTRIBUTES = STYLE_ATTRIBUTES | {"width", "height", "viewBox", "preserveAspectRatio"}
+_MAX_CACHE_ENTRIES = 8000
 
 
-class _Memory(Struct):
-    """The roots of files seen before. All that is known below them hangs from their frames, and goes with them."""
+class _RootCache(Struct):
+    """The canvas and graphics state of the roots seen so far, by their attributes.
 
-    roots: dict[Any, tuple[Box, Frame]] = {}
+    The cards of a batch repeat most of their elements. What those draw is cached in `GraphicsState.cache`, in a tree
+    that starts at these roots, so clearing the roots frees all of it.
+    """
+
+    roots: dict[Any, tuple[Box, GraphicsState]] = {}
     entries: int = 0
 
     def count(self, entries: int) -> None:
+        """Records that entries were added somewhere in the tree, and empties the cache if it is now too large."""
         self.entries += entries
-        if self.entries > _MOST_KEPT:
+        if self.entries > _MAX_CACHE_ENTRIES:
             self.roots.clear()
             self.entries = 0
 
 
-_MEMORY = _Memory()
+_ROOT_CACHE = _RootCache()
 
 
-def scene_of(root: Element, contract: Contract, terms: Terms, pages: tuple[Colour, ...], *, dark: bool) -> Scene:
-    scene = Scene(ANYWHERE, contract.contrast, pages, terms.fonts is not None, Budget(STEPS))
-    survey = Survey(root, dark)
-    survey.inspect(scene.external, scene.doubts, attributes_only=scene.exact)
-    walker = Walker(scene, survey)
-    key = (terms, dark, *[pair for pair in root.items() if pair[0] in _ROOT])
-    if not (survey.plain and (start := _MEMORY.roots.get(key))):
-        start = _start(root, terms, walker)
-        if survey.plain and is_self_contained(start[1], root):
-            start[1].known, _MEMORY.roots[key] = {}, start
-            _MEMORY.count(1)
-    scene.canvas, frame = start
+def scene_of(
+    root: Element, contract: Contract, requirements: Requirements, pages: tuple[Colour, ...], *, dark: bool
+) -> Scene:
+    """Returns all that the document paints. `pages` are the colours that may lie behind the figure."""
+    scene = Scene(INFINITE_BOX, contract.contrast, pages, requirements.fonts is not None, WorkBudget(MAX_STEPS))
+    document = DocumentIndex(root, dark)
+    document.inspect(scene.external, scene.unverifiable, attributes_only=scene.known_fonts)
+    walker = Walker(scene, document)
+
+    # With a style sheet or an animation, equal attributes no longer mean an equal drawing, so the cache is not used.
+    key = (requirements, dark, *[pair for pair in root.items() if pair[0] in _ROOT_ATTRIBUTES])
+    cached = _ROOT_CACHE.roots.get(key) if document.plain else None
+    scene.canvas, state = cached or _enter_root(root, requirements, walker)
+    if not cached and document.plain and is_cacheable(state, root):
+        state.cache = {}
+        _ROOT_CACHE.roots[key] = scene.canvas, state
+        _ROOT_CACHE.count(1)
     try:
-        walker.draw(root, "root", {}, frame)
+        walker.draw(root, "root", {}, state)
     finally:
-        _MEMORY.count(walker.learnt)
-    if walker.with_text:
-        from evicard.linter.text.alternates import excuse_originals
+        _ROOT_CACHE.count(walker.cache_entries)
 
-        excuse_originals(scene)
-    if walker.skipped or not scene.exact:
-        unrendered.add_undrawn(root, scene, terms, walker.with_text)
-    if not scene.exact:
-        unrendered.add_outlines(root, scene, terms)
-    scene.budget.spend(-400 * len(scene.texts))
-    scene.troubles = troubles(scene)
+    if walker.uses_with_text:
+        from evicard.linter.text.alternates import ignore_hidden_originals
+
+        ignore_hidden_originals(scene)
+    # If the walk entered every element of a card, there is no unrendered text to search for.
+    if walker.skipped or not scene.known_fonts:
+        unrendered.add_unrendered_text(root, scene, requirements, walker.uses_with_text)
+    if not scene.known_fonts:
+        unrendered.report_outlined_text(root, scene, requirements)
+    scene.budget.grant(_STEPS_PER_TEXT * len(scene.texts))
+    scene.problems = visibility_problems(scene)
     return scene
 
 
-def _start(root: Element, terms: Terms, walker: Walker) -> tuple[Box, Frame]:
-    style = walker.survey.style_of(root)
+def _enter_root(root: Element, requirements: Requirements, walker: Walker) -> tuple[Box, GraphicsState]:
+    """Returns the canvas and the root's graphics state, and adds the root's CSS background to the scene."""
+    style = walker.document.style_of(root)
     try:
-        area, matrix, viewport = canvas(dict(root.items()), style, terms.width)
+        area, matrix, viewport = canvas(dict(root.items()), style, requirements.width)
         background = read_background(style)
-    except UnknownError as error:
+    except UnsupportedError as error:
         fix = "give the root a plain viewBox, and draw any background as a shape"
         raise refusal(f"the canvas has {error}, which is not understood", root, fix) from None
-    frame = Frame(terms, style, matrix, viewport)
-    walker.settle(root, "svg", frame)
+    state = GraphicsState(requirements, style, matrix, viewport)
+    walker.apply_effects(root, "svg", state)
     if style.filter:
-        frame.style = replace(frame.style, doubt=f"filter: {style.filter[:60]}", filter=None)
-    if (
-        not frame.hidden
-        and style.visibility == "visible"
-        and (paint := paint_of(background, 1, frame, walker.survey, None))
-    ):
-        luminance = plain_luminance(paint, frame)
-        walker.scene.add_shape(root, Shape(ANYWHERE, paint, inner=ANYWHERE, luminance=luminance, layers=frame.layers))
-    return area, frame
+        state.style = replace(state.style, unsupported=f"filter: {style.filter[:60]}", filter=None)
+    visible = not state.hidden and style.visibility == "visible"
+    if visible and (paint := paint_of(background, 1, state, walker.document, None)):
+        luminance = opaque_luminance(paint, state)
+        walker.scene.add_shape(
+            root, Shape(INFINITE_BOX, paint, inner=INFINITE_BOX, luminance=luminance, layers=state.layers)
+        )
+    return area, state

@@ -1,4 +1,4 @@
-"""The one XML parse of an SVG: it fetches nothing, expands no entity, and refuses what a browser would not draw."""
+"""Parses an SVG safely: nothing is fetched, no entity is expanded, and what a browser would not draw is refused."""
 
 from typing import TypeAlias
 
@@ -19,17 +19,19 @@ _NO_ENTITIES = "write the text and values in place, and remove the DOCTYPE"
 
 
 def refusal(message: str, element: Element | None = None, fix: str | None = None) -> CheckFailed:
-    """The error for a file that cannot be judged at all."""
+    """Returns the error to raise for a file that cannot be judged at all."""
     return CheckFailed("unverifiable", message, None, None if element is None else element.sourceline, fix)
 
 
 def parse(source: bytes) -> Element:
-    """The root `<svg>` element, without comments."""
+    """Returns the root `<svg>` element, without comments. Raises `CheckFailed` if the file is not a plain SVG."""
     if len(source) > limits.SOURCE_BYTES:
         raise refusal(f"the file is past the limit of {limits.SOURCE_BYTES // 2**20} MiB", fix="simplify the figure")
+    # A file that starts with its root element, as every card does, has no DOCTYPE and skips those checks.
     has_prolog = not source.startswith(b"<svg")
     if has_prolog and source.startswith(b"\x1f\x8b"):
         raise refusal("the file is compressed with gzip", fix="unpack it, or export it again as .svg, not .svgz")
+    # Dropping the zero bytes finds the declaration in UTF-16 too.
     if has_prolog and b"<!ENTITY" in source.replace(b"\0", b""):
         raise refusal("the file declares XML entities", fix=_NO_ENTITIES)
     try:
@@ -47,7 +49,7 @@ def parse(source: bytes) -> Element:
 
 
 def _refuse_declarations(root: Element) -> None:
-    """A browser applies a DOCTYPE's entities and default attributes, so the tree would not be what it draws."""
+    """Refuses entities and default attributes: a browser applies them, so it would draw another tree than ours."""
     written = etree.tostring(root.getroottree())
     if b"<!ENTITY" in written or b"<!ATTLIST" in written:
         raise refusal("the DOCTYPE declares entities or default attributes", fix=_NO_ENTITIES)
@@ -61,5 +63,6 @@ def name_of(element: Element) -> str:
 
 
 def href_of(element: Element) -> str:
+    """The element's link, or an empty string. As in a browser, `href` wins over `xlink:href`."""
     reference = element.get("href")
     return (element.get(XLINK_HREF, "") if reference is None else reference).strip()

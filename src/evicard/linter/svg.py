@@ -1,4 +1,4 @@
-"""Holds an SVG to the font contract: every rule, in each colour scheme that the file tells apart."""
+"""The linter's entry point: checks an SVG against every rule, in each colour scheme that the file styles."""
 
 import re
 from typing import TYPE_CHECKING
@@ -8,7 +8,7 @@ from evicard.definitions.settings import Contract
 from evicard.linter.build import scene_of
 from evicard.linter.css.colours import DARK_PAGE, WHITE
 from evicard.linter.document import Element, parse, refusal
-from evicard.linter.geometry.primitives import NOWHERE, Box, union
+from evicard.linter.geometry.primitives import EMPTY_BOX, Box, union
 from evicard.linter.rules import (
     RULES,
     clipped,
@@ -22,7 +22,7 @@ from evicard.linter.rules import (
     unverifiable,
 )
 from evicard.linter.scene.model import Scene
-from evicard.linter.scene.state import Terms
+from evicard.linter.scene.state import Requirements
 from evicard.linter.text import unrendered
 
 if TYPE_CHECKING:
@@ -32,9 +32,9 @@ _CHECKS = [
     (module.__name__.rpartition(".")[2], module.check)
     for module in (size, hidden, contrast, overflow, clipped, covered, overlap, external, unverifiable)
 ]
-_CSS = ("//@style", "//*[local-name()='style']/text()", "//*[local-name()='style']/@media")
-_HANDLER = re.compile(rb"on(?:load|error|begin|resize)")
-_SCHEMED = re.compile(r"color-scheme|\\", re.IGNORECASE)  # A CSS escape can spell anything.
+_CSS_XPATHS = ("//@style", "//*[local-name()='style']/text()", "//*[local-name()='style']/@media")
+_EVENT_HANDLER = re.compile(rb"on(?:load|error|begin|resize)")
+_COLOUR_SCHEME = re.compile(r"color-scheme|\\", re.IGNORECASE)  # A CSS escape can spell anything.
 
 
 def lint_svg(source: bytes, contract: Contract, path: str, *, fonts: "Fonts | None" = None) -> list[Finding]:
@@ -48,35 +48,54 @@ def lint_svg(source: bytes, contract: Contract, path: str, *, fonts: "Fonts | No
 
 
 def located_findings(source: bytes, contract: Contract, path: str, fonts: "Fonts | None") -> list[tuple[Finding, Box]]:
-    """Each finding with its box in shown pixels."""
+    """Like `lint_svg`, but returns each finding with its box in shown pixels."""
     try:
         try:
-            found = _judge(parse(source), contract, path, fonts, fonts is None or bool(_HANDLER.search(source)))
+            # A card is UTF-8, so a quick search of its bytes can rule out handlers. Other files may be UTF-16.
+            may_have_handlers = fonts is None or bool(_EVENT_HANDLER.search(source))
+            found = _judge(parse(source), contract, path, fonts, may_have_handlers)
         except RecursionError:
             raise refusal("the file nests too deeply to be judged", fix="flatten the groups and the CSS") from None
     except CheckFailed as error:
+        # A refused file is a finding. Any other failure, such as a missing glyph, is the caller's to handle.
         if error.findings[0].rule != "unverifiable":
             raise
-        return [(finding, NOWHERE) for finding in error.at(path).findings]
+        return [(finding, EMPTY_BOX) for finding in error.at(path).findings]
     return sorted(found.items(), key=lambda pair: pair[0].line or 0) if found else []
 
 
-def _judge(root: Element, contract: Contract, path: str, fonts: "Fonts | None", scripted: bool) -> dict[Finding, Box]:
-    by_marks = fonts is not None or bool(root.xpath(unrendered.MARKED))
-    terms = Terms(contract.width, max(contract.material, contract.text), contract.text or None, by_marks, fonts)
-    schemed = fonts is None and any(_SCHEMED.search(css) for where in _CSS for css in root.xpath(where))
-    scene = scene_of(root, contract, terms, (WHITE,) if schemed else (WHITE, DARK_PAGE), dark=False)
-    if scripted:
-        unrendered.add_handlers(root, scene)
-    if schemed:
-        return _in_both(scene, scene_of(root, contract, terms, (DARK_PAGE,), dark=True), path)
+def _judge(
+    root: Element, contract: Contract, path: str, fonts: "Fonts | None", may_have_handlers: bool
+) -> dict[Finding, Box]:
+    is_card = fonts is not None
+    requirements = Requirements(
+        width=contract.width,
+        material=max(contract.material, contract.text),
+        text=contract.text or None,
+        marked_only=is_card or bool(root.xpath(unrendered.MARKED_XPATH)),
+        fonts=fonts,
+    )
+    has_schemes = not is_card and _mentions_colour_scheme(root)
+    # A file that ignores the reader's colour scheme looks the same on both pages, so one scene is judged on both.
+    pages = (WHITE,) if has_schemes else (WHITE, DARK_PAGE)
+    scene = scene_of(root, contract, requirements, pages, dark=False)
+    if may_have_handlers:
+        unrendered.report_event_handlers(root, scene)
+    if has_schemes:
+        dark_scene = scene_of(root, contract, requirements, (DARK_PAGE,), dark=True)
+        return _findings_in_both_schemes(scene, dark_scene, path)
     return _findings(scene, path)
 
 
-def _in_both(light: Scene, dark: Scene, path: str) -> dict[Finding, Box]:
-    from evicard.linter.text.alternates import excuse_alternates
+def _mentions_colour_scheme(root: Element) -> bool:
+    return any(_COLOUR_SCHEME.search(css) for xpath in _CSS_XPATHS for css in root.xpath(xpath))
 
-    excuse_alternates(light, dark)
+
+def _findings_in_both_schemes(light: Scene, dark: Scene, path: str) -> dict[Finding, Box]:
+    """Returns the findings of the light scheme, and those that only the dark scheme has, labelled so."""
+    from evicard.linter.text.alternates import ignore_hidden_alternates
+
+    ignore_hidden_alternates(light, dark)
     found = _findings(light, path)
     return found | {
         Finding(finding.rule, f"{finding.message}, in the dark scheme", path, finding.line, finding.fix): box
@@ -86,6 +105,7 @@ def _in_both(light: Scene, dark: Scene, path: str) -> dict[Finding, Box]:
 
 
 def _findings(scene: Scene, path: str) -> dict[Finding, Box]:
+    """Runs every rule. Equal findings, as from the copies of one `<use>`, become one with a box around them all."""
     found: dict[Finding, Box] = {}
     for rule, check in _CHECKS:
         for element, message, fix, box in check(scene):
@@ -95,5 +115,6 @@ def _findings(scene: Scene, path: str) -> dict[Finding, Box]:
 
 
 def _remedy(rule: str) -> str:
+    """The rule's remedy in the form of a finding's fix: no Markdown, no capital letter and no full stop."""
     remedy = RULES[rule].remedy.replace("`", "")
     return remedy[0].lower() + remedy[1:-1]

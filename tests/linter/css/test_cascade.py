@@ -3,22 +3,22 @@
 import pytest
 from linter.figures import figure, rules, token
 
-from evicard.linter.css.cascade import computed
+from evicard.linter.css.cascade import compute_style
 from evicard.linter.css.style import Style
 
-DOUBTS = ("glyph_doubt", "text_doubt", "paint_doubt", "doubt")
+UNSUPPORTED_FIELDS = ("unsupported_glyphs", "unsupported_text", "unsupported_paint", "unsupported")
 MONO = "font-family:monospace"
 
 
 def styled(*chain: str) -> Style:
-    style = computed(Style(), [])
+    style = compute_style(Style(), [])
     for declarations in chain:
-        style = computed(style, [("style", declarations)])
+        style = compute_style(style, [("style", declarations)])
     return style
 
 
-def doubts(style: Style) -> set[str]:
-    return {name for name in DOUBTS if getattr(style, name)}
+def unsupported_fields(style: Style) -> set[str]:
+    return {name for name in UNSUPPORTED_FIELDS if getattr(style, name)}
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def doubts(style: Style) -> set[str]:
 )
 def test_a_value_is_computed_as_a_browser_does(chain, field, value):
     style = styled(*chain)
-    assert (getattr(style, field), doubts(style)) == (value, set())
+    assert (getattr(style, field), unsupported_fields(style)) == (value, set())
 
 
 @pytest.mark.parametrize(
@@ -70,21 +70,21 @@ def test_monospace_shrinks_only_a_size_that_comes_from_a_keyword(chain, size):
 
 
 @pytest.mark.parametrize(
-    ("declaration", "doubt"),
+    ("declaration", "field"),
     [
-        ("writing-mode:tb", "glyph_doubt"),
-        *((each, "text_doubt") for each in ("direction:up", "unicode-bidi:bidi-override", "text-emphasis:dot")),
-        *((each, "paint_doubt") for each in ("fill:oklch(0 0 0)", "mix-blend-mode:screen")),
-        *((each, "doubt") for each in ("zoom:2", "transform:inherit", "scale:1 1 1")),
+        ("writing-mode:tb", "unsupported_glyphs"),
+        *((each, "unsupported_text") for each in ("direction:up", "unicode-bidi:bidi-override", "text-emphasis:dot")),
+        *((each, "unsupported_paint") for each in ("fill:oklch(0 0 0)", "mix-blend-mode:screen")),
+        *((each, "unsupported") for each in ("zoom:2", "transform:inherit", "scale:1 1 1")),
     ],
 )
-def test_an_unknown_value_puts_in_doubt_only_what_it_can_change(declaration, doubt):
-    assert doubts(styled(declaration)) == {doubt}
+def test_an_unknown_value_marks_as_unsupported_only_what_it_can_change(declaration, field):
+    assert unsupported_fields(styled(declaration)) == {field}
 
 
 def test_a_css_transform_replaces_the_attribute_even_if_that_is_malformed():
-    assert doubts(computed(Style(), [("transform", "scale(")])) == {"doubt"}
-    assert doubts(computed(Style(), [("transform", "scale("), ("style", "transform:none")])) == set()
+    assert unsupported_fields(compute_style(Style(), [("transform", "scale(")])) == {"unsupported"}
+    assert unsupported_fields(compute_style(Style(), [("transform", "scale("), ("style", "transform:none")])) == set()
 
 
 @pytest.mark.parametrize("name", ["margin", "padding", "left"])

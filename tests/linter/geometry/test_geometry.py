@@ -3,7 +3,7 @@
 import pytest
 
 from evicard.linter.geometry import primitives
-from evicard.linter.geometry.primitives import IDENTITY, NOWHERE, corners
+from evicard.linter.geometry.primitives import EMPTY_BOX, IDENTITY, corners
 
 SHEAR = 2, 3, -5, 7, 11, 13
 OTHER = -1, 4, 6, 9, -8, 10
@@ -49,7 +49,7 @@ def test_a_mapped_box_holds_its_corners_whether_or_not_it_stays_a_box(linear, ke
 
 
 def test_boxes_are_found_joined_and_grown():
-    assert (primitives.bounds(TRIANGLE), primitives.bounds([])) == ((1, 2, 11, 12), NOWHERE)
+    assert (primitives.bounds(TRIANGLE), primitives.bounds([])) == ((1, 2, 11, 12), EMPTY_BOX)
     assert primitives.union([BOX, (0, 3, 4, 10)]) == (0, 2, 5, 10)
     assert primitives.grown(BOX, 3) == (-2, -1, 8, 12)
 
@@ -57,24 +57,24 @@ def test_boxes_are_found_joined_and_grown():
 @pytest.mark.parametrize(("box", "x", "y"), NEIGHBOURS)
 def test_things_that_only_touch_do_not_meet(box, x, y):
     for other, meets in (box, False), (moved(box, x, y), True):
-        assert primitives.boxes_meet(BOX, other) == meets
-        assert primitives.polygons_meet(corners(BOX), corners(other)) == meets
+        assert primitives.boxes_intersect(BOX, other) == meets
+        assert primitives.polygons_intersect(corners(BOX), corners(other)) == meets
 
 
 @pytest.mark.parametrize(("box", "x", "y"), NEIGHBOURS)
 def test_a_box_holds_what_reaches_its_side_and_no_further(box, x, y):
     for other, holds in (moved(box, 10 * x, 10 * y), True), (moved(box, 9 * x, 9 * y), False):
-        assert primitives.box_holds(BOX, other) == holds
-        assert primitives.polygon_holds(corners(BOX), corners(other)) == holds
-        assert primitives.polygon_holds(corners(BOX)[::-1], corners(other)) == holds
+        assert primitives.box_contains(BOX, other) == holds
+        assert primitives.polygon_contains(corners(BOX), corners(other)) == holds
+        assert primitives.polygon_contains(corners(BOX)[::-1], corners(other)) == holds
 
 
 @pytest.mark.parametrize("triangle", [TRIANGLE, TRIANGLE[::-1]])
 def test_a_slanted_edge_separates_polygons_whose_boxes_meet(triangle):
-    assert not primitives.polygons_meet(triangle, corners((8, 9, 10, 11)))
-    assert primitives.polygons_meet(triangle, corners((7, 8, 10, 11)))
-    assert primitives.polygon_holds(triangle, corners((4, 5, 6, 7)))
-    assert not primitives.polygon_holds(triangle, corners((4, 5, 9, 8)))
+    assert not primitives.polygons_intersect(triangle, corners((8, 9, 10, 11)))
+    assert primitives.polygons_intersect(triangle, corners((7, 8, 10, 11)))
+    assert primitives.polygon_contains(triangle, corners((4, 5, 6, 7)))
+    assert not primitives.polygon_contains(triangle, corners((4, 5, 9, 8)))
 
 
 def test_a_parallelogram_is_halved_across_its_longer_side():

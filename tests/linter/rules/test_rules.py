@@ -51,7 +51,7 @@ CASES = {
         "no size": (token('transform="scale(@)"'), "1", "0"),
         "unknown parent": (f"<@>{T}</@>", "g", "blink"),
         "unused symbol": ('<symbol id="s"><text y="50">43</text></symbol><use href="#@"/>', "s", "t"),
-        "twin for each scheme": (
+        "alternate for each scheme": (
             "<style>.d{display:none}@media (prefers-color-scheme:dark){.l{display:none}.d{display:inline}}</style>"
             + token('class="l"')
             + token('class="d"', "@"),

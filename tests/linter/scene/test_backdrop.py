@@ -45,7 +45,7 @@ def test_two_dark_colours_fail_as_two_light_ones_do(ink, paper):
 )
 def test_plain_text_on_a_plain_shape_needs_no_compositing(body, others, monkeypatch):
     examined = []
-    monkeypatch.setattr(backdrop, "_examined", lambda *arguments: examined.append(arguments) or ())
+    monkeypatch.setattr(backdrop, "_examine_text", lambda *arguments: examined.append(arguments) or ())
     findings(others + body)
     assert examined == []
     findings(others + body + panel(paint='opacity=".1"'))

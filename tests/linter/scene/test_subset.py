@@ -3,9 +3,9 @@
 import pytest
 from linter.figures import figure, findings, rules, token
 
-from evicard.linter.css.cascade import computed
+from evicard.linter.css.cascade import compute_style
 from evicard.linter.css.style import Style
-from evicard.linter.scene.state import Frame, Terms, canvas, fitted
+from evicard.linter.scene.state import GraphicsState, Requirements, canvas, fit_view_box
 
 T = token()
 SMALL = "text{font-size:8px}"
@@ -135,7 +135,7 @@ def test_a_transformed_root_is_not_understood():
     ],
 )
 def test_a_view_box_is_laid_on_its_area(fit, matrix):
-    assert fitted({"viewBox": "1 2 50 30", "preserveAspectRatio": fit}, (10, 20, 110, 140)) == (matrix, (50, 30))
+    assert fit_view_box({"viewBox": "1 2 50 30", "preserveAspectRatio": fit}, (10, 20, 110, 140)) == (matrix, (50, 30))
 
 
 @pytest.mark.parametrize(
@@ -161,9 +161,9 @@ def test_the_root_is_laid_out_as_an_image(root, tall, scales):
     ],
 )
 def test_a_transform_leaves_its_origin_in_place(origin, x, y):
-    frame = Frame(Terms(600, 12, None, False, None), Style(), viewport=(600, 200))
-    style = computed(Style(), [("transform", "scale(2)"), ("transform-origin", origin)])
-    assert frame.transformed(style) == (2, 0, 0, 2, -x, -y)
+    state = GraphicsState(Requirements(600, 12, None, False, None), Style(), viewport=(600, 200))
+    style = compute_style(Style(), [("transform", "scale(2)"), ("transform-origin", origin)])
+    assert state.transformed(style) == (2, 0, 0, 2, -x, -y)
 
 
 def test_a_clip_path_that_clips_itself_is_named():

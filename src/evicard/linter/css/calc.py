@@ -1,11 +1,11 @@
-"""`calc()`, `min()`, `max()` and `clamp()`. A sum of a length and a bare number is not understood."""
+"""Evaluates `calc()`, `min()`, `max()` and `clamp()`. Adding a length to a plain number is unsupported."""
 
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import tinycss2
 
-from evicard.linter.errors import UnknownError
+from evicard.linter.errors import UnsupportedError
 from evicard.linter.geometry.numbers import LARGEST, fraction
 
 _Quantity: TypeAlias = tuple[float, int]
@@ -15,21 +15,22 @@ _Resolve: TypeAlias = Callable[[str], _Quantity]
 
 
 def calculate(text: str, length: Callable[[str], float]) -> float:
+    """Evaluates an expression that must give a length. `length` converts each operand that has a unit."""
     value, power = _operand(tinycss2.parse_one_component_value(text), lambda part: (length(part), 1))
     if power != 1 or not abs(value) <= LARGEST:
-        raise UnknownError(f"the length '{text[:40]}'")
+        raise UnsupportedError(f"the length '{text[:40]}'")
     return value
 
 
 def evaluate(token: Any, names: dict[str, float]) -> float:
-    """A plain number, which may be computed from named ones."""
+    """Evaluates an expression that gives a plain number, and may use the variables in `names`."""
     value, _ = _operand(token, lambda part: (names[part] if part in names else fraction(part), 0))
     if not abs(value) <= LARGEST:
-        raise UnknownError("a calculation")
+        raise UnsupportedError("a calculation")
     return value
 
 
-def significant(tokens: list[Any]) -> list[Any]:
+def without_whitespace(tokens: list[Any]) -> list[Any]:
     return [token for token in tokens if token.type != "whitespace"]
 
 
@@ -45,11 +46,13 @@ def _operand(token: Any, resolve: _Resolve) -> _Quantity:
         match token.lower_name, [value for value, _ in values]:
             case "calc", [_]:
                 return values[0]
-            case "min" | "max", all_of:
-                return (min if token.lower_name == "min" else max)(all_of), _power(values)
+            case "min", arguments:
+                return min(arguments), _common_power(values)
+            case "max", arguments:
+                return max(arguments), _common_power(values)
             case "clamp", [low, wanted, high]:
-                return max(low, min(wanted, high)), _power(values)
-    raise UnknownError("a calculation")
+                return max(low, min(wanted, high)), _common_power(values)
+    raise UnsupportedError("a calculation")
 
 
 def split(tokens: list[Any], separator: str) -> list[list[Any]]:
@@ -64,15 +67,17 @@ def split(tokens: list[Any], separator: str) -> list[list[Any]]:
 
 def _sum(tokens: list[Any], resolve: _Resolve) -> _Quantity:
     terms = []
-    for added in split(significant(tokens), "+"):
-        first, *taken = (_product(part, resolve) for part in split(added, "-"))
-        terms += [first, *((-value, power) for value, power in taken)]
-    return sum(value for value, _ in terms), _power(terms)
+    for added in split(without_whitespace(tokens), "+"):
+        first, *subtracted = (_product(part, resolve) for part in split(added, "-"))
+        terms.append(first)
+        terms += [(-value, power) for value, power in subtracted]
+    return sum(value for value, _ in terms), _common_power(terms)
 
 
 def _product(tokens: list[Any], resolve: _Resolve) -> _Quantity:
+    # Operands and operators alternate, so a valid product has an odd number of tokens.
     if len(tokens) % 2 == 0:
-        raise UnknownError("a calculation")
+        raise UnsupportedError("a calculation")
     value, power = _operand(tokens[0], resolve)
     for operator, token in zip(tokens[1::2], tokens[2::2], strict=True):
         other, other_power = _operand(token, resolve)
@@ -81,11 +86,12 @@ def _product(tokens: list[Any], resolve: _Resolve) -> _Quantity:
         elif operator == "/" and other:
             value, power = value / other, power - other_power
         else:
-            raise UnknownError("a calculation")
+            raise UnsupportedError("a calculation")
     return value, power
 
 
-def _power(quantities: list[_Quantity]) -> int:
+def _common_power(quantities: list[_Quantity]) -> int:
+    """Quantities can be added or compared only if all are lengths, or all are numbers."""
     if len({power for _, power in quantities}) != 1:
-        raise UnknownError("a calculation")
+        raise UnsupportedError("a calculation")
     return quantities[0][1]

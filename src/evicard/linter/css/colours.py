@@ -1,4 +1,4 @@
-"""sRGB colours, their compositing and their WCAG contrast."""
+"""sRGB colours and their alpha compositing."""
 
 from typing import TypeAlias
 
@@ -9,7 +9,7 @@ BLACK: Colour = (0, 0, 0, 1)
 WHITE: Colour = (1, 1, 1, 1)
 CLEAR: Colour = (0, 0, 0, 0)
 DARK_PAGE: Colour = (0x0D / 255, 0x11 / 255, 0x17 / 255, 1)
-"""GitHub's dark theme."""
+"""The page colour of GitHub's dark theme."""
 
 
 def faded(paint: Colour, alpha: float) -> Colour:
@@ -17,14 +17,16 @@ def faded(paint: Colour, alpha: float) -> Colour:
 
 
 def over(top: Colour, bottom: Colour) -> Colour:
-    shown, through = top[3], bottom[3] * (1 - top[3])
-    if not through:
+    """The colour that results from painting `top` over `bottom`."""
+    top_weight = top[3]
+    bottom_weight = bottom[3] * (1 - top[3])
+    if not bottom_weight:
         return top
-    alpha = shown + through
+    alpha = top_weight + bottom_weight
     return (
-        (top[0] * shown + bottom[0] * through) / alpha,
-        (top[1] * shown + bottom[1] * through) / alpha,
-        (top[2] * shown + bottom[2] * through) / alpha,
+        (top[0] * top_weight + bottom[0] * bottom_weight) / alpha,
+        (top[1] * top_weight + bottom[1] * bottom_weight) / alpha,
+        (top[2] * top_weight + bottom[2] * bottom_weight) / alpha,
         alpha,
     )
 

@@ -8,11 +8,11 @@ from typing import TypeAlias
 from evicard.linter.css import units
 from evicard.linter.css.colours import Colour
 from evicard.linter.css.style import PaintValue, Style
-from evicard.linter.errors import UnknownError
+from evicard.linter.errors import UnsupportedError
 from evicard.linter.geometry import numbers
 
 Reader: TypeAlias = Callable[[str, Style], object]
-"""Reads a value. The style still holds the inherited value of that property."""
+"""Converts a property's text to its value. In the style passed to it, that property is still the inherited one."""
 
 URL = re.compile(r"""url\(\s*["']?\s*([^"')]*?)\s*["']?\s*\)""", re.IGNORECASE)
 SIZES = {"xx-small": 9, "x-small": 10, "small": 13, "medium": 16, "large": 18}
@@ -44,19 +44,21 @@ def parse_colour(text: str, dark: bool) -> Colour:
 
 
 def _word(words: str) -> Reader:
+    """A reader for a property that takes one of these space-separated keywords."""
     return _choice({word: word for word in words.split()})
 
 
 def _choice(meanings: dict[str, object]) -> Reader:
     def read(text: str, _: Style) -> object:
         if text.lower() not in meanings:
-            raise UnknownError
+            raise UnsupportedError
         return meanings[text.lower()]
 
     return read
 
 
 def _flag(on: str, off: str) -> Reader:
+    """A reader that gives True for the keywords in `on`, and False for those in `off`."""
     return _choice({**dict.fromkeys(on.split(), True), **dict.fromkeys(off.split(), False)})
 
 
@@ -65,7 +67,7 @@ def _size(text: str, style: Style) -> float:
     size = SIZES.get(text.lower()) or relative.get(text.lower())
     size = size or units.length(text, style.size, style.root_size or 16, style.size)
     if not 0 <= size <= 10_000:  # Chromium caps a larger size.
-        raise UnknownError
+        raise UnsupportedError
     return size
 
 
@@ -89,7 +91,7 @@ def _alpha(text: str, _: Style) -> float:
 
 def _width(text: str, style: Style) -> float:
     if (width := style.length(text)) < 0:
-        raise UnknownError
+        raise UnsupportedError
     return width
 
 
@@ -110,13 +112,15 @@ def _reference(text: str, _: Style) -> str | None:
         return found[1]
     if text.lower() == "none":
         return None
-    raise UnknownError
+    raise UnsupportedError
 
 
 def _stroke_first(text: str, _: Style) -> bool:
+    """Reads `paint-order`: whether the stroke is painted before the fill."""
     order = [] if text == "normal" else text.split()
     if not {*order} <= {"fill", "stroke", "markers"} or len({*order}) < len(order):
-        raise UnknownError
+        raise UnsupportedError
+    # What the value leaves out follows in the default order.
     order += ["fill", "stroke"]
     return order.index("stroke") < order.index("fill")
 
@@ -124,11 +128,12 @@ def _stroke_first(text: str, _: Style) -> bool:
 def _tabular(text: str, _: Style) -> bool:
     words = {*text.lower().split()}
     if not words <= _NUMERALS:
-        raise UnknownError
+        raise UnsupportedError
     return "tabular-nums" in words
 
 
-# Each table maps a property to its field of `Style` and its reader. The table says what an unread value puts in doubt.
+# Each table maps a property to its field of `Style` and its reader. A value that cannot be read is unsupported, and
+# the table tells how much that affects: only text (TEXT), only the look of things (PAINT), or anything (PLACEMENT).
 TEXT: dict[str, tuple[str, Reader]] = {
     "font-size": ("size", _size),
     "font-family": ("family", lambda text, _: text.lower()),
@@ -141,8 +146,8 @@ TEXT: dict[str, tuple[str, Reader]] = {
     "direction": ("direction", _word("ltr rtl")),
     "letter-spacing": ("letter_spacing", _spacing),
     "word-spacing": ("word_spacing", _spacing),
-    "white-space": ("keeps_spaces", _flag("pre pre-wrap break-spaces", "normal nowrap pre-line")),
-    "white-space-collapse": ("keeps_spaces", _flag("preserve break-spaces", "collapse")),
+    "white-space": ("preserves_spaces", _flag("pre pre-wrap break-spaces", "normal nowrap pre-line")),
+    "white-space-collapse": ("preserves_spaces", _flag("preserve break-spaces", "collapse")),
     "text-transform": ("case", _word("none uppercase lowercase capitalize")),
     "dominant-baseline": ("baseline", _word(_BASELINES)),
     "alignment-baseline": ("alignment", _word(_BASELINES)),
@@ -169,7 +174,7 @@ PAINT: dict[str, tuple[str, Reader]] = {
     "flood-color": ("flood_color", _colour),
     "flood-opacity": ("flood_opacity", _alpha),
 }
-PLACE: dict[str, tuple[str, Reader]] = {
+PLACEMENT: dict[str, tuple[str, Reader]] = {
     "display": ("displayed", _flag(_DISPLAYS, "none")),
     "overflow": ("overflow", _word("visible auto hidden scroll clip")),
     "transform": ("transform", lambda text, _: units.transform(text, css=True)),
@@ -189,19 +194,19 @@ PLACE: dict[str, tuple[str, Reader]] = {
     "background-color": ("background", lambda text, _: text),
     "background-image": ("background_image", lambda text, _: text),
 }
-READ = TEXT | PAINT | PLACE
+READERS = TEXT | PAINT | PLACEMENT
 
 
 def read_background(style: Style) -> Colour:
     if style.background_image != "none":
-        raise UnknownError("a background image")
+        raise UnsupportedError("a background image")
     try:
         return style.colour_of(_paint(str(style.background or "none"), style))
-    except UnknownError:
-        raise UnknownError(f"the background '{style.background}'") from None
+    except UnsupportedError:
+        raise UnsupportedError(f"the background '{style.background}'") from None
 
 
-# These are understood only with a value that does nothing, or nothing that harms. Each has a pattern of those.
+# These properties are supported only with values that cannot harm legibility. Each maps to a pattern of such values.
 _FEATURE = r"""["'](tnum|pnum|lnum|zero|kern|liga|clig|calt|case|ss\d\d|cv\d\d)["']( ?(0|1|on|off))?"""
 NEUTRAL_TEXT = {
     "font-size-adjust": "none",
@@ -220,16 +225,16 @@ NEUTRAL_TEXT = {
     "text-shadow": "none",
 }
 NEUTRAL_PAINT = {"color-interpolation": "auto|srgb", "mask-image": "none", "mix-blend-mode": "normal", "clip": "auto"}
-NEUTRAL_PLACE = dict.fromkeys(("animation", "animation-name", "offset-path"), "none")
-NEUTRAL = NEUTRAL_TEXT | NEUTRAL_PAINT | NEUTRAL_PLACE | {"outline": "none|0"}
+NEUTRAL_PLACEMENT = dict.fromkeys(("animation", "animation-name", "offset-path"), "none")
+NEUTRAL = NEUTRAL_TEXT | NEUTRAL_PAINT | NEUTRAL_PLACEMENT | {"outline": "none|0"}
 
 GLYPHS = re.compile(
     "font-(variant.*|feature-settings|variation-settings|stretch|style|weight)|text-decoration(-line)?|writing-mode"
     "|(dominant|alignment)-baseline"
 )
-"""Whatever their value, text stays within its own length of where it would be."""
+"""Properties that, whatever their value, move a text by no more than its own length."""
 COLOURING = ("opacity", "fill", "fill-opacity", "stroke-opacity", "visibility", "color", "stop-color", "stop-opacity")
-"""Whatever their value, nothing moves or grows."""
+"""Properties that, whatever their value, neither move nor enlarge anything."""
 
 
 def is_neutral(name: str, value: str) -> bool:
@@ -238,6 +243,7 @@ def is_neutral(name: str, value: str) -> bool:
 
 GEOMETRY = frozenset(("x", "y", "width", "height", "cx", "cy", "r", "rx", "ry"))
 BOX = re.compile("(margin|padding|border)(-.*)?|box-shadow|top|left|right|bottom")
+"""Properties of the CSS box model, which apply only to the root."""
 HARMLESS = re.compile(
     r"-inkscape-.*|inkscape-.*|solid-(color|opacity)|enable-background|isolation|lighting-color"
     r"|(shape|text|color)-rendering|color-interpolation-filters|stroke-dashoffset|-(webkit|moz-osx)-font-smoothing"
@@ -249,10 +255,10 @@ HARMLESS = re.compile(
     r"|font-(smooth|display)|(-\w+-)?(text-size|(print|forced)-color)-adjust|-webkit-tap-highlight-color|hyphens"
     r"|animation-(delay|direction|duration|fill-mode|iteration-count|play-state|timing-function)"
 )
-"""Editors' notes, hints, and page layout that does not apply inside an SVG image."""
+"""Properties that are ignored: editors' notes, hints, and page layout that does not apply inside an SVG image."""
 
 ATTRIBUTES = frozenset(
-    (READ.keys() | NEUTRAL_TEXT.keys() | {"clip", "color-interpolation"})
+    (READERS.keys() | NEUTRAL_TEXT.keys() | {"clip", "color-interpolation"})
     - {"font-variant-numeric", "white-space", "white-space-collapse", "text-transform", "color-scheme", "transform-box"}
     - {"background-color", "background-image", "font-feature-settings", "font-variation-settings", "text-shadow"}
 )

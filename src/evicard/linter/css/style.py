@@ -1,20 +1,23 @@
-"""A computed style: everything about an element that the rules need, and what about it was not understood."""
+"""An element's computed style: the properties that the rules need, and the unsupported features that affect it."""
 
 from typing import TypeAlias
 
 from msgspec import Struct
 
 from evicard.linter.css import units
-from evicard.linter.css.colours import BLACK, CLEAR, Colour
-from evicard.linter.errors import UnknownError
+from evicard.linter.css.colours import BLACK, CLEAR, WHITE, Colour
+from evicard.linter.errors import UnsupportedError
 from evicard.linter.geometry.primitives import Matrix
 
 PaintValue: TypeAlias = Colour | str | None
 """A colour, `currentcolor`, the target of a `url()`, or None for no paint."""
 Declaration: TypeAlias = tuple[str, str, bool]
 """A property, its value, and whether it is important."""
-DOUBT = "?"
-"""Before a property, or alone for any: the value names something not understood that may set it."""
+UNSUPPORTED = "?"
+"""The name of a pseudo-declaration, whose value names an unsupported feature.
+
+`?fill` says that the feature may set `fill`, and `?` alone that it may set any property.
+"""
 
 
 class Style(Struct, eq=False):
@@ -30,7 +33,7 @@ class Style(Struct, eq=False):
 
     size: float = 16
     size_keyword: str = "medium"
-    """The keyword that gave the size, `relative` for a multiple of one, or nothing for an absolute size."""
+    """The keyword that gave the size, `relative` for a multiple of such a size, or empty for an absolute size."""
     root_size: float | None = None
     family: str = ""
     weight: float = 400
@@ -41,7 +44,7 @@ class Style(Struct, eq=False):
     direction: str = "ltr"
     letter_spacing: float = 0
     word_spacing: float = 0
-    keeps_spaces: bool = False
+    preserves_spaces: bool = False
     case: str = "none"
     baseline: str = "auto"
 
@@ -64,6 +67,7 @@ class Style(Struct, eq=False):
     marker_mid: str | None = None
     marker_end: str | None = None
 
+    # The fields from here to `external` are not inherited: see `NOT_INHERITED`.
     displayed: bool = True
     opacity: float = 1
     transform: Matrix | None = None
@@ -84,18 +88,21 @@ class Style(Struct, eq=False):
     flood_color: PaintValue = BLACK
     flood_opacity: float = 1
     css_geometry: tuple[tuple[str, str], ...] = ()
+    """Geometry such as `x` or `width` that is set in CSS, where it overrides the attribute."""
     css_box: str | None = None
-    """An offset, margin, border, padding or box shadow, which only the root has."""
+    """A declared offset, margin, border, padding or box shadow. These have an effect only on the root."""
     external: tuple[str, ...] = ()
+    """The addresses of other files that the element's properties load."""
 
-    glyph_doubt: str | None = None
-    """Names what may change the glyphs of text below here, or turn them, while they stay near their place."""
-    text_doubt: str | None = None
-    """Names what may change the size, place or look of text below here. Shapes are unaffected."""
-    paint_doubt: str | None = None
-    """Names what may change how things below here look, though not where they are."""
-    doubt: str | None = None
-    """Names what may change anything below here."""
+    # Each of these names an unsupported feature on the element or an ancestor. They differ in how much it can affect.
+    unsupported_glyphs: str | None = None
+    """It may change or rotate glyphs, but they stay near their place."""
+    unsupported_text: str | None = None
+    """It may change the size, place or look of text. Shapes are unaffected."""
+    unsupported_paint: str | None = None
+    """It may change how things look, but not where they are."""
+    unsupported: str | None = None
+    """It may change anything."""
 
     @property
     def is_dark(self) -> bool:
@@ -113,22 +120,44 @@ class Style(Struct, eq=False):
         return bool(paints or self.has_markers or self.clip_path or self.mask or self.filter or self.external)
 
     def length(self, text: str, whole: float | None = None) -> float:
-        if self.text_doubt and "em" in text.lower():
-            raise UnknownError(self.text_doubt)
+        """Converts a length to user units. `whole` is what 100% stands for, where percentages are allowed."""
+        # The unsupported feature may change the font size, and with it the em.
+        if self.unsupported_text and "em" in text.lower():
+            raise UnsupportedError(self.unsupported_text)
         return units.length(text, self.size, self.root_size or self.size, whole)
 
     def colour_of(self, paint: PaintValue) -> Colour:
-        """A paint that is not a reference."""
+        """Resolves a paint to one colour. Raises `UnsupportedError` for a gradient or a pattern."""
         if paint == "currentcolor":
-            return self.color or ((1, 1, 1, 1) if self.is_dark else BLACK)
+            default = WHITE if self.is_dark else BLACK
+            return self.color or default
         if isinstance(paint, str):
-            raise UnknownError(f"the paint {paint}")
+            raise UnsupportedError(f"the paint {paint}")
         return paint or CLEAR
 
 
 INITIAL = Style()
 NOT_INHERITED = (
-    *("displayed", "opacity", "transform", "origin", "transform_box", "clip_path", "filter", "overflow", "alignment"),
-    *("shift", "vector_effect", "background", "stop_color", "stop_opacity", "flood_color", "flood_opacity"),
-    *("css_geometry", "css_box", "external", "background_image", "mask", "mask_type"),
+    "displayed",
+    "opacity",
+    "transform",
+    "origin",
+    "transform_box",
+    "clip_path",
+    "mask",
+    "mask_type",
+    "filter",
+    "overflow",
+    "alignment",
+    "shift",
+    "vector_effect",
+    "background",
+    "background_image",
+    "stop_color",
+    "stop_opacity",
+    "flood_color",
+    "flood_opacity",
+    "css_geometry",
+    "css_box",
+    "external",
 )

@@ -1,9 +1,9 @@
-"""Numbers, lengths and transforms as a browser reads them. Any other spelling raises `UnknownError`."""
+"""Reads lengths and transforms as a browser does. Any other spelling raises `UnsupportedError`."""
 
 import re
 from math import cos, pi, sin, tan
 
-from evicard.linter.errors import UnknownError
+from evicard.linter.errors import UnsupportedError
 from evicard.linter.geometry.numbers import dimension, fraction, items, number
 from evicard.linter.geometry.primitives import IDENTITY, Matrix, multiply
 
@@ -26,68 +26,83 @@ def length(text: str, em: float, rem: float, whole: float | None) -> float:
         return value * whole / 100
     if unit in ("em", "rem"):
         return value * (em if unit == "em" else rem)
-    raise UnknownError(f"the unit of '{text}'")
+    raise UnsupportedError(f"the unit of '{text}'")
 
 
 def transform(text: str, *, css: bool) -> Matrix:
-    """An attribute takes bare numbers and CSS takes units; a browser drops a list in the wrong grammar."""
+    """Reads a list of transform functions, from a CSS property or from an attribute.
+
+    The two grammars differ: an attribute takes plain numbers, and CSS takes units. A browser ignores a list in the
+    wrong grammar, so that is unsupported.
+    """
     if text.strip() == "none":
         return IDENTITY
     if _CALL.sub("", text).strip():
-        raise UnknownError
+        raise UnsupportedError
     matrix = IDENTITY
     for name, arguments in _CALL.findall(text):
         if arguments.rstrip().endswith(","):
-            raise UnknownError
-        step = _css_step(name.lower(), arguments) if css else _step(name, [*map(number, items(arguments))])
+            raise UnsupportedError
+        if css:
+            step = _css_function(name.lower(), arguments)
+        else:
+            step = _svg_function(name, [number(item) for item in items(arguments)])
         matrix = multiply(matrix, step)
     return matrix
 
 
 def individual(name: str, text: str) -> Matrix:
-    """The CSS property `translate`, `rotate` or `scale`."""
-    return IDENTITY if text.lower() == "none" else _css_step(name, ",".join(text.split()))
+    """Reads the CSS property `translate`, `rotate` or `scale`."""
+    return IDENTITY if text.lower() == "none" else _css_function(name, ",".join(text.split()))
 
 
-def _step(name: str, values: list[float]) -> Matrix:
+def _svg_function(name: str, values: list[float]) -> Matrix:
     match name, values:
         case "matrix", [a, b, c, d, e, f]:
             return a, b, c, d, e, f
-        case "translate", [_] | [_, _]:
-            return 1, 0, 0, 1, values[0], sum(values[1:])
-        case "scale", [_] | [_, _]:
-            return values[0], 0, 0, values[-1], 0, 0
+        case "translate", [x]:
+            return 1, 0, 0, 1, x, 0
+        case "translate", [x, y]:
+            return 1, 0, 0, 1, x, y
+        case "scale", [factor]:
+            return factor, 0, 0, factor, 0, 0
+        case "scale", [x, y]:
+            return x, 0, 0, y, 0, 0
         case "rotate", [_] | [_, _, _]:
             x, y = values[1:] or (0, 0)
+            # Rounding makes a quarter turn exact, so that boxes stay aligned with the axes.
             a, b = round(cos(values[0] * pi / 180), 15), round(sin(values[0] * pi / 180), 15)
             return a, b, -b, a, x - a * x + b * y, y - b * x - a * y
         case "skewX", [angle]:
             return 1, 0, tan(angle * pi / 180), 1, 0, 0
         case "skewY", [angle]:
             return 1, tan(angle * pi / 180), 0, 1, 0, 0
-    raise UnknownError
+    raise UnsupportedError
 
 
-def _css_step(name: str, arguments: str) -> Matrix:
+def _css_function(name: str, arguments: str) -> Matrix:
     parts = arguments.split(",")
     match name, len(parts):
         case "matrix", _:
-            return _step(name, [*map(number, parts)])
+            return _svg_function(name, [*map(number, parts)])
         case "scale", _:
-            return _step(name, [*map(fraction, parts)])
+            return _svg_function(name, [*map(fraction, parts)])
         case "translate", _:
-            return _step(name, [_with_unit(part, _PIXELS) for part in parts])
+            return _svg_function(name, [_with_unit(part, _PIXELS) for part in parts])
         case "scalex" | "scaley", 1:
-            return _css_step("scale", f"{arguments},1" if name[-1] == "x" else f"1,{arguments}")
+            return _css_function("scale", f"{arguments},1" if name[-1] == "x" else f"1,{arguments}")
         case "translatex" | "translatey", 1:
-            return _css_step("translate", f"{arguments},0" if name[-1] == "x" else f"0,{arguments}")
+            return _css_function("translate", f"{arguments},0" if name[-1] == "x" else f"0,{arguments}")
         case "rotate" | "skewx" | "skewy", 1:
-            return _step(name.replace("x", "X").replace("y", "Y"), [_with_unit(arguments, _RADIANS) * 180 / pi])
-    raise UnknownError
+            degrees = _with_unit(arguments, _RADIANS) * 180 / pi
+            svg_name = {"skewx": "skewX", "skewy": "skewY"}.get(name, name)
+            return _svg_function(svg_name, [degrees])
+    raise UnsupportedError
 
 
 def _with_unit(text: str, units: dict[str, float]) -> float:
+    """Converts a value by the factors in `units`. In CSS, only zero may be written without a unit."""
     value, unit = dimension(text)
     if (value and not unit) or (unit and unit not in units):
-        raise UnknownError
+        raise UnsupportedError
     return value * units.get(unit, 0)

@@ -1,9 +1,9 @@
-"""Numbers as SVG and CSS write them. A spelling that a browser would reject raises `UnknownError`."""
+"""Numbers as SVG and CSS write them. A spelling that a browser would reject raises `UnsupportedError`."""
 
 import re
 from functools import lru_cache
 
-from evicard.linter.errors import UnknownError
+from evicard.linter.errors import UnsupportedError
 
 NUMBER = r"[+-]?(?:[0-9]*\.[0-9]+|[0-9]+)(?:[eE][+-]?[0-9]+)?"
 LARGEST = 1e9
@@ -16,16 +16,17 @@ _ITEM = re.compile(rf"\s*({NUMBER}(?:%|[a-zA-Z]*))\s*,?", re.ASCII)
 
 @lru_cache(maxsize=8192)
 def dimension(text: str) -> tuple[float, str]:
+    """Splits a number from its unit, which is returned in lower case and may be empty."""
     found = _DIMENSION.fullmatch(text)
     if not found or abs(float(found[1])) > LARGEST:
-        raise UnknownError(f"the number '{text[:40]}'")
+        raise UnsupportedError(f"the number '{text[:40]}'")
     return float(found[1]), found[2].lower()
 
 
 def number(text: str) -> float:
     value, unit = dimension(text)
     if unit:
-        raise UnknownError(f"the unit of '{text}'")
+        raise UnsupportedError(f"the unit of '{text}'")
     return value
 
 
@@ -36,13 +37,13 @@ def fraction(text: str) -> float:
 
 
 @lru_cache(maxsize=8192)
-def bare(text: str) -> float | None:
-    """The value of a number without a unit, which most lengths are."""
+def plain_number(text: str) -> float | None:
+    """A quick path for the commonest length, a number without a unit. Returns None for anything else."""
     return float(text) if _BARE.fullmatch(text) else None
 
 
 def items(text: str) -> list[str]:
-    """The members of a list of numbers or lengths."""
+    """Splits a list of numbers or lengths, separated by commas or spaces, into its members."""
     if _ITEM.sub("", text).strip():
-        raise UnknownError(f"the list '{text[:40]}'")
+        raise UnsupportedError(f"the list '{text[:40]}'")
     return _ITEM.findall(text)

@@ -8,15 +8,18 @@ Point: TypeAlias = tuple[float, float]
 Box: TypeAlias = tuple[float, float, float, float]
 """Left, top, right, bottom."""
 Matrix: TypeAlias = tuple[float, float, float, float, float, float]
+"""The six numbers of SVG's `matrix(a b c d e f)`."""
 Polygon: TypeAlias = Sequence[Point]
 
 IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
-NOWHERE: Box = (inf, inf, -inf, -inf)
-"""Meets no box and holds none."""
-ANYWHERE: Box = (-1e30, -1e30, 1e30, 1e30)
+EMPTY_BOX: Box = (inf, inf, -inf, -inf)
+"""Intersects no box, and leaves a union unchanged."""
+INFINITE_BOX: Box = (-1e30, -1e30, 1e30, 1e30)
+"""Covers every drawing. Its sides are finite so that arithmetic on them never gives NaN."""
 
 
 def multiply(outer: Matrix, inner: Matrix) -> Matrix:
+    """Returns the matrix that applies `inner` first and then `outer`."""
     a, b, c, d, e, f = outer
     g, h, i, j, k, m = inner
     return a * g + c * h, b * g + d * h, a * i + c * j, b * i + d * j, a * k + c * m + e, b * k + d * m + f
@@ -27,6 +30,7 @@ def translated(matrix: Matrix, x: float, y: float) -> Matrix:
 
 
 def inverse(matrix: Matrix) -> Matrix | None:
+    """Returns None for a matrix that flattens the plane to a line or a point."""
     a, b, c, d, e, f = matrix
     det = a * d - b * c
     if abs(det) < 1e-24:
@@ -35,14 +39,14 @@ def inverse(matrix: Matrix) -> Matrix | None:
 
 
 def scales(matrix: Matrix) -> tuple[float, float]:
-    """The least and the most that a length is scaled, over all directions: the singular values."""
+    """The smallest and the largest factor by which a length is scaled, over all directions: the singular values."""
     a, b, c, d = matrix[:4]
     turn, flip = hypot(a + d, b - c) / 2, hypot(a - d, b + c) / 2
     return abs(turn - flip), turn + flip
 
 
 def keeps_axes(matrix: Matrix) -> bool:
-    """Whether a box stays a box."""
+    """Whether the matrix maps an axis-aligned box to an axis-aligned box."""
     return abs(matrix[1]) + abs(matrix[2]) < 1e-12 or abs(matrix[0]) + abs(matrix[3]) < 1e-12
 
 
@@ -58,13 +62,13 @@ def corners(box: Box) -> Polygon:
 
 def bounds(points: Polygon) -> Box:
     if not points:
-        return NOWHERE
+        return EMPTY_BOX
     xs, ys = zip(*points, strict=True)
     return min(xs), min(ys), max(xs), max(ys)
 
 
 def mapped_box(matrix: Matrix, box: Box) -> Box:
-    """The least box that holds the image of `box`."""
+    """The bounding box of `box` after the matrix is applied."""
     a, b, c, d, e, f = matrix
     if b or c or a < 0 or d < 0:
         return bounds(mapped(matrix, corners(box)))
@@ -72,7 +76,7 @@ def mapped_box(matrix: Matrix, box: Box) -> Box:
 
 
 def union(boxes: Iterable[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(NOWHERE, *boxes, strict=True)
+    lefts, tops, rights, bottoms = zip(EMPTY_BOX, *boxes, strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
@@ -80,11 +84,11 @@ def grown(box: Box, by: float) -> Box:
     return box[0] - by, box[1] - by, box[2] + by, box[3] + by
 
 
-def boxes_meet(one: Box, other: Box) -> bool:
+def boxes_intersect(one: Box, other: Box) -> bool:
     return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
 
 
-def box_holds(outer: Box, inner: Box) -> bool:
+def box_contains(outer: Box, inner: Box) -> bool:
     return outer[0] <= inner[0] and outer[1] <= inner[1] and inner[2] <= outer[2] and inner[3] <= outer[3]
 
 
@@ -92,25 +96,29 @@ def edges(polygon: Polygon) -> Iterable[tuple[Point, Point]]:
     return zip(polygon, (*polygon[1:], *polygon[:1]), strict=True)
 
 
-def polygons_meet(one: Polygon, other: Polygon) -> bool:
+def polygons_intersect(one: Polygon, other: Polygon) -> bool:
     """Whether two convex polygons intersect: no edge of either separates them. A segment is a polygon too."""
     for (x0, y0), (x1, y1) in (*edges(one), *edges(other)):
         nx, ny = y1 - y0, x0 - x1
         if nx or ny:
-            first, second = [nx * x + ny * y for x, y in one], [nx * x + ny * y for x, y in other]
+            # Both are projected on the edge's normal. If the projections do not overlap, the edge separates them.
+            first = [nx * x + ny * y for x, y in one]
+            second = [nx * x + ny * y for x, y in other]
             if max(first) <= min(second) or max(second) <= min(first):
                 return False
     return True
 
 
-def polygon_holds(outer: Polygon, inner: Polygon) -> bool:
+def polygon_contains(outer: Polygon, inner: Polygon) -> bool:
     """Whether every point of `inner` is in the convex polygon `outer`."""
     sides = [(x1 - x0) * (y - y0) - (y1 - y0) * (x - x0) for (x0, y0), (x1, y1) in edges(outer) for x, y in inner]
+    # The sign of each cross product tells the side of an edge that a point is on. All must agree, whichever way the
+    # polygon winds. If all are zero, `outer` has no area.
     return (min(sides) >= 0) != (max(sides) <= 0)
 
 
 def part_of(quad: Polygon, fractions: Box) -> Polygon:
-    """The part of a parallelogram that `fractions` cuts from the unit square."""
+    """Returns a part of a parallelogram. `fractions` gives its sides, from 0 to 1 along the parallelogram's own."""
     (x, y), (x1, y1), _, (x3, y3) = quad
     return mapped((x1 - x, y1 - y, x3 - x, y3 - y, x, y), corners(fractions))
 

@@ -3,23 +3,22 @@
 from math import floor
 
 from evicard.linter.css.colours import WHITE, hexadecimal
-from evicard.linter.scene.model import Fault, Scene, Trouble
+from evicard.linter.scene.model import Fault, Scene, VisibilityProblem
 
 
 def check(scene: Scene) -> list[Fault]:
-    return [_fault(scene, trouble) for trouble in scene.troubles if trouble.rule == "contrast"]
+    return [_fault(scene, problem) for problem in scene.problems if problem.rule == "contrast"]
 
 
-def _fault(scene: Scene, trouble: Trouble) -> Fault:
-    colours = f"{hexadecimal(trouble.ink)} on {hexadecimal(trouble.paper)}"
-    if trouble.shape is not None:
-        colours += f", {scene.shape_name(trouble.shape)}"
-    message = (
-        f"has a contrast of {floor(trouble.ratio * 100) / 100:g} ({colours}), under the {scene.contrast:g} required"
-    )
-    if trouble.page is None:
-        return scene.fault(trouble.text, message, "change the colour of the text or of what is behind it, or move it")
-    page = "light" if trouble.page == WHITE else "dark"
+def _fault(scene: Scene, problem: VisibilityProblem) -> Fault:
+    colours = f"{hexadecimal(problem.foreground)} on {hexadecimal(problem.background)}"
+    if problem.shape is not None:
+        colours += f", {scene.shape_name(problem.shape)}"
+    ratio = floor(problem.ratio * 100) / 100  # Rounded down, so that a failing ratio never reads as the required one.
+    message = f"has a contrast of {ratio:g} ({colours}), under the {scene.contrast:g} required"
+    if problem.page is None:
+        return scene.fault(problem.text, message, "change the colour of the text or of what is behind it, or move it")
+    page = "light" if problem.page == WHITE else "dark"
     return scene.fault(
-        trouble.text, f"{message}, where a {page} page shows through", "give the figure an opaque background"
+        problem.text, f"{message}, where a {page} page shows through", "give the figure an opaque background"
     )

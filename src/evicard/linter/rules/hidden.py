@@ -7,5 +7,5 @@ def check(scene: Scene) -> list[Fault]:
     return [
         scene.fault(number, f"paints nothing: {text.hidden}")
         for number, text in enumerate(scene.texts)
-        if text.hidden and text.least is not None
+        if text.hidden and text.min_size is not None
     ]

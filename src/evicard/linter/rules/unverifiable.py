@@ -14,18 +14,19 @@ _FIXES = {
 
 def check(scene: Scene) -> list[Fault]:
     faults = [
-        scene.fault(number, f"cannot be judged because of {text.doubt}", _fix(text.doubt))
+        scene.fault(number, f"cannot be judged because of {text.unsupported}", _fix(text.unsupported))
         for number, text in enumerate(scene.texts)
-        if text.doubt and text.least is not None
+        if text.unsupported and text.min_size is not None
     ]
-    for trouble in scene.troubles:
-        if trouble.doubt and trouble.shape is not None:
-            cause = f"{scene.shape_name(trouble.shape)} may be behind or over it, and {trouble.doubt} is not understood"
-            faults.append(scene.fault(trouble.text, f"cannot be judged: {cause}", _fix(trouble.doubt)))
-    for element, message in scene.doubts:
+    for problem in scene.problems:
+        if problem.unsupported and problem.shape is not None:
+            shape = scene.shape_name(problem.shape)
+            cause = f"{shape} may be behind or over it, and {problem.unsupported} is not understood"
+            faults.append(scene.fault(problem.text, f"cannot be judged: {cause}", _fix(problem.unsupported)))
+    for element, message in scene.unverifiable:
         faults.append(Fault(element, message, _fix(message)))
     return faults
 
 
-def _fix(doubt: str) -> str | None:
-    return next((fix for cause, fix in _FIXES.items() if cause in doubt), None)
+def _fix(unsupported: str) -> str | None:
+    return next((fix for cause, fix in _FIXES.items() if cause in unsupported), None)

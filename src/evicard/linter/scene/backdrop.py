@@ -1,4 +1,4 @@
-"""Whether each text can be told from what is behind and over it, by compositing the shapes that it meets."""
+"""Finds text that does not stand out, by compositing it with the shapes that are behind and over it."""
 
 from collections.abc import Iterable, Iterator
 from math import dist
@@ -6,153 +6,200 @@ from typing import TypeAlias
 
 from evicard.base.colour import contrast, luminance
 from evicard.linter.css.colours import CLEAR, Colour, faded, over
-from evicard.linter.geometry.index import Index
-from evicard.linter.geometry.primitives import Polygon, box_holds, grown, halves, part_of
-from evicard.linter.geometry.regions import FULL, PART
-from evicard.linter.scene.model import Layer, Scene, Trouble
+from evicard.linter.geometry.index import BoxIndex
+from evicard.linter.geometry.primitives import Polygon, box_contains, grown, halves, part_of
+from evicard.linter.geometry.regions import INSIDE, PARTIAL
+from evicard.linter.scene.model import Layer, Scene, VisibilityProblem
 
-_FEW = 64
+_MAX_WITHOUT_INDEX = 64
 """Up to this many shapes, looking at each is quicker than an index."""
-_CELL = 0.7
-"""The side, in shown pixels, at which an area is judged by one point."""
-_POINT = (0.4701, 0.4603, 0.4702, 0.4604)
-"""That point. It is off centre, where the edges of a symmetrical drawing do not fall."""
-_MIXTURES = 400
-_SEEN = 1.5
-"""Under this contrast a covered text is gone, whatever the contract asks."""
+_SMALLEST_AREA = 0.7
+"""An area whose sides are at most this many shown pixels is not divided further, but judged at one point."""
+_SAMPLE_POINT = (0.4701, 0.4603, 0.4702, 0.4604)
+"""That point, as fractions of the area. It is off centre, since edges of symmetrical drawings fall there."""
+_MAX_MIXTURES = 400
+"""Past this many possible colours, similar ones are merged. Each translucent shape can double their number."""
+_MIN_VISIBLE_CONTRAST = 1.5
+"""Under this contrast a covered text cannot be seen at all, however little the contract asks."""
 
 _Stack: TypeAlias = tuple[Colour, ...]
-"""The page, and the content so far of each open layer."""
-_Met: TypeAlias = list[tuple[int, int]]
-"""Shapes in paint order, each with its share of the area."""
+"""The colour at one point of the page, followed by that of each layer that is still open."""
+_Overlaps: TypeAlias = list[tuple[int, int]]
+"""The indices of shapes in paint order, each with its coverage of an area."""
 
 
-def troubles(scene: Scene) -> list[Trouble]:
-    shapes, least, depths = scene.shapes, scene.contrast, scene.depths
-    found: list[Trouble] = []
-    index = Index([shape.box for shape in shapes]) if len(shapes) > _FEW else None
-    everything = [(*shape.box, number, shape) for number, shape in enumerate(shapes)][::-1]
+def visibility_problems(scene: Scene) -> list[VisibilityProblem]:
+    """Finds the judged texts that have too little contrast, are covered, or are near an unsupported shape."""
+    shapes, min_contrast, shapes_below = scene.shapes, scene.contrast, scene.shapes_below
+    problems: list[VisibilityProblem] = []
+    index = BoxIndex([shape.box for shape in shapes]) if len(shapes) > _MAX_WITHOUT_INDEX else None
+    # The inner loop runs for every text of every card, so the boxes are unpacked here and compared without calls.
+    top_down = [(*shape.box, order, shape) for order, shape in enumerate(shapes)][::-1]
     for number, text in enumerate(scene.texts):
-        if text.least is None or not text.inks:
+        if text.min_size is None or not text.paints:
             continue
         left, top, right, bottom = text.box
-        near = everything if index is None else [everything[-1 - each] for each in _meeting(scene, index, number)]
-        # Nearly every text is one colour, well inside one plain shape. That needs no geometry and no compositing.
-        settled = False
+        near = top_down if index is None else [top_down[-1 - order] for order in _shapes_near(scene, index, number)]
+        # Nearly every text is one colour, well inside one opaque shape. Then two luminances settle the matter.
+        passes = False
         for x0, y0, x1, y1, order, shape in near:
             if y0 < bottom and top < y1 and x0 < right and left < x1:
                 x0, y0, x1, y1 = shape.inner
                 if x0 <= left and y0 <= top and right <= x1 and bottom <= y1:
-                    if shape.hollow:
+                    if shape.hollow:  # A border that goes around the text does not touch it.
                         continue
-                    ink, paper = text.luminance, shape.luminance
-                    if ink and paper and order < depths[number]:
-                        settled = paper >= least * ink or ink >= least * paper
+                    foreground, background = text.luminance, shape.luminance
+                    if foreground and background and order < shapes_below[number]:
+                        passes = background >= min_contrast * foreground or foreground >= min_contrast * background
                 break
-        if not settled and box_holds(grown(scene.canvas, 0.02), text.box):
-            found += _examined(scene, number, [entry[4] for entry in near])
-    return found
+        # Text that leaves the canvas is already a finding of the rule `overflow`.
+        if not passes and box_contains(grown(scene.canvas, 0.02), text.box):
+            problems += _examine_text(scene, number, [order for *_, order, _ in near])
+    return problems
 
 
-def _meeting(scene: Scene, index: Index, number: int) -> list[int]:
-    near = sorted(index.meeting(scene.texts[number].box), reverse=True)
+def _shapes_near(scene: Scene, index: BoxIndex, number: int) -> list[int]:
+    """The indices of the shapes whose boxes touch the text with this number, topmost first."""
+    near = sorted(index.intersecting(scene.texts[number].box), reverse=True)
     scene.budget.spend(len(near) // 4)
     return near
 
 
-def _examined(scene: Scene, number: int, near: list[int]) -> Iterator[Trouble]:
-    """`near` lists shapes from the top down."""
-    quad, depth = scene.texts[number].quad, scene.depths[number]
+def _examine_text(scene: Scene, number: int, near: list[int]) -> Iterator[VisibilityProblem]:
+    """Checks a text against the shapes below it, and then with those above it too. `near` is topmost first."""
+    quad, depth = scene.texts[number].quad, scene.shapes_below[number]
     below = [order for order in near if order < depth]
-    if trouble := _search(scene, number, quad, below, "contrast"):
-        yield trouble
-    if len(below) < len(near) and (trouble := _search(scene, number, quad, near, "covered")):
-        yield trouble
+    if problem := _search(scene, number, quad, below, "contrast"):
+        yield problem
+    if len(below) < len(near) and (problem := _search(scene, number, quad, near, "covered")):
+        yield problem
 
 
-def _search(scene: Scene, number: int, quad: Polygon, near: list[int], rule: str) -> Trouble | None:
-    """Judges an area by its worst case, and where that fails but may not occur, each half of it."""
-    small = max(dist(quad[0], quad[1]), dist(quad[0], quad[3])) <= _CELL
-    met = _met(scene, number, part_of(quad, _POINT) if small else quad, near)
-    if rule == "covered" and not (met and met[-1][0] >= scene.depths[number]):
+def _search(scene: Scene, number: int, quad: Polygon, near: list[int], rule: str) -> VisibilityProblem | None:
+    """Looks for a place in `quad` where the text breaks `rule`.
+
+    If the worst mixture of colours passes, the whole area does. If it fails, that mixture may not really occur where
+    shapes cover only part of the area, so each half is searched in turn.
+    """
+    small = max(dist(quad[0], quad[1]), dist(quad[0], quad[3])) <= _SMALLEST_AREA
+    overlaps = _overlaps(scene, number, part_of(quad, _SAMPLE_POINT) if small else quad, near)
+    if rule == "covered" and not any(order >= scene.shapes_below[number] for order, _ in overlaps):
         return None
-    trouble = _judged(scene, number, quad, met, rule)
-    if not trouble or small or all(share == FULL for _, share in met):
-        return trouble
-    near = [order for order, _ in reversed(met)]
-    return next(filter(None, (_search(scene, number, half, near, rule) for half in halves(quad))), None)
-
-
-def _met(scene: Scene, number: int, quad: Polygon, near: list[int]) -> _Met:
-    met = []
-    for order in near:
-        shape = scene.shapes[order]
-        if share := shape.share(quad, scene.budget):
-            met.append((order, share))
-            if share == FULL and order < scene.depths[number] and _hides(scene, order, quad):
-                break
-    return met[::-1]
-
-
-def _hides(scene: Scene, order: int, quad: Polygon) -> bool:
-    shape = scene.shapes[order]
-    return not (shape.doubt or shape.layers) and all(colour[3] == 1 for colour in shape.paint.colours(quad))
-
-
-def _judged(scene: Scene, number: int, quad: Polygon, met: _Met, rule: str) -> Trouble | None:
-    scene.budget.spend(10)
-    for order, _ in reversed(met):
-        if (doubt := scene.shapes[order].doubt) and (rule == "contrast" or order >= scene.depths[number]):
-            return Trouble("unverifiable", number, order, doubt=doubt)
-    opaque = bool(met) and met[0][1] == FULL and met[0][0] < scene.depths[number] and _hides(scene, met[0][0], quad)
-    least = scene.contrast if rule == "contrast" else max(scene.contrast, _SEEN)
-    for page in scene.pages[:1] if opaque else scene.pages:
-        ink, paper = min(_outcomes(scene, number, quad, met, page), key=lambda pair: (contrast(*pair), pair))
-        if (ratio := contrast(ink, paper)) < least:
-            return Trouble(rule, number, met[-1][0] if met else None, ratio, ink, paper, None if opaque else page)
+    problem = _worst_case(scene, number, quad, overlaps, rule)
+    if not problem or small or all(coverage == INSIDE for _, coverage in overlaps):
+        return problem
+    near = [order for order, _ in reversed(overlaps)]
+    for half in halves(quad):
+        if problem := _search(scene, number, half, near, rule):
+            return problem
     return None
 
 
-def _outcomes(scene: Scene, number: int, quad: Polygon, met: _Met, page: Colour) -> Iterator[tuple[Colour, Colour]]:
-    """Each pair of colours that a pixel of the area may have, with the text and without it."""
+def _overlaps(scene: Scene, number: int, quad: Polygon, near: list[int]) -> _Overlaps:
+    """The shapes of `near` that paint in `quad`, down to the first one that is an opaque background to it."""
+    overlaps = []
+    for order in near:
+        shape = scene.shapes[order]
+        if coverage := shape.coverage(quad, scene.budget):
+            overlaps.append((order, coverage))
+            if coverage == INSIDE and order < scene.shapes_below[number] and _is_opaque(scene, order, quad):
+                break
+    return overlaps[::-1]
+
+
+def _is_opaque(scene: Scene, order: int, quad: Polygon) -> bool:
+    shape = scene.shapes[order]
+    return not (shape.unsupported or shape.layers) and all(colour[3] == 1 for colour in shape.paint.colours(quad))
+
+
+def _worst_case(scene: Scene, number: int, quad: Polygon, overlaps: _Overlaps, rule: str) -> VisibilityProblem | None:
+    """Judges the text by the lowest contrast that the overlapping shapes could give it anywhere in `quad`."""
+    scene.budget.spend(10)
+    shapes_below = scene.shapes_below[number]
+    for order, _ in reversed(overlaps):
+        unsupported = scene.shapes[order].unsupported
+        # The search for `contrast` has already reported an unsupported shape below the text.
+        if unsupported and (rule == "contrast" or order >= shapes_below):
+            return VisibilityProblem("unverifiable", number, order, unsupported=unsupported)
+
+    page_is_hidden, top_shape = False, None
+    if overlaps:
+        lowest, coverage = overlaps[0]
+        page_is_hidden = coverage == INSIDE and lowest < shapes_below and _is_opaque(scene, lowest, quad)
+        top_shape = overlaps[-1][0]
+    min_contrast = scene.contrast if rule == "contrast" else max(scene.contrast, _MIN_VISIBLE_CONTRAST)
+    pages = scene.pages[:1] if page_is_hidden else scene.pages
+    for page in pages:
+        pairs = _colour_pairs(scene, number, quad, overlaps, page)
+        # Ties are broken by the colours themselves, so that the message is the same on every run.
+        foreground, background = min(pairs, key=lambda pair: (contrast(*pair), pair))
+        if (ratio := contrast(foreground, background)) < min_contrast:
+            visible_page = None if page_is_hidden else page
+            return VisibilityProblem(rule, number, top_shape, ratio, foreground, background, visible_page)
+    return None
+
+
+def _colour_pairs(
+    scene: Scene, number: int, quad: Polygon, overlaps: _Overlaps, page: Colour
+) -> Iterator[tuple[Colour, Colour]]:
+    """Yields each pair of colours that a pixel of `quad` may end up with: inside a glyph, and beside it."""
+    # One step for each thing painted: the colours that it may have here, and the layers that it is in.
+    steps = []
+    text_step = 0
+    for order, coverage in overlaps:
+        shape = scene.shapes[order]
+        if shape.unsupported:
+            continue
+        colours = shape.paint.colours(quad)
+        if coverage == PARTIAL:
+            colours += (CLEAR,)  # The shape may miss the pixel.
+        steps.append((colours, shape.layers))
+        if order < scene.shapes_below[number]:
+            text_step += 1
     text = scene.texts[number]
-    steps = [(order, share, scene.shapes[order]) for order, share in met if not scene.shapes[order].doubt]
-    position = sum(order < scene.depths[number] for order, _, _ in steps)
-    coats = [(shape.paint.colours(quad) + (CLEAR,) * (share == PART), shape.layers) for _, share, shape in steps]
-    coats.insert(position, (tuple(colour for ink in text.inks for colour in ink.colours(quad)), text.layers))
+    text_colours = tuple(colour for paint in text.paints for colour in paint.colours(quad))
+    steps.insert(text_step, (text_colours, text.layers))
+
     layers: tuple[Layer, ...] = ()
     pairs: set[tuple[_Stack, _Stack]] = {((page,), (page,))}
-    for step, (colours, wanted) in enumerate(coats):
+    for step, (colours, wanted) in enumerate(steps):
         scene.budget.spend(len(pairs) * len(colours))
-        pairs = {(_moved(inked, layers, wanted), _moved(bare, layers, wanted)) for inked, bare in pairs}
         pairs = {
-            (_coated(inked, colour), bare if step == position else _coated(bare, colour))
-            for inked, bare in pairs
-            for colour in colours
+            (_switch_layers(glyph, layers, wanted), _switch_layers(beside, layers, wanted)) for glyph, beside in pairs
         }
         layers = wanted
-        if len(pairs) > _MIXTURES:
-            pairs = _thinned(pairs)
-    return ((_moved(inked, layers, ())[0], _moved(bare, layers, ())[0]) for inked, bare in pairs)
+        if step == text_step:
+            pairs = {(_paint_on(glyph, colour), beside) for glyph, beside in pairs for colour in colours}
+        else:
+            pairs = {
+                (_paint_on(glyph, colour), _paint_on(beside, colour)) for glyph, beside in pairs for colour in colours
+            }
+        if len(pairs) > _MAX_MIXTURES:
+            pairs = _merge_similar(pairs)
+    for glyph, beside in pairs:
+        yield _switch_layers(glyph, layers, ())[0], _switch_layers(beside, layers, ())[0]
 
 
-def _thinned(pairs: Iterable[tuple[_Stack, _Stack]]) -> set[tuple[_Stack, _Stack]]:
-    """One of each set of mixtures that are nearly alike in lightness and opacity."""
+def _merge_similar(pairs: Iterable[tuple[_Stack, _Stack]]) -> set[tuple[_Stack, _Stack]]:
+    """Keeps one of each group of pairs that are nearly alike in lightness and opacity."""
+    by_bucket = {}
+    for pair in sorted(pairs):
+        colours = pair[0] + pair[1]
+        # The power 0.4 makes the buckets about even in perceived lightness.
+        bucket = tuple((round(24 * luminance(colour) ** 0.4), round(24 * colour[3])) for colour in colours)
+        by_bucket[bucket] = pair
+    return set(by_bucket.values())
 
-    def likeness(pair: tuple[_Stack, _Stack]) -> tuple[int, ...]:
-        return tuple(
-            round(24 * part) for stack in pair for colour in stack for part in (luminance(colour) ** 0.4, colour[3])
-        )
 
-    return {*{likeness(pair): pair for pair in sorted(pairs)}.values()}
-
-
-def _coated(stack: _Stack, colour: Colour) -> _Stack:
+def _paint_on(stack: _Stack, colour: Colour) -> _Stack:
+    """Paints a colour on the innermost open layer."""
     return (*stack[:-1], over(colour, stack[-1])) if colour[3] else stack
 
 
-def _moved(stack: _Stack, layers: tuple[Layer, ...], wanted: tuple[Layer, ...]) -> _Stack:
-    """Closes the layers that the next coat is not in, and opens those that it is."""
+def _switch_layers(stack: _Stack, layers: tuple[Layer, ...], wanted: tuple[Layer, ...]) -> _Stack:
+    """Closes and opens layers until the stack, which is in `layers`, is in `wanted`."""
     while layers != wanted[: len(layers)]:
-        stack, layers = _coated(stack[:-1], faded(stack[-1], layers[-1].opacity)), layers[:-1]
+        content = faded(stack[-1], layers[-1].opacity)
+        stack = _paint_on(stack[:-1], content)
+        layers = layers[:-1]
     return stack + (CLEAR,) * (len(wanted) - len(layers))

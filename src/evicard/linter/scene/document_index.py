@@ -1,80 +1,93 @@
-"""What holds for a file as a whole: its ids, style sheets, animation and references to other files."""
+"""Facts about a whole file: its ids, style sheets, animations and references to other files."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from evicard.linter.css.cascade import computed
+from evicard.linter.css.cascade import compute_style
 from evicard.linter.css.properties import COLOURING
-from evicard.linter.css.style import DOUBT, Declaration, Style
+from evicard.linter.css.style import UNSUPPORTED, Declaration, Style
 from evicard.linter.document import SVG, Element, href_of, name_of, refusal
-from evicard.linter.errors import UnknownError
-from evicard.linter.scene.model import Named
+from evicard.linter.errors import UnsupportedError
+from evicard.linter.scene.model import ElementNotes
 
 if TYPE_CHECKING:
-    from evicard.linter.css.sheets import Sheets
+    from evicard.linter.css.sheets import StyleSheets
 
-DEPTH = 100
+MAX_DEPTH = 100
 """Levels of elements, counting through `<use>`."""
-COPIES = 50_000
+MAX_COPIES = 50_000
 """Elements that `<use>` and markers may add, beyond ten for each element of the file."""
 
 _ANIMATIONS = ("animate", "set", "animateTransform", "animateMotion", "animateColor", "discard")
 _LOADERS = ("image", "feImage", "use", "script", "link", "img", "iframe", "object", "embed", "video", "audio")
-_NOTABLE = tuple("{*}" + name for name in ("style", "foreignObject", *_ANIMATIONS, *_LOADERS))
+_INSPECTED_TAGS = tuple("{*}" + name for name in ("style", "foreignObject", *_ANIMATIONS, *_LOADERS))
 _XHTML = "{http://www.w3.org/1999/xhtml}"
 _STYLES = (SVG + "style", _XHTML + "style")
 
 
-class Survey:
-    """A file that needs no survey gets an empty one; `inspect` fills it in."""
+class DocumentIndex:
+    """Looks up elements and their styles.
 
-    sheets: "Sheets | None" = None
+    Call `inspect` first, or style sheets and animations are ignored. Every table is built on first use, because a card
+    needs almost none of them.
+    """
+
+    sheets: "StyleSheets | None" = None
     plain = True
-    """No style sheet or animation: an element's attributes say all there is to say of it."""
+    """True if there is no style sheet or animation, so that styles come from attributes alone."""
 
     def __init__(self, root: Element, dark: bool) -> None:
         self.root, self.dark = root, dark
 
-    def inspect(self, external: Named, doubts: Named, *, attributes_only: bool) -> None:
-        """Adds what is wrong with the file as a whole to the two lists."""
-        root, styles, copies = self.root, [], False
+    def inspect(self, external: ElementNotes, unverifiable: ElementNotes, *, attributes_only: bool) -> None:
+        """Reads the style sheets and animations, and appends the faults of the whole file to the two lists.
+
+        `attributes_only` is set for a card, which may have neither `<style>` nor `<foreignObject>`.
+        """
+        root = self.root
+        styles = []
+        has_use = False
         for instruction in (*root.itersiblings(preceding=True), *root.itersiblings()):
             if getattr(instruction, "target", None) == "xml-stylesheet":
                 external.append((instruction, instruction.get("href") or "a style sheet"))
-        for element in root.iter(*_NOTABLE):
+        for element in root.iter(*_INSPECTED_TAGS):
             name = name_of(element)
             address = href_of(element) or element.get("src") or element.get("data")
             if address and not address.startswith(("#", "data:")):
                 external.append((element, address))
             if attributes_only and name in ("style", "foreignObject"):
-                doubts.append((element, f"a card is drawn with attributes only, not with <{name}>"))
+                unverifiable.append((element, f"a card is drawn with attributes only, not with <{name}>"))
             elif name == "script" or element.tag == _XHTML + "link":
-                doubts.append((element, f"a <{name}> can change anything in the figure"))
+                unverifiable.append((element, f"a <{name}> can change anything in the figure"))
             elif element.tag in _STYLES:
                 styles.append(element)
             elif name in _ANIMATIONS:
-                self._animate(element, name)
-            copies |= name == "use"
-        if copies:
+                self._record_animation(element, name)
+            elif name == "use":
+                has_use = True
+        if has_use:
             self.refuse_runaway_copies()
         if styles:
-            from evicard.linter.css.sheets import Sheets
+            # Imported here because it loads tinycss2, which a card never needs.
+            from evicard.linter.css.sheets import StyleSheets
 
-            self.sheets, self.plain = Sheets(styles, self.dark), False
+            self.sheets, self.plain = StyleSheets(styles, self.dark), False
             external += self.sheets.external
-            doubts += [
+            unverifiable += [
                 (element, f"the style sheet has {what}, which is not understood")
-                for element, what in self.sheets.doubts
+                for element, what in self.sheets.unverifiable
             ]
 
-    def _animate(self, element: Element, name: str) -> None:
+    def _record_animation(self, element: Element, name: str) -> None:
+        """Marks the target of an animation element as unsupported: only its paint, if only its colour can change."""
         target = self.target(href_of(element)) if href_of(element) else element.getparent()
+        if target is None:
+            return
+        self.plain = False
         changed = element.get("attributeName", "")
-        bounded = changed in COLOURING and name in ("animate", "set")
-        if target is not None:
-            self.plain = False
-            doubt = DOUBT + changed * bounded, f"animation by <{name}>", True
-            self._animated[target] = tuple(sorted({*self._animated.get(target, ()), doubt}))
+        only_recolours = changed in COLOURING and name in ("animate", "set")
+        declaration = (UNSUPPORTED + changed if only_recolours else UNSUPPORTED, f"animation by <{name}>", True)
+        self._animated[target] = tuple(sorted({*self._animated.get(target, ()), declaration}))
 
     @cached_property
     def _animated(self) -> dict[Element, tuple[Declaration, ...]]:
@@ -82,12 +95,12 @@ class Survey:
 
     @cached_property
     def _ids(self) -> dict[str | None, Element]:
-        """Of two elements with one id, a browser takes the first."""
-        return {element.get("id"): element for element in reversed(self.root.getroottree().findall(".//*[@id]"))} | {
-            self.root.get("id"): self.root
-        }
+        # Of two elements with one id a browser takes the first, so the earlier ones are written last.
+        descendants = self.root.getroottree().findall(".//*[@id]")
+        return {element.get("id"): element for element in (*reversed(descendants), self.root)}
 
     def target(self, reference: str) -> Element | None:
+        """Returns the element that a reference such as `#id` points to, or None if it is not in this file."""
         if "%" in reference:
             from urllib.parse import unquote
 
@@ -98,30 +111,31 @@ class Survey:
         """The element that a `url()` points to, which must have one of these names."""
         element = self.target(reference)
         if element is None or element.tag not in [SVG + name for name in names]:
-            raise UnknownError(f"url({reference[:40]})" if element is None else f"a <{name_of(element)}>")
+            raise UnsupportedError(f"url({reference[:40]})" if element is None else f"a <{name_of(element)}>")
         return element
 
-    def matched(self, element: Element, copy_of: Element | None = None) -> tuple[Declaration, ...]:
-        """What the sheets and animations say of an element, in the document or in a `<use>` copy."""
+    def matched(self, element: Element, use_target: Element | None = None) -> tuple[Declaration, ...]:
+        """The declarations that style sheets and animations give an element, in the document or in a `<use>` copy."""
         if self.plain:
             return ()
-        top = self.root if copy_of is None else copy_of
-        found = self.sheets.matched(top, copied=copy_of is not None).get(element, ()) if self.sheets else ()
+        top = self.root if use_target is None else use_target
+        found = self.sheets.matched(top, copied=use_target is not None).get(element, ()) if self.sheets else ()
         return found + self._animated.get(element, ())
 
     def style_of(self, element: Element) -> Style:
-        """The style of an element where it stands, as for a gradient, a clip path or a marker."""
-        style = _START[self.dark, bool(self.sheets and self.sheets.keyframes_move)]
+        """The style that an element inherits where it is defined, as a gradient, a clip path or a marker does."""
+        style = _INITIAL_STYLES[self.dark, bool(self.sheets and self.sheets.keyframes_move)]
         for each in (*reversed([*element.iterancestors()]), element):
             if each not in self._styles:
-                self._styles[each] = computed(style, each.items(), self.matched(each))
+                self._styles[each] = compute_style(style, each.items(), self.matched(each))
             style = self._styles[each]
         return style
 
-    def sure_style_of(self, element: Element) -> Style:
+    def supported_style_of(self, element: Element) -> Style:
+        """Like `style_of`, but raises `UnsupportedError` if an unsupported feature may change the element's look."""
         style = self.style_of(element)
-        if doubt := style.doubt or style.paint_doubt:
-            raise UnknownError(doubt)
+        if unsupported := style.unsupported or style.unsupported_paint:
+            raise UnsupportedError(unsupported)
         return style
 
     @cached_property
@@ -129,13 +143,13 @@ class Survey:
         return {}
 
     @cached_property
-    def allowance(self) -> int:
-        """The most weight that may be drawn."""
-        return COPIES + 10 * sum(map(_own_weight, self.root.iter()))
+    def max_weight(self) -> int:
+        """The largest total `weight` that this file may draw."""
+        return MAX_COPIES + 10 * sum(map(_own_weight, self.root.iter()))
 
     def refuse_runaway_copies(self) -> None:
-        """A `<use>` cycle or explosion is found by counting, before any copy is drawn."""
-        if self.weight(self.root) > self.allowance:
+        """Refuses a cycle or an explosion of `<use>` copies. It counts them, so none has to be drawn."""
+        if self.weight(self.root) > self.max_weight:
             raise too_many_copies()
 
     @cached_property
@@ -143,14 +157,14 @@ class Survey:
         return {}
 
     def weight(self, element: Element, depth: int = 0) -> int:
-        """About how many plain elements it takes as long to draw as this one, with all its copies."""
+        """Estimates the cost of drawing an element with its descendants and copies. A simple element costs 1."""
         weights = self._weights
         if weights.get(element) == 0:
             raise refusal("<use> elements refer to one another in a cycle", element, "break the cycle")
         if element not in weights:
-            if depth > DEPTH:
+            if depth > MAX_DEPTH:
                 raise too_deep(element)
-            weights[element] = 0
+            weights[element] = 0  # Marks the element as being counted, so that a cycle is noticed.
             target = self.target(href_of(element)) if element.tag == SVG + "use" else None
             below = element if target is None else [target]
             weights[element] = _own_weight(element) + sum(self.weight(child, depth + 1) for child in below)
@@ -158,17 +172,20 @@ class Survey:
 
 
 def _own_weight(element: Element) -> int:
-    return 1 + len(element.get("d") or element.get("points") or "") // 400 + len(element.text or "") // 100
+    """Long path data and long text take as much time as several simple elements."""
+    path_data = element.get("d") or element.get("points") or ""
+    return 1 + len(path_data) // 400 + len(element.text or "") // 100
 
 
-_START = {(dark, move): Style(dark, move) for dark in (False, True) for move in (False, True)}
+_INITIAL_STYLES = {(dark, move): Style(dark, move) for dark in (False, True) for move in (False, True)}
+"""What the root inherits. Styles are cached by the identity of their parent, so all files share these."""
 
 
 def too_deep(element: Element) -> Exception:
     return refusal(
-        f"elements nest or refer to one another past the limit of {DEPTH} levels", element, "flatten the groups"
+        f"elements nest or refer to one another past the limit of {MAX_DEPTH} levels", element, "flatten the groups"
     )
 
 
 def too_many_copies() -> Exception:
-    return refusal(f"<use> and markers multiply the elements past the limit of {COPIES:,}", fix="nest fewer copies")
+    return refusal(f"<use> and markers multiply the elements past the limit of {MAX_COPIES:,}", fix="nest fewer copies")

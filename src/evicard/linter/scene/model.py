@@ -1,4 +1,4 @@
-"""What a file paints, in paint order and in shown pixels. The rules read only this."""
+"""The scene: what a file paints, in paint order and in shown pixels. The rules read nothing else."""
 
 from typing import NamedTuple, Protocol, TypeAlias
 
@@ -7,17 +7,19 @@ from msgspec import Struct
 from evicard.base.findings import excerpt
 from evicard.linter.css.colours import Colour
 from evicard.linter.document import Element, name_of
-from evicard.linter.geometry.index import Budget
-from evicard.linter.geometry.primitives import NOWHERE, Box, Polygon, bounds, box_holds, boxes_meet, corners
-from evicard.linter.geometry.regions import FULL, OUT, PART, Region
+from evicard.linter.geometry.index import WorkBudget
+from evicard.linter.geometry.primitives import EMPTY_BOX, Box, Polygon, bounds, box_contains, boxes_intersect, corners
+from evicard.linter.geometry.regions import INSIDE, OUTSIDE, PARTIAL, Region
 
 
 class Paint(Protocol):
     def colours(self, quad: Polygon) -> tuple[Colour, ...]:
-        """The colours that it may have in an area."""
+        """Returns every colour that the paint may have inside `quad`."""
 
 
-class Flat(Struct, frozen=True):
+class FlatPaint(Struct, frozen=True):
+    """A paint that does not depend on the place: one colour, or several of which any may be anywhere."""
+
     possible: tuple[Colour, ...]
 
     def colours(self, quad: Polygon) -> tuple[Colour, ...]:
@@ -31,127 +33,147 @@ class Layer(Struct, eq=False):
 
 
 class Clip(Struct, frozen=True):
+    """The union of `parts`, outside which nothing is painted. `name` is what a finding calls it."""
+
     name: str
     parts: "tuple[Shape, ...]"
 
-    def share(self, quad: Polygon, budget: Budget) -> int:
-        return max((part.share(quad, budget) for part in self.parts), default=OUT)
+    def coverage(self, quad: Polygon, budget: WorkBudget) -> int:
+        return max((part.coverage(quad, budget) for part in self.parts), default=OUTSIDE)
 
 
 class Shape(Struct, frozen=True, gc=False):
     """One fill or one stroke."""
 
     box: Box
-    paint: Paint = Flat(())
+    paint: Paint = FlatPaint(())
     region: Region | None = None
-    """Without one, the shape may paint anywhere in its box."""
-    inner: Box = NOWHERE
-    """A box that is wholly painted or, if the shape is hollow, wholly left alone."""
+    """The exact area that is painted. If it is None, the shape may paint anywhere in its box."""
+    inner: Box = EMPTY_BOX
+    """A box that is known to be wholly painted, or wholly unpainted if `hollow`. It saves tracing the region."""
     hollow: bool = False
+    """True for a stroke, which goes around `inner` and does not fill it."""
     luminance: float = 0
-    """Not zero only for one opaque colour that is neither clipped nor faded nor in doubt."""
+    """Set only if the shape is one opaque colour, neither clipped nor faded nor unsupported. Otherwise zero."""
     clips: tuple[Clip, ...] = ()
     layers: tuple[Layer, ...] = ()
-    doubt: str | None = None
+    unsupported: str | None = None
+    """The feature that makes its look unknown."""
 
-    def share(self, quad: Polygon, budget: Budget) -> int:
+    def coverage(self, quad: Polygon, budget: WorkBudget) -> int:
+        """Whether a convex area is `OUTSIDE` what the shape paints, `INSIDE` it or `PARTIAL`, after clipping."""
         budget.spend(1)
         box = bounds(quad)
-        if not boxes_meet(self.box, box):
-            return OUT
-        if box_holds(self.inner, box):
-            share = OUT if self.hollow else FULL
+        if not boxes_intersect(self.box, box):
+            return OUTSIDE
+        if box_contains(self.inner, box):
+            coverage = OUTSIDE if self.hollow else INSIDE
         else:
-            share = self.region.share(quad, budget) if self.region else PART
+            coverage = self.region.coverage(quad, budget) if self.region else PARTIAL
         for clip in self.clips:
-            share = share and min(share, clip.share(quad, budget))
-        return share
+            if coverage == OUTSIDE:
+                break
+            coverage = min(coverage, clip.coverage(quad, budget))
+        return coverage
 
 
 class Text(Struct, frozen=True, gc=False):
-    """A run of text in one style. One that is hidden or in doubt is nowhere, so it meets nothing."""
+    """A run of text in one style. If it is hidden or unsupported its box is empty, so it intersects nothing."""
 
     content: str
-    least: float | None
+    min_size: float | None
     """The size that the contract asks of it, or None if it is not judged."""
     size: float | None = None
-    """As shown."""
+    """The font size in shown pixels, or None if that is not known."""
     font_size: float = 0
-    """As written, in the user units around it."""
-    box: Box = NOWHERE
+    """The font size in user units, as the author would write it."""
+    box: Box = EMPTY_BOX
     luminance: float = 0
-    """As for a shape."""
-    inks: tuple[Paint, ...] = ()
+    """Set only if the text is one opaque colour. Otherwise zero."""
+    paints: tuple[Paint, ...] = ()
+    """The fill and the stroke that colour its glyphs."""
     clips: tuple[Clip, ...] = ()
     layers: tuple[Layer, ...] = ()
-    turned: Polygon | None = None
-    """Its corners, where they are not those of the box."""
+    rotated_corners: Polygon | None = None
+    """Its corners if it is rotated or skewed, in which case `box` is only their bounding box."""
     block: object = None
-    """Shared by the runs of one `<text>`, which are all drawn in the same font, whichever that is."""
-    cores: tuple[Polygon, ...] = ()
+    """An identity shared by the runs of one `<text>`. A reader sees them all in the same font, whichever that is."""
+    glyph_quads: tuple[Polygon, ...] = ()
     """Its corners in the narrowest and in the widest font, for comparing runs of one block."""
     squeezed: bool = False
+    """Whether `textLength` narrows its glyphs."""
     crowded: bool = False
-    drowned: bool = False
-    """Its own stroke fills its counters."""
+    """Whether its spacing is so tight that its glyphs collide."""
+    flooded: bool = False
+    """Whether its own stroke is thick enough to fill the holes in its glyphs."""
     hidden: str | None = None
-    doubt: str | None = None
+    """Why it paints nothing."""
+    unsupported: str | None = None
+    """The feature that keeps it from being judged."""
 
     @property
     def quad(self) -> Polygon:
-        return self.turned or corners(self.box)
+        return self.rotated_corners or corners(self.box)
 
 
 class Fault(NamedTuple):
-    """What a rule yields. Without a fix of its own, the rule's remedy is given."""
+    """What a rule finds. If `fix` is None, the finding gets the rule's general remedy."""
 
     element: Element
     message: str
     fix: str | None = None
-    box: Box = NOWHERE
+    box: Box = EMPTY_BOX
 
 
-class Trouble(Struct):
-    """Why a text cannot be told from the shapes about it."""
+class VisibilityProblem(Struct):
+    """A text that may not stand out from the shapes behind or over it. `text` and `shape` index the scene."""
 
     rule: str
     text: int
     shape: int | None
     ratio: float = 1
-    ink: Colour = (0, 0, 0, 1)
-    paper: Colour = (0, 0, 0, 1)
+    foreground: Colour = (0, 0, 0, 1)
+    background: Colour = (0, 0, 0, 1)
     page: Colour | None = None
     """The page's colour, where it shows through."""
-    doubt: str | None = None
+    unsupported: str | None = None
 
 
-Named: TypeAlias = list[tuple[Element, str]]
+ElementNotes: TypeAlias = list[tuple[Element, str]]
+"""Elements, each with an address or a message that belongs to it."""
 
 
 class Scene(Struct):
-    """Texts and shapes are shared between files, so their elements are listed beside them."""
+    """All that one file paints.
+
+    `Text` and `Shape` objects are cached and shared between files, so they cannot refer to their elements. Those are
+    kept in parallel lists.
+    """
 
     canvas: Box
     contrast: float
+    """The contrast ratio that the contract requires."""
     pages: tuple[Colour, ...]
-    exact: bool
-    """Whether the fonts are known."""
-    budget: Budget
+    """The page colours that may show through a transparent figure."""
+    known_fonts: bool
+    """True for a card, whose text is measured exactly. The text of other files is estimated."""
+    budget: WorkBudget
     texts: list[Text] = []
     text_elements: list[Element] = []
-    depths: list[int] = []
+    shapes_below: list[int] = []
     """For each text, how many shapes are painted before it."""
     shapes: list[Shape] = []
     shape_elements: list[Element] = []
-    troubles: list[Trouble] = []
-    external: Named = []
-    doubts: Named = []
-    """Whole sentences on what is not understood and belongs to no single text."""
+    problems: list[VisibilityProblem] = []
+    external: ElementNotes = []
+    """The addresses of other files that this one loads."""
+    unverifiable: ElementNotes = []
+    """Complete messages about unsupported features that belong to no single text."""
 
     def add_text(self, element: Element, text: Text) -> None:
         self.texts.append(text)
         self.text_elements.append(element)
-        self.depths.append(len(self.shapes))
+        self.shapes_below.append(len(self.shapes))
 
     def add_shape(self, element: Element, shape: Shape) -> None:
         self.shapes.append(shape)

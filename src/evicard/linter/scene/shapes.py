@@ -1,4 +1,4 @@
-"""Shape elements as the fills and strokes that they paint."""
+"""Turns shape elements into the fills and strokes that they paint."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,12 +6,12 @@ from functools import partial
 from msgspec import Struct
 
 from evicard.linter.css.style import PaintValue
-from evicard.linter.errors import UnknownError
+from evicard.linter.errors import UnsupportedError
 from evicard.linter.geometry import paths
 from evicard.linter.geometry.paths import Contour
 from evicard.linter.geometry.primitives import (
-    ANYWHERE,
-    NOWHERE,
+    EMPTY_BOX,
+    INFINITE_BOX,
     Box,
     bounds,
     grown,
@@ -21,12 +21,12 @@ from evicard.linter.geometry.primitives import (
     union,
 )
 from evicard.linter.geometry.regions import Fill, Region, Stroke
-from evicard.linter.scene.document_index import Survey
-from evicard.linter.scene.model import Clip, Flat, Shape
-from evicard.linter.scene.paints import paint_of, plain_luminance
-from evicard.linter.scene.state import Frame, Given
+from evicard.linter.scene.document_index import DocumentIndex
+from evicard.linter.scene.model import Clip, FlatPaint, Shape
+from evicard.linter.scene.paints import opaque_luminance, paint_of
+from evicard.linter.scene.state import Attributes, GraphicsState
 
-_CORNER = 0.293
+_CORNER_INSET = 0.293
 """How far a quarter circle lies inside the corner that it rounds, in radii."""
 
 
@@ -35,38 +35,50 @@ class Outline(Struct, frozen=True, gc=False):
 
     box: Box
     trace: Callable[[], list[Contour]]
+    """Flattens the outline. It is a function because most shapes never need that."""
     inner: Box | None = None
-    """A box that the outline goes around."""
+    """A box that lies wholly inside the outline. Only rectangles and ellipses have one."""
 
 
-def outline_of(name: str, given: Given, frame: Frame) -> Outline | None:
-    """None for a shape that a browser does not draw."""
-    if frame.style.css_geometry:
-        given = {**given, **dict(frame.style.css_geometry)}
-    scale = scales(frame.matrix)[1]
+def outline_of(name: str, attributes: Attributes, state: GraphicsState) -> Outline | None:
+    """Returns the outline of a shape element, or None if a browser would not draw it."""
+    if state.style.css_geometry:
+        attributes = {**attributes, **dict(state.style.css_geometry)}
+    scale = scales(state.matrix)[1]
     if name == "rect":
-        box = frame.area(given)
-        rx, ry = _radii(given, frame)
+        box = state.area(attributes)
+        rx, ry = _radii(attributes, state)
         return _rounded(box, min(rx, (box[2] - box[0]) / 2), min(ry, (box[3] - box[1]) / 2), scale)
     if name in ("circle", "ellipse"):
-        x, y = frame.x(given.get("cx", "0")), frame.y(given.get("cy", "0"))
-        rx, ry = _radii(given, frame) if name == "ellipse" else [frame.diagonal(given.get("r", "0"))] * 2
+        x, y = state.x(attributes.get("cx", "0")), state.y(attributes.get("cy", "0"))
+        if name == "ellipse":
+            rx, ry = _radii(attributes, state)
+        else:
+            rx = ry = state.diagonal(attributes.get("r", "0"))
         return _rounded((x - rx, y - ry, x + rx, y + ry), rx, ry, scale)
     if name == "path":
-        contours = paths.path(given.get("d", ""), scale)
+        contours = paths.path(attributes.get("d", ""), scale)
     elif name == "line":
-        ends = [read(given.get(axis + end, "0")) for end in "12" for axis, read in (("x", frame.x), ("y", frame.y))]
-        contours = paths.polyline(ends, closed=False)
+        x1, y1 = state.x(attributes.get("x1", "0")), state.y(attributes.get("y1", "0"))
+        x2, y2 = state.x(attributes.get("x2", "0")), state.y(attributes.get("y2", "0"))
+        contours = paths.polyline([x1, y1, x2, y2], closed=False)
     else:
-        contours = paths.polyline(paths.numbers(given.get("points", "")), closed=name == "polygon")
-    return Outline(union(bounds(contour.points) for contour in contours), lambda: contours) if contours else None
+        contours = paths.polyline(paths.numbers(attributes.get("points", "")), closed=name == "polygon")
+    if not contours:
+        return None
+    return Outline(union(bounds(contour.points) for contour in contours), lambda: contours)
 
 
-def _radii(given: Given, frame: Frame) -> tuple[float, float]:
-    """A radius that is missing or negative is the other one."""
-    x, y = given.get("rx") or "auto", given.get("ry") or "auto"
-    rx, ry = -1 if x == "auto" else frame.x(x), -1 if y == "auto" else frame.y(y)
-    return max(0, ry if rx < 0 else rx), max(0, rx if ry < 0 else ry)
+def _radii(attributes: Attributes, state: GraphicsState) -> tuple[float, float]:
+    """Reads `rx` and `ry`. One that is missing or negative takes the value of the other."""
+    x, y = attributes.get("rx") or "auto", attributes.get("ry") or "auto"
+    rx = -1 if x == "auto" else state.x(x)
+    ry = -1 if y == "auto" else state.y(y)
+    if rx < 0:
+        rx = ry
+    if ry < 0:
+        ry = rx
+    return max(0, rx), max(0, ry)
 
 
 def _rounded(box: Box, rx: float, ry: float, scale: float) -> Outline | None:
@@ -75,70 +87,84 @@ def _rounded(box: Box, rx: float, ry: float, scale: float) -> Outline | None:
         return None
     if not (rx and ry):
         rx = ry = 0
-    inner = left + rx * _CORNER, top + ry * _CORNER, right - rx * _CORNER, bottom - ry * _CORNER
+    inner = left + rx * _CORNER_INSET, top + ry * _CORNER_INSET, right - rx * _CORNER_INSET, bottom - ry * _CORNER_INSET
     return Outline(box, partial(paths.rounded_box, box, rx, ry, scale), inner)
 
 
-def area_of(outline: Outline, frame: Frame, rule: str = "nonzero") -> Shape:
+def area_of(outline: Outline, state: GraphicsState, rule: str = "nonzero") -> Shape:
     """The inside of an outline, as a part of a clip."""
-    box = mapped_box(frame.matrix, outline.box)
+    box = mapped_box(state.matrix, outline.box)
     return Shape(
-        box, region=Fill(outline.trace, frame.matrix, rule), inner=_inner(outline, frame, 0), clips=frame.clips
+        box, region=Fill(outline.trace, state.matrix, rule), inner=_inner_box(outline, state, 0), clips=state.clips
     )
 
 
-def clip_to(box: Box, frame: Frame, name: str) -> Clip:
+def clip_to(box: Box, state: GraphicsState, name: str) -> Clip:
+    """Returns a clip to a rectangle in the user units of `state`."""
     outline = _rounded(box, 0, 0, 1)
-    return Clip(name, (area_of(outline, Frame(frame.terms, frame.style, frame.matrix)),) if outline else ())
+    if outline is None:
+        return Clip(name, ())
+    unclipped = GraphicsState(state.requirements, state.style, state.matrix)
+    return Clip(name, (area_of(outline, unclipped),))
 
 
-def in_doubt(frame: Frame, doubt: str, box: Box = ANYWHERE) -> Shape:
-    """Something of unknown look, somewhere in `box`."""
-    return Shape(box, clips=frame.clips, layers=frame.layers, doubt=doubt)
+def unknown_shape(state: GraphicsState, unsupported: str, box: Box = INFINITE_BOX) -> Shape:
+    """A stand-in for something that may paint any colour anywhere in `box`, because of an unsupported feature."""
+    return Shape(box, clips=state.clips, layers=state.layers, unsupported=unsupported)
 
 
-def painted(outline: Outline, frame: Frame, survey: Survey) -> list[Shape]:
-    style, matrix, shapes = frame.style, frame.matrix, []
+def painted_shapes(outline: Outline, state: GraphicsState, document: DocumentIndex) -> list[Shape]:
+    """Returns the fill and the stroke of an outline, in paint order."""
+    style, matrix = state.style, state.matrix
+    shapes = []
     box = mapped_box(matrix, outline.box)
-    if (style.fill or style.paint_doubt) and box[0] < box[2] and box[1] < box[3]:
+    if (style.fill or style.unsupported_paint) and box[0] < box[2] and box[1] < box[3]:
         fill = Fill(outline.trace, matrix, style.fill_rule)
-        area = _Area(box, fill, _inner(outline, frame, 0), False)
-        shapes += _filled(area, style.fill, style.fill_opacity, outline, frame, survey)
+        area = _Area(box, fill, _inner_box(outline, state, 0), hollow=False)
+        shapes += _paint_area(area, style.fill, style.fill_opacity, outline, state, document)
     if style.stroke and style.stroke_width > 1e-9:
         half = style.stroke_width / 2
         shown = half * (scales(matrix)[1] if style.vector_effect == "none" else 1)
-        spike = max(1.5, style.miter_limit) if style.join == "miter" and not outline.inner else 1.5
+        # Corners stick out further than half the width: by the root of 2 at a right angle, and up to the miter limit at
+        # the sharp corners that only paths and polygons have.
+        corner_factor = max(1.5, style.miter_limit) if style.join == "miter" and not outline.inner else 1.5
         stroke = Stroke(outline.trace, matrix, style, half)
-        area = _Area(grown(box, shown * spike), stroke, _inner(outline, frame, shown), True)
-        strokes = _filled(area, style.stroke, style.stroke_opacity, outline, frame, survey)
+        area = _Area(grown(box, shown * corner_factor), stroke, _inner_box(outline, state, shown), hollow=True)
+        strokes = _paint_area(area, style.stroke, style.stroke_opacity, outline, state, document)
         shapes = strokes + shapes if style.stroke_first else shapes + strokes
     return shapes
 
 
 class _Area(Struct, gc=False):
+    """The geometry of a `Shape` that has no paint yet."""
+
     box: Box
     region: Region
     inner: Box
     hollow: bool
 
 
-def _inner(outline: Outline, frame: Frame, margin: float) -> Box:
-    if outline.inner and keeps_axes(frame.matrix):
-        return grown(mapped_box(frame.matrix, outline.inner), -margin)
-    return NOWHERE
+def _inner_box(outline: Outline, state: GraphicsState, margin: float) -> Box:
+    """The outline's inner box in shown pixels, less a margin. Empty if it has none, or is rotated."""
+    if outline.inner and keeps_axes(state.matrix):
+        return grown(mapped_box(state.matrix, outline.inner), -margin)
+    return EMPTY_BOX
 
 
-def _filled(
-    area: _Area, value: PaintValue, alpha: float, outline: Outline, frame: Frame, survey: Survey
+def _paint_area(
+    area: _Area, value: PaintValue, alpha: float, outline: Outline, state: GraphicsState, document: DocumentIndex
 ) -> list[Shape]:
-    doubt, paint, luminance = frame.style.paint_doubt, None, 0.0
-    if not doubt:
+    """Returns the area as one shape with this paint, or no shape if the paint is invisible."""
+    unsupported, paint, luminance = state.style.unsupported_paint, None, 0.0
+    if not unsupported:
         try:
-            paint = paint_of(value, alpha * frame.alpha, frame, survey, outline.box)
+            paint = paint_of(value, alpha * state.alpha, state, document, outline.box)
             if paint is None:
                 return []
-            luminance = 0 if frame.clips else plain_luminance(paint, frame)
-        except UnknownError as error:
-            doubt = f"its paint ({error})"
-    paint = paint or Flat(())
-    return [Shape(area.box, paint, area.region, area.inner, area.hollow, luminance, frame.clips, frame.layers, doubt)]
+            luminance = 0 if state.clips else opaque_luminance(paint, state)
+        except UnsupportedError as error:
+            unsupported = f"its paint ({error})"
+    paint = paint or FlatPaint(())
+    return [
+        Shape(area.box, paint, area.region, area.inner, area.hollow, luminance, state.clips, state.layers, unsupported)
+    ]

@@ -1,123 +1,153 @@
-"""What all text in one frame has in common: its size, its paint, and why it may be hidden or in doubt."""
+"""What all text in one graphics state has in common: its size, its paint, and whether it is hidden or unsupported."""
 
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from evicard.linter.css.style import Style
-from evicard.linter.errors import UnknownError
+from evicard.linter.errors import UnsupportedError
 from evicard.linter.geometry.primitives import scales
-from evicard.linter.scene.document_index import Survey
+from evicard.linter.scene.document_index import DocumentIndex
 from evicard.linter.scene.model import Paint, Text
-from evicard.linter.scene.paints import paint_of, plain_luminance
-from evicard.linter.scene.state import Frame, Terms
-from evicard.linter.text.layout import ANCHORS, baseline_drop
+from evicard.linter.scene.paints import opaque_luminance, paint_of
+from evicard.linter.scene.state import GraphicsState, Requirements
+from evicard.linter.text.layout import ANCHORS, baseline_offset
 from evicard.linter.text.metrics import face_of
 
 if TYPE_CHECKING:
     from evicard.typeset.runs import ShapedText
     from evicard.typeset.shaping import Memo
 
-# Stroke widths, in ems.
-_HAIRLINE = 0.02
-"""Enough to colour a glyph."""
-_OUTLINE = 1 - 1e-9
-"""The stroke, in shown pixels, that can draw a glyph with no fill in its full colour."""
-_KEPT = 24
-"""Texts remembered for one place."""
+_MIN_STROKE_EMS = 0.02
+"""A thinner stroke does not noticeably colour a glyph."""
+_MIN_OUTLINE_PIXELS = 1 - 1e-9
+"""A stroke needs one shown pixel to reach its full colour, which matters for a glyph that has no fill."""
+_MAX_CACHED_LINES = 24
+"""Labels repeat from card to card but values do not, so one position keeps only this many strings."""
 
 
-class Pen(Struct, gc=False):
-    """What all text in one frame has in common."""
+class TextAppearance(Struct, gc=False):
+    """How text looks in one graphics state. The fields that `Text` also has mean the same there."""
 
     size: float
-    inks: tuple[Paint, ...] = ()
+    paints: tuple[Paint, ...] = ()
     luminance: float = 0
     halo: Paint | None = None
+    """A stroke that is painted before the fill, and so acts as the glyphs' background."""
     stroked: bool = False
-    """Whether one of the inks is a stroke."""
+    """Whether one of `paints` is a stroke."""
     hidden: str | None = None
-    doubt: str | None = None
+    unsupported: str | None = None
     lines: "Memo[ShapedText] | None" = None
-    """The shaped lines of a known font, if text here is upright and has no spacing, shift or stroke."""
+    """The font's shaped lines, by their text. Set only for a card's plain text, which needs no full layout."""
 
 
-def least_size(terms: Terms, style: Style, by_content: bool) -> float | None:
-    return terms.material if style.material or (by_content and not terms.by_marks) else terms.text
+def required_size(requirements: Requirements, style: Style, looks_material: bool) -> float | None:
+    """The smallest size that the contract allows a text, or None if the text is not judged."""
+    if style.material or (looks_material and not requirements.marked_only):
+        return requirements.material
+    return requirements.text
 
 
-def pen_of(frame: Frame, survey: Survey) -> Pen:
-    if frame.pen is None:
-        frame.pen = _pen(frame, survey)
-    return frame.pen  # type: ignore[no-any-return]
+def appearance_of(state: GraphicsState, document: DocumentIndex) -> TextAppearance:
+    if state.appearance is None:
+        state.appearance = _compute_appearance(state, document)
+    return state.appearance  # type: ignore[no-any-return]
 
 
-def _pen(frame: Frame, survey: Survey) -> Pen:
-    style, (a, b, c, d, _, _) = frame.style, frame.matrix
-    size = style.size * scales(frame.matrix)[0]
-    mirrored = "a mirroring transform" if a * d < b * c else None
-    if not frame.hidden and (
-        doubt := style.doubt or style.text_doubt or style.glyph_doubt or style.paint_doubt or mirrored
-    ):
-        return Pen(size, doubt=doubt)
-    unseen = f"visibility is {style.visibility}" if style.visibility != "visible" else None
-    if hidden := frame.hidden or unseen or ("its size is 0" if size < 1e-9 else None):
-        return Pen(size, hidden=hidden)
+def _compute_appearance(state: GraphicsState, document: DocumentIndex) -> TextAppearance:
+    style = state.style
+    a, b, c, d, _, _ = state.matrix
+    size = style.size * scales(state.matrix)[0]
+    if state.hidden:
+        return TextAppearance(size, hidden=state.hidden)
+    # This comes before `visibility` and the size, because an unsupported feature may override either.
+    unsupported = style.unsupported or style.unsupported_text or style.unsupported_glyphs or style.unsupported_paint
+    if unsupported:
+        return TextAppearance(size, unsupported=unsupported)
+    if a * d < b * c:
+        return TextAppearance(size, unsupported="a mirroring transform")
+    if style.visibility != "visible":
+        return TextAppearance(size, hidden=f"visibility is {style.visibility}")
+    if size < 1e-9:
+        return TextAppearance(size, hidden="its size is 0")
     try:
-        pen = _inked(size, frame, survey)
-    except UnknownError as error:
-        return Pen(size, doubt=f"its paint ({error})")
-    spaced = style.letter_spacing or style.word_spacing or style.shift or any(baseline_drop(style))
-    recast = style.case != "none" or style.small_caps or style.direction != "ltr"
-    if pen.inks and not (spaced or recast or style.stroke or b or c or a < 0):
-        pen.lines = face_of(style, frame.terms.fonts).lines if frame.terms.fonts else None
-    return pen
+        appearance = _painted_appearance(size, state, document)
+    except UnsupportedError as error:
+        return TextAppearance(size, unsupported=f"its paint ({error})")
+
+    spaced = style.letter_spacing or style.word_spacing or style.shift or any(baseline_offset(style))
+    reshaped = style.case != "none" or style.small_caps or style.direction != "ltr"
+    rotated = b or c or a < 0
+    fonts = state.requirements.fonts
+    if fonts and appearance.paints and not (spaced or reshaped or rotated or style.stroke):
+        appearance.lines = face_of(style, fonts).lines
+    return appearance
 
 
-def _inked(size: float, frame: Frame, survey: Survey) -> Pen:
-    style = frame.style
-    fill = paint_of(style.fill, style.fill_opacity * frame.alpha, frame, survey, None)
-    width = stroke_ems(frame)
-    stroke = paint_of(style.stroke, style.stroke_opacity * frame.alpha, frame, survey, None)
-    if stroke and width and not fill and (style.dashed or width * size < _OUTLINE or width < _HAIRLINE):
-        return Pen(size, doubt="a thin or dashed stroke without a fill")
+def _painted_appearance(size: float, state: GraphicsState, document: DocumentIndex) -> TextAppearance:
+    style = state.style
+    fill = paint_of(style.fill, style.fill_opacity * state.alpha, state, document, None)
+    width = stroke_width_in_ems(state)
+    stroke = paint_of(style.stroke, style.stroke_opacity * state.alpha, state, document, None)
+    faint = style.dashed or width * size < _MIN_OUTLINE_PIXELS or width < _MIN_STROKE_EMS
+    if stroke and width and not fill and faint:
+        return TextAppearance(size, unsupported="a thin or dashed stroke without a fill")
     if fill and stroke and width and style.stroke_first:
-        return Pen(size, (fill,), plain_luminance(fill, frame), halo=stroke)
-    inks = tuple(filter(None, (fill, stroke if width >= _HAIRLINE else None)))
-    if not inks:
-        return Pen(size, hidden="it has no fill" if style.fill is None else "its opacity is 0")
-    return Pen(size, inks, plain_luminance(inks[0], frame) if len(inks) == 1 else 0, stroked=inks[-1] is stroke)
+        return TextAppearance(size, (fill,), opaque_luminance(fill, state), halo=stroke)
+    if width < _MIN_STROKE_EMS:
+        stroke = None
+    paints = tuple(paint for paint in (fill, stroke) if paint)
+    if not paints:
+        return TextAppearance(size, hidden="it has no fill" if style.fill is None else "its opacity is 0")
+    luminance = opaque_luminance(paints[0], state) if len(paints) == 1 else 0
+    return TextAppearance(size, paints, luminance, stroked=stroke is not None)
 
 
-def stroke_ems(frame: Frame) -> float:
-    style = frame.style
-    em = style.size * (1 if style.vector_effect == "none" else scales(frame.matrix)[0])
+def stroke_width_in_ems(state: GraphicsState) -> float:
+    style = state.style
+    em = style.size * (1 if style.vector_effect == "none" else scales(state.matrix)[0])
     return style.stroke_width / em if style.stroke else 0
 
 
-class Slot(dict[str, Text | None]):
-    """One place for a line in known fonts, and the texts that it has held. Cards of a batch fill the same slots.
+class LineCache(dict[str, Text | None]):
+    """Maps a string to the `Text` that it makes at one position of a card. Cards of a batch share positions.
 
-    A blank text, or one with a tab or a newline, gives None.
+    A string that is blank, or has a tab or a newline, gives None and is left to the full layout.
     """
 
-    __slots__ = ("_frame", "_x", "_y")
+    __slots__ = ("_state", "_x", "_y")
 
-    def __init__(self, frame: Frame, x: float, y: float) -> None:
-        self._frame, self._x, self._y = frame, x, y
+    def __init__(self, state: GraphicsState, x: float, y: float) -> None:
+        self._state, self._x, self._y = state, x, y
 
     def __missing__(self, content: str) -> Text | None:
         if not content.isprintable():
             return None
-        frame = self._frame
-        pen, style, (a, _, _, d, e, f) = frame.pen, frame.style, frame.matrix
-        run, across, down = pen.lines[content], a * style.size / 1000, d * style.size / 1000
-        if not (ink := run.ink):
+        state = self._state
+        appearance, style = state.appearance, state.style
+        line = appearance.lines[content]
+        if not line.ink:
             return None
-        x, y = a * self._x + e - ANCHORS[style.anchor] * run.advance * across, d * self._y + f
-        box = x + ink[0] * across, y + ink[1] * down, x + ink[2] * across, y + ink[3] * down
-        least = least_size(frame.terms, style, False)
-        text = Text(content, least, pen.size, style.size, box, pen.luminance, pen.inks, frame.clips, frame.layers)
-        if len(self) < _KEPT:
+        # The matrix only scales and translates, and a shaped line is measured in thousandths of an em.
+        a, _, _, d, e, f = state.matrix
+        x_scale, y_scale = a * style.size / 1000, d * style.size / 1000
+        x = a * self._x + e - ANCHORS[style.anchor] * line.advance * x_scale
+        y = d * self._y + f
+        left, top, right, bottom = line.ink
+        box = x + left * x_scale, y + top * y_scale, x + right * x_scale, y + bottom * y_scale
+        min_size = required_size(state.requirements, style, False)
+        text = Text(
+            content,
+            min_size,
+            appearance.size,
+            style.size,
+            box,
+            appearance.luminance,
+            appearance.paints,
+            state.clips,
+            state.layers,
+        )
+        if len(self) < _MAX_CACHED_LINES:
             self[content] = text
         return text

@@ -1,21 +1,27 @@
-"""SVG text layout: white space, positions, anchors, baselines, spacing and `textLength`, in user units."""
+"""Lays out SVG text in user units: white space, positions, anchors, baselines, spacing and `textLength`.
+
+The reader's font may be unknown, so text is laid out twice. The parameter `font` is 0 for the narrowest font and 1 for
+the widest.
+"""
 
 import re
 import unicodedata
 from collections.abc import Callable
-from itertools import groupby, pairwise, takewhile
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from evicard.linter.css.style import Style
 from evicard.linter.document import Element
-from evicard.linter.errors import UnknownError
+from evicard.linter.errors import UnsupportedError
 from evicard.linter.geometry import numbers
-from evicard.linter.geometry.primitives import NOWHERE, Box, union
-from evicard.linter.scene.state import Frame
+from evicard.linter.geometry.primitives import EMPTY_BOX, Box, union
+from evicard.linter.scene.state import GraphicsState
 from evicard.linter.text.metrics import extents
 
 ANCHORS = {"start": 0, "middle": 0.5, "end": 1}
+"""For each `text-anchor`, the fraction of the text's width that lies before its position."""
 _SPACE = re.compile("[ \t\r\n]")
 _SPACES = re.compile("  +")
 _CASES: dict[str, Callable[[str], str]] = {
@@ -25,6 +31,7 @@ _CASES: dict[str, Callable[[str], str]] = {
     "capitalize": str.title,
 }
 _CROWDED = 0.75
+"""Glyphs collide once negative spacing leaves less than this fraction of their natural width."""
 # How far each baseline moves text down, in ems: the least and the most among common fonts.
 _BASELINES = {
     "middle": (0.22, 0.28),
@@ -36,22 +43,24 @@ _BASELINES = {
 }
 
 
-class Run(Struct):
-    """Characters in one style that follow one another without a move."""
+class TextRun(Struct):
+    """Consecutive characters in one style. After layout, only the first of them has a position of its own."""
 
     text: str
     element: Element
-    frame: Frame
-    rise: float
+    state: GraphicsState
+    baseline_shift: float
     """The sum of the `baseline-shift`s around it."""
     start: int = 0
     """How many characters come before it."""
-    moves: dict[str, float] = {}
+    positions: dict[str, float] = {}
+    """The `x`, `y`, `dx` and `dy` that apply to its first character."""
     boxes: list[Box] = []
-    """Its ink in the narrowest and in the widest font; none if it is blank."""
-    reach: Box = NOWHERE
-    """Where its ink may be, in any font."""
+    """The box of its glyphs in the narrowest and in the widest font. Empty if it is blank."""
+    extent: Box = EMPTY_BOX
+    """A box that holds its glyphs in any font."""
     stretch: float = 1
+    """The factor by which `textLength` widens its glyphs."""
     crowded: bool = False
 
 
@@ -59,171 +68,218 @@ class Span(Struct):
     """A `<text>` or `<tspan>`, and the characters that its attributes address."""
 
     element: Element
-    frame: Frame
+    state: GraphicsState
     start: int
     end: int = 0
 
 
-class Block:
+class _Fit(NamedTuple):
+    """How `textLength` changes one run."""
+
+    stretch: float = 1
+    gap: float = 0
+    """The space added between characters."""
+    is_last: bool = False
+    """Whether the run ends the fitted span, so that no gap follows its last character."""
+
+
+_NO_FIT = _Fit()
+
+
+class TextLayout:
     """The content of one `<text>`, gathered in document order."""
 
     def __init__(self) -> None:
         self.spans: list[Span] = []
         self.count = 0
-        self._runs: list[Run] = []
+        self._runs: list[TextRun] = []
 
-    def add(self, raw: str, element: Element, frame: Frame, rise: float) -> None:
-        text = _CASES[frame.style.case](_SPACE.sub(" ", raw))
-        if not _keeps_spaces(frame):
+    def add(self, raw: str, element: Element, state: GraphicsState, baseline_shift: float) -> None:
+        """Appends character data, after applying `text-transform` and collapsing white space."""
+        text = _CASES[state.style.case](_SPACE.sub(" ", raw))
+        if not _preserves_spaces(state):
             text = _SPACES.sub(" ", text)
             if not self._runs or self._runs[-1].text.endswith(" "):
                 text = text.lstrip(" ")
         if text:
-            self._runs.append(Run(text, element, frame, rise, self.count))
+            self._runs.append(TextRun(text, element, state, baseline_shift, self.count))
             self.count += len(text)
 
-    def finished(self) -> list[Run]:
-        if self._runs and not _keeps_spaces((last := self._runs[-1]).frame) and last.text.endswith(" "):
-            last.text = last.text[:-1]
-            self.count -= 1
+    def finished(self) -> list[TextRun]:
+        """Drops a collapsible space at the end of the text, and returns the runs."""
+        if self._runs:
+            last = self._runs[-1]
+            if last.text.endswith(" ") and not _preserves_spaces(last.state):
+                last.text = last.text[:-1]
+                self.count -= 1
         return [run for run in self._runs if run.text]
 
-    def laid_out(self, runs: list[Run]) -> list[Run]:
-        moves = self._moves()
-        runs = [part for run in runs for part in _divided(run, moves)]
+    def laid_out(self, runs: list[TextRun]) -> list[TextRun]:
+        """Splits the runs at each positioned character, and returns the parts with their boxes filled in."""
+        positions = self._positions()
+        runs = [part for run in runs for part in _split_at_positions(run, positions)]
         fitted = [span for span in self.spans if span.element.get("textLength") and span.start < span.end]
         if any(inner.start < outer.end for outer, inner in pairwise(fitted)):
-            raise UnknownError("nested textLength")
+            raise UnsupportedError("nested textLength")
         for font in (0, 1):
-            _place(runs, _fits(runs, fitted, font), font)
+            _place_runs(runs, _text_length_fits(runs, fitted, font), font)
         return runs
 
-    def _moves(self) -> dict[int, dict[str, float]]:
-        moves: dict[int, dict[str, float]] = {}
+    def _positions(self) -> dict[int, dict[str, float]]:
+        """Maps the index of each positioned character to its `x`, `y`, `dx` and `dy`."""
+        positions: dict[int, dict[str, float]] = {}
         for span in self.spans:  # An inner span comes later, and wins.
             for name in ("x", "y", "dx", "dy"):
-                read = span.frame.x if name[-1] == "x" else span.frame.y
-                for place, item in zip(
-                    range(span.start, span.end), numbers.items(span.element.get(name, "")), strict=False
-                ):
-                    moves.setdefault(place, {})[name] = read(item)
-        return moves
+                read = span.state.x if name[-1] == "x" else span.state.y
+                items = numbers.items(span.element.get(name, ""))
+                for place, item in zip(range(span.start, span.end), items, strict=False):
+                    positions.setdefault(place, {})[name] = read(item)
+        return positions
 
 
-def _keeps_spaces(frame: Frame) -> bool:
+def _preserves_spaces(state: GraphicsState) -> bool:
     """A card's outlines always collapse spaces."""
-    return frame.style.keeps_spaces and frame.terms.fonts is None
+    return state.style.preserves_spaces and state.requirements.fonts is None
 
 
-def _divided(run: Run, moves: dict[int, dict[str, float]]) -> list[Run]:
-    cuts = [0, *(cut for cut in range(1, len(run.text)) if run.start + cut in moves), len(run.text)]
-    return [
-        Run(run.text[start:end], run.element, run.frame, run.rise, run.start + start, moves.get(run.start + start, {}))
-        for start, end in pairwise(cuts)
-    ]
+def _split_at_positions(run: TextRun, positions: dict[int, dict[str, float]]) -> list[TextRun]:
+    cuts = [cut for cut in range(1, len(run.text)) if run.start + cut in positions]
+    parts = []
+    for begin, end in pairwise([0, *cuts, len(run.text)]):
+        start = run.start + begin
+        parts.append(
+            TextRun(run.text[begin:end], run.element, run.state, run.baseline_shift, start, positions.get(start, {}))
+        )
+    return parts
 
 
-def _natural(run: Run, font: int) -> float:
-    style = run.frame.style
-    return extents(run.text, style, run.frame.terms.fonts)[font].advance * style.size / 1000
+def _natural_advance(run: TextRun, font: int) -> float:
+    style = run.state.style
+    return extents(run.text, style, run.state.requirements.fonts)[font].advance * style.size / 1000
 
 
-def _spacing(run: Run) -> float:
-    style = run.frame.style
+def _spacing(run: TextRun) -> float:
+    style = run.state.style
     return style.letter_spacing * len(run.text) + style.word_spacing * run.text.count(" ")
 
 
-def _fits(runs: list[Run], spans: list[Span], font: int) -> dict[int, tuple[float, float]]:
-    """By the start of each run under a `textLength`: its stretch, and the space added after each character."""
-    fits: dict[int, tuple[float, float]] = {}
-    order = {run.start: number for number, run in enumerate(runs)}
+def _text_length_fits(runs: list[TextRun], spans: list[Span], font: int) -> dict[int, _Fit]:
+    """Works out how the `textLength` of each span changes its runs. The result is keyed by each run's `start`."""
+    fits = {}
+    index_by_start = {run.start: index for index, run in enumerate(runs)}
     for span in spans:
-        inside = runs[order.get(span.start, len(runs)) : order.get(span.end, len(runs))]
-        wanted = span.frame.x(span.element.get("textLength", ""))
-        if wanted <= 0 or any(run.moves for run in inside[1:]):
-            raise UnknownError("textLength on text that is also positioned inside")
-        if span.frame.terms.fonts is None and _carries_on(runs, order.get(span.end, len(runs)), span):
-            raise UnknownError("textLength on part of a line")
-        natural = sum(_natural(run, font) + _spacing(run) for run in inside)
+        first = index_by_start.get(span.start, len(runs))
+        after = index_by_start.get(span.end, len(runs))
+        inside = runs[first:after]
+        wanted = span.state.x(span.element.get("textLength", ""))
+        if wanted <= 0 or any(run.positions for run in inside[1:]):
+            raise UnsupportedError("textLength on text that is also positioned inside")
+        if span.state.requirements.fonts is None and _affects_later_text(runs, after, span):
+            raise UnsupportedError("textLength on part of a line")
+        natural = sum(_natural_advance(run, font) + _spacing(run) for run in inside)
+        stretch, gap = 1.0, 0.0
         if span.element.get("lengthAdjust") == "spacingAndGlyphs":
-            fit = (wanted / natural if natural > 0 else 1, 0.0)
+            if natural > 0:
+                stretch = wanted / natural
         else:
             gaps = sum(len(run.text) for run in inside) - 1
-            fit = (1, (wanted - natural) / gaps if gaps > 0 else 0)
-        fits |= {run.start: fit for run in inside}
-        if inside:
-            fits[-1 - inside[-1].start] = fit  # Marks the last run, whose last character gets no space.
+            if gaps > 0:
+                gap = (wanted - natural) / gaps
+        for run in inside:
+            fits[run.start] = _Fit(stretch, gap, is_last=run is inside[-1])
     return fits
 
 
-def _carries_on(runs: list[Run], after: int, span: Span) -> bool:
+def _affects_later_text(runs: list[TextRun], after: int, span: Span) -> bool:
     """Whether later text depends on where a fitted span ends, which in Chromium is not at its `textLength`."""
-    rest = takewhile(lambda run: "x" not in run.moves, (runs[number] for number in range(after, len(runs))))
-    anchored = span.frame.style.anchor != "start" or span.frame.style.direction != "ltr"
+    rest = takewhile(lambda run: "x" not in run.positions, (runs[number] for number in range(after, len(runs))))
+    anchored = span.state.style.anchor != "start" or span.state.style.direction != "ltr"
     return any(anchored or run.text.strip() for run in rest)
 
 
-def _place(runs: list[Run], fits: dict[int, tuple[float, float]], font: int) -> None:
+def _place_runs(runs: list[TextRun], fits: dict[int, _Fit], font: int) -> None:
     x = y = 0.0
-    chunk_of, number = {}, 0
-    for run in runs:
-        number += "x" in run.moves or "y" in run.moves
-        chunk_of[run.start] = number
-    for _, members in groupby(runs, lambda run: chunk_of[run.start]):
-        placed, reach = [], []
-        for run in members:
-            x = run.moves.get("x", x) + run.moves.get("dx", 0)
-            y = run.moves.get("y", y) + run.moves.get("dy", 0)
-            advance, ink = _set(run, fits, font, x, y)
-            placed.append((run, ink))
-            reach += [x, x + advance]
+    for chunk in _chunks(runs):
+        placed, edges = [], []
+        for run in chunk:
+            x = run.positions.get("x", x) + run.positions.get("dx", 0)
+            y = run.positions.get("y", y) + run.positions.get("dy", 0)
+            advance, glyph_box = _place_run(run, fits.get(run.start, _NO_FIT), font, x, y)
+            placed.append((run, glyph_box))
+            edges += [x, x + advance]
             x += advance
-        _anchor(placed, reach)
+        _anchor(placed, max(edges) - min(edges))
 
 
-def _set(run: Run, fits: dict[int, tuple[float, float]], font: int, x: float, y: float) -> tuple[float, Box | None]:
-    """The advance of a run that starts at `x` and `y`, and its ink."""
-    style, count = run.frame.style, len(run.text)
-    (stretch, gap), natural = fits.get(run.start, (1, 0)), _natural(run, font)
-    within = _spacing(run) - style.letter_spacing + gap * (count - 1)
-    advance = (natural + within + style.letter_spacing + gap * (-1 - run.start not in fits)) * stretch
-    run.stretch = stretch
-    lost = (style.letter_spacing + gap) * count if count > 1 else 0
-    run.crowded |= lost < (_CROWDED - 1) * natural or (" " in run.text and style.word_spacing < -0.3 * style.size)
-    if not (ink := extents(run.text, style, run.frame.terms.fonts)[font].ink):
+def _chunks(runs: list[TextRun]) -> list[list[TextRun]]:
+    """Groups runs into SVG's text chunks: each absolute position starts one, and each is anchored by itself."""
+    chunks: list[list[TextRun]] = []
+    for run in runs:
+        if not chunks or "x" in run.positions or "y" in run.positions:
+            chunks.append([])
+        chunks[-1].append(run)
+    return chunks
+
+
+def _place_run(run: TextRun, fit: _Fit, font: int, x: float, y: float) -> tuple[float, Box | None]:
+    """Returns the advance of a run that starts at `x` and `y`, and the box of its glyphs unless it is blank."""
+    style, count = run.state.style, len(run.text)
+    measured = extents(run.text, style, run.state.requirements.fonts)[font]
+    natural = _natural_advance(run, font)
+    # Spacing after the last character moves the next run, but does not widen this one's box.
+    inner_spacing = _spacing(run) - style.letter_spacing + fit.gap * (count - 1)
+    final_gap = 0 if fit.is_last else fit.gap
+    advance = (natural + inner_spacing + style.letter_spacing + final_gap) * fit.stretch
+    run.stretch = fit.stretch
+
+    added_width = (style.letter_spacing + fit.gap) * count if count > 1 else 0
+    letters_collide = added_width < (_CROWDED - 1) * natural
+    words_collide = " " in run.text and style.word_spacing < -0.3 * style.size
+    if letters_collide or words_collide:
+        run.crowded = True
+
+    if not measured.glyph_box:
         return advance, None
-    unit = style.size / 1000
-    edges = ink[0] * unit, ink[2] * unit + within, ink[2] * unit / count
-    least, most = (y - run.rise + drop * style.size for drop in baseline_drop(style))
+    left, top, right, bottom = (side * (style.size / 1000) for side in measured.glyph_box)
+    spaced_right = right + inner_spacing
+    # Negative spacing can pull the last glyph back past the first, which is taken to be of average width.
+    first_glyph_right = right / count
+    highest, lowest = (y - run.baseline_shift + offset * style.size for offset in baseline_offset(style))
     return advance, (
-        x + min(edges[:2]) * stretch,
-        least + ink[1] * unit,
-        x + max(edges) * stretch,
-        most + ink[3] * unit,
+        x + min(left, spaced_right) * fit.stretch,
+        highest + top,
+        x + max(left, spaced_right, first_glyph_right) * fit.stretch,
+        lowest + bottom,
     )
 
 
-def baseline_drop(style: Style) -> tuple[float, float]:
-    return _BASELINES.get(style.baseline if style.alignment in ("auto", "baseline") else style.alignment, (0, 0))
+def baseline_offset(style: Style) -> tuple[float, float]:
+    """How far the chosen baseline moves text down, in ems: the least and the most among common fonts."""
+    baseline = style.baseline if style.alignment in ("auto", "baseline") else style.alignment
+    return _BASELINES.get(baseline, (0, 0))
 
 
-def _anchor(placed: list[tuple[Run, Box | None]], reach: list[float]) -> None:
-    style = placed[0][0].frame.style
-    share = ANCHORS[style.anchor] if style.direction == "ltr" else 1 - ANCHORS[style.anchor]
-    shift = -share * (max(reach) - min(reach))
-    # Right-to-left text may put the runs of a chunk in any order.
-    mixed = len(placed) > 1 and any(_is_reversed(run) for run, _ in placed)
-    whole = union(ink for _, ink in placed if ink)
-    for run, ink in placed:
-        if ink:
-            own, reach_of_ink = (
-                (box[0] + shift, box[1], box[2] + shift, box[3]) for box in (ink, whole if mixed else ink)
-            )
-            run.boxes.append(own)
-            run.reach = union((run.reach, reach_of_ink))
+def _anchor(placed: list[tuple[TextRun, Box | None]], width: float) -> None:
+    """Shifts one chunk by its `text-anchor`, and records the final boxes in its runs."""
+    style = placed[0][0].state.style
+    fraction = ANCHORS[style.anchor] if style.direction == "ltr" else 1 - ANCHORS[style.anchor]
+    shift = -fraction * width
+    # Right-to-left text may put the runs of a chunk in any order, so each may then be anywhere in the chunk.
+    may_reorder = len(placed) > 1 and any(_is_right_to_left(run) for run, _ in placed)
+    chunk_box = union(box for _, box in placed if box)
+    for run, box in placed:
+        if box:
+            run.boxes.append(_shifted(box, shift))
+            possible = chunk_box if may_reorder else box
+            run.extent = union((run.extent, _shifted(possible, shift)))
 
 
-def _is_reversed(run: Run) -> bool:
-    if run.frame.style.direction == "rtl":
+def _shifted(box: Box, dx: float) -> Box:
+    left, top, right, bottom = box
+    return left + dx, top, right + dx, bottom
+
+
+def _is_right_to_left(run: TextRun) -> bool:
+    if run.state.style.direction == "rtl":
         return True
     return not run.text.isascii() and any(unicodedata.bidirectional(one) in ("R", "AL", "RLO") for one in run.text)

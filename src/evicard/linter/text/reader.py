@@ -1,15 +1,13 @@
-"""`<text>` elements as the runs that they paint, each with what the contract asks of it."""
+"""Adds `<text>` elements to the scene as runs, each with the size that the contract requires of it."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from msgspec.structs import replace
-
 from evicard.linter.document import SVG, Element, name_of
-from evicard.linter.errors import UnknownError
+from evicard.linter.errors import UnsupportedError
 from evicard.linter.geometry.paths import rounded_box
 from evicard.linter.geometry.primitives import (
-    ANYWHERE,
+    INFINITE_BOX,
     Box,
     corners,
     grown,
@@ -21,182 +19,215 @@ from evicard.linter.geometry.primitives import (
     union,
 )
 from evicard.linter.geometry.regions import Fill
-from evicard.linter.scene.document_index import DEPTH, Survey, too_deep
+from evicard.linter.scene.document_index import MAX_DEPTH, DocumentIndex, too_deep
 from evicard.linter.scene.model import Scene, Shape, Text
-from evicard.linter.scene.shapes import in_doubt
-from evicard.linter.scene.state import Frame
-from evicard.linter.text.appearance import Pen, least_size, pen_of, stroke_ems
-from evicard.linter.text.layout import Block, Run, Span
+from evicard.linter.scene.shapes import unknown_shape
+from evicard.linter.scene.state import GraphicsState
+from evicard.linter.text.appearance import TextAppearance, appearance_of, required_size, stroke_width_in_ems
+from evicard.linter.text.layout import Span, TextLayout, TextRun
 from evicard.linter.text.metrics import OVERHANG
 
-MATERIAL = re.compile(
+MATERIAL_TOKEN = re.compile(
     r"\d|(?<![A-Za-z])(?:(?i:pass(?:ed)?|fail(?:ed|ure)?)|GAP|OK|SUCCESS|ERROR|SKIPPED|TIMEOUT|NOT_RUN)(?![A-Za-z])"
 )
+"""What makes text material in a file without `data-material` marks: a digit or a verdict word."""
 _INLINE = (SVG + "tspan", SVG + "a", SVG + "textPath")
-_QUOTED = 200
+_MAX_QUOTED = 200
 # Lengths in ems.
-_GRAZE = 0.005
+_TOUCH_TOLERANCE = 0.005
 """In a font that is only estimated, a touch of less than this is no collision."""
-_KERN = 0.03
+_KERNING_TOLERANCE = 0.03
 """How far a run may reach into its neighbour in a font wider than the one it was positioned for."""
-_HALO = _FLOOD = 0.2
-"""Stroke widths: enough to be a glyph's background when painted first, and to fill its counters."""
+_SOLID_HALO = 0.2
+"""A stroke this wide, painted before the fill, is the glyphs' whole background."""
+_FLOODING_STROKE = 0.2
+"""A wider stroke, painted over the fill, closes the holes in the glyphs."""
 
 
 class TextReader:
-    """Reads one `<text>` into the scene. `enter` gives the frame of an element inside it."""
+    """Reads one `<text>` into the scene. `enter` returns the graphics state of an element inside it."""
 
-    def __init__(self, scene: Scene, survey: Survey, enter: Callable[[Element, Frame], Frame]) -> None:
-        self._scene, self._survey, self._enter = scene, survey, enter
-        self._block = Block()
-        self._doubt: str | None = None
-        self._turned: str | None = None
+    def __init__(
+        self, scene: Scene, document: DocumentIndex, enter: Callable[[Element, GraphicsState], GraphicsState]
+    ) -> None:
+        self._scene, self._document, self._enter = scene, document, enter
+        self._layout = TextLayout()
+        self._unsupported: str | None = None
+        self._rotation: str | None = None
 
-    def read(self, element: Element, frame: Frame) -> None:
-        self._gather(element, frame, 0, 0)
-        runs = self._block.finished()
-        leasts = _leasts(runs, frame)
-        # One run that cannot be measured moves the others.
-        doubt = self._doubt or _first(run.frame.style.doubt or run.frame.style.text_doubt for run in runs)
-        near, box = self._turned or _first(map(_glyph_doubt, runs)), ANYWHERE
+    def read(self, element: Element, state: GraphicsState) -> None:
+        self._gather(element, state, baseline_shift=0, depth=0)
+        runs = self._layout.finished()
+        required_sizes = _required_sizes(runs, state)
+        # A run that cannot be measured moves the others, so one unsupported run makes the whole text unsupported.
+        styles = (run.state.style for run in runs)
+        unsupported = self._unsupported or _first(style.unsupported or style.unsupported_text for style in styles)
+        # A feature that only changes glyphs leaves the text near its place, so it threatens only its neighbours.
+        glyph_feature = self._rotation or _first(map(_unsupported_glyphs, runs))
+        box = INFINITE_BOX
         try:
-            if frame.hidden or not (doubt or near):
-                self._add(runs, leasts)
+            if state.hidden or not (unsupported or glyph_feature):
+                self._add(runs, required_sizes)
                 return
-            if not doubt:
-                box = _vicinity(self._block.laid_out(runs), frame)
-        except UnknownError as error:
-            doubt = str(error)
-        self._add_unread(element, runs, leasts, in_doubt(frame, doubt or near or "", box))
+            if not unsupported:
+                box = _possible_extent(self._layout.laid_out(runs), state)
+        except UnsupportedError as error:
+            unsupported = str(error)
+        extent = unknown_shape(state, unsupported or glyph_feature or "", box)
+        self._add_unsupported(element, runs, required_sizes, extent)
 
-    def _add_unread(self, element: Element, runs: list[Run], leasts: dict[int, float | None], extent: Shape) -> None:
-        """A text in doubt is a finding if it is judged, and otherwise a hazard to those that it may reach."""
+    def _add_unsupported(
+        self, element: Element, runs: list[TextRun], required_sizes: dict[int, float | None], extent: Shape
+    ) -> None:
+        """Adds a text that cannot be measured.
+
+        If it is judged, it is a finding itself. Otherwise `extent` is added as a shape, because it may cover judged
+        text.
+        """
         written = [run for run in runs if run.text.strip()]
         for run in written:
-            self._scene.add_text(run.element, Text(run.text, leasts[run.start], doubt=extent.doubt))
-        if written and all(leasts[run.start] is None for run in written):
+            self._scene.add_text(run.element, Text(run.text, required_sizes[run.start], unsupported=extent.unsupported))
+        if written and all(required_sizes[run.start] is None for run in written):
             self._scene.add_shape(element, extent)
 
-    def _gather(self, element: Element, frame: Frame, rise: float, depth: int) -> None:
-        if depth > DEPTH:
+    def _gather(self, element: Element, state: GraphicsState, baseline_shift: float, depth: int) -> None:
+        """Feeds the characters of an element and its descendants to the layout, in document order."""
+        if depth > MAX_DEPTH:
             raise too_deep(element)
-        span, rise = Span(element, frame, self._block.count), rise + frame.style.shift
+        span = Span(element, state, self._layout.count)
+        baseline_shift += state.style.shift
         if element.tag == SVG + "textPath":
-            self._doubt = "<textPath>"
+            self._unsupported = "<textPath>"
         if element.get("rotate", "0").strip("0 ,."):
-            self._turned = "the attribute rotate"
+            self._rotation = "the attribute rotate"
         if element.tag != SVG + "a":
-            self._block.spans.append(span)
-        self._block.add(element.text or "", element, frame, rise)
+            self._layout.spans.append(span)
+        self._layout.add(element.text or "", element, state, baseline_shift)
         for child in element:
             if child.tag in _INLINE:
-                inner = self._enter(child, frame)
-                if inner.hidden and not frame.hidden:  # It takes no room.
-                    TextReader(self._scene, self._survey, self._enter).read(child, inner)
+                inner = self._enter(child, state)
+                if inner.hidden and not state.hidden:  # It takes no room in the line, so it is read by itself.
+                    TextReader(self._scene, self._document, self._enter).read(child, inner)
                 else:
-                    self._gather(child, inner, rise, depth + 1)
+                    self._gather(child, inner, baseline_shift, depth + 1)
             elif name_of(child) in ("tref", "altGlyph"):
-                self._doubt = f"<{name_of(child)}>"
-            self._block.add(child.tail or "", element, frame, rise)
-        span.end = self._block.count
+                self._unsupported = f"<{name_of(child)}>"
+            self._layout.add(child.tail or "", element, state, baseline_shift)
+        span.end = self._layout.count
 
-    def _add(self, whole_runs: list[Run], leasts: dict[int, float | None]) -> None:
-        named = {run.start: run for run in whole_runs}
+    def _add(self, whole_runs: list[TextRun], required_sizes: dict[int, float | None]) -> None:
+        """Lays out the runs and adds them to the scene."""
+        # Layout may split a run into single characters. A finding still quotes the whole run that a part came from.
+        whole_by_start = {run.start: run for run in whole_runs}
+        whole = None
         block = object()
-        texts, source = [], None
-        for run in self._block.laid_out(whole_runs):
-            source = named.get(run.start, source) or run
-            if run.boxes:
-                pen = pen_of(run.frame, self._survey)
-                texts.append((run.element, _text(run, pen, source.text[:_QUOTED].strip(), leasts[source.start], block)))
-                for shape in _surroundings(run, pen, leasts[source.start]):
-                    self._scene.add_shape(run.element, shape)
+        texts = []
+        for run in self._layout.laid_out(whole_runs):
+            whole = whole_by_start.get(run.start, whole) or run
+            if not run.boxes:
+                continue
+            appearance = appearance_of(run.state, self._document)
+            content = whole.text[:_MAX_QUOTED].strip()
+            min_size = required_sizes[whole.start]
+            texts.append((run.element, _text(run, appearance, content, min_size, block)))
+            for shape in _shapes_around(run, appearance, min_size):
+                self._scene.add_shape(run.element, shape)
+        # The texts are added last, so that the halo of one run does not count as covering the run before it.
         for element, text in texts:
             self._scene.add_text(element, text)
 
 
-def _leasts(runs: list[Run], frame: Frame) -> dict[int, float | None]:
-    """The size asked of each run, by its start. A verdict word may span several."""
-    marks = {place for found in MATERIAL.finditer("".join(run.text for run in runs)) for place in range(*found.span())}
-    return {
-        run.start: least_size(
-            frame.terms, run.frame.style, not marks.isdisjoint(range(run.start, run.start + len(run.text)))
-        )
-        for run in runs
-    }
+def _required_sizes(runs: list[TextRun], state: GraphicsState) -> dict[int, float | None]:
+    """The size that the contract requires of each run, keyed by the run's `start`."""
+    # The runs are searched together, because one verdict word may span several.
+    content = "".join(run.text for run in runs)
+    material_places = {place for token in MATERIAL_TOKEN.finditer(content) for place in range(*token.span())}
+    sizes = {}
+    for run in runs:
+        looks_material = not material_places.isdisjoint(range(run.start, run.start + len(run.text)))
+        sizes[run.start] = required_size(state.requirements, run.state.style, looks_material)
+    return sizes
 
 
-def _first(doubts: Iterable[str | None]) -> str | None:
-    return next(filter(None, doubts), None)
+def _first(features: Iterable[str | None]) -> str | None:
+    return next(filter(None, features), None)
 
 
-def _glyph_doubt(run: Run) -> str | None:
-    style = run.frame.style
-    return style.glyph_doubt or ("small capitals" if style.small_caps and run.text != run.text.upper() else None)
+def _unsupported_glyphs(run: TextRun) -> str | None:
+    style = run.state.style
+    if style.unsupported_glyphs:
+        return style.unsupported_glyphs
+    if style.small_caps and run.text != run.text.upper():
+        return "small capitals"
+    return None
 
 
-def _vicinity(runs: list[Run], frame: Frame) -> Box:
+def _possible_extent(runs: list[TextRun], state: GraphicsState) -> Box:
     """Where a text may paint if its glyphs are twice as wide, or run in any direction."""
-    if not (inked := [run for run in runs if run.boxes]):
-        return ANYWHERE
-    left, top, right, bottom = box = union(run.reach for run in inked)
-    ems = max(2 * run.frame.style.size + run.frame.style.stroke_width for run in runs)
-    return mapped_box(frame.matrix, grown(box, max(right - left, bottom - top) + ems))
+    if not (visible := [run for run in runs if run.boxes]):
+        return INFINITE_BOX
+    left, top, right, bottom = box = union(run.extent for run in visible)
+    ems = max(2 * run.state.style.size + run.state.style.stroke_width for run in runs)
+    return mapped_box(state.matrix, grown(box, max(right - left, bottom - top) + ems))
 
 
-def _text(run: Run, pen: Pen, content: str, least: float | None, block: object) -> Text:
-    frame, style = run.frame, run.frame.style
-    if pen.hidden or pen.doubt:
-        return Text(content, least, hidden=pen.hidden, doubt=pen.doubt)
-    stroke = 0 if pen.halo else stroke_ems(frame)
-    margin = (min(stroke, 100) / 2 - (0 if frame.terms.fonts else _GRAZE)) * style.size
-    box = _padded(run.reach, margin)
-    text = Text(
+def _text(run: TextRun, appearance: TextAppearance, content: str, min_size: float | None, block: object) -> Text:
+    """Converts a laid-out run from user units to the scene's `Text`."""
+    state, style = run.state, run.state.style
+    if appearance.hidden or appearance.unsupported:
+        return Text(content, min_size, hidden=appearance.hidden, unsupported=appearance.unsupported)
+    # A halo is a shape of its own. Any other stroke enlarges the glyphs by half its width.
+    stroke = 0 if appearance.halo else stroke_width_in_ems(state)
+    tolerance = 0 if state.requirements.fonts else _TOUCH_TOLERANCE
+    box = _padded(run.extent, (min(stroke, 100) / 2 - tolerance) * style.size)
+    stretched = multiply(state.matrix, (run.stretch, 0, 0, 1, 0, 0))
+    glyph_quads = []
+    for glyph_box, slack in zip(run.boxes, (_TOUCH_TOLERANCE, _KERNING_TOLERANCE), strict=True):
+        core = _padded(_without_italic_overhang(run, glyph_box), -slack * style.size)
+        glyph_quads.append(mapped(state.matrix, corners(core)))
+    return Text(
         content,
-        least,
-        style.size * scales(multiply(frame.matrix, (run.stretch, 0, 0, 1, 0, 0)))[0],
-        style.size,
-        mapped_box(frame.matrix, box),
-        pen.luminance,
-        pen.inks,
-        frame.clips,
-        frame.layers,
+        min_size,
+        size=style.size * scales(stretched)[0],
+        font_size=style.size,
+        box=mapped_box(state.matrix, box),
+        luminance=appearance.luminance,
+        paints=appearance.paints,
+        clips=state.clips,
+        layers=state.layers,
+        rotated_corners=None if keeps_axes(state.matrix) else mapped(state.matrix, corners(box)),
         block=block,
-        cores=tuple(
-            mapped(frame.matrix, corners(_padded(_upright(run, each), -slack * style.size)))
-            for each, slack in zip(run.boxes, (_GRAZE, _KERN), strict=True)
-        ),
+        glyph_quads=tuple(glyph_quads),
         squeezed=run.stretch < 1,
         crowded=run.crowded,
-        drowned=stroke > _FLOOD and pen.stroked,
+        flooded=stroke > _FLOODING_STROKE and appearance.stroked,
     )
-    return text if keeps_axes(frame.matrix) else replace(text, turned=mapped(frame.matrix, corners(box)))
 
 
-def _upright(run: Run, box: Box) -> Box:
+def _without_italic_overhang(run: TextRun, box: Box) -> Box:
     """Neighbours in one text lean the same way, so the lean of italics brings them no closer."""
-    (left, top, right, bottom), style = box, run.frame.style
-    if not style.italic or run.frame.terms.fonts:
+    (left, top, right, bottom), style = box, run.state.style
+    if not style.italic or run.state.requirements.fonts:
         return left, top, right, bottom
     before, after = (lean * style.size * run.stretch / 1000 for lean in OVERHANG)
     return left + before, top, max(left + before, right - after), bottom
 
 
 def _padded(box: Box, margin: float) -> Box:
-    """A negative margin never takes more than half of the box."""
+    """Grows a box by a margin. A negative margin shrinks it, but never to less than half its width or height."""
     return grown(box, max(margin, (box[0] - box[2]) / 4, (box[1] - box[3]) / 4))
 
 
-def _surroundings(run: Run, pen: Pen, least: float | None) -> Iterator[Shape]:
-    """What a run paints that is not its glyphs: a halo, or something in doubt."""
-    frame = run.frame
-    if pen.hidden or not (pen.halo or pen.doubt):
+def _shapes_around(run: TextRun, appearance: TextAppearance, min_size: float | None) -> Iterator[Shape]:
+    """Yields what a run paints besides its glyphs: its halo, or an unknown shape if its paint is unsupported."""
+    state = run.state
+    if appearance.hidden or not (appearance.halo or appearance.unsupported):
         return
-    width = stroke_ems(frame) if pen.size > 1e-9 else 0
-    box = grown(run.reach, width * frame.style.size / 2)
-    if pen.halo:
-        solid = width >= _HALO and not frame.style.dashed
-        region = Fill(lambda: rounded_box(box, 0, 0, 1), frame.matrix) if solid else None
-        yield Shape(mapped_box(frame.matrix, box), pen.halo, region, clips=frame.clips, layers=frame.layers)
-    elif least is None:
-        yield in_doubt(frame, pen.doubt or "", mapped_box(frame.matrix, box))
+    width = stroke_width_in_ems(state) if appearance.size > 1e-9 else 0
+    box = grown(run.extent, width * state.style.size / 2)
+    if appearance.halo:
+        solid = width >= _SOLID_HALO and not state.style.dashed
+        region = Fill(lambda: rounded_box(box, 0, 0, 1), state.matrix) if solid else None
+        yield Shape(mapped_box(state.matrix, box), appearance.halo, region, clips=state.clips, layers=state.layers)
+    elif min_size is None:
+        yield unknown_shape(state, appearance.unsupported or "", mapped_box(state.matrix, box))
