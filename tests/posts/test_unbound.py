@@ -1,7 +1,9 @@
 import pytest
 
 from evicard.definitions.settings import Settings, VerdictWords
+from evicard.evidence.hard_coded import find_hard_coded
 from evicard.posts import fill
+from evicard.values.verdicts import BUILT_IN, vocabulary
 
 
 def stated(post):
@@ -56,4 +58,32 @@ def test_a_typed_result_is_reported(post, expected):
     ],
 )
 def test_a_number_that_reports_nothing_is_not(post):
+    assert stated(post) == []
+
+
+@pytest.mark.parametrize("word", [*map(str.upper, BUILT_IN), "BLOCKED", "reject_now", "PASS_PENDING"])
+def test_a_card_and_a_post_know_the_same_verdict_words(word):
+    words = vocabulary(VerdictWords(failing=("reject_now", "blocked")))
+    assert [found.text for found in find_hard_coded(f"Result: {word}", words)] == [word]
+    assert stated(f"Result: {word}") == [word]
+    assert stated(f"| Gate | Result |\n|---|---|\n| lint | {word} |") == [word]
+
+
+def test_an_error_in_a_sentence_is_a_verdict():
+    assert stated("The run ended in ERROR, 재시도는 TIMEOUT이었다") == ["ERROR", "TIMEOUT"]
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "An error or a timeout is no success, and we pass it on.",
+        "It is OK to retry. OK, click OK.",
+        "The column is NOT NULL, and the flag defaults to TRUE.",
+        "Set TIMEOUT_MS and read ERROR_CODE.",
+        "It logs at ERROR level. The levels are INFO, WARN and ERROR. ERROR 로그를 본다.",
+        "A job ends in SUCCESS, ERROR or BLOCKED.",
+        "| Option | Default |\n|---|---|\n| timeout | true |",
+    ],
+)
+def test_a_verdict_word_in_ordinary_prose_passes(post):
     assert stated(post) == []

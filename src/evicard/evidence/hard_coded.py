@@ -1,43 +1,86 @@
-"""The rule against typed numbers and verdicts."""
+"""Finds numbers and verdicts that were written by hand, where they should have been read from a receipt.
+
+Cards, templates and posts all ask `find_hard_coded`, so they agree on what a number or a verdict is.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
-from evicard.base.text import claims_in, printable
-from evicard.values.model import Kind
+from evicard.base.text import NUMERAL, printable
 from evicard.values.text import Text
+from evicard.values.verdicts import Vocabulary, prose_pattern
+
+# Digits are part of a name when Latin letters stand before them (p95, SHA-256, v2.1, pass@1), in 2D, 3D and 2FA, and
+# in a hash, where letters and more digits follow. A unit or a Korean counter after a number does not make it a name.
+_NAME_START = r"(?:[A-Za-z]|[23][DF]|\d+[a-f]+\d(?=[\da-f]{3}))"
+_REST_OF_WORD = r"\w*?(?![A-Za-z0-9_])"
+_NAME = rf"{_NAME_START}{_REST_OF_WORD}(?:[-.@]\d{_REST_OF_WORD})*"
 
 _WORD = re.compile(r"[^\W\d]\w*")
-_UPPER = re.compile(r"(?<![A-Za-z0-9_])[A-Z][A-Z0-9_]+(?![A-Za-z0-9_])")
-_DIGITS = re.compile(r"\d+(?:[.,]\d+)*|[¼-¾⅐-⅞①-⒛⓪-⓿❶-➓]+")
+_ANY_DIGITS = re.compile(rf"{NUMERAL.pattern}|[¼-¾⅐-⅞①-⒛⓪-⓿❶-➓]+")
 
 
-def free_claims(text: str, literals: Sequence[str], words: dict[str, Kind]) -> list[str]:
-    """The free-standing numbers and upper-case verdict words in `text` that no literal phrase covers."""
-    found = {match.span(): match[0] for match in claims_in(text)}
-    found |= {match.span(): match[0] for match in _UPPER.finditer(text) if match[0].lower() in words}
-    # A custom word such as NO-GO is more than one run of letters.
-    for phrase in (word.upper() for word in words if word.isascii() and not word.isidentifier()):
-        found |= {match.span(): phrase for match in re.finditer(rf"(?<!\w){re.escape(phrase)}(?!\w)", text, re.ASCII)}
+class HardCoded(NamedTuple):
+    """A number or a verdict word, and where it stands in the text that was searched."""
+
+    kind: Literal["number", "verdict"]
+    text: str
+    start: int
+    end: int
+
+
+def find_hard_coded(text: str, words: Vocabulary, literals: Sequence[str] = ()) -> list[HardCoded]:
+    """Returns the numbers and verdict words in running text, in order, except those inside one of the `literals`."""
     allowed = [match.span() for phrase in literals for match in re.finditer(re.escape(phrase), text)]
-    return [token for (a, b), token in found.items() if not any(start <= a and b <= end for start, end in allowed)]
+    found = []
+    for match in _pattern(tuple(words)).finditer(text):
+        # Names are matched, without a group, only so that the search steps over their digits.
+        if match.lastgroup is None or any(start <= match.start() and match.end() <= end for start, end in allowed):
+            continue
+        found.append(HardCoded("verdict" if match["verdict"] else "number", match[0], *match.span()))
+    return found
 
 
-def typed_in(text: Text, strict: bool, literals: Sequence[str], words: dict[str, Kind]) -> Iterator[str]:
-    """What `text` would draw that should have been read. A `strict` one, such as a value, may hold no digit at all."""
+def free_claims(text: str, literals: Sequence[str], words: Vocabulary) -> list[str]:
+    """Returns just the text of each thing that `find_hard_coded` finds."""
+    return [found.text for found in find_hard_coded(text, words, literals)]
+
+
+def hard_coded_in(text: Text, strict: bool, literals: Sequence[str], words: Vocabulary) -> Iterator[str]:
+    """Yields each hard-coded number and verdict that a text of a card's definition can draw.
+
+    `strict` is for a field that holds a result, such as a value. It may have no digit, even in a name, and no verdict
+    word in any letter case.
+    """
     for part in map(printable, text.typed):
         if strict:
-            yield from _DIGITS.findall(part)
-            yield from (
-                word for word in {*_WORD.findall(part), *_UPPER.findall(part), part.strip()} if word.lower() in words
-            )
+            yield from _in_result(part, words)
         else:
             yield from free_claims(part, literals, words)
     for choices in text.typed_in_holes:
-        # `'PASS' if ok else 'FAIL'` is decided by a receipt; a hole that can give only one verdict is not.
-        decided = len({words.get(literal.strip().lower()) for literal in choices}) > 1
-        for literal in choices:
-            if (kind := words.get(literal.strip().lower())) is None:
-                yield from free_claims(printable(literal), literals, words)
-            elif not decided and kind != "gap" and (strict or literal.isupper()) and literal not in literals:
-                yield literal
+        yield from _in_choices(choices, strict, literals, words)
+
+
+def _in_result(text: str, words: Vocabulary) -> Iterator[str]:
+    yield from _ANY_DIGITS.findall(text)
+    yield from (found.text for found in find_hard_coded(text, words) if found.kind == "verdict")
+    yield from (word for word in {*_WORD.findall(text), text.strip()} if word.lower() in words)
+
+
+def _in_choices(choices: Sequence[str], strict: bool, literals: Sequence[str], words: Vocabulary) -> Iterator[str]:
+    """`choices` are the constants of which an expression draws one."""
+    kinds = [words.get(choice.strip().lower()) for choice in choices]
+    # In `'PASS' if ok else 'FAIL'` a receipt decides. An expression that can give only one verdict decides nothing.
+    receipt_decides = len(set(kinds)) > 1
+    for choice, kind in zip(choices, kinds, strict=True):
+        if kind is None:
+            yield from free_claims(printable(choice), literals, words)
+        elif not receipt_decides and kind != "gap" and (strict or choice.isupper()) and choice not in literals:
+            yield choice
+
+
+@lru_cache(maxsize=8)
+def _pattern(words: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(f"(?P<verdict>{prose_pattern(words)})|{_NAME}|(?P<number>{NUMERAL.pattern})")

@@ -8,6 +8,7 @@ from evicard.evidence.point_in_time import footer_time
 from evicard.evidence.statement import Claim, Predicate
 from evicard.linter.card import Declared, StoredCard
 from evicard.linter.document import SVG
+from evicard.values.verdicts import BUILT_IN
 
 _SPOKEN = (SVG + "title", SVG + "desc")
 
@@ -65,7 +66,7 @@ def _numbers(lines: Sequence[Declared]) -> set[str]:
 
 def unlisted(card: StoredCard, allowed: str, fix: str) -> Iterator[Finding]:
     """Numbers and verdicts in the rest of the card's text and in its description that `allowed` does not hold."""
-    known = {*NUMERAL.findall(allowed), *(found[0] for found in claims_in(allowed)), "GAP"}
+    known = {*NUMERAL.findall(allowed), *free_claims(allowed, (), BUILT_IN), "GAP"}
     spoken = [
         Declared(element.text or "", element.sourceline, None, "body")
         for element in card.root
@@ -73,6 +74,6 @@ def unlisted(card: StoredCard, allowed: str, fix: str) -> Iterator[Finding]:
     ]
     for text in (*card.texts, *spoken):
         if text.claim is None and text.part == "body":
-            for token in (found[0] for found in claims_in(text.text) if found[0] not in known):
+            for token in (found for found in free_claims(text.text, (), BUILT_IN) if found not in known):
                 message = f"the card says {excerpt(token)}, in {excerpt(text.text)}, which is no listed value"
                 yield Finding("value", message, card.path, text.line, fix)

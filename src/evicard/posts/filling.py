@@ -17,6 +17,7 @@ from evicard.posts.markers import CARD, CODE, INDEX, LITERAL, VALUE, Marker, fin
 from evicard.posts.passages import Document
 from evicard.posts.quoting import Quoter
 from evicard.posts.reading import read
+from evicard.values.verdicts import vocabulary
 
 
 class Filled(Struct):
@@ -58,9 +59,11 @@ def fill(
     filled.content = spliced(content, filter(None, edits))
     filled.errors.sort(key=lambda finding: finding.line or 0)
     if unbound:
-        from evicard.posts.unbound import Search
+        from evicard.posts.unbound import UnboundSearch
 
-        filled.unbound = Search(path, document, filler.catalog, filler.quoter, settings.verdicts).outside(markers)
+        filled.unbound = UnboundSearch(
+            path, document, filler.catalog, filler.quoter, vocabulary(settings.verdicts)
+        ).outside(markers)
     return filled
 
 

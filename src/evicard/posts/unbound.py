@@ -1,103 +1,138 @@
-"""Finds the numbers and verdicts that a post's prose states without a marker. It suggests, and never binds."""
+"""Finds the numbers and verdicts that a post's prose states without a marker.
+
+A finding may suggest a marker, but nothing is bound for the author, because two values can be equal by chance.
+"""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
 from evicard.base.findings import Finding
-from evicard.base.text import claims_in, escape
-from evicard.definitions.settings import VerdictWords
+from evicard.base.text import escape
+from evicard.evidence.hard_coded import HardCoded, find_hard_coded
 from evicard.posts.catalog import Catalog
-from evicard.posts.harmless import OPAQUE, Harmless, numbers_rows
+from evicard.posts.harmless import OPAQUE, Harmless, is_label_column
 from evicard.posts.inline import as_text
 from evicard.posts.markers import Marker
 from evicard.posts.passages import CELL, Document, Passage
 from evicard.posts.quoting import Quoter
 from evicard.privacy.scanner import BLANK
+from evicard.values.verdicts import BUILT_IN, Vocabulary, folded
 
 _UNIT = re.compile(r" ?(?:%|[A-Za-zµ]{1,3}(?![A-Za-z]))")
+_LABEL_CELL = re.compile(r"[\d.+x <>=~-]*")
+_SIGN = re.compile(r"\W?[-+−]")
 
 
-class Search:
-    def __init__(self, path: str, document: Document, catalog: Catalog, quoter: Quoter, words: VerdictWords) -> None:
-        self.path, self.document, self.catalog, self.quoter = path, document, catalog, quoter
-        self.harmless = Harmless(passage.text() for passage in document.passages)
-        self.own_words = _own_words(words)
-        self.numbered: set[int] = set()
+class UnboundSearch:
+    """The search of one post."""
+
+    def __init__(self, path: str, document: Document, catalog: Catalog, quoter: Quoter, words: Vocabulary) -> None:
+        self._path = path
+        self._document = document
+        self._catalog = catalog
+        self._quoter = quoter
+        self._words = words
+        self._custom_words = words.keys() - BUILT_IN.keys()
+        self._harmless = Harmless((passage.text() for passage in document.passages), words)
+        self._label_columns: set[int] = set()
+        """Of the table that is being searched."""
 
     def outside(self, markers: list[Marker]) -> list[Finding]:
-        edges: list[int] = []
-        for marker in markers:
-            if edges and marker.opening.start < edges[-1]:
-                edges[-1] = max(edges[-1], marker.closing.end)
-            else:
-                edges += [marker.opening.start, marker.closing.end]
-        return [finding for passage in self.document.passages for finding in self._in(passage, edges)]
+        """Returns a finding for each number and verdict that none of the `markers` holds."""
+        edges = _edges(markers)
+        return [finding for passage in self._document.passages for finding in self._search(passage, edges)]
 
-    def _in(self, passage: Passage, edges: list[int]) -> Iterator[Finding]:
-        text = "".join(
-            OPAQUE * len(piece.text) if piece.quiet or bisect_right(edges, piece.offset) % 2 else piece.text
-            for piece in passage.pieces
-        )
-        text = self._without_row_numbers(text, passage)
-        if not self._stated(text):
+    def _search(self, passage: Passage, edges: list[int]) -> Iterator[Finding]:
+        text = self._hide_label_columns(_unmarked_prose(passage, edges), passage)
+        # Most passages hold no number at all, and the steps below are the slow ones.
+        if not self._find(text):
             return
-        # A private number has its own finding, which does not repeat it.
-        text = "".join(OPAQUE if b == BLANK else a for a, b in zip(text, self.quoter.public(passage), strict=True))
-        text = self.harmless.hidden_in(text, heading=passage.role == "heading")
-        for start, end, kind in self._stated(text):
-            yield self._finding(passage, text, start, end, kind)
+        # A private number gets a finding of its own, which does not repeat it.
+        characters = zip(text, self._quoter.public(passage), strict=True)
+        text = "".join(OPAQUE if public == BLANK else character for character, public in characters)
+        text = self._harmless.hide(text, heading=passage.role == "heading")
+        for found in self._find(text):
+            yield self._finding(passage, text, found)
 
-    def _without_row_numbers(self, text: str, passage: Passage) -> str:
+    def _hide_label_columns(self, text: str, passage: Passage) -> str:
         cells = text.split(CELL)
         if passage.role == "header":
-            self.numbered = {column for column, header in enumerate(cells) if numbers_rows(header)}
-        if passage.role != "row":
-            return text
-        named = [column in self.numbered and re.fullmatch(r"[\d.+x <>=~-]*", cell) for column, cell in enumerate(cells)]
-        return CELL.join(OPAQUE * len(cell) if hide else cell for cell, hide in zip(cells, named, strict=True))
+            self._label_columns = {column for column, header in enumerate(cells) if is_label_column(header)}
+        elif passage.role == "row":
+            for column, cell in enumerate(cells):
+                if column in self._label_columns and _LABEL_CELL.fullmatch(cell):
+                    cells[column] = OPAQUE * len(cell)
+        return CELL.join(cells)
 
-    def _stated(self, text: str) -> list[tuple[int, int, str]]:
-        """Each number and verdict word, with `43/43` as one."""
-        found = [(match.start(), match.end(), match.lastgroup or "") for match in claims_in(text)]
-        if self.own_words:
-            found += [(*match.span(), "verdict") for match in self.own_words.finditer(text)]
-        stated: list[tuple[int, int, str]] = []
-        for start, end, kind in sorted(found):
-            if stated and (start < stated[-1][1] or (text[stated[-1][1] : start] == "/" and kind == stated[-1][2])):
-                stated[-1] = stated[-1][0], max(end, stated[-1][1]), kind
+    def _find(self, text: str) -> list[HardCoded]:
+        """Returns the numbers and verdicts in order. Those that overlap are joined, as are the halves of `43/43`."""
+        found = [*find_hard_coded(text, self._words), *self._verdict_cells(text)]
+        joined: list[HardCoded] = []
+        for current in sorted(found, key=lambda one: one.start):
+            if joined and _continues(joined[-1], current, text):
+                start, end = joined[-1].start, max(joined[-1].end, current.end)
+                joined[-1] = HardCoded(joined[-1].kind, text[start:end], start, end)
             else:
-                stated.append((start, end, kind))
-        return stated
+                joined.append(current)
+        return joined
 
-    def _finding(self, passage: Passage, text: str, start: int, end: int, kind: str) -> Finding:
-        if re.fullmatch(r"\W?[-+−]", text[max(start - 2, 0) : start]):
+    def _verdict_cells(self, text: str) -> Iterator[HardCoded]:
+        """Yields each table cell that is just one of the project's own verdict words, in any letter case or script.
+
+        Built-in words are left out, because `timeout`, `true` and `Error` fill the cells of ordinary tables.
+        """
+        start = 0
+        # Every cell ends with the separator, so what follows the last one is no cell.
+        for cell in text.split(CELL)[:-1]:
+            if folded(cell) in self._custom_words:
+                yield HardCoded("verdict", cell, start, start + len(cell))
+            start += len(cell) + len(CELL)
+
+    def _finding(self, passage: Passage, text: str, found: HardCoded) -> Finding:
+        start, end = found.start, found.end
+        if _SIGN.fullmatch(text[max(start - 2, 0) : start]):
             start -= 1
-        stated, sentence = self.quoter.part(passage, start, end), self.quoter.sentence(passage, start, end)
-        line = self.document.line(passage.offset_of(start))
-        message = f"the {kind} {stated} is not bound to a receipt, in {sentence}"
+        quoted = self._quoter.part(passage, start, end)
+        sentence = self._quoter.sentence(passage, start, end)
+        message = f"the {found.kind} {quoted} is not bound to a receipt, in {sentence}"
         unit = _UNIT.match(text, end)
-        return Finding("unbound", message, self.path, line, self._fix(text[start:end], unit[0] if unit else ""))
+        fix = self._fix(text[start:end], unit[0] if unit else "")
+        return Finding("unbound", message, self._path, self._document.line(passage.offset_of(start)), fix)
 
-    def _fix(self, stated: str, unit: str) -> str:
-        literal = f"if it claims nothing, write <span data-ev-literal>{as_text(stated)}</span>"
+    def _fix(self, written: str, unit: str) -> str:
+        literal = f"if it claims nothing, write <span data-ev-literal>{as_text(written)}</span>"
+        # A published value may include its unit (`98%`), or leave it to the prose.
         offers = [
             f'<span data-ev="{escape(name)}">{as_text(text)}</span>'
-            for text in dict.fromkeys((stated + unit, stated))
-            for name in self.catalog.showing(text)
+            for text in dict.fromkeys((written + unit, written))
+            for name in self._catalog.showing(text)
         ]
         if offers:
             return f"if that is what it means, write {' or '.join(offers)}; {literal}"
         return f'name it under a card\'s [values] and write <span data-ev="CARD.NAME"></span>; {literal}'
 
 
-def _own_words(words: VerdictWords) -> re.Pattern[str] | None:
-    """The project's verdict words. One that is also an ordinary word counts in capitals, or alone in a table cell."""
-    patterns = []
-    for word in sorted(filter(None, {*words.passing, *words.failing, *words.gap}), key=len, reverse=True):
-        if "_" in word:
-            patterns.append(f"(?i:{re.escape(word)})")
-        elif word.upper() != word.lower():
-            patterns.append(re.escape(word.upper()))
-        patterns.append(rf"(?:^|(?<=\| ))(?i:{re.escape(word)})(?= \|)")
-    return re.compile(rf"(?<![A-Za-z0-9_])(?:{'|'.join(patterns)})(?![A-Za-z0-9_])") if patterns else None
+def _edges(markers: list[Marker]) -> list[int]:
+    """Returns the offsets at which the outermost markers start and end, by turns."""
+    edges: list[int] = []
+    for marker in markers:
+        if edges and marker.opening.start < edges[-1]:
+            edges[-1] = max(edges[-1], marker.closing.end)
+        else:
+            edges += [marker.opening.start, marker.closing.end]
+    return edges
+
+
+def _unmarked_prose(passage: Passage, edges: list[int]) -> str:
+    """Returns the passage's text with its code, links and markers made opaque."""
+    parts = []
+    for piece in passage.pieces:
+        in_marker = bisect_right(edges, piece.offset) % 2 == 1
+        parts.append(OPAQUE * len(piece.text) if piece.quiet or in_marker else piece.text)
+    return "".join(parts)
+
+
+def _continues(previous: HardCoded, current: HardCoded, text: str) -> bool:
+    overlaps = current.start < previous.end
+    return overlaps or (text[previous.end : current.start] == "/" and current.kind == previous.kind)

@@ -1,12 +1,20 @@
-"""Verdict words and three-valued logic. A word is a verdict only if it is known whole."""
+"""The one vocabulary of verdict words, and the three-valued logic of PASS, FAIL and GAP.
 
-from collections.abc import Sequence
+A word is a verdict only if the whole of it is in the vocabulary, so `NOT PASSED` can never be read as a pass.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeAlias
 
 from evicard.base.findings import UsageError, excerpt
 from evicard.base.text import printable
 from evicard.definitions.settings import VerdictWords
 from evicard.values.model import FAIL, GAP, PASS, Kind, Value, Verdict
 from evicard.values.operands import error_citing, where_from, wrong_type
+
+Vocabulary: TypeAlias = Mapping[str, Kind]
+"""The meaning of each verdict word, keyed by its `folded` form."""
 
 BUILT_IN: dict[str, Kind] = {
     **dict.fromkeys(("true", "pass", "passed", "ok", "success"), "pass"),
@@ -17,11 +25,12 @@ PLAIN: dict[Kind, Verdict] = {"pass": PASS, "fail": FAIL, "gap": GAP}
 
 
 def folded(word: str) -> str:
+    """Returns the form in which verdict words are compared."""
     return printable(word).strip().lower()
 
 
 def vocabulary(custom: VerdictWords) -> dict[str, Kind]:
-    """Every verdict word of a project, folded. No word may have two meanings."""
+    """Returns the built-in words and the project's own. Refuses a word that is empty or has two meanings."""
     words = dict(BUILT_IN)
     listed: dict[Kind, tuple[str, ...]] = {"pass": custom.passing, "fail": custom.failing, "gap": custom.gap}
     for kind, added in listed.items():
@@ -36,8 +45,29 @@ def vocabulary(custom: VerdictWords) -> dict[str, Kind]:
     return words
 
 
+def prose_pattern(words: Iterable[str]) -> str:
+    """Returns a regular expression, without groups, for these folded words where running text uses them as verdicts.
+
+    Most are ordinary words too ("pass the option", "an error"), so they count only in capitals. A word with an
+    underscore is never ordinary, and counts in any letter case.
+    """
+    alternatives = []
+    # The longest comes first, so that NO-GO is not found as NO.
+    for word in sorted(words, key=len, reverse=True):
+        if "_" in word:
+            alternatives.append(f"(?i:{re.escape(word)})")
+        elif word in BUILT_IN and word.startswith(tuple(PLAIN)):
+            # PASS_PENDING reads as a verdict although it is none. ERROR_CODE and TIMEOUT_MS read as names.
+            alternatives.append(rf"{word.upper()}(?:_[A-Z0-9]+)*")
+        elif len(word) > 1 and word.upper() != word:
+            # A single letter, or a word in a script without capitals, cannot be told from ordinary text.
+            alternatives.append(re.escape(word.upper()))
+    # Not \b, because a Korean particle follows its word without a space.
+    return rf"(?<![A-Za-z0-9_])(?:{'|'.join(alternatives)})(?![A-Za-z0-9_])"
+
+
 class Verdicts:
-    """Reads values as verdicts for one card, and notes the custom words that it met."""
+    """Reads values as verdicts for one card, and records the custom words that it met, for the evidence file."""
 
     __slots__ = ("_words", "used")
 
@@ -46,14 +76,17 @@ class Verdicts:
         self.used: dict[str, Kind] = {}
 
     def kind_of(self, word: str) -> Kind | None:
+        # Folding is slow, and few words need more than lower case.
         return self._words.get(word.lower()) or self._words.get(folded(word))
 
     def read(self, value: Value) -> Verdict:
         data = value.data
         if type(data) is Verdict:
             return data
-        if data is None or type(data) is bool:
-            return GAP if data is None else PASS if data else FAIL
+        if data is None:
+            return GAP
+        if type(data) is bool:
+            return PASS if data else FAIL
         if type(data) is not str:
             raise wrong_type(value, "a verdict", "compare it, as in `x == 0` or `x >= limit`")
         if not (kind := self.kind_of(data)):
@@ -65,8 +98,11 @@ class Verdicts:
         return Verdict(kind, data.strip())
 
 
-def joined(verdicts: Sequence[Verdict], order: Sequence[Kind]) -> Verdict:
-    """The first kind in `order` that occurs, in its custom words, so that a narrow PASS is never widened."""
+def _combine(verdicts: Sequence[Verdict], order: Sequence[Kind]) -> Verdict:
+    """Returns the first kind in `order` that any of the verdicts has, or GAP if there are none.
+
+    Custom words are kept, so that a qualified pass such as PASS_WITH_WAIVER is never shown as a plain PASS.
+    """
     for kind in order:
         if words := [verdict.word for verdict in verdicts if verdict.kind == kind]:
             custom = {folded(word): word for word in words if folded(word) not in BUILT_IN}
@@ -75,12 +111,13 @@ def joined(verdicts: Sequence[Verdict], order: Sequence[Kind]) -> Verdict:
 
 
 def all_of(verdicts: Sequence[Verdict]) -> Verdict:
-    return joined(verdicts, ("fail", "gap", "pass"))
+    return _combine(verdicts, ("fail", "gap", "pass"))
 
 
 def any_of(verdicts: Sequence[Verdict]) -> Verdict:
-    return joined(verdicts, ("pass", "gap", "fail"))
+    return _combine(verdicts, ("pass", "gap", "fail"))
 
 
 def truth(verdict: Verdict) -> bool | None:
+    """Returns True for PASS, False for FAIL and None for GAP."""
     return None if verdict.kind == "gap" else verdict.kind == "pass"
