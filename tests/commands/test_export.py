@@ -7,7 +7,7 @@ from PIL import Image
 from support import Project
 
 import evicard
-from evicard.site import raster
+from evicard.site.export import raster
 
 PAGE = {".evicard-export.json", "index.html"}
 

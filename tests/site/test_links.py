@@ -10,10 +10,10 @@ from pages import png, small
 from evicard.base.files import Root
 from evicard.definitions.settings import Privacy
 from evicard.privacy import Scanner
+from evicard.site.export.post_links import relinked
 from evicard.site.links import Links
 from evicard.site.page import Cards
 from evicard.site.page.posts import Post
-from evicard.site.relinking import relinked
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg"><text>{}</text></svg>'
 

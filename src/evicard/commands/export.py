@@ -22,11 +22,11 @@ from evicard.pipeline.workers import worker_count, workers
 from evicard.posts import strip
 from evicard.receipts.globs import Tree
 from evicard.receipts.pins import LOCK_FILE
-from evicard.site import raster
-from evicard.site.folder import Folder, opened
+from evicard.site.export import raster
+from evicard.site.export.folder import Folder, opened
+from evicard.site.export.post_links import relinked
 from evicard.site.links import Links
 from evicard.site.page import INDEX, Cards, PageCard, Site
-from evicard.site.relinking import relinked
 
 _SOURCES = ("cards", "receipts", "templates", ".git")
 _CARDS_A_PNG = 25

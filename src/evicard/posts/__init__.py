@@ -1,6 +1,6 @@
 """Markdown posts: markers are filled from the cards, no other byte changes, and typed numbers are pointed out."""
 
-from evicard.posts.filling import Filled, fill
-from evicard.posts.stripping import strip
+from evicard.posts.filler import Filled, fill
+from evicard.posts.marker_removal import strip
 
 __all__ = ["Filled", "fill", "strip"]

@@ -8,7 +8,7 @@ from html import unescape
 from msgspec import Struct
 
 from evicard.base.findings import Finding, did_you_mean, excerpt
-from evicard.posts.passages import Document, Tag
+from evicard.posts.document import Document, Tag
 
 VALUE, CARD, CODE, INDEX, LITERAL = "data-ev", "data-ev-card", "data-ev-code", "data-ev-index", "data-ev-literal"
 _ELEMENTS = {VALUE: ("span",), CARD: ("div",), CODE: ("div",), INDEX: ("div",), LITERAL: ("span", "div")}

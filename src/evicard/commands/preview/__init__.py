@@ -26,8 +26,8 @@ from evicard.pipeline.posts import named_files, read_named
 from evicard.privacy import Scanner
 from evicard.site.links import Links, picture_type
 from evicard.site.page import INDEX, Cards, PageCard, Site, findings_html
-from evicard.site.server import NOT_FOUND, Reply, Request, Server, listening
-from evicard.site.watching import WatchedRoot
+from evicard.site.preview.server import NOT_FOUND, Reply, Request, Server, listening
+from evicard.site.preview.watched_root import WatchedRoot
 
 DEFAULT_PORT = 8437
 STATE = "state.json"

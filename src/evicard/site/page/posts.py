@@ -15,11 +15,11 @@ from evicard.base.findings import EvicardError
 from evicard.definitions.settings import Settings
 from evicard.posts import fill
 from evicard.posts.markers import CARD, CODE, INDEX, VALUE
-from evicard.posts.reading import MARKDOWN
+from evicard.posts.scanner import MARKDOWN
+from evicard.site.export.post_links import body_start
 from evicard.site.links import Links
 from evicard.site.page.cards import Cards, Citable, Trace
-from evicard.site.page.parts import parts
-from evicard.site.relinking import body_start
+from evicard.site.page.templates import parts
 
 INDEX_ROWS = 24
 """Of a batch's index. The rest are in the batch's own section, which is paged."""

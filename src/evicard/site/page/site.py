@@ -14,8 +14,8 @@ from markupsafe import Markup
 from evicard.base.findings import REBUILD, EvicardError, Finding
 from evicard.site.links import Links
 from evicard.site.page.cards import Cards
-from evicard.site.page.parts import Shell, parts
 from evicard.site.page.posts import Post
+from evicard.site.page.templates import Shell, parts
 
 INDEX = "index.html"
 _POSTS_A_PAGE, _CARDS_A_PAGE = 4, 12

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyromark
 
-from evicard.posts.passages import CELL, Document, Passage, Role, Tag
+from evicard.posts.document import CELL, Document, Passage, Role, Tag
 
 _OPTIONS = pyromark.Options
 MARKDOWN = pyromark.Markdown(options=_OPTIONS.ENABLE_TABLES | _OPTIONS.ENABLE_FOOTNOTES | _OPTIONS.ENABLE_STRIKETHROUGH)

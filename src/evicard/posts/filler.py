@@ -10,13 +10,13 @@ from evicard.base.outputs import EVIDENCE_SUFFIX
 from evicard.definitions.settings import Settings
 from evicard.evidence.statement import Claim
 from evicard.evidence.summary import Summary
-from evicard.posts import figures, staleness
+from evicard.posts import figures, stale_messages
 from evicard.posts.catalog import Catalog
+from evicard.posts.document import Document
 from evicard.posts.inline import undress
 from evicard.posts.markers import CARD, CODE, INDEX, LITERAL, VALUE, Marker, find_markers
-from evicard.posts.passages import Document
-from evicard.posts.quoting import Quoter
-from evicard.posts.reading import read
+from evicard.posts.quoter import Quoter
+from evicard.posts.scanner import read
 from evicard.values.verdicts import vocabulary
 
 
@@ -114,24 +114,24 @@ class _Filler:
     def _value(self, marker: Marker, old: str) -> _Due:
         claim = self.catalog.value(marker.name)
         new = undress(old).holding(claim.text)
-        return _Due(new, lambda: staleness.of_value(marker, claim, self.quoter), _sources(claim))
+        return _Due(new, lambda: stale_messages.of_value(marker, claim, self.quoter), _sources(claim))
 
     def _figure(self, marker: Marker, old: str) -> _Due:
         card = self.catalog.drawn(marker.name)
         self.filled.figures.append((card.name, self._line(marker)))
         new = self._laid_out(marker, figures.figure(card, self.links))
         evidence = Related(f"cards/{card.name}{EVIDENCE_SUFFIX}")
-        return _Due(new, lambda: staleness.of_figure(marker, card, old, new, self.quoter), [evidence])
+        return _Due(new, lambda: stale_messages.of_figure(marker, card, old, new, self.quoter), [evidence])
 
     def _code(self, marker: Marker, old: str) -> _Due:
         claim = self.catalog.value(marker.name)
         inline = marker.opening.indent is None
         new = self._laid_out(marker, figures.preformatted(claim.text) if inline else figures.fenced(claim.text, old))
-        return _Due(new, lambda: staleness.of_code(marker, claim, old, new, self.quoter), _sources(claim))
+        return _Due(new, lambda: stale_messages.of_code(marker, claim, old, new, self.quoter), _sources(claim))
 
     def _index(self, marker: Marker, old: str) -> _Due:
         new = self._laid_out(marker, figures.index(self.catalog.batch(marker.name), self.links))
-        return _Due(new, lambda: staleness.of_lines(marker, old, new, self.quoter))
+        return _Due(new, lambda: stale_messages.of_lines(marker, old, new, self.quoter))
 
     def _laid_out(self, marker: Marker, lines: list[str]) -> str:
         return figures.laid_out(lines, marker.opening.indent, self.document.newline(marker.opening.start))

@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from evicard.posts.filling import spliced
+from evicard.posts.document import Document
+from evicard.posts.filler import spliced
 from evicard.posts.inline import undress
 from evicard.posts.markers import VALUE, Marker, find_markers, without_marker
-from evicard.posts.passages import Document
-from evicard.posts.reading import MARKDOWN, read
+from evicard.posts.scanner import MARKDOWN, read
 
 Edit = tuple[int, int, bytes]
 

@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from evicard.base.findings import Finding
 from evicard.base.text import escape
-from evicard.posts.filling import spliced
-from evicard.posts.reading import HTML, MARKDOWN, PREAMBLE
+from evicard.posts.filler import spliced
+from evicard.posts.scanner import HTML, MARKDOWN, PREAMBLE
 from evicard.site.links import Links
 
 Edit = tuple[int, int, bytes]

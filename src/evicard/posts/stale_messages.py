@@ -6,7 +6,7 @@ from evicard.base.text import REMOVED
 from evicard.evidence.statement import Claim
 from evicard.evidence.summary import Summary
 from evicard.posts.markers import CARD, CODE, Marker
-from evicard.posts.quoting import Quoter
+from evicard.posts.quoter import Quoter
 
 
 def of_value(marker: Marker, claim: Claim, quoter: Quoter) -> str:

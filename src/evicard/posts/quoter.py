@@ -8,7 +8,7 @@ from evicard.base.findings import excerpt
 from evicard.base.text import printable
 from evicard.definitions.settings import Privacy
 from evicard.evidence.privacy import ClaimScanner
-from evicard.posts.passages import Passage
+from evicard.posts.document import Passage
 from evicard.privacy.scanner import spelt_out
 
 _REACH = 70
