@@ -32,7 +32,7 @@ _JOINER = r"(?:\s?(?:[-–~/&]|,? ?(?:and|or|to|through)|,|및|또는|[와과]|�
 _VERSION = rf"(?![3-9]\d\.[1-9](?!\d*\.\d))\d{{1,3}}(?:\.(?:\d+|x|\*))*(?:[ab]\d+|rc\d+)?(?:/\d+\.\d+)*{_END}\+?"
 _VERSIONS = rf"\s?(?:[<>=~^≥]=?\s?)?v?{_VERSION}(?:{_JOINER}{_VERSION})*"
 _LABEL_NUMBER = rf"\d\d?(?:[.-]\d+)*[a-z]?{_END}"
-_NEXT_LABEL_NUMBER = rf"{_JOINER}\d\d?(?:\.\d+)*{_END}(?! [a-z]+s\b)"
+_NEXT_NUMBER = rf"{_JOINER}\d\d?(?:\.\d+)*{_END}(?! [a-z]+s\b)"
 _SOFTWARE = (
     r"[CIJ]?Python|PyPy|Node(?:\.?js)?|Java|JDK|Go|Rust|Ruby|PHP|Perl|Swift|Kotlin|Scala|TypeScript"
     r"|\.NET|C\+\+|C#|GraalPy|WebKit"
@@ -104,8 +104,8 @@ _RELEASES = (
 )
 # In order: English labels, Korean labels, ordinals, citations and list numbers, and ids with a leading zero.
 _NUMBERING = (
-    rf"\b(?i:{_LABELS})(?:\.? ?{_LABEL_NUMBER}|s\.? {_LABEL_NUMBER}{_NEXT_LABEL_NUMBER})(?:{_NEXT_LABEL_NUMBER})*|\bPart \d/\d\b",
-    rf"(?:\b(?i:{_HIGH_LABELS})|이슈|포트|상태 ?코드) ?\d{{1,5}}(?:[.-]\d+)*[a-z]?{_END}(?:{_NEXT_LABEL_NUMBER})*",
+    rf"\b(?i:{_LABELS})(?:\.? ?{_LABEL_NUMBER}|s\.? {_LABEL_NUMBER}{_NEXT_NUMBER})(?:{_NEXT_NUMBER})*|\bPart \d/\d\b",
+    rf"(?:\b(?i:{_HIGH_LABELS})|이슈|포트|상태 ?코드) ?\d{{1,5}}(?:[.-]\d+)*[a-z]?{_END}(?:{_NEXT_NUMBER})*",
     rf"(?<![가-힣])(?:그림|표|도표|사진|수식|식|부록|섹션|단계|예제|예시|예|방법|각주|시리즈|제) ?{_LABEL_NUMBER}",
     r"(?<![\d.])\d+(?:[.-]\d+)*(?:st\b|nd\b|rd\b|th\b| ?번째|단계| ?절(?![감약반])|차(?![례이])|부(?![가-힣])"
     r"|인칭|순위|주차|세대|[장편](?=에서)|장(?=의| ?참[고조]))",
