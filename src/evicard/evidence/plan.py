@@ -14,7 +14,7 @@ from evicard.definitions.lines import KeyPath, line_of
 from evicard.evidence.blocks import block_type
 from evicard.evidence.blocks.base import BlockType
 from evicard.evidence.card import Block, CardText, Item
-from evicard.evidence.hard_coded import typed_in
+from evicard.evidence.hard_coded import hard_coded_in
 from evicard.reports.functions import FUNCTIONS
 from evicard.values.model import Kind
 from evicard.values.text import Text
@@ -163,7 +163,7 @@ class Plan:
 
     def _find_hard_coded(self, key: str, keys: KeyPath, text: Text) -> None:
         strict = key in _RESULTS or (key == "at" and text.source not in self.literals)
-        found = sorted(set(typed_in(text, strict, self.literals, self.words)))
+        found = sorted(set(hard_coded_in(text, strict, self.literals, self.words)))
         if key == "verdict" and not text.holes:
             found = [text.source]
         if not found:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from evicard.base.findings import Finding, Related, excerpt
-from evicard.base.text import NUMERAL, claims_in
+from evicard.base.text import NUMERAL
+from evicard.evidence.hard_coded import free_claims
 from evicard.evidence.point_in_time import footer_time
 from evicard.evidence.statement import Claim, Predicate
 from evicard.linter.card import Declared, StoredCard
