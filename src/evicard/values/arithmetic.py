@@ -16,59 +16,71 @@ from evicard.values.model import Number
 NUMBERS = frozenset({int, Decimal, WrittenNumber, Fraction})
 """Types are compared exactly, because `true` is not 1."""
 
-_MOST_DIGITS = 4 * limits.DIGITS
-_MOST = 10**_MOST_DIGITS
+_MAX_DIGITS = 4 * limits.DIGITS
+_TOO_LARGE = 10**_MAX_DIGITS
 
 
 def _too_long() -> EvidenceError:
-    return EvidenceError("limit", f"a result is past the limit of {_MOST_DIGITS} digits")
+    return EvidenceError("limit", f"a result is past the limit of {_MAX_DIGITS} digits")
 
 
 def terminates(number: Fraction) -> bool:
     """Whether a decimal can hold it: its denominator is twos and fives."""
+    # `n & -n` is the largest power of two that divides n.
     odd = number.denominator // (number.denominator & -number.denominator)
     return bool(odd == 5 ** round(log(odd, 5)))
 
 
-def _settled(number: Number) -> Number:
-    """`number` in the simplest type that holds it."""
+def _simplified(number: Number) -> Number:
+    """`number` in the simplest type that holds it exactly. A Decimal keeps its places. Raises if it is too long."""
     if isinstance(number, Decimal):
-        if len(str(number)) > _MOST_DIGITS or abs(number.adjusted()) > _MOST_DIGITS:
+        if len(str(number)) > _MAX_DIGITS or abs(number.adjusted()) > _MAX_DIGITS:
             raise _too_long()
         return number
-    top, bottom = number.numerator, number.denominator
-    if abs(top) >= _MOST or bottom >= _MOST:
+    numerator, denominator = number.numerator, number.denominator
+    if abs(numerator) >= _TOO_LARGE or denominator >= _TOO_LARGE:
         raise _too_long()
-    if bottom == 1:
-        return top
+    if denominator == 1:
+        return numerator
     if not terminates(Fraction(number)):
         return number
-    places = bottom.bit_length()
-    return Decimal(top * 10**places // bottom).scaleb(-places, EXACT).normalize(EXACT)
+    places = denominator.bit_length()  # At least as many as it has factors of two or of five.
+    return Decimal(numerator * 10**places // denominator).scaleb(-places, EXACT).normalize(EXACT)
 
 
 def _keeping_places(plain: Callable[[Any, Any], Any], decimal: Callable[[Any, Any], Decimal]) -> "Operation":
+    """An operation that keeps decimal places, so that `0.80 + 0.10` is `0.90`."""
+
     def apply(left: Number, right: Number) -> Number:
         if type(left) is int and type(right) is int:
-            return _settled(plain(left, right))
+            return _simplified(plain(left, right))
         if type(left) is Fraction or type(right) is Fraction:
-            return _settled(plain(Fraction(left), Fraction(right)))
-        return _settled(decimal(left, right))
+            return _simplified(plain(Fraction(left), Fraction(right)))
+        return _simplified(decimal(left, right))
 
     return apply
 
 
 def _dividing(plain: Callable[[Fraction, Fraction], Number]) -> "Operation":
-    return lambda left, right: _settled(plain(Fraction(left), Fraction(right))) if right else None
+    """An operation on fractions that gives None for a divisor of zero."""
+
+    def apply(left: Number, right: Number) -> Number | None:
+        return _simplified(plain(Fraction(left), Fraction(right))) if right else None
+
+    return apply
 
 
 def _power(base: Number, exponent: Number) -> Number | None:
     if exponent != int(exponent):
         raise UsageError("expression", "`**` takes a whole exponent, because other powers are not exact")
     fraction = Fraction(base)
-    if abs(int(exponent)) * max(abs(fraction.numerator), fraction.denominator).bit_length() > 8 * _MOST_DIGITS:
+    # The size is estimated first, because computing a huge power would itself take too long.
+    bits = max(abs(fraction.numerator), fraction.denominator).bit_length()
+    if abs(int(exponent)) * bits > 8 * _MAX_DIGITS:
         raise _too_long()
-    return _settled(fraction ** int(exponent)) if base or exponent >= 0 else None
+    if not base and exponent < 0:
+        return None
+    return _simplified(fraction ** int(exponent))
 
 
 Operation = Callable[[Number, Number], Any]
@@ -81,19 +93,20 @@ divide = _dividing(operator.truediv)
 
 
 def total(numbers: Sequence[Number]) -> Number:
-    """Exact, unless the common denominator of its quotients is past the limit, as a few hundred rates' can be.
+    """The sum. It is exact unless the common denominator grows past the limit, as it can for a few hundred rates.
 
-    Each is then taken to 1,900 places. The grid is one of thirds, so that the sum must still be rounded to be shown.
+    Each term is then cut to about 1,900 places. They are cut to multiples of a power of 1/3, not of 1/10, so that
+    the sum stays a fraction and cannot be shown without rounding.
     """
     try:
         return reduce(add, numbers, 0)
     except EvidenceError:
         if Fraction not in map(type, numbers):
             raise
-    grid = 3**_MOST_DIGITS
-    return _settled(
-        Fraction(sum(top * grid // bottom for top, bottom in (n.as_integer_ratio() for n in numbers)), grid)
-    )
+    grid = 3**_MAX_DIGITS
+    ratios = (number.as_integer_ratio() for number in numbers)
+    steps = sum(numerator * grid // denominator for numerator, denominator in ratios)
+    return _simplified(Fraction(steps, grid))
 
 
 OPERATIONS: dict[str, Operation] = {

@@ -28,11 +28,15 @@ _TESTS: dict[str, tuple[Test, Test]] = {
 """By Jinja's names: each test, and the same with its sides swapped."""
 
 _NUMERIC = re.compile(r"\s*[-+]?\d+(\.\d+)?\s*")
-_OWN_MEANING = {"error", "skipped", "timeout", "not_run"}
+_SPECIFIC_WORDS = {"error", "skipped", "timeout", "not_run"}
+"""Built-in verdict words that say more than their kind: `timeout` is a GAP, but not every GAP is a timeout."""
 
 
 def relation(name: str, left_is_figure: bool = True, right_is_figure: bool = True) -> Relation:
-    """A comparison by its name in Jinja. A figure, if it is shown rounded, is kept on its side of the other."""
+    """The comparison that Jinja calls `name`: one of `_TESTS`, `in` or `notin`.
+
+    A side that is a figure is recorded with the other side as its limit, so that rounding cannot carry it across.
+    """
     test, swapped = _TESTS.get(name, (None, None))
     negated = name in ("ne", "notin")
 
@@ -51,7 +55,7 @@ def relation(name: str, left_is_figure: bool = True, right_is_figure: bool = Tru
 
 
 def identity(value: Value, scope: Scope) -> Hashable:
-    """Equal for equal values: `1.0` is `1`, `true` is not, and decomposed Hangul is composed."""
+    """A key that is equal for equal values. `1.0` equals `1`, `true` does not, and Unicode forms do not matter."""
     data = exact(value.data)
     scope.spend(1)
     if type(data) is list:
@@ -59,7 +63,7 @@ def identity(value: Value, scope: Scope) -> Hashable:
     if type(data) is dict:
         return frozenset((key, identity(value.part(key), scope)) for key in data)
     if type(data) is str:
-        return _composed(data)
+        return _nfc(data)
     if type(data) is Verdict:
         return PLAIN[data.kind].word if folded(data.word) in BUILT_IN else data.word
     return ("bool", data) if type(data) is bool else data
@@ -75,51 +79,70 @@ def _equal(left: Value, right: Value, scope: Scope) -> bool | None:
         return bool(a == b)
     if type(a) is str and type(b) is str:
         return a == b or _same_text(left, right, scope)
-    if type(a) is not type(b) and not _may_differ(a, b, scope) and not _may_differ(b, a, scope):
+    is_mixed_column = _is_word_among_figures(a, b, scope) or _is_word_among_figures(b, a, scope)
+    if type(a) is not type(b) and not is_mixed_column:
         raise _mismatch(left, right, "compare like with like; verdict(x) reads a word, match(x, ...) a number in text")
     return identity(left, scope) == identity(right, scope)
 
 
-def _may_differ(text: Any, other: Any, scope: Scope) -> bool:
-    """A column may mix numbers or booleans with words, but `"0"` beside `0` is a slip."""
+def _is_word_among_figures(text: Any, other: Any, scope: Scope) -> bool:
+    """Whether `text` is a word that simply differs from the number or boolean `other`.
+
+    A column may mix those with words such as `n/a`. But `"0"` beside `0`, or `"true"` beside `true`, is a mistake.
+    """
     if type(text) is not str or type(other) in (list, dict):
         return False
-    return not (scope.verdicts.kind_of(text) if type(other) is bool else _NUMERIC.fullmatch(text))
+    if type(other) is bool:
+        return not scope.verdicts.kind_of(text)
+    return not _NUMERIC.fullmatch(text)
 
 
 def _same_verdict(left: Value, right: Value, scope: Scope) -> bool | None:
+    """Equality where one side is a verdict. A GAP is unknown, unless a typed word on the other side asks for it."""
     if not left.sources:
-        left, right = right, left
+        left, right = right, left  # From here on, a typed side is on the right.
     found, asked = scope.verdicts.read(left), scope.verdicts.read(right)
+    is_typed = not right.sources
     if found.kind != asked.kind:
-        asks_for_gap = asked.kind == "gap" and not right.sources
-        return False if asks_for_gap or "gap" not in (found.kind, asked.kind) else None
-    if right.sources:
+        asks_for_gap = is_typed and asked.kind == "gap"
+        if "gap" in (found.kind, asked.kind) and not asks_for_gap:
+            return None
+        return False
+    if not is_typed:
         return None if found.kind == "gap" else True
     # 'FAIL' asks for any failure. 'timeout' or a custom word asks for that word, where the receipt gave one.
     word = folded(asked.word)
-    narrow = word not in BUILT_IN or (word in _OWN_MEANING and found is not PLAIN[found.kind])
-    return not narrow or word == folded(found.word)
+    receipt_gave_word = found is not PLAIN[found.kind]
+    asks_for_word = word not in BUILT_IN or (word in _SPECIFIC_WORDS and receipt_gave_word)
+    return not asks_for_word or word == folded(found.word)
 
 
 def _same_text(left: Value, right: Value, scope: Scope) -> bool:
+    """Whether two texts that differ character by character mean the same.
+
+    Raises for two spellings of one verdict, because `it.status == 'FAIL'` must not count 0 where a file says `fail`.
+    """
     a, b = left.data, right.data
     if not (a.isascii() and b.isascii()) and identity(left, scope) == identity(right, scope):
         return True
-    if a[4:5] == "-" and (moment := instant(a)):
+    if a[4:5] == "-" and (moment := instant(a)):  # The hyphen after the year is a quick first test.
         return moment == instant(b)
     kind = scope.verdicts.kind_of(a) if len(a) < 200 else None  # A log is no verdict, and slow to fold.
     if not kind or kind != scope.verdicts.kind_of(b):
         return False
-    found, typed = (left, right) if left.sources else (right, left)
+
+    found, asked = (left, right) if left.sources else (right, left)
     words = {folded(a), folded(b)}
-    custom = not (words if typed.sources else {folded(typed.data)}) & BUILT_IN.keys()
-    if len(words) == 2 and (custom or (words & _OWN_MEANING and a.isupper() == b.isupper())):
-        return False
-    message = f"{where_from(found)} is {excerpt(found.data)}, which is {excerpt(typed.data)} in another spelling"
-    raise error_citing(
-        "verdict-spelling", message, found.sources, f"compare verdict(x) == '{kind.upper()}', not the text"
-    )
+    if len(words) == 2:
+        # A custom word, or `error` beside `failed` in the same letter case, is meant as a word of its own.
+        asked_words = words if asked.sources else {folded(asked.data)}
+        is_custom = asked_words.isdisjoint(BUILT_IN)
+        is_specific = bool(words & _SPECIFIC_WORDS) and a.isupper() == b.isupper()
+        if is_custom or is_specific:
+            return False
+    message = f"{where_from(found)} is {excerpt(found.data)}, which is {excerpt(asked.data)} in another spelling"
+    fix = f"compare verdict(x) == '{kind.upper()}', not the text"
+    raise error_citing("verdict-spelling", message, found.sources, fix)
 
 
 def _mismatch(left: Value, right: Value, fix: str) -> EvicardError:
@@ -137,44 +160,56 @@ def _ordered(test: Test, left: Value, right: Value) -> bool | None:
     return test(number_of(left), number_of(right))
 
 
-def _contains(whole: Value, part: Value, scope: Scope) -> bool | None:
-    if whole.data is None or part.data is None:
+def _contains(container: Value, part: Value, scope: Scope) -> bool | None:
+    if container.data is None or part.data is None:
         return None
-    if type(whole.data) in (str, dict):
+    if type(container.data) in (str, dict):
         if type(part.data) is not str:
             raise wrong_type(part, "text")
-        if type(whole.data) is dict:
-            return key_in(whole.data, part.data) is not None
-        return part.data in whole.data or _composed(part.data) in _composed(whole.data)
-    if (members := _members(whole, scope)) and type(key := _plain_key(part.data, scope)) is type(next(iter(members))):
-        return key in members
-    elements = list_of(whole) or []
+        if type(container.data) is dict:
+            return key_in(container.data, part.data) is not None
+        return part.data in container.data or _nfc(part.data) in _nfc(container.data)
+    if members := _as_set(container, scope):
+        key = _set_key(part.data, scope)
+        if type(key) is type(next(iter(members))):
+            return key in members
+    elements = list_of(container) or []
     scope.spend(len(elements))
     if any(type(element.data) is str and element.data == part.data for element in elements):
         return True
     answers = {_equal(element, part, scope) for element in elements}
-    return True if True in answers else None if None in answers else False
+    if True in answers:
+        return True
+    return None if None in answers else False
 
 
-def _composed(text: str) -> str:
+def _nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _plain_key(data: Any, scope: Scope) -> int | str | None:
-    """A whole number, or text that equals no other spelling of itself."""
+def _set_key(data: Any, scope: Scope) -> int | str | None:
+    """What to look `data` up by in a set. None where that could miss an equal element, as for verdicts and times."""
     if type(data) is not str:
         return data if type(data) is int else None
-    return None if scope.verdicts.kind_of(data) or instant(data) else _composed(data)
+    return None if scope.verdicts.kind_of(data) or instant(data) else _nfc(data)
 
 
-def _members(whole: Value, scope: Scope) -> set[object] | None:
-    """A list of ids as a set, so that looking each element of another list up in it is not quadratic."""
-    if scope.invariant is None or type(whole.data) is not list:
+def _as_set(container: Value, scope: Scope) -> set[object] | None:
+    """A list of only integers or only texts as a set, or None for any other.
+
+    It is made once for a pass over another list, so that `count(xs, it.id in ids)` does not take quadratic time.
+    """
+    if scope.invariant is None or type(container.data) is not list:
         return None
-    if (key := id(whole.data)) not in scope.invariant:
-        scope.spend(len(whole.data))
-        data = [element.data for element in whole.elements()]
-        kinds = set(map(type, data))
-        members = set(data) if kinds == {int} else set(map(_composed, data)) if kinds == {str} else None
-        scope.invariant[key] = members, whole  # Holding the list keeps its id from being used again.
+    key = id(container.data)
+    if key not in scope.invariant:
+        scope.spend(len(container.data))
+        data = [element.data for element in container.elements()]
+        types = set(map(type, data))
+        members: set[object] | None = None
+        if types == {int}:
+            members = set(data)
+        elif types == {str}:
+            members = set(map(_nfc, data))
+        scope.invariant[key] = members, container  # Holding the list keeps its id from being used again.
     return scope.invariant[key][0]  # type: ignore[no-any-return]

@@ -34,18 +34,24 @@ class Context(NamedTuple):
         return "it" in free_names(node, self.functions)
 
 
+_UNSUPPORTED = {"Test": "`is`", "Dict": "a typed object", "Slice": "a slice here"}
+_COSTLY = (nodes.Call, nodes.Filter, nodes.Getitem, nodes.List)
+
+
 def compile_node(node: nodes.Node, context: Context) -> Compiled:
     for kind, compiler in _COMPILERS.items():
         if isinstance(node, kind):
             compiled = compiler(node, context)
-            costly = "it" in context.names and isinstance(node, nodes.Call | nodes.Filter | nodes.Getitem | nodes.List)
-            return _once(compiled) if costly and not context.uses_it(node) else compiled
+            runs_for_each_element = "it" in context.names
+            if runs_for_each_element and isinstance(node, _COSTLY) and not context.uses_it(node):
+                return _once_per_pass(compiled)
+            return compiled
     fix = "known(x) tells a GAP, and maybe(a.b) allows an absent key" if isinstance(node, nodes.Test) else None
-    what = {"Test": "`is`", "Dict": "a typed object", "Slice": "a slice here"}.get(type(node).__name__, "this syntax")
+    what = _UNSUPPORTED.get(type(node).__name__, "this syntax")
     raise UsageError("expression", f"{what} is not part of the expression language", fix=fix)
 
 
-def _once(compiled: Compiled) -> Compiled:
+def _once_per_pass(compiled: Compiled) -> Compiled:
     """The mean in `count(xs, it > mean(xs))` is computed once, not for each element."""
 
     def run(scope: Scope) -> Value:
@@ -65,58 +71,67 @@ def _constant(node: nodes.Const, context: Context) -> Compiled:
 
 def _name(node: nodes.Name, context: Context) -> Compiled:
     name = node.name
-    if name not in context.names:
-        fix = (
-            "`it` exists only in a list function's second argument"
-            if name == "it"
-            else did_you_mean(name, sorted(context.names))
-        )
-        fix = "test for a GAP with known(x)" if name == "null" else fix
-        raise UsageError("expression", f"'{name}' is not the name of a receipt or a value", fix=fix)
-    return operator.itemgetter(name)
+    if name in context.names:
+        return operator.itemgetter(name)
+    fix: str | None
+    if name == "it":
+        fix = "`it` exists only in a list function's second argument"
+    elif name == "null":
+        fix = "test for a GAP with known(x)"
+    else:
+        fix = did_you_mean(name, sorted(context.names))
+    raise UsageError("expression", f"'{name}' is not the name of a receipt or a value", fix=fix)
 
 
 def _attribute(node: nodes.Getattr, context: Context) -> Compiled:
-    whole, key, suffix = compile_node(node.node, context), node.attr, step(node.attr)
+    container = compile_node(node.node, context)
+    key, suffix = node.attr, step(node.attr)
 
     def run(scope: Scope) -> Value:
-        value = whole(scope)
-        if type(value.data) is dict and key in value.data:
+        value = container(scope)
+        if type(value.data) is dict and key in value.data:  # The usual case, without the cost of `member`.
             return value.part(key, suffix)
         return member(value, key)
 
     return run
 
 
-def _index(value: Value, allowed: tuple[type, ...]) -> Any:
+def _checked_index(value: Value, allowed: tuple[type, ...]) -> Any:
     if type(value.data) not in allowed:
         raise wrong_type(value, "a key or a whole number")
     return value.data
 
 
 def _item(node: nodes.Getitem, context: Context) -> Compiled:
-    whole = compile_node(node.node, context)
+    container = compile_node(node.node, context)
     if isinstance(node.arg, nodes.Slice):
-        return _slice(whole, node.arg, context)
+        return _slice(container, node.arg, context)
     index = compile_node(node.arg, context)
 
     def run(scope: Scope) -> Value:
         key = index(scope)
-        part = Value(None) if key.data is None else member(whole(scope), _index(key, (str, int)))
-        return Value(part.data, sources_of((part, key)), part.located, part.receipt) if key.sources else part
+        part = Value(None) if key.data is None else member(container(scope), _checked_index(key, (str, int)))
+        if not key.sources:
+            return part
+        # A key that was read from a receipt is part of the evidence too.
+        return Value(part.data, sources_of((part, key)), part.located, part.receipt)
 
     return run
 
 
-def _slice(whole: Compiled, node: nodes.Slice, context: Context) -> Compiled:
-    ends = [compile_node(end or nodes.Const(None), context) for end in (node.start, node.stop, node.step)]
+def _slice(container: Compiled, node: nodes.Slice, context: Context) -> Compiled:
+    parts = [compile_node(part or nodes.Const(None), context) for part in (node.start, node.stop, node.step)]
 
     def run(scope: Scope) -> Value:
-        value, given = whole(scope), [end(scope) for end in ends]
-        if given[2].data == 0:
-            raise wrong_type(given[2], "a step")
-        cut, sources = slice(*(_index(end, (int, type(None))) for end in given)), sources_of((value, *given))
-        if value.data is None or any(end.data is None and end.sources for end in given):
+        value = container(scope)
+        start, stop, stride = bounds = [part(scope) for part in parts]
+        if stride.data == 0:
+            raise wrong_type(stride, "a step")
+        cut = slice(*(_checked_index(bound, (int, type(None))) for bound in bounds))
+        sources = sources_of((value, start, stop, stride))
+        # A bound that was left out is None too, but has no sources.
+        bound_is_gap = any(bound.data is None and bound.sources for bound in bounds)
+        if value.data is None or bound_is_gap:
             return Value(None, sources)
         elements = value.data if type(value.data) is str else list_of(value) or []
         scope.spend(len(elements))
@@ -136,19 +151,19 @@ def _list(node: nodes.List | nodes.Tuple, context: Context) -> Compiled:
 
 
 def _arithmetic(node: nodes.BinExpr, context: Context) -> Compiled:
-    left, right, operation = (
-        compile_node(node.left, context),
-        compile_node(node.right, context),
-        OPERATIONS[node.operator],
-    )
-    scales = {"*": 2, "/": 1}.get(node.operator, 0)
+    left, right = compile_node(node.left, context), compile_node(node.right, context)
+    operation = OPERATIONS[node.operator]
+    # A product is a multiple of both operands, and a quotient of its left one. Their limits then hold for it too.
+    scales_left, scales_right = node.operator in ("*", "/"), node.operator == "*"
 
     def run(scope: Scope) -> Value:
         a, b = left(scope), right(scope)
         x, y = number_of(a), number_of(b)
         result = None if x is None or y is None else operation(x, y)
-        if scales and result:
-            scope.guards.scaled += [(result, number) for number, side in ((x, a), (y, b))[:scales] if side.sources]
+        if result and scales_left and a.sources:
+            scope.guards.scaled.append((result, x))
+        if result and scales_right and b.sources:
+            scope.guards.scaled.append((result, y))
         return Value(result, merged(a.sources, b.sources))
 
     return run
@@ -160,12 +175,15 @@ def _sign(node: nodes.Neg | nodes.Pos, context: Context) -> Compiled:
     def run(scope: Scope) -> Value:
         value = operand(scope)
         number = number_of(value)
-        return Value(subtract(0, number) if negate and number is not None else number, value.sources)
+        if negate and number is not None:
+            number = subtract(0, number)
+        return Value(number, value.sources)
 
     return run
 
 
-def _plain(value: Value) -> bool:
+def _is_boolean_or_null(value: Value) -> bool:
+    """Logic on these gives a boolean or null again. Logic on a verdict, or on a verdict word, gives a verdict."""
     return value.data is None or type(value.data) is bool
 
 
@@ -175,11 +193,14 @@ def _logic(node: nodes.And | nodes.Or, context: Context) -> Compiled:
 
     def run(scope: Scope) -> Value:
         a = left(scope)
-        if a.data is decisive:
+        if a.data is decisive:  # The right side is not evaluated, so it may read a key that is absent.
             return Value(decisive, a.sources)
         b = right(scope)
         result = combine([scope.verdicts.read(a), scope.verdicts.read(b)])
-        return Value(truth(result) if _plain(a) and _plain(b) else result, merged(a.sources, b.sources))
+        sources = merged(a.sources, b.sources)
+        if _is_boolean_or_null(a) and _is_boolean_or_null(b):
+            return Value(truth(result), sources)
+        return Value(result, sources)
 
     return run
 
@@ -191,12 +212,12 @@ def _not(node: nodes.Not, context: Context) -> Compiled:
     def run(scope: Scope) -> Value:
         value = operand(scope)
         result = opposite[scope.holds(value)]
-        return Value(truth(result) if _plain(value) else result, value.sources)
+        return Value(truth(result) if _is_boolean_or_null(value) else result, value.sources)
 
     return run
 
 
-def _choice(node: nodes.CondExpr, context: Context) -> Compiled:
+def _conditional(node: nodes.CondExpr, context: Context) -> Compiled:
     if node.expr2 is None:
         raise UsageError("expression", "an `if` has no `else`", fix="write `x if c else y`")
     test, yes, no = (compile_node(part, context) for part in (node.test, node.expr1, node.expr2))
@@ -216,9 +237,10 @@ def _comparison(node: nodes.Compare, context: Context) -> Compiled:
     if any(isinstance(side, nodes.Const) and side.value is None for side in sides):
         raise UsageError("expression", "a comparison with none is always GAP", fix="test for a GAP with known(x)")
     first, *rest = (compile_node(side, context) for side in sides)
-    # What every element of a list is compared with has no one limit of its own.
-    figures = pairwise("it" not in context.names or context.uses_it(side) for side in sides)
-    steps = [(relation(op.op, *pair), side) for op, pair, side in zip(node.ops, figures, rest, strict=True)]
+    # In `count(xs, it > mean(xs))` the mean meets every element. Those are not limits that its rounding must keep to.
+    is_figure = ["it" not in context.names or context.uses_it(side) for side in sides]
+    relations = [relation(op.op, *pair) for op, pair in zip(node.ops, pairwise(is_figure), strict=True)]
+    steps = list(zip(relations, rest, strict=True))
 
     def run(scope: Scope) -> Value:
         left = first(scope)
@@ -227,7 +249,9 @@ def _comparison(node: nodes.Compare, context: Context) -> Compiled:
         for test, side in steps:
             right = side(scope)
             answer = test(left, right, scope)
-            holds = holds if answer is True or holds is False else answer
+            # In a chain such as `a < b < c`, false outweighs unknown, and unknown outweighs true.
+            if holds is not False and answer is not True:
+                holds = answer
             left, sources = right, merged(sources, right.sources)
         return Value(holds, sources)
 
@@ -245,6 +269,7 @@ def _concatenation(node: nodes.Concat, context: Context) -> Compiled:
 
 
 def bounded(text: str) -> str:
+    """`text`, or an error if it is too long for a card. Values that repeat each other could otherwise fill memory."""
     if len(text) > limits.CARD_TEXT:
         fix = "show a part of it, with match(...) or a slice such as x[:500]"
         raise UsageError("limit", f"a text is past the limit of {limits.CARD_TEXT:,} characters", fix=fix)
@@ -253,11 +278,12 @@ def bounded(text: str) -> str:
 
 def _call(node: nodes.Call | nodes.Filter, context: Context) -> Compiled:
     function, given = resolve_call(node, context.functions)
-    deferred: dict[str, Compiled] = {
-        key: compile_node(given.pop(key), known)
-        for key, known in (("each", context.with_it()), ("lazy", context))
-        if key in given
-    }
+    # The function evaluates these two itself: `each` once for every element, and `lazy` where it can catch an error.
+    deferred: dict[str, Compiled] = {}
+    if "each" in given:
+        deferred["each"] = compile_node(given.pop("each"), context.with_it())
+    if "lazy" in given:
+        deferred["lazy"] = compile_node(given.pop("lazy"), context)
     arguments = [(key, compile_node(argument, context)) for key, argument in given.items()]
     call = partial(function.run, **deferred)
 
@@ -276,11 +302,11 @@ _COMPILERS: dict[Any, Callable[[Any, Context], Compiled]] = {
     nodes.Getattr: _attribute,
     nodes.Getitem: _item,
     (nodes.List, nodes.Tuple): _list,
-    (nodes.And, nodes.Or): _logic,
+    (nodes.And, nodes.Or): _logic,  # Before BinExpr, of which they are subclasses.
     nodes.BinExpr: _arithmetic,
     (nodes.Neg, nodes.Pos): _sign,
     nodes.Not: _not,
-    nodes.CondExpr: _choice,
+    nodes.CondExpr: _conditional,
     nodes.Compare: _comparison,
     nodes.Concat: _concatenation,
     (nodes.Call, nodes.Filter): _call,

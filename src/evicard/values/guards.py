@@ -1,5 +1,7 @@
-"""Which limits a card's rounded figures must not cross. A figure may be rounded before its limit is met, so a card is
-evaluated once to learn them, and once more if there are any.
+"""Keeps a rounded figure on the right side of its limit: 0.7996 must not be shown as 0.80 beside "at least 0.80".
+
+A figure may be rounded before the comparison with its limit is evaluated. So a card is evaluated once to record its
+comparisons and roundings, and, if `learn_limits` finds a rounded figure with a limit, once more.
 """
 
 import operator
@@ -11,7 +13,8 @@ from evicard.values.arithmetic import NUMBERS
 from evicard.values.model import Number, exact
 from evicard.values.rounding import Guard, Test
 
-_MOST_FORMS = 16
+_MAX_ORIGINS = 16
+"""How many earlier numbers a rounded figure is traced back to. It keeps long lists from taking quadratic time."""
 
 
 class Guards:
@@ -19,59 +22,67 @@ class Guards:
 
     def __init__(self) -> None:
         self.compared: list[tuple[Any, Test, Any]] = []
-        """Each figure, test and limit that met."""
+        """Each comparison that was evaluated, as figure, test and limit."""
         self.scaled: list[tuple[Any, Any]] = []
         """Each product or quotient, with an operand: a time may be compared in seconds and shown in milliseconds."""
         self._rounded: set[Number] = set()
         self._limits: dict[Number, dict[object, tuple[Test, Fraction]]] = {}
 
     def on(self, number: Number, factor: Fraction = Fraction(1)) -> list[Guard]:
-        """The limits of a figure that shows `number` times `factor`."""
+        """Records that `number` is rounded, and returns its guards, for a figure that shows it times `factor`."""
         self._rounded.add(number)
         return [(test, limit * factor) for test, limit in self._limits.get(number, {}).values()]
 
     def learn_limits(self) -> bool:
-        """Learns the limits from what was noted so far, and says whether any figure has one."""
+        """Works out each rounded figure's limits from what was recorded. Returns whether any figure has one."""
         if not (self._rounded and self.compared):
             return False
-        forms = self._forms()
+        figures = self._figures_by_origin()
         for left, test, right in self.compared:
             number, limit = exact(left), exact(right)
-            if type(number) in NUMBERS and type(limit) in NUMBERS:
-                for shown, factor in forms.get(number, ()):
-                    for side, bound in _bounds(Fraction(number), test, Fraction(limit), limit in forms):
-                        self._keep(shown, side, bound * factor)
+            if type(number) not in NUMBERS or type(limit) not in NUMBERS:
+                continue
+            limit_is_rounded = limit in figures
+            for shown, factor in figures.get(number, ()):
+                for side, bound in _guards_for(Fraction(number), test, Fraction(limit), limit_is_rounded):
+                    self._keep_nearest(shown, side, bound * factor)
         return bool(self._limits)
 
-    def _forms(self) -> dict[Number, list[tuple[Number, Fraction]]]:
-        """For each quantity, the rounded figures that are a multiple of it, and by what factor."""
+    def _figures_by_origin(self) -> dict[Number, list[tuple[Number, Fraction]]]:
+        """For each number, the rounded figures that were scaled from it, each with its factor."""
         operands: dict[Number, list[Number]] = {}
         for result, operand in self.scaled:
             operands.setdefault(result, []).append(operand)
-        forms: dict[Number, list[tuple[Number, Fraction]]] = {}
+        figures: dict[Number, list[tuple[Number, Fraction]]] = {}
         for shown in filter(None, self._rounded):
             # A share is often compared as a fraction and shown as a percentage.
-            quantities = [shown, Fraction(shown) / 100]
-            for quantity in quantities:
-                more = [one for one in operands.get(quantity, [])[:_MOST_FORMS] if one not in quantities]
-                quantities += more[: _MOST_FORMS - len(quantities)]
-                if (factor := Fraction(shown) / Fraction(quantity)) > 0:
-                    forms.setdefault(quantity, []).append((shown, factor))
-        return forms
+            origins = [shown, Fraction(shown) / 100]
+            for origin in origins:  # The list grows as it is walked, to follow a chain of products.
+                earlier = [operand for operand in operands.get(origin, [])[:_MAX_ORIGINS] if operand not in origins]
+                origins += earlier[: _MAX_ORIGINS - len(origins)]
+                factor = Fraction(shown) / Fraction(origin)
+                if factor > 0:
+                    figures.setdefault(origin, []).append((shown, factor))
+        return figures
 
-    def _keep(self, shown: Number, test: Test, limit: Fraction) -> None:
-        """Of the limits on one side, a figure would cross the nearest first."""
+    def _keep_nearest(self, shown: Number, test: Test, limit: Fraction) -> None:
+        """Keeps only the nearest limit for each test and side, since rounding would cross that one first."""
         kept, value = self._limits.setdefault(shown, {}), Fraction(shown)
         key = test, limit > value, limit < value
         if key not in kept or abs(limit - value) < abs(kept[key][1] - value):
             kept[key] = test, limit
 
 
-def _bounds(number: Fraction, test: Test, limit: Fraction, limit_is_rounded: bool) -> Iterator[tuple[Test, Fraction]]:
+def _guards_for(
+    number: Fraction, test: Test, limit: Fraction, limit_is_rounded: bool
+) -> Iterator[tuple[Test, Fraction]]:
+    """The tests that must give the same answer for the rounded `number` as for the exact one."""
     if number == limit:
         yield test, limit
         return
-    apart = operator.lt if number < limit else operator.gt
-    yield apart if test is operator.eq else test, limit
-    if limit_is_rounded and test(limit, limit) != test(number, limit):
-        yield apart, (number + limit) / 2  # Or 0.796 and 0.804 would meet at 0.80.
+    strict_order = operator.lt if number < limit else operator.gt
+    yield (strict_order if test is operator.eq else test), limit
+    a_tie_would_mislead = test(limit, limit) != test(number, limit)
+    if limit_is_rounded and a_tie_would_mislead:
+        # Both sides move when they are rounded: 0.796 and 0.804 would meet at 0.80. Neither may pass the midpoint.
+        yield strict_order, (number + limit) / 2

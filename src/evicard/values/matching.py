@@ -1,4 +1,4 @@
-"""`match`: one figure out of text. It is found, and is the same wherever it is found, or the run stops."""
+"""`match` reads one figure out of text. No match is an error, and so are matches that differ."""
 
 import re
 from typing import Any
@@ -29,7 +29,7 @@ def match(text: Value, pattern: str) -> Value:
         fix = 'give it a text field such as run.stdout, or set format = "text" for the receipt'
         raise EvidenceError("type", "match() reads text", place, fix=fix)
     plain = console_text(text.data)
-    found = _search(pattern, plain, place)
+    found = _distinct_matches(pattern, plain, place)
     if not found:
         raise EvidenceError("match", f"nothing matches {excerpt(pattern)}", place, fix="compare it with the text")
     (token, start), *others = found.items()
@@ -37,25 +37,29 @@ def match(text: Value, pattern: str) -> Value:
         message = f"the matches of {excerpt(pattern)} disagree: {excerpt(token)} and {excerpt(others[0][0])}"
         raise EvidenceError("match", message, place, fix="narrow the pattern to the one place that is meant")
     if text.receipt is None:
-        return Value(_typed(token), text.sources)
+        return Value(_number_or_text(token), text.sources)
     line = plain.count("\n", 0, start) + 1
-    return Value(_typed(token), (Source(text.receipt.path, f"#L{line}"),))
+    return Value(_number_or_text(token), (Source(text.receipt.path, f"#L{line}"),))
 
 
-def _search(pattern: str, text: str, place: str | None) -> dict[str, int]:
+def _distinct_matches(pattern: str, text: str, place: str | None) -> dict[str, int]:
     """The first two different matches, and where each starts."""
-    import regex
+    import regex  # Unlike `re`, it takes a time limit.
 
     try:
         compiled = regex.compile(pattern, regex.MULTILINE)
     except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as error:
         raise UsageError("match", f"{excerpt(pattern)} is not a regular expression: {error}") from None
-    if (group := compiled.groups) > 1:
-        raise UsageError("match", f"{excerpt(pattern)} has {group} groups", fix="write all but one as (?:...)")
+    if compiled.groups > 1:
+        message = f"{excerpt(pattern)} has {compiled.groups} groups"
+        raise UsageError("match", message, fix="write all but one as (?:...)")
+    group = 1 if compiled.groups else 0
     found: dict[str, int] = {}
     try:
         for each in compiled.finditer(text, timeout=limits.REGEX_SECONDS):
-            if each[group] is not None and (each[0] or group):
+            # A pattern such as `\d*` also matches nothing at every position. An empty group is a real answer.
+            is_empty_match = not group and not each[0]
+            if each[group] is not None and not is_empty_match:
                 found.setdefault(each[group], each.start(group))
             if len(found) > 1:
                 break
@@ -65,7 +69,9 @@ def _search(pattern: str, text: str, place: str | None) -> dict[str, int]:
     return found
 
 
-def _typed(token: str) -> Any:
-    if number := _NUMBER.fullmatch(bare := token.strip()):
+def _number_or_text(token: str) -> Any:
+    """A number as written, None for NaN and the infinities, or else the text itself."""
+    bare = token.strip()
+    if number := _NUMBER.fullmatch(bare):
         return parse_integer(bare) if number["integer"] else parse_number(bare)
     return None if _NOT_FINITE.fullmatch(bare) else token

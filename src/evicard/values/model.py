@@ -35,7 +35,7 @@ class Verdict(Struct, frozen=True, gc=False):
 
 
 class Formatted(Struct, frozen=True, gc=False):
-    """A number dressed for display. Comparisons and arithmetic use `exact`, never the text."""
+    """A number with the text that shows it, as `round` gives. Comparisons and arithmetic use `exact`, never the text."""
 
     exact: Number
     text: str
@@ -45,15 +45,17 @@ PASS, FAIL, GAP = Verdict("pass", "PASS"), Verdict("fail", "FAIL"), Verdict("gap
 
 
 class Value(Struct, gc=False):
+    """What every expression gives. One with no sources was typed into the definition."""
+
     data: Any
     sources: tuple[Source, ...] = ()
     located: bool = False
-    """Whether the data stands at `sources[0]` as it is, so that the pointers of its parts follow from that one."""
+    """Whether the data is exactly what stands at `sources[0]`. Only then do its parts have their own pointers."""
     receipt: Receipt | None = None
     """Set when this is a whole receipt."""
 
     def part(self, key: str | int, suffix: str = "") -> "Value":
-        """The member or element `key`, which must exist. `suffix` is its pointer step, if that is at hand."""
+        """The member or element `key`, which must exist. A caller in a loop may pass `step(key)` as `suffix`."""
         data = self.data[key]
         if type(data) is Value:
             return data
@@ -67,16 +69,20 @@ class Value(Struct, gc=False):
 
 
 def exact(data: Any) -> Any:
-    """`data`, with a number that was dressed for display as it was before."""
+    """The exact number behind a `Formatted` one. Any other data is returned as it is."""
     return data.exact if type(data) is Formatted else data
 
 
 def receipt_value(receipt: Receipt) -> Value:
+    """The whole of a receipt as a value. This parses it."""
     return Value(receipt.data, (Source(receipt.path, ""),), True, receipt)
 
 
 def merged(first: tuple[Source, ...], second: tuple[Source, ...]) -> tuple[Source, ...]:
-    return tuple(dict.fromkeys(first + second)) if first and second else first or second
+    """The sources of both, each once, in order."""
+    if first and second:
+        return tuple(dict.fromkeys(first + second))
+    return first or second
 
 
 def sources_of(values: Iterable[Value]) -> tuple[Source, ...]:

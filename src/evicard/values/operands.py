@@ -14,19 +14,19 @@ from evicard.values.model import Formatted, Number, Source, Value, Verdict
 
 
 class AbsentError(Exception):
-    """An absent key or index. `maybe` turns it into GAP, so the advice, which is slow to find, comes later."""
+    """An absent key or index. `maybe` turns it into GAP, so the slow search for advice waits for `explained`."""
 
-    def __init__(self, whole: Value, key: str | int) -> None:
-        self.whole, self.key = whole, key
+    def __init__(self, container: Value, key: str | int) -> None:
+        self.container, self.key = container, key
 
     def explained(self) -> EvicardError:
-        whole, key = self.whole, self.key
-        place = whole.sources[0].pointer + step(key) if whole.located else repr(key)
-        if type(whole.data) is dict:
-            fix = did_you_mean(str(key), whole.data, "its keys")
+        container, key = self.container, self.key
+        place = container.sources[0].pointer + step(key) if container.located else repr(key)
+        if type(container.data) is dict:
+            fix = did_you_mean(str(key), container.data, "its keys")
         else:
-            fix = f"the list has {plural(len(whole.data), 'element')}"
-        return error_citing("missing-field", f"{place} is missing", whole.sources, fix)
+            fix = f"the list has {plural(len(container.data), 'element')}"
+        return error_citing("missing-field", f"{place} is missing", container.sources, fix)
 
 
 def error_citing(rule: str, message: str, sources: tuple[Source, ...], fix: str | None = None) -> EvicardError:
@@ -38,12 +38,16 @@ def error_citing(rule: str, message: str, sources: tuple[Source, ...], fix: str 
 
 
 def where_from(value: Value) -> str:
+    """How an error message names the value: by its pointer, if it has one."""
     if not value.sources:
         return "the typed value"
-    return (value.sources[0].pointer or "the receipt") if value.located else "the value"
+    if not value.located:
+        return "the value"
+    return value.sources[0].pointer or "the receipt"
 
 
 def describe(data: Any) -> str:
+    """How an error message shows the data."""
     if type(data) is str:
         return f"the text {excerpt(printable(data[:200]))}"
     if type(data) in (list, dict):
@@ -60,6 +64,7 @@ def is_gap(data: Any) -> bool:
 
 
 def number_of(value: Value) -> Number | None:
+    """The exact number, or None for a GAP. Anything else is an error."""
     data = value.data
     if type(data) in NUMBERS:
         return data  # type: ignore[no-any-return]
@@ -67,13 +72,16 @@ def number_of(value: Value) -> Number | None:
         return data.exact
     if is_gap(data):
         return None
-    fix = "to count what is true, use count(xs, it.key)" if type(data) is bool else None
-    raise wrong_type(
-        value, "a number", "match(x, '([0-9.]+)') reads a number out of text" if type(data) is str else fix
-    )
+    fix = None
+    if type(data) is str:
+        fix = "match(x, '([0-9.]+)') reads a number out of text"
+    elif type(data) is bool:
+        fix = "to count what is true, use count(xs, it.key)"
+    raise wrong_type(value, "a number", fix)
 
 
 def list_of(value: Value) -> list[Value] | None:
+    """The elements, or None for a GAP. Anything else is an error."""
     if type(value.data) is list:
         return list(value.elements())
     if value.data is None:
@@ -118,7 +126,7 @@ def text_of(value: Value) -> str:
     if kind is Verdict:
         return data.word  # type: ignore[no-any-return]
     if kind is Decimal:
-        return format(data or data.copy_abs(), "f")
+        return format(data or data.copy_abs(), "f")  # A zero is shown with no minus sign.
     if data is None:
         return "GAP"
     if kind is bool:

@@ -27,11 +27,12 @@ def instant(text: str) -> datetime | None:
 
 
 def sort_keys(values: list[Value]) -> list[Any]:
+    """A key for each value. Texts are ordered as times if all of them are times; any other mix must be numbers."""
     if not all(type(value.data) is str for value in values):
         return [number_of(value) for value in values]
     moments = [instant(value.data) for value in values]
     if not all(moments):
-        _refuse_quantities(values)
+        _refuse_misordered_quantities(values)
         return [natural_sort_key(value.data) for value in values]
     if len({moment.tzinfo is None for moment in moments if moment}) > 1:
         message = "a time with an offset cannot be compared with one that has none"
@@ -39,13 +40,13 @@ def sort_keys(values: list[Value]) -> list[Any]:
     return moments
 
 
-def _refuse_quantities(texts: list[Value]) -> None:
-    """As text, 95.5% sorts before 95.25%, 1,200 before 900, and 9 s before 10 ms."""
+def _refuse_misordered_quantities(texts: list[Value]) -> None:
+    """Raises where texts hold figures that would sort wrongly: 95.5% before 95.25%, or 9 s before 10 ms."""
     if any(_VERSION.match(text.data) for text in texts):
-        return
+        return  # Among versions, 3.10 does come after 3.9.
     ordered = sorted(texts, key=lambda text: natural_sort_key(text.data))
     quantities = [(found, text) for text in ordered if (found := _QUANTITY.fullmatch(text.data))]
     for (first, _), (second, text) in pairwise(quantities):
-        a, b = (float(found["number"].replace(",", "")) for found in (first, second))
-        if a > b or first["unit"] != second["unit"]:
+        earlier, later = (float(found["number"].replace(",", "")) for found in (first, second))
+        if earlier > later or first["unit"] != second["unit"]:
             raise wrong_type(text, "a number", "match(x, '([0-9.]+)') reads a number out of text")

@@ -23,12 +23,15 @@ def _environment() -> Environment:
 
 
 def _tokens(text: str) -> Iterator[Token]:
-    """Jinja would make `0.80` a float, and the `\\b` of a regular expression a backspace."""
+    """Jinja's tokens, with literals kept as typed. It would make `0.80` a float, and a regex's `\\b` a backspace."""
     lexer = _environment().lexer
     length = 0
     # To Jinja, the minus of `{{-x}}` trims white space. Here it would silently lose a sign.
     for line, kind, raw in lexer.tokeniter(text.replace("{{-", "{{ -"), None):
-        length = 0 if kind == "data" else length + len(raw) if kind != "variable_begin" else 0
+        if kind in ("data", "variable_begin"):
+            length = 0  # The limit is on each hole, not on the whole text.
+        else:
+            length += len(raw)
         if length > limits.EXPRESSION_LENGTH:
             raise UsageError("limit", f"an expression is past the limit of {limits.EXPRESSION_LENGTH} characters")
         if kind == "float":

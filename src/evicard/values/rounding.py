@@ -16,23 +16,26 @@ Guard: TypeAlias = tuple[Test, Number]
 
 
 def _nearest(value: Fraction, places: int) -> Decimal:
-    whole = int(abs(value) * Fraction(10) ** places + Fraction(1, 2))
-    return Decimal(whole if value > 0 else -whole).scaleb(-places, EXACT)
+    magnitude = int(abs(value) * Fraction(10) ** places + Fraction(1, 2))
+    return Decimal(magnitude if value > 0 else -magnitude).scaleb(-places, EXACT)
 
 
 def rounded(exact: Number, digits: int, guards: Iterable[Guard] = ()) -> Formatted:
-    """Never 0 for what is not zero, never 100 for what is less, and never across a guard's limit."""
+    """`exact` rounded to `digits` places, or to more where that would mislead.
+
+    It misleads if it shows 0 for what is not zero, shows 100 for what is less, or crosses the limit of a guard.
+    """
     value, places = Fraction(exact), digits
     if value and not _nearest(value, places):
+        # Go on to the first significant digit.
         while abs(value) * Fraction(10) ** places < 1:
             places += 1
     # A repeating decimal that equals its limit stays a hair away from it, however many digits it is given.
-    sides = [(test, limit) for test, limit in guards if limit != value or terminates(value)]
+    attainable = [(test, limit) for test, limit in guards if limit != value or terminates(value)]
     while True:
-        near = _nearest(value, places)
-        misleads = abs(value) < abs(near) == 100 or any(
-            test(near, limit) != test(value, limit) for test, limit in sides
-        )
-        if not misleads or places > 4 * limits.DIGITS:
-            return Formatted(exact, format(near, "f"))
+        shown = _nearest(value, places)
+        rounds_up_to_100 = abs(value) < abs(shown) == 100
+        crosses_limit = any(test(shown, limit) != test(value, limit) for test, limit in attainable)
+        if not (rounds_up_to_100 or crosses_limit) or places > 4 * limits.DIGITS:
+            return Formatted(exact, format(shown, "f"))
         places += 1

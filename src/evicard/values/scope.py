@@ -1,4 +1,4 @@
-"""What one card's expressions can see, and what they leave behind: words used, limits compared and work done."""
+"""The state of one card's evaluation: the names that its expressions can read, and what they record as they run."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
@@ -24,18 +24,21 @@ class Scope(dict[str, Value]):
         self.attached = attached
         self.pending: dict[str, Compiled] = {}
         self.reports: dict[object, Value] = {}
+        """The results of the report functions, so that each report is read once."""
         self.guards = Guards()
         self.redacted: list[str] = []
-        """Texts that the card withholds. One may be a key too, and so stand in another value's pointer."""
+        """The texts given to `redact`. One may also be an object's key, so it must be cut from pointers too."""
         self.wording: set[str] = set()
         """The sentences that evicard itself, and not a receipt, put into values: a report's `reason`, for one."""
         self.steps = limits.EXPRESSION_STEPS
+        """How many more list elements may be visited."""
         self.invariant: dict[object, Any] | None = None
-        """During a pass over a list, what is the same for every element, and so is computed once."""
+        """Results that do not depend on `it`, kept for the length of a pass over a list. None outside such a pass."""
 
     def __missing__(self, name: str) -> Value:
         if name not in self.pending:
             raise UsageError("expression", f"the value '{name}' depends on itself", fix="read it from a receipt")
+        # The name is out of `pending` while it is computed, which is how a cycle is noticed above.
         compute = self.pending.pop(name)
         try:
             value = self[name] = compute(self)
@@ -44,6 +47,7 @@ class Scope(dict[str, Value]):
         return value
 
     def spend(self, steps: int) -> None:
+        """Counts visited list elements against the limit, which stops nested list functions from running for ever."""
         self.steps -= steps
         if self.steps < 0:
             fix = "name a result that is used inside a list function in [values], so that it is computed once"
@@ -55,7 +59,11 @@ class Scope(dict[str, Value]):
         if invariant is None:
             self.invariant = {}
         try:
-            return [function(self) for self["it"] in elements]
+            results = []
+            for element in elements:
+                self["it"] = element
+                results.append(function(self))
+            return results
         finally:
             self.invariant = invariant
             if outer is not None:

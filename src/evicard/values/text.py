@@ -1,4 +1,4 @@
-"""A definition's string, compiled once: typed text with holes. One that is exactly one hole keeps the value's type."""
+"""A string of a definition, compiled once: typed text with `{{ holes }}`."""
 
 from collections.abc import Collection
 
@@ -15,24 +15,26 @@ from evicard.values.scope import Compiled, Scope
 
 
 class Text:
+    """Call it with a scope to evaluate it. A text that is exactly one hole gives that hole's value, of any type."""
+
     __slots__ = ("_parts", "_traced", "holes", "names", "source", "typed", "typed_in_holes")
 
     def __init__(self, source: str, names: Collection[str], functions: Functions, *, traced: bool = True) -> None:
-        """Unless `traced` is off, as for limits, each hole must read a receipt."""
-        parts = parse_text(source)
-        if "\n" in source and len(bare := parse_text(source.strip())) == 1 and "{{" in source:
-            parts = bare  # One hole on lines of its own, in a multi-line string, is still one hole.
+        """`names` are those that a hole may read. Each must read a receipt, unless `traced` is off (for limits)."""
+        parts = _parts_of(source)
         holes = [part for part in parts if not isinstance(part, nodes.TemplateData)]
+        context = Context(names, functions)
         self.source = source
         self.holes = len(holes)
         self.typed = [part.data for part in parts if isinstance(part, nodes.TemplateData)]
+        """The text outside the holes."""
         try:
             self.typed_in_holes = [choices for hole in holes for choices in drawn_literals(hole, functions)]
+            """The literals that the holes can put on a card. Those in one list are alternatives."""
             self.names = frozenset(name for hole in holes for name in free_names(hole, functions))
             """The receipts and values that the holes read."""
             self._parts: list[str | Compiled] = [
-                part.data if isinstance(part, nodes.TemplateData) else compile_node(part, Context(names, functions))
-                for part in parts
+                part.data if isinstance(part, nodes.TemplateData) else compile_node(part, context) for part in parts
             ]
         except RecursionError:
             raise UsageError("limit", f"{excerpt(source)} is nested too deeply") from None
@@ -58,4 +60,16 @@ class Text:
                 return value
             text += text_of(value)
             sources += value.sources
-        return Value(bounded(text), tuple(dict.fromkeys(sources)) if self.holes > 1 else sources)
+        if self.holes > 1:
+            sources = tuple(dict.fromkeys(sources))
+        return Value(bounded(text), sources)
+
+
+def _parts_of(source: str) -> list[nodes.Expr]:
+    """A multi-line string that holds one hole and only white space around it counts as just that hole."""
+    parts = parse_text(source)
+    if "\n" in source and "{{" in source:
+        stripped = parse_text(source.strip())
+        if len(stripped) == 1:
+            return stripped
+    return parts

@@ -13,7 +13,7 @@ from evicard.values.operands import describe, number_of, text_of
 from evicard.values.rounding import rounded
 from evicard.values.scope import Scope
 
-_WHOLE_PART = re.compile(r"\d+")
+_INTEGER_PART = re.compile(r"\d+")
 _SECONDS = [(Fraction(1, 10**9), "ns"), (Fraction(1, 10**6), "µs"), (Fraction(1, 1000), "ms"), (Fraction(1), "s")]
 _BYTES = [(Fraction(1000) ** power, unit) for power, unit in enumerate(("B", "kB", "MB", "GB", "TB", "PB"))]
 
@@ -27,10 +27,12 @@ def whole_number(value: Value, name: str, least: int, most: int = 10**9) -> int:
 
 
 def _digits(digits: Value | None, default: int) -> int:
+    """The number of decimal places that was asked for, or `default`."""
     return whole_number(digits, "digits", -30, 30) if digits else default
 
 
-def _guarded(scope: Scope, number: Number, digits: int) -> str:
+def _rounded_text(scope: Scope, number: Number, digits: int) -> str:
+    """`number` rounded so that it stays on its side of every limit that the card compares it with."""
     return rounded(number, digits, scope.guards.on(number)).text
 
 
@@ -38,43 +40,60 @@ def _guarded(scope: Scope, number: Number, digits: int) -> str:
 def round_(scope: Scope, x: Value, digits: Value | None = None) -> Value:
     if (number := number_of(x)) is None:
         return Value(None, x.sources)
-    sign = "%" if type(x.data) is Formatted and x.data.text.endswith("%") else ""
-    return Value(Formatted(number, _guarded(scope, number, _digits(digits, 0)) + sign), x.sources)
+    is_percentage = type(x.data) is Formatted and x.data.text.endswith("%")
+    text = _rounded_text(scope, number, _digits(digits, 0))
+    return Value(Formatted(number, text + "%" if is_percentage else text), x.sources)
 
 
 @function(not_drawn=["part", "whole", "digits"])
 def percent(scope: Scope, part: Value, whole: Value, digits: Value | None = None) -> Value:
-    top, bottom, sources = number_of(part), number_of(whole), sources_of((part, whole))
-    if top is None or not bottom:
+    numerator, denominator = number_of(part), number_of(whole)
+    sources = sources_of((part, whole))
+    if numerator is None or not denominator:
         return Value(None, sources)
-    share = divide(multiply(top, 100), bottom)
-    scope.guards.scaled.append((share, top))
-    return Value(Formatted(share, _guarded(scope, share, _digits(digits, 1)) + "%"), sources)
+    share = divide(multiply(numerator, 100), denominator)
+    scope.guards.scaled.append((share, numerator))
+    return Value(Formatted(share, _rounded_text(scope, share, _digits(digits, 1)) + "%"), sources)
 
 
 @function()
 def signed(scope: Scope, x: Value) -> Value:
     if (number := number_of(x)) is None:
         return Value(None, x.sources)
-    return Value(Formatted(number, ("+" if number > 0 else "-" if number else "") + text_of(x).lstrip("+-")), x.sources)
+    text = text_of(x).lstrip("+-")
+    if number > 0:
+        text = "+" + text
+    elif number < 0:
+        text = "-" + text
+    return Value(Formatted(number, text), x.sources)
 
 
 @function()
 def thousands(scope: Scope, x: Value) -> Value:
     if (number := number_of(x)) is None:
         return Value(None, x.sources)
+    # Multiplying by one drops the receipt's own spelling, such as `1e6` or `1 234`, which could not be grouped.
     text = text_of(x if type(x.data) is Formatted else Value(multiply(number, 1)))
-    return Value(Formatted(number, _WHOLE_PART.sub(lambda whole: f"{int(whole[0]):,}", text, 1)), x.sources)
+    grouped = _INTEGER_PART.sub(lambda digits: f"{int(digits[0]):,}", text, count=1)
+    return Value(Formatted(number, grouped), x.sources)
 
 
 def _in_units(scope: Scope, number: Number, units: Sequence[tuple[Fraction, str]], digits: Value | None) -> str:
-    """In the largest unit that `number` reaches, to three figures unless `digits` says otherwise."""
-    magnitude = abs(Fraction(number)) or 1
+    """`number` in the largest unit that it reaches, to three figures unless `digits` says otherwise."""
+    magnitude = abs(Fraction(number)) or 1  # Zero is shown in the base unit.
     size, unit = next((pair for pair in reversed(units) if magnitude >= pair[0]), units[0])
     amount = Fraction(number) / size
-    places = _digits(digits, 2 if abs(amount) < 10 else 1 if abs(amount) < 100 else 0)
+    places = _digits(digits, _places_for_three_figures(amount))
     text = rounded(amount, places, scope.guards.on(number, 1 / size)).text
-    return f"{text.rstrip('0').rstrip('.') if '.' in text and not digits else text} {unit}"
+    if "." in text and not digits:
+        text = text.rstrip("0").rstrip(".")
+    return f"{text} {unit}"
+
+
+def _places_for_three_figures(amount: Fraction) -> int:
+    if abs(amount) < 10:
+        return 2
+    return 1 if abs(amount) < 100 else 0
 
 
 @function(not_drawn=["digits"])
@@ -83,20 +102,20 @@ def duration(scope: Scope, seconds: Value, digits: Value | None = None) -> Value
         return Value(None, seconds.sources)
     if number < 60:
         return Value(Formatted(number, _in_units(scope, number, _SECONDS, digits)), seconds.sources)
-    whole, point, decimals = _guarded(scope, number, _digits(digits, 0)).partition(".")
-    parts = {
-        "h": str(int(whole) // 3600),
-        "min": str(int(whole) // 60 % 60),
-        "s": f"{int(whole) % 60}{point}{decimals}",
-    }
+    # The total is rounded before it is split, so that 119.6 s is "2 min" and not "1 min 60 s".
+    integer_part, point, decimals = _rounded_text(scope, number, _digits(digits, 0)).partition(".")
+    minutes, rest = divmod(int(integer_part), 60)
+    hours, minutes = divmod(minutes, 60)
+    parts = {"h": str(hours), "min": str(minutes), "s": f"{rest}{point}{decimals}"}
     text = " ".join(f"{amount} {unit}" for unit, amount in parts.items() if amount != "0")
     return Value(Formatted(number, text), seconds.sources)
 
 
 @function(not_drawn=["digits"])
 def bytes_(scope: Scope, x: Value, digits: Value | None = None) -> Value:
-    number = number_of(x)
-    return Value(None if number is None else Formatted(number, _in_units(scope, number, _BYTES, digits)), x.sources)
+    if (number := number_of(x)) is None:
+        return Value(None, x.sources)
+    return Value(Formatted(number, _in_units(scope, number, _BYTES, digits)), x.sources)
 
 
 @function(not_drawn=["x"], conceals=["x"])

@@ -14,13 +14,17 @@ from evicard.values.operands import error_citing, is_gap, list_of, number_of, te
 from evicard.values.ordering import sort_keys
 from evicard.values.scope import Compiled, Scope
 
+_MAX_CITED = 32
+"""How many places a result cites one by one. Past that it cites their list or their receipt."""
 
-class Visit:
-    """One pass over a list: its elements, each one's result, and the sources that the pass rests on."""
+
+class ListPass:
+    """One pass over a list. Iterating gives the result of `each` for every element, and collects their sources."""
 
     def __init__(self, scope: Scope, xs: Value, each: Compiled | None) -> None:
         elements = list_of(xs)
-        self.absent = elements is None
+        self.is_gap = elements is None
+        """Whether the list itself is GAP."""
         self.elements = elements or []
         self._scope, self._each = scope, each
         self._sources = dict.fromkeys(xs.sources)
@@ -31,74 +35,85 @@ class Visit:
             return iter(self.elements)
         results = self._scope.apply(self._each, self.elements)
         for element, result in zip(self.elements, results, strict=True):
-            for source in () if result.sources is element.sources else result.sources:
-                if source not in self._sources and not _within(source, element):
+            if result.sources is element.sources:
+                continue
+            for source in result.sources:
+                if source not in self._sources and not _lies_within(source, element):
                     self._cite(source)
         return iter(results)
 
     def _cite(self, source: Source) -> None:
-        """Looking up another list for each element would cite all of it, piece by piece."""
-        self._sources[source if len(self._sources) < 32 else Source(source.receipt, "")] = None
+        """Adds a source from outside the list. A look-up for each element would otherwise cite all of another list."""
+        if len(self._sources) >= _MAX_CITED:
+            source = Source(source.receipt, "")
+        self._sources[source] = None
 
     def known(self) -> list[Value] | None:
+        """The results, or None if the list or any result is GAP."""
         results = list(self)
-        return None if self.absent or any(is_gap(result.data) for result in results) else results
+        if self.is_gap or any(is_gap(result.data) for result in results):
+            return None
+        return results
 
-    def chosen(self) -> list[Value] | None:
+    def matching(self) -> list[Value] | None:
         """The elements whose result holds, or None if that cannot be told for one of them."""
         answers = [self._scope.holds(result) for result in self]
-        if self.absent or None in answers:
+        if self.is_gap or None in answers:
             return None
         return [element for element, answer in zip(self.elements, answers, strict=True) if answer]
 
-    def gives(self, data: Any) -> Value:
+    def result(self, data: Any) -> Value:
+        """`data` as a value that cites what the pass has read so far."""
         return Value(data, tuple(self._sources))
 
 
-def _within(source: Source, element: Value) -> bool:
+def _lies_within(source: Source, element: Value) -> bool:
     """Whether `source` lies in the element, and so is covered by citing its list."""
     if not element.sources:
         return False
     own = element.sources[0]
-    return (source.receipt == own.receipt and source.pointer.startswith(own.pointer + "/")) or source in element.sources
+    is_descendant = source.receipt == own.receipt and source.pointer.startswith(own.pointer + "/")
+    return is_descendant or source in element.sources
 
 
 @function(not_drawn=["xs", "each"], conceals=["xs", "each"])
 def count(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     if each is None and type(xs.data) in (list, dict):
         return Value(len(xs.data), xs.sources)
-    visit = Visit(scope, xs, each)
-    chosen = visit.chosen()
-    return visit.gives(None if chosen is None else len(chosen))
+    walk = ListPass(scope, xs, each)
+    matching = walk.matching()
+    return walk.result(None if matching is None else len(matching))
 
 
 @function(not_drawn=["each"])
 def where(scope: Scope, xs: Value, each: Compiled) -> Value:
-    visit = Visit(scope, xs, each)
-    return visit.gives(visit.chosen())
+    walk = ListPass(scope, xs, each)
+    return walk.result(walk.matching())
 
 
 @function()
 def map_(scope: Scope, xs: Value, each: Compiled) -> Value:
-    visit = Visit(scope, xs, each)
-    return visit.gives(None if visit.absent else list(visit))
+    walk = ListPass(scope, xs, each)
+    return walk.result(None if walk.is_gap else list(walk))
 
 
 @function(not_drawn=["each"])
 def one(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    visit = Visit(scope, xs, each)
-    chosen = visit.chosen() if each or visit.absent else visit.elements
-    if chosen is None:
-        return visit.gives(None)
-    if len(chosen) != 1:
-        message = f"one() wants exactly one match, and found {len(chosen)} of {len(visit.elements)}"
+    walk = ListPass(scope, xs, each)
+    matching = walk.matching() if each or walk.is_gap else walk.elements
+    if matching is None:
+        return walk.result(None)
+    if len(matching) != 1:
+        message = f"one() wants exactly one match, and found {len(matching)} of {len(walk.elements)}"
         raise error_citing("not-one", message, xs.sources, "narrow or widen the condition")
-    return chosen[0]
+    return matching[0]
 
 
-def _of_numbers(visit: Visit, compute: Callable[[list[Any]], Any]) -> Value:
-    numbers = [number_of(result) for result in visit]
-    return visit.gives(None if visit.absent or any(number is None for number in numbers) else compute(numbers))
+def _aggregate(walk: ListPass, compute: Callable[[list[Any]], Any]) -> Value:
+    numbers = [number_of(result) for result in walk]
+    if walk.is_gap or any(number is None for number in numbers):
+        return walk.result(None)
+    return walk.result(compute(numbers))
 
 
 def _mean(numbers: list[Any]) -> Any:
@@ -106,66 +121,69 @@ def _mean(numbers: list[Any]) -> Any:
 
 
 def _median(numbers: list[Any]) -> Any:
+    # One number for an odd count, and two for an even one. A single one keeps its spelling.
     middle = sorted(numbers)[(len(numbers) - 1) // 2 : len(numbers) // 2 + 1]
     return middle[0] if len(middle) == 1 else _mean(middle)
 
 
 @function(not_drawn=["xs", "each"])
 def sum_(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return _of_numbers(Visit(scope, xs, each), total)
+    return _aggregate(ListPass(scope, xs, each), total)
 
 
 @function(not_drawn=["xs", "each"])
 def mean(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return _of_numbers(Visit(scope, xs, each), _mean)
+    return _aggregate(ListPass(scope, xs, each), _mean)
 
 
 @function(not_drawn=["xs", "each"])
 def median(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return _of_numbers(Visit(scope, xs, each), _median)
+    return _aggregate(ListPass(scope, xs, each), _median)
 
 
-def _extreme(visit: Visit, pick: Callable[..., int]) -> Value:
-    if not (results := visit.known()):
-        return visit.gives(None)
-    return visit.gives(results[pick(range(len(results)), key=sort_keys(results).__getitem__)].data)
+def _extreme(walk: ListPass, pick: Callable[..., int]) -> Value:
+    if not (results := walk.known()):
+        return walk.result(None)
+    keys = sort_keys(results)
+    index = pick(range(len(results)), key=keys.__getitem__)
+    return walk.result(results[index].data)
 
 
 @function(not_drawn=["xs", "each"])
 def min_(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return _extreme(Visit(scope, xs, each), min)
+    return _extreme(ListPass(scope, xs, each), min)
 
 
 @function(not_drawn=["xs", "each"])
 def max_(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return _extreme(Visit(scope, xs, each), max)
+    return _extreme(ListPass(scope, xs, each), max)
 
 
 @function(not_drawn=["each", "reverse"])
 def sort(scope: Scope, xs: Value, each: Compiled | None = None, reverse: Value | None = None) -> Value:
-    visit = Visit(scope, xs, each)
-    if (results := visit.known()) is None:
-        return visit.gives(None)
-    order = sorted(
-        range(len(results)), key=sort_keys(results).__getitem__, reverse=bool(reverse and scope.holds(reverse))
-    )
-    return visit.gives([visit.elements[index] for index in order])
+    walk = ListPass(scope, xs, each)
+    if (results := walk.known()) is None:
+        return walk.result(None)
+    keys = sort_keys(results)
+    descending = bool(reverse and scope.holds(reverse))
+    order = sorted(range(len(results)), key=keys.__getitem__, reverse=descending)
+    return walk.result([walk.elements[index] for index in order])
 
 
 @function(not_drawn=["each"])
 def unique(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    visit = Visit(scope, xs, each)
-    if (results := visit.known()) is None:
-        return visit.gives(None)
+    walk = ListPass(scope, xs, each)
+    if (results := walk.known()) is None:
+        return walk.result(None)
     first: dict[object, Value] = {}
     for result in results:
         first.setdefault(identity(result, scope), result)
-    return visit.gives(list(first.values()))
+    return walk.result(list(first.values()))
 
 
 @function(not_drawn=["ys"])
 def without(scope: Scope, xs: Value, ys: Value) -> Value:
-    kept, unwanted = Visit(scope, xs, None).known(), Visit(scope, ys, None).known()
+    kept, unwanted = ListPass(scope, xs, None).known(), ListPass(scope, ys, None).known()
     if kept is None or unwanted is None:
         return Value(None, sources_of((xs, ys)))
     dropped = {identity(element, scope) for element in unwanted}
@@ -174,17 +192,20 @@ def without(scope: Scope, xs: Value, ys: Value) -> Value:
 
 @function(not_drawn=["limit"])
 def join(scope: Scope, xs: Value, sep: Value | None = None, limit: Value | None = None) -> Value:
-    visit = Visit(scope, xs, None)
-    if visit.absent:
-        return visit.gives(None)
-    shown = visit.elements[: whole_number(limit, "limit", 1)] if limit else visit.elements
-    separator, texts = text_of(sep) if sep else ", ", [text_of(element) for element in shown]
+    walk = ListPass(scope, xs, None)
+    if walk.is_gap:
+        return walk.result(None)
+    shown = walk.elements[: whole_number(limit, "limit", 1)] if limit else walk.elements
+    separator = text_of(sep) if sep else ", "
+    texts = [text_of(element) for element in shown]
     if sum(map(len, texts)) + len(separator) * len(texts) > limits.CARD_TEXT:
         message = f"the joined text is past the limit of {limits.CARD_TEXT:,} characters"
         raise UsageError("limit", message, fix="add limit=10")
-    more = len(visit.elements) - len(shown)
-    # What is spelt out is cited piece by piece while that stays short, since its keys tell whether it is private.
-    sources = sources_of(shown if 0 < len(shown) <= 32 and not more else [xs, *shown[:32]])
+    more = len(walk.elements) - len(shown)
+    # Each shown element is cited, because the privacy scan tells a private value by the key it was read from.
+    cited = shown[:_MAX_CITED]
+    cites_everything = 0 < len(cited) == len(walk.elements)
+    sources = sources_of(cited if cites_everything else [xs, *cited])
     text = separator.join(texts)
     if more:
         note = f"(+{more} more)"

@@ -1,6 +1,6 @@
-"""Verdict functions."""
+"""Functions of verdicts and of GAP."""
 
-from evicard.values.functions.lists import Visit
+from evicard.values.functions.lists import ListPass
 from evicard.values.functions.registry import function
 from evicard.values.model import Value, sources_of
 from evicard.values.operands import AbsentError, error_citing, is_gap, text_of, where_from
@@ -15,12 +15,13 @@ def verdict(scope: Scope, x: Value) -> Value:
 
 @function(not_drawn=["xs", "each"], conceals=["xs", "each"])
 def all_(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    visit = Visit(scope, xs, each)
-    return visit.gives(all_of([scope.verdicts.read(result) for result in visit]))
+    walk = ListPass(scope, xs, each)
+    return walk.result(all_of([scope.verdicts.read(result) for result in walk]))
 
 
 @function(not_drawn=["claimed", "recomputed"], conceals=["claimed", "recomputed"])
 def agree(scope: Scope, claimed: Value, recomputed: Value) -> Value:
+    """The claimed verdict, provided that the recomputed one is of the same kind."""
     said, found = scope.verdicts.read(claimed), scope.verdicts.read(recomputed)
     sources = sources_of((claimed, recomputed))
     if said.kind != found.kind:
@@ -34,10 +35,11 @@ def agree(scope: Scope, claimed: Value, recomputed: Value) -> Value:
 
 @function()
 def maybe(scope: Scope, lazy: Compiled) -> Value:
+    """The argument's value, or GAP if a key or index in it is absent."""
     try:
         return lazy(scope)
     except AbsentError as error:
-        return Value(None, error.whole.sources)
+        return Value(None, error.container.sources)
 
 
 @function(not_drawn=["x"], conceals=["x"])

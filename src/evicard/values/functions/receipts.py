@@ -1,4 +1,4 @@
-"""Functions of whole receipts: their names and hashes, chains of them, text in them, and the reports they hold."""
+"""Functions of whole receipts: their names, sizes and hashes, chains of them, and text in them."""
 
 from pathlib import PurePosixPath
 
@@ -40,25 +40,30 @@ def size(scope: Scope, r: Value) -> Value:
 
 @function(not_drawn=["receipts", "each"])
 def chain(scope: Scope, receipts: Value, each: Compiled) -> Value:
+    """The receipts, provided that `each` gives, for every one, the SHA-256 of the one before it."""
     elements = list_of(receipts) or []
     scope.spend(len(elements))
-    links = [*scope.apply(lambda scope: maybe.run(scope, each), elements[:1]), *scope.apply(each, elements[1:])]
+    # The first receipt has no predecessor, so it may lack the key altogether.
+    links = scope.apply(lambda scope: maybe.run(scope, each), elements[:1])
+    links += scope.apply(each, elements[1:])
     before: Receipt | None = None
     for element, link in zip(elements, links, strict=True):
         named = "" if link.data is None else text_of(link).lower().removeprefix("sha256:")
         if named != (before.sha256 if before else ""):
-            raise error_citing("broken-chain", _broken(named, before), element.sources, _restore(before))
+            raise error_citing(
+                "broken-chain", _broken_link_message(named, before), element.sources, _broken_link_fix(before)
+            )
         before = _receipt(element)
     return receipts
 
 
-def _broken(named: str, before: Receipt | None) -> str:
+def _broken_link_message(named: str, before: Receipt | None) -> str:
     said = f"names the predecessor {excerpt(named, 70)}" if named else "names no predecessor"
     truth = f"{before.path} has the SHA-256 {before.sha256}" if before else "it is the first receipt"
     return f"the chain is broken: it {said}, but {truth}"
 
 
-def _restore(before: Receipt | None) -> str:
+def _broken_link_fix(before: Receipt | None) -> str:
     what = f"{before.path} as it was, or the receipt that stood between them" if before else "the receipts before it"
     return f"restore {what}; a correction belongs in a new attempt"
 
