@@ -1,6 +1,7 @@
-"""A report as readers see it: as data, text or XML, each worked out once, with sources that point into it."""
+"""What a reader is given: one file or stream, as data, text or XML. Each view is worked out once, for all readers."""
 
 import re
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -18,6 +19,7 @@ T = TypeVar("T")
 Count = Annotated[int, msgspec.Meta(ge=0)]
 
 _XML = re.compile(r"\s*<(?:\?xml|!--|!DOCTYPE|testsuite|coverage)")
+_RECORD_LINE = re.compile(r'^\{".*', re.MULTILINE)
 
 
 class Document:
@@ -34,28 +36,32 @@ class Document:
         if not self._is_text or self._is_xml:
             return ""
         # Logs that were copied from a terminal or a web page are padded, and may hold no-break spaces.
-        return "\n".join(map(str.rstrip, console_text(self.value.data).replace("\u00a0", " ").split("\n")))
+        lines = console_text(self.value.data).replace("\u00a0", " ").split("\n")
+        return "\n".join(line.rstrip() for line in lines)
 
     @cached_property
     def data(self) -> Any:
         """The parsed receipt, or the JSON or JSON Lines that its text holds; else None."""
         if not self._is_text:
             return self.value.data
-        for format, text in (("json", self.text), ("jsonl", "\n".join(re.findall(r'(?m)^\{".*', self.text)))):
-            try:
-                if text.lstrip().startswith(("{", "[")):
+        # Tools that print JSON Lines mix them with lines of text, such as build errors.
+        record_lines = "\n".join(_RECORD_LINE.findall(self.text))
+        for format, text in (("json", self.text), ("jsonl", record_lines)):
+            if text.lstrip().startswith(("{", "[")):
+                with suppress(EvidenceError):
                     return formats.parse(text.encode(), format)
-            except EvidenceError:
-                continue
         return None
 
     @property
     def records(self) -> list[Any]:
         """The data as JSON Lines, of which a single line reads as one object."""
-        return self.data if isinstance(self.data, list) else [self.data] if isinstance(self.data, dict) else []
+        if isinstance(self.data, dict):
+            return [self.data]
+        return self.data if isinstance(self.data, list) else []
 
     @cached_property
     def xml(self) -> "_Element | None":
+        """The root element, or None if this is not XML."""
         if not self._is_xml:
             return None
         from evicard.reports import xml
@@ -72,7 +78,7 @@ class Document:
         return isinstance(self.data, dict) and all(key in self.data for key in keys)
 
     def at(self, pointer: str = "") -> tuple[Source, ...]:
-        """The source of a place in the data. Inside text, a pointer leads nowhere, so it is the text's own."""
+        """The source of a place in the data. For JSON that was found inside text, it is the source of that text."""
         if self._is_text or not self.value.located:
             return self.value.sources
         return (Source(self.value.sources[0].receipt, self.value.sources[0].pointer + pointer),)
@@ -87,22 +93,28 @@ class Document:
         line = self.text.count("\n", 0, offset) + 1
         return (Source(self.value.receipt.path, f"#L{line}"),)
 
-    def typed(self, shape: type[T], name: str, data: Any = None) -> T:
+    def validated(self, shape: type[T], name: str, data: Any = None) -> T:
         """The data, checked against the shape that the format `name` gives it."""
         try:
             return msgspec.convert(self.data if data is None else data, shape)
         except msgspec.ValidationError as error:
-            raise self.fault(f"not a valid {name} report: {error}") from None
+            raise self.error(f"not a valid {name} report: {error}") from None
 
-    def fault(self, message: str) -> EvidenceError:
+    def error(self, message: str) -> EvidenceError:
+        """The error for a file that is of a reader's format, but cannot be trusted."""
         return EvidenceError("report", message, self.path, fix="have the tool write the report again, and pin that")
 
 
-def count(element: "_Element", attribute: str) -> int | None:
+def first_record_has(document: Document, *keys: str) -> bool:
+    records = document.records
+    return bool(records) and isinstance(records[0], dict) and records[0].keys() >= set(keys)
+
+
+def count_attribute(element: "_Element", attribute: str) -> int | None:
     """An attribute that counts something, or None where it is absent or empty."""
     text = (element.get(attribute) or "").strip()
-    if whole := re.fullmatch(r"([0-9]{1,30})(?:\.0*)?", text):
-        return int(whole[1])
+    if integer := re.fullmatch(r"([0-9]{1,30})(?:\.0*)?", text):
+        return int(integer[1])
     if not text:
         return None
     raise EvidenceError("report", f"{attribute}={excerpt(text)} is not a count", line=element.sourceline)

@@ -19,8 +19,8 @@ Reader: TypeAlias = Callable[[Document], T | None]
 
 
 @dataclass
-class Gathered(Generic[T]):
-    """What one receipt holds. Only a capture that went wrong holds no report."""
+class Shard(Generic[T]):
+    """The reports in one receipt and, for a capture, how its command ended. Only a failed capture may hold none."""
 
     reports: list[T]
     others: list[T] = field(default_factory=list)
@@ -31,63 +31,79 @@ class Gathered(Generic[T]):
     missing: str | None = None
     """What is wrong with its attachments."""
     sources: tuple[Source, ...] = ()
+    """Where the capture says how its command ended."""
 
     @property
     def failure(self) -> str | None:
-        return self.stopped or (None if self.exit == 0 else f"exit {self.exit}")
+        """Why the captured command failed, or None if it did not."""
+        if self.stopped:
+            return self.stopped
+        return None if self.exit == 0 else f"exit {self.exit}"
 
 
 @dataclass(frozen=True)
-class Kind(Generic[T]):
+class ReportType(Generic[T]):
+    """Tests, coverage, findings or benchmarks, with the readers of their formats."""
+
     name: str
     formats: str
+    """The formats in words, for the error that says that a file is none of them."""
     readers: Sequence[Reader[T]]
+    """In order of preference. The first that reads anything gives `Shard.reports`, and the rest `Shard.others`."""
 
-    def shards(self, r: Value, attached: Attached) -> list[Gathered[T]]:
+    def shards(self, r: Value, attached: Attached) -> list[Shard[T]]:
         """One entry for each receipt in a list of them, or for `r` alone."""
+        # A list that stands in a file is one report, as ruff's is. A glob or a typed list names several.
         if r.receipt or r.located or not isinstance(r.data, list):
-            return [self.gather(r, attached)]
+            return [self._shard(r, attached)]
         shards = list(r.elements())
         paths = [shard.receipt.path for shard in shards if shard.receipt]
         if not shards or len(set(paths)) < len(paths):
             raise EvidenceError("report", f"a list of {self.name} reports must name each once, and at least one")
-        return [self.gather(shard, attached) for shard in shards]
+        return [self._shard(shard, attached) for shard in shards]
 
-    def gather(self, r: Value, attached: Attached) -> Gathered[T]:
-        gathered = self._capture(r, attached) if is_capture(r.data) else self._read([Document(r)])
-        if gathered.reports or gathered.failure or gathered.missing:
-            return gathered
+    def _shard(self, r: Value, attached: Attached) -> Shard[T]:
+        shard = self._read_capture(r, attached) if is_capture(r.data) else self._read([Document(r)])
+        if shard.reports or shard.failure or shard.missing:
+            return shard
         path = r.sources[0].receipt if r.sources else None
         what = "the capture holds no" if is_capture(r.data) else "this is not a"
         raise EvidenceError("unrecognised", f"{what} {self.name} report", path, fix=f"use one of: {self.formats}")
 
-    def _capture(self, r: Value, attached: Attached) -> Gathered[T]:
-        data = _checked(r)
+    def _read_capture(self, r: Value, attached: Attached) -> Shard[T]:
+        """The reports among the attachments or, if there are none, in the command's output."""
+        data = _validated_capture(r)
         argv = tuple(map(str, data["argv"]))
         receipts = list(_attachments(r, attached))
         lost = [str(entry.get("name")) for entry in data["attachments"] if not entry.get("path")]
         missing = f"the run did not write {', '.join(lost)}" if lost else None
         try:
-            gathered = self._read([Document(_attachment(receipt), argv) for receipt in receipts])
+            shard = self._read([Document(_attachment_value(receipt), argv) for receipt in receipts])
         except EvidenceError:
             if data["exit"] == 0:
                 raise
             # A run that is killed leaves half a report. That is part of its failure, and a card can say so.
-            gathered, missing = Gathered([]), missing or "it left a report that cannot be read"
-        if not gathered.reports:
-            gathered = self._read([Document(r.part(stream), argv) for stream in ("stdout", "stderr")])
-            if gathered.reports and data.get("omitted"):
-                raise _cut(r)
-        gathered.exit, gathered.stopped, gathered.missing = data["exit"], why_stopped(data), missing
-        gathered.sources = tuple(s for key in ("exit", "timed_out", "attachments") for s in r.part(key).sources)
-        return gathered
+            shard, missing = Shard([]), missing or "it left a report that cannot be read"
+        if not shard.reports:
+            shard = self._read([Document(r.part(stream), argv) for stream in ("stdout", "stderr")])
+            if shard.reports and data.get("omitted"):
+                raise _truncated_output_error(r)
+        shard.exit = data["exit"]
+        shard.stopped = why_stopped(data)
+        shard.missing = missing
+        shard.sources = tuple(source for key in ("exit", "timed_out", "attachments") for source in r.part(key).sources)
+        return shard
 
-    def _read(self, documents: list[Document]) -> Gathered[T]:
+    def _read(self, documents: list[Document]) -> Shard[T]:
         by_format = [found for reader in self.readers if (found := list(_readings(reader, documents)))]
-        return Gathered(by_format[0] if by_format else [], [report for found in by_format[1:] for report in found])
+        if not by_format:
+            return Shard([])
+        preferred, *others = by_format
+        return Shard(preferred, [report for reports in others for report in reports])
 
 
 def why_stopped(capture: dict[str, Any]) -> str | None:
+    """Why a captured command did not reach its own end, or None if it did."""
     if capture["timed_out"]:
         return "the command timed out"
     if capture.get("signal") or capture["exit"] is None:
@@ -100,17 +116,19 @@ def _readings(reader: Reader[T], documents: list[Document]) -> Iterator[T]:
         try:
             report = reader(document)
         except EvidenceError as error:
-            raise error.at(document.path) if document.path else error from None
+            if document.path:
+                error.at(document.path)
+            raise
         if report is not None:
             yield report
 
 
-def _cut(r: Value) -> EvidenceError:
+def _truncated_output_error(r: Value) -> EvidenceError:
     message = "the middle of the output was too long to record, so its counts cannot be trusted"
     return EvidenceError("limit", message, Document(r).path, fix="have the tool write a report file, and --attach it")
 
 
-def _checked(r: Value) -> dict[str, Any]:
+def _validated_capture(r: Value) -> dict[str, Any]:
     data: dict[str, Any] = r.data
     entries = data["attachments"]
     if (
@@ -121,7 +139,7 @@ def _checked(r: Value) -> dict[str, Any]:
         and all(isinstance(entry, dict) and isinstance(entry.get("path"), str | None) for entry in entries)
     ):
         return data
-    raise Document(r).fault("not a valid capture: see its argv, exit, timed_out and attachments")
+    raise Document(r).error("not a valid capture: see its argv, exit, timed_out and attachments")
 
 
 def _attachments(r: Value, attached: Attached) -> Iterator[Receipt]:
@@ -135,7 +153,7 @@ def _attachments(r: Value, attached: Attached) -> Iterator[Receipt]:
 
 
 def parse_undeclared(receipt: Receipt) -> Value:
-    """For a receipt that no card names a format for: `go test -json > report.json` is JSON Lines all the same."""
+    """Parses a receipt whose format no card names. A `.json` file may hold JSON Lines, as `go test -json` writes."""
     try:
         return receipt_value(receipt)
     except EvidenceError:
@@ -145,8 +163,8 @@ def parse_undeclared(receipt: Receipt) -> Value:
         raise
 
 
-def _attachment(receipt: Receipt) -> Value:
-    """A picture among the attachments is no report and no fault, and a stray byte does not spoil a log."""
+def _attachment_value(receipt: Receipt) -> Value:
+    """Text is decoded leniently: an attached picture is simply no report, and a stray byte does not spoil a log."""
     if receipt.format != "text":
         return parse_undeclared(receipt)
     return Value(decode(receipt.content, errors="replace"), (Source(receipt.path, ""),), True, receipt)

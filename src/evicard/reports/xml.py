@@ -18,14 +18,16 @@ def root(value: Value) -> etree._Element:
     """The root element, with its namespace taken off every tag."""
     receipt = value.receipt
     path = value.sources[0].receipt if value.sources else None
-    # A BOM outranks the declaration: PowerShell re-encodes a file and leaves its first line as it was.
-    declared = receipt and not receipt.encoding and not receipt.content.startswith(_BOMS)
-    content = receipt.content if receipt and declared else value.data.encode(errors="replace")
-    parser = etree.XMLParser(
-        encoding=None if declared else "utf-8", resolve_entities=False, load_dtd=False, no_network=True, huge_tree=True
-    )
+    # The XML declaration names the encoding, unless the card or a BOM does: PowerShell re-encodes a file and leaves
+    # its first line as it was.
+    if receipt and not receipt.encoding and not receipt.content.startswith(_BOMS):
+        content, encoding = receipt.content, None
+    else:
+        content, encoding = value.data.encode(errors="replace"), "utf-8"
+    content = _CONTROL_REFERENCE.sub(b"", content.translate(None, _CONTROLS).lstrip())
+    parser = etree.XMLParser(encoding=encoding, resolve_entities=False, load_dtd=False, no_network=True, huge_tree=True)
     try:
-        element = etree.fromstring(_CONTROL_REFERENCE.sub(b"", content.translate(None, _CONTROLS).lstrip()), parser)
+        element = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
         fix = "if it is cut short, the tool was stopped while writing it: run it again"
         raise EvidenceError("unreadable", f"not valid XML: {error.msg}", path, error.lineno or None, fix) from None

@@ -35,7 +35,7 @@ class Verdict(Struct, frozen=True, gc=False):
 
 
 class Formatted(Struct, frozen=True, gc=False):
-    """A number with the text that shows it, as `round` gives. Comparisons and arithmetic use `exact`, never the text."""
+    """A number with the text that shows it, as `round` gives. Comparisons and arithmetic use only `exact`."""
 
     exact: Number
     text: str

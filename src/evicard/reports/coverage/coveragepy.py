@@ -4,10 +4,11 @@ import re
 
 from msgspec import Struct
 
-from evicard.reports.coverage.measure import Measure, Share
+from evicard.reports.coverage.measure import Coverage, Ratio
 from evicard.reports.document import Count, Document
 
 _HEADER = re.compile(r"^Name +Stmts +Miss( +Branch +BrPart)? +Cover\b.*\n", re.MULTILINE)
+_MARKDOWN_ROW = re.compile(r"^\|.*", re.MULTILINE)
 
 
 class _Summary(Struct):
@@ -17,8 +18,8 @@ class _Summary(Struct):
     num_branches: Count | None = None
 
     @property
-    def lines(self) -> Share:
-        return Share(self.covered_lines, self.num_statements)
+    def lines(self) -> Ratio:
+        return Ratio(self.covered_lines, self.num_statements)
 
 
 class _File(Struct):
@@ -30,37 +31,45 @@ class _Report(Struct):
     files: dict[str, _File] = {}
 
 
-def read_json(document: Document) -> Measure | None:
+def read_json(document: Document) -> Coverage | None:
     totals = document.data["totals"] if document.has("totals") else None
     if not isinstance(totals, dict) or "num_statements" not in totals:
         return None
-    report = document.typed(_Report, "coverage.py")
-    branches = Share(report.totals.covered_branches, report.totals.num_branches)
+    report = document.validated(_Report, "coverage.py")
+    branches = Ratio(report.totals.covered_branches, report.totals.num_branches)
     files = {name: file.summary.lines for name, file in report.files.items()}
-    return Measure(report.totals.lines, branches, files, document.at("/totals"))
+    return Coverage(report.totals.lines, branches, files, document.at("/totals"))
 
 
-def read_text(document: Document) -> Measure | None:
+def read_text(document: Document) -> Coverage | None:
     if "Stmts" not in document.text:
         return None
-    # Blanking keeps the offsets, and makes the Markdown table the same as the plain one.
-    text = re.sub(r"(?m)^\|.*", lambda row: re.sub(r"[|*]", " ", row[0]).strip().ljust(len(row[0])), document.text)
+    text = _MARKDOWN_ROW.sub(_as_plain_row, document.text)
     tables = [_table(document, text, header) for header in _HEADER.finditer(text)]
     if len({table.lines for table in tables}) > 1:
-        raise document.fault("the text holds coverage tables that disagree")
+        raise document.error("the text holds coverage tables that disagree")
     return tables[-1] if tables else None
 
 
-def _table(document: Document, text: str, header: re.Match[str]) -> Measure:
-    """BrPart counts lines with a branch not taken, so the table does not say how many branches were."""
-    counts = r" +(\d{1,15})" * (4 if header[1] else 2)
+def _as_plain_row(row: re.Match[str]) -> str:
+    """A row of the Markdown table as the plain table has it. Its length is kept, so that offsets still hold."""
+    return re.sub(r"[|*]", " ", row[0]).strip().ljust(len(row[0]))
+
+
+def _table(document: Document, text: str, header: re.Match[str]) -> Coverage:
+    has_branches = bool(header[1])
+    counts = r" +(\d{1,15})" * (4 if has_branches else 2)
+    # Any ruled lines, then a name, the counts and a percentage.
     row = re.compile(rf"(?:[-: ]*\n)*+(\S.*?)(?<! ){counts} +[\d.]+%.*\n?")
-    files: dict[str, Share] = {}
+    files: dict[str, Ratio] = {}
     offset = header.end()
     while found := row.match(text, offset):
-        lines = Share(int(found[2]) - int(found[3]), int(found[2]))
-        if found[1] == "TOTAL":
-            branches = Share(None, int(found[4]) if header[1] else None)
-            return Measure(lines, branches, files, document.at_offset(found.start(1)))
-        files[found[1].replace("\\_", "_")], offset = lines, found.end()
-    raise document.fault("the coverage table has no TOTAL row, so it may be cut short")
+        name, statements, missed = found[1], int(found[2]), int(found[3])
+        lines = Ratio(statements - missed, statements)
+        if name == "TOTAL":
+            # BrPart counts lines with a branch not taken, so the table does not say how many branches were taken.
+            branches = Ratio(None, int(found[4]) if has_branches else None)
+            return Coverage(lines, branches, files, document.at_offset(found.start(1)))
+        files[name.replace("\\_", "_")] = lines  # The Markdown table escapes underscores.
+        offset = found.end()
+    raise document.error("the coverage table has no TOTAL row, so it may be cut short")

@@ -6,23 +6,25 @@ from typing import NamedTuple
 from evicard.values.model import Source
 
 
-class Share(NamedTuple):
+class Ratio(NamedTuple):
+    """So many lines or branches covered out of so many. None is a count that the report does not give."""
+
     covered: int | None = None
     total: int | None = None
 
 
 @dataclass
-class Measure:
-    lines: Share
-    branches: Share
-    files: dict[str, Share] | None
+class Coverage:
+    lines: Ratio
+    branches: Ratio
+    files: dict[str, Ratio] | None
     """Lines by file, if the report lists every file."""
     sources: tuple[Source, ...]
 
 
-def added(shares: list[Share]) -> Share:
-    return Share(sum(share.covered or 0 for share in shares), sum(share.total or 0 for share in shares))
+def sum_of(ratios: list[Ratio]) -> Ratio:
+    return Ratio(sum(ratio.covered or 0 for ratio in ratios), sum(ratio.total or 0 for ratio in ratios))
 
 
-def hit_share(hits: dict[str, bool]) -> Share:
-    return Share(sum(hits.values()), len(hits))
+def ratio_of_hits(hits: dict[str, bool]) -> Ratio:
+    return Ratio(sum(hits.values()), len(hits))

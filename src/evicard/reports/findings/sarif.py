@@ -78,10 +78,8 @@ class _Tool(_Object):
     extensions: list[_Component] | None = None
 
     def find(self, reference: _Reference, kind: str = "rules") -> _Descriptor | None:
-        component, place, extensions = self.driver, reference.tool_component, self.extensions or []
-        if place:
-            named = (each for each in extensions if each.name == place.name)
-            component = extensions[place.index] if 0 <= place.index < len(extensions) else next(named, component)
+        """The rule or notification that `reference` names, by index or else by id."""
+        component = self._component(reference.tool_component)
         listed: list[_Descriptor] = getattr(component, kind) or []
         if 0 <= reference.index < len(listed):
             return listed[reference.index]
@@ -89,8 +87,17 @@ class _Tool(_Object):
         name = reference.id or ""
         return component.by_id.get((kind, name)) or component.by_id.get((kind, name.rpartition("/")[0]))
 
+    def _component(self, reference: _Reference | None) -> _Component:
+        """The extension that `reference` names, by index or else by name. The default is the driver."""
+        if reference is None:
+            return self.driver
+        extensions = self.extensions or []
+        if 0 <= reference.index < len(extensions):
+            return extensions[reference.index]
+        return next((each for each in extensions if each.name == reference.name), self.driver)
 
-class _Run(_Object):
+
+class _SarifRun(_Object):
     tool: _Tool
     results: list[_Result] | None = None
     invocations: list[_Invocation] | None = None
@@ -99,19 +106,20 @@ class _Run(_Object):
 
 class _Log(_Object):
     version: str
-    runs: list[_Run] | None
+    runs: list[_SarifRun] | None
 
 
 def read(document: Document) -> Scan | None:
     if not document.has("version", "runs") or not _is_sarif(document.data):
         return None
-    log = document.typed(_Log, "SARIF")
+    log = document.validated(_Log, "SARIF")
     if not log.version.startswith("2.1"):
-        raise document.fault("only SARIF 2.1 is read")
+        raise document.error("only SARIF 2.1 is read")
     runs = log.runs or []
     results = [each for run in runs for each in _results(run)]
-    fault = next(filter(None, map(_fault, runs)), None) if runs else "the file holds no run"
-    return Scan(results, document.at("/runs/0/results" if len(runs) == 1 and not fault else "/runs"), fault)
+    incomplete = next(filter(None, map(_why_incomplete, runs)), None) if runs else "the file holds no run"
+    pointer = "/runs/0/results" if len(runs) == 1 and not incomplete else "/runs"
+    return Scan(results, document.at(pointer), incomplete)
 
 
 def _is_sarif(data: dict[str, Any]) -> bool:
@@ -122,34 +130,55 @@ def _is_sarif(data: dict[str, Any]) -> bool:
     )
 
 
-def _results(run: _Run) -> list[dict[str, Any]]:
-    overrides = [
-        {id(rule): each.configuration.level for each in listed if (rule := run.tool.find(each.descriptor))}
-        for listed in (invocation.rule_configuration_overrides or () for invocation in run.invocations or ())
-    ]
+def _results(run: _SarifRun) -> list[dict[str, Any]]:
+    overrides = [_overridden_levels(run.tool, invocation) for invocation in run.invocations or ()]
     results = []
     for each in run.results or ():
         if each.baseline_state == "absent" or each.kind in ("pass", "notApplicable"):
             continue
+        # A result may name its rule in `rule`, or in `ruleId` and `ruleIndex`.
         given = each.rule or _Reference()
         reference = _Reference(given.id or each.rule_id, max(given.index, each.rule_index), None, given.tool_component)
         rule = run.tool.find(reference)
-        index = _typed(int, each.provenance, "invocationIndex")
-        index = 0 if index is None and len(overrides) == 1 else index
-        override = overrides[index].get(id(rule)) if index is not None and 0 <= index < len(overrides) else None
-        level = each.level or ("none" if each.kind != "fail" else override or _default_level(rule))
-        place = _dig(each.locations, 0, "physicalLocation")
-        where = _typed(str, place, "artifactLocation", "uri"), _typed(int, place, "region", "startLine")
-        name = reference.id or (rule.id if rule else None)
-        results.append(result("note" if level == "none" else level, name, _typed(str, each.message, "text"), *where))
+        rule_id = reference.id or (rule.id if rule else None)
+        level = _level(each, rule, overrides)
+        message = _optional(str, each.message, "text")
+        location = _dig(each.locations, 0, "physicalLocation")
+        path = _optional(str, location, "artifactLocation", "uri")
+        line = _optional(int, location, "region", "startLine")
+        results.append(result("note" if level == "none" else level, rule_id, message, path, line))
     return results
 
 
+def _overridden_levels(tool: _Tool, invocation: _Invocation) -> dict[int, Level | None]:
+    """The levels that an invocation sets, by the `id()` of each rule: two components may use the same rule id."""
+    levels = {}
+    for override in invocation.rule_configuration_overrides or ():
+        if rule := tool.find(override.descriptor):
+            levels[id(rule)] = override.configuration.level
+    return levels
+
+
+def _level(found: _Result, rule: _Descriptor | None, overrides: list[dict[int, Level | None]]) -> str:
+    if found.level:
+        return found.level
+    if found.kind != "fail":
+        return "none"
+    invocation = _optional(int, found.provenance, "invocationIndex")
+    if invocation is None and len(overrides) == 1:
+        invocation = 0
+    if invocation is not None and 0 <= invocation < len(overrides):
+        return overrides[invocation].get(id(rule)) or _default_level(rule)
+    return _default_level(rule)
+
+
 def _default_level(rule: _Descriptor | None) -> str:
-    return (rule.default_configuration.level if rule and rule.default_configuration else None) or "warning"
+    if rule and rule.default_configuration and rule.default_configuration.level:
+        return rule.default_configuration.level
+    return "warning"
 
 
-def _fault(run: _Run) -> str | None:
+def _why_incomplete(run: _SarifRun) -> str | None:
     for invocation in run.invocations or ():
         if not invocation.execution_successful:
             return "the tool reports that it failed"
@@ -164,13 +193,18 @@ def _fault(run: _Run) -> str | None:
 
 
 def _dig(data: Any, *steps: str | int) -> Any:
+    """What stands at a path of keys, in which 0 is a list's first element. None if it is absent."""
     for step in steps:
-        held = (isinstance(data, dict) and step in data) or (isinstance(data, list) and step == 0 and data)
-        data = data[step] if held else None
+        if isinstance(data, dict):
+            data = data.get(step)
+        elif isinstance(data, list) and data and step == 0:
+            data = data[0]
+        else:
+            return None
     return data
 
 
-def _typed(kind: type, data: Any, *steps: str) -> Any:
-    """Descriptive fields change no count, so one of the wrong type is unknown and not a fault."""
+def _optional(kind: type, data: Any, *steps: str) -> Any:
+    """A descriptive field. It changes no count, so one of the wrong type is None and not an error."""
     found = _dig(data, *steps)
     return found if type(found) is kind else None

@@ -1,4 +1,4 @@
-"""What every findings reader gives: the results, and why the scan cannot be trusted to have found them all."""
+"""What every findings reader gives: the results, and whether the scan was complete."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +10,8 @@ from evicard.values.model import Source
 class Scan:
     results: list[dict[str, Any]]
     sources: tuple[Source, ...]
-    fault: str | None = None
+    incomplete: str | None = None
+    """Why the scan may have missed something."""
 
 
 def result(level: str, rule: str | None, message: str | None, path: str | None, line: int | None) -> dict[str, Any]:

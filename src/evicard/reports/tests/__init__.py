@@ -1,36 +1,47 @@
-"""`tests(r)`. Each test counts once, and no run that failed, broke or ran nothing is PASS."""
+"""`tests(r)`. Each test counts once, and no run that failed, crashed or ran nothing is PASS."""
 
 from collections import Counter
 
 from evicard.base.findings import EvidenceError
 from evicard.base.text import plural
-from evicard.reports.gathering import Gathered, Kind
+from evicard.reports.gathering import ReportType, Shard
 from evicard.reports.tests import cargo, ctrf, gotest, jest, junit, node, pytest_json, pytest_text, tap, unittest
-from evicard.reports.tests.run import ERROR, FAILED, PASSED, SKIPPED, Case, Run, case
+from evicard.reports.tests.run import ERROR, FAILED, PASSED, SKIPPED, Case, TestRun, case
 from evicard.values.model import FAIL, GAP, PASS, Value, Verdict
 from evicard.values.scope import Attached
 
-MOST_TESTS = 20_000_000
+MAX_TESTS = 20_000_000
 """Tests that the counts of a report may claim."""
 
 _NO_TESTS_EXIT = 5  # What pytest and unittest return when they find nothing to run.
-_KIND = Kind(
+_REPORT_TYPE = ReportType(
     "test",
     "JUnit XML, pytest-json-report, Jest JSON, CTRF, TAP, go test -json, "
     "or the summary printed by pytest, unittest, jest, vitest, node, cargo or prove",
     [
-        *(junit.read, pytest_json.read, jest.read_json, ctrf.read, gotest.read),
-        *(pytest_text.read, cargo.read, unittest.read, jest.read_text, node.read, tap.read),
+        # Structured reports come before console output, which says less.
+        junit.read,
+        pytest_json.read,
+        jest.read_json,
+        ctrf.read,
+        gotest.read,
+        pytest_text.read,
+        cargo.read,
+        unittest.read,
+        jest.read_text,
+        node.read,
+        tap.read,  # Last, because other tools' output may hold a line such as `ok 1`.
     ],
 )
 
 
 def read_tests(r: Value, attached: Attached) -> Value:
-    shards = _KIND.shards(r, attached)
-    runs = [_run(shard) for shard in shards]
-    run = Run.merged(runs)
-    # Judged shard by shard as well, because a shard with no counts hides the failures of the others from the sum.
-    verdict, reason = _judged(run if run.counts is not None else max(runs, key=_gravity))
+    shards = _REPORT_TYPE.shards(r, attached)
+    runs = [_run_of(shard) for shard in shards]
+    run = TestRun.merged(runs)
+    # A shard with no counts leaves the sum with none, which would hide the others' failures. Then the worst decides.
+    deciding = run if run.counts is not None else max(runs, key=_severity)
+    verdict, reason = _verdict_and_reason(deciding)
     if verdict is PASS and any(map(_leaves_tests_out, shards)):
         reason += "; a second report, with other counts, is not added"
     judged_by = run.sources + tuple(source for shard in shards for source in shard.sources)
@@ -43,50 +54,60 @@ def read_tests(r: Value, attached: Attached) -> Value:
         "failing": None if cases is None else [each for each in cases if each["verdict"] is FAIL],
     }
     result = {key: Value(data, run.sources) for key, data in members.items()}
-    return Value(result | {"verdict": Value(verdict, judged_by), "reason": Value(reason, judged_by)}, judged_by)
+    result["verdict"] = Value(verdict, judged_by)
+    result["reason"] = Value(reason, judged_by)
+    return Value(result, judged_by)
 
 
-def _run(gathered: Gathered[Run]) -> Run:
+def _run_of(shard: Shard[TestRun]) -> TestRun:
     """One receipt's run, with what its capture knows and its report does not."""
-    if not gathered.reports:
-        lack = gathered.missing or "it left no test report"
-        return Run(None, gathered.sources, [], gathered.failure and f"{gathered.failure}, and {lack}", lack)
-    run = Run.merged(gathered.reports)
-    run.doubt = run.doubt or gathered.missing
-    run.broke = gathered.stopped or run.broke
-    if not run.failures and not run.broke:
-        ran = bool(run.counts and run.counts[PASSED])
-        if gathered.failure and (ran or gathered.exit != _NO_TESTS_EXIT):
-            run.broke = f"{gathered.failure} although no test failed"
-        elif any(other.failures or other.broke for other in _others(gathered)):
-            run.broke = "a second report of the run shows a failure"
+    if not shard.reports:
+        lack = shard.missing or "it left no test report"
+        run_error = f"{shard.failure}, and {lack}" if shard.failure else None
+        return TestRun(None, shard.sources, run_error=run_error, doubt=lack)
+    run = TestRun.merged(shard.reports)
+    run.doubt = run.doubt or shard.missing
+    run.run_error = shard.stopped or run.run_error
+    if not run.failures and not run.run_error:
+        any_passed = bool(run.counts and run.counts[PASSED])
+        found_no_tests = shard.exit == _NO_TESTS_EXIT and not any_passed
+        if shard.failure and not found_no_tests:
+            run.run_error = f"{shard.failure} although no test failed"
+        elif any(other.failures or other.run_error for other in _second_reports(shard)):
+            run.run_error = "a second report of the run shows a failure"
     return run
 
 
-def _others(gathered: Gathered[Run]) -> list[Run]:
-    """A test that prints `ok 1` has not written a second report."""
-    return [other for other in gathered.others if other.failures or other.broke != tap.UNPLANNED]
+def _second_reports(shard: Shard[TestRun]) -> list[TestRun]:
+    """The reports in other formats. TAP with no plan and no failure is left out: a test may just print `ok 1`."""
+    return [other for other in shard.others if other.failures or other.run_error != tap.NO_PLAN]
 
 
-def _leaves_tests_out(gathered: Gathered[Run]) -> bool:
-    """As when `make test` runs two tools. Nothing tells that from one run that is reported twice, in two ways."""
-    total = sum(report.counts.total() for report in gathered.reports if report.counts)
-    return any(other.counts and other.counts.total() != total for other in _others(gathered))
+def _leaves_tests_out(shard: Shard[TestRun]) -> bool:
+    """Whether a second report counts another number of tests, as when `make test` runs two tools.
+
+    That cannot be told from one run that is reported in two formats, so the counts are not added.
+    """
+    total = sum(report.counts.total() for report in shard.reports if report.counts)
+    return any(other.counts and other.counts.total() != total for other in _second_reports(shard))
 
 
-def _gravity(run: Run) -> tuple[bool, bool]:
-    return bool(run.failures or run.broke), run.counts is None
+def _severity(run: TestRun) -> tuple[bool, bool]:
+    """A sort key: a failed run is worst, and then one with no counts."""
+    return bool(run.failures or run.run_error), run.counts is None
 
 
-def _judged(run: Run) -> tuple[Verdict, str]:
+def _verdict_and_reason(run: TestRun) -> tuple[Verdict, str]:
     counts = run.counts or Counter()
-    faults = [
-        counts[FAILED] and f"{plural(counts[FAILED], 'test')} failed",
-        counts[ERROR] and f"{plural(counts[ERROR], 'error')} occurred",
-        run.broke,
-    ]
-    if any(faults):
-        return FAIL, "; ".join(fault for fault in faults if isinstance(fault, str))
+    problems = []
+    if counts[FAILED]:
+        problems.append(f"{plural(counts[FAILED], 'test')} failed")
+    if counts[ERROR]:
+        problems.append(f"{plural(counts[ERROR], 'error')} occurred")
+    if run.run_error:
+        problems.append(run.run_error)
+    if problems:
+        return FAIL, "; ".join(problems)
     if run.doubt:
         return GAP, run.doubt
     if not counts[PASSED]:
@@ -94,16 +115,18 @@ def _judged(run: Run) -> tuple[Verdict, str]:
     return PASS, "every test that ran passed"
 
 
-def _cases(run: Run) -> list[Case] | None:
+def _cases(run: TestRun) -> list[Case] | None:
     """One entry for each test counted, so that counting them gives the same figures. An unknown name is GAP."""
     if run.counts is None:
         return None
-    if run.counts.total() > MOST_TESTS:
+    if run.counts.total() > MAX_TESTS:
         path = run.sources[0].receipt if run.sources else None
-        raise EvidenceError("limit", f"the report counts more than the limit of {MOST_TESTS:,} tests", path)
+        raise EvidenceError("limit", f"the report counts more than the limit of {MAX_TESTS:,} tests", path)
     named = Counter([each["status"] for each in run.named])
-    unsure = named - run.counts
-    cases = [each for each in run.named if each["status"] not in unsure] if unsure else run.named
+    # Where more tests are named than counted, some names are wrong and nothing tells which. All of them are dropped.
+    overnamed = named - run.counts
+    cases = [each for each in run.named if each["status"] not in overnamed] if overnamed else run.named
     for status, count in run.counts.items():
-        cases += [case(None, status)] * (count if status in unsure else count - named[status])
+        nameless = count if status in overnamed else count - named[status]
+        cases += [case(None, status)] * nameless
     return cases

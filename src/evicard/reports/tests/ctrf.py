@@ -5,7 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from evicard.reports.document import Count, Document
-from evicard.reports.tests.run import ERROR, FAILED, INTERRUPTED, PASSED, SKIPPED, Run, case, tally
+from evicard.reports.tests.run import ERROR, FAILED, INTERRUPTED, PASSED, SKIPPED, TestRun, case, status_counts
 
 
 class _Test(Struct, rename="camel", gc=False):
@@ -30,21 +30,23 @@ class _Results(Struct):
     tests: list[_Test]
 
 
-def read(document: Document) -> Run | None:
+def read(document: Document) -> TestRun | None:
     results = document.data["results"] if document.has("results") else None
     if not isinstance(results, dict) or not results.keys() >= {"summary", "tests"}:
         return None
-    report = document.typed(_Results, "CTRF", results)
+    report = document.validated(_Results, "CTRF", results)
     summary = report.summary
     # pytest's plugin leaves the test that Ctrl-C stopped as passed, with a start and no stop.
     ended = [test for test in report.tests if not (test.status == "passed" and test.start and test.stop == 0)]
-    broke = INTERRUPTED if len(ended) < len(report.tests) else None
-    run = Run.of([case(test.name, _status(test)) for test in ended], document.at("/results/tests"), broke)
-    if summary.tests > len(report.tests) and not (run.failures and not summary.failed):
-        run.counts = tally(summary.passed, summary.failed, 0, summary.skipped + summary.pending + summary.other)
+    run_error = INTERRUPTED if len(ended) < len(report.tests) else None
+    run = TestRun.of([case(test.name, _status(test)) for test in ended], document.at("/results/tests"), run_error)
+    # A report may list only some of its tests. Then the summary counts, unless it denies a failure that is listed.
+    summary_hides_failure = run.failures and not summary.failed
+    if summary.tests > len(report.tests) and not summary_hides_failure:
+        run.counts = status_counts(summary.passed, summary.failed, 0, summary.skipped + summary.pending + summary.other)
         run.sources = document.at("/results/summary")
     if summary.failed and not run.failures:
-        run.broke = "the report's summary counts a failure that no test shows"
+        run.run_error = "the report's summary counts a failure that no test shows"
     if summary.other or any(test.status == "other" for test in report.tests):
         run.doubt = "a test ended neither passed, failed nor skipped"
     return run

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from evicard.reports.document import Document
-from evicard.reports.tests.run import FAILED, PASSED, Run, case, tally
+from evicard.reports.tests.run import FAILED, PASSED, TestRun, case, status_counts
 
 _WORDS = ("tests", "suites", "pass", "fail", "cancelled", "skipped", "todo")
 _FAILING = re.compile(r"^test at .*\n✖ (?!.*ms\) # )(.*?)(?: \([\d.]+ms\))?$", re.MULTILINE)
@@ -13,7 +13,7 @@ _PASSING = re.compile(r"^✔ (.*) \([\d.]+ms\)$", re.MULTILINE)
 _FILE = re.compile(r"(?:(?:/|[A-Za-z]:\\).*|(?=\S*test)\S*)\.[cm]?[jt]s")
 
 
-def doubt(counts: Counter[str], names: list[str | None]) -> str | None:
+def doubt_if_only_files(counts: Counter[str], names: list[str | None]) -> str | None:
     """Node reports a file in which no test ran as one test that passed."""
     files = sum(bool(name and _FILE.fullmatch(name)) for name in names)
     return "the files were loaded, but no test in them ran" if 0 < counts[PASSED] <= files else None
@@ -22,20 +22,22 @@ def doubt(counts: Counter[str], names: list[str | None]) -> str | None:
 def totals(text: str, prefix: str) -> Counter[str] | None:
     """The sum of the footers whose lines start with `prefix`. A cancelled test fails the run, so it is failed."""
     footer = "^" + r"\s*\n".join(rf"{prefix}{word} ([0-9]{{1,15}})" for word in _WORDS)
-    found = [map(int, numbers[2:]) for numbers in re.findall(footer, text, re.MULTILINE)]
-    counts = [
-        tally(passed, failed + cancelled, 0, skipped + todo) for passed, failed, cancelled, skipped, todo in found
-    ]
+    counts = []
+    for numbers in re.findall(footer, text, re.MULTILINE):
+        _tests, _suites, passed, failed, cancelled, skipped, todo = map(int, numbers)
+        counts.append(status_counts(passed, failed + cancelled, 0, skipped + todo))
     return sum(counts, Counter()) if counts else None
 
 
-def read(document: Document) -> Run | None:
+def read(document: Document) -> TestRun | None:
     counts = totals(document.text, "ℹ ")
     if counts is None:
         return None
     failing = _FAILING.findall(document.text)
-    run = Run(counts, document.at_offset(document.text.rindex("ℹ tests ")), [case(name, FAILED) for name in failing])
-    run.doubt = doubt(counts, _PASSING.findall(document.text))
+    run = TestRun(
+        counts, document.at_offset(document.text.rindex("ℹ tests ")), [case(name, FAILED) for name in failing]
+    )
+    run.doubt = doubt_if_only_files(counts, _PASSING.findall(document.text))
     if failing and not run.failures:
-        run.broke = "a suite failed outside its tests"
+        run.run_error = "a suite failed outside its tests"
     return run

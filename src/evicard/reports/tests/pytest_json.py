@@ -5,10 +5,17 @@ from collections import Counter
 from msgspec import Struct
 
 from evicard.reports.document import Count, Document
-from evicard.reports.tests.run import ERROR, FAILED, INTERRUPTED, PASSED, SKIPPED, Run, case, tally
+from evicard.reports.tests.run import ERROR, FAILED, INTERRUPTED, PASSED, SKIPPED, TestRun, case, status_counts
 
-_OUTCOMES = {"passed": PASSED, "xpassed": PASSED, "failed": FAILED, "error": ERROR, "skipped": SKIPPED}
-_OUTCOMES["xfailed"] = SKIPPED
+_OUTCOMES = {
+    "passed": PASSED,
+    "xpassed": PASSED,
+    "failed": FAILED,
+    "error": ERROR,
+    "skipped": SKIPPED,
+    "xfailed": SKIPPED,
+}
+_EXIT_OK, _EXIT_INTERRUPTED, _EXIT_NO_TESTS = 0, 2, 5
 
 
 class _Node(Struct, gc=False):
@@ -29,30 +36,35 @@ class _Report(Struct):
     collectors: list[_Node] = []
 
 
-def read(document: Document) -> Run | None:
+def read(document: Document) -> TestRun | None:
     if not document.has("exitcode", "summary"):
         return None
-    report = document.typed(_Report, "pytest-json-report")
+    report = document.validated(_Report, "pytest-json-report")
+    # A module that fails to import, or is skipped as a whole, counts as one test.
     modules = [
         case(node.nodeid, ERROR if node.outcome == "failed" else SKIPPED)
         for node in report.collectors
         if node.outcome != "passed"
     ]
     if report.tests is None:  # --json-report-summary
-        run = Run.merged([Run(_summary(report.summary), document.at("/summary")), Run.of(modules, ())])
+        run = TestRun.merged([TestRun(_summary(report.summary), document.at("/summary")), TestRun.of(modules, ())])
     else:
         statuses = [(test.nodeid, _status(test)) for test in report.tests]
-        run = Run.of([case(name, status) for name, status in statuses if status] + modules, document.at("/tests"))
+        run = TestRun.of([case(name, status) for name, status in statuses if status] + modules, document.at("/tests"))
         run.doubt = None if all(status for _, status in statuses) else "a test has no result"
-    run.sources += document.at("/collectors") * bool(modules)
-    if not run.failures and report.exitcode not in (0, 5):
-        run.broke = INTERRUPTED if report.exitcode == 2 else f"exit {report.exitcode} although no test failed"
+    if modules:
+        run.sources += document.at("/collectors")
+    if not run.failures and report.exitcode not in (_EXIT_OK, _EXIT_NO_TESTS):
+        if report.exitcode == _EXIT_INTERRUPTED:
+            run.run_error = INTERRUPTED
+        else:
+            run.run_error = f"exit {report.exitcode} although no test failed"
         run.sources += document.at("/exitcode")
     return run
 
 
 def _summary(summary: dict[str, int]) -> Counter[str]:
-    counts = tally()
+    counts = status_counts()
     for outcome, status in _OUTCOMES.items():
         counts[status] += summary.get(outcome, 0)
     return counts
@@ -65,5 +77,5 @@ def _status(test: _Test) -> str | None:
     if "failed" in (setup, teardown):
         return ERROR
     if setup == "passed" and call is None:
-        return None
+        return None  # It was set up and never called: the run was interrupted, or ran only fixtures.
     return _OUTCOMES.get(test.outcome) or _OUTCOMES.get(call or setup or "")

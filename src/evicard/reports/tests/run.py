@@ -1,4 +1,4 @@
-"""What every test reader gives: a count for each status, the tests that the file names, and whether the run broke."""
+"""What every test reader gives: a count for each status, the tests that the file names, and whether the run failed."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from evicard.values.model import FAIL, GAP, PASS, Source
 
 PASSED, FAILED, ERROR, SKIPPED = "passed", "failed", "error", "skipped"
 VERDICTS = {PASSED: PASS, SKIPPED: GAP, ERROR: FAIL, FAILED: FAIL}
-"""In order of weight: of two results for one test, the later here is the one that counts."""
+"""From best to worst. Of two results for one test, the worse one counts."""
 INTERRUPTED = "the run was interrupted"
 
 Case: TypeAlias = dict[str, Any]
@@ -24,42 +24,46 @@ def worse(first: str, second: str) -> str:
     return max(first, second, key=_WEIGHTS.__getitem__)
 
 
-def tally(passed: int = 0, failed: int = 0, errors: int = 0, skipped: int = 0) -> Counter[str]:
+def status_counts(passed: int = 0, failed: int = 0, errors: int = 0, skipped: int = 0) -> Counter[str]:
     return Counter({PASSED: passed, FAILED: failed, ERROR: errors, SKIPPED: skipped})
 
 
-def sessions(text: str, summaries: list[re.Match[str]]) -> list[tuple[str, re.Match[str]]]:
+def split_sessions(text: str, summaries: list[re.Match[str]]) -> list[tuple[str, re.Match[str]]]:
     """Each summary in a log of several runs, with the text that leads up to it."""
     starts = [0, *(summary.end() for summary in summaries)]
     return [(text[start : summary.start()], summary) for start, summary in zip(starts, summaries, strict=False)]
 
 
 @dataclass
-class Run:
+class TestRun:
     counts: Counter[str] | None
     """None where the file stops before its summary."""
     sources: tuple[Source, ...]
     named: list[Case] = field(default_factory=list)
-    broke: str | None = None
+    """The tests that the file names. A console summary may name only those that failed."""
+    run_error: str | None = None
     """Why the run failed, whatever its tests did."""
     doubt: str | None = None
     """Why it cannot be said to have passed."""
 
     @classmethod
-    def of(cls, cases: list[Case], sources: tuple[Source, ...], broke: str | None = None) -> Self:
-        return cls(Counter([each["status"] for each in cases]), sources, cases, broke)
+    def of(cls, cases: list[Case], sources: tuple[Source, ...], run_error: str | None = None) -> Self:
+        """The run of a report that lists every test."""
+        return cls(Counter([each["status"] for each in cases]), sources, cases, run_error)
 
     @classmethod
     def merged(cls, runs: list[Self]) -> Self:
+        """The runs added up. If one has no counts, neither has the sum."""
         known = [run.counts for run in runs if run.counts is not None]
         return cls(
-            sum(known, Counter()) if len(known) == len(runs) else None,
-            tuple(dict.fromkeys(source for run in runs for source in run.sources)),
-            [each for run in runs for each in run.named],
-            next((run.broke for run in runs if run.broke), None),
-            next((run.doubt for run in runs if run.doubt), None),
+            counts=sum(known, Counter()) if len(known) == len(runs) else None,
+            sources=tuple(dict.fromkeys(source for run in runs for source in run.sources)),
+            named=[each for run in runs for each in run.named],
+            run_error=next((run.run_error for run in runs if run.run_error), None),
+            doubt=next((run.doubt for run in runs if run.doubt), None),
         )
 
     @property
     def failures(self) -> int:
+        """How many tests failed or ended in an error."""
         return self.counts[FAILED] + self.counts[ERROR] if self.counts else 0

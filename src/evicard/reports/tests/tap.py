@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from evicard.reports.document import Document
 from evicard.reports.tests import node, prove
-from evicard.reports.tests.run import FAILED, PASSED, SKIPPED, Run, case
+from evicard.reports.tests.run import FAILED, PASSED, SKIPPED, TestRun, case
 
-UNPLANNED = "the output ends without a plan"
+NO_PLAN = "the output ends without a plan"
 
-_SIGN = re.compile(r"^(?:TAP version 1\d *$|1\.\.\d+ *(?:#.*)?$|(?:not )?ok 1(?: |$)|Bail out!)", re.MULTILINE)
+_SIGNATURE = re.compile(r"^(?:TAP version 1\d *$|1\.\.\d+ *(?:#.*)?$|(?:not )?ok 1(?: |$)|Bail out!)", re.MULTILINE)
 _POINT = re.compile(r"( *)(not )?ok(?: +(\d{1,15}))?(?: (.*))?")
 _PLAN = re.compile(r"1\.\.(\d{1,15})\s*(?:#.*)?")
 _DIRECTIVE = re.compile(r"(?:^|\s)#\s*(?:(skip)|(todo)\b)?", re.IGNORECASE)
@@ -22,6 +22,8 @@ _PROVE_VERDICT = re.compile(r"ok(?: +\d+ m?s\b.*)?")
 
 @dataclass
 class _Point:
+    """A test point: one `ok` or `not ok` line."""
+
     name: str | None
     status: str
     number: int | None
@@ -35,44 +37,55 @@ class _Stream:
     points: list[_Point] = field(default_factory=list)
     plan: int | None = None
     ended: bool = False
+    """Whether the plan came after the points, and so closed the stream."""
 
-    def fault(self) -> str | None:
+    def plan_error(self) -> str | None:
         numbers = [point.number for point in self.points if not point.nested]
         if self.plan is None:
-            return UNPLANNED if self.points else None
+            return NO_PLAN if self.points else None
         if self.plan != len(numbers):
             return f"{self.plan} planned, but {len(numbers)} reported"
         given = sorted(number or place for place, number in enumerate(numbers, 1))
         return None if given == list(range(1, self.plan + 1)) else "the test numbers do not match the plan"
 
 
-def read(document: Document) -> Run | None:
-    return prove.checked(document, _tap(document) if _SIGN.search(document.text) else None)
+def read(document: Document) -> TestRun | None:
+    run = _tap(document) if _SIGNATURE.search(document.text) else None
+    return prove.with_summary(document, run)
 
 
-def _tap(document: Document) -> Run:
+def _tap(document: Document) -> TestRun:
     text = document.text
     streams = _streams(text)
     points = [point for stream in streams for point in stream.points]
-    bailed = "the run bailed out" if re.search(r"(?im)^ *Bail out!", "\n".join(_outside_yaml(text))) else None
-    unplanned = None if any(stream.plan is not None for stream in streams) else UNPLANNED
-    broke = bailed or next(filter(None, (stream.fault() for stream in streams)), unplanned)
+    run_error = _run_error(text, streams)
     totals = node.totals(text, "# ")
     # Node and Vitest nest tests in suites, which are not tests. Elsewhere what is nested belongs to its parent.
     if totals is None and not _is_vitest(text):
-        return Run.of([case(point.name, point.status) for point in points if not point.nested], document.at(), broke)
+        return TestRun.of(
+            [case(point.name, point.status) for point in points if not point.nested], document.at(), run_error
+        )
     named = [case(point.name, SKIPPED if point.todo else point.status) for point in points if not point.suite]
-    run = Run.of(named, document.at(), broke)
+    run = TestRun.of(named, document.at(), run_error)
     if totals is not None:
         run.counts, run.sources = totals, document.at_offset(text.rindex("# tests "))
-        run.doubt = node.doubt(totals, [each["name"] for each in named])
+        run.doubt = node.doubt_if_only_files(totals, [each["name"] for each in named])
     if not run.failures and any(point.status == FAILED and not point.nested for point in points):
-        run.broke = broke or "a suite failed outside its tests"
+        run.run_error = run_error or "a suite failed outside its tests"
     return run
 
 
+def _run_error(text: str, streams: list[_Stream]) -> str | None:
+    if re.search(r"(?im)^ *Bail out!", "\n".join(_outside_yaml(text))):
+        return "the run bailed out"
+    for stream in streams:
+        if error := stream.plan_error():
+            return error
+    return NO_PLAN if all(stream.plan is None for stream in streams) else None
+
+
 def _is_vitest(text: str) -> bool:
-    """It times its tests, and never announces one as node-tap and Perl do."""
+    """Vitest times its tests, and never announces a subtest as node-tap and Perl do."""
     return bool(_TIMED.search(text)) and "# Subtest" not in text
 
 
@@ -94,13 +107,18 @@ def _outside_yaml(text: str) -> Iterator[str]:
 def _streams(text: str) -> list[_Stream]:
     """`prove -v` and `cat` put several streams in one file."""
     streams = [stream := _Stream()]
-    version_14, by_prove = "TAP version 14" in text, prove.wrote(text)
+    version_14, by_prove = "TAP version 14" in text, prove.is_output(text)
     for line in _outside_yaml(text):
         if by_prove and _PROVE_VERDICT.fullmatch(line):
             continue
         point, plan = _POINT.fullmatch(line), _PLAN.fullmatch(line)
-        next_file = line.startswith("TAP version ") or (by_prove and _PROVE_FILE.fullmatch(line))
-        if stream.ended if point else stream.plan is not None if plan else next_file:
+        if point:
+            starts_stream = stream.ended
+        elif plan:
+            starts_stream = stream.plan is not None
+        else:
+            starts_stream = line.startswith("TAP version ") or bool(by_prove and _PROVE_FILE.fullmatch(line))
+        if starts_stream:
             streams.append(stream := _Stream())
         if point:
             stream.points.append(_point(point, version_14))
@@ -117,9 +135,15 @@ def _point(found: re.Match[str], version_14: bool) -> _Point:
     rest = _TIMED.sub("", rest.removesuffix(" {") if suite else rest)
     directive = _DIRECTIVE.search(rest)
     skip, todo = directive.groups() if directive else (None, None)
-    name = (rest[: directive.start()] if directive and (skip or todo) else rest).strip().removeprefix("- ")
-    # Only TAP 14 forgives a skipped test that is "not ok".
-    forgiven = todo or (skip and version_14)
-    status = (SKIPPED if forgiven else FAILED) if failed else SKIPPED if skip else PASSED
-    name = re.sub(r"\\([\\#])", r"\1", name) if "\\" in name else name
+    if directive and (skip or todo):
+        rest = rest[: directive.start()]
+    name = rest.strip().removeprefix("- ")
+    if "\\" in name:
+        name = re.sub(r"\\([\\#])", r"\1", name)
+    if not failed:
+        status = SKIPPED if skip else PASSED
+    elif todo or (skip and version_14):  # Only TAP 14 forgives a skipped test that is "not ok".
+        status = SKIPPED
+    else:
+        status = FAILED
     return _Point(name or None, status, int(number) if number else None, bool(indent), bool(todo), suite)

@@ -1,0 +1,23 @@
+"""pytest-benchmark's JSON. It saves a benchmark only if the function returned, so every entry is `ok`."""
+
+from typing import Any
+
+from evicard.reports.benchmarks.timing import Timing, are_rows_with, timing_of
+from evicard.reports.document import Document
+from evicard.values.model import Value
+
+
+def read(document: Document) -> list[Timing] | None:
+    rows: Any = document.data["benchmarks"] if document.has("benchmarks") else None
+    is_empty_run = rows == [] and document.has("machine_info")
+    if not are_rows_with(rows, "name", "stats") and not is_empty_run:
+        return None
+    timings = []
+    for index, row in enumerate(rows):
+        pointer = f"/benchmarks/{index}"
+        timing = timing_of(document, row["name"], f"{pointer}/name", row["stats"], f"{pointer}/stats")
+        timing["ok"] = Value(True, document.at(pointer))
+        if type(rounds := row["stats"].get("rounds")) is int:
+            timing["runs"] = Value(rounds, document.at(f"{pointer}/stats/rounds"))
+        timings.append(timing)
+    return timings
