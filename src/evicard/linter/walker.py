@@ -33,6 +33,9 @@ class Walker(StateBuilder):
 
     A leaf that depends only on its own attributes and its parent's state is read once, and then found in that state's
     `cache`. This is what makes a batch of similar cards quick.
+
+    The modules for images, markers, filters and HTML are imported on first use. Cards need none of them, and some load
+    Pillow or tinycss2.
     """
 
     def __init__(self, scene: Scene, document: DocumentIndex) -> None:
@@ -227,11 +230,9 @@ class Walker(StateBuilder):
                 self.draw_children([child], state)
                 if child.get("systemLanguage") is None and child.get("requiredExtensions") is None:
                     return
-                state = replace(state, style=replace(state.style, unsupported_paint="a conditional <switch>"))
+                state = _with_unsupported_paint(state, "a conditional <switch>")
             elif str(child.tag).startswith(SVG):  # Chromium chooses even a <title>, and then draws nothing.
-                state = replace(
-                    state, style=replace(state.style, unsupported_paint=f"<{name_of(child)}> in a <switch>")
-                )
+                state = _with_unsupported_paint(state, f"<{name_of(child)}> in a <switch>")
 
     def _draw_filtered(self, element: Element, state: GraphicsState, content: Callable[[GraphicsState], None]) -> None:
         """Calls `content` to draw the element, and puts what its filter may paint behind that."""
@@ -244,11 +245,13 @@ class Walker(StateBuilder):
         first_text, shadow_index = len(scene.texts), len(scene.shapes)
         scene.add_shape(element, Shape(EMPTY_BOX))  # A placeholder: the filter's extent depends on the content.
         content(inner)
-        boxes = [
-            *(text.box for text in scene.texts[first_text:]),
-            *(shape.box for shape in scene.shapes[shadow_index:]),
-        ]
+        boxes = [text.box for text in scene.texts[first_text:]]
+        boxes += [shape.box for shape in scene.shapes[shadow_index:]]
         scene.shapes[shadow_index] = effect.shape_behind(union(boxes))
+
+
+def _with_unsupported_paint(state: GraphicsState, feature: str) -> GraphicsState:
+    return replace(state, style=replace(state.style, unsupported_paint=feature))
 
 
 def _may_paint(state: GraphicsState) -> bool:

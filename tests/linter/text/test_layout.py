@@ -183,7 +183,7 @@ def test_a_card_has_no_italics_to_lean_clear():
 
 
 @pytest.mark.parametrize(("content", "named"), [(MARKED, "'43'"), (f"of {MARKED}", "'43'"), ("of", "'43/43'")])
-def test_a_text_in_doubt_is_blamed_on_its_neighbour_only_if_it_is_not_judged(content, named):
+def test_an_unsupported_text_is_blamed_on_its_neighbour_only_if_it_is_not_judged(content, named):
     [finding] = findings(T + line(content, 'x="160" rotate="30"'))
     assert (finding.rule, finding.message.split()[0]) == (UNKNOWN, named)
 

@@ -32,6 +32,7 @@ _FONT = re.compile(
     r"""(?:\s*/\s*(?:normal|[\d.]+[a-z%]*))?(?:\s+|(?=["']))"""
     r"""(?P<family>(?:"[^"]*"|'[^']*'|[^\W\d][\w -]*|-[a-z][\w-]*)(?:\s*,\s*(?:"[^"]*"|'[^']*'|-?[^\W\d][\w -]*))*)"""
 )
+"""The `font` shorthand: keywords for style and weight, the size with an optional line height, then the families."""
 _MONOSPACE_SIZES = dict(zip(SIZES, (9, 10, 12, 13, 16, 20, 26, 39), strict=True))
 _FONT_PARTS = ("font-style", "font-variant", "font-variant-caps", "font-weight", "font-size", "font-family")
 _INDIVIDUAL_TRANSFORMS = ("scale", "rotate", "translate")  # Each applies around those before it, and `transform`.

@@ -65,7 +65,8 @@ def _flag(on: str, off: str) -> Reader:
 def _size(text: str, style: Style) -> float:
     relative = {"smaller": style.size / 1.2, "larger": style.size * 1.2}
     size = SIZES.get(text.lower()) or relative.get(text.lower())
-    size = size or units.length(text, style.size, style.root_size or 16, style.size)
+    if not size:
+        size = units.length(text, em=style.size, rem=style.root_size or 16, whole=style.size)
     if not 0 <= size <= 10_000:  # Chromium caps a larger size.
         raise UnsupportedError
     return size

@@ -26,7 +26,7 @@ _IGNORED_AT_RULES = ("charset", "page")
 _IGNORED_PSEUDO_ELEMENTS = re.compile(
     r"::(selection|before|after|marker|placeholder|-webkit-scrollbar[\w-]*)$", re.IGNORECASE
 )
-"""Pseudo-elements that SVG text does not have, or has only once the reader acts."""
+"""Pseudo-elements that SVG text does not have, or has only after an action such as selecting it."""
 _CONDITIONAL_RULES = ("layer", "supports", "container")
 _NEEDS_UNIT = ("font-size", "letter-spacing", "word-spacing")
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from evicard.linter.css.sheets import StyleSheets
 
 MAX_DEPTH = 100
-"""Levels of elements, counting through `<use>`."""
+"""The deepest nesting of elements, counted through `<use>`."""
 MAX_COPIES = 50_000
 """Elements that `<use>` and markers may add, beyond ten for each element of the file."""
 
@@ -79,7 +79,7 @@ class DocumentIndex:
             ]
 
     def _record_animation(self, element: Element, name: str) -> None:
-        """Marks the target of an animation element as unsupported: only its paint, if only its colour can change."""
+        """Marks the target of an animation as unsupported. If only its colour can change, only its paint is marked."""
         target = self.target(href_of(element)) if href_of(element) else element.getparent()
         if target is None:
             return
@@ -119,12 +119,16 @@ class DocumentIndex:
         if self.plain:
             return ()
         top = self.root if use_target is None else use_target
-        found = self.sheets.matched(top, copied=use_target is not None).get(element, ()) if self.sheets else ()
-        return found + self._animated.get(element, ())
+        animated = self._animated.get(element, ())
+        if self.sheets is None:
+            return animated
+        by_element = self.sheets.matched(top, copied=use_target is not None)
+        return by_element.get(element, ()) + animated
 
     def style_of(self, element: Element) -> Style:
         """The style that an element inherits where it is defined, as a gradient, a clip path or a marker does."""
-        style = _INITIAL_STYLES[self.dark, bool(self.sheets and self.sheets.keyframes_move)]
+        keyframes_move = self.sheets is not None and self.sheets.keyframes_move
+        style = _INITIAL_STYLES[self.dark, keyframes_move]
         for each in (*reversed([*element.iterancestors()]), element):
             if each not in self._styles:
                 self._styles[each] = compute_style(style, each.items(), self.matched(each))

@@ -27,6 +27,7 @@ from evicard.linter.scene.shapes import clip_to, unknown_shape
 from evicard.linter.scene.state import GraphicsState
 
 _FIGMA_SHADOW = re.compile(r"(?:0 0 0 0 [\d.]+ ){3}0 0 0 [\d.]+ 0")
+"""The `feColorMatrix` with which Figma gives a shadow one flat colour."""
 _RECOLOURING = re.compile(r"(?:brightness|contrast|grayscale|hue-rotate|invert|opacity|saturate|sepia)\([^()]*\)")
 _BLUR = re.compile(r"blur\(([^()]+)\)")
 
@@ -79,7 +80,9 @@ class Filter:
     def clips(self) -> tuple[Clip, ...]:
         """A filter cuts its element off at its region. Only a region in user units is known in advance."""
         state = self._state
-        return (clip_to(state.area(self._attributes), state, "a filter's region"),) if self._in_user_space else ()
+        if not self._in_user_space:
+            return ()
+        return (clip_to(state.area(self._attributes), state, "a filter's region"),)
 
     def shape_behind(self, content: Box) -> Shape:
         """Returns a shape for whatever the filter may paint around content with this bounding box."""

@@ -48,7 +48,8 @@ def outline_of(name: str, attributes: Attributes, state: GraphicsState) -> Outli
     if name == "rect":
         box = state.area(attributes)
         rx, ry = _radii(attributes, state)
-        return _rounded(box, min(rx, (box[2] - box[0]) / 2), min(ry, (box[3] - box[1]) / 2), scale)
+        width, height = box[2] - box[0], box[3] - box[1]
+        return _rounded(box, min(rx, width / 2), min(ry, height / 2), scale)
     if name in ("circle", "ellipse"):
         x, y = state.x(attributes.get("cx", "0")), state.y(attributes.get("cy", "0"))
         if name == "ellipse":
@@ -87,16 +88,16 @@ def _rounded(box: Box, rx: float, ry: float, scale: float) -> Outline | None:
         return None
     if not (rx and ry):
         rx = ry = 0
-    inner = left + rx * _CORNER_INSET, top + ry * _CORNER_INSET, right - rx * _CORNER_INSET, bottom - ry * _CORNER_INSET
+    inset_x, inset_y = rx * _CORNER_INSET, ry * _CORNER_INSET
+    inner = left + inset_x, top + inset_y, right - inset_x, bottom - inset_y
     return Outline(box, partial(paths.rounded_box, box, rx, ry, scale), inner)
 
 
 def area_of(outline: Outline, state: GraphicsState, rule: str = "nonzero") -> Shape:
     """The inside of an outline, as a part of a clip."""
     box = mapped_box(state.matrix, outline.box)
-    return Shape(
-        box, region=Fill(outline.trace, state.matrix, rule), inner=_inner_box(outline, state, 0), clips=state.clips
-    )
+    region = Fill(outline.trace, state.matrix, rule)
+    return Shape(box, region=region, inner=_inner_box(outline, state, 0), clips=state.clips)
 
 
 def clip_to(box: Box, state: GraphicsState, name: str) -> Clip:
@@ -123,13 +124,15 @@ def painted_shapes(outline: Outline, state: GraphicsState, document: DocumentInd
         area = _Area(box, fill, _inner_box(outline, state, 0), hollow=False)
         shapes += _paint_area(area, style.fill, style.fill_opacity, outline, state, document)
     if style.stroke and style.stroke_width > 1e-9:
-        half = style.stroke_width / 2
-        shown = half * (scales(matrix)[1] if style.vector_effect == "none" else 1)
+        half_width = style.stroke_width / 2
+        scale = scales(matrix)[1] if style.vector_effect == "none" else 1
+        shown_half_width = half_width * scale
         # Corners stick out further than half the width: by the root of 2 at a right angle, and up to the miter limit at
         # the sharp corners that only paths and polygons have.
         corner_factor = max(1.5, style.miter_limit) if style.join == "miter" and not outline.inner else 1.5
-        stroke = Stroke(outline.trace, matrix, style, half)
-        area = _Area(grown(box, shown * corner_factor), stroke, _inner_box(outline, state, shown), hollow=True)
+        stroke = Stroke(outline.trace, matrix, style, half_width)
+        inner = _inner_box(outline, state, shown_half_width)
+        area = _Area(grown(box, shown_half_width * corner_factor), stroke, inner, hollow=True)
         strokes = _paint_area(area, style.stroke, style.stroke_opacity, outline, state, document)
         shapes = strokes + shapes if style.stroke_first else shapes + strokes
     return shapes
@@ -155,7 +158,9 @@ def _paint_area(
     area: _Area, value: PaintValue, alpha: float, outline: Outline, state: GraphicsState, document: DocumentIndex
 ) -> list[Shape]:
     """Returns the area as one shape with this paint, or no shape if the paint is invisible."""
-    unsupported, paint, luminance = state.style.unsupported_paint, None, 0.0
+    unsupported = state.style.unsupported_paint
+    paint = None
+    luminance = 0.0
     if not unsupported:
         try:
             paint = paint_of(value, alpha * state.alpha, state, document, outline.box)

@@ -59,9 +59,8 @@ class StateBuilder:
         style = state.style
         self.scene.external += [(element, address) for address in style.external]
         if state.requirements.fonts and element.get("style") is not None:
-            self.scene.unverifiable.append(
-                (element, "a card is drawn with attributes only, not with the attribute style")
-            )
+            message = "a card is drawn with attributes only, not with the attribute style"
+            self.scene.unverifiable.append((element, message))
         # An unsupported feature may show the element after all, so then it does not count as hidden.
         if not (state.hidden or style.unsupported):
             if not style.displayed:
