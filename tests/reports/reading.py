@@ -39,7 +39,9 @@ def plain(data):
         return {key: plain(member) for key, member in data.items()}
     if isinstance(data, list):
         return [plain(member) for member in data]
-    return data.word if isinstance(data, Verdict) else data.text if isinstance(data, Formatted) else data
+    if isinstance(data, Verdict):
+        return data.word
+    return data.text if isinstance(data, Formatted) else data
 
 
 def read(function, value, attached=None):

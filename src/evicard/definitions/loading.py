@@ -1,6 +1,5 @@
 """TOML files to settings and definitions. A mistake names the file, the line and the likely fix."""
 
-import re
 import tomllib
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -9,6 +8,7 @@ import msgspec
 
 from evicard.base.files import Root
 from evicard.base.findings import UsageError, did_you_mean
+from evicard.base.toml_errors import reason_and_line
 from evicard.definitions.card import BlockSpec, CardSpec, Definition
 from evicard.definitions.lines import KeyPath, line_of
 from evicard.definitions.mistakes import explain
@@ -22,9 +22,7 @@ def _parse(source: str, path: str, rule: str, parse_float: Callable[[str], Any])
     try:
         return tomllib.loads(source, parse_float=parse_float)
     except tomllib.TOMLDecodeError as error:
-        found = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)", str(error))
-        line = int(found[1]) if found and found[1] else source.rstrip().count("\n") + 1
-        message = str(error)[: found.start() if found else None]
+        message, line = reason_and_line(error, source)
         raise UsageError(rule, f"not valid TOML: {message}", path, line, _toml_advice(message)) from None
     except (RecursionError, ValueError):
         raise UsageError("limit", "the file is nested too deeply, or a number in it is too long", path) from None

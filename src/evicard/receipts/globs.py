@@ -21,16 +21,19 @@ def literal(path: str) -> str:
 
 @cache
 def _matcher(part: str) -> Callable[[str], object]:
-    """An attempt saved as .JSON is still an attempt, and leaving it out would change a count."""
+    """A test for one part of a path. A wildcard ignores case, so that `*.json` does not silently miss `3.JSON`."""
     return re.compile(translate(part), re.IGNORECASE if is_glob(part) else 0).match
 
 
 class Tree:
+    """The files on disk under `root`, together with the `pinned` paths, which need not exist."""
+
     def __init__(self, root: Root | None, pinned: Iterable[str] = ()) -> None:
         self._root, self._pinned = root, pinned
 
     @cached_property
     def _folders(self) -> dict[str, dict[str, bool]]:
+        """For each folder that holds a pinned path, its entries, and whether each is a folder."""
         folders: dict[str, dict[str, bool]] = {}
         for path in self._pinned:
             is_folder = False
@@ -38,26 +41,28 @@ class Tree:
                 path, _, leaf = path.rpartition("/")
                 seen = path in folders
                 folders.setdefault(path, {})[leaf] = is_folder
-                if seen:
+                if seen:  # Its parents are listed already.
                     break
                 is_folder = True
         return folders
 
     def match(self, pattern: str, *, folders: bool = False) -> dict[str, bool]:
-        """The matching files, and folders if asked, in natural order, and which are folders. Dotfiles never match."""
+        """The matching paths in natural order, each with whether it is a folder. Dotfiles never match."""
         found = {name: is_folder for name, is_folder in self._match("", pattern.split("/")) if folders or not is_folder}
         return {name: found[name] for name in sorted(found, key=natural_sort_key)}
 
     def _children(self, folder: str) -> dict[str, bool]:
-        """A pin decides what is a folder: a link put in its place must not take its receipts out of a list."""
+        """The pins overrule the disk, so that a link in place of a pinned folder cannot hide its receipts."""
         return (self._root.entries(folder) if self._root else {}) | self._folders.get(folder, {})
 
     def _match(self, folder: str, parts: list[str]) -> Iterator[tuple[str, bool]]:
-        part, rest, prefix = parts[0], parts[1:], folder + "/" if folder else ""
+        part, *rest = parts
+        prefix = folder + "/" if folder else ""
         if rest and not is_glob(part):
             yield from self._match(prefix + part, rest)
             return
         if part == "**":
+            # It stands for no folder at all, or for any folder followed by `**` again.
             yield from self._match(folder, rest or ["*"])
             rest = parts
         fits = _matcher(part)

@@ -38,24 +38,24 @@ def read_pins(root: Root) -> Pins:
     except OSError as error:
         raise EvidenceError("lock", f"cannot read the pins: {error.strerror}", LOCK_FILE) from None
     pins: Pins = {}
-    versioned = False
+    has_version_line = False
     for number, line in enumerate(content.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
         try:
             pin = _PIN.decode(line)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            versioned |= _is_header(line, number, error)
+            has_version_line |= _is_header(line, number, error)
             continue
         # A union merge may repeat a path. The same hash twice is no conflict.
         if pins.setdefault(pin.path, pin).sha256 != pin.sha256:
             fix = "delete the line of the pin that no longer holds"
             raise EvidenceError("lock", f"{pin.path} has two different pins", LOCK_FILE, number, fix)
-    if pins and not versioned:
+    if pins and not has_version_line:
         raise EvidenceError("lock", "the version line is missing", LOCK_FILE, 1, _RESTORE)
     return pins
 
 
 def _is_header(line: bytes, number: int, error: Exception) -> bool:
-    """Whether a line that is no pin is the version line. A blank one is passed over, and any other refused."""
+    """For a line that is no pin: True for the version line, False for a blank one, and an error for any other."""
     if not line.strip():
         return False
     if line.startswith((b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")):

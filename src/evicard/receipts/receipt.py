@@ -37,7 +37,7 @@ class Receipt:
 
     @property
     def data(self) -> Any:
-        """The parsed content: None, bool, int, Written, str, and lists and dicts of those."""
+        """The parsed content: None, bool, int, WrittenNumber, str, and lists and dicts of those."""
         if self._data is _UNPARSED:
             try:
                 self._data = formats.parse(self.content, self.format, self.encoding)

@@ -1,4 +1,4 @@
-"""Receipts held to their JSON Schema, in exact decimals. A `$ref` may name a file of the project, and nothing else."""
+"""Validates receipts against a JSON Schema, in exact decimals. A `$ref` may name only a file of the project."""
 
 import re
 from decimal import localcontext
@@ -21,18 +21,19 @@ from evicard.receipts import formats
 from evicard.receipts.receipt import Receipt, step
 
 _BASE = "file:///project/"
+"""A made-up address for the project's folder, against which a relative `$ref` is resolved."""
 
 
-def _whole(data: Any) -> Any:
+def _with_integers(data: Any) -> Any:
     """`data` with 2.0 as 2: JSON Schema counts it an integer, and jsonschema does so only for floats."""
     if type(data) is dict:
-        return {key: _whole(member) for key, member in data.items()}
+        return {key: _with_integers(member) for key, member in data.items()}
     if type(data) is list:
-        return [_whole(element) for element in data]
+        return [_with_integers(element) for element in data]
     return int(data) if type(data) is WrittenNumber and data == data.to_integral_value() else data
 
 
-def _is_time(instance: Any) -> bool:
+def _is_date_time(instance: Any) -> bool:
     from datetime import datetime
 
     return not isinstance(instance, str) or datetime.fromisoformat(instance.upper()).tzinfo is not None
@@ -45,12 +46,15 @@ class Schema:
         uri = _BASE + quote(self._path)
         contents = self._retrieve(uri).contents
         draft: Any = validators.validator_for(contents, Draft202012Validator)
+        # A copy, so that the library's shared checker stays as it is. Alone, it passes any text as a date-time.
         checker = type(draft.FORMAT_CHECKER)(())
         checker.checkers = dict(draft.FORMAT_CHECKER.checkers)
-        checker.checks("date-time", ValueError)(_is_time)
+        checker.checks("date-time", ValueError)(_is_date_time)
         # Under its own $id, the schema would look for its neighbours on the web.
         own = Resource.from_contents({key: value for key, value in contents.items() if key != "$id"}, DRAFT202012)
-        names = [uri, *([contents["$id"].rstrip("#")] if isinstance(contents.get("$id"), str) else [])]
+        names = [uri]
+        if isinstance(contents.get("$id"), str):
+            names.append(contents["$id"].rstrip("#"))
         registry = Registry(retrieve=self._retrieve).with_resources((name, own) for name in names)  # type: ignore[call-arg]
         self._validator = draft({"$ref": uri}, registry=registry.crawl(), format_checker=checker)
 
@@ -62,7 +66,7 @@ class Schema:
         if uri not in self._resources:
             path = unquote(uri.removeprefix(_BASE))
             try:
-                contents = _whole(formats.parse(self._root.read_text(path).encode(), "json"))
+                contents = _with_integers(formats.parse(self._root.read_text(path).encode(), "json"))
                 contents = {"allOf": [contents]} if isinstance(contents, bool) else contents
                 if not isinstance(contents, dict):
                     raise SchemaError("it is not an object")
@@ -75,12 +79,11 @@ class Schema:
         return self._resources[uri]
 
     def enforce(self, receipt: Receipt) -> None:
-        data = _whole(receipt.data)
+        data = _with_integers(receipt.data)
+        # A schema's `pattern` may backtrack without end. A larger receipt is allowed more time.
+        seconds = limits.REGEX_SECONDS + len(receipt.content) // 100_000
         try:
-            with (
-                cpu_time_limit(limits.REGEX_SECONDS + len(receipt.content) // 100_000, "validation"),
-                localcontext(EXACT),
-            ):
+            with cpu_time_limit(seconds, "validation"), localcontext(EXACT):
                 errors = [best_match([error]) for error in islice(self._validator.iter_errors(data), 10)]
         except Unresolvable as error:
             message = (
@@ -96,9 +99,10 @@ class Schema:
 
     def _finding(self, receipt: Receipt, error: ValidationError) -> Finding:
         pointer = "".join(map(step, error.absolute_path))
-        said = re.sub(r"Decimal\('([^']*)'\)", r"\1", error.message)
-        said = said if len(said) < 200 else f"the value fails '{error.validator}'"
-        message = f"{pointer or 'the receipt'} does not meet the schema {self._path}: {said}"
+        detail = re.sub(r"Decimal\('([^']*)'\)", r"\1", error.message)
+        if len(detail) >= 200:  # The library's message quotes the value, which may be the whole receipt.
+            detail = f"the value fails '{error.validator}'"
+        message = f"{pointer or 'the receipt'} does not meet the schema {self._path}: {detail}"
         related = (Related(receipt.path, pointer), Related(self._path))
         return Finding(
             "schema", message, receipt.path, fix="run the tool again, or correct the schema", related=related

@@ -1,6 +1,6 @@
 """Bytes to data, one parser a format.
 
-Data is None, bool, int, Written, str, and lists and string-keyed dicts of those. Numbers, dates and times stay as
+Data is None, bool, int, WrittenNumber, str, and lists and string-keyed dicts of those. Numbers, dates and times stay as
 written, and NaN and the infinities become None. Whatever cannot be read so is an EvidenceError.
 """
 
@@ -11,7 +11,8 @@ from typing import Any
 import webencodings
 
 from evicard.base.findings import EvidenceError, UsageError, did_you_mean
-from evicard.receipts.formats import faults, json
+from evicard.receipts.formats import json
+from evicard.receipts.formats.errors import too_deep
 
 _DECIMAL_MARKS = {"csv": None, "tsv": None, "csv-decimal-point": ".", "csv-decimal-comma": ","}
 FORMATS = ("json", "jsonl", *_DECIMAL_MARKS, "toml", "yaml", "xml", "text")
@@ -22,6 +23,7 @@ _EXTENSIONS = {
 
 
 def format_of(path: str) -> str:
+    """The format that the extension stands for. Any other file is text."""
     _, dot, extension = path.rpartition(".")
     return _EXTENSIONS.get(extension.lower(), "text") if dot else "text"
 
@@ -34,7 +36,7 @@ def parse(content: bytes, format: str, encoding: str | None = None) -> Any:
     try:
         return json.parse(text) if format == "json" else _parse_other(text, format)
     except RecursionError:
-        raise faults.too_deep() from None
+        raise too_deep() from None
 
 
 def decode(content: bytes, encoding: str | None = None, errors: str = "strict") -> str:
@@ -51,7 +53,7 @@ def decode(content: bytes, encoding: str | None = None, errors: str = "strict") 
 
 @cache
 def _encoding(name: str) -> Any:
-    """The web's names come first: there `euc-kr` and `latin1` mean the supersets that Windows writes under them."""
+    """The web's names are tried before Python's, since its `euc-kr` and `latin1` are the supersets Windows writes."""
     if known := webencodings.lookup(name):
         return known
     try:
@@ -62,6 +64,7 @@ def _encoding(name: str) -> Any:
 
 
 def _parse_other(text: str, format: str) -> Any:
+    """The table, TOML and YAML parsers are imported on first use, to keep their libraries out of start-up."""
     if format == "text":
         return text
     if format == "jsonl":

@@ -3,13 +3,14 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Callable
 from sys import intern
 from typing import Any
 
 from evicard.base import limits
 from evicard.base.findings import EvidenceError, excerpt
 from evicard.base.numbers import parse_integer, parse_number
-from evicard.receipts.formats.faults import check_nesting, duplicate
+from evicard.receipts.formats.errors import check_nesting, duplicate_key
 
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -42,7 +43,7 @@ def parse_lines(text: str) -> list[Any]:
 
 
 def _checked(data: Any, text: str) -> Any:
-    """The text tells cheaply when the data cannot be at fault, which is nearly always."""
+    """`data`, checked for deep nesting and lone surrogates. A quick look at the text nearly always rules both out."""
     if len(text) > 2 * limits.NESTING and text.count("[") + text.count("{") > limits.NESTING:
         check_nesting(data)
     if "\\" in text and _SURROGATE_ESCAPE.search(text):
@@ -53,31 +54,39 @@ def _checked(data: Any, text: str) -> Any:
     return data
 
 
-def _invalid(error: json.JSONDecodeError, line: int, if_extra: str) -> EvidenceError:
+def _invalid(error: json.JSONDecodeError, line: int, fix_for_extra_data: str) -> EvidenceError:
     if not error.doc.strip():
         return EvidenceError("unreadable", "not valid JSON: the file is empty", fix="run the tool again")
     rest = error.doc[error.pos : error.pos + 200].strip()
     found = f"column {error.colno}, found {excerpt(rest, 24)}" if rest else "the end, so it may be cut short"
     message = f"not valid JSON: {error.msg.removesuffix(' at')} at {found}"
-    return EvidenceError("unreadable", message, line=line, fix=if_extra if error.msg == "Extra data" else None)
+    return EvidenceError(
+        "unreadable", message, line=line, fix=fix_for_extra_data if error.msg == "Extra data" else None
+    )
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members = dict(pairs)
     if len(members) != len(pairs):
-        raise duplicate(Counter(key for key, _ in pairs).most_common(1)[0][0])
+        ((repeated, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise duplicate_key(repeated)
     return members
 
 
 def _record(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Shares keys between lines; their copies would be a third of a long log's memory."""
+    """As `_object`, but lines share their keys. Copies of them would be a third of a long log's memory."""
     members = {intern(key): value for key, value in pairs}
     return members if len(members) == len(pairs) else _object(pairs)
 
 
-_DOCUMENT, _RECORD = (
-    json.JSONDecoder(
-        object_pairs_hook=hook, parse_float=parse_number, parse_int=parse_integer, parse_constant=lambda _: None
+def _decoder(make_object: Callable[[list[tuple[str, Any]]], dict[str, Any]]) -> json.JSONDecoder:
+    return json.JSONDecoder(
+        object_pairs_hook=make_object,
+        parse_float=parse_number,
+        parse_int=parse_integer,
+        parse_constant=lambda _: None,  # NaN and the infinities, which Python scripts write.
     )
-    for hook in (_object, _record)
-)
+
+
+_DOCUMENT = _decoder(_object)
+_RECORD = _decoder(_record)

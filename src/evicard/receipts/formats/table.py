@@ -1,4 +1,4 @@
-"""CSV and TSV as people and spreadsheets save them: a list of rows keyed by header, or the line that is in the way.
+"""CSV and TSV as people and spreadsheets save them, read as a list of rows keyed by the header.
 
 The delimiter is the one that gives the rows one width. A `sep=` line, titles above the header, blank rows, empty
 columns, a repeated header, a row of units under it and a closing total are not data.
@@ -18,51 +18,58 @@ from evicard.base import limits
 from evicard.base.findings import EvidenceError, excerpt
 from evicard.base.text import plural
 from evicard.receipts.formats import cells
-from evicard.receipts.formats.faults import duplicate
+from evicard.receipts.formats.errors import duplicate_key
 
 Row = tuple[int, list[str]]
 """A line number and its cells."""
 
-_DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-_TOTAL = re.compile(
+_SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_TOTAL_LABEL = re.compile(
     r"(?:(?:grand )?totals?|sum|summe|gesamt|all|overall|[합총소] ?계|총 ?합계?|전 ?체|계|合計|合计):?", re.IGNORECASE
 )
 _UNIT = re.compile(r"-?|\[[^\d\]]{1,12}\]|\([^\d)]{1,12}\)")
 _SAMPLE_ROWS = 60
 
 
-def parse(text: str, usual: str, decimal: str | None = None) -> list[dict[str, Any]]:
+def parse(text: str, default_delimiter: str, decimal: str | None = None) -> list[dict[str, Any]]:
     if "\0" in text:
         raise EvidenceError("unreadable", "the file holds NUL characters", fix='for UTF-16 set encoding = "utf-16le"')
     csv.field_size_limit(limits.RECEIPT_BYTES)
-    declared = _DECLARED.match(text)
-    text = text[declared.end() :] if declared else text
-    delimiter = declared[1] if declared else _delimiter(text, usual)
+    if declared := _SEP_LINE.match(text):
+        delimiter, text = declared[1], text[declared.end() :]
+    else:
+        delimiter = _delimiter(text, default_delimiter)
     (line, header), *body = _from_header(list(_rows(text, delimiter)))
-    body = [row for row in body if row[1] != header]
-    body = body[1:] if len(header) > 1 and body and all(map(_UNIT.fullmatch, body[0][1])) else body
+    body = [(number, row) for number, row in body if row != header]  # Files that were joined repeat their header.
+    if len(header) > 1 and body and _is_row_of_units(body[0][1]):
+        body = body[1:]
     columns = _columns(header, line, body)
     values = cells.read(list(columns.values()), [line for line, _ in body], delimiter, decimal)
     rows = [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
     return rows[:-1] if _ends_in_total(values) else rows
 
 
+def _is_row_of_units(row: list[str]) -> bool:
+    return all(_UNIT.fullmatch(cell) for cell in row)
+
+
 def _ends_in_total(columns: list[list[Any]]) -> bool:
-    """A last row that is labelled as the total, and is the sum of the others, would double every sum."""
-    if len(columns[0]) < 2 or not any(_TOTAL.fullmatch(str(column[-1])) for column in columns):
+    """Whether the last row is labelled as the total and is the sum of the others. It would double every sum."""
+    if len(columns[0]) < 2 or not any(_TOTAL_LABEL.fullmatch(str(column[-1])) for column in columns):
         return False
     figures = [[cell for cell in column if isinstance(cell, int | Decimal)] for column in columns if column[-1]]
     return any(len(column) > 1 and _adds_up(column[:-1], column[-1]) for column in figures)
 
 
 def _adds_up(parts: list[int | Decimal], total: int | Decimal) -> bool:
-    """A spreadsheet sums before it rounds, so each decimal may be off by half of its last place."""
+    """Whether `total` is the sum. A spreadsheet sums before it rounds, so each part may be off by half a last place."""
     places = int(Decimal(total).as_tuple().exponent)
     slack = Decimal(len(parts)).scaleb(places) / 2 if places < 0 else Decimal(0)
     return -slack <= sum(parts) - total <= slack
 
 
 def _rows(text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:
+    """The rows that are not blank, with their cells stripped."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
     try:
         for row in reader:
@@ -73,34 +80,38 @@ def _rows(text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:
         raise EvidenceError("unreadable", f"a quoted cell is broken: {error}", line=reader.line_num, fix=fix) from None
 
 
-def _delimiter(text: str, usual: str) -> str:
-    """In a tie the comma loses, because it is the one that also stands in numbers and names."""
+def _delimiter(text: str, default_delimiter: str) -> str:
+    """The delimiter that gives most rows one width. The comma loses a tie, since numbers and names hold it too."""
 
     def agreeing_rows(delimiter: str) -> int:
         widths: Counter[int] = Counter()
         with suppress(EvidenceError):
             widths.update(len(row) for _, row in islice(_rows(text[: 2**20], delimiter, False), _SAMPLE_ROWS))
         most = max((count for width, count in widths.items() if width > 1), default=0)
-        return most if 2 * most >= widths.total() or delimiter == usual else 0
+        # Any delimiter but the default must split at least half of the rows alike.
+        return most if 2 * most >= widths.total() or delimiter == default_delimiter else 0
 
     scores = {delimiter: agreeing_rows(delimiter) for delimiter in "\t;,|"}
     best = max(scores, key=scores.__getitem__)
-    return best if scores[best] else usual
+    return best if scores[best] else default_delimiter
 
 
 def _from_header(rows: list[Row]) -> list[Row]:
-    """Leaves out titles, which have only a first cell, and `#` comments of another width than the table."""
+    """The rows from the header on. Above it may stand titles, which have only a first cell, and `#` comments."""
     if not rows:
         raise EvidenceError("unreadable", "the file has no header row", fix="run the tool again")
     sample = [row for _, row in rows[:_SAMPLE_ROWS]]
-    width = Counter(len(row) for row in reversed(sample)).most_common(1)[0][0]
-    wide = width > 1 and any(any(row[1:]) for row in sample)
+    width = Counter(len(row) for row in reversed(sample)).most_common(1)[0][0]  # In a tie, the later rows win.
+    has_several_columns = width > 1 and any(any(row[1:]) for row in sample)
     for start, (line, row) in enumerate(rows):
-        if (wide and not any(row[1:])) or (row[0].startswith("#") and len(row) != width):
+        is_title = has_several_columns and not any(row[1:])
+        is_comment = row[0].startswith("#") and len(row) != width
+        if is_title or is_comment:
             continue
-        if all(cells.is_number(cell) for cell in row if cell) and (
-            start or not all(map(str.isdigit, filter(None, row)))
-        ):
+        names = [cell for cell in row if cell]
+        # Integers in the very first row may be names: years, or the 0, 1, 2 of pandas.
+        may_be_names = start == 0 and all(name.isdigit() for name in names)
+        if all(cells.is_number(name) for name in names) and not may_be_names:
             message = f"the header holds only numbers, such as {excerpt(max(row))}"
             raise EvidenceError("unreadable", message, line=line, fix="start with a row that names every column")
         return rows[start:]
@@ -108,6 +119,7 @@ def _from_header(rows: list[Row]) -> list[Row]:
 
 
 def _columns(header: list[str], header_line: int, body: list[Row]) -> dict[str, list[str]]:
+    """The cells under each name. A row that does not fit the header is an error."""
     named = max(index for index, name in enumerate(header) if name) + 1
     for line, row in body:
         if len(row) < named or any(row[named:]):
@@ -118,7 +130,7 @@ def _columns(header: list[str], header_line: int, body: list[Row]) -> dict[str, 
     for index, name in enumerate(header[:named]):
         column = [row[index] for _, row in body]
         if name in columns and (name or any(column)):
-            raise duplicate(name, header_line)
+            raise duplicate_key(name, header_line)
         # pandas and R leave the header of the index column empty.
         if name or any(column):
             columns[name] = column

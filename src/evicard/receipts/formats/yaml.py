@@ -12,25 +12,25 @@ import yaml
 from evicard.base import limits
 from evicard.base.findings import EvidenceError, excerpt
 from evicard.base.numbers import parse_integer, parse_number
-from evicard.receipts.formats.faults import check_nesting, duplicate, invalid_line, too_deep
+from evicard.receipts.formats.errors import check_nesting, duplicate_key, invalid_line, too_deep
 
-ALIASED_VALUES = 1_000_000
+MAX_ALIASED_VALUES = 1_000_000
 """Values that aliases may stand for in one file, beyond one for each of its characters."""
 
-_NOTHING = re.compile(r"|~|null|Null|NULL|[-+]?\.(?:inf|Inf|INF|nan|NaN|NAN)")
+_NULL_OR_NOT_FINITE = re.compile(r"|~|null|Null|NULL|[-+]?\.(?:inf|Inf|INF|nan|NaN|NAN)")
 _BOOLEANS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
 _NUMBER = re.compile(
     r"(?P<integer>-?(?:0|[1-9][0-9]*))|(?P<based>0x[0-9a-fA-F]{1,999}|0o[0-7]{1,999})"
     r"|[-+]?(?:\.[0-9]+|(?:0|[1-9][0-9]*)(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?"
 )
-_TYPED = {f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null")}
+_CORE_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("int", "float", "bool", "null")}
 
 
 def parse(text: str) -> Any:
     """The document, or a list of them if the file holds several."""
     try:
         events = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        documents = _Builder(events, ALIASED_VALUES + len(text)).documents()
+        documents = _Builder(events, MAX_ALIASED_VALUES + len(text)).documents()
     except yaml.MarkedYAMLError as error:
         if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may meet its own limit first.
             raise too_deep() from None
@@ -46,11 +46,16 @@ def parse(text: str) -> Any:
 
 
 class _Builder:
-    def __init__(self, events: Iterator[Any], most_aliased: int) -> None:
+    """Builds data from events, and counts what aliases expand to, so that a small file cannot stand for a huge one."""
+
+    def __init__(self, events: Iterator[Any], allowance: int) -> None:
         self.events = events
-        self.allowance = most_aliased
+        self.allowance = allowance
+        """How many more values aliases may stand for."""
         self.size = 0
+        """The values so far, with aliases expanded."""
         self.anchors: dict[str, tuple[Any, int]] = {}
+        """The data and size of each anchor."""
 
     def documents(self) -> list[Any]:
         starts = (event for event in self.events if isinstance(event, yaml.DocumentStartEvent))
@@ -86,10 +91,10 @@ class _Builder:
             value = self.node(next(self.events), depth)
             parents = value if isinstance(value, list) else [value]
             if key == "<<" and all(isinstance(parent, dict) for parent in parents):
-                for parent in parents:
+                for parent in parents:  # A merge key. Earlier parents win, and the mapping's own keys win over all.
                     merged |= {name: member for name, member in parent.items() if name not in merged}
             elif key in own:
-                raise duplicate(key, _line(event))
+                raise duplicate_key(key, _line(event))
             else:
                 own[key] = value
         return merged | own
@@ -112,7 +117,7 @@ class _Builder:
         self.allowance -= size
         if self.allowance < 0:
             raise EvidenceError(
-                "limit", f"aliases expand past the limit of {ALIASED_VALUES:,} values", line=_line(event)
+                "limit", f"aliases expand past the limit of {MAX_ALIASED_VALUES:,} values", line=_line(event)
             )
         return data
 
@@ -123,10 +128,12 @@ def _line(event: Any) -> int:
 
 def _scalar(event: Any) -> Any:
     token = event.value
-    if event.tag not in _TYPED and (event.tag or event.style):
-        return token
+    if event.tag not in _CORE_TAGS and (event.tag or event.style):
+        return token  # Quoted, a block of text, or tagged as something else.
     if number := _NUMBER.fullmatch(token):
         if number.lastgroup == "integer":
             return parse_integer(token)
-        return parse_number(token, str(int(token, 0)) if number.lastgroup else None)
-    return None if _NOTHING.fullmatch(token) else _BOOLEANS.get(token, token)
+        if number.lastgroup == "based":
+            return parse_number(token, str(int(token, 0)))
+        return parse_number(token)
+    return None if _NULL_OR_NOT_FINITE.fullmatch(token) else _BOOLEANS.get(token, token)
