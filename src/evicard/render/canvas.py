@@ -1,13 +1,12 @@
-"""The helpers that templates call. Text is measured, then wrapped, then escaped, and is never under the contract.
+"""Drawing and measuring text, verdicts and figures. Templates know the canvas as `page`.
 
-`y` is the top of what is drawn. After each helper `page.y` is its bottom, and `page.bottom` the lowest so far, which
-is what gives a block its height.
+Text is measured, then wrapped, then escaped, and is never smaller than the contract allows. A `y` that a method takes
+is the top of what it draws.
 """
 
-from collections.abc import Callable, Iterable
-from functools import cache, lru_cache, partial
+from collections.abc import Callable
+from functools import cache, lru_cache
 from math import ceil
-from typing import Any
 
 from jinja2 import Undefined
 from markupsafe import Markup
@@ -17,18 +16,36 @@ from evicard.base.findings import CheckFailed, Finding
 from evicard.base.text import escape, printable
 from evicard.definitions.settings import Contract
 from evicard.evidence.card import CardText, Item
-from evicard.render.theme import Theme, blend
-from evicard.typeset.shaping import MONO, Face, Fonts
-from evicard.typeset.wrapping import narrowest, wrap
+from evicard.render import markup
+from evicard.render.markup import NOTHING, fragment, text_start_tag
+from evicard.render.theme import TINT, Theme, blend
+from evicard.typeset.pen import EM
+from evicard.typeset.shaping import Face, Fonts
+from evicard.typeset.wrapping import widest_number, widest_word, wrap
 
-Words = CardText | str | None
-_blend = lru_cache(256)(blend)
+TextLike = CardText | str | None
+"""What can be drawn as text. None draws nothing."""
+
+BODY_SIZE = 16
+SMALL_SIZE = 13
+"""The font size of the footer and of axis labels."""
+UNIT_GAP = 5
+"""The room between a value and its unit."""
 _MARK_SIZE = 16
-_MARKS = {
-    "pass": '<path d="M{x} {y}m-4.5 0.5l3 3l6-7"',
-    "fail": '<path d="M{x} {y}m-3.75-3.75l7.5 7.5m0-7.5l-7.5 7.5"',
-    "gap": '<circle cx="{x}" cy="{y}" r="5.25" stroke-dasharray="1.5 4"',
-}
+MARK_INDENT = _MARK_SIZE + 4
+"""The room that a verdict's mark takes before its word."""
+
+_LARGEST_BODY_SIZE = 18
+_BODY_LEADING = 1.5
+_HEADING_LEADING = 1.3
+_BASELINE_BELOW_MIDDLE = 0.36
+"""In em: half the height of a capital, which centres the text in its line."""
+_ROUNDING_SLACK = 0.5
+"""In thousandths of an em. Without it, a rounding error could wrap a text that is given exactly its measured width."""
+
+_NO_WRAPPING = 10**9
+
+_cached_blend = lru_cache(256)(blend)
 
 
 class UndrawableText(CheckFailed):
@@ -39,58 +56,55 @@ class UndrawableText(CheckFailed):
         self.findings, self.text = findings, text
 
 
-class Drawn(Markup):
-    """What a helper drew. Plain Markup would escape each part again as it is added, which is most of its cost."""
-
-    __slots__ = ()
-
-    def __add__(self, other: Any) -> "Drawn":
-        return str.__new__(Drawn, str.__add__(self, other if type(other) is Drawn else self.escape(other)))
-
-
-_markup: Callable[[str], Markup] = partial(str.__new__, Drawn)
-NOTHING = _markup("")
-
-
-class Style(Struct, frozen=True, gc=False):
+class _TextStyle(Struct, frozen=True, gc=False):
     face: Face
-    size: float
-    line: int
+    size: int
+    line_height: int
     baseline: int
+    """Its distance from the top of the line."""
     attributes: str
-
-
-def short(number: float) -> str:
-    """A coordinate, to a tenth of a pixel."""
-    return str(number) if type(number) is int else f"{number:.1f}".removesuffix(".0")
 
 
 class Canvas:
     def __init__(self, fonts: Fonts, theme: Theme, contract: Contract) -> None:
         self.theme = theme
         self.y: float = 0
+        """The bottom of what was drawn last."""
         self.bottom: float = 0
+        """The lowest point drawn so far, which gives a block its height."""
         self._fonts, self._contract = fonts, contract
+        # A card uses a handful of styles, hundreds of times.
         self._style = cache(self._new_style)
-        self.line_height, self.drop = cache(self._line_height), cache(self._drop)
+        self.line_height = cache(self._line_height)
+        self.baseline_shift = cache(self._baseline_shift)
 
     def _new_style(
-        self, size: float, material: bool, color: str | None, bold: bool, mono: bool, tabular: bool
-    ) -> Style:
-        # Body text rises with the values beside it, so that they keep one baseline.
-        size = ceil(max(size, self._contract.text, self._contract.material * (material or size >= 16), 1))
-        line = round(size * (1.5 if size <= 18 else 1.3))
-        attributes = f'font-size="{size}"' + ' font-weight="700"' * bold + f' font-family="{MONO}"' * mono
-        attributes += ' font-variant="tabular-nums"' * tabular + f' fill="{escape(color or self.theme.text)}"'
-        return Style(self._fonts.face(bold, mono, tabular), size, line, round(line / 2 + size * 0.36), attributes)
+        self,
+        size: float,
+        material: bool,
+        color: str | None = None,
+        bold: bool = False,
+        mono: bool = False,
+        tabular: bool = False,
+    ) -> _TextStyle:
+        """`material` text holds a value, and has its own minimum size in the contract."""
+        smallest = max(self._contract.text, 1)
+        # Body text grows with the values beside it, so that they keep one baseline.
+        if material or size >= BODY_SIZE:
+            smallest = max(smallest, self._contract.material)
+        size = ceil(max(size, smallest))
+        line_height = round(size * (_BODY_LEADING if size <= _LARGEST_BODY_SIZE else _HEADING_LEADING))
+        baseline = round(line_height / 2 + size * _BASELINE_BELOW_MIDDLE)
+        attributes = markup.font_attributes(size, color or self.theme.text, bold, mono, tabular)
+        return _TextStyle(self._fonts.face(bold, mono, tabular), size, line_height, baseline, attributes)
 
     def text(
         self,
-        words: Words,
+        words: TextLike,
         x: float,
         y: float,
         width: float,
-        size: float = 16,
+        size: float = BODY_SIZE,
         color: str | None = None,
         bold: bool = False,
         align: str = "left",
@@ -99,71 +113,72 @@ class Canvas:
     ) -> Markup:
         """`words` wrapped to `width`, and aligned within it: `left`, `center` or `right`."""
         if words is not None and type(words) is not CardText:
-            words = _piece(words)
+            words = _as_card_text(words)
         if words is None or not words.text:
             self.y = y
             return NOTHING
         claim = words.claim
         style = self._style(size, claim is not None, color, bold, mono, tabular)
-        drawn = ""
+        svg = ""
         try:
-            for line in wrap(words.text, style.face, width * 1000 / style.size + 0.5):
+            for line in wrap(words.text, style.face, width * EM / style.size + _ROUNDING_SLACK):
                 if line:
                     left = x
                     if align != "left":
-                        left += (width - style.face.lines[line].advance * style.size / 1000) / (1 + (align == "center"))
-                    drawn += f"{_opening(left, y + style.baseline, style.attributes, claim)}{escape(line)}</text>\n"
-                y += style.line
+                        spare = width - style.face.lines[line].advance * style.size / EM
+                        left += spare / 2 if align == "center" else spare
+                    svg += f"{text_start_tag(left, y + style.baseline, style.attributes, claim)}{escape(line)}</text>\n"
+                y += style.line_height
         except CheckFailed as error:
             raise UndrawableText(error.findings, words) from None
-        self.y = y
-        if y > self.bottom:
-            self.bottom = y
-        return _markup(drawn)
+        self.reach(y)
+        return fragment(svg)
 
     def measure(
-        self, words: Words, size: float = 16, bold: bool = False, mono: bool = False, tabular: bool = False
+        self, words: TextLike, size: float = BODY_SIZE, bold: bool = False, mono: bool = False, tabular: bool = False
     ) -> int:
         """The width of `words` if nothing is wrapped."""
         if words is None:
             return 0
         if type(words) is not CardText:
-            words = _piece(words)
+            words = _as_card_text(words)
         style = self._style(size, words.claim is not None, None, bold, mono, tabular)
         lines = style.face.lines
         try:
             if "\n" in words.text or "\t" in words.text:
-                return ceil(
-                    max(lines[line].advance for line in wrap(words.text, style.face, 10**9)) * style.size / 1000
-                )
-            return ceil(lines[words.text].advance * style.size / 1000)
+                advance = max(lines[line].advance for line in wrap(words.text, style.face, _NO_WRAPPING))
+            else:
+                advance = lines[words.text].advance
         except CheckFailed as error:
             raise UndrawableText(error.findings, words) from None
+        return ceil(advance * style.size / EM)
 
-    def least(
-        self, words: Words, size: float = 16, bold: bool = False, numbers: bool = False, tabular: bool = False
-    ) -> int:
-        """The least width that breaks no word of `words`, or with `numbers`, no number."""
-        words = _piece(words)
-        style = self._style(size, words.claim is not None, None, bold, False, tabular)
+    def longest_word(self, words: TextLike, size: float = BODY_SIZE, bold: bool = False) -> int:
+        """The least width at which no word of `words` is broken."""
+        return self._measure_with(widest_word, words, size, bold)
+
+    def longest_number(self, words: TextLike, size: float = BODY_SIZE, bold: bool = False) -> int:
+        """The least width at which `words` can be drawn at all, since a number is never broken."""
+        return self._measure_with(widest_number, words, size, bold)
+
+    def _measure_with(self, advance_of: Callable[[str, Face], int], words: TextLike, size: float, bold: bool) -> int:
+        words = _as_card_text(words)
+        style = self._style(size, words.claim is not None, None, bold)
         try:
-            return ceil(narrowest(words.text, style.face, words=not numbers) * style.size / 1000)
+            return ceil(advance_of(words.text, style.face) * style.size / EM)
         except CheckFailed as error:
             raise UndrawableText(error.findings, words) from None
 
-    def _line_height(self, size: float = 16) -> int:
+    def _line_height(self, size: float = BODY_SIZE) -> int:
         """The height of one line that holds a value."""
-        return self._style(size, True, None, False, False, False).line
+        return self._style(size, material=True).line_height
 
-    def _drop(self, large: float, small: float = 16) -> int:
+    def _baseline_shift(self, large: float, small: float = BODY_SIZE) -> int:
         """How far down text of size `small` must start to share a baseline with text of size `large`."""
-        return (
-            self._style(large, True, None, False, False, False).baseline
-            - self._style(small, True, None, False, False, False).baseline
-        )
+        return self._style(large, material=True).baseline - self._style(small, material=True).baseline
 
     def reach(self, y: float) -> Markup:
-        """Notes that something drawn by hand ends at `y`."""
+        """Notes that something ends at `y`. It returns empty markup, so that a template can write the call."""
         self.y = y
         if y > self.bottom:
             self.bottom = y
@@ -171,80 +186,81 @@ class Canvas:
 
     def rect(self, x: float, y: float, width: float, height: float, fill: str, radius: float = 0) -> Markup:
         self.reach(y + height)
-        return _rect(x, y, width, height, fill, radius)
+        return markup.rect(x, y, width, height, fill, radius)
 
-    def tint(self, color: str, share: float = 0.11) -> str:
-        """A pale form of `color`, on which it can still be read."""
-        return _blend(color, self.theme.background, share)
+    def tint(self, color: str, share: float = TINT) -> str:
+        """A pale form of `color`, on which text in `color` can still be read."""
+        return _cached_blend(color, self.theme.background, share)
 
     def mark(self, kind: str, x: float, y: float, color: str | None = None) -> Markup:
         """A tick, a cross or a dotted ring, centred on `x`, `y`, so that a verdict never rests on colour alone."""
-        return _mark(kind, x, y, color or self.theme.of(kind))
+        return markup.mark(kind, x, y, color or self.theme.of(kind))
 
-    def verdict_width(self, piece: CardText | None) -> int:
-        return _MARK_SIZE + 4 + self.measure(piece, 16, True) if piece else 0
+    def verdict_width(self, verdict: CardText | None) -> int:
+        return MARK_INDENT + self.measure(verdict, bold=True) if verdict else 0
 
-    def verdict(self, piece: CardText | None, x: float, y: float, width: float, align: str = "left") -> Markup:
-        """A verdict's mark and its own word."""
-        if piece is None or piece.kind is None:
-            return self.text(piece, x, y, width, 16, None, True, align)
-        if align == "right" and (spare := width - self.verdict_width(piece)) > 0:
-            x, width = x + spare, width - spare
-        mark = self.mark(piece.kind, x + _MARK_SIZE / 2 - 1, y + self.line_height() / 2)
-        indent = _MARK_SIZE + 4
-        return mark + self.text(piece, x + indent, y, width - indent, 16, self.theme.of(piece.kind), True)
+    def verdict(self, verdict: CardText | None, x: float, y: float, width: float, align: str = "left") -> Markup:
+        """A verdict's mark and its own word. Any other text is drawn in bold, with no mark."""
+        if verdict is None or verdict.kind is None:
+            return self.text(verdict, x, y, width, bold=True, align=align)
+        if align == "right":
+            x, width = _right_aligned(x, width, self.verdict_width(verdict))
+        mark = self.mark(verdict.kind, x + _MARK_SIZE / 2 - 1, y + self.line_height() / 2)
+        color = self.theme.of(verdict.kind)
+        return mark + self.text(verdict, x + MARK_INDENT, y, width - MARK_INDENT, color=color, bold=True)
 
-    def figure_width(self, item: Item, size: float = 16, bold: bool = True) -> int:
+    def figure_width(self, item: Item, size: float = BODY_SIZE, bold: bool = True) -> int:
+        """The width of an item's value and unit on one line."""
         value = item.value
-        width = 0 if value is None else self.verdict_width(value) if value.kind else self.measure(value, size, bold)
-        return width + 5 * bool(width) + self.measure(item.unit) if item.unit else width
+        width = self.verdict_width(value) if value and value.kind else self.measure(value, size, bold)
+        if not item.unit:
+            return width
+        gap = UNIT_GAP if width else 0
+        return width + gap + self.measure(item.unit)
 
     def figure(
-        self, item: Item, x: float, y: float, width: float, size: float = 16, bold: bool = True, align: str = "left"
+        self,
+        item: Item,
+        x: float,
+        y: float,
+        width: float,
+        size: float = BODY_SIZE,
+        bold: bool = True,
+        align: str = "left",
     ) -> Markup:
-        """An item's value and unit. A GAP has its own colour, and a verdict its mark."""
+        """An item's value, with its unit beside it or else below. A GAP has its own colour, and a verdict its mark."""
         value, unit = item.value, item.unit
-        if align == "right" and (spare := width - self.figure_width(item, size, bold)) > 0:
-            x, width = x + spare, width - spare
+        if align == "right":
+            x, width = _right_aligned(x, width, self.figure_width(item, size, bold))
         if value and value.kind:
-            drawn = self.verdict(value, x, y + self.drop(size), width)
+            svg = self.verdict(value, x, y + self.baseline_shift(size), width)
         else:
-            drawn = self.text(value, x, y, width, size, self.theme.gap if value and value.gap else None, bold)
+            color = self.theme.gap if value and value.gap else None
+            svg = self.text(value, x, y, width, size, color, bold)
         if unit is None:
-            return drawn
-        whole, below = self.figure_width(item, size, bold), self.y
-        if whole > width:
-            return drawn + self.text(unit, x, below, width, 16, self.theme.muted)
-        room = self.measure(unit)
-        drawn += self.text(unit, x + whole - room, y + self.drop(size), room, 16, self.theme.muted)
-        self.y = max(self.y, below)
-        return drawn
-
-    def widest(self, pieces: Iterable[Words], size: float = 16, bold: bool = False) -> int:
-        return max([self.measure(piece, size, bold) for piece in pieces], default=0)
+            return svg
+        full_width, value_bottom = self.figure_width(item, size, bold), self.y
+        if full_width > width:
+            return svg + self.text(unit, x, value_bottom, width, color=self.theme.muted)
+        unit_width = self.measure(unit)
+        unit_x, unit_y = x + full_width - unit_width, y + self.baseline_shift(size)
+        svg += self.text(unit, unit_x, unit_y, unit_width, color=self.theme.muted)
+        self.y = max(self.y, value_bottom)
+        return svg
 
 
-# The cards of a batch draw the same shapes in the same places again and again.
-@lru_cache(4096)
-def _opening(x: float, y: float, attributes: str, claim: int | None) -> str:
-    marks = "" if claim is None else f' data-material="true" data-value="{claim}"'
-    return f'<text x="{short(x)}" y="{short(y)}" {attributes}{marks}>'
+def _right_aligned(x: float, width: float, needed: int) -> tuple[float, float]:
+    """The x and width of a box of width `needed` at the right end of the given one, or that one if it is too narrow."""
+    spare = width - needed
+    return (x + spare, width - spare) if spare > 0 else (x, width)
 
 
-@lru_cache(4096)
-def _rect(x: float, y: float, width: float, height: float, fill: str, radius: float) -> Markup:
-    corner = f' rx="{short(radius)}"' if radius else ""
-    size = f'width="{short(width)}" height="{short(height)}"'
-    return _markup(f'<rect x="{short(x)}" y="{short(y)}" {size}{corner} fill="{escape(fill)}"/>\n')
-
-
-@lru_cache(4096)
-def _mark(kind: str, x: float, y: float, color: str) -> Markup:
-    stroke = f'fill="none" stroke="{escape(color)}" stroke-width="2" stroke-linecap="round" stroke-linejoin="round"'
-    return _markup(f"{_MARKS[kind].format(x=short(x), y=short(y))} {stroke}/>\n")
-
-
-def _piece(words: object) -> CardText:
-    if words is not None and not isinstance(words, (CardText, str, int, float, Undefined)):
+def _as_card_text(words: object) -> CardText:
+    if type(words) is CardText:
+        return words
+    if words is None:
+        return CardText("")
+    # An `Undefined` passes, because turning it into text raises the error that names what is missing.
+    if not isinstance(words, str | int | float | Undefined):
         raise TypeError("only text and numbers can be drawn; an item's are item.label, item.value and so on")
-    return words if type(words) is CardText else CardText("" if words is None else printable(str(words)))
+    return CardText(printable(str(words)))

@@ -1,18 +1,17 @@
 """The Jinja environment of block templates. They see evaluated values and drawing helpers, and nothing else."""
 
 import re
-from functools import cache, partial
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from types import FunctionType, MethodType
 from typing import Any
 
 import jinja2
-from jinja2 import BaseLoader, BytecodeCache, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined, nodes
-from jinja2.compiler import CodeGenerator, Frame
+import jinja2.sandbox
+from jinja2 import BaseLoader, BytecodeCache, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
 from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context, LoopContext, Macro
-from jinja2.sandbox import SandboxedEnvironment
 from jinja2.utils import Namespace
 from msgspec import Struct
 
@@ -21,7 +20,7 @@ from evicard.render.canvas import Canvas
 
 SUFFIX = ".svg.jinja"
 
-_FILTERS: tuple[str, ...] = (
+_FILTERS = (
     "abs",
     "batch",
     "default",
@@ -35,8 +34,6 @@ _FILTERS: tuple[str, ...] = (
     "lower",
     "map",
     "max",
-)
-_FILTERS += (
     "min",
     "reject",
     "rejectattr",
@@ -49,18 +46,23 @@ _FILTERS += (
     "unique",
     "upper",
 )
-_HELPERS = frozenset({MethodType, partial, FunctionType, type(cache(len))})
+_HELPER_TYPES = frozenset({MethodType, FunctionType, type(cache(len))})
+"""Methods of strings, lists and dicts are of other types, so a template cannot call them."""
+_READABLE_TYPES = (Struct, CardText, Canvas, LoopContext, Namespace)
+_INDENTATION = re.compile(r"(?m)^ +")
 
 
-class BuiltIn(FileSystemLoader):
-    """The built-in templates without their indentation, which would be most of a card's source."""
+class BuiltInLoader(FileSystemLoader):
+    """Loads the built-in templates without their indentation, which would be most of a card's source."""
 
     def __init__(self) -> None:
         super().__init__(Path(__file__).parent / "templates")
 
     def get_source(self, environment: Any, template: str) -> tuple[str, str, Any]:
-        source, path, current = super().get_source(environment, template)
-        return re.sub(r"(?<=}})\n", "{##}\n", re.sub(r"(?m)^ +", "", source)), path, current
+        source, path, is_current = super().get_source(environment, template)
+        # Helpers end their own lines. `trim_blocks` drops a newline after a comment, though not after an expression.
+        source = _INDENTATION.sub("", source).replace("}}\n", "}}{##}\n")
+        return source, path, is_current
 
 
 def bytecode_cache() -> BytecodeCache | None:
@@ -69,11 +71,14 @@ def bytecode_cache() -> BytecodeCache | None:
         key = sha256(Path(__file__).read_bytes() + jinja2.__version__.encode()).hexdigest()[:16]
         return FileSystemBytecodeCache(pattern=f"evicard-{key}-%s.cache")
     except (OSError, RuntimeError):
-        return None
+        return None  # There is no safe temporary folder, so each run compiles the templates.
 
 
-class Sandbox(SandboxedEnvironment):
-    """An allowlist in place of Jinja's list of what is unsafe: it is stricter, and quicker for every value drawn."""
+class BlockEnvironment(jinja2.sandbox.SandboxedEnvironment):
+    """What every block template runs in, built-in or not: autoescape, and a short list of what it may read and call.
+
+    That list replaces Jinja's own list of what is unsafe. It is stricter, and quicker for every value drawn.
+    """
 
     def __init__(self, loader: BaseLoader, cache: BytecodeCache | None = None) -> None:
         super().__init__(
@@ -89,7 +94,7 @@ class Sandbox(SandboxedEnvironment):
         self.globals = {"namespace": Namespace, "range": self.globals["range"]}
 
     def getattr(self, obj: Any, attribute: str) -> Any:
-        if attribute[0] != "_" and isinstance(obj, (Struct, CardText, Canvas, LoopContext, Namespace)):
+        if attribute[0] != "_" and isinstance(obj, _READABLE_TYPES):
             try:
                 return getattr(obj, attribute)
             except AttributeError:
@@ -100,14 +105,14 @@ class Sandbox(SandboxedEnvironment):
 
     def getitem(self, obj: Any, argument: Any) -> Any:
         if not isinstance(obj, list | tuple | dict | str):
-            return self.getattr(obj, str(argument) or "_")
+            return self.getattr(obj, str(argument) or "_")  # An empty name is undefined, like a private one.
         try:
             return obj[argument]
         except (LookupError, TypeError):
             return self.undefined(obj=obj, name=argument)
 
     def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
-        if type(__obj) in _HELPERS:
+        if type(__obj) in _HELPER_TYPES:
             # Jinja passes these along for functions that ask for the context, which no helper does.
             kwargs.pop("_loop_vars", None)
             kwargs.pop("_block_vars", None)
@@ -115,32 +120,3 @@ class Sandbox(SandboxedEnvironment):
         if isinstance(__obj, Macro | StrictUndefined) or __obj is Namespace:
             return __context.call(__obj, *args, **kwargs)
         raise SecurityError("only helpers and macros can be called")
-
-
-class _Direct(CodeGenerator):
-    """Compiles attributes and calls to plain Python."""
-
-    def visit_Getattr(self, node: nodes.Getattr, frame: Frame) -> None:
-        self.visit(node.node, frame)
-        self.write(f".{node.attr}")
-
-    def visit_Call(self, node: nodes.Call, frame: Frame, forward_caller: bool = False) -> None:
-        self.visit(node.node, frame)
-        self.write("(")
-        for argument in (*node.args, *node.kwargs):
-            self.visit(argument, frame)
-            self.write(", ")
-        self.write(")")
-
-
-class TrustedEnvironment(Sandbox):
-    """For the built-in templates alone, which the tests hold to the sandbox, so that a card need not.
-
-    They write only numbers, colours and what helpers return, which is escaped already.
-    """
-
-    code_generator_class = _Direct
-
-    def __init__(self, cache: BytecodeCache | None) -> None:
-        super().__init__(BuiltIn(), cache)
-        self.autoescape = False

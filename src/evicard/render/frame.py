@@ -1,4 +1,4 @@
-"""The header and the footer, which the generator draws around every card's blocks."""
+"""The header and the footer. They are drawn here, around every card's blocks, so that no template can drop them."""
 
 from collections.abc import Sequence
 
@@ -7,56 +7,87 @@ from evicard.base.text import plural, printable
 from evicard.evidence.card import Card, CardText
 from evicard.evidence.point_in_time import footer_time
 from evicard.evidence.statement import Subject
-from evicard.render.canvas import Canvas
+from evicard.render.canvas import SMALL_SIZE, Canvas
 
 BADGE = "DATA-DERIVED"
 TIME = "point-in-time"
 DIGEST = "evidence"
-_SMALL = 13
+
+_TITLE_SIZE = 26
+_NARROW_TITLE_SIZE = 22
+_SUBTITLE_GAP = 2
+_TITLE_SHARE = 0.72
+"""The least share of the width in which a title is wrapped beside the verdict."""
+
+# The pill is the rounded panel behind the card's verdict.
+_PILL_PADDING_LEFT = 13
+_PILL_PADDING_RIGHT = 15
+_PILL_PADDING_Y = 5
+_PILL_RADIUS = 17
+_PILL_GAP_BESIDE = 16
+_PILL_GAP_BELOW = 12
+
+_FOOTER_PADDING = 15
+_BADGE_GAP = 10
+_MOST_NAMED_RECEIPTS = 4
+_SHORT_HASH_DIGITS = 8
 
 
-def header(page: Canvas, card: Card, x: int, y: int, width: int, narrow: bool) -> str:
+def header(canvas: Canvas, card: Card, x: int, y: int, width: int, narrow: bool) -> str:
     """The verdict stands beside the title if the title keeps most of the width, and below it otherwise."""
     title, subtitle, verdict = (card.header.get(key) for key in ("title", "subtitle", "verdict"))
-    size = 22 if narrow else 26
-    pill = min(page.verdict_width(verdict) + 28, width) if verdict else 0
-    room = width - pill - 16 if pill else width
-    beside = not verdict or room >= 0.72 * width or max(page.measure(title, size, True), page.measure(subtitle)) <= room
-    parts = [page.text(title, x, y, room if beside else width, size, None, True)]
-    if subtitle:
-        parts.append(page.text(subtitle, x, page.y + 2, room if beside else width, 16, page.theme.muted))
+    size = _NARROW_TITLE_SIZE if narrow else _TITLE_SIZE
+    pill_width, title_width, beside = 0, width, False
     if verdict:
-        left, top = (x + width - pill, y) if beside else (x, page.y + 12)
-        words = page.verdict(verdict, left + 13, top + 5, pill - 28)
-        parts += page.rect(left, top, pill, page.y + 5 - top, page.tint(page.theme.of(verdict.kind)), 17), words
+        pill_width = min(_PILL_PADDING_LEFT + canvas.verdict_width(verdict) + _PILL_PADDING_RIGHT, width)
+        room = width - pill_width - _PILL_GAP_BESIDE
+        beside = room >= _TITLE_SHARE * width or (
+            canvas.measure(title, size, bold=True) <= room and canvas.measure(subtitle) <= room
+        )
+        if beside:
+            title_width = room
+
+    parts: list[str] = [canvas.text(title, x, y, title_width, size, bold=True)]
+    if subtitle:
+        parts.append(canvas.text(subtitle, x, canvas.y + _SUBTITLE_GAP, title_width, color=canvas.theme.muted))
+    if verdict:
+        left, top = (x + width - pill_width, y) if beside else (x, canvas.y + _PILL_GAP_BELOW)
+        parts.append(_pill(canvas, verdict, left, top, pill_width))
     return "".join(parts)
 
 
-def footer(page: Canvas, card: Card, receipts: Sequence[Subject], digest: str, x: int, y: float, width: int) -> str:
-    badge, muted = CardText(BADGE), page.theme.muted
-    parts = ['<g data-footer="true">\n', page.rect(x, y, width, 1, page.theme.border)]
-    parts.append(page.text(badge, x, y + 15, width, _SMALL, None, True))
-    indent = page.measure(badge, _SMALL, True) + 10
+def _pill(canvas: Canvas, verdict: CardText, x: float, y: float, width: int) -> str:
+    # The word is set first, because the pill's height is known only once it has wrapped.
+    inner_width = width - _PILL_PADDING_LEFT - _PILL_PADDING_RIGHT
+    word = canvas.verdict(verdict, x + _PILL_PADDING_LEFT, y + _PILL_PADDING_Y, inner_width)
+    height = canvas.y + _PILL_PADDING_Y - y
+    return canvas.rect(x, y, width, height, canvas.tint(canvas.theme.of(verdict.kind)), _PILL_RADIUS) + word
+
+
+def footer(canvas: Canvas, card: Card, receipts: Sequence[Subject], digest: str, x: int, y: float, width: int) -> str:
+    """A rule, the badge with the point in time beside or below it, and then the citation."""
+    muted, top = canvas.theme.muted, y + _FOOTER_PADDING
+    badge = CardText(BADGE)
     when = CardText(f"{TIME} {footer_time(card.point_in_time)}")
-    if indent + page.measure(when, _SMALL) <= width:
-        parts.append(page.text(when, x + indent, y + 15, width - indent, _SMALL, muted))
+    parts = [canvas.rect(x, y, width, 1, canvas.theme.border), canvas.text(badge, x, top, width, SMALL_SIZE, bold=True)]
+    indent = canvas.measure(badge, SMALL_SIZE, bold=True) + _BADGE_GAP
+    if indent + canvas.measure(when, SMALL_SIZE) <= width:
+        parts.append(canvas.text(when, x + indent, top, width - indent, SMALL_SIZE, muted))
     else:
-        parts.append(page.text(when, x, page.y, width, _SMALL, muted))
-    parts += (
-        page.text(_citation(page, receipts, f"{DIGEST} {digest}", width), x, page.y, width, _SMALL, muted),
-        "</g>\n",
-    )
-    return "".join(parts)
+        parts.append(canvas.text(when, x, canvas.y, width, SMALL_SIZE, muted))
+    citation = _citation(canvas, receipts, f"{DIGEST} {digest}", width)
+    parts.append(canvas.text(citation, x, canvas.y, width, SMALL_SIZE, muted))
+    return f'<g data-footer="true">\n{"".join(parts)}</g>\n'
 
 
-def _citation(page: Canvas, receipts: Sequence[Subject], evidence: str, width: int) -> CardText:
+def _citation(canvas: Canvas, receipts: Sequence[Subject], evidence: str, width: int) -> CardText:
     """The receipts by name and short hash if that fits on a line, else their count."""
-    if len(receipts) <= 4:
-        named = [f"{receipt.name.rpartition('/')[2]} {receipt.digest.sha256[:8]}" for receipt in receipts]
+    if len(receipts) <= _MOST_NAMED_RECEIPTS:
+        named = [f"{one.name.rpartition('/')[2]} {one.digest.sha256[:_SHORT_HASH_DIGITS]}" for one in receipts]
         citation = CardText(printable(" · ".join([*named, evidence])))
         try:
-            if page.measure(citation, _SMALL) <= width:
+            if canvas.measure(citation, SMALL_SIZE) <= width:
                 return citation
         except CheckFailed:
-            pass  # A file's name is no reason to ask for another font.
+            pass  # A glyph that only a file's name needs is no reason to ask for another font.
     return CardText(f"{plural(len(receipts), 'receipt')} · {evidence}")

@@ -1,35 +1,45 @@
-"""The layout helpers that templates call by name, beside those of the page."""
+"""The functions that templates call by name. To offer another, add it to `HELPERS`."""
 
 from collections.abc import Callable
-from functools import partial
-
-from markupsafe import Markup
+from inspect import signature
+from types import MethodType
 
 from evicard.render.canvas import Canvas
-from evicard.render.layout import cells, columns, entries, groups, scales
+from evicard.render.layout import axes, cells, chart, columns, entries, grid, groups, scales
+
+HELPERS: list[Callable[..., object]] = [
+    Canvas.text,
+    Canvas.measure,
+    Canvas.figure,
+    Canvas.figure_width,
+    Canvas.verdict,
+    Canvas.verdict_width,
+    Canvas.mark,
+    Canvas.rect,
+    Canvas.reach,
+    Canvas.tint,
+    axes.zero,
+    cells.cell,
+    cells.field,
+    cells.heading,
+    cells.row_name,
+    chart.chart,
+    columns.bands,
+    entries.entry,
+    entries.legend,
+    entries.stack,
+    grid.gate_columns,
+    grid.grid,
+    groups.groups,
+    scales.bars,
+    scales.shares,
+]
 
 
-def zero(page: Canvas, x: float, y: float, width: float) -> Markup:
-    """Names the zero of a track that starts below it, or a negative bar would look like a positive one."""
-    room, muted = page.measure("0", 13), page.theme.muted
-    label = page.text("0", max(0, min(x - room / 2, width - room)), y + 13, room, 13, muted)
-    return Markup('<g data-axis="true">{}{}</g>\n').format(page.rect(x - 0.5, y - 3, 1, 16, muted), label)
-
-
-def helpers(page: Canvas) -> dict[str, Callable[..., object]]:
-    on_page: tuple[Callable[..., object], ...] = (
-        entries.entry,
-        entries.stack,
-        entries.legend,
-        zero,
-        groups.groups,
-        columns.bands,
-        cells.heading,
-        cells.cell,
-        cells.field,
-        cells.row_name,
-    )
-    return {helper.__name__: partial(helper, page) for helper in on_page} | {
-        "bars": scales.bars,
-        "shares": scales.shares,
-    }
+def bind_helpers(canvas: Canvas) -> dict[str, Callable[..., object]]:
+    """Each helper by its name. One whose first parameter is `canvas` or `self` gets it, so templates leave it out."""
+    bound = {}
+    for helper in HELPERS:
+        first_parameter = next(iter(signature(helper).parameters))
+        bound[helper.__name__] = MethodType(helper, canvas) if first_parameter in ("canvas", "self") else helper
+    return bound

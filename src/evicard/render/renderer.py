@@ -1,7 +1,7 @@
 """A card to typeset SVG: a header, a stack of blocks and the footer, with real `<text>`. Height follows content."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from math import ceil
 from typing import TYPE_CHECKING, Any, Final
 
@@ -15,33 +15,36 @@ from evicard.evidence.card import Block, Card
 from evicard.evidence.statement import Subject
 from evicard.render import frame
 from evicard.render.canvas import Canvas
-from evicard.render.environment import SUFFIX, TrustedEnvironment
-from evicard.render.helpers import helpers
-from evicard.render.layout import grid
+from evicard.render.environment import SUFFIX, BlockEnvironment, BuiltInLoader
+from evicard.render.helpers import bind_helpers
 from evicard.render.theme import theme_of
 from evicard.typeset.shaping import SANS, Fonts
 from evicard.values.model import Kind
 
 if TYPE_CHECKING:
-    from evicard.render.custom.sandbox import Metered
+    from evicard.render.custom.sandbox import SandboxedEnvironment
 
 REVISION: Final = 1
 """Raise it with any change to what is drawn: `check` then lets stored cards stand while their claims hold."""
 
-_HELPERS = (
-    "text",
-    "measure",
-    "least",
-    "widest",
-    "figure",
-    "figure_width",
-    "verdict",
-    "verdict_width",
-    "mark",
-    "rect",
-    "reach",
-    "tint",
-)
+_NARROW_BELOW = 480
+"""A card under this width, in px, is laid out for a phone."""
+_CORNER_RADIUS = 14
+_BLOCK_TITLE_SIZE = 17
+_BLOCK_TITLE_GAP = 8
+
+
+class _Spacing(Struct, frozen=True):
+    """A card's margins, and the room between its blocks, in px."""
+
+    side: int
+    top: int
+    bottom: int
+    between: int
+
+
+_WIDE_SPACING = _Spacing(side=32, top=28, bottom=26, between=24)
+_NARROW_SPACING = _Spacing(side=16, top=18, bottom=14, between=20)
 
 
 class Templates:
@@ -50,14 +53,21 @@ class Templates:
     def __init__(self, sources: Mapping[str, str], own: Mapping[str, str], cache: BytecodeCache | None) -> None:
         """`sources` gives each own template's text by its path, and `own` its path by the block type it draws."""
         self._sources, self.own = sources, own
-        environment = TrustedEnvironment(cache)
-        self.built_in, self.globals = lru_cache(environment.get_template), environment.globals
+        environment = BlockEnvironment(BuiltInLoader(), cache)
+        self.globals = environment.globals
+        self._built_in = lru_cache(environment.get_template)
+
+    def render_built_in(self, block_type: str, context: dict[str, Any]) -> str:
+        """`context` must hold `globals` already. `Template.render` would copy both again for every block."""
+        template = self._built_in(block_type + SUFFIX)
+        return "".join(template.root_render_func(template.new_context(context, shared=True)))
 
     @cached_property
-    def metered(self) -> "Metered":
-        from evicard.render.custom.sandbox import Metered
+    def sandbox(self) -> "SandboxedEnvironment":
+        """Runs the project's own templates. Most projects have none, and never import it."""
+        from evicard.render.custom.sandbox import SandboxedEnvironment
 
-        return Metered(self._sources)
+        return SandboxedEnvironment(self._sources)
 
 
 class FrameText(Struct):
@@ -77,63 +87,58 @@ class Renderer:
         self.variant, self._fonts, self._templates = variant, fonts, templates
         self.contract = contract.of_variant(variant)
         self._width = int(self.contract.width)
-        self._narrow = self._width < 480
-        self._margin = 16 if self._narrow else 32
+        self._narrow = self._width < _NARROW_BELOW
+        self._spacing = _NARROW_SPACING if self._narrow else _WIDE_SPACING
+        self._inner_width = self._width - 2 * self._spacing.side
         theme = theme_of(colours, variant.is_dark, self.contract.contrast)
-        self._page = page = Canvas(fonts, theme, self.contract)
-        self._ticks: set[str] = set()
-        self._context: dict[str, Any] = {name: getattr(page, name) for name in _HELPERS} | {
-            "page": page,
-            "theme": page.theme,
-            "width": self._width - 2 * self._margin,
-            "narrow": self._narrow,
-            "grid": partial(grid.grid, page),
-            "gate_columns": partial(grid.gate_columns, page),
-            **helpers(page),
-            "chart": self._chart,
+        self._canvas = Canvas(fonts, theme, self.contract)
+        self._context: dict[str, Any] = {
             **templates.globals,
+            **bind_helpers(self._canvas),
+            "page": self._canvas,
+            "theme": theme,
+            "width": self._inner_width,
+            "narrow": self._narrow,
         }
 
     def typeset(self, card: Card, words: FrameText, literals: Sequence[str], verdict_words: dict[str, Kind]) -> bytes:
         """`literals` and `verdict_words` decide what a project's template may type."""
-        page, margin, width = self._page, self._margin, self._width
-        inner, space = width - 2 * margin, 20 if self._narrow else 24
-        page.bottom = 0
-        parts = [frame.header(page, card, margin, 18 if self._narrow else 28, inner, self._narrow)]
-        y = ceil(page.bottom)
+        canvas, spacing, width = self._canvas, self._spacing, self._inner_width
+        x = spacing.side
+        canvas.bottom = 0
+        parts = [frame.header(canvas, card, x, spacing.top, width, self._narrow)]
+        y = ceil(canvas.bottom)
         for block in card.blocks:
-            y += space
+            y += spacing.between
             if block.title:
-                parts.append(page.text(block.title, margin, y, inner, 17, None, True))
-                y = ceil(page.y) + 8
-            page.y = page.bottom = 0
-            parts.append(
-                f'<g transform="translate({margin} {y})">\n{self._block(block, literals, verdict_words)}</g>\n'
-            )
-            y += ceil(page.bottom)
-        parts.append(frame.footer(page, card, words.receipts, words.digest, margin, y + space, inner))
-        height, theme = ceil(page.y) + margin * 3 // 4 + 2, page.theme
+                parts.append(canvas.text(block.title, x, y, width, _BLOCK_TITLE_SIZE, bold=True))
+                y = ceil(canvas.y) + _BLOCK_TITLE_GAP
+            # A template draws from its own origin, and its group moves it into place.
+            canvas.y = canvas.bottom = 0
+            svg = self._draw_block(block, literals, verdict_words)
+            parts.append(f'<g transform="translate({x} {y})">\n{svg}</g>\n')
+            y += ceil(canvas.bottom)
+        parts.append(frame.footer(canvas, card, words.receipts, words.digest, x, y + spacing.between, width))
+        return self._document(card, words.description, "".join(parts), ceil(canvas.y) + spacing.bottom)
+
+    def _draw_block(self, block: Block, literals: Sequence[str], verdict_words: dict[str, Kind]) -> str:
+        context = {**self._context, "block": block, "items": block.items}
+        path = self._templates.own.get(block.type)
+        if path is None:
+            return self._templates.render_built_in(block.type, context)
+        from evicard.render.custom.block import CustomTemplate
+
+        template = CustomTemplate(self._canvas, self._fonts, self._templates.sandbox, path)
+        return template.draw(block, context, literals, verdict_words)
+
+    def _document(self, card: Card, description: str, body: str, height: int) -> bytes:
+        width, theme = self._width, self._canvas.theme
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" data-evicard="{escape(card.name + self.variant)}" '
             f'data-revision="{REVISION}" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
             f'role="img" font-family="{SANS}">\n'
-            f"<title>{escape(card.header['title'].text)}</title>\n<desc>{escape(words.description)}</desc>\n"
-            f'<rect x="0.5" y="0.5" width="{width - 1}" height="{height - 1}" rx="14" '
-            f'fill="{theme.background}" stroke="{theme.border}"/>\n{"".join(parts)}</svg>\n'
+            f"<title>{escape(card.header['title'].text)}</title>\n<desc>{escape(description)}</desc>\n"
+            # Half a pixel in, so that the border's stroke covers whole pixels.
+            f'<rect x="0.5" y="0.5" width="{width - 1}" height="{height - 1}" rx="{_CORNER_RADIUS}" '
+            f'fill="{theme.background}" stroke="{theme.border}"/>\n{body}</svg>\n'
         ).encode()
-
-    def _block(self, block: Block, literals: Sequence[str], verdict_words: dict[str, Kind]) -> str:
-        context = {**self._context, "block": block, "items": block.items}
-        if (path := self._templates.own.get(block.type)) is None:
-            template = self._templates.built_in(block.type + SUFFIX)
-            return "".join(template.root_render_func(template.new_context(context, shared=True)))
-        from evicard.render.custom.block import OwnBlock
-
-        own = OwnBlock(self._page, self._fonts, self._templates.metered, path)
-        self._ticks = own.ticks
-        return own.draw(block, context, literals, verdict_words)
-
-    def _chart(self, block: Block, y: float, width: int, height: int) -> str:
-        from evicard.render.layout.chart import chart
-
-        return chart(self._page, block, y, width, height, self._ticks)

@@ -10,8 +10,14 @@ from evicard.base.colour import contrast as contrast_of
 from evicard.base.findings import CheckFailed, excerpt
 from evicard.definitions import settings
 
-_INKS = ("text", "muted", "passing", "failing", "gap")
-_VISIBLE = 1.5
+TINT = 0.11
+"""The share of a colour in its pale form, such as the panel behind a verdict."""
+
+_TEXT_COLOURS = ("text", "muted", "passing", "failing", "gap")
+_LEAST_SHAPE_CONTRAST = 1.5
+_DEEPENING_STEPS = 20
+_CONTRAST_MARGIN = 0.01
+"""Keeps a deepened colour clear of the limit, however the linter's arithmetic rounds."""
 _DASHES = ("none", "7 4", "2 3", "11 3 2 3", "4 4", "14 5", "7 3 2 3 2 3")
 
 
@@ -28,10 +34,14 @@ class Theme(Struct, frozen=True):
     series: tuple[str, ...]
 
     def of(self, kind: str | None) -> str:
-        """The colour of a verdict's kind; of anything else, the text colour."""
+        """The colour of a verdict's kind, or the text colour for None."""
         if kind is None:
             return self.text
-        return self.passing if kind == "pass" else self.failing if kind == "fail" else self.gap
+        if kind == "pass":
+            return self.passing
+        if kind == "fail":
+            return self.failing
+        return self.gap
 
     def pen(self, number: int) -> tuple[str, str]:
         """The colour and dash pattern of a series, so that colour alone never tells two apart."""
@@ -65,40 +75,58 @@ DARK = Theme(
 
 
 def theme_of(chosen: settings.Theme, dark: bool, contrast: float = 4.5) -> Theme:
-    """The built-in colours, deepened to meet a raised `contrast`, under the project's own, which are never changed."""
-    own = {key: value for key, value in asdict(chosen.dark if dark else chosen).items() if value and key != "dark"}
+    """The project's colours, and the built-in ones for the rest. Only the built-in are deepened to meet `contrast`."""
+    configured = asdict(chosen.dark if dark else chosen)
+    overrides = {key: value for key, value in configured.items() if value and key != "dark"}
     base = DARK if dark else LIGHT
-    deepened: dict[str, Any] = {key: _deepened(getattr(base, key), base, dark, contrast) for key in _INKS}
-    theme = replace(base, **(deepened | own))
-    for key, colour in (("accent", theme.accent), *(("series", colour) for colour in theme.series)):
-        # The linter guards the colours of text. These draw bars and lines, which could vanish unnoticed.
-        if own and (ratio := _ratio(colour, theme.background)) < _VISIBLE:
-            message = f"the {key} colour {colour} has a contrast of {ratio:.2f} on {theme.background}, under {_VISIBLE}"
-            fix = f"set a {key} that can be seen, in [theme{'.dark' * dark}]"
-            raise CheckFailed("contrast", message, "evicard.toml", fix=fix)
+    deepened: dict[str, Any] = {key: _deepened(getattr(base, key), base, dark, contrast) for key in _TEXT_COLOURS}
+    theme = replace(base, **(deepened | overrides))
+    if overrides:
+        _require_visible_shapes(theme, "[theme.dark]" if dark else "[theme]")
     return theme
 
 
+def _require_visible_shapes(theme: Theme, section: str) -> None:
+    """The linter guards the colours of text. These draw bars and lines, which could vanish unnoticed."""
+    for key, colour in (("accent", theme.accent), *(("series", colour) for colour in theme.series)):
+        ratio = _contrast_ratio(colour, theme.background)
+        if ratio < _LEAST_SHAPE_CONTRAST:
+            message = (
+                f"the {key} colour {colour} has a contrast of {ratio:.2f} on {theme.background}, "
+                f"under {_LEAST_SHAPE_CONTRAST}"
+            )
+            raise CheckFailed("contrast", message, "evicard.toml", fix=f"set a {key} that can be seen, in {section}")
+
+
 def _deepened(colour: str, theme: Theme, dark: bool, contrast: float) -> str:
-    for step in range(21):
-        ink = blend("#fff" if dark else "#000", colour, step / 20)
-        grounds = (theme.panel, blend(ink, theme.background, 0.11))
-        if all(_ratio(ink, ground) >= contrast + 0.01 for ground in grounds):
+    """`colour`, moved towards black (white on a dark card) until it meets `contrast` on a panel and on its own tint."""
+    extreme = "#fff" if dark else "#000"
+    for step in range(_DEEPENING_STEPS + 1):
+        candidate = blend(extreme, colour, step / _DEEPENING_STEPS)
+        backgrounds = (theme.panel, blend(candidate, theme.background, TINT))
+        if all(_contrast_ratio(candidate, behind) >= contrast + _CONTRAST_MARGIN for behind in backgrounds):
             break
-    return ink
+    return candidate
 
 
-def _ratio(first: str, second: str) -> float:
-    return contrast_of(*(tuple(channel / 255 for channel in _channels(code)) for code in (first, second)))
+def _contrast_ratio(first: str, second: str) -> float:
+    return contrast_of(_unit_channels(first), _unit_channels(second))
+
+
+def _unit_channels(code: str) -> tuple[float, ...]:
+    return tuple(channel / 255 for channel in _channels(code))
 
 
 def _channels(code: str) -> bytes:
     if not re.fullmatch("#([0-9a-fA-F]{3}){1,2}", code):
         raise ValueError(f"{excerpt(code)} is not a colour of the form #rrggbb")
-    return bytes.fromhex(code[1:] if len(code) == 7 else "".join(digit * 2 for digit in code[1:]))
+    digits = code.removeprefix("#")
+    if len(digits) == len("rgb"):
+        digits = "".join(digit + digit for digit in digits)
+    return bytes.fromhex(digits)
 
 
-def blend(colour: str, ground: str, share: float) -> str:
-    """`share` of `colour` over `ground`, as an opaque colour."""
-    pairs = zip(_channels(colour), _channels(ground), strict=True)
+def blend(colour: str, background: str, share: float) -> str:
+    """`share` of `colour` over `background`, as an opaque colour."""
+    pairs = zip(_channels(colour), _channels(background), strict=True)
     return "#" + bytes(round(over * share + under * (1 - share)) for over, under in pairs).hex()

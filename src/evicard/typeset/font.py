@@ -2,33 +2,43 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 
 import uharfbuzz as hb
 
 from evicard.typeset.pen import EM, PathPen
-from evicard.typeset.runs import ID_PLACEHOLDER, GlyphTable, ShapedText, raised
+from evicard.typeset.runs import ID_PLACEHOLDER, GlyphTable, ShapedText, positioned, raised
+
+REGULAR = 400
+BOLD = 700
 
 # With any of these on, Pretendard draws 0x43 with a multiplication sign and a->b with an arrow.
 _FEATURES = {"calt": False, "liga": False, "clig": False}
+_TABULAR_FEATURES = {**_FEATURES, "tnum": True}
 _LANGUAGE = "und"  # HarfBuzz would otherwise ask the locale.
+_MISSING_GLYPH = 0
+_OUTLINE_HASH_DIGITS = 12
 
 
 class Font:
     def __init__(
         self,
-        key: str,
+        id_letter: str | None,
         source: Path | bytes,
         table: GlyphTable,
         *,
         index: int = 0,
-        weight: int = 400,
+        weight: int = REGULAR,
         tabular: bool = False,
     ):
-        """`key` starts the ids of its glyphs, whose outlines it adds to `table`."""
+        """`id_letter` names a bundled font in the ids of its glyphs; a project's font has none.
+
+        Outlines are added to `table`. `index` picks a font of a collection, and `weight` an instance of a variable one.
+        """
         self._table = table
-        self._key, self._source, self._index, self._weight = key, source, index, weight
-        self._features = {**_FEATURES, "tnum": True} if tabular else _FEATURES
+        self._id_letter, self._source, self._index, self._weight = id_letter, source, index, weight
+        self._features = _TABULAR_FEATURES if tabular else _FEATURES
         self._glyphs: dict[int, ShapedText] = {}
 
     @cached_property
@@ -39,43 +49,52 @@ class Font:
         return font
 
     @cached_property
-    def _units(self) -> int:
+    def _units_per_em(self) -> int:
         return int(self._font.face.upem)
 
     @cached_property
-    def _draw(self) -> Callable[[int, PathPen], None]:
-        """HarfBuzz opens a font at once, but only its CFF outlines are the same in every version."""
+    def _draw_glyph(self) -> Callable[[int, PathPen], None]:
+        # HarfBuzz opens a font far sooner than fontTools, but only its CFF outlines are the same in every version.
         if "CFF " in self._font.face.table_tags:
             return self._font.draw_glyph_with_pen  # type: ignore[no-any-return]
-        from evicard.typeset.sfnt import outliner
+        from evicard.typeset.sfnt import glyph_drawer
 
-        return outliner(self._source, self._index, self._weight)
+        return glyph_drawer(self._source, self._index, self._weight)
 
-    def shape(self, text: str) -> tuple[list[ShapedText], list[int]] | None:
-        """The glyphs of `text`, and the x of each followed by the x at which they end. None if the font lacks one."""
+    def shape(self, text: str) -> ShapedText | None:
+        """`text` as kerned glyphs, or None if the font lacks one of them."""
         buffer = hb.Buffer()
         buffer.add_str(text)
         buffer.language = _LANGUAGE
         buffer.guess_segment_properties()
         hb.shape(self._font, buffer, self._features)
-        numbers, glyphs = [info.codepoint for info in buffer.glyph_infos], self._glyphs
-        if 0 in numbers:
+        numbers = [info.codepoint for info in buffer.glyph_infos]
+        if _MISSING_GLYPH in numbers:
             return None
-        runs, xs, x, units = [], [], 0, self._units
+        known, units = self._glyphs, self._units_per_em
+        glyphs, starts = [], []
+        x = 0  # In the font's own units, so that rounding errors do not add up along the word.
         for number, position in zip(numbers, buffer.glyph_positions, strict=True):
-            across, up, advance, _ = position.position
-            glyph = glyphs.get(number) or self._outline(number)
-            runs.append(raised(glyph, up * EM // units) if up else glyph)
-            xs.append((x + across) * EM // units)
+            x_offset, y_offset, advance, _ = position.position
+            glyph = known.get(number) or self._outline(number)
+            glyphs.append(raised(glyph, y_offset * EM // units) if y_offset else glyph)
+            starts.append((x + x_offset) * EM // units)
             x += advance
-        xs.append(x * EM // units)
-        return runs, xs
+        return positioned(glyphs, starts, x * EM // units)
 
     def _outline(self, number: int) -> ShapedText:
-        pen = PathPen(self._units)
-        self._draw(number, pen)
-        key = f"{self._key}{number:x}".encode()
-        use = b'<use href="#%b%b"' % (ID_PLACEHOLDER, key)
-        code = self._table.code_of(b'%b" d="%b"/>\n' % (key, pen.path().encode()))
+        pen = PathPen(self._units_per_em)
+        self._draw_glyph(number, pen)
+        path = pen.path().encode()
+        glyph_id = self._glyph_id(number, path)
+        use = b'<use href="#%b%b"' % (ID_PLACEHOLDER, glyph_id)
+        code = self._table.code_of(b'%b" d="%b"/>\n' % (glyph_id, path))
         glyph = self._glyphs[number] = ShapedText(0, pen.bounds(), use + b"/>", code, use + b' x="%d"/>')
         return glyph
+
+    def _glyph_id(self, number: int, path: bytes) -> bytes:
+        """The part of an id that follows the card's prefix. It names the same outline in every card."""
+        if self._id_letter:
+            return f"{self._id_letter}{number:x}".encode()
+        # A glyph's number means another shape in each project's font, and cards of two projects can share a page.
+        return b"U" + sha256(path).hexdigest()[:_OUTLINE_HASH_DIGITS].encode()

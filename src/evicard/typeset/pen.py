@@ -27,15 +27,22 @@ class PathPen:
         dx, dy = x - self._xs[-1], y - self._ys[-1]
         self._xs.append(x)
         self._ys.append(y)
-        self._commands.append(f"l{dx} {dy}" if dx and dy else f"v{dy}" if dy else f"h{dx}")
+        if dx and dy:
+            self._commands.append(f"l{dx} {dy}")
+        elif dy:
+            self._commands.append(f"v{dy}")
+        else:
+            self._commands.append(f"h{dx}")
 
     def curveTo(self, *points: Point) -> None:
+        """A cubic curve through three points, or a quadratic one through two."""
         xs, ys, scale = self._xs, self._ys, self._scale
         x0, y0 = xs[-1], ys[-1]
         command = "c" if len(points) == 3 else "q"
         for x, y in points:
-            xs.append(x := round(x * scale))
-            ys.append(y := round(y * -scale))
+            x, y = round(x * scale), round(y * -scale)
+            xs.append(x)
+            ys.append(y)
             command += f"{x - x0} {y - y0} "
         self._commands.append(command[:-1])
 
@@ -45,8 +52,9 @@ class PathPen:
         self._commands.append("z")
 
     def path(self) -> str:
+        # A minus sign separates two numbers by itself.
         return "".join(self._commands).replace(" -", "-")
 
     def bounds(self) -> Box | None:
-        """The box of all points, control points too, which holds the ink."""
+        """A box that holds the ink: that of all points, control points included. None for an empty glyph."""
         return (min(self._xs), min(self._ys), max(self._xs), max(self._ys)) if self._xs else None

@@ -1,6 +1,6 @@
 """Shaped text. A word is composed from glyphs, and a line from words, in the same way."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Final
 
@@ -9,25 +9,26 @@ from msgspec import Struct
 from evicard.typeset.pen import Box
 
 ID_PLACEHOLDER: Final = b"\0"
-"""Stands in cached markup for the prefix that makes a card's ids its own."""
-_FAR: Final = 10**9
+"""Stands for a card's id prefix in cached markup, which all cards share. XML cannot hold this byte."""
+_BEYOND_ANY_INK: Final = 10**9
 
 
 class ShapedText(Struct, frozen=True, gc=False):
-    """In thousandths of an em, from the start of the baseline."""
+    """A glyph, a word or a line. Lengths are in thousandths of an em, from the start of the baseline."""
 
     advance: int
     ink: Box | None
+    """The box around what it paints; None for white space."""
     uses: bytes
     """The `<use>` elements that draw it."""
     glyphs: str
     """One character for each glyph, its code in a `GlyphTable`. A string is far cheaper to join than a list."""
-    moved: bytes | None = None
-    """For one glyph, its `<use>` with a place for an x, which is shorter than a group around it."""
+    use_at_x: bytes | None = None
+    """For a single glyph, its `<use>` with `%d` for an x. That is shorter than a translated group around it."""
 
 
 class GlyphTable:
-    """The `<path>` elements of the glyphs met so far, each from just after the prefix of its id."""
+    """The `<path>` element of every glyph met so far, stored from just after the prefix of its id."""
 
     def __init__(self) -> None:
         self._codes: dict[bytes, str] = {}
@@ -35,53 +36,62 @@ class GlyphTable:
         self._numbers = count()
 
     def code_of(self, path: bytes) -> str:
+        """The character that stands for this path in `ShapedText.glyphs`."""
         code = self._codes.setdefault(path, chr(next(self._numbers)))
         self._paths[code] = path
         return code
 
-    def paths(self, codes: str) -> Iterator[bytes]:
-        """Each glyph once, in the order of its first use."""
-        return map(self._paths.__getitem__, dict.fromkeys(codes))
+    def paths(self, codes: str) -> list[bytes]:
+        """The path of each distinct glyph, sorted by id, so that a changed text moves no other glyph's line."""
+        return sorted(map(self._paths.__getitem__, set(codes)))
 
 
-def raised(run: ShapedText, by: int) -> ShapedText:
-    """A mark, moved up to sit on its letter."""
-    if run.ink is None:
-        return run
-    left, top, right, bottom = run.ink
-    uses = b'<g transform="translate(0 %d)">%b</g>' % (-by, run.uses)
-    return ShapedText(run.advance, (left, top - by, right, bottom - by), uses, run.glyphs)
+def raised(glyph: ShapedText, rise: int) -> ShapedText:
+    """A combining mark, moved up to sit on its letter."""
+    if glyph.ink is None:
+        return glyph
+    left, top, right, bottom = glyph.ink
+    uses = b'<g transform="translate(0 %d)">%b</g>' % (-rise, glyph.uses)
+    return ShapedText(glyph.advance, (left, top - rise, right, bottom - rise), uses, glyph.glyphs)
 
 
-def composed(runs: Sequence[ShapedText], gap: int = 0, xs: Iterable[int] | None = None) -> ShapedText:
-    """`runs` one after another, `gap` apart; or at `xs`, whose one further element is where they end."""
-    places = None if xs is None else iter(xs)
+def joined(runs: Sequence[ShapedText], gap: int = 0) -> ShapedText:
+    """`runs` one after another, `gap` apart."""
+    starts, x = [], 0
+    for run in runs:
+        starts.append(x)
+        x += run.advance + gap
+    return positioned(runs, starts, x - gap if runs else 0)
+
+
+def positioned(runs: Sequence[ShapedText], starts: Iterable[int], advance: int) -> ShapedText:
+    """One text of width `advance`, in which each of `runs` stands at its x in `starts`."""
     uses: list[bytes] = []
     glyphs = ""
-    left = top = _FAR
-    right = bottom = -_FAR
-    x = 0
-    for run in runs:
-        if places:
-            x = next(places)
-        if ink := run.ink:
-            moved = run.moved
-            uses.append(
-                run.uses if not x else moved % x if moved else b'<g transform="translate(%d)">%b</g>' % (x, run.uses)
-            )
-            glyphs += run.glyphs
-            west, north, east, south = ink
-            if x + west < left:
-                left = x + west
-            if x + east > right:
-                right = x + east
-            if north < top:
-                top = north
-            if south > bottom:
-                bottom = south
-        x += run.advance + gap
-    advance = next(places) if places else x - gap if runs else 0
+    left = top = _BEYOND_ANY_INK
+    right = bottom = -_BEYOND_ANY_INK
+    for run, x in zip(runs, starts, strict=False):
+        if run.ink is None:
+            continue
+        if x == 0:
+            uses.append(run.uses)
+        elif run.use_at_x:
+            uses.append(run.use_at_x % x)
+        else:
+            uses.append(b'<g transform="translate(%d)">%b</g>' % (x, run.uses))
+        glyphs += run.glyphs
+        # This loop runs for every glyph of every new word, and comparisons are quicker than `min` and `max`.
+        run_left, run_top, run_right, run_bottom = run.ink
+        if x + run_left < left:
+            left = x + run_left
+        if x + run_right > right:
+            right = x + run_right
+        if run_top < top:
+            top = run_top
+        if run_bottom > bottom:
+            bottom = run_bottom
     if not uses:
         return ShapedText(advance, None, b"", "")
-    alone = len(runs) == 1 and uses[0] is runs[0].uses
-    return ShapedText(advance, (left, top, right, bottom), b"".join(uses), glyphs, runs[0].moved if alone else None)
+    is_unmoved_single = len(runs) == 1 and uses[0] is runs[0].uses
+    use_at_x = runs[0].use_at_x if is_unmoved_single else None
+    return ShapedText(advance, (left, top, right, bottom), b"".join(uses), glyphs, use_at_x)

@@ -1,6 +1,5 @@
 """Lines of text as positioned glyphs. Layout, the linter and the outlines all measure with these same shapes."""
 
-import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -12,25 +11,29 @@ from msgspec import Struct
 from unicode_segmentation_rs import graphemes
 
 from evicard.base.findings import CheckFailed, excerpt
-from evicard.typeset.font import Font
-from evicard.typeset.runs import GlyphTable, ShapedText, composed
+from evicard.typeset.font import BOLD, REGULAR, Font
+from evicard.typeset.runs import GlyphTable, ShapedText, joined
 
 SANS: Final = "Pretendard, sans-serif"
 MONO: Final = "'JetBrains Mono', monospace"
 
-_UNKERNED = re.compile("[가-힣]+|[a-f]*[0-9][0-9a-f:]*").fullmatch
 _BUNDLED = Path(__file__).parent / "fonts"
+_EMOJI_SELECTOR = "\ufe0f"
+"""Asks for the emoji form of the character before it."""
+_RIGHT_TO_LEFT = ("R", "AL", "AN")
+_CACHED_WORDS = 5000
+_CACHED_LINES = 1500
 _T = TypeVar("_T")
 
 
 class Memo(dict[str, _T]):
     """Results by text, bounded so that a long batch does not keep every word it has met."""
 
-    def __init__(self, compute: Callable[[str], _T], most: int) -> None:
-        self._compute, self._most = compute, most
+    def __init__(self, compute: Callable[[str], _T], capacity: int) -> None:
+        self._compute, self._capacity = compute, capacity
 
     def __missing__(self, text: str) -> _T:
-        if len(self) >= self._most:
+        if len(self) >= self._capacity:
             self.clear()
         result = self[text] = self._compute(text)
         return result
@@ -41,44 +44,44 @@ class Face:
 
     def __init__(self, fonts: Sequence[Font], emoji: Font) -> None:
         self._fonts, self._emoji = fonts, emoji
-        self._characters = Memo(self._shaped, 12_000)
-        self.words = Memo(self._word, 5000)
-        self.lines = Memo(self._line, 1500)
+        self.words = Memo(self._shape_word, _CACHED_WORDS)
+        self.lines = Memo(self._shape_line, _CACHED_LINES)
         self.space = self.words[" "].advance
 
-    def _line(self, text: str) -> ShapedText:
-        """Spaces collapse, as they do in SVG."""
+    def _shape_line(self, text: str) -> ShapedText:
+        """Spaces collapse, as they do in SVG. Words are shaped one by one, since they recur far more than lines."""
         if " " not in text:
             return self.words[text]
         words = self.words
-        return composed([words[word] for word in text.split(" ") if word], self.space)
+        return joined([words[word] for word in text.split(" ") if word], self.space)
 
-    def _word(self, text: str) -> ShapedText:
-        if not text:
-            return composed(())
-        # Hangul, integers, times and hashes are set without kerning, so a new one is made of shapes already known.
-        if _UNKERNED(text):
-            return composed([*map(self._characters.__getitem__, text)])
-        return self._shaped(text)
-
-    def _shaped(self, text: str) -> ShapedText:
-        if "\ufe0f" not in text and (shaped := self._fonts[0].shape(text)):
-            return composed(shaped[0], 0, shaped[1])
+    def _shape_word(self, word: str) -> ShapedText:
+        if not word:
+            return joined(())
+        # Nearly every word is in the first font, which spares choosing a font for each character.
+        if _EMOJI_SELECTOR not in word and (shaped := self._fonts[0].shape(word)):
+            return shaped
         runs = []
-        for font, clusters in groupby(graphemes(text, True), lambda cluster: self._font_for(cluster, text)):
-            if (shaped := font.shape(part := "".join(clusters))) is None:
-                raise _no_glyph(part[0], text)
-            runs.append(composed(shaped[0], 0, shaped[1]))
-        return composed(runs)
+        for font, clusters in groupby(graphemes(word, True), lambda cluster: self._font_for(cluster, word)):
+            part = "".join(clusters)
+            shaped = font.shape(part)
+            if shaped is None:
+                raise _no_glyph(part[0], word)
+            runs.append(shaped)
+        return joined(runs)
 
     def _font_for(self, cluster: str, word: str) -> Font:
-        if any(unicodedata.bidirectional(character) in ("R", "AL", "AN") for character in cluster):
+        """The first font that can draw a grapheme cluster. `word` is quoted if none can."""
+        if any(unicodedata.bidirectional(character) in _RIGHT_TO_LEFT for character in cluster):
             message = f"{excerpt(word)} is right-to-left text, which a card cannot draw in the right order"
             raise CheckFailed("glyph", message, fix="keep that text in the post, outside the card")
-        fonts = [self._emoji, *self._fonts] if "\ufe0f" in cluster else [*self._fonts, self._emoji]
-        if font := next((font for font in fonts if font.shape(cluster)), None):
-            return font
-        raise _no_glyph(next((one for one in cluster if not any(font.shape(one) for font in fonts)), cluster[-1]), word)
+        fonts = [self._emoji, *self._fonts] if _EMOJI_SELECTOR in cluster else [*self._fonts, self._emoji]
+        for font in fonts:
+            if font.shape(cluster):
+                return font
+        missing = [character for character in cluster if not any(font.shape(character) for font in fonts)]
+        # With none missing, each character is in some font, but no one font has them all.
+        raise _no_glyph(missing[0] if missing else cluster[-1], word)
 
 
 def _no_glyph(character: str, word: str) -> CheckFailed:
@@ -88,9 +91,24 @@ def _no_glyph(character: str, word: str) -> CheckFailed:
 
 
 class UserFont(Struct, frozen=True):
+    """A font file that a project lists, or that a reader gives to `verify`."""
+
     path: str
     content: bytes
     index: int = 0
+
+
+class _UnpackedFont(Struct, frozen=True):
+    content: bytes
+    index: int
+    is_bold: bool
+
+
+def _unpack(font: UserFont) -> _UnpackedFont:
+    from evicard.typeset.sfnt import unpack_font
+
+    content, is_bold = unpack_font(font.content, font.index, font.path)
+    return _UnpackedFont(content, font.index, is_bold)
 
 
 class Fonts:
@@ -98,30 +116,28 @@ class Fonts:
 
     def __init__(self, extra: Sequence[UserFont] = ()) -> None:
         self.table = GlyphTable()
-        self._extra = []
-        for font in extra:
-            from evicard.typeset.sfnt import unpacked
-
-            self._extra.append((*unpacked(font.content, font.index, font.path), font.index))
+        self._extra = [_unpack(font) for font in extra]
         self._faces: dict[tuple[bool, bool, bool], Face] = {}
 
     def face(self, bold: bool = False, mono: bool = False, tabular: bool = False) -> Face:
         """`tabular` gives every digit one width. The monospaced font has one weight."""
         key = (bold, mono, tabular)
         if key not in self._faces:
-            self._faces[key] = self._face(bold, mono, tabular)
+            self._faces[key] = self._new_face(bold, mono, tabular)
         return self._faces[key]
 
-    def _face(self, bold: bool, mono: bool, tabular: bool) -> Face:
-        weight, table = "Bold" if bold else "Regular", self.table
-        sans = Font(weight[0], _BUNDLED / f"Pretendard-{weight}.otf", table, tabular=tabular)
-        code = Font("M", _BUNDLED / "JetBrainsMono-Regular.ttf", table)
-        extra = [
-            Font(f"{'V' if bold else 'U'}{number}_", content, table, index=index, weight=700 if bold else 400)
-            for number, (content, _, index) in sorted(enumerate(self._extra), key=lambda font: font[1][1] != bold)
-        ]
-        bundled = [code, sans] if mono else [sans, code]
-        return Face([*bundled, *extra], Font("E", _BUNDLED / "NotoEmoji-Regular.ttf", table))
+    def _new_face(self, bold: bool, mono: bool, tabular: bool) -> Face:
+        table = self.table
+        if bold:
+            sans = Font("B", _BUNDLED / "Pretendard-Bold.otf", table, tabular=tabular)
+        else:
+            sans = Font("R", _BUNDLED / "Pretendard-Regular.otf", table, tabular=tabular)
+        monospaced = Font("M", _BUNDLED / "JetBrainsMono-Regular.ttf", table)
+        fonts = [monospaced, sans] if mono else [sans, monospaced]
+        # Fonts of the wanted weight come first. The sort is stable, so the project's order decides the rest.
+        for extra in sorted(self._extra, key=lambda font: font.is_bold != bold):
+            fonts.append(Font(None, extra.content, table, index=extra.index, weight=BOLD if bold else REGULAR))
+        return Face(fonts, Font("E", _BUNDLED / "NotoEmoji-Regular.ttf", table))
 
 
 @cache

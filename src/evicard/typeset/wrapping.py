@@ -2,88 +2,120 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from enum import IntEnum
+from itertools import accumulate, pairwise
 
 from unicode_segmentation_rs import graphemes, line_break_units
 
 from evicard.base.findings import CheckFailed, excerpt
 from evicard.typeset.shaping import Face
 
+# Thai, Lao, kana and Han, which are written without spaces between words.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]")
 _NUMBER = re.compile(r"(?:(?<![^\W_])[-+−])?\.?\d+(?:[.,]\d+)*(?:[eE][-+]?\d{1,4}(?![0-9a-zA-Z]))?%?")
 _UNIT = re.compile(r"(?:[nµum]?s|min|h|[kKMGTP]?i?B|%)(?![A-Za-z])").match
 _JOINT = re.compile(r"[_/.-]+|(?<=.)(?=[(\[])")
+_LONGEST_WORD = 2000
+"""A word of this many characters fits on no line, so it is split without being shaped whole."""
+
+
+class _Break(IntEnum):
+    """Where a word that is too wide may be broken, from the most to the least welcome."""
+
+    BETWEEN_WORDS = 0  # By Unicode's line breaking rules, in a script without spaces.
+    AT_JOINTS = 1
+    ANYWHERE = 2
 
 
 def wrap(text: str, face: Face, limit: float) -> list[str]:
     """The lines of `text`, none wider than `limit` thousandths of an em. Only white space is ever left out."""
-    if (known := face.lines.get(text)) and known.advance <= limit:
-        return [text.strip(" ")] if "  " not in text else [" ".join(filter(None, text.split(" ")))]
+    # Layout has usually measured the text already, and it usually fits.
+    measured = face.lines.get(text)
+    if measured and measured.advance <= limit:
+        if "  " in text:
+            return [" ".join(word for word in text.split(" ") if word)]
+        return [text.strip(" ")]
     if "\n" in text or "\t" in text:
-        return [line for part in text.replace("\t", " ").strip("\n").split("\n") for line in wrap(part, face, limit)]
+        paragraphs = text.replace("\t", " ").strip("\n").split("\n")
+        return [line for paragraph in paragraphs for line in wrap(paragraph, face, limit)]
+
     words, space = face.words, face.space
-    lines, line, used = [], "", -space
+    lines, line = [], ""
+    used = -space  # The first word has no space before it.
     for word in text.split(" "):
         if not word:
             continue
-        advance = words[word].advance if len(word) < 2000 else int(limit) + 1
+        advance = words[word].advance if len(word) < _LONGEST_WORD else int(limit) + 1
         if used + space + advance <= limit:
             line = f"{line} {word}" if line else word
             used += space + advance
         elif advance <= limit and not _UNSPACED.search(word):
-            rest, _, figure = line.rpartition(" ")
-            if rest and figure[-1].isdigit() and _UNIT(word) and face.lines[f"{figure} {word}"].advance <= limit:
-                line, word = rest, f"{figure} {word}"
+            # A unit takes its number along to the next line, so that `767 ms` stays together.
+            before, _, last = line.rpartition(" ")
+            if before and last[-1].isdigit() and _UNIT(word) and face.lines[f"{last} {word}"].advance <= limit:
+                line, word = before, f"{last} {word}"
                 advance = face.lines[word].advance
             lines.append(line)
             line, used = word, advance
         else:
-            *full, line = _spill(line, word, face, limit)
+            *full, line = _break_word(line, word, face, limit)
             lines += full
             used = face.lines[line].advance
     lines.append(line)
     return lines
 
 
-def _spill(line: str, word: str, face: Face, limit: float) -> Iterator[str]:
-    """`word` in parts, starting on `line` if it is of a script without spaces. The last line is still open."""
+def _break_word(line: str, word: str, face: Face, limit: float) -> Iterator[str]:
+    """The lines that `line` and then `word` fill. The last may have room for more.
+
+    The word starts a new line, unless it is of a script without spaces, where it is really a run of many words.
+    """
     if line and not _UNSPACED.search(word):
         yield line
         line = ""
-    glue = " " if line else ""
-    for part in _parts(word, face, limit, 0):
-        if line and face.lines[line + glue + part].advance > limit:
+    separator = " " if line else ""
+    for part in _fitting_parts(word, face, limit, _Break.BETWEEN_WORDS):
+        if line and face.lines[line + separator + part].advance > limit:
             yield line
-            line = glue = ""
-        line, glue = line + glue + part, ""
+            line = separator = ""
+        line += separator + part
+        separator = ""
     yield line
 
 
-def _parts(word: str, face: Face, limit: float, level: int) -> Iterator[str]:
-    for part in _split(word, level):
-        if len(part) < 2000 and face.words[part].advance <= limit:
+def _fitting_parts(word: str, face: Face, limit: float, where: _Break) -> Iterator[str]:
+    """`word` in parts that each fit on a line. Only a part that is still too wide gets a less welcome break."""
+    for part in _split(word, where):
+        if len(part) < _LONGEST_WORD and face.words[part].advance <= limit:
             yield part
-        elif level < 2:
-            yield from _parts(part, face, limit, level + 1)
+        elif where < _Break.ANYWHERE:
+            yield from _fitting_parts(part, face, limit, _Break(where + 1))
         else:
             fix = "round it, or give it more room; a number is never broken across lines"
             raise CheckFailed("overflow", f"{excerpt(part)} is too wide for its place on the card", fix=fix)
 
 
-def _split(word: str, level: int) -> list[str]:
-    """By UAX 14 where the script has no spaces, then at joints, then between any two characters."""
-    if level == 1:
-        cuts = [found.end() for found in _JOINT.finditer(word)]
+def _split(word: str, where: _Break) -> list[str]:
+    """`word` cut at every break of one kind, except inside a number."""
+    if where is _Break.AT_JOINTS:
+        cuts = {joint.end() for joint in _JOINT.finditer(word)}
+    elif where is _Break.ANYWHERE:
+        cuts = set(accumulate(map(len, graphemes(word, True))))
+    elif _UNSPACED.search(word):
+        cuts = set(accumulate(map(len, line_break_units(word))))
     else:
-        units = graphemes(word, True) if level else line_break_units(word) if _UNSPACED.search(word) else [word]
-        cuts, at = [], 0
-        for unit in units:
-            cuts.append(at := at + len(unit))
-    inside = {at for number in _NUMBER.finditer(word) for at in range(number.start() + 1, number.end())}
-    return [word[a:b] for a, b in pairwise(sorted({0, len(word), *cuts} - inside))]
+        return [word]
+    for number in _NUMBER.finditer(word):
+        cuts.difference_update(range(number.start() + 1, number.end()))
+    return [word[start:end] for start, end in pairwise(sorted({0, len(word), *cuts}))]
 
 
-def narrowest(text: str, face: Face, *, words: bool = True) -> int:
-    """The least width at which no word of `text` is broken, or without `words`, no number."""
-    parts = [part for word in text.split() for part in _split(word, 0)] if words else _NUMBER.findall(text)
+def widest_word(text: str, face: Face) -> int:
+    """The least width at which no word of `text` is broken."""
+    parts = [part for word in text.split() for part in _split(word, _Break.BETWEEN_WORDS)]
     return max((face.words[part].advance for part in parts), default=0)
+
+
+def widest_number(text: str, face: Face) -> int:
+    """The least width at which no number in `text` is broken."""
+    return max((face.words[number].advance for number in _NUMBER.findall(text)), default=0)

@@ -2,75 +2,112 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from evicard.base.findings import CheckFailed, excerpt
 from evicard.base.text import NUMERAL
 from evicard.evidence.card import Block, CardText, Item
 from evicard.evidence.hard_coded import free_claims
+from evicard.render.layout.axes import possible_labels
 from evicard.values.model import Kind
 
+_PREFIX_LENGTH = 12
+"""Lines are joined in search of a text only while their first characters, up to this many, start one."""
+# A minus is a sign only where it follows no word or figure; in `3-5` it is a dash.
+_OPTIONAL_SIGN = r"(?:(?<![\w%)])[-−])?"
+_NUMBER_START = r"(?<![\d])(?<!\d[.,])"
+_NUMBER_END = r"(?![.,]?\d)"
 
-def pieces_of(holder: Block | Item) -> Iterator[CardText]:
+
+class DrawnLine(NamedTuple):
+    text: str
+    cited_claim: str | None
+    """Its `data-value`. A template can write any, so it only decides between texts that read the same."""
+
+
+class TextMatch(NamedTuple):
+    text: CardText
+    line_count: int
+
+
+class AllowedText:
+    """The texts of one block, against which the lines that a template drew for it are checked."""
+
+    def __init__(self, block: Block, literals: Sequence[str], verdict_words: dict[str, Kind]) -> None:
+        self._literals, self._verdict_words = literals, verdict_words
+        texts = list(_texts_of(block))
+        # Wrapping drops spaces and breaks words, so texts are looked up without their white space.
+        self._texts: dict[str, list[CardText]] = {}
+        for text in texts:
+            self._texts.setdefault(_without_spaces(text.text), []).append(text)
+        self._longest = max(map(len, self._texts), default=0)
+        self._prefixes = {key[:end] for key in self._texts for end in range(1, min(len(key), _PREFIX_LENGTH) + 1)}
+        self._values = [same[0].text for same in self._texts.values() if any(one.claim is not None for one in same)]
+        self._value_tokens = {token for value in self._values for token in self._claim_tokens(value, ())}
+
+        self.axis_labels = possible_labels(block)
+        """What may stand on an axis, although it is no value."""
+        if any(text.number is not None and text.number < 0 for text in texts):
+            self.axis_labels.add("0")  # A track with a negative bar labels its zero.
+
+    def _claim_tokens(self, text: str, literals: Sequence[str]) -> list[str]:
+        """The numbers and verdict words in `text`. A number keeps its minus sign, so that 5 does not pass for -5."""
+        tokens = []
+        for token in dict.fromkeys(free_claims(text, literals, self._verdict_words)):
+            tokens += re.findall(_OPTIONAL_SIGN + _NUMBER_START + re.escape(token) + _NUMBER_END, text)
+        return tokens
+
+    def match(self, lines: Sequence[DrawnLine], start: int) -> TextMatch | None:
+        """The longest text of the block that the lines from `start` on spell out in full, or None."""
+        cited = lines[start].cited_claim
+        joined, longest_match = "", None
+        for end in range(start, len(lines)):
+            joined += _without_spaces(lines[end].text)
+            can_match = joined[:_PREFIX_LENGTH] in self._prefixes and len(joined) <= self._longest
+            if not can_match or lines[end].cited_claim != cited:
+                break
+            if candidates := self._texts.get(joined):
+                text = next((one for one in candidates if str(one.claim) == str(cited)), candidates[0])
+                if _has_same_numbers(lines[start : end + 1], text.text):
+                    longest_match = TextMatch(text, end + 1 - start)
+        return longest_match
+
+    def refuse_unlisted(self, line: str) -> None:
+        """Raises if a line holds a number or verdict that is in none of the block's values."""
+        for token in self._claim_tokens(line, self._literals):
+            if token not in self._value_tokens and token != "GAP":
+                message = f"the template draws {excerpt(token)}, in {excerpt(line)}, which is no value of its block"
+                raise CheckFailed("typed-number", message, fix="compute it in the definition, and draw that value")
+
+    def holds_value(self, line: str) -> bool:
+        """Whether a line holds a value among other words, and so must be as large as the contract wants values."""
+        return bool(self._claim_tokens(line, self._literals)) or any(value and value in line for value in self._values)
+
+    def refuse_hard_coded(self, text: str) -> None:
+        """Raises if text from a template's source holds a number or verdict, even one that is right today."""
+        for token in free_claims(text, self._literals, self._verdict_words):
+            if token != "GAP":
+                message = f"{excerpt(token)} is typed into the template, not read from a receipt"
+                fix = "draw a value of the block, or list the phrase in the card's `literals` if it claims nothing"
+                raise CheckFailed("typed-number", message, fix=fix)
+
+
+def _texts_of(holder: Block | Item) -> Iterator[CardText]:
+    """Every text of a block or item, and of the items in it. A series' `x` and `y` are plotted, never written."""
     for name in holder.__struct_fields__:
         value = getattr(holder, name)
         if type(value) is CardText and name not in ("x", "y"):
             yield value
         elif type(value) is list:
             for item in value:
-                yield from pieces_of(item)
+                yield from _texts_of(item)
 
 
-def _squeezed(text: str) -> str:
+def _without_spaces(text: str) -> str:
     return "".join(text.split())
 
 
-class Listed:
-    def __init__(self, block: Block, literals: Sequence[str], words: dict[str, Kind]) -> None:
-        self._literals, self._words = literals, words
-        self._pieces: dict[str, list[CardText]] = {}
-        for piece in pieces_of(block):
-            self._pieces.setdefault(_squeezed(piece.text), []).append(piece)
-        self._longest = max(map(len, self._pieces), default=0)
-        self._values = [same[0].text for same in self._pieces.values() if any(one.claim is not None for one in same)]
-        self._tokens = {token for text in self._values for token in self._claims(text, ())}
-        self._starts = {text[:end] for text in self._pieces for end in range(1, min(len(text), 12) + 1)}
-
-    def _claims(self, text: str, literals: Sequence[str]) -> list[str]:
-        """A number counts with its minus sign, since without it it is another."""
-        return [
-            found[0]
-            for token in dict.fromkeys(free_claims(text, literals, self._words))
-            for found in re.finditer(rf"(?:(?<![\w%)])[-−])?(?<![\d])(?<!\d[.,]){re.escape(token)}(?![.,]?\d)", text)
-        ]
-
-    def whole(self, lines: Sequence[tuple[str, str | None]], start: int) -> tuple[CardText, int] | None:
-        """The text of the block that the lines from `start` spell in full, and how many do. Each has its own claim."""
-        joined, best = "", None
-        for end in range(start, len(lines)):
-            joined += _squeezed(lines[end][0])
-            if joined[:12] not in self._starts or len(joined) > self._longest or lines[end][1] != lines[start][1]:
-                break
-            same = self._pieces.get(joined, [])
-            piece = next((one for one in same if str(one.claim) == str(lines[start][1])), same[0] if same else None)
-            if piece and _keeps_numbers([text for text, _ in lines[start : end + 1]], piece.text):
-                best = piece, end + 1 - start
-        return best
-
-    def holds_value(self, text: str) -> bool:
-        """Whether a line that is no whole text is material all the same. It raises if it claims something unlisted."""
-        for token in self._claims(text, self._literals):
-            if token not in self._tokens and token != "GAP":
-                message = f"the template draws {excerpt(token)}, in {excerpt(text)}, which is no value of its block"
-                raise CheckFailed("typed-number", message, fix="compute it in the definition, and draw that value")
-        return bool(self._claims(text, self._literals)) or any(value and value in text for value in self._values)
-
-    def refuse_typed(self, text: str) -> None:
-        """A typed figure is refused even on a day when it is right."""
-        if typed := [token for token in free_claims(text, self._literals, self._words) if token != "GAP"]:
-            message = f"{excerpt(typed[0])} is typed into the template, not read from a receipt"
-            fix = "draw a value of the block, or list the phrase in the card's `literals` if it claims nothing"
-            raise CheckFailed("typed-number", message, fix=fix)
-
-
-def _keeps_numbers(lines: Sequence[str], whole: str) -> bool:
-    return [number for line in lines for number in NUMERAL.findall(line)] == NUMERAL.findall(whole)
+def _has_same_numbers(lines: Sequence[DrawnLine], text: str) -> bool:
+    """Without spaces, `1 2` and `12` look alike. This tells them apart."""
+    drawn = [number for line in lines for number in NUMERAL.findall(line.text)]
+    return drawn == NUMERAL.findall(text)

@@ -13,47 +13,56 @@ from evicard.base.findings import excerpt
 from evicard.evidence.card import CardText
 
 _LARGEST = 10**150
+"""The product of two such numbers still fits in a float."""
+_MOST_ROUNDING_DIGITS = 30
+_WRITTEN_DECIMALS = 4
 
 
-def amount(value: Any) -> int | float:
+def as_number(value: Any) -> int | float:
     """A value of the card counts as its number, so that `item.value / total * width` works."""
     if isinstance(value, Undefined):
         value._fail_with_undefined_error()
     number = value.number if type(value) is CardText else value
     if not isinstance(number, int | float | Decimal | Fraction):
-        what = (
-            "a GAP or an absent key"
-            if value is None
-            else excerpt(str(value))
-            if type(value) in (CardText, str)
-            else "it"
-        )
-        raise TemplateRuntimeError(f"{what} is not a number; ask `item.value.number is not none` first")
-    if not (number == number and -_LARGEST < number < _LARGEST):
+        raise TemplateRuntimeError(f"{_describe(value)} is not a number; ask `item.value.number is not none` first")
+    is_nan = number != number
+    if is_nan or not -_LARGEST < number < _LARGEST:
         raise TemplateRuntimeError("the number is too large for a drawing")
     return number if isinstance(number, int) else float(number)
 
 
-def plain(value: Any) -> Any:
-    """An exact number as one that mixes with the floats of a layout."""
-    return amount(value) if isinstance(value, float | Decimal | Fraction) else value
+def _describe(value: Any) -> str:
+    if value is None:
+        return "a GAP or an absent key"
+    if type(value) in (CardText, str):
+        return excerpt(str(value))
+    return "it"
+
+
+def to_layout_number(value: Any) -> Any:
+    """An exact number as a float, which mixes with those of a layout. Anything else is returned as it is."""
+    return as_number(value) if isinstance(value, float | Decimal | Fraction) else value
 
 
 def as_float(value: Any) -> float:
-    return float(amount(float(value) if isinstance(value, str) else value))
+    return float(as_number(float(value) if isinstance(value, str) else value))
 
 
 def total(values: Iterable[Any]) -> int | float:
-    amounts = [amount(value) for value in values]
-    return sum(amounts) if all(isinstance(one, int) for one in amounts) else fsum(amounts)
+    numbers = [as_number(value) for value in values]
+    # The built-in `sum` rounds floats differently from Python 3.12 on, and `fsum` is the same in all.
+    return sum(numbers) if all(isinstance(one, int) for one in numbers) else fsum(numbers)
 
 
 def rounded(value: Any, precision: int = 0, method: str = "common") -> float:
     from jinja2.filters import do_round
 
-    return do_round(amount(value), max(-30, min(30, precision)), method)  # type: ignore[arg-type]
+    # Jinja computes 10 ** precision, which must stay small.
+    precision = max(-_MOST_ROUNDING_DIGITS, min(_MOST_ROUNDING_DIGITS, precision))
+    return do_round(as_number(value), precision, method)  # type: ignore[arg-type]
 
 
-def spelt(number: float) -> str:
-    """With no exponent, and no digits that differ between platforms."""
-    return f"{round(number, 4) + 0:.4f}".rstrip("0").removesuffix(".")
+def format_number(number: float) -> str:
+    """A number as SVG text: with no exponent, and no digits that differ between platforms."""
+    number = round(number, _WRITTEN_DECIMALS) + 0  # Adding zero turns -0.0 into 0.0.
+    return f"{number:.{_WRITTEN_DECIMALS}f}".rstrip("0").removesuffix(".")

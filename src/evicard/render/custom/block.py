@@ -1,4 +1,7 @@
-"""What a project's template drew, as the plain SVG that a page writes. Each refusal names the template's line."""
+"""Draws a block with a project's template, checks the output, and rewrites it as the plain SVG that a card holds.
+
+Each refusal names the template's line.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,192 +9,142 @@ from contextlib import contextmanager
 from typing import Any
 
 from lxml import etree
-from msgspec import Struct
 
 from evicard.base import limits
 from evicard.base.findings import CheckFailed, EvicardError, UsageError, excerpt
-from evicard.base.text import escape, printable
+from evicard.base.text import escape
 from evicard.base.watchdog import cpu_time_limit
 from evicard.evidence.card import Block
-from evicard.render.canvas import Canvas, short
-from evicard.render.custom.allowed_text import Listed, pieces_of
+from evicard.render.canvas import BODY_SIZE, Canvas
+from evicard.render.custom import subset
+from evicard.render.custom.allowed_text import AllowedText, DrawnLine
+from evicard.render.custom.lines import Line, lay_out
 from evicard.render.custom.origins import ORIGIN
-from evicard.render.custom.sandbox import Metered
-from evicard.render.custom.subset import PLACE, SHAPES, TYPE, Style, attributes_of, length, lowest, moved_down, outside
-from evicard.typeset.shaping import MONO, Fonts
+from evicard.render.custom.sandbox import SandboxedEnvironment
+from evicard.render.custom.subset import Attributes, not_allowed
+from evicard.render.markup import MATERIAL, claim_attributes
+from evicard.typeset.shaping import Fonts
 from evicard.values.model import Kind
 
-_TALLEST = 1_000_000
-_LONGEST_LINE = 4000
-_BASELINES = {"middle": 0.26, "central": 0.36, "hanging": 0.76, "text-before-edge": 0.95, "auto": 0, "alphabetic": 0}
-"""How far under its `y` a text's baseline lies, in em."""
+_TALLEST_BLOCK = 1_000_000
 
 
-class _Span(Struct):
-    text: str
-    style: Style
-    x: float
-    y: float
+class CustomTemplate:
+    def __init__(self, canvas: Canvas, fonts: Fonts, sandbox: SandboxedEnvironment, path: str) -> None:
+        self._canvas, self._fonts, self._sandbox, self._path = canvas, fonts, sandbox, path
 
-
-class _Line(Struct):
-    """Spans that follow each other, and so are read as one text."""
-
-    spans: list[_Span]
-    text: str
-    style: Style
-
-
-class OwnBlock:
-    """One drawing of one block. `ticks` takes the labels of the axes that `chart` draws in it."""
-
-    def __init__(self, page: Canvas, fonts: Fonts, sandbox: Metered, path: str) -> None:
-        self.ticks: set[str] = set()
-        self._page, self._fonts, self._sandbox, self._path = page, fonts, sandbox, path
-
-    def draw(self, block: Block, context: dict[str, Any], literals: Sequence[str], words: dict[str, Kind]) -> str:
-        drawn, listed = self._sandbox.render(self._path, context), Listed(block, literals, words)
-        if any(piece.number is not None and piece.number < 0 for piece in pieces_of(block)):
-            self.ticks.add("0")
-        for path in self._sandbox.used:
-            for text, line in self._sandbox.typed[path]:
-                try:
-                    listed.refuse_typed(text)
-                except CheckFailed as error:
-                    raise error.at(path, line) from None
-        with self._at(None), cpu_time_limit(limits.REGEX_SECONDS, "setting the template's text"):
-            return f'<g data-template="{escape(block.type)}">{self._rewritten(drawn, listed)}</g>'
-
-    def _rewritten(self, drawn: str, listed: Listed) -> str:
-        parts = list(self._element(self._parsed(drawn), {"font-size": "16", "fill": self._page.theme.text}, 0))
-        if not self._page.bottom <= _TALLEST:
-            raise UsageError("limit", f"the block is past the limit of {_TALLEST:,} px in height", self._path)
-        lines = iter(self._judged([part for part in parts if isinstance(part, _Line)], listed))
-        return "".join(part if isinstance(part, str) else next(lines) for part in parts)
-
-    def _parsed(self, drawn: str) -> etree._Element:
-        try:
-            return etree.fromstring(f"<g>{drawn}</g>".encode(), etree.XMLParser(remove_comments=True, remove_pis=True))
-        except etree.XMLSyntaxError as error:
-            reason = re.sub(r",? (line|column) \d+", "", error.msg)
-            place = self._sandbox.origins.before(drawn, error.lineno or 0, self._path)
-            fix = "draw the inside of an <svg>, and close every tag"
-            raise UsageError("template", f"the output is not well-formed SVG: {reason}", *place, fix) from None
+    def draw(
+        self, block: Block, context: dict[str, Any], literals: Sequence[str], verdict_words: dict[str, Kind]
+    ) -> str:
+        output = self._sandbox.render(self._path, context)
+        allowed = AllowedText(block, literals, verdict_words)
+        for hard_coded in output.hard_coded:
+            try:
+                allowed.refuse_hard_coded(hard_coded.text)
+            except CheckFailed as error:
+                raise error.at(hard_coded.path, hard_coded.line) from None
+        with self._errors_at(None), cpu_time_limit(limits.REGEX_SECONDS, "setting the template's text"):
+            return f'<g data-template="{escape(block.type)}">{self._rewrite(output.svg, allowed)}</g>'
 
     @contextmanager
-    def _at(self, origin: str | None) -> Iterator[None]:
+    def _errors_at(self, origin: str | None) -> Iterator[None]:
+        """Gives a finding that has no place yet the template line that `origin` names."""
         try:
             yield
         except EvicardError as error:
-            raise error.at(*self._sandbox.origins.place(origin, self._path)) from None
+            raise error.at(*self._sandbox.origins.decode(origin, self._path)) from None
 
-    def _element(self, element: etree._Element, inherited: Style, shift: float) -> Iterator[str | _Line]:
-        with self._at(element.get(ORIGIN, inherited.get(ORIGIN))):
+    def _rewrite(self, svg: str, allowed: AllowedText) -> str:
+        default_style = {"font-size": str(BODY_SIZE), "fill": self._canvas.theme.text}
+        parts = list(self._rewrite_element(self._parse(svg), default_style, 0))
+        if not self._canvas.bottom <= _TALLEST_BLOCK:  # Written this way round to refuse NaN too.
+            raise UsageError("limit", f"the block is past the limit of {_TALLEST_BLOCK:,} px in height", self._path)
+        # One value may be wrapped over several elements, so the lines are checked together and then put back.
+        lines = self._write_lines([part for part in parts if isinstance(part, Line)], allowed)
+        return "".join(part if isinstance(part, str) else next(lines) for part in parts)
+
+    def _parse(self, svg: str) -> etree._Element:
+        try:
+            return etree.fromstring(f"<g>{svg}</g>".encode(), etree.XMLParser(remove_comments=True, remove_pis=True))
+        except etree.XMLSyntaxError as error:
+            # The parser's lines are those of the output, which the author never sees.
+            reason = re.sub(r",? (line|column) \d+", "", error.msg)
+            place = self._sandbox.origins.last_before(svg, error.lineno or 0, self._path)
+            fix = "draw the inside of an <svg>, and close every tag"
+            raise UsageError("template", f"the output is not well-formed SVG: {reason}", *place, fix) from None
+
+    def _rewrite_element(self, element: etree._Element, inherited: Attributes, offset_y: float) -> Iterator[str | Line]:
+        """Finished markup for shapes, and lines still to be checked for text. `offset_y` sums the translations."""
+        with self._errors_at(element.get(ORIGIN, inherited.get(ORIGIN))):
             tag = etree.QName(element).localname
-            if tag not in SHAPES and tag != "text":
-                raise outside(f"<{tag}>")
-            given = attributes_of(element)
-            kept = {key: value for key, value in given.items() if key not in TYPE and not key.startswith("data-")}
-            style = inherited | {key: given[key] for key in given if key not in kept or key == "fill"}
-            shift += moved_down(given)
+            if tag not in subset.SHAPES and tag != "text":
+                raise not_allowed(f"<{tag}>")
+            attributes = subset.checked_attributes(element)
+            offset_y += subset.translation_y(attributes)
+            # Font and data attributes are handed down to the text that they apply to, and `fill` is both.
+            kept = {key: value for key, value in attributes.items() if not _applies_to_text_only(key)}
+            style = inherited | {key: value for key, value in attributes.items() if key not in kept or key == "fill"}
             if tag == "text":
-                around = {key: value for key, value in kept.items() if key not in PLACE and key != "fill"}
-                yield f"<g{_spelt(around | {'stroke': 'none'})}>"
-                yield from self._lines(element, style, shift)
-                yield "</g>\n"
+                yield from self._rewrite_text(element, kept, style, offset_y)
                 return
-            if loose := "".join([element.text or "", *(child.tail or "" for child in element)]).strip():
-                raise UsageError("template", f"{excerpt(loose)} is outside any <text>", fix="draw it with text(...)")
-            if tag != "g" and len(element):
-                raise outside(f"<{etree.QName(element[0]).localname}> in a <{tag}>")
-            self._page.reach(shift + lowest(tag, given))
-            yield f"<{tag}{_spelt(kept)}{'/' * (tag != 'g')}>\n"
+            _refuse_stray_content(element, tag)
+            self._canvas.reach(offset_y + subset.bottom_of(tag, attributes))
+            if tag != "g":
+                yield f"<{tag}{_attribute_markup(kept)}/>\n"
+                return
+            yield f"<g{_attribute_markup(kept)}>\n"
             for child in element:
-                yield from self._element(child, style, shift)
-            yield "</g>\n" * (tag == "g")
+                yield from self._rewrite_element(child, style, offset_y)
+            yield "</g>\n"
 
-    def _lines(self, element: etree._Element, style: Style, shift: float) -> Iterator[_Line]:
-        """Each span is placed by the widths of those before it, since a card holds no `<tspan>` and no anchor."""
-        chunks: list[list[_Span]] = []
-        x = y = 0.0
-        for text, own, place in _spans(element, style):
-            if "x" in place or not chunks:
-                chunks.append([])
-            x = (length(place["x"]) if "x" in place else x) + length(place.get("dx", "0"))
-            y = (length(place["y"]) if "y" in place else y) + length(place.get("dy", "0"))
-            if text := text if chunks[-1] and not chunks[-1][-1].text.endswith(" ") else text.lstrip():
-                chunks[-1].append(_Span(text, own, x, y))
-                x += self._width(text, own)
-        for chunk in chunks:
-            if spans := [span for span in chunk if span.text.strip()]:
-                first, last = spans[0], spans[-1]
-                share = {"middle": 0.5, "end": 1}.get(first.style.get("text-anchor", ""), 0)
-                back = (last.x + self._width(last.text.rstrip(), last.style) - first.x) * share
-                text = "".join(span.text for span in chunk).strip()
-                yield _Line([self._settled(span, back, shift) for span in spans], text, first.style)
+    def _rewrite_text(
+        self, element: etree._Element, kept: Attributes, style: Attributes, offset_y: float
+    ) -> Iterator[str | Line]:
+        # A transform or opacity must reach the outlines too, so it moves to a group. A stroke would blur them.
+        group = {key: value for key, value in kept.items() if key not in subset.POSITION_KEYS and key != "fill"}
+        yield f"<g{_attribute_markup(group | {'stroke': 'none'})}>\n"
+        for line in lay_out(element, style, self._fonts):
+            for span in line.spans:
+                self._canvas.reach(offset_y + span.bottom)
+            yield line
+        yield "</g>\n"
 
-    def _settled(self, span: _Span, back: float, shift: float) -> _Span:
-        if (baseline := span.style.get("dominant-baseline", "auto")) not in _BASELINES:
-            raise outside(f"dominant-baseline={excerpt(baseline)}")
-        size, indent = length(span.style["font-size"]), span.text[: -len(span.text.lstrip())]
-        y = span.y + _BASELINES[baseline] * size
-        self._page.reach(shift + y + size * 0.35)
-        return _Span(span.text.strip(), span.style, span.x - back + self._width(indent, span.style), y)
-
-    def _width(self, text: str, style: Style) -> float:
-        if len(text) > _LONGEST_LINE:
-            raise CheckFailed("overflow", f"{excerpt(text)} is too long for one line", fix="wrap it with text(...)")
-        return self._fonts.face(*_face(style)).lines[text].advance * length(style["font-size"]) / 1000
-
-    def _judged(self, lines: list[_Line], listed: Listed) -> Iterator[str]:
-        """Only lines that spell a value in full may cite it; the template's own marks decide nothing."""
-        texts, at = [(line.text, line.style.get("data-value")) for line in lines], 0
-        while at < len(lines):
-            line = lines[at]
-            if "data-axis" in line.style and line.text in self.ticks:
-                count, marks = 1, None
-            elif whole := listed.whole(texts, at):
-                count, claim = whole[1], whole[0].claim
-                marks = "" if claim is None else f' data-material="true" data-value="{claim}"'
+    def _write_lines(self, lines: list[Line], allowed: AllowedText) -> Iterator[str]:
+        """The markup of each line. Only lines that spell out a value in full cite it, whatever the template marked."""
+        drawn = [DrawnLine(line.text, line.style.get("data-value")) for line in lines]
+        index = 0
+        while index < len(lines):
+            line = lines[index]
+            if "data-axis" in line.style and line.text in allowed.axis_labels:
+                yield f'<g data-axis="true">\n{_line_markup(line, "")}</g>\n'
+                index += 1
+            elif match := allowed.match(drawn, index):
+                for matched in lines[index : index + match.line_count]:
+                    yield _line_markup(matched, claim_attributes(match.text.claim))
+                index += match.line_count
             else:
-                with self._at(line.style.get(ORIGIN)):
-                    count, marks = 1, ' data-material="true"' * listed.holds_value(line.text)
-            for line in lines[at : at + count]:
-                drawn = "".join(_text(span, marks or "") for span in line.spans)
-                yield f'<g data-axis="true">{drawn}</g>' if marks is None else drawn
-            at += count
+                with self._errors_at(line.style.get(ORIGIN)):
+                    allowed.refuse_unlisted(line.text)
+                yield _line_markup(line, MATERIAL if allowed.holds_value(line.text) else "")
+                index += 1
 
 
-def _text(span: _Span, marks: str) -> str:
-    bold, mono, tabular = _face(span.style)
-    attributes = f'font-size="{length(span.style["font-size"]):g}"' + ' font-weight="700"' * bold
-    attributes += f' font-family="{MONO}"' * mono + ' font-variant="tabular-nums"' * tabular
-    attributes += f' fill="{escape(span.style["fill"])}"{marks}'
-    return f'<text x="{short(span.x)}" y="{short(span.y)}" {attributes}>{escape(span.text)}</text>'
+def _applies_to_text_only(key: str) -> bool:
+    return key in subset.FONT_KEYS or key.startswith("data-")
 
 
-def _spans(element: etree._Element, style: Style) -> Iterator[tuple[str, Style, Style]]:
-    given = attributes_of(element)
-    style = style | {key: value for key, value in given.items() if key not in PLACE}
-    yield _flat(element.text), style, {key: value for key, value in given.items() if key in PLACE}
-    for child in element:
-        if (tag := etree.QName(child).localname) != "tspan":
-            raise outside(f"<{tag}> in a <text>")
-        for key in attributes_of(child):
-            if key not in TYPE | PLACE and key != "fill" and not key.startswith("data-"):
-                raise outside(f"{key} on a <tspan>")
-        yield from _spans(child, style)
-        yield _flat(child.tail), style, {}
+def _refuse_stray_content(element: etree._Element, tag: str) -> None:
+    """Text outside a `<text>`, and an element inside a shape, would silently not be drawn."""
+    stray_text = "".join([element.text or "", *(child.tail or "" for child in element)]).strip()
+    if stray_text:
+        raise UsageError("template", f"{excerpt(stray_text)} is outside any <text>", fix="draw it with text(...)")
+    if tag != "g" and len(element):
+        raise not_allowed(f"<{etree.QName(element[0]).localname}> in a <{tag}>")
 
 
-def _flat(text: str | None) -> str:
-    return re.sub("[ \t\n]+", " ", printable(text or ""))
+def _line_markup(line: Line, marks: str) -> str:
+    return "".join(span.to_svg(marks) for span in line.spans)
 
 
-def _face(style: Style) -> tuple[bool, bool, bool]:
-    bold = style.get("font-weight", "") in ("bold", "bolder", "600", "700", "800", "900")
-    return bold, "mono" in style.get("font-family", "").lower(), "tabular" in style.get("font-variant", "")
-
-
-def _spelt(attributes: Style) -> str:
+def _attribute_markup(attributes: Attributes) -> str:
     return "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())

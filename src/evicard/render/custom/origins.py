@@ -1,67 +1,55 @@
-"""Which line of a project's template drew each element, so that a finding about the drawing can name that line."""
+"""Which line of a project's template drew each element, so that a finding about the drawing can name that line.
+
+While a template runs, each element gets an attribute with its file's number and its line. The card drops it.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from jinja2 import nodes
 
 ORIGIN = "data-origin"
-_UNMARKED = re.compile(rf"<[A-Za-z][\w:-]*(?=[\s/>])(?! {ORIGIN}=)")
-_MARK = re.compile(rf' {ORIGIN}="(\d+)"')
-_TEXT = re.compile(r"<!--.*?(?:-->|\Z)|<text(?=[\s>\0])[^<>]*(?<!/)>(.*?)(?:</text>|\Z)", re.DOTALL)
-_NO_WORDS = re.compile(r"<[^<>]*>|&#?\w+;|\0")
-_FILTERED = frozenset({"default", "escape", "string", "trim", "upper"})
+_TAG_WITHOUT_ORIGIN = re.compile(rf"<[A-Za-z][\w:-]*(?=[\s/>])(?! {ORIGIN}=)")
+_ORIGIN_VALUE = re.compile(r"([0-9]{1,9}):([0-9]{1,9})")
+_ORIGIN_ATTRIBUTE = re.compile(rf' {ORIGIN}="(\d+:\d+)"')
+
 Place = tuple[str, int | None]
+"""A file's path, and the line if it is known."""
 
 
 class Origins:
-    def __init__(self) -> None:
-        self._places: list[Place] = []
+    """Writes and reads the values of that attribute. Files go by number, since a path could hold any character."""
 
-    def number(self, path: str, line: int) -> int:
-        self._places.append((path, line))
-        return len(self._places) - 1
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._paths = list(paths)
 
-    def place(self, number: str | None, otherwise: str) -> Place:
-        known = number and re.fullmatch("[0-9]{1,9}", number) and int(number) < len(self._places)
-        return self._places[int(number or 0)] if known else (otherwise, None)
+    def encode(self, path: str, line: int) -> str:
+        return f"{self._paths.index(path)}:{line}"
 
-    def before(self, drawn: str, line: int, otherwise: str) -> Place:
-        """The place of the last element that starts by `line` of the output."""
-        numbers = _MARK.findall("\n".join(drawn.split("\n")[:line]))
-        return self.place(numbers[-1] if numbers else None, otherwise)
+    def decode(self, origin: str | None, default_path: str) -> Place:
+        """A template can write the attribute itself, so a value that names no file gives `default_path`."""
+        found = _ORIGIN_VALUE.fullmatch(origin or "")
+        if not found or int(found[1]) >= len(self._paths):
+            return default_path, None
+        return self._paths[int(found[1])], int(found[2])
 
+    def last_before(self, svg: str, line: int, default_path: str) -> Place:
+        """The place of the last element that starts on or before `line` of the output."""
+        origins = _ORIGIN_ATTRIBUTE.findall("\n".join(svg.split("\n")[:line]))
+        return self.decode(origins[-1] if origins else None, default_path)
 
-def marked(markup: str, number: int) -> str:
-    return _UNMARKED.sub(rf'\g<0> {ORIGIN}="{number}"', str(markup))
-
-
-def lines_of(data: nodes.TemplateData) -> Iterator[tuple[str, int]]:
-    return ((line, data.lineno + at) for at, line in enumerate(re.findall(r".*\n|.+", data.data)))
-
-
-def typed_words(tree: nodes.Template) -> Iterator[tuple[str, int]]:
-    """What a template spells out for a `<text>` or for `text(...)`, each with its line."""
-    source, lines = "", list[int]()
-    for child in (child for output in tree.find_all(nodes.Output) for child in output.nodes):
-        plain = isinstance(child, nodes.TemplateData)
-        for text, line in lines_of(child) if isinstance(child, nodes.TemplateData) else [("\0", child.lineno)]:
-            text += "" if plain else "\0".join(_constants(child)).replace("<", "\0").replace(">", "\0") + "\0"
-            source += text
-            lines += [line] * len(text)
-    for found in _TEXT.finditer(source):
-        if found[1]:
-            yield _NO_WORDS.sub(" ", found[1]), lines[found.start(1)]
-    for call in tree.find_all(nodes.Call):
-        if call.args and (getattr(call.node, "name", None) or getattr(call.node, "attr", None)) == "text":
-            yield from ((text, call.lineno) for text in _constants(call.args[0]))
+    def files_in(self, svg: str, default_path: str) -> list[str]:
+        """The files that drew the elements of `svg`, in order of first appearance."""
+        origins = dict.fromkeys(_ORIGIN_ATTRIBUTE.findall(svg))
+        return list(dict.fromkeys(self.decode(origin, default_path)[0] for origin in origins))
 
 
-def _constants(node: nodes.Node | None) -> Iterator[str]:
-    """The literals that an expression can give as they are."""
-    if isinstance(node, nodes.Const):
-        yield str(node.value)
-    elif isinstance(node, nodes.CondExpr):
-        yield from (*_constants(node.expr1), *_constants(node.expr2))
-    elif isinstance(node, nodes.Concat | nodes.Or) or (isinstance(node, nodes.Filter) and node.name in _FILTERED):
-        yield from (text for child in node.iter_child_nodes() for text in _constants(child))
+def with_origin(svg: str, origin: str) -> str:
+    """Gives `origin` to each element that has none. One that a macro drew keeps the macro's line."""
+    return _TAG_WITHOUT_ORIGIN.sub(rf'\g<0> {ORIGIN}="{origin}"', str(svg))
+
+
+def numbered_lines(data: nodes.TemplateData) -> Iterator[tuple[str, int]]:
+    """Each line of a template's literal output, with its number in the file."""
+    for offset, line in enumerate(re.findall(r".*\n|.+", data.data)):
+        yield line, data.lineno + offset

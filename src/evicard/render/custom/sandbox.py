@@ -4,15 +4,14 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from functools import wraps
-from typing import Any
+from functools import cache, wraps
+from typing import Any, NamedTuple
 
-from jinja2 import FunctionLoader, TemplateNotFound, TemplateSyntaxError, Undefined, nodes, pass_context
+from jinja2 import FunctionLoader, TemplateNotFound, TemplateSyntaxError, Undefined, meta, nodes, pass_context
 from jinja2.exceptions import SecurityError
 from jinja2.filters import make_attrgetter
 from jinja2.runtime import Context
 from jinja2.utils import Namespace
-from jinja2.visitor import NodeTransformer
 from markupsafe import Markup, escape
 
 from evicard.base import limits
@@ -20,187 +19,200 @@ from evicard.base.findings import EvicardError, UsageError, did_you_mean
 from evicard.base.text import printable
 from evicard.base.watchdog import cpu_time_limit
 from evicard.evidence.card import CardText
-from evicard.render.custom import arithmetic
-from evicard.render.custom.origins import Origins, lines_of, marked, typed_words
-from evicard.render.environment import Sandbox
+from evicard.render.custom import arithmetic, metering
+from evicard.render.custom.hard_coded import HardCodedText, hard_coded_texts
+from evicard.render.custom.origins import Origins, with_origin
+from evicard.render.environment import BlockEnvironment
 
+_FOLDER = "templates/"
 _MOST_OUTPUT = 40 * limits.CARD_TEXT
-_BULK = 20
-"""Elements or characters that count as one step."""
+_ELEMENTS_PER_STEP = 20
+"""This many elements of a collection, or characters of a text, count as one step."""
+_LARGEST_EXPONENT = 64
+_LONGEST_MESSAGE = 300
+_SIZED = (str, list, tuple, dict, range)
 _HELP = "docs/templates.md lists what a template can use"
 
 
-def _through(name: str, node: nodes.Expr, *constants: object) -> nodes.Filter:
-    return nodes.Filter(node, name, [nodes.Const(one) for one in constants], [], None, None, lineno=node.lineno)
+class TemplateOutput(NamedTuple):
+    svg: str
+    hard_coded: list[HardCodedText]
+    """The text that is written out in the template's source, and in the files that it uses."""
 
 
-class _Meters(NodeTransformer):
-    """Puts a meter on what Jinja's sandbox does not see. No template can spell these filters' names."""
-
-    def __init__(self, origins: Origins, path: str) -> None:
-        self._origins, self._path = origins, path
-
-    def visit_Output(self, node: nodes.Output) -> nodes.Node:
-        written: list[nodes.Expr] = []
-        for child in node.nodes:
-            if isinstance(child, nodes.TemplateData):
-                text = "".join(marked(text, self._origins.number(self._path, at)) for text, at in lines_of(child))
-                written.append(_through("#markup", nodes.Const(text, lineno=child.lineno)))
-            else:
-                written.append(_through("#written", self.visit(child), self._origins.number(self._path, child.lineno)))
-        return nodes.Output(written, lineno=node.lineno)
-
-    def visit_For(self, node: nodes.For) -> nodes.Node:
-        self.generic_visit(node)
-        node.iter = _through("#turns", node.iter)  # type: ignore[arg-type]
-        return node
-
-    def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
-        self.generic_visit(node)
-        return _through("join", nodes.List(node.nodes, lineno=node.lineno))
-
-    def _collection(self, node: Any) -> Any:
-        self.generic_visit(node)
-        return node if getattr(node, "ctx", "load") != "load" else _through("#weighed", node)
-
-    def _inclusion(self, node: Any) -> Any:
-        node.template = _through("#weighed", self.visit(node.template))
-        return node
-
-    visit_List = visit_Tuple = visit_Dict = _collection
-    visit_Include = visit_Import = visit_FromImport = visit_Extends = _inclusion
-
-    def visit_ScopedEvalContextModifier(self, node: nodes.Node) -> nodes.Node:
-        raise TemplateSyntaxError("autoescape cannot be turned off, because text must stay text", node.lineno)
+class _SourceFacts(NamedTuple):
+    hard_coded: list[HardCodedText]
+    referenced: list[str]
+    """The paths of the files that it imports, includes or extends by a literal name."""
 
 
-class Metered(Sandbox):
+class SandboxedEnvironment(BlockEnvironment):
     intercepted_binops = frozenset({"+", "-", "*", "/", "//", "**", "%"})
 
     def __init__(self, sources: Mapping[str, str]) -> None:
-        """`sources` are the files of `templates/`, by project name."""
-        by_leaf = {path.removeprefix("templates/"): (source, path, None) for path, source in sources.items()}
-        super().__init__(FunctionLoader(by_leaf.get))
-        self.optimized = False
-        self.origins = Origins()
-        self.typed: dict[str, list[tuple[str, int]]] = {}
-        """By file, what it spells out as text, with the line."""
-        self.used: dict[str, None] = {}
-        """The files that the last drawing came from."""
+        """`sources` gives the text of each file of `templates/` by its path in the project."""
+        by_name = {path.removeprefix(_FOLDER): (source, path, None) for path, source in sources.items()}
+        super().__init__(FunctionLoader(by_name.get))
+        self.optimized = False  # Folding constants would do a template's work before any limit applies.
+        self.origins = Origins(sources)
         self._sources = sources
+        self._facts_of = cache(self._read_facts)
         self._steps = self._written = 0
+
+        # These replace Jinja's own, which would take a GAP for zero or write any object as text.
         self.filters |= {
-            "join": self._join,
-            "sum": self._sum,
-            "round": arithmetic.rounded,
+            "abs": lambda value: abs(arithmetic.as_number(value)),
+            "e": self._escape,
+            "escape": self._escape,
             "float": arithmetic.as_float,
-        }
-        self.filters |= {
             "int": lambda value: int(arithmetic.as_float(value)),
-            "abs": lambda x: abs(arithmetic.amount(x)),
+            "join": self._join,
+            "round": arithmetic.rounded,
+            "string": self._text,
+            "sum": self._sum,
+            "trim": lambda value: self._text(value).strip(),
         }
-        self.filters |= {"string": self._text, "trim": lambda value: self._text(value).strip()}
-        self.filters |= dict.fromkeys(("e", "escape"), lambda value: escape(self._text(value)))
         self.filters = {name: self._charged(name, function) for name, function in self.filters.items()}
         self.tests = {name: self._charged(name, function) for name, function in self.tests.items()}
+        # Jinja never evaluates a filter that takes the context while it compiles, so these run for every drawing.
         self.filters |= {
-            "#markup": pass_context(lambda _, text: self._text(Markup(text))),
-            "#written": pass_context(lambda _, value, origin: Markup(marked(escape(self._text(value)), origin))),
-            "#turns": pass_context(lambda _, elements: self._turns(elements)),
-            "#weighed": pass_context(lambda _, value: self._weighed(value)),
+            metering.WRITE_MARKUP: pass_context(lambda _, markup: self._text(Markup(markup))),
+            metering.WRITE_VALUE: pass_context(lambda _, value, origin: self._write_value(value, origin)),
+            metering.CHARGE_ITERATIONS: pass_context(lambda _, elements: self._charge_iterations(elements)),
+            metering.CHARGE_SIZE: pass_context(lambda _, value: self._charge_size(value)),
         }
 
-    def render(self, path: str, context: dict[str, Any]) -> str:
+    def render(self, path: str, context: dict[str, Any]) -> TemplateOutput:
+        """Runs one template within the limits. Whatever goes wrong becomes a finding on the template's line."""
         self._steps = self._written = 0
-        self.used = {}
         try:
             with cpu_time_limit(limits.REGEX_SECONDS, "drawing the block"):
-                return self.get_template(path.removeprefix("templates/")).render(context)
+                svg = self.get_template(path.removeprefix(_FOLDER)).render(context)
+                # A file that is included by a computed name is known by what it drew.
+                return TemplateOutput(svg, self._hard_coded_in([path, *self.origins.files_in(svg, path)]))
         except EvicardError as error:
-            raise error.at(*self._place(error, path)) from None
+            raise error.at(*self._place_of(error, path)) from None
         except TemplateSyntaxError as error:
             raise UsageError("template", str(error.message), error.filename or path, error.lineno, _HELP) from None
         except Exception as error:  # A template can raise whatever an operator or a helper does.
-            raise UsageError("template", _worded(error), *self._place(error, path), _HELP) from None
+            raise UsageError("template", _message_for(error), *self._place_of(error, path), _HELP) from None
 
-    def _place(self, error: Exception, path: str) -> tuple[str, int | None]:
+    def _place_of(self, error: Exception, path: str) -> tuple[str, int | None]:
+        """The innermost template line in the traceback."""
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in self._sources]
         return (frames[-1].filename, frames[-1].lineno) if frames else (path, None)
 
-    def _load_template(self, name: str, globals: Any) -> Any:
-        template = super()._load_template(name, globals)
-        self.used[str(template.filename)] = None
-        return template
+    def _hard_coded_in(self, paths: Iterable[str]) -> list[HardCodedText]:
+        """The hard-coded text of these files, and of all that they refer to."""
+        pending, seen = list(paths), set()
+        found: list[HardCodedText] = []
+        while pending:
+            path = pending.pop(0)
+            if path in self._sources and path not in seen:
+                seen.add(path)
+                facts = self._facts_of(path)
+                found += facts.hard_coded
+                pending += facts.referenced
+        return found
 
-    def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
+    def _read_facts(self, path: str) -> _SourceFacts:
+        tree = self._parse_unmetered(self._sources[path], path.removeprefix(_FOLDER), path)
+        referenced = [_FOLDER + name for name in meta.find_referenced_templates(tree) if name]
+        return _SourceFacts(list(hard_coded_texts(tree, path)), referenced)
+
+    def _parse_unmetered(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
         if len(source) > limits.CARD_TEXT:
             raise UsageError("limit", f"the template is past the limit of {limits.CARD_TEXT:,} characters", filename)
-        tree = super()._parse(source, name, filename)
-        self.typed[str(filename)] = list(typed_words(tree))
-        return _Meters(self.origins, str(filename)).visit(tree).set_environment(self)  # type: ignore[no-any-return]
+        return super()._parse(source, name, filename)
+
+    def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
+        tree = self._parse_unmetered(source, name, filename)
+        metered: nodes.Template = metering.MeteringTransformer(self.origins, str(filename)).visit(tree)
+        metered.set_environment(self)
+        return metered
 
     def _spend(self, steps: int) -> None:
         self._steps += steps
         if self._steps > limits.TEMPLATE_STEPS:
             raise UsageError("limit", f"the template is past the limit of {limits.TEMPLATE_STEPS:,} steps")
 
-    def _weighed(self, value: Any) -> Any:
-        """Charges for all that `value` holds: a list of a list twice over is cheap to make, but not to compare."""
+    def _charge_size(self, value: Any) -> Any:
+        """Charges for all that `value` holds, at every depth, and returns it.
+
+        A list that holds another list twice is cheap to make, but doubles the cost of comparing or writing it.
+        """
         pending = [value]
         while pending:
-            one = pending.pop()
-            if isinstance(one, Namespace):
-                one = one._Namespace__attrs
-            self._spend(1 + (len(one) // _BULK if isinstance(one, str | list | tuple | dict | range) else 0))
-            if isinstance(one, list | tuple | dict):
-                inside = (*one, *one.values()) if isinstance(one, dict) else one
-                pending += [each for each in inside if isinstance(each, str | list | tuple | dict | range | Namespace)]
+            current = pending.pop()
+            if isinstance(current, Namespace):
+                current = current._Namespace__attrs
+            size = len(current) if isinstance(current, _SIZED) else 0
+            self._spend(1 + size // _ELEMENTS_PER_STEP)
+            if isinstance(current, list | tuple | dict):
+                children = (*current, *current.values()) if isinstance(current, dict) else current
+                pending += [child for child in children if isinstance(child, (*_SIZED, Namespace))]
         return value
 
-    def _turns(self, elements: Iterable[Any]) -> Iterator[Any]:
+    def _charge_iterations(self, elements: Iterable[Any]) -> Iterator[Any]:
         for element in elements:
             self._spend(1)
             yield element
 
     def _charged(self, name: str, function: Any) -> Callable[..., Any]:
+        """A filter or test that is charged for the size of its arguments and of its result."""
+
         @wraps(function)
         def charged(*args: Any, **kwargs: Any) -> Any:
-            given = self._weighed((*args, *kwargs.values()))
-            if name == "batch":
+            given = self._charge_size((*args, *kwargs.values()))
+            if name == "batch":  # It pads the last batch to the size asked for.
                 self._spend(sum(abs(one) for one in given if isinstance(one, int)))
             if name in ("odd", "even", "divisibleby"):  # On text, their `%` would be formatting.
-                args = tuple(map(arithmetic.amount, args))
+                args = tuple(map(arithmetic.as_number, args))
             if name in ("upper", "lower"):
                 args = (self._text(args[0]),)
             result = function(*args, **kwargs)
-            return map(self._weighed, result) if isinstance(result, Iterator) else self._weighed(result)
+            return map(self._charge_size, result) if isinstance(result, Iterator) else self._charge_size(result)
 
         return charged
 
     def _text(self, value: Any) -> str:
+        """`value` as text, counted towards the limit on output."""
         if not isinstance(value, str | int | float | Decimal | Fraction | CardText | Undefined | None):
             raise SecurityError("only text and numbers can be written; an item's are item.label, item.value and so on")
         if isinstance(value, float | Fraction):
-            value = arithmetic.spelt(arithmetic.amount(value))
+            value = arithmetic.format_number(arithmetic.as_number(value))
         text = value if isinstance(value, Markup) else printable("" if value is None else str(value))
         self._written += len(text) + 1
         if self._written > _MOST_OUTPUT:
             raise UsageError("limit", f"the template is past the limit of {_MOST_OUTPUT:,} characters of output")
         return text
 
+    def _escape(self, value: Any) -> Markup:
+        return escape(self._text(value))
+
+    def _write_value(self, value: Any, origin: str) -> Markup:
+        return Markup(with_origin(self._escape(value), origin))
+
     def _join(self, parts: Iterable[Any], separator: Any = "", attribute: str | None = None) -> str:
-        # The separator is charged for each time that it is written.
-        texts = [(self._text(separator), self._text(part))[1] for part in map(make_attrgetter(self, attribute), parts)]
-        glue = self._text(separator)
-        return (escape(glue) if any(isinstance(text, Markup) for text in texts) else glue).join(texts)
+        texts = []
+        for part in map(make_attrgetter(self, attribute), parts):
+            self._text(separator)  # It counts as output each time that it is written.
+            texts.append(self._text(part))
+        joiner = self._text(separator)
+        if any(isinstance(text, Markup) for text in texts):
+            joiner = escape(joiner)  # Joining with markup escapes the plain parts, and keeps the drawn ones.
+        return joiner.join(texts)
 
     def _sum(self, parts: Iterable[Any], attribute: str | None = None) -> int | float:
         return arithmetic.total(map(make_attrgetter(self, attribute), parts))
 
     def getattr(self, obj: Any, attribute: str) -> Any:
-        if not isinstance(found := super().getattr(obj, attribute), Undefined) or isinstance(obj, Undefined):
+        """Adds to the error for an unknown key which keys there are."""
+        found = super().getattr(obj, attribute)
+        if not isinstance(found, Undefined) or isinstance(obj, Undefined):
             return found
-        keys = [key for key in getattr(obj, "__struct_fields__", getattr(obj, "__slots__", ())) if key[0] != "_"]
+        fields = getattr(obj, "__struct_fields__", getattr(obj, "__slots__", ()))
+        keys = [key for key in fields if not key.startswith("_")]
         hint = did_you_mean(attribute, keys, "the keys") if keys else "what it is asked of is absent, or has no keys"
         return self.undefined(f"there is no '{attribute}' here: {hint}")
 
@@ -210,26 +222,26 @@ class Metered(Sandbox):
         return super().getitem(obj, argument)
 
     def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
-        __self._weighed((*args, *(value for key, value in kwargs.items() if key[0] != "_")))
-        __self._spend(sum(len(one) for one in args if type(one) is str))  # Shaping text is the dearest work.
-        named = {key: arithmetic.plain(value) for key, value in kwargs.items()}
-        return super().call(__context, __obj, *map(arithmetic.plain, args), **named)
+        __self._charge_size((*args, *(value for key, value in kwargs.items() if key[0] != "_")))
+        __self._spend(sum(len(one) for one in args if type(one) is str))  # Shaping text is the slowest work.
+        named = {key: arithmetic.to_layout_number(value) for key, value in kwargs.items()}
+        return super().call(__context, __obj, *map(arithmetic.to_layout_number, args), **named)
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         self._spend(1)
         if operator == "+" and isinstance(left, str | list | tuple):
-            return self._weighed(left + right)
-        left, right = arithmetic.amount(left), arithmetic.amount(right)
-        if operator == "**" and abs(right) > 64:
+            return self._charge_size(left + right)
+        left, right = arithmetic.as_number(left), arithmetic.as_number(right)
+        if operator == "**" and abs(right) > _LARGEST_EXPONENT:
             raise SecurityError("the number is too large for a drawing")
-        return arithmetic.amount(super().call_binop(context, operator, left, right))
+        return arithmetic.as_number(super().call_binop(context, operator, left, right))
 
 
-def _worded(error: Exception) -> str:
+def _message_for(error: Exception) -> str:
     if isinstance(error, RecursionError):
         return "the template nests too deeply, or calls itself without end"
     if isinstance(error, TemplateNotFound):
         return f"there is no '{error.name}' in templates/"
     if isinstance(error, ZeroDivisionError):
         return "the template divides by zero"
-    return str(error)[:300] or type(error).__name__
+    return str(error)[:_LONGEST_MESSAGE] or type(error).__name__

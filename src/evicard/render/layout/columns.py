@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from math import ceil
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from evicard.evidence.card import Block, CardText, Item
-from evicard.render.canvas import Canvas
+from evicard.render.canvas import MARK_INDENT, UNIT_GAP, Canvas
 
-ARROW = 16
+ARROW_WIDTH = 16
 """The room for the arrow that says which way is best."""
-HALO = 6
+HIGHLIGHT_PADDING = 6
 """How far the highlight of a best cell reaches beyond its text."""
-_GAP = 16
-_WHOLE = re.compile(r"[^\d]*[\d,]*")
+
+_COLUMN_GAP = 16
+_INTEGER_PART = re.compile(r"[^\d]*[\d,]*")
 _JOINT = re.compile(r"[_/-]+")
-_SHORT = 100
+_SHORT_TEXT = 100
+"""Text up to this width counts as a short entry and is never wrapped; longer text is prose."""
 _LONG_WORD = 220
 """A word wider than this, such as a test's id, may be broken rather than make the table reflow."""
 
@@ -25,120 +29,208 @@ class Cell(Struct):
     x: float
     width: float
     align: str
-    digits: float | None = None
-    """The x of a number that is aligned by digit."""
+    number_x: float | None = None
+    """Where the value starts, if it is a number that is aligned by digit."""
 
 
 class Band(Struct):
+    """The first column and some of the others, with all their rows. A table that fits is one band."""
+
     heads: list[Cell]
     rows: list[tuple[Item, list[Cell]]]
 
 
+class _Widths(NamedTuple):
+    natural: int
+    """The width at which nothing wraps."""
+    minimum: int
+    """The width under which the text is hard to read."""
+
+
+class _Extent(NamedTuple):
+    x: float
+    width: float
+
+
+def arrow_width(best: str | None) -> int:
+    """The room to leave for the arrow of a column or row with this `best`."""
+    return ARROW_WIDTH if best else 0
+
+
 class _Column:
-    """`natural` is the width at which nothing wraps, and `least` the one under which the column is hard to read."""
+    """One column's heading and cells, measured."""
 
-    def __init__(self, page: Canvas, head: Item | None, cells: Sequence[Item], first: bool, arrow: bool) -> None:
-        self._page, self.head, self.cells, self._first = page, head, cells, first
-        known = [cell.value for cell in cells if cell.value and (cell.value.kind or not cell.value.gap)]
-        numbers = sum(value.number is not None for value in known)
-        self.numeric = 2 * numbers >= len(known) and any(cell.value for cell in cells) and not arrow
-        self.judged = all(cell.value.kind if cell.value else cell.verdict for cell in cells)
-        figures = [self._split(cell) for cell in cells if self._is_figure(cell)]
-        self._after = max((after for _, after in figures), default=0)
-        digits = max((before for before, _ in figures), default=0) + self._after
-        sizes = [self._sizes(cell, False, arrow) for cell in cells]
-        self.brief = self.numeric or self.judged or all(natural <= _SHORT for natural, _ in sizes)
-        sizes += [self._sizes(head, True, bool(head.best))] if head else []
-        self.natural = max(digits, *(natural for natural, _ in sizes))
-        self.least = max(digits, *(least for _, least in sizes))
+    def __init__(
+        self, canvas: Canvas, head: Item | None, cells: Sequence[Item], *, is_first: bool, has_arrows: bool = False
+    ) -> None:
+        """The first column names the rows. It `has_arrows` if any row has a `best`."""
+        self._canvas, self._is_first = canvas, is_first
+        self.head, self.cells = head, cells
+        self.is_numeric = not has_arrows and _mostly_numbers(cells)
+        self.align = "right" if self.is_numeric else "left"
+        self.holds_verdicts = all(cell.value.kind if cell.value else cell.verdict for cell in cells)
 
-    def _is_figure(self, cell: Item) -> bool:
-        return self.numeric and cell.value is not None and cell.value.number is not None
+        numbers = [self._split_at_point(cell) for cell in cells if self._is_aligned_by_digit(cell)]
+        self._fraction_width = max((fraction for _, fraction in numbers), default=0)
+        numbers_width = max((integer for integer, _ in numbers), default=0) + self._fraction_width
 
-    def _split(self, cell: Item) -> tuple[int, int]:
+        arrow = ARROW_WIDTH if has_arrows else 0
+        widths = [self._widths(cell, arrow, is_heading=False) for cell in cells]
+        self.is_compact = self.is_numeric or self.holds_verdicts or all(one.natural <= _SHORT_TEXT for one in widths)
+        if head:
+            widths.append(self._widths(head, arrow_width(head.best), is_heading=True))
+        self.natural = max(numbers_width, *(one.natural for one in widths))
+        self.minimum = max(numbers_width, *(one.minimum for one in widths))
+
+    def _is_aligned_by_digit(self, cell: Item) -> bool:
+        return self.is_numeric and cell.value is not None and cell.value.number is not None
+
+    def _split_at_point(self, cell: Item) -> tuple[int, int]:
         """The widths of a number up to its decimal point, and from there to the end of its unit."""
-        value, measure = cell.value or CardText(""), self._page.measure
-        whole = CardText(found[0] if (found := _WHOLE.match(value.text)) else "", value.claim)
-        before = measure(whole, 16, cell.is_best, False, True)
-        unit = 5 + measure(cell.unit) if cell.unit else 0
-        return before, measure(value, 16, cell.is_best, False, True) - before + unit
+        value, measure = cell.value or CardText(""), self._canvas.measure
+        found = _INTEGER_PART.match(value.text)
+        integer_part = CardText(found[0] if found else "", value.claim)
+        integer_width = measure(integer_part, bold=cell.is_best, tabular=True)
+        value_width = measure(value, bold=cell.is_best, tabular=True)
+        unit_width = UNIT_GAP + measure(cell.unit) if cell.unit else 0
+        return integer_width, value_width - integer_width + unit_width
 
-    def _sizes(self, cell: Item, head: bool, arrow: bool) -> tuple[int, int]:
-        page, bold = self._page, head or cell.is_best
+    def _widths(self, cell: Item, arrow: int, *, is_heading: bool) -> _Widths:
+        canvas = self._canvas
         natural = max(
-            page.measure(cell.label, 16, head),
-            page.figure_width(cell, 16, cell.is_best),
-            page.measure(cell.note),
-            page.verdict_width(cell.verdict),
+            canvas.measure(cell.label, bold=is_heading),
+            canvas.figure_width(cell, bold=cell.is_best),
+            canvas.measure(cell.note),
+            canvas.verdict_width(cell.verdict),
         )
         # Prose squeezed to one word a line is harder to read than a reflowed table.
-        least = 0 if head else _SHORT
-        for piece in filter(None, (cell.label, cell.value, cell.unit, cell.note, cell.verdict)):
+        minimum = 0 if is_heading else _SHORT_TEXT
+        for text in (cell.label, cell.value, cell.unit, cell.note, cell.verdict):
+            if text:
+                minimum = max(minimum, self._unbreakable_width(text, bold=is_heading or cell.is_best))
+        return _Widths(natural + arrow, min(natural, minimum) + arrow)
+
+    def _unbreakable_width(self, text: CardText, bold: bool) -> int:
+        """The width of the longest part of `text` that should stay on one line."""
+        canvas = self._canvas
+        number = canvas.longest_number(text, bold=bold)
+        if text.kind:
+            word = canvas.verdict_width(text)
+            number += MARK_INDENT
+        elif self._is_first:
             # A row's name may wrap at its joints, which keeps far more tables whole on a phone.
-            parted = CardText(_JOINT.sub(r"\g<0> ", piece.text), piece.claim) if self._first else piece
-            word = page.verdict_width(piece) if piece.kind else page.least(parted, 16, bold)
-            least = max(least, min(word, _LONG_WORD), page.least(piece, 16, bold, numbers=True) + 20 * bool(piece.kind))
-        return natural + ARROW * arrow, min(natural, least) + ARROW * arrow
+            word = canvas.longest_word(CardText(_JOINT.sub(r"\g<0> ", text.text), text.claim), bold=bold)
+        else:
+            word = canvas.longest_word(text, bold=bold)
+        return max(min(word, _LONG_WORD), number)
 
-    def place(self, cell: Item, x: float, width: float) -> Cell:
-        digits = x + width - self._after - self._split(cell)[0] if self._is_figure(cell) else None
-        return Cell(cell, x, width, "right" if self.numeric else "left", digits)
+    def place(self, cell: Item, extent: _Extent) -> Cell:
+        number_x = None
+        if self._is_aligned_by_digit(cell):
+            integer_width, _ = self._split_at_point(cell)
+            number_x = extent.x + extent.width - self._fraction_width - integer_width
+        return Cell(cell, extent.x, extent.width, self.align, number_x)
 
 
-def bands(page: Canvas, block: Block, width: float) -> list[Band]:
-    """The table in as few bands as fit, each led by its first column. None do where that would not be a matrix."""
-    rows = [row.cells or [] for row in block.items]
-    heads: Sequence[Item | None] = block.columns or [None] * len(rows[0])
-    arrows = any(row.best for row in block.items)
-    first, *rest = (
-        _Column(page, head, [row[at] for row in rows], not at, arrows and not at) for at, head in enumerate(heads)
-    )
-    width -= HALO * any(cell.is_best for row in rows for cell in row)
-    matrix = bool(block.columns) and all(column.brief for column in rest)
-    for across in range(min(len(rest), int(width) // _GAP), 1 if matrix else len(rest) - 1, -1) or [len(rest)]:
-        count = -(-len(rest) // across) if rest else 1
-        size = -(-len(rest) // count)
-        groups = [[first, *rest[at * size : (at + 1) * size]] for at in range(count)]
-        if all(sum(column.least + _GAP for column in group) - _GAP <= width for group in groups):
-            return _placed(block, groups, width)
+def _mostly_numbers(cells: Sequence[Item]) -> bool:
+    """Whether at least half of the values are numbers. A missing value says nothing either way."""
+    values = [cell.value for cell in cells if cell.value]
+    known = [value for value in values if value.kind or not value.gap]
+    numbers = [value for value in known if value.number is not None]
+    return bool(values) and 2 * len(numbers) >= len(known)
+
+
+def bands(canvas: Canvas, block: Block, width: float) -> list[Band]:
+    """The table in as few bands as fit, each led by the first column.
+
+    Only a matrix is split: a table with headings, whose other columns are all compact. Returns no bands if any other
+    table is too wide, or if a matrix has no room for two columns beside the first.
+    """
+    first, *others = _measured_columns(canvas, block)
+    if any(cell.is_best for column in (first, *others) for cell in column.cells):
+        width -= HIGHLIGHT_PADDING
+    is_matrix = bool(block.columns) and all(column.is_compact for column in others)
+    for count in _band_counts(len(others), width, is_matrix):
+        per_band = ceil(len(others) / count)
+        groups = [[first, *others[index * per_band : (index + 1) * per_band]] for index in range(count)]
+        if all(_with_gaps([column.minimum for column in group]) <= width for group in groups):
+            return _placed_bands(block, groups, width)
     return []
 
 
-def _placed(block: Block, groups: list[list[_Column]], width: float) -> list[Band]:
+def _measured_columns(canvas: Canvas, block: Block) -> list[_Column]:
+    rows = [row.cells or [] for row in block.items]
+    heads: Sequence[Item | None] = block.columns or [None] * len(rows[0])
+    rows_have_arrows = any(row.best for row in block.items)
+    columns = []
+    for index, head in enumerate(heads):
+        cells, is_first = [row[index] for row in rows], index == 0
+        columns.append(_Column(canvas, head, cells, is_first=is_first, has_arrows=is_first and rows_have_arrows))
+    return columns
+
+
+def _band_counts(columns: int, width: float, is_matrix: bool) -> list[int]:
+    """The numbers of bands to try for this many `columns` beside the first, the fewest first."""
+    most_per_band = min(columns, int(width) // _COLUMN_GAP)
+    if not is_matrix or most_per_band < 2:
+        return [1]
+    return sorted({ceil(columns / per_band) for per_band in range(2, most_per_band + 1)})
+
+
+def _with_gaps(widths: Sequence[int]) -> int:
+    return sum(widths) + _COLUMN_GAP * (len(widths) - 1)
+
+
+def _placed_bands(block: Block, groups: list[list[_Column]], width: float) -> list[Band]:
     """Where they can, all bands keep one grid, so that the eye finds the columns again."""
-    slots = [[group[at] for group in groups if at < len(group)] for at in range(len(groups[0]))]
-    if sum(max(column.least for column in slot) + _GAP for slot in slots) - _GAP <= width:
-        spans = [_spans(slots, width)] * len(groups)
-    else:
-        spans = [_spans([[column] for column in group], width) for group in groups]
-    return [_band(block, list(zip(group, places, strict=False))) for group, places in zip(groups, spans, strict=True)]
+    # A slot is the columns, one from each band, that would stand under each other.
+    slots = [[group[index] for group in groups if index < len(group)] for index in range(len(groups[0]))]
+    if _with_gaps([max(column.minimum for column in slot) for slot in slots]) <= width:
+        shared = _extents(slots, width)
+        return [_band(block, group, shared) for group in groups]
+    return [_band(block, group, _extents([[column] for column in group], width)) for group in groups]
 
 
-def _band(block: Block, columns: list[tuple[_Column, tuple[float, float]]]) -> Band:
-    heads = [Cell(one.head, *span, "right" if one.numeric else "left") for one, span in columns if one.head]
-    rows = [(row, [one.place(one.cells[at], *span) for one, span in columns]) for at, row in enumerate(block.items)]
+def _band(block: Block, columns: list[_Column], extents: list[_Extent]) -> Band:
+    placed = list(zip(columns, extents, strict=False))  # The last band may have fewer columns than the grid.
+    heads = [Cell(column.head, extent.x, extent.width, column.align) for column, extent in placed if column.head]
+    rows = [
+        (row, [column.place(column.cells[index], extent) for column, extent in placed])
+        for index, row in enumerate(block.items)
+    ]
     return Band(heads, rows)
 
 
-def _spans(slots: Sequence[Sequence[_Column]], width: float) -> list[tuple[float, float]]:
-    """Each column's x and width. Spare room first evens out the columns of numbers, and then widens every gap."""
-    room = width - _GAP * (len(slots) - 1)
+def _extents(slots: Sequence[Sequence[_Column]], width: float) -> list[_Extent]:
+    """Each slot's x and width. Spare room first evens out the columns of numbers, and then widens every gap."""
+    room = width - _COLUMN_GAP * (len(slots) - 1)
     natural = [max(column.natural for column in slot) for slot in slots]
-    least = [max(column.least for column in slot) for slot in slots]
-    numeric = [slot[0].numeric for slot in slots]
-    widest = max((size for size, figures in zip(natural, numeric, strict=True) if figures), default=0)
-    even = [widest if figures else size for size, figures in zip(natural, numeric, strict=True)]
-    sizes = even if sum(even) <= room else natural if sum(natural) <= room else _squeezed(natural, least, int(room))
-    # Figures and verdicts end a row at its right edge; words would look lost there.
-    ends = len(slots) > 1 and (numeric[-1] or slots[-1][0].judged)
-    spare = (room - sum(sizes)) / (len(slots) - ends)
-    return [(round(sum(sizes[:at]) + at * (_GAP + spare)), size) for at, size in enumerate(sizes)]
+    numeric = [index for index, slot in enumerate(slots) if slot[0].is_numeric]
+    evened = natural.copy()
+    widest_numeric = max((natural[index] for index in numeric), default=0)
+    for index in numeric:
+        evened[index] = widest_numeric
+
+    if sum(evened) <= room:
+        widths = evened
+    elif sum(natural) <= room:
+        widths = natural
+    else:
+        minimum = [max(column.minimum for column in slot) for slot in slots]
+        widths = _squeezed(natural, minimum, int(room))
+
+    # Figures and verdicts end a row at its right edge. Words would look lost there, so they get a gap after them too.
+    last = slots[-1][0]
+    ends_at_edge = len(slots) > 1 and (last.is_numeric or last.holds_verdicts)
+    gaps = len(slots) - 1 if ends_at_edge else len(slots)
+    gap = _COLUMN_GAP + (room - sum(widths)) / gaps
+    return [_Extent(round(sum(widths[:index]) + index * gap), size) for index, size in enumerate(widths)]
 
 
-def _squeezed(natural: list[int], least: list[int], room: int) -> list[int]:
-    """The widest columns wrap first, so that short headings and names stay on one line."""
-    for most in range(min(max(natural), room), 0, -1):
-        sizes = [max(low, min(high, most)) for low, high in zip(least, natural, strict=True)]
-        if sum(sizes) <= room:
-            return sizes
-    return least
+def _squeezed(natural: list[int], minimum: list[int], room: int) -> list[int]:
+    """Widths that fit in `room`. The widest columns wrap first, so that short headings and names stay on one line."""
+    for cap in range(min(max(natural), room), 0, -1):
+        widths = [max(low, min(high, cap)) for low, high in zip(minimum, natural, strict=True)]
+        if sum(widths) <= room:
+            return widths
+    return minimum

@@ -1,4 +1,4 @@
-"""Axes. Ticks are round, evenly spaced and labelled with exactly the value at which they stand."""
+"""The ticks of an axis: round, evenly spaced and labelled with exactly the value at which they stand."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
@@ -11,12 +11,38 @@ from msgspec import Struct
 
 from evicard.base.numbers import EXACT
 
-_MINUTE, _HOUR, _DAY = 60, 3600, 86_400
-_CLOCK_STEPS = [count * unit for unit in (1, _MINUTE) for count in (1, 2, 5, 10, 15, 30)]
-_TIME_STEPS = [*_CLOCK_STEPS, *(n * _HOUR for n in (1, 2, 3, 6, 12)), *(n * _DAY for n in (1, 2, 7, 14))]
-_MONTH_STEPS = (1, 2, 3, 6, *(12 * n for n in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)))
+_SECOND, _MINUTE, _HOUR, DAY = 1, 60, 3600, 86_400
+_MONTH, _YEAR = 28 * DAY, 365 * DAY
+"""The shortest of each, in seconds."""
+_TIME_STEPS = [
+    *(count * _SECOND for count in (1, 2, 5, 10, 15, 30)),
+    *(count * _MINUTE for count in (1, 2, 5, 10, 15, 30)),
+    *(count * _HOUR for count in (1, 2, 3, 6, 12)),
+    *(count * DAY for count in (1, 2, 7, 14)),
+]
+_MONTH_STEPS = (1, 2, 3, 6, *(12 * years for years in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000)))
 _EPOCH = datetime(1970, 1, 1)
-_MONDAY = 4 * _DAY
+_FIRST_MONDAY = 4 * DAY
+"""Steps are counted from here, so that weekly ticks fall on Mondays."""
+
+# A time's label is a slice of its ISO form. For steps of at least each length, this is how far the slice goes.
+_LABEL_ENDS = (
+    (_YEAR, len("2000")),
+    (_MONTH, len("2000-01")),
+    (DAY, len("2000-01-01")),
+    (_MINUTE, len("2000-01-01 00:00")),
+    (_SECOND, len("2000-01-01 00:00:00")),
+    (0, len("2000-01-01 00:00:00.000000")),
+)
+
+_ROUND_DIGITS = (1, 2, 5)
+_PLAIN_EXPONENTS = range(-5, 9)
+"""An axis whose ticks have other powers of ten is written with exponents."""
+_GROUPED_EXPONENT = 4
+"""Thousands are separated from 10,000 up, so that a year keeps its usual form."""
+_FLOAT_DIGITS = 14
+_FEWEST_WIDENED_TICKS = 3
+"""A range that crosses zero cannot be enclosed by fewer."""
 _LOGARITHMS = Context(prec=20)
 
 
@@ -30,8 +56,10 @@ class Axis(Struct):
 
     def share(self, value: float) -> float:
         """How far along the axis `value` lies, from 0 to 1."""
-        low, high, at = map(_log if self.log else float, (self.low, self.high, value))
-        return (at - low) / (high - low) if high > low else 0.5
+        low, high = self.low, self.high
+        if self.log:
+            low, high, value = _log(low), _log(high), _log(value)
+        return (value - low) / (high - low) if high > low else 0.5
 
 
 @lru_cache(1024)
@@ -41,78 +69,111 @@ def _log(value: float) -> float:
 
 
 def _labelled(ticks: Sequence[Decimal]) -> list[tuple[float, str]]:
-    """One notation for a whole axis."""
-    sizes = [tick.adjusted() for tick in ticks if tick] or [0]
-    if min(sizes) < -5 or max(sizes) >= 9:
+    """Each tick with its label, in one notation for the whole axis."""
+    exponents = [tick.adjusted() for tick in ticks if tick] or [0]
+    if not all(exponent in _PLAIN_EXPONENTS for exponent in exponents):
         labels = [f"{tick.normalize(EXACT):e}".replace("e+", "e").removesuffix("e0") for tick in ticks]
+    elif max(exponents) >= _GROUPED_EXPONENT:
+        labels = [f"{tick:,f}" for tick in ticks]
     else:
-        labels = [format(tick, ",f" if max(sizes) >= 4 else "f") for tick in ticks]
+        labels = [f"{tick:f}" for tick in ticks]
     return [(float(tick), label if tick else "0") for tick, label in zip(ticks, labels, strict=True)]
 
 
-def _steps(span: Decimal) -> Iterator[Decimal]:
-    for power in range(span.adjusted() - 2, span.adjusted() + 3):
-        yield from (Decimal(digit).scaleb(power, EXACT) for digit in (1, 2, 5))
+def _round_numbers(first_power: int, last_power: int) -> Iterator[Decimal]:
+    """1, 2 and 5 times each power of ten, in rising order."""
+    for power in range(first_power, last_power + 1):
+        for digit in _ROUND_DIGITS:
+            yield Decimal(digit).scaleb(power, EXACT)
 
 
 def linear(low: float, high: float, most: int, *, widen: bool = True, whole: bool = False) -> Axis:
     """At most `most` ticks. `widen` ends the axis on ticks, and `whole` keeps them off fractions."""
     start, end = Decimal(repr(low)), Decimal(repr(high))
     if start == end and widen:
-        start, end = min(start, Decimal(0)), max(end, Decimal(0)) if end else Decimal(1)
-    # A float has no room for a finer step, so ticks that used one would not stand where they say.
-    finest = max(abs(Fraction(start)), abs(Fraction(end))) / 10**14
-    ticks: list[Decimal] = []
-    for step in _steps(max(EXACT.subtract(end, start), Decimal(float(finest)))) if start < end else ():
-        under, over = Fraction(start) / Fraction(step), Fraction(end) / Fraction(step)
-        first, last = (floor(under), ceil(over)) if widen else (ceil(under), floor(over))
-        if last - first < max(most, 3 * widen) and step >= finest and step >= whole:
-            ticks = [EXACT.multiply(step, at) for at in range(first, last + 1)]
-            break
+        # A constant series is shown against zero.
+        end = max(end, Decimal(0)) if end else Decimal(1)
+        start = min(start, Decimal(0))
+    ticks = _linear_ticks(start, end, most, widen, whole) if start < end else []
     if len(ticks) < 2:  # One tick gives no scale.
         ticks = [tick.normalize(EXACT) for tick in sorted({start, end})[:most]]
     labelled = _labelled(ticks)
-    return Axis(labelled[0][0], labelled[-1][0], labelled) if widen else Axis(low, high, labelled)
+    if widen:
+        low, high = labelled[0][0], labelled[-1][0]
+    return Axis(low, high, labelled)
+
+
+def _linear_ticks(start: Decimal, end: Decimal, most: int, widen: bool, whole: bool) -> list[Decimal]:
+    """The multiples of the finest round step that gives few enough of them, or none if no step does."""
+    # A float has no room for a finer step, so ticks that used one would not stand where they say.
+    finest = max(abs(Fraction(start)), abs(Fraction(end))) / 10**_FLOAT_DIGITS
+    power = max(EXACT.subtract(end, start), Decimal(float(finest))).adjusted()
+    if widen:
+        most = max(most, _FEWEST_WIDENED_TICKS)
+    for step in _round_numbers(power - 2, power + 2):
+        if step < finest or (whole and step < 1):
+            continue
+        low, high = Fraction(start) / Fraction(step), Fraction(end) / Fraction(step)
+        first, last = (floor(low), ceil(high)) if widen else (ceil(low), floor(high))
+        if last - first < most:
+            return [EXACT.multiply(step, multiple) for multiple in range(first, last + 1)]
+    return []
 
 
 def logarithmic(low: float, high: float, most: int) -> Axis:
+    """Ticks at 1, 2 and 5 times the powers of ten, or at powers alone if those would be more than `most`."""
     bottom, top = Decimal(repr(low)), Decimal(repr(high))
-    first, last = bottom.adjusted(), top.adjusted() + 1
-    ticks = [Decimal(digit).scaleb(power, EXACT) for power in range(first, last + 1) for digit in (1, 2, 5)]
-    start = max(tick for tick in ticks if tick <= bottom)
-    end = min(tick for tick in ticks if tick >= top and tick > start)
-    if len(ticks := [tick for tick in ticks if start <= tick <= end]) > most:
-        last -= top == Decimal(1).scaleb(last - 1, EXACT)
-        every = ceil((last - first) / (most - 1))
-        ticks = [Decimal(1).scaleb(power, EXACT) for power in range(first, last + every, every)]
-    return Axis(float(ticks[0]), float(ticks[-1]), _labelled(ticks), "log scale", True)
+    first_power, last_power = bottom.adjusted(), top.adjusted() + 1
+    candidates = list(_round_numbers(first_power, last_power))
+    start = max(tick for tick in candidates if tick <= bottom)
+    end = min(tick for tick in candidates if tick >= top and tick > start)
+    ticks = [tick for tick in candidates if start <= tick <= end]
+    if len(ticks) > most:
+        if top == Decimal(1).scaleb(top.adjusted(), EXACT):
+            last_power = top.adjusted()  # The top is itself a power of ten, so the axis can end there.
+        stride = ceil((last_power - first_power) / (most - 1))
+        ticks = [Decimal(1).scaleb(power, EXACT) for power in range(first_power, last_power + stride, stride)]
+    return Axis(float(ticks[0]), float(ticks[-1]), _labelled(ticks), caption="log scale", log=True)
 
 
 def times(low: float, high: float, most: int, offset: int, zone: str, *, whole: bool = False) -> Axis:
     """Ticks at round times of the series' own `offset`, which is written `zone`. `whole` keeps them on days."""
     first, last = (_EPOCH + timedelta(seconds=end + offset) for end in (low, high))
-    moments, step = _round_times(first, last, most, _DAY if whole else 1)
-    if len(moments) < 2:
+    finest = DAY if whole else _SECOND
+    moments, step = _round_times(first, last, most, finest)
+    if len(moments) < 2:  # One tick gives no scale, so the two ends are labelled exactly.
         moments = sorted({first, last})[:most]
-        step = _DAY if whole else 0 if first.microsecond or last.microsecond else 1
-    # Each label is a slice of the ISO form. What all share before it goes to the caption.
-    end = next(
-        end
-        for least, end in ((365 * _DAY, 4), (28 * _DAY, 7), (_DAY, 10), (_MINUTE, 16), (1, 19), (0, 26))
-        if step >= least
-    )
-    start = 11 if end > 10 and first.date() == last.date() else 5 if end >= 10 and first.year == last.year else 0
-    ticks = [((at - _EPOCH).total_seconds() - offset, at.isoformat(" ", "microseconds")[start:end]) for at in moments]
-    shared = first.isoformat()[: max(start - 1, 0)]
-    return Axis(low, high, ticks, f"{shared} {'' if whole else zone}".strip())
+        step = 0 if not whole and (first.microsecond or last.microsecond) else finest
+
+    # What all labels would start with is said once, in the caption.
+    if step < DAY and first.date() == last.date():
+        shared = first.date().isoformat()
+    elif step < _MONTH and first.year == last.year:
+        shared = f"{first.year:04}"
+    else:
+        shared = ""
+    label_start = len(shared) + 1 if shared else 0
+    label_end = next(end for shortest_step, end in _LABEL_ENDS if step >= shortest_step)
+    ticks = [
+        (_seconds(moment) - offset, moment.isoformat(" ", "microseconds")[label_start:label_end]) for moment in moments
+    ]
+    caption = shared if whole else f"{shared} {zone}".strip()
+    return Axis(low, high, ticks, caption)
 
 
-def _round_times(first: datetime, last: datetime, most: int, least: int) -> tuple[list[datetime], int]:
-    start, end = ((at - _EPOCH).total_seconds() - _MONDAY for at in (first, last))
+def _round_times(first: datetime, last: datetime, most: int, finest: int) -> tuple[list[datetime], int]:
+    """At most `most` round times from `first` to `last`, and the step between them in seconds, at least `finest`."""
+    start, end = _seconds(first) - _FIRST_MONDAY, _seconds(last) - _FIRST_MONDAY
     for step in _TIME_STEPS:
-        if step >= least and len(counts := range(ceil(start / step), floor(end / step) + 1)) <= most:
-            return [_EPOCH + timedelta(seconds=_MONDAY + count * step) for count in counts], step
+        multiples = range(ceil(start / step), floor(end / step) + 1)
+        if step >= finest and len(multiples) <= most:
+            return [_EPOCH + timedelta(seconds=_FIRST_MONDAY + multiple * step) for multiple in multiples], step
+    # Months differ in length, so they are counted, from January of the year 0.
     months = range(first.year * 12 + first.month - 1, last.year * 12 + last.month)
-    every = next((count for count in _MONTH_STEPS if len(months) <= count * most), _MONTH_STEPS[-1])
-    starts = [datetime(month // 12, month % 12 + 1, 1) for month in months[-months[0] % every :: every]]
-    return [at for at in starts if at >= first], (365 if every >= 12 else 28) * _DAY
+    stride = next((count for count in _MONTH_STEPS if len(months) <= count * most), _MONTH_STEPS[-1])
+    starts = [datetime(month // 12, month % 12 + 1, 1) for month in months if month % stride == 0]
+    return [moment for moment in starts if moment >= first], _YEAR if stride >= 12 else _MONTH
+
+
+def _seconds(moment: datetime) -> float:
+    return (moment - _EPOCH).total_seconds()
