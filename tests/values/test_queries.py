@@ -3,7 +3,7 @@
 import pytest
 from reports.reading import sample
 
-from evicard.evidence.hard_coded import typed_in
+from evicard.evidence.hard_coded import hard_coded_in
 from evicard.reports.functions import FUNCTIONS
 from evicard.values.functions.registry import function, table_of
 from evicard.values.model import Value
@@ -55,7 +55,7 @@ def test_names_are_those_that_the_holes_read(source, names):
     [("undeclared(r.a, 99)", ["99"]), ("r.a | undeclared(other=99)", ["99"]), ("declared(r.a, 99)", [])],
 )
 def test_every_argument_is_drawn_unless_the_function_declares_otherwise(expression, typed):
-    assert list(typed_in(text("{{ " + expression + " }}"), True, [], {})) == typed
+    assert list(hard_coded_in(text("{{ " + expression + " }}"), True, [], {"pass": "pass"})) == typed
 
 
 @pytest.mark.parametrize(

@@ -139,3 +139,10 @@ def test_indented_json_under_the_name_of_json_lines_is_told_its_format():
     with pytest.raises(EvidenceError, match="spans several lines"):
         parse(b'[\n  {"a": 1}\n]', "jsonl")
     assert parse(b'[\n  {"a": 1}\n]', "json") == [{"a": 1}]
+
+
+@pytest.mark.parametrize(("text", "line"), [("a = 1\nb = [1,\n\n", 2), ("a = ?\nb = 1\n", 1)])
+def test_a_toml_error_names_a_line_that_holds_text(text, line):
+    with pytest.raises(EvidenceError) as raised:
+        load(text, "toml")
+    assert raised.value.findings[0].line == line
