@@ -8,8 +8,9 @@ from evicard.base.findings import EvicardError, EvidenceError, Finding, Related,
 from evicard.base.report import Report
 
 if TYPE_CHECKING:
-    from evicard.commands.build import build, check
+    from evicard.commands.build import build
     from evicard.commands.capture import capture
+    from evicard.commands.check import check
     from evicard.commands.explain import explain
     from evicard.commands.export import export
     from evicard.commands.init import init
@@ -23,11 +24,11 @@ __version__ = VERSION
 __all__ = ["EvicardError", "EvidenceError", "Finding", "Related", "Report", "UsageError"]
 __all__ += ["build", "capture", "check", "explain", "export", "init", "lint", "new", "pin", "show", "verify"]
 
-_MODULES = {name: name for name in __all__ if name.islower()} | {"check": "build"}
+_COMMANDS = frozenset(name for name in __all__ if name.islower())
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in _MODULES:
+        if name not in _COMMANDS:
             raise AttributeError(f"module 'evicard' has no attribute '{name}'")
-        return getattr(import_module(f"evicard.commands.{_MODULES[name]}"), name)
+        return getattr(import_module(f"evicard.commands.{name}"), name)

@@ -103,9 +103,18 @@ def test_a_reader_verifies_with_the_authors_font_and_no_other(project, tmp_path)
     reader = Project(tmp_path / "reader").write("same.ttf", saved(font())).write("other.ttf", saved(font(500)))
     for name in ("c.svg", "c.evidence.json"):
         reader.write(name, project.read(f"cards/{name}"))
-    reader.ok("verify", "c.svg", "--font", "same.ttf")
-    assert reader.run("verify", "c.svg", "--font", "other.ttf", "--format", "json").rules == {"forged"}
-    assert reader.run("verify", "c.svg", "--format", "json").rules == {"glyph"}
+    assert "drawn again" in reader.ok("verify", "c.svg", "--font", "other.ttf", "--font", "same.ttf").stdout
+    for options in ([], ["--font", "other.ttf"]):
+        said = reader.ok("verify", "c.svg", *options).stdout
+        assert all(
+            words in said for words in ("the author's fonts/0.font", "--font FILE", "Not checked: the outlines of")
+        )
+        assert said.splitlines()[-1].startswith("partial")
+
+
+def test_a_card_that_needs_none_of_the_projects_fonts_is_verified_without_them(project, tmp_path):
+    with_fonts(project, saved(font())).card('[[block]]\ntype = "note"\ntext = "한글 {{ r.n }}"', {"n": 1}).ok("build")
+    assert "drawn again" in Project.copy_of(project.path / "cards", tmp_path / "reader").ok("verify", "c.svg").stdout
 
 
 def test_lint_shapes_a_card_again_with_the_projects_font(project):

@@ -1,3 +1,3 @@
 """What every stage shares: findings, limits, exact numbers, printable text and safe reading."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

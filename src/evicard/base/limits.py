@@ -20,3 +20,5 @@ REGEX_SECONDS = 10
 """One search with a user's regular expression."""
 TEMPLATE_STEPS = 500_000
 """Loop turns and calls of a project's template on one block."""
+REDRAW_SECONDS = 60
+"""Drawing one card again from a stranger's evidence file."""

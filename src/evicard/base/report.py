@@ -8,6 +8,9 @@ from msgspec.structs import replace
 
 from evicard.base.findings import Finding
 
+PARTIAL = "partial"
+"""The rule of the notes in which `verify` says what it could not check."""
+
 
 class Report(Struct):
     """`findings` is what does not hold, and `notes` what is only worth knowing. Paths are relative to the root.
@@ -25,6 +28,11 @@ class Report(Struct):
     @property
     def ok(self) -> bool:
         return not self.findings
+
+    @property
+    def partial(self) -> bool:
+        """Whether `verify` left something unchecked. The notes say what, and how to check it."""
+        return any(note.rule == PARTIAL for note in self.notes)
 
     @property
     def exit_code(self) -> int:

@@ -12,12 +12,13 @@ from pathlib import Path
 from evicard.base.files import Root, project_name
 from evicard.base.findings import EvidenceError, Finding, UsageError
 from evicard.base.report import Report
-from evicard.commands.build import ProjectBuild, checked
+from evicard.commands.check import checked
 from evicard.definitions.loading import SETTINGS_FILE
 from evicard.pipeline.batch import Progress
 from evicard.pipeline.card import BuiltCard
 from evicard.pipeline.inputs import list_jobs
 from evicard.pipeline.locate import Where, find_root
+from evicard.pipeline.project import ProjectBuild
 from evicard.pipeline.workers import worker_count, workers
 from evicard.posts import strip
 from evicard.receipts.globs import Tree

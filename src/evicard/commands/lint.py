@@ -8,26 +8,18 @@ from pathlib import Path
 from msgspec import ValidationError, convert
 from msgspec.structs import asdict
 
-from evicard.base.files import Root
 from evicard.base.findings import CheckFailed, Finding, UsageError
 from evicard.base.report import Report
 from evicard.definitions.loading import load_settings
 from evicard.definitions.settings import Contract
 from evicard.linter.card import stored_card
 from evicard.linter.svg import lint_svg
-from evicard.pipeline.inputs import load_fonts
+from evicard.pipeline.inputs import project_fonts
 from evicard.pipeline.locate import Where, find_root, read_given
-from evicard.receipts.pins import read_pins
-from evicard.receipts.store import Store
 from evicard.site.png_files import write_picture
-from evicard.typeset.shaping import Fonts, bundled_fonts
+from evicard.typeset.shaping import Fonts
 
 _MARK = b'data-evicard="'
-
-
-def project_fonts(root: Root) -> Fonts:
-    settings, _ = load_settings(root)
-    return Fonts(load_fonts(settings, Store(root, read_pins(root)))) if settings.fonts else bundled_fonts()
 
 
 def lint_file(

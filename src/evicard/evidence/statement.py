@@ -1,6 +1,7 @@
 """The evidence file: an in-toto Statement v1 whose subjects are receipts and whose predicate is a card's claims.
 
-It holds nothing else from a receipt, and nothing that depends on fonts or on the program's version.
+It holds no more of a receipt than the card shows. Version 2 of the predicate adds `drawing` to version 1, so one set
+of types reads both.
 """
 
 from hashlib import sha256
@@ -13,11 +14,15 @@ from evicard.base.findings import UsageError
 from evicard.values.model import Kind, Source
 
 STATEMENT_TYPE: Final = "https://in-toto.io/Statement/v1"
-PREDICATE_TYPE: Final = "urn:evicard:evidence:v1"
+PREDICATE_PREFIX: Final = "urn:evicard:evidence:"
+PREDICATE_V1: Final = "urn:evicard:evidence:v1"
+PREDICATE_TYPE: Final = "urn:evicard:evidence:v2"
+
+Sha256 = Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
 
 
 class Digest(Struct, gc=False):
-    sha256: Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
+    sha256: Sha256
 
 
 class Subject(Struct, omit_defaults=True, gc=False):
@@ -43,6 +48,27 @@ class PointInTime(Struct, gc=False):
     basis: Literal["at", "captured", "pinned"]
 
 
+class ProjectFile(Struct, omit_defaults=True, frozen=True, gc=False):
+    """A font or a template of the project, without which the card cannot be drawn again."""
+
+    name: str
+    sha256: Annotated[Sha256, Meta(description="Of a template, that of its UTF-8 text with LF line endings.")]
+    index: Annotated[int, Meta(ge=0, description="Which font of a collection.")] = 0
+
+
+class Drawing(Struct, omit_defaults=True, kw_only=True, gc=False):
+    """What a reader needs, beside the values, to draw the card again."""
+
+    revision: Annotated[
+        int, Meta(description="The drawing revision. The other keys are read only for the current one.")
+    ]
+    contract: Annotated[dict[str, Any], Meta(description="The sizes and the contrast of the project's `[contract]`.")]
+    theme: Annotated[dict[str, Any], Meta(description="The colours that the project's `[theme]` sets.")]
+    fonts: tuple[ProjectFile, ...] = ()
+    templates: tuple[ProjectFile, ...] = ()
+    content: Annotated[dict[str, Any], Meta(description="The header and the blocks, with their drawn proportions.")]
+
+
 class Predicate(Struct, omit_defaults=True, kw_only=True, gc=False):
     """Everything that a card says, and where each part was read."""
 
@@ -53,13 +79,21 @@ class Predicate(Struct, omit_defaults=True, kw_only=True, gc=False):
     verdict_words: Annotated[dict[str, Kind], Meta(description="The custom verdict words that were used.")]
     definition: Annotated[dict[str, Any], Meta(description="The card's definition, to recompute the values by.")]
     each: Annotated[str | None, Meta(description="For a card of a batch, the path that `{each}` stands for.")] = None
+    drawing: Annotated[Drawing | None, Meta(description="Absent in version 1, and where there are no blocks.")] = None
 
 
 class Statement(Struct, gc=False):
     type: Literal["https://in-toto.io/Statement/v1"] = field(name="_type")
     subject: list[Subject]
-    predicate_type: Literal["urn:evicard:evidence:v1"] = field(name="predicateType")
+    predicate_type: Literal["urn:evicard:evidence:v1", "urn:evicard:evidence:v2"] = field(name="predicateType")
     predicate: Predicate
+
+    @property
+    def revision(self) -> int | None:
+        """The drawing revision. Version 1 was written only with revision 1. None if nothing is drawn."""
+        if self.predicate_type == PREDICATE_V1:
+            return 1
+        return self.predicate.drawing.revision if self.predicate.drawing else None
 
 
 _ENCODER = msgspec.json.Encoder()

@@ -10,22 +10,22 @@ from msgspec.structs import replace
 from evicard.base.findings import CheckFailed, EvicardError, Finding
 from evicard.base.outputs import Variant, evidence_path, svg_path, variants_for
 from evicard.base.text import printable
+from evicard.definitions.lines import KeyPath
 from evicard.evidence import statement
 from evicard.evidence.card import Card
 from evicard.evidence.description import describe
 from evicard.evidence.plan import Plan
 from evicard.evidence.privacy import ClaimScanner
-from evicard.evidence.statement import Statement
+from evicard.evidence.statement import Claim, Statement
 from evicard.evidence.summary import Summary
 from evicard.linter.svg import lint_svg
+from evicard.pipeline.appearance import Appearance
+from evicard.pipeline.drawing import CardDrawer
 from evicard.pipeline.evaluate import Evaluator, most_severe
-from evicard.pipeline.inputs import Inputs, Job, block_of, load_fonts
+from evicard.pipeline.inputs import Inputs, Job
 from evicard.receipts.store import Store
 from evicard.render.canvas import UndrawableText
-from evicard.render.environment import bytecode_cache
-from evicard.render.renderer import FrameText, Renderer, Templates
-from evicard.typeset.outlines import Outliner, id_prefix
-from evicard.typeset.shaping import Fonts, bundled_fonts
+from evicard.render.renderer import FrameText
 
 
 class BuiltCard(Struct):
@@ -35,21 +35,21 @@ class BuiltCard(Struct):
     description: str
     variants: tuple[Variant, ...]
     files: dict[str, bytes]
-    """The evidence file, then each drawing, by project name."""
+    """The evidence file, then each variant once it is drawn, by project name."""
 
     def summary(self) -> Summary:
-        header = {key: piece.text for key, piece in self.card.header.items()}
-        typed = {key: statement.Claim(key, text, text, ()) for key, text in header.items()}
-        title, named = header.get("title", self.card.name), typed | self.card.named
+        header = {key: text.text for key, text in self.card.header.items()}
+        # A post may cite a title that the author typed, for which the evidence file lists no claim.
+        citable = {key: Claim(key, text, text, ()) for key, text in header.items()} | self.card.named
         return Summary(
-            self.card.name,
-            self.digest,
-            title,
-            header.get("verdict"),
-            header.get("caption"),
-            self.description,
-            named,
-            self.variants,
+            name=self.card.name,
+            digest=self.digest,
+            title=header.get("title", self.card.name),
+            verdict=header.get("verdict"),
+            caption=header.get("caption"),
+            description=self.description,
+            named=citable,
+            variants=self.variants,
         )
 
 
@@ -59,7 +59,9 @@ class CardBuilder:
         self.inputs, self._cached = inputs, cached
         self.store = Store(inputs.root, inputs.pins)
         self.scanner = ClaimScanner(inputs.settings.privacy)
+        self.appearance = Appearance(inputs, self.store)
         self.variants = variants_for(inputs.settings.variants)
+        self._contracts = {variant: inputs.settings.contract.of_variant(variant) for variant in self.variants}
         self.readers: dict[str, Evaluator] = {}
         mistakes = []
         for name, definition in inputs.definitions.items():
@@ -70,106 +72,108 @@ class CardBuilder:
         if mistakes:
             raise most_severe(mistakes)
 
+    @cached_property
+    def _drawer(self) -> CardDrawer:
+        settings, fonts = self.inputs.settings, self.appearance.fonts
+        return CardDrawer(settings.theme, settings.contract, fonts, self.inputs.templates, cached=self._cached)
+
     def typed_findings(self) -> Iterator[Finding]:
         """What is wrong with the definitions' own text, which is published with every card."""
-        for reader in self.readers.values():
-            plan = reader.plan
+        for evaluator in self.readers.values():
+            plan = evaluator.plan
             yield from plan.findings
-            for keys, text in _strings(reader.published, ()):
+            for keys, text in _strings_in(evaluator.published, ()):
                 for _, finding in self.scanner.claims((), text):
                     yield replace(finding, path=plan.definition.path, line=plan.line(keys))
 
-    @cached_property
-    def fonts(self) -> Fonts:
-        extra = load_fonts(self.inputs.settings, self.store)
-        return Fonts(extra) if extra else bundled_fonts()
-
-    @cached_property
-    def painters(self) -> list[Renderer]:
-        sources = self.inputs.templates
-        templates = Templates(
-            sources, {block_of(path): path for path in sources}, bytecode_cache() if self._cached else None
-        )
-        return [
-            Renderer(variant, self.inputs.settings.theme, self.inputs.settings.contract, self.fonts, templates)
-            for variant in self.variants
-        ]
-
-    @cached_property
-    def _outliner(self) -> Outliner:
-        return Outliner(self.fonts)
-
     def state(self, job: Job) -> BuiltCard:
-        """A card's evidence, with nothing drawn yet."""
-        reader = self.readers[job.definition]
-        card, stated = reader.read(job)
-        if private := self.scanner.claims(card.claims, "\n".join([subject.name for subject in stated.subject])):
-            raise CheckFailed.of(
-                _placed(finding, reader.plan, claim.expression if claim else "") for claim, finding in private
-            )
+        """A card and its evidence file, scanned for private values, with nothing drawn yet."""
+        evaluator = self.readers[job.definition]
+        card, evidence = evaluator.read(job)
+        description = describe(card)
+        paths = [subject.name for subject in evidence.subject]
+        variants = self.variants if evaluator.plan.blocks else ()
+        if variants:
+            drawn_text = " ".join([description, card.point_in_time.time, *paths])
+            drawing = evidence.predicate.drawing = self.appearance.record(card, drawn_text)
+            paths += [file.name for file in drawing.fonts + drawing.templates]
+        if private := self.scanner.claims(card.claims, "\n".join(paths)):
+            raise CheckFailed.of(_at_claim(finding, evaluator.plan, claim) for claim, finding in private)
         self.scanner.conceal_keys(card.claims)
-        evidence = statement.encode(stated)
-        variants = self.variants if reader.plan.blocks else ()
-        return BuiltCard(
-            card, stated, statement.digest_of(evidence), describe(card), variants, {evidence_path(job.name): evidence}
-        )
+        content = statement.encode(evidence)
+        files = {evidence_path(job.name): content}
+        return BuiltCard(card, evidence, statement.digest_of(content), description, variants, files)
 
     def stages(self, job: Job, deliver: Callable[[BuiltCard], object]) -> Iterator[None]:
-        """Makes a card and hands it to `deliver`, pausing between the stages of the pipeline."""
-        made = self.state(job)
+        """Builds a card and hands it to `deliver`. It pauses after each stage, so that a batch can interleave cards."""
+        built = self.state(job)
         yield
-        plan = self.readers[job.definition].plan
-        words = FrameText(made.description, made.statement.subject, made.digest)
-        painters = {svg_path(job.name, one.variant): one for one in (self.painters if made.variants else ())}
-        try:
-            typeset = {
-                path: painter.typeset(made.card, words, plan.literals, plan.words) for path, painter in painters.items()
-            }
-        except CheckFailed as error:
-            raise _in_field(error, made.card, plan) from None
+        typeset = self._typeset(built, self.readers[job.definition].plan)
         yield
-        findings: list[Finding] = []
-        for path, painter in painters.items():
-            findings += lint_svg(typeset[path], painter.contract, path, fonts=self.fonts)
-        if findings:
-            raise CheckFailed.of(replace(finding, line=None) for finding in findings)
+        self._lint(job.name, typeset)
         yield
-        for path, painter in painters.items():
-            prefix = id_prefix(job.name, painter.variant)
-            made.files[path] = self._outliner.outline(typeset[path], prefix)
-        deliver(made)
+        for variant, source in typeset.items():
+            built.files[svg_path(job.name, variant)] = self._drawer.outline(source, built.card, variant)
+        deliver(built)
 
     def make(self, job: Job) -> BuiltCard:
-        done: list[BuiltCard] = []
-        for _ in self.stages(job, done.append):
+        """One card, with all its files."""
+        delivered: list[BuiltCard] = []
+        for _ in self.stages(job, delivered.append):
             pass
-        return done[0]
+        return delivered[0]
+
+    def _typeset(self, built: BuiltCard, plan: Plan) -> dict[Variant, bytes]:
+        frame = FrameText(built.description, built.statement.subject, built.digest)
+        try:
+            return {
+                variant: self._drawer.typeset(built.card, variant, frame, plan.literals, plan.words)
+                for variant in built.variants
+            }
+        except UndrawableText as error:
+            raise _at_field(error, built.card, plan) from None
+        except CheckFailed as error:
+            raise error.at(plan.definition.path) from None
+
+    def _lint(self, name: str, typeset: dict[Variant, bytes]) -> None:
+        findings: list[Finding] = []
+        for variant, source in typeset.items():
+            path = svg_path(name, variant)
+            findings += lint_svg(source, self._contracts[variant], path, fonts=self.appearance.fonts)
+        if findings:
+            # The lines are those of a source that is never written.
+            raise CheckFailed.of(replace(finding, line=None) for finding in findings)
 
 
-def _strings(data: Any, keys: tuple[str | int, ...]) -> Iterator[tuple[tuple[str | int, ...], str]]:
+def _strings_in(data: Any, keys: KeyPath) -> Iterator[tuple[KeyPath, str]]:
+    """Every string in a TOML document, with the keys that lead to it."""
     if isinstance(data, str):
         yield keys, printable(data)
-    elif isinstance(data, dict | list):
-        for key, value in data.items() if isinstance(data, dict) else enumerate(data):
-            yield from _strings(value, (*keys, key))
+    elif isinstance(data, dict):
+        for key, member in data.items():
+            yield from _strings_in(member, (*keys, key))
+    elif isinstance(data, list):
+        for index, element in enumerate(data):
+            yield from _strings_in(element, (*keys, index))
 
 
-def _placed(finding: Finding, plan: Plan, source: str) -> Finding:
-    field = plan.field_of(source)
-    return replace(
-        finding, path=finding.path or plan.definition.path, line=plan.line(field.keys) if field else finding.line
-    )
+def _at_claim(finding: Finding, plan: Plan, claim: Claim | None) -> Finding:
+    """Points a finding to the definition, and to the line of the claim's expression."""
+    field = plan.field_of(claim.expression) if claim else None
+    line = plan.line(field.keys) if field else finding.line
+    return replace(finding, path=finding.path or plan.definition.path, line=line)
 
 
-def _in_field(error: CheckFailed, card: Card, plan: Plan) -> CheckFailed:
+def _at_field(error: UndrawableText, card: Card, plan: Plan) -> CheckFailed:
     """Names the field whose text could not be drawn."""
-    if not isinstance(error, UndrawableText):
-        return error.at(plan.definition.path)
-    piece = error.text
-    claim = None if piece.claim is None else card.claims[piece.claim]
-    field = plan.field_of(claim.expression if claim else piece.text)
-    name = claim.id if claim else field.key if field else "the text"
+    if error.text.claim is None:
+        field = plan.field_of(error.text.text)
+        name = field.key if field else "the text"
+    else:
+        claim = card.claims[error.text.claim]
+        field, name = plan.field_of(claim.expression), claim.id
     line = plan.line(field.keys) if field else None
     return CheckFailed.of(
-        replace(one, message=f"{name}: {one.message}", path=plan.definition.path, line=line) for one in error.findings
+        replace(finding, message=f"{name}: {finding.message}", path=plan.definition.path, line=line)
+        for finding in error.findings
     )

@@ -14,11 +14,11 @@ from evicard.evidence import statement
 from evicard.evidence.statement import Claim, Statement
 from evicard.evidence.summary import Summary
 from evicard.pipeline.card import CardBuilder
+from evicard.pipeline.changes import NOTHING, changes
 from evicard.pipeline.evaluate import Evaluator
 from evicard.pipeline.inputs import Job, list_jobs, load_inputs
 from evicard.pipeline.outputs import stored
 from evicard.pipeline.posts import filled_posts
-from evicard.pipeline.staleness import NOTHING, changes
 from evicard.receipts.pins import Pins
 
 RULE = "change"

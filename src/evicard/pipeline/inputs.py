@@ -14,10 +14,12 @@ from evicard.evidence.blocks import block_specs
 from evicard.receipts.globs import Tree
 from evicard.receipts.pins import Pins, read_pins
 from evicard.receipts.store import Store
-from evicard.typeset.shaping import UserFont
+from evicard.typeset.shaping import Fonts, UserFont, bundled_fonts
 from evicard.values.model import Kind
 from evicard.values.verdicts import vocabulary
 
+TEMPLATES = "templates"
+"""The folder of a project's own templates."""
 _TEMPLATE_ENDINGS = (".jinja", ".jinja2", ".j2", ".svg")
 
 
@@ -41,7 +43,7 @@ class Inputs(Struct):
 
 def block_of(template: str) -> str:
     """The block type that a file in `templates/` draws."""
-    return template.removeprefix("templates/").partition(".")[0]
+    return template.removeprefix(f"{TEMPLATES}/").partition(".")[0]
 
 
 def load_words(root: Root) -> tuple[Settings, dict[str, Kind]]:
@@ -54,13 +56,19 @@ def load_words(root: Root) -> tuple[Settings, dict[str, Kind]]:
 
 def load_fonts(settings: Settings, store: Store) -> list[UserFont]:
     files = [FontFile(font) if isinstance(font, str) else font for font in settings.fonts]
-    return [UserFont(file.path, store.verified(project_name(file.path)), file.index) for file in files]
+    return [UserFont(project_name(file.path), store.verified(project_name(file.path)), file.index) for file in files]
+
+
+def project_fonts(root: Root) -> Fonts:
+    """The bundled fonts and the project's own, for a command that builds nothing."""
+    settings, _ = load_settings(root)
+    return Fonts(load_fonts(settings, Store(root, read_pins(root)))) if settings.fonts else bundled_fonts()
 
 
 def load_inputs(root: Root, cards: Sequence[str] = ()) -> Inputs:
     """With `cards`, only the definitions behind those names."""
     settings, words = load_words(root)
-    paths = sorted(path for path in root.walk("templates") if path.endswith(_TEMPLATE_ENDINGS))
+    paths = sorted(path for path in root.walk(TEMPLATES) if path.endswith(_TEMPLATE_ENDINGS))
     templates = {path: root.read_text(path) for path in paths}
     blocks = [block_of(path) for path in paths]
     if twice := next((path for path in paths if blocks.count(block_of(path)) > 1), None):

@@ -24,7 +24,7 @@ def stored(root: Root, name: str) -> bytes | None:
 
 def is_ours(name: str, content: bytes) -> bool:
     """An empty file, as a crash or a full disk leaves one, holds nothing to lose."""
-    mark = b' data-evicard="' if name.endswith(".svg") else statement.PREDICATE_TYPE.encode()
+    mark = b' data-evicard="' if name.endswith(".svg") else statement.PREDICATE_PREFIX.encode()
     return mark in content or not content
 
 

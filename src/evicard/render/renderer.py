@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from math import ceil
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import BytecodeCache
 from msgspec import Struct
@@ -17,15 +17,13 @@ from evicard.render import frame
 from evicard.render.canvas import Canvas
 from evicard.render.environment import SUFFIX, BlockEnvironment, BuiltInLoader
 from evicard.render.helpers import bind_helpers
+from evicard.render.revision import REVISION
 from evicard.render.theme import theme_of
 from evicard.typeset.shaping import SANS, Fonts
 from evicard.values.model import Kind
 
 if TYPE_CHECKING:
     from evicard.render.custom.sandbox import SandboxedEnvironment
-
-REVISION: Final = 1
-"""Raise it with any change to what is drawn: `check` then lets stored cards stand while their claims hold."""
 
 _NARROW_BELOW = 480
 """A card under this width, in px, is laid out for a phone."""

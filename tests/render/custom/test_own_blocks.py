@@ -74,7 +74,7 @@ def test_a_copy_of_each_built_in_template_draws_the_same_text(project):
         project.write(f"templates/{source.name}", source.read_bytes())
     project.ok("build")
     assert project.read("cards/c.svg").count("data-template") == len(blocks)
-    assert project.texts("c.narrow") == before
+    assert project.texts("c.narrow")[:-1] == before[:-1]  # The last line cites the evidence, which names the templates.
     project.ok("verify", "cards/c.narrow.svg")
 
 

@@ -16,13 +16,14 @@ from typing import NoReturn
 import msgspec
 
 from evicard.base.findings import EvicardError, Finding
-from evicard.commands.build import ProjectBuild, checked
+from evicard.commands.check import checked
 from evicard.commands.preview.partial_project import Salvaged, contained
 from evicard.definitions.settings import Privacy, Settings
 from evicard.pipeline.batch import Progress
 from evicard.pipeline.inputs import load_words
 from evicard.pipeline.locate import Where, find_root
 from evicard.pipeline.posts import named_files, read_named
+from evicard.pipeline.project import ProjectBuild
 from evicard.privacy import Scanner
 from evicard.site.links import Links, picture_type
 from evicard.site.page import INDEX, Cards, PageCard, Site, findings_html

@@ -26,10 +26,11 @@ from evicard.linter.scene.state import GraphicsState
 from evicard.linter.text.appearance import TextAppearance, appearance_of, required_size, stroke_width_in_ems
 from evicard.linter.text.layout import Span, TextLayout, TextRun
 from evicard.linter.text.metrics import OVERHANG
+from evicard.values.verdicts import BUILT_IN
 
-MATERIAL_TOKEN = re.compile(
-    r"\d|(?<![A-Za-z])(?:(?i:pass(?:ed)?|fail(?:ed|ure)?)|GAP|OK|SUCCESS|ERROR|SKIPPED|TIMEOUT|NOT_RUN)(?![A-Za-z])"
-)
+_IN_ANY_CASE = "|".join(word for word in BUILT_IN if word.startswith(("pass", "fail")))
+_IN_CAPITALS = "|".join(word.upper() for word in BUILT_IN)
+MATERIAL_TOKEN = re.compile(rf"\d|(?<![A-Za-z])(?:(?i:{_IN_ANY_CASE})|{_IN_CAPITALS})(?![A-Za-z])")
 """What makes text material in a file without `data-material` marks: a digit or a verdict word."""
 _INLINE = (SVG + "tspan", SVG + "a", SVG + "textPath")
 _MAX_QUOTED = 200

@@ -1,0 +1,53 @@
+"""`check`: builds everything in memory, and accepts only stored files that are those same bytes."""
+
+from collections.abc import Iterator, Sequence
+
+from evicard.base.findings import REBUILD, Finding
+from evicard.base.outputs import svg_path
+from evicard.base.report import Report
+from evicard.pipeline.batch import Progress
+from evicard.pipeline.locate import Where, find_root
+from evicard.pipeline.posts import named_files, read_named
+from evicard.pipeline.project import ProjectBuild
+
+
+def check(
+    root: Where = ".", cards: Sequence[str] = (), *, jobs: int | None = None, progress: Progress | None = None
+) -> Report:
+    """Does the work of `build`, writing nothing and trusting no cache, and reports all that differs on disk."""
+    return checked(ProjectBuild(find_root(root), cards, "check", jobs, progress), figures=not cards)
+
+
+def checked(built: ProjectBuild, *, figures: bool = True) -> Report:
+    """The report of a build in `check` mode. `figures` also lints the other SVGs that the contract names."""
+    report = built.report.add(built.outcome.findings)
+    for path in built.orphans:
+        report.add([Finding("orphan", "no definition makes this file any more", path, None, REBUILD)])
+    report.add(_check_posts(built))
+    if figures and built.settings.contract.figures:
+        report.add(_lint_figures(built))
+    return report
+
+
+def _check_posts(built: ProjectBuild) -> Iterator[Finding]:
+    variants = {summary.name: summary.variants for summary in built.outcome.summaries}
+    changed = set(built.outcome.changed)
+    for post in built.posts:
+        yield from post.filled.stale
+        yield from post.filled.unbound
+        for card, line in post.filled.figures:
+            for variant in variants.get(card, ()):
+                path = svg_path(card, variant)
+                if path in changed and not built.root.exists(path):
+                    yield Finding("stale", f"the figure's file {path} is missing", post.path, line, REBUILD)
+
+
+def _lint_figures(built: ProjectBuild) -> Iterator[Finding]:
+    from evicard.commands.lint import lint_file
+
+    root, contract, cards = built.root, built.settings.contract, set(built.outcome.outputs)
+    paths = [path for glob in contract.figures for path in named_files(root, glob, "figures", built.report.notes)]
+    for path in dict.fromkeys(paths):
+        if path not in cards:  # Those were linted as they were drawn.
+            content = read_named(root, path, "figures")
+            yield from lint_file(content, path, contract, lambda: built.builder.appearance.fonts)

@@ -1,0 +1,118 @@
+"""`verify --receipts`: hashes the receipts, evaluates the published definition again, and compares the evidence."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from evicard.base import VERSION
+from evicard.base.files import Root
+from evicard.base.findings import CheckFailed, EvicardError, EvidenceError, Finding, UsageError, excerpt
+from evicard.commands.verify.published import DISTRUST, PublishedEvidence, unchecked
+from evicard.definitions.loading import definition_of
+from evicard.evidence.blocks import block_specs
+from evicard.evidence.card import Card, texts_in
+from evicard.evidence.drawing import stored_content
+from evicard.evidence.statement import Statement
+from evicard.pipeline.changes import changes, name_of, same_but_for_wording, value_changes
+from evicard.pipeline.evaluate import Evaluator
+from evicard.pipeline.inputs import Job
+from evicard.receipts.globs import Tree
+from evicard.receipts.pins import Pin
+from evicard.receipts.store import Store
+from evicard.render.revision import RELEASES, REVISION
+from evicard.values.model import Number
+
+_UNKNOWN_SIZE = -1
+
+
+class _ReadersStore(Store):
+    """Takes the evidence file's subjects as the pins, in a folder that is the project or any folder on their paths."""
+
+    def __init__(self, folder: Path, evidence: Statement) -> None:
+        time = evidence.predicate.point_in_time.time
+        pins = {one.name: Pin(one.name, one.digest.sha256, _UNKNOWN_SIZE, time) for one in evidence.subject}
+        super().__init__(Root(folder), pins)
+        self.tree = Tree(None, self.pins)
+
+    def unverified(self, path: str) -> bytes:
+        parts = path.split("/")
+        for skipped in range(len(parts)):
+            if self.root.exists(name := "/".join(parts[skipped:])):
+                return super().unverified(name)
+        message = f"the receipt is not in {self.root.path.name}/"
+        raise EvidenceError("missing", message, path, fix="ask the author for it")
+
+
+def recompute(evidence: PublishedEvidence, folder: Path) -> tuple[list[Finding], dict[int, Number] | None]:
+    """The findings, and the exact number behind each value by its index, if the values could be computed."""
+    if not folder.is_dir():
+        raise UsageError("usage", "there is no such folder", str(folder))
+    store = _ReadersStore(folder, evidence.statement)
+    for subject in evidence.statement.subject:
+        store.receipt(subject.name)
+    try:
+        card, computed = _evaluate(evidence, store)
+    except EvicardError as error:
+        if (revision := evidence.statement.revision) not in (None, REVISION):
+            return [_no_longer_evaluated(evidence, RELEASES[revision or 1], error)], None
+        if not isinstance(error, CheckFailed):
+            raise
+        return error.findings, None
+    findings = list(_differences(evidence, card, computed))
+    texts = [text for block in card.blocks for text in texts_in(block)]
+    return findings, {text.claim: text.number for text in texts if text.claim is not None and text.number is not None}
+
+
+def _evaluate(evidence: PublishedEvidence, store: Store) -> tuple[Card, Statement]:
+    predicate = evidence.predicate
+    # Evaluating a block takes no template, so any type that is not built in is taken for one of the project's.
+    blocks = predicate.definition.get("block")
+    types = [str(block.get("type")) for block in blocks if isinstance(block, dict)] if isinstance(blocks, list) else []
+    definition = definition_of(predicate.card, evidence.path, "", predicate.definition, block_specs(types))
+    evaluator = Evaluator(definition, store, evidence.verdict_words, schemas=False)
+    return evaluator.read(Job(predicate.card, predicate.card, predicate.each))
+
+
+def _no_longer_evaluated(evidence: PublishedEvidence, release: str, error: EvicardError) -> Finding:
+    """A later release may refuse what an earlier one guessed at. That does not make the earlier card forged."""
+    message = f"the receipts have the published hashes, but evicard {VERSION} does not compute values from them: "
+    message += f"{error.findings[0].message}. Not checked: whether the receipts yield the values"
+    return unchecked(message, evidence.path, f"verify it with evicard {release}, which built it")
+
+
+def _differences(evidence: PublishedEvidence, card: Card, computed: Statement) -> Iterator[Finding]:
+    stated, path = evidence.statement, evidence.path
+    if other_values := list(changes(stated, computed, path, "value", DISTRUST, ignored_wording=card.wording)):
+        for finding in other_values:
+            yield replace(finding, message=f"the receipts yield another value: {finding.message}")
+        return
+    for change in value_changes(stated, computed):
+        message = f"this release words a value otherwise. Not checked: the wording of {change}"
+        yield unchecked(message, path, "read the two side by side, or verify with the release that built the card")
+    yield from _other_expressions(evidence, card, computed)
+    read = {subject.name for subject in computed.subject}
+    for subject in stated.subject:
+        if subject.name not in read:
+            yield Finding("value", f"the definition does not read the receipt {subject.name}", path, None, DISTRUST)
+    drawing = stated.predicate.drawing
+    if drawing and drawing.revision == REVISION and drawing.content != stored_content(card):
+        message = "the receipts yield other proportions, or the definition other words, than the evidence file draws"
+        yield Finding("value", message, path, None, DISTRUST)
+
+
+def _other_expressions(evidence: PublishedEvidence, card: Card, computed: Statement) -> Iterator[Finding]:
+    """Values that have the right text, but are listed under another expression or label than the definition's."""
+    by_id = {claim.id: claim for claim in computed.predicate.values}
+    same_order = evidence.statement.revision != REVISION or [*by_id] == [one.id for one in evidence.predicate.values]
+    if not same_order or len(by_id) != len(evidence.predicate.values):
+        yield Finding("value", "the values are not listed as the definition gives them", evidence.path, None, DISTRUST)
+        return
+    for claim in evidence.predicate.values:
+        own = by_id[claim.id]
+        # An expression with no hole, such as `all(items)`, is evicard's own description of what a block concluded.
+        same_expression = claim.expression == own.expression or "{{" not in own.expression
+        if not same_expression or not same_but_for_wording(claim.label or "", own.label or "", card.wording):
+            message = f"{name_of(claim)} is listed as {excerpt(claim.expression)}, but the definition has "
+            message += f"{name_of(own)} as {excerpt(own.expression)}"
+            yield Finding("value", message, evidence.path, None, DISTRUST)

@@ -1,0 +1,115 @@
+"""A card's header and blocks as the evidence file stores them, and back, so that a reader can draw the card again.
+
+A text that shows a value is stored as that value's index, so no value stands in the file twice. The form may change
+with each drawing revision: it is read only for the current one.
+"""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import partial
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from evicard.evidence.card import Block, Card, CardText, Point, Series, value_of
+from evicard.evidence.description import DRAWN_HEADER
+from evicard.evidence.statement import Claim, Predicate
+from evicard.values.model import Kind, Number
+
+HIDDEN_DIGITS = Decimal("NaN")
+"""Stands for the exact number behind a formatted one, such as `round(x, 2)`, which only the receipts hold."""
+
+
+class _Content(Struct):
+    header: dict[str, CardText]
+    blocks: list[Block]
+
+
+class _StoredText(Struct, forbid_unknown_fields=True):
+    value: int | None = None
+    text: str = ""
+    type: Literal["number", "formatted", "gap"] | None = None
+    verdict: Kind | None = None
+
+
+class _StoredSeries(Struct, forbid_unknown_fields=True):
+    x: str
+    y: str
+    summary: str
+    offset: int | None
+    zone: str
+
+
+def stored_content(card: Card) -> dict[str, Any]:
+    """The card's drawn parts as JSON types."""
+    header = {key: card.header[key] for key in DRAWN_HEADER if key in card.header}
+    content: dict[str, Any] = msgspec.to_builtins(_Content(header, card.blocks), enc_hook=_store)
+    return content
+
+
+def _store(part: CardText | Series) -> object:
+    if isinstance(part, Series):
+        # As text, because JSON with indentation would give every coordinate a line.
+        x = " ".join(repr(point.x) for point in part.points)
+        y = " ".join("GAP" if point.y is None else repr(point.y) for point in part.points)
+        return {"x": x, "y": y, "summary": part.summary, "offset": part.offset, "zone": part.zone}
+    if part.claim is None and not (part.gap or part.kind):
+        return part.text
+    stored: dict[str, object] = {"text": part.text} if part.claim is None else {"value": part.claim}
+    if part.gap:
+        stored["type"] = "gap"
+    elif part.number is not None:
+        stored["type"] = "number" if _spells_its_number(part) else "formatted"
+    if part.kind:
+        stored["verdict"] = part.kind
+    return stored
+
+
+def _spells_its_number(text: CardText) -> bool:
+    """Asked of the value's type before its digits, so that the answer does not tell whether rounding changed it."""
+    data = value_of(text).data
+    return isinstance(data, int | Decimal) and str(data) == text.text
+
+
+def restored_card(predicate: Predicate, content: dict[str, Any], exact: dict[int, Number]) -> Card:
+    """The card that `content` stores. `exact` has the numbers behind formatted values, by index, where they are known.
+
+    Raises `msgspec.ValidationError` if `content` is not what `stored_content` writes.
+    """
+    restored = msgspec.convert(content, _Content, dec_hook=partial(_restore, predicate.values, exact))
+    return Card(
+        name=predicate.card,
+        header=restored.header,
+        blocks=restored.blocks,
+        claims=predicate.values,
+        named={},
+        verdict_words=predicate.verdict_words,
+        point_in_time=predicate.point_in_time,
+    )
+
+
+def _restore(claims: Sequence[Claim], exact: dict[int, Number], kind: type, stored: Any) -> CardText | Series:
+    if kind is Series:
+        return _restore_series(msgspec.convert(stored, _StoredSeries))
+    if isinstance(stored, str):
+        return CardText(stored)
+    parts = msgspec.convert(stored, _StoredText)
+    if parts.value is None:
+        text = CardText(parts.text)
+    elif 0 <= parts.value < len(claims):
+        text = CardText(claims[parts.value].text, parts.value)
+    else:
+        raise ValueError(f"there is no value {parts.value}")
+    text.kind, text.gap = parts.verdict, parts.type == "gap"
+    if parts.type == "number":
+        text.number = int(text.text) if text.text.lstrip("-").isdigit() else Decimal(text.text)
+    elif parts.type == "formatted" and parts.value is not None:
+        text.number = exact.get(parts.value, HIDDEN_DIGITS)
+    return text
+
+
+def _restore_series(stored: _StoredSeries) -> Series:
+    pairs = zip(stored.x.split(), stored.y.split(), strict=True)
+    points = [Point(float(x), None if y == "GAP" else float(y)) for x, y in pairs]
+    return Series(points, stored.summary, stored.offset, stored.zone)

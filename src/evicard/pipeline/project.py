@@ -1,0 +1,91 @@
+"""A whole project through the pipeline, up to but not including any change on disk. `build` and `check` start here."""
+
+from collections.abc import Sequence
+
+from evicard.base.files import Root
+from evicard.base.findings import CheckFailed, EvidenceError, UsageError
+from evicard.base.outputs import CARDS, DEFINITION_SUFFIX
+from evicard.base.report import Report
+from evicard.pipeline.batch import BatchBuilder, Mode, Progress, run_all
+from evicard.pipeline.card import CardBuilder
+from evicard.pipeline.evaluate import most_severe
+from evicard.pipeline.inputs import card_name, list_jobs, load_inputs
+from evicard.pipeline.outputs import orphans
+from evicard.pipeline.posts import FilledPost, filled_posts
+
+
+class ProjectBuild:
+    """Builds the `cards`, or all of them, and fills the posts. `report.findings` is what would stop a build."""
+
+    def __init__(
+        self,
+        root: Root,
+        cards: Sequence[str],
+        mode: Mode,
+        jobs: int | None,
+        progress: Progress | None,
+        *,
+        summaries: bool = False,
+    ) -> None:
+        """`summaries` keeps a summary of each card even where no post needs one."""
+        self.root = root
+        names = [card_name(card) for card in ([cards] if isinstance(cards, str) else cards)]
+        self.builder = CardBuilder(load_inputs(root, names), cached=mode != "check")
+        self.settings = self.builder.inputs.settings
+        wanted = list_jobs(self.builder.inputs, self.builder.store.tree, names)
+        batch = BatchBuilder(self.builder, mode, summaries or bool(self.settings.posts))
+        self.outcome = run_all(batch, wanted, jobs, progress)
+        self.report = Report(list(self.builder.typed_findings()), cards=len(wanted))
+        self._raise_errors(whole_project=not names)
+        self.orphans: list[str] = []
+        """The generated files that no definition makes any more."""
+        self.posts: list[FilledPost] = []
+        if self.outcome.errors:
+            return
+        self.orphans = self._find_orphans(names)
+        self._fill_posts(mode, {*names, *(job.name for job in wanted)} if names else None)
+        if not (wanted or self.orphans or self.posts or self.settings.contract.figures):
+            verb = "check" if mode == "check" else "build"
+            message = f"there is nothing to {verb}: {CARDS}/ holds no definition"
+            raise UsageError("nothing", message, fix="draft one with `evicard new receipts/NAME.json`")
+
+    def _find_orphans(self, names: Sequence[str]) -> list[str]:
+        expected, definitions = set(self.outcome.outputs), self.builder.inputs.definitions
+        if not names:
+            return list(orphans(self.root, CARDS, expected))
+        found: list[str] = []
+        for name in names:
+            if name not in definitions or not definitions[name].card.each:
+                continue
+            folder = f"{CARDS}/{name}"
+            # Another definition may lie in a batch's folder, and only a whole run knows what that one makes.
+            if not any(path.endswith(DEFINITION_SUFFIX) for path in self.root.walk(folder)):
+                found += orphans(self.root, folder, expected)
+        return found
+
+    def _raise_errors(self, whole_project: bool) -> None:
+        """Raises what stopped any card, unless all of it is findings, which go into the report."""
+        errors = [kind.of(findings) for kind, findings in self.outcome.errors]
+        if whole_project:
+            # A pin that no card uses yet is still a promise about that file.
+            store = self.builder.store
+            reported = {finding.path for error in errors for finding in error.findings}
+            for path in sorted(store.pins.keys() - set(self.outcome.receipts) - reported):
+                try:
+                    store.verified(path)
+                except EvidenceError as error:
+                    errors.append(error)
+        if not errors:
+            return
+        worst = most_severe(errors)
+        if not isinstance(worst, CheckFailed):
+            raise worst
+        self.report.add(worst.findings)
+
+    def _fill_posts(self, mode: Mode, only: set[str] | None) -> None:
+        cards = {summary.name: summary for summary in self.outcome.summaries}
+        notes = self.report.notes
+        self.posts = list(filled_posts(self.root, self.settings, cards, notes, unbound=mode == "check", only=only))
+        for post in self.posts:
+            self.report.add(post.filled.errors)
+            self.report.add(self.builder.scanner.text(post.filled.content.decode(errors="replace"), post.path))
