@@ -12,7 +12,7 @@ from evicard.base.report import Report
 from evicard.base.writing import writing
 from evicard.commands.new import lineage, plain, reports
 from evicard.commands.new.draft import Draft, hole
-from evicard.commands.new.editor import Editor
+from evicard.commands.new.rules import Editor
 from evicard.commands.pin import pin_of, private_notes, stage_pins
 from evicard.pipeline.inputs import load_fonts, load_words
 from evicard.pipeline.locate import Where, find_root, name_in

@@ -6,8 +6,8 @@ from typing import Any
 
 from evicard.commands.new import reports
 from evicard.commands.new.draft import Draft, Item, hole, member
-from evicard.commands.new.editor import Editor, is_number, tidy
 from evicard.commands.new.plain import VERDICT_KEYS, Keys, fields, is_verdict, time_key
+from evicard.commands.new.rules import Editor, is_number, tidy
 from evicard.receipts.capture.record import is_capture
 from evicard.values.model import Value
 from evicard.values.scope import Attached

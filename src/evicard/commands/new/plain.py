@@ -5,7 +5,7 @@ from itertools import islice, pairwise
 from typing import Any
 
 from evicard.commands.new.draft import Draft, Item, hole, member
-from evicard.commands.new.editor import Editor, is_number, tidy
+from evicard.commands.new.rules import Editor, is_number, tidy
 from evicard.values.ordering import instant
 
 Keys = tuple[str, ...]

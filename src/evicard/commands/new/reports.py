@@ -8,7 +8,7 @@ from typing import Any
 from evicard.base.findings import EvidenceError
 from evicard.commands.new import plain
 from evicard.commands.new.draft import Draft, Item, hole
-from evicard.commands.new.editor import Editor
+from evicard.commands.new.rules import Editor
 from evicard.receipts.capture.record import is_capture
 from evicard.reports.benchmarks import read_benchmarks
 from evicard.reports.coverage import read_coverage
