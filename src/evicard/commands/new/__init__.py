@@ -8,11 +8,12 @@ from pathlib import PurePosixPath
 
 from evicard.base.files import Root, natural_sort_key, project_name
 from evicard.base.findings import UsageError
+from evicard.base.outputs import CARDS, definition_path
 from evicard.base.report import Report
 from evicard.base.writing import writing
 from evicard.commands.new import lineage, plain, reports
 from evicard.commands.new.draft import Draft, hole
-from evicard.commands.new.rules import Editor
+from evicard.commands.new.rules import DraftRules
 from evicard.commands.pin import pin_of, private_notes, stage_pins
 from evicard.pipeline.inputs import load_fonts, load_words
 from evicard.pipeline.locate import Where, find_root, name_in
@@ -48,12 +49,13 @@ def new(root: Where, receipts: Sequence[Where], *, dry_run: bool = False) -> Rep
 
 
 def _destinations(project: Root, names: list[str]) -> dict[str, str]:
-    taken = {f"cards/{leaf}".casefold() for leaf in project.entries("cards")}
+    """The path of each draft, with the receipt that it is for. Raises if a path is taken, in any letter case."""
+    taken = {f"{CARDS}/{leaf}".casefold() for leaf in project.entries(CARDS)}
     destinations = {}
     for name in names:
         if not name or name == LOCK_FILE or not name.isprintable():
             raise UsageError("usage", "this is not a receipt or a folder of them", ascii(name or "."))
-        path = f"cards/{_stem(project, name)}.toml"
+        path = definition_path(_stem(project, name))
         if path.casefold() in taken:
             raise UsageError(
                 "exists", f"the draft for {name} has no free name", path, fix="rename or delete that definition"
@@ -69,28 +71,34 @@ def _stem(project: Root, name: str) -> str:
 
 
 class _Drafter:
+    """Makes the drafts of one run, and collects in `store` and `report` the pins that they need."""
+
     def __init__(self, project: Root) -> None:
         settings, words = load_words(project)
         self.report = Report()
         self.store = Store(project, read_pins(project))
         self._scanner = Scanner(settings.privacy)
-        self._editor = Editor(self._scanner, Fonts(load_fonts(settings, self.store)), words)
+        self._rules = DraftRules(self._scanner, Fonts(load_fonts(settings, self.store)), words)
 
     def draft(self, name: str) -> Draft:
-        draft, editor = Draft(), self._editor
+        draft, rules = Draft(), self._rules
         stem = _stem(self.store.root, name)
-        title = editor.typed(stem.replace("-", " "))
+        title = rules.heading(stem.replace("-", " "))
         if (self.store.root.path / name).is_dir():
             paths, glob = self._attempts(name)
             attempts = [self._opened(path) for path in paths]
-            draft.header["title"], draft.receipts["attempts"] = title or "Attempts", _entry(glob, attempts)
-            lineage.describe(draft, attempts, self._attached, editor)
+            draft.header["title"] = title or "Attempts"
+            draft.receipts["attempts"] = _receipts_entry(glob, attempts)
+            lineage.fill_draft(draft, attempts, self._attached, rules)
             return draft
         r = self._opened(name)
-        draft.header["title"] = title or (hole("stem(r)") if editor.shows(stem) else "Receipt")
-        draft.receipts["r"] = _entry(name, [r])
-        if not reports.describe(draft, r, self._attached, editor):
-            plain.describe(draft, "r", r.data, editor)
+        if not title:
+            # A name such as `run-17` holds a number, so it is read and not typed.
+            title = hole("stem(r)") if rules.can_show(stem) else "Receipt"
+        draft.header["title"] = title
+        draft.receipts["r"] = _receipts_entry(name, [r])
+        if not reports.fill_draft(draft, r, self._attached, rules):
+            plain.fill_draft(draft, "r", r.data, rules)
         return draft
 
     def _attempts(self, folder: str) -> tuple[list[str], str]:
@@ -101,7 +109,8 @@ class _Drafter:
                 "nothing", "the folder holds no file", folder, fix="name a folder with one file an attempt"
             )
         suffixes = Counter(PurePosixPath(leaf).suffix.lower() for leaf in sorted(files, key=natural_sort_key))
-        glob = f"{literal(folder)}/*{literal(suffixes.most_common(1)[0][0])}"
+        [(commonest, _)] = suffixes.most_common(1)
+        glob = f"{literal(folder)}/*{literal(commonest)}"
         return list(self.store.tree.match(glob)), glob
 
     def _opened(self, path: str) -> Value:
@@ -121,8 +130,8 @@ class _Drafter:
         return self.store.receipt(path)
 
 
-def _entry(path: str, values: list[Value]) -> str | dict[str, str]:
-    """Names the format where it is not the extension's."""
+def _receipts_entry(path: str, values: list[Value]) -> str | dict[str, str]:
+    """The entry of `[receipts]` for a path. It names the format if the extension does not imply it."""
     receipts = [value.receipt for value in values if value.receipt]
     if other := next((each.format for each in receipts if each.format != format_of(each.path)), None):
         return {"path": path, "format": other}

@@ -1,123 +1,137 @@
 """A draft for a folder of attempts: all of them in order, the failed ones kept."""
 
-import re
 from itertools import islice
 from typing import Any
 
 from evicard.commands.new import reports
 from evicard.commands.new.draft import Draft, Item, hole, member
 from evicard.commands.new.plain import VERDICT_KEYS, Keys, fields, is_verdict, time_key
-from evicard.commands.new.rules import Editor, is_number, tidy
+from evicard.commands.new.rules import DraftRules, is_number, rounded_if_noisy
 from evicard.receipts.capture.record import is_capture
 from evicard.values.model import Value
 from evicard.values.scope import Attached
 
-_NOTES = ("summary", "reason", "note", "message", "description", "title")
-_NUMBERS = ("attempt", "run", "number", "iteration")
-_GATES, _FIELDS, _ATTEMPTS = 6, 400, 50
+_NOTE_KEYS = ("summary", "reason", "note", "message", "description", "title")
+_NUMBER_KEYS = ("attempt", "run", "number", "iteration")
+_MAX_GATES = 6
+_MAX_FIELDS = 400
+_MAX_ATTEMPTS = 50
+_LAST = "attempts[-1]"
+"""The attempt that gives the card its verdict and its time."""
+
+# What an attempt shows beside its verdict, for each kind of report. The first kind that the attempts hold is used.
+_REPORT_ITEMS: dict[str, Item] = {
+    "tests": {"value": "{{ tests(a).passed }}/{{ tests(a).total }}", "note": "{{ tests(a).reason }}"},
+    "findings": {"note": "{{ findings(a).reason }}"},
+    "coverage": {"value": "{{ coverage(a).percent }}", "unit": "%"},
+}
 
 
-def describe(draft: Draft, attempts: list[Value], attached: Attached, editor: Editor) -> None:
+def fill_draft(draft: Draft, attempts: list[Value], attached: Attached, rules: DraftRules) -> None:
     """Fills the draft in for the list that it names `attempts`."""
     item: Item = {"each": "a in attempts", "label": "{{ stem(a) }}"}
-    kinds = [reports.held(attempt, attached).keys() for attempt in attempts]
     data = [attempt.data for attempt in attempts]
-    captures = all(map(is_capture, data))
-    # A capture that crashed holds no report, and is still an attempt at the same thing.
-    common = [
-        kind
-        for kind in ("tests", "findings", "coverage")
-        if any(kind in held for held in kinds)
-        and all(kind in held or (captures and each["exit"] != 0) for held, each in zip(kinds, data, strict=True))
-    ]
-    if common:
-        item |= _REPORTS[common[0]]
-    elif captures:
+    if kind := _shared_report(attempts, attached):
+        if kind in reports.WITH_VERDICT:
+            item["verdict"] = hole(f"{kind}(a).verdict")
+            draft.verdict = f"{kind}({_LAST}).verdict"
+        item |= _REPORT_ITEMS[kind]
+    elif all(map(is_capture, data)):
         item |= {"verdict": hole(reports.command_verdict("a", data)), "note": "exit {{ a.exit }}"}
+        draft.verdict = reports.command_verdict(_LAST, data)
     elif all(isinstance(each, dict) for each in data):
-        item |= _records(draft, attempts, editor)
+        item |= _record_item(draft, attempts, rules)
     draft.header["subtitle"] = f"Attempts in order: {draft.named('tried', 'count(attempts)')}"
-    if len(attempts) > _ATTEMPTS:
-        item["each"] += f"[-{_ATTEMPTS}:]"
-        draft.header["subtitle"] += f", the last {hole(f'count(attempts[-{_ATTEMPTS}:])')} shown"
-    if "verdict" in item:
-        draft.header["verdict"] = re.sub(r"(?<=[ (])a(?=[.\[)])", "attempts[-1]", item["verdict"])
+    if len(attempts) > _MAX_ATTEMPTS:
+        item["each"] += f"[-{_MAX_ATTEMPTS}:]"
+        draft.header["subtitle"] += f", the last {hole(f'count(attempts[-{_MAX_ATTEMPTS}:])')} shown"
     draft.block("lineage", [item])
 
 
-def _records(draft: Draft, attempts: list[Value], editor: Editor) -> Item:
+def _shared_report(attempts: list[Value], attached: Attached) -> str | None:
+    """The kind of report that the attempts hold, or None if they have none in common."""
+    held = [reports.reports_in(attempt, attached) for attempt in attempts]
+    all_captures = all(is_capture(attempt.data) for attempt in attempts)
+    for kind in _REPORT_ITEMS:
+        lacking = [attempt for attempt, kinds in zip(attempts, held, strict=True) if kind not in kinds]
+        # A capture that crashed holds no report, and is still an attempt at the same thing.
+        only_crashes_lack_it = all(all_captures and attempt.data["exit"] != 0 for attempt in lacking)
+        if len(lacking) < len(attempts) and only_crashes_lack_it:
+            return kind
+    return None
+
+
+def _record_item(draft: Draft, attempts: list[Value], rules: DraftRules) -> Item:
+    """The lineage's item for attempts that are objects of no known shape. Also sets the card's verdict and time."""
     rows = [fields(attempt.data) for attempt in attempts]
-    every = dict.fromkeys(keys for row in rows for keys in row)
-    columns = {keys: [_at(attempt.data, keys) for attempt in attempts] for keys in islice(every, _FIELDS)}
-    links = [keys for keys, column in columns.items() if _links(column, attempts)]
-    columns = {keys: column for keys, column in columns.items() if editor.shows_field(keys, column)}
+    all_keys = dict.fromkeys(keys for row in rows for keys in row)
+    columns = {keys: [_value_at(attempt.data, keys) for attempt in attempts] for keys in islice(all_keys, _MAX_FIELDS)}
+    # Looked for among all fields, because a link need not be fit to show.
+    links = [keys for keys, column in columns.items() if _is_chain_link(column, attempts)]
+    columns = {keys: column for keys, column in columns.items() if rules.can_show_field(keys, column)}
 
-    def read(keys: Keys) -> str:
-        return member("a", *keys) if all(keys in row for row in rows) else f"maybe({member('a', *keys)})"
+    def expression(keys: Keys, attempt: str = "a") -> str:
+        field = member(attempt, *keys)
+        return field if all(keys in row for row in rows) else f"maybe({field})"
 
-    def first(names: tuple[str, ...], kind: Any) -> Keys | None:
+    def first_field(names: tuple[str, ...], kind: Any) -> Keys | None:
+        """The first of these top-level keys that holds a value of the type `kind`."""
         top = [(name,) for name in names if (name,) in columns]
         return next((keys for keys in top if any(isinstance(value, kind) for value in columns[keys])), None)
 
     item: Item = {}
     if links:
         item["each"] = f"a in chain(attempts, {member('it', *links[0])})"
-    if (number := first(_NUMBERS, int)) and None not in columns[number]:
-        item["label"] = f"{number[0].capitalize()} {hole(read(number))}"
-    if (note := first(_NOTES, str)) and None not in columns[note]:
-        item["note"] = hole(read(note))
-    main = first(VERDICT_KEYS, str | bool)
-    gates = [keys for keys in columns if keys != main and is_verdict(keys, columns[keys], editor)][:_GATES]
+    if (number := first_field(_NUMBER_KEYS, int)) and None not in columns[number]:
+        item["label"] = f"{number[0].capitalize()} {hole(expression(number))}"
+    if (note := first_field(_NOTE_KEYS, str)) and None not in columns[note]:
+        item["note"] = hole(expression(note))
+    main = first_field(VERDICT_KEYS, str | bool)
+    gates = [keys for keys in columns if keys != main and is_verdict(keys, columns[keys], rules)][:_MAX_GATES]
     figures = [keys for keys, column in columns.items() if keys != number and all(map(is_number, column))]
-    if (
-        main
-        and is_verdict(main, columns[main], editor)
-        and _agree(columns[main], [columns[keys] for keys in gates], editor)
-    ):
-        item["verdict"] = hole(read(main))
+    gate_columns = [columns[keys] for keys in gates]
+    is_judged = main and is_verdict(main, columns[main], rules)
+    if main and is_judged and _passes_only_with_gates(columns[main], gate_columns, rules):
+        item["verdict"] = hole(expression(main))
+        draft.verdict = expression(main, _LAST)
     elif main:
-        item["value"] = hole(read(main))
+        item["value"] = hole(expression(main))
         draft.hints.append(
             f"`{main[0]}` is shown as text: it needs words from [verdicts], and no PASS above a gate that is not."
         )
-    if figures and "value" not in item and (label := editor.typed(figures[0][-1])):
-        item |= {"value": hole(tidy(read(figures[0]), columns[figures[0]])), "unit": label.lower()}
-    labels = {keys: editor.typed(" ".join(_without_verdict(keys))) for keys in gates}
-    if listed := [{"label": label, "verdict": hole(read(keys))} for keys, label in labels.items() if label]:
+    if figures and "value" not in item and (label := rules.heading(figures[0][-1])):
+        item |= {"value": hole(rounded_if_noisy(expression(figures[0]), columns[figures[0]])), "unit": label.lower()}
+    labels = {keys: rules.heading(" ".join(_without_verdict(keys))) for keys in gates}
+    if listed := [{"label": label, "verdict": hole(expression(keys))} for keys, label in labels.items() if label]:
         item["gates"] = listed
     if time := time_key([attempt.data for attempt in attempts]):
-        draft.header["at"] = hole(member("attempts[-1]", time))
+        draft.header["at"] = hole(member(_LAST, time))
     return item
 
 
-def _at(data: Any, keys: Keys) -> Any:
-    """None where a key is absent, and a list, which is never shown, where the attempt has another shape."""
+def _value_at(data: Any, keys: Keys) -> Any:
+    """The value that `keys` lead to, or None if one of them is absent."""
     for key in keys:
-        data = data.get(key) if isinstance(data, dict) else None if data is None else []
+        if data is None:
+            return None
+        if not isinstance(data, dict):
+            return []  # This attempt has another shape. A list is never shown, so the field is left out.
+        data = data.get(key)
     return data
 
 
-def _links(column: list[Any], attempts: list[Value]) -> bool:
-    """One true link is enough: if another is broken, the build should say so."""
+def _is_chain_link(column: list[Any], attempts: list[Value]) -> bool:
+    """Whether the field holds another attempt's hash. One is enough: if the rest are broken, a build should say so."""
     hashes = {attempt.receipt.sha256 for attempt in attempts if attempt.receipt}
     return any(isinstance(value, str) and value.lower().removeprefix("sha256:") in hashes for value in column)
 
 
-def _agree(verdicts: list[Any], gates: list[list[Any]], editor: Editor) -> bool:
-    passed = [at for at, verdict in enumerate(verdicts) if editor.kind_of(verdict) == "pass"]
-    return all(editor.kind_of(gate[at]) == "pass" for gate in gates for at in passed)
+def _passes_only_with_gates(verdicts: list[Any], gates: list[list[Any]], rules: DraftRules) -> bool:
+    """Whether every attempt that passed also passed all its gates. A build refuses a card on which one did not."""
+    passed = [at for at, verdict in enumerate(verdicts) if rules.verdict_kind(verdict) == "pass"]
+    return all(rules.verdict_kind(gate[at]) == "pass" for gate in gates for at in passed)
 
 
 def _without_verdict(keys: Keys) -> Keys:
+    """A gate at `lint.status` is called `lint`."""
     return keys[:-1] if len(keys) > 1 and keys[-1].lower() in VERDICT_KEYS else keys
-
-
-_REPORTS: dict[str, Item] = {
-    "tests": {
-        "verdict": "{{ tests(a).verdict }}",
-        "value": "{{ tests(a).passed }}/{{ tests(a).total }}",
-        "note": "{{ tests(a).reason }}",
-    },
-    "findings": {"verdict": "{{ findings(a).verdict }}", "note": "{{ findings(a).reason }}"},
-    "coverage": {"value": "{{ coverage(a).percent }}", "unit": "%"},
-}

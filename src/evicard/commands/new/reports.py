@@ -8,7 +8,7 @@ from typing import Any
 from evicard.base.findings import EvidenceError
 from evicard.commands.new import plain
 from evicard.commands.new.draft import Draft, Item, hole
-from evicard.commands.new.rules import Editor
+from evicard.commands.new.rules import DraftRules
 from evicard.receipts.capture.record import is_capture
 from evicard.reports.benchmarks import read_benchmarks
 from evicard.reports.coverage import read_coverage
@@ -18,11 +18,13 @@ from evicard.values.model import Value
 from evicard.values.scope import Attached
 
 _READERS = {"tests": read_tests, "coverage": read_coverage, "findings": read_findings, "benchmarks": read_benchmarks}
-ROWS = 8
-"""Of a list that has no natural end."""
+_MAX_ROWS = 8
+"""How many failing tests, files or rules are listed."""
+WITH_VERDICT = ("tests", "findings")
+"""The kinds of report that pass or fail by themselves."""
 
 
-def held(r: Value, attached: Attached) -> dict[str, Value]:
+def reports_in(r: Value, attached: Attached) -> dict[str, Value]:
     """The result of each report function that finds its kind of report in `r`."""
     found = {}
     for kind in _SECTIONS:
@@ -32,102 +34,127 @@ def held(r: Value, attached: Attached) -> dict[str, Value]:
             if error.findings[0].rule != "unrecognised":
                 raise
         else:
-            if (result.data if kind == "benchmarks" else result.part("total").data) is not None:
+            content = result if kind == "benchmarks" else result.part("total")
+            if content.data is not None:
                 found[kind] = result
-    if "findings" in found and _is_only_silence(found["findings"], r):
+    if "findings" in found and _is_any_empty_list(found["findings"], r):
         del found["findings"]
     return found
 
 
-def _is_only_silence(scan: Value, r: Value) -> bool:
-    """A clean run of ruff is `[]`, and so is any other empty list. Only a name tells that a linter wrote it."""
-    total, capture = scan.part("total"), r.data if is_capture(r.data) else {}
-    whole = ("", "/stdout") if str(capture.get("stdout")).strip() == "[]" else ("",)
-    bare = total.data == 0 and all(source.pointer in whole for source in total.sources)
+def _is_any_empty_list(scan: Value, r: Value) -> bool:
+    """Whether `scan` was read from a bare `[]` that nothing ties to a linter.
+
+    A clean run of ruff prints `[]`, but so does much else. Only the name of the file or the command can tell.
+    """
+    total = scan.part("total")
+    capture = r.data if is_capture(r.data) else {}
+    whole_documents = [""]
+    if str(capture.get("stdout")).strip() == "[]":
+        whole_documents.append("/stdout")
+    is_bare = total.data == 0 and all(source.pointer in whole_documents for source in total.sources)
     names = [*(source.receipt for source in total.sources), capture.get("argv")]
-    return bare and not re.search("ruff|mypy|lint", str(names), re.IGNORECASE)
+    return is_bare and not re.search("ruff|mypy|lint", str(names), re.IGNORECASE)
 
 
-def describe(draft: Draft, r: Value, attached: Attached, editor: Editor) -> bool:
+def fill_draft(draft: Draft, r: Value, attached: Attached, rules: DraftRules) -> bool:
     """Fills the draft in for the receipt that it names `r`. False if that is neither a report nor a capture."""
-    found = held(r, attached)
+    found = reports_in(r, attached)
     for kind, result in found.items():
         draft.values[f"_{kind}"] = hole(f"{kind}(r)")
-        _SECTIONS[kind](draft, result, editor)
-    verdicts = [_VERDICTS[kind] for kind in found if kind in _VERDICTS]
+        _SECTIONS[kind](draft, result, rules)
+    judging = [kind for kind in found if kind in WITH_VERDICT]
+    verdicts = [f"_{kind}.verdict" for kind in judging]
     if is_capture(r.data):
-        if not found:
-            _attached_data(draft, r.data, attached, editor)
-            verdicts += [f"verdict({draft.header['verdict'][3:-3]})"] if "verdict" in draft.header else []
-        _command(draft, r.data, editor, alone=not found)
-        verdicts += [command_verdict("r", [r.data])] * found.keys().isdisjoint(_VERDICTS)
+        if found:
+            _add_command_note(draft, r.data, rules)
+        else:
+            _add_attached_data(draft, r.data, attached, rules)
+            if draft.verdict:
+                verdicts.append(f"verdict({draft.verdict})")
+            _add_command_tiles(draft, r.data, rules)
+        if not judging:  # Those reports take the exit code into account already.
+            verdicts.append(command_verdict("r", [r.data]))
     if "benchmarks" in found and all(each.part("ok").data is not None for each in found["benchmarks"].elements()):
         verdicts.append("all(_benchmarks, it.ok)")
     if verdicts:
-        draft.header["verdict"] = hole(" and ".join(verdicts))
+        draft.verdict = " and ".join(verdicts)
     return bool(found) or is_capture(r.data)
 
 
 def command_verdict(name: str, captures: list[dict[str, Any]]) -> str:
-    """A command that was stopped has no exit code, and one that lost an attachment has not done its work."""
+    """The expression for whether the capture called `name` succeeded: it exited with 0, and wrote every attachment."""
     if any(capture["attachments"] for capture in captures):
         return f"{name}.exit == 0 and count({name}.attachments, not known(it.path)) == 0"
     return f"{name}.exit == 0"
 
 
-def _attached_data(draft: Draft, capture: dict[str, Any], attached: Attached, editor: Editor) -> None:
-    """The figures of a script that writes its own results."""
+def _add_attached_data(draft: Draft, capture: dict[str, Any], attached: Attached, rules: DraftRules) -> None:
+    """Drafts the first attachment that holds data, for a script that writes its own results."""
     receipts = (attached(entry["path"]).receipt for entry in capture["attachments"] if entry.get("path"))
     for receipt in receipts:
         with suppress(EvidenceError):
             if receipt and isinstance(receipt.data, dict | list):
                 draft.receipts["results"] = receipt.path
-                return plain.describe(draft, "results", receipt.data, editor)
-    return None
+                plain.fill_draft(draft, "results", receipt.data, rules)
+                return
 
 
-def _command(draft: Draft, capture: dict[str, Any], editor: Editor, alone: bool) -> None:
-    command = hole("join(r.argv, ' ')") if editor.shows(" ".join(map(str, capture["argv"]))) else None
-    took = "duration(r.seconds)" if "seconds" in capture else None
-    if not alone:
-        parts = ["exit {{ r.exit }}", took and hole(took), command]
-        draft.blocks.append({"type": "note", "text": " · ".join(filter(None, parts))})
-        return
-    draft.header |= {"subtitle": command} if command else {}
+def _command_line(capture: dict[str, Any], rules: DraftRules) -> str | None:
+    """The hole that shows the command, or None if it cannot be shown."""
+    return hole("join(r.argv, ' ')") if rules.can_show(" ".join(map(str, capture["argv"]))) else None
+
+
+def _add_command_note(draft: Draft, capture: dict[str, Any], rules: DraftRules) -> None:
+    """One line about the run, under the blocks of its reports."""
+    parts = ["exit {{ r.exit }}"]
+    if "seconds" in capture:
+        parts.append(hole("duration(r.seconds)"))
+    if command := _command_line(capture, rules):
+        parts.append(command)
+    draft.note(" · ".join(parts))
+
+
+def _add_command_tiles(draft: Draft, capture: dict[str, Any], rules: DraftRules) -> None:
+    """Makes the run itself the subject of the card, for a capture that holds no report."""
+    if command := _command_line(capture, rules):
+        draft.header["subtitle"] = command
     ending = "'timed out' if r.timed_out else 'ran to its end' if known(r.exit) else 'ended by a signal'"
     tiles = [{"label": "Exit code", "value": draft.named("exit", "r.exit"), "note": hole(ending)}]
-    tiles += [{"label": "Time", "value": draft.named("time", took)}] if took else []
+    if "seconds" in capture:
+        tiles.append({"label": "Time", "value": draft.named("time", "duration(r.seconds)")})
     draft.blocks.insert(0, {"type": "tiles", "items": tiles})
     lost = any(not entry.get("path") for entry in capture["attachments"])
-    if lost and editor.shows(*(entry.get("name") for entry in capture["attachments"])):
+    if lost and rules.can_show(*(entry.get("name") for entry in capture["attachments"])):
         item = {"each": "file in r.attachments", "label": "{{ file.name }}", "value": "{{ known(file.path) }}"}
         draft.block("scope", [item], yes="Written by the run", no="Not written")
 
 
-def _if_known(whole: str) -> str:
-    """A later run may crash and leave no report, and its card should still build."""
-    return f" if known({whole}) else []"
+def _or_empty(list_expression: str) -> str:
+    """The ending that makes a list empty where it is GAP, so that the card still builds after a run has crashed."""
+    return f" if known({list_expression}) else []"
 
 
-def _tests(draft: Draft, result: Value, editor: Editor) -> None:
-    if editor.shows(result.part("reason").data):
+def _add_tests(draft: Draft, result: Value, rules: DraftRules) -> None:
+    if rules.can_show(result.part("reason").data):
         draft.header["subtitle"] = "{{ _tests.reason }}"
     draft.hints.append('If a post will say that all is well, put require = ["{{ _tests.verdict }}"] under the title.')
     shown = {key: draft.named(key, f"_tests.{key}") for key in ("total", "passed", "failed", "errors", "skipped")}
     shown["passed"] += "/" + shown.pop("total")
     draft.block("tiles", [{"label": key.capitalize(), "value": value} for key, value in shown.items()])
-    named = [each for each in result.part("failing").data if each["name"] is not None][:ROWS]
+    named = [each for each in result.part("failing").data if each["name"] is not None][:_MAX_ROWS]
     # Drafted for a green run too: an empty table is not drawn, and the next run may fill it.
-    if not editor.shows(*(each["name"] for each in named), longest=300):
+    if not rules.can_show(*(each["name"] for each in named), longest=300):
         return
-    draft.values["_named"] = hole(f"where(_tests.failing, known(it.name))[:{ROWS}]" + _if_known("_tests.failing"))
+    draft.values["_named"] = hole(f"where(_tests.failing, known(it.name))[:{_MAX_ROWS}]" + _or_empty("_tests.failing"))
     item = {"each": "test in _named", "label": "{{ test.name }}", "verdict": "{{ verdict(test.status) }}"}
-    if all(each["suite"] and editor.shows(each["suite"]) for each in named) and len({e["suite"] for e in named}) > 1:
+    suites = {test["suite"] for test in named}
+    if len(suites) > 1 and all(suites) and rules.can_show(*suites):
         item["note"] = "{{ test.suite }}"
     draft.block("table", [item], title="Failing tests ({{ count(_named) }} of {{ count(_tests.failing) }} listed)")
 
 
-def _coverage(draft: Draft, result: Value, editor: Editor) -> None:
+def _add_coverage(draft: Draft, result: Value, rules: DraftRules) -> None:
     covered, lines = draft.named("covered", "_coverage.covered"), draft.named("lines", "_coverage.total")
     bar: Item = {"label": "Lines covered", "value": draft.named("coverage", "_coverage.percent"), "unit": "%"}
     bars = [bar | {"note": f"{covered} of {lines} lines"}]
@@ -136,18 +163,17 @@ def _coverage(draft: Draft, result: Value, editor: Editor) -> None:
         bars.append(bar | {"label": "Branches covered", "value": "{{ _coverage.branches.percent }}", "note": note})
     draft.block("bars", bars)
     draft.hints.append("To hold coverage to a limit, give its bar at_least = 90.")
-    worst = sorted(
-        (file for file in result.part("files").data or () if file["missed"]), key=lambda file: -file["missed"]
-    )
-    if worst and editor.shows(*(file["name"] for file in worst[:ROWS])):
-        each = f"file in sort(where(_coverage.files, it.missed > 0), -it.missed)[:{ROWS}]"
-        each += _if_known("_coverage.files")
+    incomplete = [file for file in result.part("files").data or () if file["missed"]]
+    worst = sorted(incomplete, key=lambda file: -file["missed"])
+    if worst and rules.can_show(*(file["name"] for file in worst[:_MAX_ROWS])):
+        each = f"file in sort(where(_coverage.files, it.missed > 0), -it.missed)[:{_MAX_ROWS}]"
+        each += _or_empty("_coverage.files")
         cells = ["{{ file.name }}", "{{ file.missed }}", {"value": "{{ file.percent }}", "unit": "%"}]
         columns = ["File", "Lines missed", "Covered"]
         draft.block("table", [{"each": each, "cells": cells}], title="Most lines missed", columns=columns)
 
 
-def _findings(draft: Draft, result: Value, editor: Editor) -> None:
+def _add_findings(draft: Draft, result: Value, rules: DraftRules) -> None:
     # A broken scan that found nothing has not shown that there is nothing to find.
     known = "if _findings.complete or _findings.total > 0 else none"
     draft.named("findings", f"_findings.total {known}")
@@ -157,38 +183,43 @@ def _findings(draft: Draft, result: Value, editor: Editor) -> None:
     ]
     scan = {"label": "Scan", "value": "{{ 'complete' if _findings.complete else 'incomplete' }}"}
     draft.block("tiles", [*tiles, scan])
-    if editor.shows(result.part("reason").data):
+    if rules.can_show(result.part("reason").data):
         draft.header.setdefault("subtitle", "{{ _findings.reason }}")
-    rules = result.part("rules").data[:ROWS]
-    if rules and editor.shows(*(rule["name"] for rule in rules)):
-        each = f"rule in _findings.rules[:{ROWS}]" + _if_known("_findings.rules")
+    frequent = result.part("rules").data[:_MAX_ROWS]
+    if frequent and rules.can_show(*(rule["name"] for rule in frequent)):
+        each = f"rule in _findings.rules[:{_MAX_ROWS}]" + _or_empty("_findings.rules")
         item = {"each": each, "label": "{{ rule.name }}", "value": "{{ rule.count }}"}
         draft.block("bars", [item], title="Most frequent rules")
 
 
-def _benchmarks(draft: Draft, result: Value, editor: Editor) -> None:
-    shown = list(result.elements())[: 3 * ROWS]
+def _add_benchmarks(draft: Draft, result: Value, rules: DraftRules) -> None:
+    shown = list(result.elements())[: 3 * _MAX_ROWS]
     cut = f"[:{len(shown)}]" if len(shown) < len(result.data) else ""
-    each = f"b in _benchmarks{cut}" + _if_known("_benchmarks")
+    each = f"b in _benchmarks{cut}" + _or_empty("_benchmarks")
     item = {"each": each, "label": "{{ b.name }}", "value": "{{ duration(b.mean) }}"}
-    if not editor.shows(*(timing.part("name").data for timing in shown), longest=300):
+    if not rules.can_show(*(timing.part("name").data for timing in shown), longest=300):
         item["label"] = "{{ redact(b.name) }}"
     spread = "{{ '± ' ~ duration(b.stddev) if known(b.stddev) else 'spread unknown' }}"
     state = "{{ ' · exit code unknown' if not known(b.ok) else '' if b.ok else ' · the command failed' }}"
     item["note"] = spread + state
-    heading = "Mean time; shorter is faster"
-    title = {} if draft.header.setdefault("subtitle", heading) == heading else {"title": heading}
-    draft.named("benchmark_count", "count(_benchmarks)")
     if any(timing.part("ok").data is False for timing in shown):
         item["verdict"] = "{{ b.ok }}"
-    title = {"title": f"The first {hole(f'count(_benchmarks{cut})')} of {hole('benchmark_count')}"} if cut else title
-    draft.block("bars", [item], **title)
+    total = draft.named("benchmark_count", "count(_benchmarks)")
+
+    explanation = "Mean time; shorter is faster"
+    title = None
+    if "subtitle" in draft.header:
+        title = explanation
+    else:
+        draft.header["subtitle"] = explanation
+    if cut:
+        title = f"The first {hole(f'count(_benchmarks{cut})')} of {total}"
+    draft.block("bars", [item], title=title)
 
 
-_SECTIONS: dict[str, Callable[[Draft, Value, Editor], None]] = {
-    "tests": _tests,
-    "coverage": _coverage,
-    "findings": _findings,
-    "benchmarks": _benchmarks,
+_SECTIONS: dict[str, Callable[[Draft, Value, DraftRules], None]] = {
+    "tests": _add_tests,
+    "coverage": _add_coverage,
+    "findings": _add_findings,
+    "benchmarks": _add_benchmarks,
 }
-_VERDICTS = {"tests": "_tests.verdict", "findings": "_findings.verdict"}

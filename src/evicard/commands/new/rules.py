@@ -23,53 +23,65 @@ _PERSONAL = re.compile(
     r"(?:^|[_ -])(?:host(?:name)?|user_?name|user|login|e?-?mail|cwd|ip|env|environ|호스트명?|사용자명?|이?메일)$",
     re.IGNORECASE,
 )
+# An e-mail address, or an IP address of a private network.
 _ADDRESS = re.compile(r"\w@[A-Za-z][\w-]*\.[A-Za-z]{2}|(?<![\w.])(?:10\.\d+|192\.168|172\.[123]\d)\.\d+\.\d+")
 
 
-class Editor:
+class DraftRules:
+    """Asks of a receipt's keys and values what a build would ask, so that a draft builds as it is."""
+
     def __init__(self, scanner: Scanner, fonts: Fonts, words: dict[str, Kind]) -> None:
         self._scanner, self._face, self._words = scanner, fonts.face(), words
 
-    def kind_of(self, data: Any) -> Kind | None:
+    def verdict_kind(self, data: Any) -> Kind | None:
         """The verdict that `data` is, if it is one."""
         if isinstance(data, bool):
             return "pass" if data else "fail"
-        return "gap" if data is None else self._words.get(folded(data)) if isinstance(data, str) else None
+        if data is None:
+            return "gap"
+        return self._words.get(folded(data)) if isinstance(data, str) else None
 
-    def shows(self, *values: Any, longest: int = LONGEST_TEXT) -> bool:
+    def can_show(self, *values: Any, longest: int = LONGEST_TEXT) -> bool:
         """Whether every one of these scalars can be published and drawn."""
-        return all(not isinstance(data, list | dict) and self._fit(str(data), longest) for data in values)
+        return all(not isinstance(data, list | dict) and self._can_draw(str(data), longest) for data in values)
 
-    def shows_field(self, keys: tuple[str, ...], values: Iterable[Any]) -> bool:
+    def can_show_field(self, keys: tuple[str, ...], values: Iterable[Any]) -> bool:
+        """Whether the field that `keys` lead to, with these values, is fit for a draft."""
         values = list(values)
         personal = any(map(_PERSONAL.search, keys)) and any(isinstance(data, str) for data in values)
         if personal or _is_private_field(keys, values):
             return False
-        if not self.shows(*keys, longest=60) or not self.shows(*values):
+        if not self.can_show(*keys, longest=60) or not self.can_show(*values):
             return False
         return not any(isinstance(data, str) and _ADDRESS.search(data) for data in values)
 
-    def typed(self, words: str) -> str | None:
+    def heading(self, words: str) -> str | None:
         """A key or a file name as a heading, unless typing it would break a rule."""
         text = " ".join(words.replace("_", " ").split())
-        text = text[:1].upper() + text[1:] if text.isascii() and text.islower() else text
-        fit = text and "{{" not in text and self.shows(text) and not free_claims(printable(text), (), self._words)
-        return text if fit else None
+        if text.isascii() and text.islower():
+            text = text.capitalize()
+        allowed = (
+            text and "{{" not in text and self.can_show(text) and not free_claims(printable(text), (), self._words)
+        )
+        return text if allowed else None
 
     def label(self, of: str, keys: tuple[str, ...]) -> str:
-        """A key such as `top 5` holds a number, so it is read from the receipt and not typed."""
+        """A label for the field that `keys` lead to in the expression `of`.
+
+        A key such as `top 5` holds a number, which may not be typed, so the label reads it from the receipt.
+        """
         parts = [
-            self.typed(key) or hole(f"one(entries({member(of, *keys[:at])}), it.key == {quoted(key)}).key")
+            self.heading(key) or hole(f"one(entries({member(of, *keys[:at])}), it.key == {quoted(key)}).key")
             for at, key in enumerate(keys)
             if key.strip()
         ]
         return " · ".join(parts)
 
-    def _fit(self, text: str, longest: int) -> bool:
-        if len(text) > longest or printable(text).count("<U+") or self._scanner.masked(text) != text:
+    def _can_draw(self, text: str, longest: int) -> bool:
+        if len(text) > longest or "<U+" in printable(text) or self._scanner.masked(text) != text:
             return False
         try:
-            self._face.lines[" ".join(printable(text).split())]
+            self._face.lines[" ".join(printable(text).split())]  # Shaping raises if a glyph is missing.
         except EvicardError:
             return False
         return True
@@ -90,7 +102,7 @@ def is_number(data: Any) -> bool:
     return isinstance(data, int | Decimal) and not isinstance(data, bool)
 
 
-def tidy(expression: str, values: Iterable[Any]) -> str:
+def rounded_if_noisy(expression: str, values: Iterable[Any]) -> str:
     """Rounds for display what is written with floating-point noise, such as 0.8999999761581421."""
     known = [data for data in values if data is not None]
     noisy = all(map(is_number, known)) and any(re.search(r"[.,]\d{9,}$", getattr(data, "text", "")) for data in known)
