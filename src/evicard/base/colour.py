@@ -8,6 +8,7 @@ Channels: TypeAlias = tuple[float, ...]
 
 
 def linear(part: float) -> float:
+    """An sRGB channel as linear light, by WCAG's formula."""
     return part / 12.92 if part <= 0.04045 else float(((part + 0.055) / 1.055) ** 2.4)
 
 
@@ -19,5 +20,6 @@ def luminance(paint: Channels) -> float:
 
 
 def contrast(one: Channels, other: Channels) -> float:
+    """The contrast ratio, from 1 to 21, whichever colour is the lighter."""
     ratio = luminance(one) / luminance(other)
     return max(ratio, 1 / ratio)

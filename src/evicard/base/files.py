@@ -11,7 +11,8 @@ from pathlib import Path
 from evicard.base import limits
 from evicard.base.findings import UsageError
 
-_READ = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+# Without O_NONBLOCK, opening a named pipe would wait for a writer.
+_READ_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 _NO_LINK = getattr(os, "O_NOFOLLOW", 0)
 _DIGITS = re.compile(r"([0-9]+)")
 
@@ -25,7 +26,7 @@ class RefusedFileError(OSError):
 
 def read_regular(path: str | Path, limit: int = limits.SOURCE_BYTES, flags: int = 0) -> bytes:
     """The bytes of a regular file. The open descriptor is what is checked, so the path cannot be swapped."""
-    descriptor = os.open(path, _READ | flags)
+    descriptor = os.open(path, _READ_FLAGS | flags)
     try:
         status = os.fstat(descriptor)
         if not stat.S_ISREG(status.st_mode):
@@ -42,30 +43,37 @@ def read_regular(path: str | Path, limit: int = limits.SOURCE_BYTES, flags: int 
 
 def natural_sort_key(path: str) -> str:
     """A sort key that puts 9 before 10."""
-    parts = _DIGITS.split(path)
+    parts = _DIGITS.split(path)  # Every second part is a number.
     for at in range(1, len(parts), 2):
         parts[at] = parts[at].zfill(40)
+    # The separators sort before any real character. The path itself breaks the tie between `01` and `1`.
     return "\1".join(parts) + "\0" + path
 
 
 def project_name(path: str) -> str:
     """The one spelling of a path in a project: forward slashes, composed Hangul, no `./`."""
     parts = unicodedata.normalize("NFC", path).replace("\\", "/").split("/")
-    return "/" * path.startswith("/") + "/".join(part for part in parts if part not in ("", "."))
+    name = "/".join(part for part in parts if part not in ("", "."))
+    # An absolute path stays one, so that it is refused later and not taken for a file of the project.
+    return f"/{name}" if path.startswith("/") else name
 
 
 class Root:
-    """A project's folder. Its methods take project names, and refuse those that lead outside it."""
+    """A project's folder. Its methods refuse what leads outside it.
+
+    They take project names: paths relative to this folder, spelt as `project_name` spells them.
+    """
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path).resolve()
-        self._folders: dict[str, str] = {}
-        self._spellings: dict[str, dict[str, str]] = {}
+        self._real_folders: dict[str, str] = {}
+        self._names_on_disk: dict[str, dict[str, str]] = {}
 
     def name_of(self, path: str | Path) -> str:
         """The project name of a path given on the command line."""
         absolute = Path(os.path.abspath(path))
         located = absolute.parent.resolve() / absolute.name
+        # Links are resolved only as far as is needed, so that a link inside the project keeps its own name.
         for candidate in (absolute, located, absolute.resolve()):
             if candidate.is_relative_to(self.path):
                 return project_name(candidate.relative_to(self.path).as_posix())
@@ -74,28 +82,29 @@ class Root:
     def locate(self, name: str) -> str:
         """Where `name` is on disk. Its folder is inside the project; the last part may still be a link."""
         folder, _, leaf = name.rpartition("/")
-        if leaf == ".." or "\0" in name or name.startswith("/") or ":" in name[1:2]:
+        has_drive = name[1:2] == ":"
+        if leaf == ".." or "\0" in name or name.startswith("/") or has_drive:
             raise RefusedFileError("it leads outside the project")
-        if folder not in self._folders:
+        if folder not in self._real_folders:
             path = self.locate(folder) if folder else str(self.path)
             # What lies above it is known to be real, so only a link here (or a junction) can lead elsewhere.
-            resolved = self._inside(path) if os.name == "nt" or os.path.islink(path) else path
-            self._folders[folder] = os.path.join(resolved, "")
-        parent = self._folders[folder]
-        return parent + (leaf if leaf.isascii() else self._spelling(parent, leaf))
+            resolved = self._resolve_inside(path) if os.name == "nt" or os.path.islink(path) else path
+            self._real_folders[folder] = os.path.join(resolved, "")
+        parent = self._real_folders[folder]
+        return parent + (leaf if leaf.isascii() else self._name_on_disk(parent, leaf))
 
     def read(self, name: str, limit: int = limits.SOURCE_BYTES, *, follow: bool = True) -> bytes:
-        """A link is followed only if it stays in the project, and without `follow` not at all."""
+        """The file's bytes. A link is followed only if it stays in the project, and without `follow` not at all."""
         path = self.locate(name)
         try:
             if _NO_LINK or not os.path.islink(path):
                 return read_regular(path, limit, _NO_LINK)
         except OSError as error:
-            if error.errno not in (errno.ELOOP, errno.EMLINK):
+            if error.errno not in (errno.ELOOP, errno.EMLINK):  # How O_NOFOLLOW reports a link.
                 raise
         if not follow:
             raise RefusedFileError("it is a link")
-        return read_regular(self._inside(path), limit)
+        return read_regular(self._resolve_inside(path), limit)
 
     def read_text(self, name: str) -> str:
         """A file that the user wrote for evicard: a definition, a template or a schema."""
@@ -109,9 +118,10 @@ class Root:
 
     def target(self, name: str) -> str:
         """The name of the file that `name` is, or links to."""
-        return project_name(Path(self._inside(self.locate(name))).relative_to(self.path).as_posix())
+        return project_name(Path(self._resolve_inside(self.locate(name))).relative_to(self.path).as_posix())
 
     def exists(self, name: str) -> bool:
+        """Whether the name is taken. One that is refused counts as taken, so that reading it reports the reason."""
         try:
             return os.path.lexists(self.locate(name))
         except OSError:
@@ -140,15 +150,15 @@ class Root:
             else:
                 yield name
 
-    def _inside(self, path: str | Path) -> str:
+    def _resolve_inside(self, path: str | Path) -> str:
         real = os.path.realpath(path)
         if not Path(real).is_relative_to(self.path):
             raise RefusedFileError("it leads outside the project")
         return real
 
-    def _spelling(self, parent: str, leaf: str) -> str:
-        """A Mac may store Hangul decomposed, and the name keeps that form when it is copied elsewhere."""
-        if parent not in self._spellings:
+    def _name_on_disk(self, parent: str, leaf: str) -> str:
+        """How `leaf` is spelt on disk. A Mac may store Hangul decomposed, and a copy elsewhere keeps that form."""
+        if parent not in self._names_on_disk:
             listed = sorted(os.listdir(parent)) if os.path.isdir(parent) else []
-            self._spellings[parent] = {unicodedata.normalize("NFC", name): name for name in listed}
-        return self._spellings[parent].get(leaf, leaf)
+            self._names_on_disk[parent] = {unicodedata.normalize("NFC", name): name for name in listed}
+        return self._names_on_disk[parent].get(leaf, leaf)

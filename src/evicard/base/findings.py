@@ -1,4 +1,4 @@
-"""One finding type feeds every report format; an exception carries findings and the exit code they earn."""
+"""`Finding`, which every report format prints, and the exceptions that carry findings and an exit code."""
 
 from collections.abc import Iterable
 from typing import ClassVar, Literal, Self
@@ -9,6 +9,8 @@ from msgspec.structs import replace
 REBUILD = "run `evicard build`"
 """The fix of a finding that a build mends. The preview knows such findings by it."""
 
+_MAX_NAMES = 16
+
 
 class Related(Struct, frozen=True, omit_defaults=True):
     """A second place that explains a finding, such as the receipt field behind a stale number."""
@@ -17,9 +19,12 @@ class Related(Struct, frozen=True, omit_defaults=True):
     pointer: str | None = None
     line: int | None = None
 
+    def __str__(self) -> str:
+        return f"{location(self.path, self.line)} {self.pointer or ''}".rstrip()
+
 
 class Finding(Struct, frozen=True):
-    """Something that does not hold: where, what was expected and found, and the fix. A note fails nothing."""
+    """Something that does not hold: where, what was expected and found, and the fix. A note is only advice."""
 
     rule: str
     message: str
@@ -30,8 +35,15 @@ class Finding(Struct, frozen=True):
     level: Literal["error", "note"] = "error"
 
     def __str__(self) -> str:
-        place = f"{self.path}:{self.line}: " if self.line else f"{self.path}: " if self.path else ""
-        return f"{place}{self.message} [{self.rule}]"
+        text = f"{self.message} [{self.rule}]"
+        return f"{location(self.path, self.line)}: {text}" if self.path else text
+
+
+def location(path: str | None, line: int | None) -> str:
+    """`path:line`, or as much of it as is known."""
+    if not path:
+        return ""
+    return f"{path}:{line}" if line else path
 
 
 class EvicardError(Exception):
@@ -48,12 +60,13 @@ class EvicardError(Exception):
 
     @classmethod
     def of(cls, findings: Iterable[Finding]) -> Self:
+        """An error that carries these findings."""
         error = cls("", "")
         error.findings = list(findings)
         return error
 
     def at(self, path: str, line: int | None = None) -> Self:
-        """Give a place to the findings that have none, and relate it to those that name another file."""
+        """Sets this place on findings that have none, and adds it to `related` on those that name another file."""
         self.findings = [_placed(finding, path, line) for finding in self.findings]
         return self
 
@@ -88,14 +101,17 @@ class EvidenceError(EvicardError):
 
 
 def did_you_mean(word: str, known: Iterable[str], otherwise: str = "known") -> str:
-    """Advice for a misspelt name: the closest known ones, else the first few."""
+    """Advice for a misspelt name: the closest known ones, or else the first few under the heading `otherwise`."""
     from difflib import get_close_matches
 
     by_folded = {name.casefold(): name for name in known}
+    # Both sides are cut, because a receipt may have a million keys, or one that is a megabyte long.
     if close := get_close_matches(word.casefold()[:200], list(by_folded)[:5000], n=3):
         return "did you mean " + " or ".join(f"'{by_folded[name]}'" for name in close) + "?"
     names = [name[:40] for name in by_folded.values()]
-    return f"{otherwise}: {', '.join(names[:16]) or 'none'}{', ...' * (len(names) > 16)}"
+    if len(names) > _MAX_NAMES:
+        names = [*names[:_MAX_NAMES], "..."]
+    return f"{otherwise}: {', '.join(names) or 'none'}"
 
 
 def excerpt(text: str, most: int = 60) -> str:

@@ -16,6 +16,7 @@ class WrittenNumber(Decimal):
     text: str
 
     def __reduce__(self) -> tuple[object, tuple[str, str]]:  # type: ignore[override]
+        # Decimal's own pickling would lose the token on the way to a worker process.
         return parse_number, (self.text, Decimal.__str__(self))
 
 
@@ -32,7 +33,7 @@ def parse_number(token: str, plain: str | None = None) -> WrittenNumber:
 
 
 def parse_integer(token: str) -> int | WrittenNumber:
-    """A JSON-style integer: a plain int, whose text is its token, except for `-0`."""
+    """The integer that a JSON token spells. A plain int prints as its token, except for `-0`, which keeps its own."""
     if len(token) > limits.DIGITS:
         raise _too_long(token)
     return parse_number(token) if token == "-0" else int(token)

@@ -8,13 +8,22 @@ import shutil
 import stat
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 from evicard.base.files import RefusedFileError, Root
 from evicard.base.findings import UsageError
 
-STAGE = ".evicard-stage"
-GUARD = ".evicard-writing"
-_CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+STAGE_FOLDER = ".evicard-stage"
+WRITE_LOCK_FILE = ".evicard-writing"
+_CREATE_FLAGS = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+
+
+class _Move(NamedTuple):
+    """One change to the project, with what is needed to undo it."""
+
+    backup: str | None
+    """Where the earlier file is kept. None if there was none."""
+    target: str
 
 
 def cannot_write(name: str, error: OSError) -> UsageError:
@@ -26,18 +35,18 @@ class Stage:
 
     def __init__(self, root: Root) -> None:
         self._root = root
-        self._path = os.path.join(root.path, STAGE)
+        self._path = os.path.join(root.path, STAGE_FOLDER)
         self._folders: set[str] = set()
 
     def put(self, name: str, content: bytes, *, durable: bool = False) -> None:
-        """`durable` waits for the disk, for what cannot be built again: pins, receipts and posts."""
+        """Stages a file. Set `durable` for what no build can restore, such as a pin: it waits for the disk."""
         path = f"{self._path}/new/{name}"
         try:
             if (folder := name.rpartition("/")[0]) not in self._folders:
-                self._root.locate(name)
+                self._root.locate(name)  # Raises if the folder leads outside the project.
                 os.makedirs(os.path.dirname(path), exist_ok=True)
                 self._folders.add(folder)
-            descriptor = os.open(path, _CREATE, 0o666)
+            descriptor = os.open(path, _CREATE_FLAGS, 0o666)
             try:
                 done = os.write(descriptor, content)
                 while done < len(content):
@@ -56,54 +65,61 @@ class Stage:
 
         A file in `expecting` is replaced only if it still holds those bytes, since its author may be editing it.
         """
-        undo: list[tuple[str | None, str]] = []
+        undo: list[_Move] = []
         name = ""
         try:
-            for name in sorted(self._moves(""), key=lambda name: (name in last, name)):
+            for name in sorted(self._staged_names(""), key=lambda name: (name in last, name)):
                 if expecting and name in expecting and self._root.read(name) != expecting[name]:
                     raise RefusedFileError("it was edited while evicard ran, so run that again")
                 self._replace(name, undo)
             for name in removed:
-                target, kept = self._root.locate(name), f"{self._path}/{len(undo)}"
-                os.rename(target, kept)
-                undo.append((kept, target))
+                target, backup = self._root.locate(name), f"{self._path}/{len(undo)}"
+                os.rename(target, backup)
+                undo.append(_Move(backup, target))
         except BaseException as error:
             self._undo(undo)
-            raise cannot_write(name, error) if isinstance(error, OSError) else error from None
-        for name in {name.rpartition("/")[0] for name in removed if name.count("/") > 1}:
+            if isinstance(error, OSError):
+                raise cannot_write(name, error) from None
+            raise
+        # A subfolder goes with its last file, and `rmdir` leaves any other. Top folders such as cards/ stay.
+        for folder in {name.rpartition("/")[0] for name in removed if name.count("/") > 1}:
             with suppress(OSError):
-                os.rmdir(self._root.locate(name))
+                os.rmdir(self._root.locate(folder))
 
-    def _moves(self, folder: str) -> Iterator[str]:
-        """A folder that does not exist yet moves whole, in one step."""
+    def _staged_names(self, folder: str) -> Iterator[str]:
+        """What has to be moved into place. A folder that the project lacks is one name, since it can move whole."""
         if not os.path.isdir(staged := f"{self._path}/new/{folder}"):
             return
         with os.scandir(staged) as entries:
             for entry in entries:
                 if entry.is_dir() and self._root.exists(folder + entry.name):
-                    yield from self._moves(f"{folder}{entry.name}/")
+                    yield from self._staged_names(f"{folder}{entry.name}/")
                 else:
                     yield folder + entry.name
 
-    def _replace(self, name: str, undo: list[tuple[str | None, str]]) -> None:
-        target, staged, kept = self._root.locate(name), f"{self._path}/new/{name}", None
+    def _replace(self, name: str, undo: list[_Move]) -> None:
+        target, staged, backup = self._root.locate(name), f"{self._path}/new/{name}", None
         with suppress(FileNotFoundError):
             mode = os.lstat(target).st_mode
             if not stat.S_ISREG(mode):
                 raise RefusedFileError("a link, folder or device is in its place")
             os.chmod(staged, stat.S_IMODE(mode))
+            backup = f"{self._path}/{len(undo)}"
+            # The old file is linked and not moved, so that its name is never missing.
             try:
-                os.link(target, f"{self._path}/{len(undo)}")
+                os.link(target, backup)
             except OSError:  # Not every file system has hard links.
-                shutil.copy2(target, f"{self._path}/{len(undo)}")
-            kept = f"{self._path}/{len(undo)}"
-        undo.append((kept, target))
+                shutil.copy2(target, backup)
+        undo.append(_Move(backup, target))
         os.replace(staged, target)
 
-    def _undo(self, undo: list[tuple[str | None, str]]) -> None:
-        for number, (kept, target) in reversed(list(enumerate(undo))):
+    def _undo(self, undo: list[_Move]) -> None:
+        for number, (backup, target) in reversed(list(enumerate(undo))):
             with suppress(OSError):
-                os.replace(kept, target) if kept else os.rename(target, f"{self._path}/undone-{number}")
+                if backup:
+                    os.replace(backup, target)
+                else:  # Moving it into the stage removes a new file and a new folder alike.
+                    os.rename(target, f"{self._path}/undone-{number}")
 
     def _clear(self) -> None:
         if os.path.islink(self._path):
@@ -113,12 +129,15 @@ class Stage:
 
 @contextmanager
 def writing(root: Root) -> Iterator[Stage]:
-    """A stage, held under the project's operating-system lock: read what you will change only once inside."""
+    """Locks the project against other writers, and gives an empty stage.
+
+    Read a file that you will change only inside the `with` block, or another writer's change to it may be lost.
+    """
     from filelock import FileLock
 
-    guard, stage = os.path.join(root.path, GUARD), Stage(root)
+    lock_path, stage = os.path.join(root.path, WRITE_LOCK_FILE), Stage(root)
     try:
-        lock = FileLock(guard).acquire()
+        lock = FileLock(lock_path).acquire()
     except OSError as error:
         raise cannot_write(".", error) from None
     with lock:
@@ -133,4 +152,4 @@ def writing(root: Root) -> Iterator[Stage]:
             stage._clear()
             # A waiting process notices that the file it locked is gone, and locks a new one.
             with suppress(OSError):
-                os.unlink(guard)
+                os.unlink(lock_path)

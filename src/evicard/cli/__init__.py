@@ -43,18 +43,18 @@ Exit codes:
 """
 
 
-def _version(asked: bool) -> None:
+def _print_version(asked: bool) -> None:
     if asked:
         print(f"evicard {evicard.__version__}")
         raise typer.Exit
 
 
-def _start(
+def _global_options(
     folder: Annotated[
         Path | None, typer.Option("-C", metavar="DIR", exists=True, file_okay=False, help="Start in this folder.")
     ] = None,
     version: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
     """SVG cards and Markdown posts whose every figure is read from a receipt with a pinned SHA-256."""
@@ -70,8 +70,9 @@ def application() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
         epilog=_EPILOG,
     )
-    app.callback()(_start)
+    app.callback()(_global_options)
     for name in COMMANDS:
+        # Each command is a module with a function `command`, whose docstring is its help.
         module = import_module(f"evicard.cli.{name}")
         app.command(name, context_settings=getattr(module, "CONTEXT", None))(module.command)
     return app
@@ -80,10 +81,11 @@ def application() -> typer.Typer:
 def main() -> None:
     # Start-up makes many objects and frees none, so the default threshold would only search them again and again.
     gc.set_threshold(100_000)
+    # A console that cannot show Korean then prints escapes, and no traceback.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
         application()(prog_name="evicard")
     finally:
-        gc.freeze()  # Spares a last, useless collection at exit.
+        gc.freeze()  # The process is ending, so a last garbage collection would only cost time.

@@ -1,7 +1,6 @@
 import evicard
-from evicard.base.text import plural
 from evicard.cli.options import Cards, DryRun, FormatOption, Jobs
-from evicard.cli.reporting import files, finish, progress, reported
+from evicard.cli.reporting import build_summary, finish, progress, reported
 
 
 def command(cards: Cards = None, dry_run: DryRun = False, jobs: Jobs = 0, format: FormatOption = None) -> None:
@@ -14,5 +13,4 @@ def command(cards: Cards = None, dry_run: DryRun = False, jobs: Jobs = 0, format
     """
     with reported(format), progress() as count:
         report = evicard.build(".", cards or (), dry_run=dry_run, jobs=jobs, progress=count)
-    lines = files(report, dry_run)
-    finish(report, format, [*lines, plural(report.cards, "card") + ("" if lines else ", up to date")])
+    finish(report, format, build_summary(report, dry_run))

@@ -5,7 +5,7 @@ import typer
 
 import evicard
 from evicard.cli.options import DryRun, Format, FormatOption
-from evicard.cli.reporting import files, finish, reported, say
+from evicard.cli.reporting import changed_files, finish, reported, say
 
 _INTERRUPTED = 130
 
@@ -40,4 +40,4 @@ def command(
     except KeyboardInterrupt:
         say("interrupted: the command was ended, and nothing was recorded", sys.stderr)
         raise typer.Exit(_INTERRUPTED) from None
-    finish(report, format, files(report, dry_run))
+    finish(report, format, changed_files(report, dry_run))

@@ -28,7 +28,8 @@ def command(
     for statement in statements:
         say(f"card {statement.predicate.card}")
         for claim in statement.predicate.values:
-            say(f"  {claim.id}{f' ({claim.label})' if claim.label else ''} = {claim.text}")
+            name = f"{claim.id} ({claim.label})" if claim.label else claim.id
+            say(f"  {name} = {claim.text}")
             say(f"      {claim.expression}")
             for source in claim.sources:
                 say(f"      from {source}")

@@ -3,9 +3,8 @@ from typing import Annotated
 import typer
 
 import evicard
-from evicard.base.text import plural
 from evicard.cli.options import DryRun, FormatOption, Jobs
-from evicard.cli.reporting import files, finish, progress, reported
+from evicard.cli.reporting import build_summary, finish, progress, reported
 
 Directory = Annotated[str, typer.Argument(metavar="DIR", help="The folder to write to. It is made if it is missing.")]
 NoPng = Annotated[bool, typer.Option("--no-png", help="Leave out the PNGs, which take most of the time.")]
@@ -23,5 +22,4 @@ def command(
     """
     with reported(format), progress() as count:
         report = evicard.export(directory, ".", dry_run=dry_run, jobs=jobs, progress=count, png=not no_png)
-    lines = files(report, dry_run)
-    finish(report, format, [*lines, plural(report.cards, "card") + ("" if lines else ", up to date")])
+    finish(report, format, build_summary(report, dry_run))

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from evicard.base.findings import Finding
+from evicard.base.findings import Finding, location
 from evicard.posts.inline import as_text
 
 SUMMARY_BYTES = 900_000
 """GitHub drops a step's summary of more than 1 MiB."""
 
-_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
-_PROPERTY = _MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
+_MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_PROPERTY_ESCAPES = _MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def annotations(findings: Sequence[Finding], root: Path) -> list[str]:
@@ -36,18 +36,17 @@ def _annotation(finding: Finding, root: Path, workspace: Path) -> str:
         if finding.line:
             properties["line"] = str(finding.line)
     properties["title"] = f"evicard {finding.rule}"
-    listed = ",".join(f"{name}={value.translate(_PROPERTY)}" for name, value in properties.items())
-    message = "\n".join([finding.message, *_details(finding)]).translate(_MESSAGE)
-    return f"::{'notice' if finding.level == 'note' else 'error'} {listed}::{message}"
+    listed = ",".join(f"{name}={value.translate(_PROPERTY_ESCAPES)}" for name, value in properties.items())
+    message = "\n".join([finding.message, *_details(finding)]).translate(_MESSAGE_ESCAPES)
+    command = "notice" if finding.level == "note" else "error"
+    return f"::{command} {listed}::{message}"
 
 
 def _details(finding: Finding) -> list[str]:
-    related = [f"see {_place(place.path, place.line)} {place.pointer or ''}".rstrip() for place in finding.related]
-    return [*related, f"fix: {finding.fix}"] if finding.fix else related
-
-
-def _place(path: str | None, line: int | None) -> str:
-    return f"{path}:{line}" if path and line else path or ""
+    details = [f"see {place}" for place in finding.related]
+    if finding.fix:
+        details.append(f"fix: {finding.fix}")
+    return details
 
 
 def _table(findings: Sequence[Finding]) -> str:
@@ -55,9 +54,10 @@ def _table(findings: Sequence[Finding]) -> str:
         return ""
     rows, size = ["| Level | Where | Rule | Finding |\n|---|---|---|---|\n"], 0
     for number, finding in enumerate(findings):
-        told = "<br>".join(map(as_text, [finding.message, *_details(finding)]))
-        row = f"| {finding.level} | {as_text(_place(finding.path, finding.line))} | {finding.rule} | {told} |\n"
-        if (size := size + len(row.encode(errors="replace"))) > SUMMARY_BYTES:
+        cell = "<br>".join(map(as_text, [finding.message, *_details(finding)]))
+        row = f"| {finding.level} | {as_text(location(finding.path, finding.line))} | {finding.rule} | {cell} |\n"
+        size += len(row.encode(errors="replace"))
+        if size > SUMMARY_BYTES:
             return "".join(rows) + f"\n{len(findings) - number} more are in the log.\n"
         rows.append(row)
     return "".join(rows)

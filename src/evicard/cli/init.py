@@ -1,6 +1,6 @@
 import evicard
 from evicard.cli.options import DryRun, FormatOption
-from evicard.cli.reporting import finish, listed, reported
+from evicard.cli.reporting import finish, name_lines, reported
 
 
 def command(dry_run: DryRun = False, format: FormatOption = None) -> None:
@@ -12,4 +12,4 @@ def command(dry_run: DryRun = False, format: FormatOption = None) -> None:
     """
     with reported(format):
         report = evicard.init(".", dry_run=dry_run)
-    finish(report, format, listed("would write" if dry_run else "wrote", report.written) or ["nothing to set up"])
+    finish(report, format, name_lines("would write" if dry_run else "wrote", report.written) or ["nothing to set up"])

@@ -4,7 +4,7 @@ import typer
 
 import evicard
 from evicard.cli.options import DryRun, FormatOption
-from evicard.cli.reporting import files, finish, listed, reported
+from evicard.cli.reporting import changed_files, finish, name_lines, reported
 
 
 def command(
@@ -23,5 +23,7 @@ def command(
     """
     with reported(format):
         report = evicard.new(".", receipts, dry_run=dry_run)
-    lines = listed("would pin" if dry_run else "pinned", report.pinned) + files(report, dry_run)
-    finish(report, format, lines + ["next: evicard build"] * (not dry_run))
+    lines = name_lines("would pin" if dry_run else "pinned", report.pinned) + changed_files(report, dry_run)
+    if not dry_run:
+        lines.append("next: evicard build")
+    finish(report, format, lines)

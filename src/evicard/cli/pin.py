@@ -4,7 +4,7 @@ import typer
 
 import evicard
 from evicard.cli.options import DryRun, FormatOption
-from evicard.cli.reporting import finish, listed, reported
+from evicard.cli.reporting import finish, name_lines, reported
 
 
 def command(
@@ -26,6 +26,6 @@ def command(
     """
     with reported(format):
         report = evicard.pin(".", paths or (), sha256=sha256, update=update, remove=remove, dry_run=dry_run)
-    lines = listed("would pin" if dry_run else "pinned", report.pinned)
-    lines += listed("would unpin" if dry_run else "unpinned", report.removed)
+    lines = name_lines("would pin" if dry_run else "pinned", report.pinned)
+    lines += name_lines("would unpin" if dry_run else "unpinned", report.removed)
     finish(report, format, lines or ["every pin holds; there is nothing new"])

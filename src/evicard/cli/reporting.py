@@ -15,18 +15,20 @@ from evicard.base.report import Report
 from evicard.base.text import plural, printable
 from evicard.cli.options import Format
 
-_LISTED = 20
+_MAX_NAMES = 20
 """File names printed before the rest are only counted."""
 
 
-def chosen(format: Format | None) -> Format:
+def _effective_format(format: Format | None) -> Format:
     return format or (Format.github if os.environ.get("GITHUB_ACTIONS") == "true" else Format.text)
 
 
 def say(line: str, stream: TextIO | None = None) -> None:
-    """One line, in which a receipt's text can neither steer the terminal nor speak to a CI runner."""
+    """Prints one line. It may quote a receipt, so terminal codes and the commands of CI runners are made harmless."""
     line = printable(line).replace("\n", " ").replace("##[", "## [")
-    print(line.replace("::", ": :", 1) if line.lstrip().startswith("::") else line, file=stream)
+    if line.lstrip().startswith("::"):
+        line = line.replace("::", ": :", 1)
+    print(line, file=stream)
 
 
 def write_utf8(text: bytes) -> None:
@@ -39,7 +41,7 @@ def write_json(data: Any) -> None:
     write_utf8(msgspec.json.format(msgspec.json.encode(data), indent=2))
 
 
-def _print(finding: Finding, stream: TextIO) -> None:
+def _print_finding(finding: Finding, stream: TextIO) -> None:
     level: str = finding.level
     if stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
         level = typer.style(level, fg="red" if level == "error" else "cyan", bold=True)
@@ -47,34 +49,56 @@ def _print(finding: Finding, stream: TextIO) -> None:
     say(str(finding), stream)
     for place in finding.related[:4]:
         if place.path != finding.path:
-            say(f"  see: {place.path}{f':{place.line}' if place.line else ''} {place.pointer or ''}".rstrip(), stream)
+            say(f"  see: {place}", stream)
     if finding.fix:
         say(f"  fix: {finding.fix}", stream)
 
 
-def listed(verb: str, names: Sequence[str]) -> list[str]:
-    more = [f"{verb} {len(names) - _LISTED} more"] if len(names) > _LISTED else []
-    return [f"{verb} {name}" for name in names[:_LISTED]] + more
+def name_lines(verb: str, names: Sequence[str]) -> list[str]:
+    """A line such as `wrote NAME` for each of the first names, and a count of the rest."""
+    lines = [f"{verb} {name}" for name in names[:_MAX_NAMES]]
+    if len(names) > _MAX_NAMES:
+        lines.append(f"{verb} {len(names) - _MAX_NAMES} more")
+    return lines
 
 
-def files(report: Report, dry_run: bool) -> list[str]:
+def changed_files(report: Report, dry_run: bool) -> list[str]:
     """A line for each file written or removed."""
-    verbs = ("would write", "would remove") if dry_run else ("wrote", "removed")
-    return listed(verbs[0], report.written) + listed(verbs[1], report.removed)
+    wrote, removed = ("would write", "would remove") if dry_run else ("wrote", "removed")
+    return name_lines(wrote, report.written) + name_lines(removed, report.removed)
+
+
+def build_summary(report: Report, dry_run: bool) -> list[str]:
+    """The changed files and the number of cards, as `build` and `export` print them."""
+    cards = plural(report.cards, "card")
+    if lines := changed_files(report, dry_run):
+        return [*lines, cards]
+    return [f"{cards}, up to date"]
 
 
 def finish(
     report: Report, format: Format | None, lines: Sequence[str], code: int | None = None, *, root: Path | None = None
 ) -> NoReturn:
-    """`lines` say what was done, and are printed when all holds. Findings' paths start at `root`, or the project's."""
-    format, code = chosen(format), report.exit_code if code is None else code
+    """Prints the report and exits, with `code` if it is given and else with the report's.
+
+    `lines` say what was done, and are printed only if there are no findings. The paths in findings are relative to
+    `root`, which is by default the project's folder.
+    """
+    format = _effective_format(format)
+    if code is None:
+        code = report.exit_code
     if format is Format.json:
-        write_json(_valid(report))
+        write_json(_encodable(report))
         raise typer.Exit(code)
+    # Findings are the command's result, and go to stdout. What stopped it from working goes to stderr.
     stream = sys.stderr if code > 1 and format is Format.text else sys.stdout
     for finding in (*report.notes, *report.findings):
-        _print(finding, stream)
-    closing = [*lines] if report.ok else [plural(len(report.findings), "finding")] * (code == 1)
+        _print_finding(finding, stream)
+    closing: Sequence[str] = []
+    if report.ok:
+        closing = lines
+    elif code == 1:
+        closing = [plural(len(report.findings), "finding")]
     for line in closing:
         say(line)
     if format is Format.github:
@@ -87,8 +111,8 @@ def finish(
     raise typer.Exit(code)
 
 
-def _valid(data: Any) -> Any:
-    """`data` as JSON types. A file's name may hold bytes that are no text."""
+def _encodable(data: Any) -> Any:
+    """`data` as JSON. A file's name may hold bytes that are not UTF-8, which msgspec would refuse to encode."""
     import json
 
     return msgspec.Raw(json.dumps(msgspec.to_builtins(data), ensure_ascii=False).encode(errors="replace"))
@@ -100,7 +124,7 @@ def reported(format: Format | None = None) -> Iterator[None]:
     try:
         try:
             yield
-        except BrokenPipeError:
+        except BrokenPipeError:  # As under `| head`. Typer ends the command quietly.
             raise
         except OSError as error:
             raise UsageError("system", error.strerror or str(error), error.filename and str(error.filename)) from None
@@ -121,7 +145,8 @@ def progress() -> Iterator[Callable[[int, int], None] | None]:
     def count(done: int, total: int) -> None:
         nonlocal shown
         if total >= 200:
-            print(shown := f"\r{done:,} of {total:,} cards", end="", file=sys.stderr, flush=True)
+            shown = f"\r{done:,} of {total:,} cards"
+            print(shown, end="", file=sys.stderr, flush=True)
 
     try:
         yield count

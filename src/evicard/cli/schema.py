@@ -25,8 +25,9 @@ def command(kind: Annotated[Kind, typer.Argument(help="Which kind of file.")] = 
     from evicard.evidence.blocks import block_specs
     from evicard.evidence.statement import Predicate
 
-    write_json(
-        card_schema(block_specs())
-        if kind is Kind.card
-        else json_schema(Settings if kind is Kind.settings else Predicate)
-    )
+    if kind is Kind.card:
+        write_json(card_schema(block_specs()))
+    elif kind is Kind.settings:
+        write_json(json_schema(Settings))
+    else:
+        write_json(json_schema(Predicate))

@@ -8,10 +8,11 @@ import msgspec
 
 from evicard.base.files import Root
 from evicard.base.findings import UsageError, did_you_mean
+from evicard.base.outputs import card_of_definition
 from evicard.base.toml_errors import reason_and_line
 from evicard.definitions.card import BlockSpec, CardSpec, Definition
 from evicard.definitions.lines import KeyPath, line_of
-from evicard.definitions.mistakes import explain
+from evicard.definitions.mistakes import describe_mistake
 from evicard.definitions.settings import Settings
 
 SETTINGS_FILE = "evicard.toml"
@@ -36,12 +37,13 @@ def _toml_advice(message: str) -> str:
     return 'put text in quotes, as in value = "{{ r.score }}", and keep each { ... } on one line'
 
 
-def _convert(data: Any, schema: type[_T], rule: str, path: str, source: str, within: KeyPath = ()) -> _T:
+def _convert(data: Any, schema: type[_T], rule: str, path: str, source: str, parent_keys: KeyPath = ()) -> _T:
+    """`data` as the type `schema`. `parent_keys` lead to `data` in the file, for the line of a mistake."""
     try:
         return msgspec.convert(data, schema)
     except msgspec.ValidationError as error:
-        keys, message, fix = explain(str(error), data, schema)
-        raise UsageError(rule, message, path, line_of(source, within + keys) or 1, fix) from None
+        keys, message, fix = describe_mistake(str(error), data, schema)
+        raise UsageError(rule, message, path, line_of(source, parent_keys + keys) or 1, fix) from None
 
 
 def load_settings(root: Root) -> tuple[Settings, str]:
@@ -55,7 +57,7 @@ def load_definition(root: Root, path: str, specs: Mapping[str, type[BlockSpec]])
     source = root.read_text(path)
     # As a hole, a typed 0.80 keeps its digits and never passes through a float.
     document = _parse(source, path, "definition", lambda token: "{{ " + token + " }}")
-    return definition_of(path.removeprefix("cards/")[: -len(".toml")], path, source, document, specs)
+    return definition_of(card_of_definition(path), path, source, document, specs)
 
 
 def definition_of(

@@ -15,9 +15,9 @@ def json_schema(root: type, *others: type) -> dict[str, Any]:
 
 def card_schema(built_in: Mapping[str, type[BlockSpec]]) -> dict[str, Any]:
     schema = json_schema(CardSpec, CustomSpec, *built_in.values())
-    choices = [({"const": name}, spec) for name, spec in built_in.items()] + [
-        ({"not": {"enum": [*built_in]}}, CustomSpec)
-    ]
+    # A block's `type` chooses its schema. Any type that is not built in names one of the project's templates.
+    choices: list[tuple[dict[str, Any], type]] = [({"const": name}, spec) for name, spec in built_in.items()]
+    choices.append(({"not": {"enum": [*built_in]}}, CustomSpec))
     schema["properties"]["block"]["items"] = {
         "type": "object",
         "required": ["type"],

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from evicard.base.files import Root
 from evicard.base.findings import EvicardError, Finding, UsageError
-from evicard.base.outputs import evidence_path
+from evicard.base.outputs import evidence_path, svg_path
 from evicard.base.report import as_notes
 from evicard.definitions.card import CardSpec
 from evicard.evidence import statement
@@ -25,57 +25,65 @@ RULE = "change"
 
 
 def effects(root: Root, old: Pins, new: Pins) -> list[Finding]:
-    """All are notes: a pin records what the bytes are, even when no card can be built from them."""
-    if not (touched := {path for path in old.keys() | new.keys() if old.get(path) != new.get(path)}):
+    """What changes when the pins go from `old` to `new`.
+
+    All are notes, and none is an error: a pin records what the bytes are, even when no card can be built from them.
+    """
+    touched = {path for path in old.keys() | new.keys() if old.get(path) != new.get(path)}
+    if not touched:
         return []
     try:
         return as_notes(_effects(root, old, new, touched))
     except EvicardError as error:
-        return as_notes(_stops(error, "the effect cannot be shown"))
+        return as_notes(_prefixed(error, "the effect cannot be shown"))
 
 
-def _stops(error: EvicardError, what: str) -> Iterator[Finding]:
+def _prefixed(error: EvicardError, what: str) -> Iterator[Finding]:
     return (replace(finding, message=f"{what}: {finding.message}") for finding in error.findings)
 
 
 def _effects(root: Root, old: Pins, new: Pins, touched: set[str]) -> Iterator[Finding]:
     inputs = load_inputs(root)
+    # `before` still knows the removed pins, so that it lists the cards that go with them.
     before, after = (CardBuilder(replace(inputs, pins=pins)) for pins in (old | new, new))
     summaries: dict[str, Summary] = {}
-    # A capture's attachments lie in the folder of its name.
+    # A capture's attachments lie in the folder of its name, and a card names only the capture.
     touched |= {f"{folder}.json" for path in touched for folder in PurePosixPath(path).parents}
     for job in list_jobs(inputs, before.store.tree):
         if not touched.isdisjoint(before.readers[job.definition].paths(job)):
-            yield from _card(after, job, touched, summaries)
+            yield from _card_changes(after, job, touched, summaries)
     for post in filled_posts(root, inputs.settings, summaries, [], only=summaries):
         yield from (replace(finding, rule=RULE, fix=None) for finding in post.filled.stale)
 
 
-def _card(builder: CardBuilder, job: Job, touched: set[str], summaries: dict[str, Summary]) -> Iterator[Finding]:
+def _card_changes(
+    builder: CardBuilder, job: Job, touched: set[str], summaries: dict[str, Summary]
+) -> Iterator[Finding]:
+    """How one card changes. Its summary is added to `summaries`, by which the posts are compared afterwards."""
     path = evidence_path(job.name)
-    content = stored(builder.inputs.root, path)
-    card = f"cards/{job.name}.svg" if builder.inputs.definitions[job.definition].blocks else path
+    old = _decoded_or_none(stored(builder.inputs.root, path), path)
+    card = svg_path(job.name) if builder.inputs.definitions[job.definition].blocks else path
     try:
-        made = builder.state(job)
+        built = builder.state(job)
     except EvicardError as error:
         if job.each and job.each not in builder.store.pins and not builder.inputs.root.exists(job.each):
             yield Finding(RULE, f"the card {job.name} goes, with its receipt", path)
         else:
-            yield from _stops(error, f"the card {job.name} will not build")
-        if old := _readable(content, path):
-            left = _what_is_left(old, _named_values(builder, job), touched)
-            summaries[job.name] = _summary(old, left)
-            yield from changes(old, left, card, RULE, None)
+            yield from _prefixed(error, f"the card {job.name} will not build")
+        if old:
+            surviving = _surviving_statement(old, _named_values(builder, job), touched)
+            summaries[job.name] = _summary_for_posts(old, surviving)
+            yield from changes(old, surviving, card, RULE, None)
         return
-    summaries[job.name] = made.summary()
-    if old := _readable(content, path):
-        found = list(changes(old, made.statement, card, RULE, None))
+    summaries[job.name] = built.summary()
+    if old:
+        found = list(changes(old, built.statement, card, RULE, None))
         yield from found or [Finding(RULE, "no value changes, only the hashes that are cited", card)]
     else:
         yield Finding(RULE, f"the card {job.name} is new, or its evidence file cannot be read", path)
 
 
-def _readable(content: bytes | None, path: str) -> Statement | None:
+def _decoded_or_none(content: bytes | None, path: str) -> Statement | None:
     try:
         return statement.decode(content or b"", path)
     except UsageError:
@@ -83,29 +91,29 @@ def _readable(content: bytes | None, path: str) -> Statement | None:
 
 
 def _named_values(builder: CardBuilder, job: Job) -> list[Claim]:
-    """A card that contradicts itself may still give its `[values]`, and those show why."""
+    """The `[values]` of a card that no longer builds. They can often still be computed, and show why it does not."""
     definition = builder.inputs.definitions[job.definition]
     spec = CardSpec(each=definition.card.each, receipts=definition.card.receipts, values=definition.card.values)
+    values_only = replace(definition, card=spec, blocks=[])
     try:
-        claims = (
-            Evaluator(replace(definition, card=spec, blocks=[]), builder.store, builder.inputs.words)
-            .read(job)[0]
-            .claims
-        )
+        card, _ = Evaluator(values_only, builder.store, builder.inputs.words).read(job)
     except EvicardError:
         return []
-    return [] if builder.scanner.claims(claims) else claims
+    if builder.scanner.claims(card.claims):
+        return []
+    builder.scanner.conceal_keys(card.claims)
+    return card.claims
 
 
-def _what_is_left(old: Statement, named: list[Claim], touched: set[str]) -> Statement:
+def _surviving_statement(old: Statement, named: list[Claim], touched: set[str]) -> Statement:
     """`old` with the `named` values as they are now, and without the others that rest on a touched receipt."""
     kept = {one.id: one for one in old.predicate.values if touched.isdisjoint(at.receipt for at in one.sources)}
     values = kept | {claim.id: claim for claim in named}
     return replace(old, predicate=replace(old.predicate, values=list(values.values())))
 
 
-def _summary(old: Statement, left: Statement) -> Summary:
+def _summary_for_posts(old: Statement, surviving: Statement) -> Summary:
     """Enough of the card to find the sentences that cite it."""
-    claims = [*(replace(claim, text=NOTHING) for claim in old.predicate.values), *left.predicate.values]
+    claims = [*(replace(claim, text=NOTHING) for claim in old.predicate.values), *surviving.predicate.values]
     named = {claim.id.removeprefix("values."): claim for claim in claims}
     return Summary(old.predicate.card, "", "", None, None, "", named, ())
