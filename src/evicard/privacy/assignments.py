@@ -4,13 +4,14 @@ As in `shapes`, a search starts from a literal and reads UTF-8 bytes.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
 from evicard.privacy.names import RANDOM_RUN, STEMS, Noun, secret_name
 from evicard.privacy.shapes import ASSIGNED, CREDENTIAL, Hit, random_value
 
-_STEMS = tuple(stem.encode() for stem in STEMS)
+_LATIN_STEMS = tuple(stem for stem in STEMS if stem.isascii())
+_OTHER_STEMS = tuple(stem for stem in STEMS if not stem.isascii())
 _PASSWORD_CHARACTERS = r"\w/+=~!@#%^&*-"
 _VALUES = {
     Noun.PASSWORD: random_value(6, _PASSWORD_CHARACTERS),
@@ -19,15 +20,17 @@ _VALUES = {
     Noun.TOKEN: random_value(16),
 }
 _AMBIGUOUS_VALUE = rf"(?=[\w/+=~-]{{0,80}}?{RANDOM_RUN})" + random_value(16)
-# What every value above starts with. Asking for it early keeps counts such as `passed: 43` out of the Python loop.
+# What the values above start with. Asking for it in the search keeps `passed: 43` and most paths out of the far slower
+# look-up of the name.
 _VALUE_AHEAD = rf"(?=[{_PASSWORD_CHARACTERS}]{{6}})(?=[{_PASSWORD_CHARACTERS}]{{0,80}}\d)"
+_LONG_VALUE_AHEAD = r"(?=[\w/+=~-]{12})(?=[\w/+=~-]{0,80}\d)(?![\w/+=~-]{0,80}+\.\w)"
 _LONGEST_PREFIX = 48
 
 
 def hits(data: bytes, lowered: bytes) -> Iterator[Hit]:
     """The secret assignments in `data`, of which `lowered` is the lower-case copy."""
     seen: set[int] = set()  # `auth_token` is found from both of its stems.
-    for found in _candidates(lowered):
+    for found in _candidates(lowered, STEMS):
         name = _name_at(data, found)
         if found["space"] and not name.startswith("--"):
             continue  # A space assigns only after a flag. In a sentence it just leads to the next word.
@@ -40,13 +43,16 @@ def hits(data: bytes, lowered: bytes) -> Iterator[Hit]:
 
 def may_hold_any(text: str) -> bool:
     """A quick test: False means that `text` holds no secret assignment."""
-    return any(_candidates(text.encode("utf-8", "replace").lower()))
+    # Substring searches are much quicker in `str` than in `bytes`, and quicker still without the Hangul.
+    latin = text.encode("ascii", "ignore").lower().decode()
+    stems = [stem for stem in _LATIN_STEMS if stem in latin] + [stem for stem in _OTHER_STEMS if stem in text]
+    return bool(stems) and any(_candidates(text.encode("utf-8", "replace").lower(), stems))
 
 
-def _candidates(lowered: bytes) -> Iterator[re.Match[bytes]]:
+def _candidates(lowered: bytes, stems: Iterable[str]) -> Iterator[re.Match[bytes]]:
     """Each name that holds a stem and is given a value. A match runs from the stem to the start of the value."""
-    for stem in _STEMS:
-        if stem in lowered:
+    for stem in stems:
+        if stem.encode() in lowered:
             yield from _candidate_pattern(stem).finditer(lowered)
 
 
@@ -61,9 +67,11 @@ def _name_at(data: bytes, found: re.Match[bytes]) -> str:
 
 
 @cache
-def _candidate_pattern(stem: bytes) -> re.Pattern[bytes]:
-    rest = rf"(?P<name>[\w-]{{0,40}}+)(?:{ASSIGNED}|(?P<space> )){_VALUE_AHEAD}"
-    return re.compile(re.escape(stem) + rest.encode())
+def _candidate_pattern(stem: str) -> re.Pattern[bytes]:
+    may_be_password = stem.startswith(("pass", "비밀"))  # Only a password may be short.
+    ahead = _VALUE_AHEAD if may_be_password else _LONG_VALUE_AHEAD
+    rest = rf"(?P<name>[\w-]{{0,40}}+)(?:{ASSIGNED}|(?P<space> )){ahead}"
+    return re.compile((re.escape(stem) + rest).encode())
 
 
 @lru_cache(maxsize=1024)
