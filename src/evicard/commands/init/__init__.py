@@ -9,6 +9,7 @@ from importlib import metadata, resources
 from evicard.base import VERSION
 from evicard.base.files import Root
 from evicard.base.findings import Finding
+from evicard.base.outputs import CARDS
 from evicard.base.report import Report
 from evicard.base.writing import writing
 from evicard.pipeline.locate import Where, find_root
@@ -20,7 +21,7 @@ _STARTERS = {
     "Makefile": "Makefile",
     ".gitattributes": "root.gitattributes",
     "receipts/.gitattributes": "exact.gitattributes",
-    "cards/.gitattributes": "exact.gitattributes",
+    f"{CARDS}/.gitattributes": "exact.gitattributes",
     WORKFLOW: "workflow.yml",
 }
 # For a file that the project already has: what it should hold, and the advice if it does not.
@@ -28,7 +29,7 @@ _EXPECTED = {
     "Makefile": (b"evicard", "add the targets `cards` (evicard build) and `check` (evicard check)"),
     ".gitattributes": (b"evicard.lock", "add the lines `evicard.lock merge=union` and `schemas/** -text`"),
     "receipts/.gitattributes": (b"-text", "add the line `* -text`"),
-    "cards/.gitattributes": (b"-text", "add the line `* -text`"),
+    f"{CARDS}/.gitattributes": (b"-text", "add the line `* -text`"),
 }
 # A URL that can be written into a workflow. Its host has a dot, so it is not this machine. Credentials must not be
 # published, so a user name or password is dropped, and a URL with a query does not match.
