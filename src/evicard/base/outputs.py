@@ -4,6 +4,8 @@ from collections.abc import Container
 from enum import StrEnum
 from typing import Final
 
+from evicard.base.files import project_name
+
 CARDS: Final = "cards"
 """The folder that holds definitions and everything built from them."""
 DEFINITION_SUFFIX: Final = ".toml"
@@ -67,3 +69,13 @@ def png_path(svg: str) -> str:
 def card_of_definition(path: str) -> str:
     """The card's name for `cards/<name>.toml`, whose suffix may be in any letter case."""
     return path.removeprefix(f"{CARDS}/")[: -len(DEFINITION_SUFFIX)]
+
+
+def card_name(given: str) -> str:
+    """`pilot` for any of `pilot`, `cards/pilot.toml` and `../project/cards/pilot.svg`, as a user may type it."""
+    name, folder = project_name(given), f"{CARDS}/"
+    for suffix in (DEFINITION_SUFFIX, EVIDENCE_SUFFIX, SVG_SUFFIX):
+        if name.endswith(suffix):
+            name = name.removesuffix(suffix)
+            return name.removeprefix(folder) if name.startswith(folder) else name.rpartition(f"/{folder}")[2]
+    return name.removeprefix(folder)

@@ -1,9 +1,11 @@
 """`explain`: where each value of a card comes from."""
 
 from evicard.base.findings import CheckFailed
+from evicard.base.outputs import card_name
 from evicard.evidence.statement import Statement
 from evicard.pipeline.card import CardBuilder
-from evicard.pipeline.inputs import card_name, list_jobs, load_inputs
+from evicard.pipeline.inputs import load_inputs
+from evicard.pipeline.jobs import list_jobs
 from evicard.pipeline.locate import Where, find_root
 
 

@@ -16,7 +16,7 @@ from evicard.commands.check import checked
 from evicard.definitions.loading import SETTINGS_FILE
 from evicard.pipeline.batch import Progress
 from evicard.pipeline.card import BuiltCard
-from evicard.pipeline.inputs import list_jobs
+from evicard.pipeline.jobs import list_jobs
 from evicard.pipeline.locate import Where, find_root
 from evicard.pipeline.project import ProjectBuild
 from evicard.pipeline.workers import worker_count, workers

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import ValidationError, convert
 from msgspec.structs import asdict
 
+from evicard.base.files import Root
 from evicard.base.findings import CheckFailed, Finding, UsageError
 from evicard.base.report import Report
 from evicard.definitions.loading import load_settings
@@ -23,16 +24,16 @@ _MARK = b'data-evicard="'
 
 
 def lint_file(
-    content: bytes, path: str, contract: Contract, fonts: Callable[[], Fonts], *, as_set: bool = False
+    content: bytes, path: str, contract: Contract, fonts: Callable[[], Fonts], *, exact_width: bool = False
 ) -> list[Finding]:
-    """`as_set` holds even a narrow variant to the contract's own width."""
+    """`exact_width` holds even a narrow variant to the contract's width, as when the user gave that width."""
     try:
         card = stored_card(content, path) if _MARK in content else None
     except CheckFailed as error:
         return error.findings
     if card is None:
         return lint_svg(content, contract, path)
-    return card.lint(contract if as_set else card.contract(contract), fonts())
+    return card.lint(contract if exact_width else card.contract(contract), fonts())
 
 
 def lint(
@@ -50,35 +51,42 @@ def lint(
     `annotate` is a PNG file to draw the one figure in, at its shown width, with each finding boxed.
     """
     project = find_root(root)
-    given = {
-        key: size for key, size in {"width": width, "material": material, "text": text}.items() if size is not None
-    }
-    try:
-        contract = convert(asdict(load_settings(project)[0].contract) | given, Contract)
-    except ValidationError as error:
-        raise UsageError("usage", str(error).replace("`float`", "a number").replace("- at `$.", "for `--")) from None
+    contract = _contract(project, {"width": width, "material": material, "text": text})
     files = [paths] if isinstance(paths, str | os.PathLike) else paths
-    if not files or (annotate and len(files) > 1):
-        raise UsageError(
-            "usage", "--annotate draws one figure" if files else "there is nothing to lint", fix="name one SVG file"
-        )
+    if not files:
+        raise UsageError("usage", "there is nothing to lint", fix="name one SVG file")
+    if annotate and len(files) > 1:
+        raise UsageError("usage", "--annotate draws one figure", fix="name one SVG file")
     fonts, report = cache(lambda: project_fonts(project)), Report()
     for path in files:
         content = read_given(root, path)
-        report.add(lint_file(content, os.fspath(path), contract, fonts, as_set=width is not None))
-    if annotate and not any(finding.line is None and finding.rule == "unverifiable" for finding in report.findings):
+        report.add(lint_file(content, os.fspath(path), contract, fonts, exact_width=width is not None))
+    is_unreadable = any(finding.line is None and finding.rule == "unverifiable" for finding in report.findings)
+    if annotate and not is_unreadable:
         if not dry_run:
-            picture = _annotated(content, os.fspath(files[0]), contract, fonts, as_set=width is not None)
+            picture = _annotated(content, os.fspath(files[0]), contract, fonts, exact_width=width is not None)
             write_picture(Path(root) / annotate, picture)
         report.written.append(os.fspath(annotate))
     return report
 
 
-def _annotated(content: bytes, path: str, contract: Contract, fonts: Callable[[], Fonts], *, as_set: bool) -> bytes:
+def _contract(project: Root, options: dict[str, float | None]) -> Contract:
+    """The project's contract, changed by the options that were given."""
+    settings, _ = load_settings(project)
+    given = {key: size for key, size in options.items() if size is not None}
+    try:
+        return convert(asdict(settings.contract) | given, Contract)
+    except ValidationError as error:
+        raise UsageError("usage", str(error).replace("`float`", "a number").replace("- at `$.", "for `--")) from None
+
+
+def _annotated(
+    content: bytes, path: str, contract: Contract, fonts: Callable[[], Fonts], *, exact_width: bool
+) -> bytes:
     from evicard.linter.annotate import annotate
 
     if (card := stored_card(content, path)) is None:
         return annotate(content, contract, path)
     return annotate(
-        card.typeset(), contract if as_set else card.contract(contract), path, fonts=fonts(), drawing=content
+        card.typeset(), contract if exact_width else card.contract(contract), path, fonts=fonts(), drawing=content
     )

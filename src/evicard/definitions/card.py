@@ -14,6 +14,9 @@ TextWithHoles: TypeAlias = str | int | float | bool
 Limit: TypeAlias = str | int | float
 Format = Literal["json", "jsonl", "csv", "csv-decimal-point", "csv-decimal-comma", "tsv", "toml", "yaml", "xml", "text"]
 Best = Annotated[str, Meta(description="`max` or `min`: which value is marked as the best.")]
+_Verdict = Annotated[TextWithHoles, Meta(description="A boolean or a verdict word, drawn with its mark.")]
+_Time = Annotated[TextWithHoles, Meta(description="The point in time; else the latest capture, else the latest pin.")]
+_Encoding = Annotated[str, Meta(description="For a file with no BOM that is not UTF-8, such as `cp949`.")]
 
 
 class ItemSpec(Table, frozen=True):
@@ -22,9 +25,7 @@ class ItemSpec(Table, frozen=True):
     label: TextWithHoles | None = None
     value: TextWithHoles | None = None
     unit: TextWithHoles | None = None
-    verdict: Annotated[TextWithHoles, Meta(description="A boolean or a verdict word, drawn with its mark.")] | None = (
-        None
-    )
+    verdict: _Verdict | None = None
     note: TextWithHoles | None = None
     each: Annotated[str, Meta(description="`name in list`: repeats the item for each element.")] | None = None
 
@@ -38,7 +39,7 @@ class BarSpec(ItemSpec, frozen=True):
 
 
 class SeriesSpec(ItemSpec, frozen=True):
-    """A line through the points of two lists."""
+    """The points of two lists."""
 
     x: Annotated[str, Meta(description="Numbers or ISO 8601 times.")] | None = None
     y: str | None = None
@@ -71,9 +72,7 @@ class ReceiptSpec(Table, frozen=True):
     path: str
     schema: Annotated[str, Meta(description="The path of a JSON Schema that the receipt must meet.")] | None = None
     format: Format | None = None
-    encoding: Annotated[str, Meta(description="For a file with no BOM that is not UTF-8, such as `cp949`.")] | None = (
-        None
-    )
+    encoding: _Encoding | None = None
 
 
 class CardSpec(Table, frozen=True):
@@ -82,10 +81,7 @@ class CardSpec(Table, frozen=True):
     title: TextWithHoles | None = None
     subtitle: TextWithHoles | None = None
     verdict: TextWithHoles | None = None
-    at: (
-        Annotated[TextWithHoles, Meta(description="The point in time; else the latest capture, else the latest pin.")]
-        | None
-    ) = None
+    at: _Time | None = None
     caption: Annotated[TextWithHoles, Meta(description="Shown under the figure in a post.")] | None = None
     each: Annotated[str, Meta(description="A glob: one card for each match, which `{each}` stands for.")] | None = None
     require: Annotated[list[str], Meta(description="Conditions that the author's wording relies on.")] = []

@@ -1,7 +1,6 @@
-"""Makes cards in this process or in workers. Either way the bytes, and the order of the findings, are the same."""
+"""Builds cards in this process or in workers. Either way the bytes, and the order of the findings, are the same."""
 
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from typing import Literal, TypeAlias
 
@@ -12,7 +11,8 @@ from evicard.base.findings import EvicardError, Finding
 from evicard.base.writing import Stage
 from evicard.evidence.summary import Summary
 from evicard.pipeline.card import BuiltCard, CardBuilder
-from evicard.pipeline.inputs import Inputs, Job
+from evicard.pipeline.inputs import Inputs
+from evicard.pipeline.jobs import Job
 from evicard.pipeline.outputs import is_ours, not_ours, stored
 from evicard.pipeline.workers import worker_count, workers
 
@@ -20,100 +20,120 @@ Mode: TypeAlias = Literal["build", "dry-run", "check"]
 Progress: TypeAlias = Callable[[int, int], None]
 """Called with the number of cards done, and their total."""
 
-_CHUNK = 100
-_ABREAST = 20
+_LARGEST_CHUNK = 100
+"""The most cards that a worker is handed at a time."""
+_CHUNKS_A_WORKER = 4
+"""With fewer, one worker could be left with the last long chunk while the others wait."""
+_INTERLEAVED = 20
 
 
 class BatchResult(Struct):
-    """Of some cards. It holds names and findings, never drawings, so a batch of any size fits in memory."""
+    """What building some cards gave. It holds names and findings, never drawings, so any batch fits in memory."""
 
     errors: list[tuple[type[EvicardError], list[Finding]]] = []
+    """What stopped a card, in a form that can be sent between processes."""
     findings: list[Finding] = []
+    """In `check` mode, why each changed file is stale."""
     outputs: list[str] = []
     changed: list[str] = []
+    """The outputs that are not on disk as they were built."""
     receipts: list[str] = []
     summaries: list[Summary] = []
 
+    def extend(self, other: "BatchResult") -> None:
+        for field in self.__struct_fields__:
+            getattr(self, field).extend(getattr(other, field))
+
 
 class BatchBuilder:
+    """Builds cards and compares their files with the disk. In `build` mode it stages those that differ."""
+
     def __init__(self, builder: CardBuilder, mode: Mode, summaries: bool) -> None:
         self.builder, self.mode, self.summaries = builder, mode, summaries
         self._root = builder.inputs.root
         self._stage = Stage(self._root)
-        self._has_folder = cache(self._root.exists)  # In a first build, no output needs to be looked for.
+        self._folder_exists = cache(self._root.exists)
 
-    def run(self, jobs: Sequence[Job]) -> BatchResult:
-        outcome = BatchResult()
-        for at in range(0, len(jobs), _ABREAST):
-            self._abreast(jobs[at : at + _ABREAST], outcome)
-        return outcome
+    def build(self, jobs: Sequence[Job]) -> BatchResult:
+        result = BatchResult()
+        for start in range(0, len(jobs), _INTERLEAVED):
+            self._interleave(jobs[start : start + _INTERLEAVED], result)
+        return result
 
-    def _abreast(self, jobs: Sequence[Job], outcome: BatchResult) -> None:
+    def _interleave(self, jobs: Sequence[Job], result: BatchResult) -> None:
         """Takes a few cards through each stage together, which keeps that stage in the processor's caches."""
-        deliver = partial(self._deliver, outcome=outcome)
-        under_way = {at: self.builder.stages(job, deliver) for at, job in enumerate(jobs)}
+        deliver = partial(self._deliver, result=result)
+        unfinished = {index: self.builder.stages(job, deliver) for index, job in enumerate(jobs)}
         errors: dict[int, EvicardError] = {}
-        while under_way:
-            for at, stages in [*under_way.items()]:
+        while unfinished:
+            for index, stages in list(unfinished.items()):
                 try:
                     next(stages)
-                    continue
-                except EvicardError as error:
-                    errors[at] = error
                 except StopIteration:
-                    pass
-                del under_way[at]
-        for at, failure in sorted(errors.items()):
-            outcome.errors.append((type(failure), [_of_card(one, jobs[at], self.builder) for one in failure.findings]))
+                    del unfinished[index]
+                except EvicardError as error:
+                    errors[index] = error
+                    del unfinished[index]
+        for index, failure in sorted(errors.items()):
+            findings = [self._naming_the_card(finding, jobs[index]) for finding in failure.findings]
+            result.errors.append((type(failure), findings))
 
-    def _deliver(self, made: BuiltCard, outcome: BatchResult) -> None:
-        outcome.outputs += made.files
-        outcome.receipts += [subject.name for subject in made.statement.subject]
+    def _deliver(self, built: BuiltCard, result: BatchResult) -> None:
+        result.outputs += built.files
+        result.receipts += [subject.name for subject in built.statement.subject]
         if self.summaries:
-            outcome.summaries.append(made.summary())
-        for name, content in made.files.items():
-            if (old := stored(self._root, name) if self._has_folder(name.rpartition("/")[0]) else None) == content:
+            result.summaries.append(built.summary())
+        for path, content in built.files.items():
+            # In a batch's first build its folder does not exist, and no file needs to be looked for.
+            old = stored(self._root, path) if self._folder_exists(path.rpartition("/")[0]) else None
+            if old == content:
                 continue
-            outcome.changed.append(name)
+            result.changed.append(path)
             if self.mode == "check":
                 from evicard.pipeline.staleness import why_stale
 
-                outcome.findings += why_stale(self.builder, made, name, old)
-            elif old is not None and not is_ours(name, old):
-                raise not_ours(name)
+                result.findings += why_stale(self.builder, built, path, old)
+            elif old is not None and not is_ours(path, old):
+                raise not_ours(path)
             elif self.mode == "build":
-                self._stage.put(name, content)
+                self._stage.put(path, content)
+
+    def _naming_the_card(self, finding: Finding, job: Job) -> Finding:
+        """In a batch, a finding at the definition must say which card it is about."""
+        if job.each is None or finding.path != self.builder.inputs.definitions[job.definition].path:
+            return finding
+        return replace(finding, message=f"{job.name}: {finding.message}")
 
 
-def _of_card(finding: Finding, job: Job, builder: CardBuilder) -> Finding:
-    """In a batch, a finding at the definition must say which card it is about."""
-    if job.each is None or finding.path != builder.inputs.definitions[job.definition].path:
-        return finding
-    return replace(finding, message=f"{job.name}: {finding.message}")
+def build_all(batch: BatchBuilder, cards: Sequence[Job], jobs: int | None, progress: Progress | None) -> BatchResult:
+    """`jobs` is the number of worker processes, as `evicard.build` takes it."""
+    processes = max(1, worker_count(len(cards), jobs))
+    chunk_size = max(1, min(_LARGEST_CHUNK, len(cards) // (_CHUNKS_A_WORKER * processes)))
+    chunks = [cards[start : start + chunk_size] for start in range(0, len(cards), chunk_size)]
+    total = BatchResult()
 
-
-def run_all(runner: BatchBuilder, cards: Sequence[Job], jobs: int | None, progress: Progress | None) -> BatchResult:
-    count, total = worker_count(len(cards), jobs), BatchResult()
-    size = max(1, min(_CHUNK, len(cards) // (4 * count or 1)))
-    chunks = [cards[at : at + size] for at in range(0, len(cards), size)]
-    prepare = partial(_prepare, runner.builder.inputs, runner.mode, runner.summaries)
-    with workers(count, prepare) if count > 1 else nullcontext(map) as each:
-        for done, outcome in enumerate(each(_run if count > 1 else runner.run, chunks), 1):
-            for field in BatchResult.__struct_fields__:
-                getattr(total, field).extend(getattr(outcome, field))
+    def collect(results: Iterator[BatchResult]) -> None:
+        for done, result in enumerate(results, 1):
+            total.extend(result)
             if progress:
-                progress(min(done * size, len(cards)), len(cards))
+                progress(min(done * chunk_size, len(cards)), len(cards))
+
+    if processes == 1:
+        collect(map(batch.build, chunks))
+    else:
+        with workers(processes, partial(_start_worker, batch.builder.inputs, batch.mode, batch.summaries)) as pool_map:
+            collect(iter(pool_map(_build_in_worker, chunks)))
     return total
 
 
-_runner: BatchBuilder
-"""A worker process's own."""
+_worker_batch: BatchBuilder
+"""Set once in each worker process, so that its caches last from one chunk to the next."""
 
 
-def _prepare(inputs: Inputs, mode: Mode, summaries: bool) -> None:
-    global _runner
-    _runner = BatchBuilder(CardBuilder(inputs, cached=mode != "check"), mode, summaries)
+def _start_worker(inputs: Inputs, mode: Mode, summaries: bool) -> None:
+    global _worker_batch
+    _worker_batch = BatchBuilder(CardBuilder(inputs, cached=mode != "check"), mode, summaries)
 
 
-def _run(jobs: Sequence[Job]) -> BatchResult:
-    return _runner.run(jobs)
+def _build_in_worker(jobs: Sequence[Job]) -> BatchResult:
+    return _worker_batch.build(jobs)

@@ -22,7 +22,8 @@ from evicard.linter.svg import lint_svg
 from evicard.pipeline.appearance import Appearance
 from evicard.pipeline.drawing import CardDrawer
 from evicard.pipeline.evaluate import Evaluator, most_severe
-from evicard.pipeline.inputs import Inputs, Job
+from evicard.pipeline.inputs import Inputs
+from evicard.pipeline.jobs import Job
 from evicard.receipts.store import Store
 from evicard.render.canvas import UndrawableText
 from evicard.render.renderer import FrameText

@@ -16,7 +16,8 @@ from evicard.evidence.summary import Summary
 from evicard.pipeline.card import CardBuilder
 from evicard.pipeline.changes import NOTHING, changes
 from evicard.pipeline.evaluate import Evaluator
-from evicard.pipeline.inputs import Job, list_jobs, load_inputs
+from evicard.pipeline.inputs import load_inputs
+from evicard.pipeline.jobs import Job, list_jobs
 from evicard.pipeline.outputs import stored
 from evicard.pipeline.posts import filled_posts
 from evicard.receipts.pins import Pins

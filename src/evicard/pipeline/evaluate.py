@@ -12,7 +12,7 @@ from evicard.evidence.card import Card
 from evicard.evidence.evaluation import evaluate
 from evicard.evidence.plan import Plan
 from evicard.evidence.statement import PREDICATE_TYPE, STATEMENT_TYPE, Digest, Predicate, Statement, Subject
-from evicard.pipeline.inputs import Job
+from evicard.pipeline.jobs import Job
 from evicard.receipts.globs import is_glob, literal
 from evicard.receipts.receipt import Receipt
 from evicard.receipts.store import Store
@@ -23,13 +23,17 @@ if TYPE_CHECKING:
     from evicard.receipts.schema import Schema
 
 EACH = "{each}"
+_CITED_ONE_BY_ONE = 16
+"""A list of more receipts than this is cited by its glob. The evidence file's subjects say what that matched."""
+_STEPS_A_BYTE = 4
 
 
-class Wanted(Struct):
+class ReceiptEntry(Struct):
     """An entry of `[receipts]`."""
 
     name: str
     pattern: str
+    """Its path or glob, which may hold `{each}`."""
     spec: ReceiptSpec
 
 
@@ -37,16 +41,18 @@ class Evaluator:
     """Evaluates the cards of one definition."""
 
     def __init__(self, definition: Definition, store: Store, words: dict[str, Kind], *, schemas: bool = True) -> None:
+        """`schemas` is off for a reader, who has the receipts but not the project's JSON Schemas."""
         self.plan = Plan(definition, words)
         self._store, self._checks_schemas = store, schemas
         self._schemas: dict[str, Schema] = {}
         self._conforming: set[tuple[str, str]] = set()
+        """The shared receipts that met a schema already, with its path."""
         specs = {
             name: ReceiptSpec(spec) if isinstance(spec, str) else spec
             for name, spec in definition.card.receipts.items()
         }
-        self._wanted = [Wanted(name, project_name(spec.path), spec) for name, spec in specs.items()]
-        uses_each = [wanted.name for wanted in self._wanted if EACH in wanted.pattern]
+        self._entries = [ReceiptEntry(name, project_name(spec.path), spec) for name, spec in specs.items()]
+        uses_each = [entry.name for entry in self._entries if EACH in entry.pattern]
         if uses_each and definition.card.each is None:
             raise self.plan.mistake(
                 ("receipts", uses_each[0]), "{each} is used outside a batch", 'add each = "receipts/runs/*"'
@@ -57,9 +63,10 @@ class Evaluator:
 
     def paths(self, job: Job) -> list[str]:
         """The receipts that the definition names for a card, without reading any."""
-        return [path for wanted in self._wanted for path in self._resolve(wanted, job)[0]]
+        return [path for entry in self._entries for path in self._resolve(entry, job)[0]]
 
     def read(self, job: Job) -> tuple[Card, Statement]:
+        """The evaluated card and its statement. The statement has no `drawing` yet, and is not scanned for privacy."""
         receipts: list[Receipt] = []
 
         def attached(path: str) -> Value:
@@ -71,7 +78,7 @@ class Evaluator:
             receipts += found
             scope[name] = receipt_value(found[0]) if pattern is None else _list_of(found, pattern)
         for receipt in receipts:
-            scope.steps += 4 * len(receipt.content)
+            scope.steps += _STEPS_A_BYTE * len(receipt.content)
         card = evaluate(self.plan, job.name, scope, receipts)
         digests = {receipt.path: receipt.sha256 for receipt in receipts}
         predicate = Predicate(
@@ -90,40 +97,36 @@ class Evaluator:
             predicate,
         )
 
-    def _resolve(self, wanted: Wanted, job: Job) -> tuple[list[str], str | None]:
+    def _resolve(self, entry: ReceiptEntry, job: Job) -> tuple[list[str], str | None]:
         """The paths of an entry, and its glob if it is one."""
-        path = _with_each(wanted.pattern, job.each or "")
-        if not is_glob(wanted.pattern) or path in self._store.pins:
+        path = _with_each(entry.pattern, job.each or "")
+        if not is_glob(entry.pattern) or path in self._store.pins:
             return [path], None
-        return list(self._store.tree.match(_with_each(wanted.pattern, literal(job.each or "")))), path
+        return list(self._store.tree.match(_with_each(entry.pattern, literal(job.each or "")))), path
 
     def _verified(self, job: Job) -> dict[str, tuple[list[Receipt], str | None]]:
-        """All receipts of a card, or an error that names every one that fails."""
+        """The receipts of each entry, with its glob if it is one. An error names every receipt that fails."""
         found: dict[str, tuple[list[Receipt], str | None]] = {}
         errors: list[EvicardError] = []
-        for wanted in self._wanted:
-            paths, pattern = self._resolve(wanted, job)
-            failed = len(errors)
-            if not paths:
-                errors.append(
-                    EvidenceError(
-                        "empty-glob", f"no receipt matches '{pattern}'", fix="add the receipts, or fix the glob"
-                    )
-                )
-            found[wanted.name] = [], pattern
+        for entry in self._entries:
+            paths, pattern = self._resolve(entry, job)
+            receipts = []
             for path in paths:
                 try:
-                    found[wanted.name][0].append(self._receipt(path, wanted))
+                    receipts.append(self._receipt(path, entry))
                 except EvicardError as error:
-                    errors.append(error)
-            for problem in errors[failed:]:
-                problem.at(self.plan.definition.path, self.plan.line(("receipts", wanted.name)))
+                    errors.append(self.plan.located(error, ("receipts", entry.name)))
+            if not paths:
+                fix = "add the receipts, or fix the glob"
+                empty = EvidenceError("empty-glob", f"no receipt matches '{pattern}'", fix=fix)
+                errors.append(self.plan.located(empty, ("receipts", entry.name)))
+            found[entry.name] = receipts, pattern
         if errors:
             raise most_severe(errors)
         return found
 
-    def _receipt(self, path: str, wanted: Wanted) -> Receipt:
-        spec, shared = wanted.spec, EACH not in wanted.pattern
+    def _receipt(self, path: str, entry: ReceiptEntry) -> Receipt:
+        spec, shared = entry.spec, EACH not in entry.pattern
         receipt = self._store.receipt(path, spec.format, spec.encoding, shared)
         receipt.data  # noqa: B018 - parsed here, so that a syntax error is reported beside the other receipts'.
         if spec.schema and self._checks_schemas and (path, spec.schema) not in self._conforming:
@@ -152,9 +155,8 @@ def most_severe(errors: list[EvicardError]) -> EvicardError:
 
 
 def _list_of(receipts: list[Receipt], pattern: str) -> Value:
-    """A long list is cited by its glob; the evidence file's subjects say what that matched."""
     elements = [receipt_value(receipt) for receipt in receipts]
-    return Value(elements, sources_of(elements) if len(elements) <= 16 else (Source(pattern, ""),))
+    return Value(elements, sources_of(elements) if len(elements) <= _CITED_ONE_BY_ONE else (Source(pattern, ""),))
 
 
 def _published(plan: Plan) -> dict[str, object]:

@@ -1,13 +1,16 @@
 """Which files evicard generated. It replaces or deletes no other."""
 
 from collections.abc import Container, Iterator
+from contextlib import suppress
 
 from evicard.base import limits
 from evicard.base.files import Root, natural_sort_key
 from evicard.base.findings import UsageError
-from evicard.base.outputs import EVIDENCE_SUFFIX
+from evicard.base.outputs import CARDS, EVIDENCE_SUFFIX, SVG_SUFFIX, evidence_path
 from evicard.base.text import escape
 from evicard.evidence import statement
+
+_ROOT_TAG_BYTES = 4000
 
 
 def stored(root: Root, name: str) -> bytes | None:
@@ -23,8 +26,8 @@ def stored(root: Root, name: str) -> bytes | None:
 
 
 def is_ours(name: str, content: bytes) -> bool:
-    """An empty file, as a crash or a full disk leaves one, holds nothing to lose."""
-    mark = b' data-evicard="' if name.endswith(".svg") else statement.PREDICATE_PREFIX.encode()
+    """Whether the file may be replaced. An empty one, as a crash or a full disk leaves it, holds nothing to lose."""
+    mark = b' data-evicard="' if name.endswith(SVG_SUFFIX) else statement.PREDICATE_PREFIX.encode()
     return mark in content or not content
 
 
@@ -34,16 +37,17 @@ def not_ours(name: str) -> UsageError:
 
 
 def orphans(root: Root, folder: str, expected: Container[str]) -> Iterator[str]:
-    """Generated files that no definition makes any more. A copy under another name is its maker's, and stays."""
-    names = [name for name in root.walk(folder) if name not in expected and name.endswith((".svg", EVIDENCE_SUFFIX))]
-    for name in sorted(names, key=natural_sort_key):
-        try:
-            content = stored(root, name) or b""
-            if name.endswith(".svg"):
-                own = f' data-evicard="{escape(name[len("cards/") : -len(".svg")])}"'.encode() in content[:4000]
-            else:
-                own = f"cards/{statement.decode(content, name).predicate.card}{EVIDENCE_SUFFIX}" == name
-        except UsageError:
-            continue
-        if own:
-            yield name
+    """Generated files that no definition makes any more."""
+    candidates = [path for path in root.walk(folder) if path.endswith((SVG_SUFFIX, EVIDENCE_SUFFIX))]
+    for path in sorted((path for path in candidates if path not in expected), key=natural_sort_key):
+        with suppress(UsageError):
+            if _was_generated_at(path, stored(root, path) or b""):
+                yield path
+
+
+def _was_generated_at(path: str, content: bytes) -> bool:
+    """Whether the file names itself as this path. A copy that someone saved under another name is theirs, and stays."""
+    if path.endswith(EVIDENCE_SUFFIX):
+        return evidence_path(statement.decode(content, path).predicate.card) == path
+    name = path.removeprefix(f"{CARDS}/").removesuffix(SVG_SUFFIX)
+    return f' data-evicard="{escape(name)}"'.encode() in content[:_ROOT_TAG_BYTES]

@@ -23,7 +23,7 @@ class FilledPost(Struct):
 
 
 def named_files(root: Root, pattern: str, key: str, notes: list[Finding]) -> list[str]:
-    """The files that a path or glob of the settings names."""
+    """The files that a path or glob under the settings' `key` names. A glob with no match adds to `notes`."""
     name = project_name(pattern)
     if not is_glob(name) or root.exists(name):
         return [name]
@@ -49,11 +49,13 @@ def filled_posts(
     unbound: bool = False,
     only: Container[str] | None = None,
 ) -> Iterator[FilledPost]:
-    reported: dict[str, bool] = {}
+    """`unbound` also looks for figures that no marker binds. `only` limits the markers to those of some cards."""
+    reports_unbound: dict[str, bool] = {}
     for post in (Post(entry) if isinstance(entry, str) else entry for entry in settings.posts):
         for path in named_files(root, post.path, "posts", notes):
-            reported[path] = reported.get(path, True) and post.unbound == "report"
-    for path, report in reported.items():
+            # Where two entries name one file, either may allow its unbound figures.
+            reports_unbound[path] = reports_unbound.get(path, True) and post.unbound == "report"
+    for path, report in reports_unbound.items():
         from evicard.posts import fill
 
         content = read_named(root, path, "posts")

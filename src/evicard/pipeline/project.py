@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from evicard.base.files import Root
 from evicard.base.findings import CheckFailed, EvidenceError, UsageError
-from evicard.base.outputs import CARDS, DEFINITION_SUFFIX
+from evicard.base.outputs import CARDS, DEFINITION_SUFFIX, card_name
 from evicard.base.report import Report
-from evicard.pipeline.batch import BatchBuilder, Mode, Progress, run_all
+from evicard.pipeline.batch import BatchBuilder, Mode, Progress, build_all
 from evicard.pipeline.card import CardBuilder
 from evicard.pipeline.evaluate import most_severe
-from evicard.pipeline.inputs import card_name, list_jobs, load_inputs
+from evicard.pipeline.inputs import load_inputs
+from evicard.pipeline.jobs import list_jobs
 from evicard.pipeline.outputs import orphans
 from evicard.pipeline.posts import FilledPost, filled_posts
 
@@ -34,7 +35,7 @@ class ProjectBuild:
         self.settings = self.builder.inputs.settings
         wanted = list_jobs(self.builder.inputs, self.builder.store.tree, names)
         batch = BatchBuilder(self.builder, mode, summaries or bool(self.settings.posts))
-        self.outcome = run_all(batch, wanted, jobs, progress)
+        self.outcome = build_all(batch, wanted, jobs, progress)
         self.report = Report(list(self.builder.typed_findings()), cards=len(wanted))
         self._raise_errors(whole_project=not names)
         self.orphans: list[str] = []

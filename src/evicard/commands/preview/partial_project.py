@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from evicard.base.files import Root, natural_sort_key
 from evicard.base.findings import CheckFailed, EvicardError, Finding, UsageError
-from evicard.base.outputs import evidence_path
+from evicard.base.outputs import card_name, evidence_path
 from evicard.pipeline.card import CardBuilder
-from evicard.pipeline.inputs import Inputs, Job, card_name, list_jobs, load_inputs
+from evicard.pipeline.inputs import Inputs, load_inputs
+from evicard.pipeline.jobs import Job, list_jobs
 from evicard.site.page import Cards, PageCard
 
 

@@ -16,7 +16,7 @@ from evicard.evidence.drawing import stored_content
 from evicard.evidence.statement import Statement
 from evicard.pipeline.changes import changes, name_of, same_but_for_wording, value_changes
 from evicard.pipeline.evaluate import Evaluator
-from evicard.pipeline.inputs import Job
+from evicard.pipeline.jobs import Job
 from evicard.receipts.globs import Tree
 from evicard.receipts.pins import Pin
 from evicard.receipts.store import Store
