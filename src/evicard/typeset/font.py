@@ -85,16 +85,16 @@ class Font:
     def _outline(self, number: int) -> ShapedText:
         pen = PathPen(self._units_per_em)
         self._draw_glyph(number, pen)
-        path = pen.path().encode()
+        path = pen.path()
         glyph_id = self._glyph_id(number, path)
-        use = b'<use href="#%b%b"' % (ID_PLACEHOLDER, glyph_id)
-        code = self._table.code_of(b'%b" d="%b"/>\n' % (glyph_id, path))
+        use = b'<use href="#%b%b"' % (ID_PLACEHOLDER, glyph_id.encode())
+        code = self._table.code_of(f'{glyph_id}" d="{path}"/>\n')
         glyph = self._glyphs[number] = ShapedText(0, pen.bounds(), use + b"/>", code, use + b' x="%d"/>')
         return glyph
 
-    def _glyph_id(self, number: int, path: bytes) -> bytes:
+    def _glyph_id(self, number: int, path: str) -> str:
         """The part of an id that follows the card's prefix. It names the same outline in every card."""
         if self._id_letter:
-            return f"{self._id_letter}{number:x}".encode()
+            return f"{self._id_letter}{number:x}"
         # A glyph's number means another shape in each project's font, and cards of two projects can share a page.
-        return b"U" + sha256(path).hexdigest()[:_OUTLINE_HASH_DIGITS].encode()
+        return "U" + sha256(path.encode()).hexdigest()[:_OUTLINE_HASH_DIGITS]

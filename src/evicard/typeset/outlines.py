@@ -60,8 +60,7 @@ class Outliner:
             glyphs += line.glyphs
             # `textLength` holds the unpainted text to the width of its outlines, whichever font the reader has.
             body += shapes, before, line.uses, after, b'%d">' % (line.advance * scale + 1), content, b"</text>"
-        body += parts[-1].removesuffix(b"</svg>\n"), b"<defs>\n"
+        body.append(parts[-1].removesuffix(b"</svg>\n"))
         # The stored paths lack their start, so that one join writes both it and the prefix.
-        sections = [b"".join(body).replace(ID_PLACEHOLDER, prefix), *self._fonts.table.paths(glyphs)]
-        sections[-1] += b"</defs>\n</svg>\n"
-        return (b'<path id="' + prefix).join(sections)
+        definitions = f'<path id="{prefix.decode()}'.join(["<defs>\n", *self._fonts.table.paths(glyphs)])
+        return b"".join((b"".join(body).replace(ID_PLACEHOLDER, prefix), definitions.encode(), b"</defs>\n</svg>\n"))

@@ -28,20 +28,23 @@ class ShapedText(Struct, frozen=True, gc=False):
 
 
 class GlyphTable:
-    """The `<path>` element of every glyph met so far, stored from just after the prefix of its id."""
+    """The `<path>` element of every glyph met so far, stored from just after the prefix of its id.
+
+    The elements are `str`, which Python sorts much faster than `bytes`.
+    """
 
     def __init__(self) -> None:
-        self._codes: dict[bytes, str] = {}
-        self._paths: dict[str, bytes] = {}
+        self._codes: dict[str, str] = {}
+        self._paths: dict[str, str] = {}
         self._numbers = count()
 
-    def code_of(self, path: bytes) -> str:
+    def code_of(self, path: str) -> str:
         """The character that stands for this path in `ShapedText.glyphs`."""
         code = self._codes.setdefault(path, chr(next(self._numbers)))
         self._paths[code] = path
         return code
 
-    def paths(self, codes: str) -> list[bytes]:
+    def paths(self, codes: str) -> list[str]:
         """The path of each distinct glyph, sorted by id, so that a changed text moves no other glyph's line."""
         return sorted(map(self._paths.__getitem__, set(codes)))
 
