@@ -10,6 +10,7 @@ from typing import Any
 import jinja2
 import jinja2.sandbox
 from jinja2 import BaseLoader, BytecodeCache, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2.environment import TemplateModule
 from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context, LoopContext, Macro
 from jinja2.utils import Namespace
@@ -48,7 +49,7 @@ _FILTERS = (
 )
 _HELPER_TYPES = frozenset({MethodType, FunctionType, type(cache(len))})
 """Methods of strings, lists and dicts are of other types, so a template cannot call them."""
-_READABLE_TYPES = (Struct, CardText, Canvas, LoopContext, Namespace)
+_READABLE_TYPES = (Canvas, CardText, Struct, LoopContext, Namespace, TemplateModule)
 _INDENTATION = re.compile(r"(?m)^ +")
 
 
