@@ -169,3 +169,16 @@ def test_text_without_spaces_wraps_and_no_line_starts_with_closing_punctuation(p
     assert "".join(lines) == text
     assert len(lines) > 5
     assert not [line for line in lines if line[0] in "、。」" or line[-1] == "「"]
+
+
+def test_an_id_names_one_outline_across_projects_with_different_fonts(tmp_path):
+    outlines = []
+    for width in (500, 800):
+        project = with_fonts(Project(tmp_path / str(width)), saved(font(width)))
+        project.ok("build")
+        outlines.append({path.get("id"): path.get("d") for path in project.svg().find(SVG + "defs")})
+        assert widths(project) == [width, width]
+    first, second = outlines
+    shared = first.keys() & second.keys()
+    assert shared, "both cards have one name, and so one prefix"
+    assert all(first[id] == second[id] for id in shared)

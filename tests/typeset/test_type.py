@@ -21,13 +21,14 @@ def test_each_character_is_drawn_as_itself(text):
     assert glyphs(text) == [glyph for character in text for glyph in glyphs(character)]
 
 
-def test_widths_are_shaped_not_summed():
-    assert FACE.lines["AVATAR"].advance < sum(FACE.lines[letter].advance for letter in "AVATAR")
+@pytest.mark.parametrize("word", ["AVATAR", "747", "07:41", "a74f"])
+def test_every_kind_of_word_is_kerned(word):
+    assert FACE.lines[word].advance < sum(FACE.lines[letter].advance for letter in word)
 
 
 def test_tabular_digits_have_one_width():
     tabular = bundled_fonts().face(False, False, True)
-    assert tabular.lines["111"].advance == tabular.lines["808"].advance
+    assert tabular.lines["111"].advance == tabular.lines["808"].advance == tabular.lines["747"].advance
     assert FACE.lines["111"].advance < FACE.lines["808"].advance
 
 

@@ -252,3 +252,46 @@ def test_the_templates_in_the_docs_draw_every_variant(project):
     for sample in samples:
         draw(project.write(PATH, sample), OWN)
         assert all("43" in project.texts("c" + variant) for variant in VARIANTS)
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        '{% from "parts.jinja" import figure %}{{ figure }}',
+        '{% include "between.jinja" %}',
+        '{% include "par" ~ "ts.jinja" %}',
+    ],
+)
+def test_a_typed_figure_is_found_in_every_file_that_a_template_uses(project, template):
+    # 43 is a value of the block, so only the source shows that it was typed.
+    project.write("templates/parts.jinja", '\n{% set figure = text("43", 0, 0, 99) %}<text y="60">43</text>')
+    project.write("templates/between.jinja", '{% import "parts.jinja" as parts with context %}{{ parts.figure }}')
+    template = template.replace("import figure", "import figure with context")
+    assert refused(project, template) == (1, "typed-number", "templates/parts.jinja", 2)
+
+
+def test_a_figure_in_a_file_that_the_template_does_not_use_is_not_its_fault(project):
+    project.write("templates/other.jinja", '<text y="20">43</text>')
+    assert len(texts(drawn(project, PLAIN))) == 4
+
+
+def test_a_chart_may_label_its_axes_but_a_template_may_not_invent_a_tick(project):
+    block = {"type": "line", "items": [{"x": [1, 2, 3], "y": [11, 47, 93]}]}
+    chart = "{{ chart(block, 0, width, 200) }}"
+    project.write("templates/line.svg.jinja", chart)
+    assert "100" in [one.text for one in texts(body(draw(project, block, settings="")))]
+    project.write("templates/line.svg.jinja", chart + '<text y="300" data-axis="true">{{ 7 * 11 }}</text>')
+    assert refusal(project, block, settings="")[1]["rule"] == "typed-number"
+
+
+def test_legend_draws_nothing_and_so_moves_nothing(project):
+    template = """{{ reach(7) }}{% set slots = legend(items, 50, width, 20) %}
+<rect width="{{ page.y }}" height="{{ page.bottom }}"/>"""
+    assert rects(drawn(project, template)) == [(0, 0, 7, 7)]
+
+
+def test_a_macro_can_be_called_through_an_imported_file(project):
+    project.write("templates/parts.jinja", '{% macro name(item) %}<text y="20">{{ item.label }}</text>{% endmacro %}')
+    imported = '{% import "parts.jinja" as parts %}'
+    assert [one.text for one in texts(drawn(project, imported + "{{ parts.name(items[0]) }}"))] == ["R&D <a>"]
+    assert refused(project, imported + "{{ parts._body_stream }}") == (2, "template", PATH, 3)

@@ -1,12 +1,12 @@
 """What a project's template may say. A number or verdict that it draws must be one that its block lists."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from evicard.base.findings import CheckFailed, excerpt
 from evicard.base.text import NUMERAL
-from evicard.evidence.card import Block, CardText, Item
+from evicard.evidence.card import Block, CardText, texts_in
 from evicard.evidence.hard_coded import free_claims
 from evicard.render.layout.axes import possible_labels
 from evicard.values.model import Kind
@@ -35,7 +35,7 @@ class AllowedText:
 
     def __init__(self, block: Block, literals: Sequence[str], verdict_words: dict[str, Kind]) -> None:
         self._literals, self._verdict_words = literals, verdict_words
-        texts = list(_texts_of(block))
+        texts = _written_texts(block)
         # Wrapping drops spaces and breaks words, so texts are looked up without their white space.
         self._texts: dict[str, list[CardText]] = {}
         for text in texts:
@@ -92,15 +92,10 @@ class AllowedText:
                 raise CheckFailed("typed-number", message, fix=fix)
 
 
-def _texts_of(holder: Block | Item) -> Iterator[CardText]:
-    """Every text of a block or item, and of the items in it. A series' `x` and `y` are plotted, never written."""
-    for name in holder.__struct_fields__:
-        value = getattr(holder, name)
-        if type(value) is CardText and name not in ("x", "y"):
-            yield value
-        elif type(value) is list:
-            for item in value:
-                yield from _texts_of(item)
+def _written_texts(block: Block) -> list[CardText]:
+    """The texts of a block that a template may write. A series' `x` and `y` are plotted, never written."""
+    plotted = {text for item in block.items for text in (item.x, item.y)}
+    return [text for text in texts_in(block) if text not in plotted]
 
 
 def _without_spaces(text: str) -> str:

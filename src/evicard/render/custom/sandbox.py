@@ -181,7 +181,9 @@ class SandboxedEnvironment(BlockEnvironment):
             raise SecurityError("only text and numbers can be written; an item's are item.label, item.value and so on")
         if isinstance(value, float | Fraction):
             value = arithmetic.format_number(arithmetic.as_number(value))
-        text = value if isinstance(value, Markup) else printable("" if value is None else str(value))
+        if value is None:
+            value = ""
+        text = value if isinstance(value, Markup) else printable(str(value))
         self._written += len(text) + 1
         if self._written > _MOST_OUTPUT:
             raise UsageError("limit", f"the template is past the limit of {_MOST_OUTPUT:,} characters of output")
