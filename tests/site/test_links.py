@@ -9,8 +9,9 @@ from pages import png, small
 
 from evicard.base.files import Root
 from evicard.definitions.settings import Privacy
+from evicard.posts.scanner import scan
 from evicard.privacy import Scanner
-from evicard.site.export.post_links import relinked
+from evicard.site.export.post_links import rewrite_links
 from evicard.site.links import Links
 from evicard.site.page import Cards
 from evicard.site.page.posts import Post
@@ -58,6 +59,7 @@ def test_what_already_works_is_unchanged(project, text):
         ("원본은 [**여기**](../receipts/r.json '제목')에", "원본은 **여기**에"),
         ("[a][r], [r][] and [r].\n\n[r]: ../LICENSE", "a, r and r.\n\n[r]: ../LICENSE"),
         ("[![a](gone.png)](../evicard.lock) [](../cards/c.toml) [`]`](../../out.png)", "a  `]`"),
+        ("[![r][]](../LICENSE)\n\n[r]: ../cards/c.svg", "![r][]\n\n[r]: ../cards/c.svg"),
         ("[![a](<그림 하나.png>)](../LICENSE)", "![a](<그림 하나.png>)"),
         ("| a |\n|---|\n| [b\\|c](../cards) |", "| a |\n|---|\n| b\\|c |"),
         ("> <p><a\n> class=x href='../LICENSE'>a</a></p>", "> <p><a\n> class=x>a</a></p>"),
@@ -100,6 +102,6 @@ PIECES += ["\\", "\n", "\r", "> ", "- ", "|", "\n|-|\n", " ", "<b>", '<a href="g
 @given(lists(sampled_from(PIECES), max_size=14).map("".join))
 def test_any_markdown_is_relinked_and_shown_without_losing_its_words(tmp_path_factory, text):
     links = Links(Root(tmp_path_factory.getbasetemp()), {"post.md"}, (), Scanner(Privacy()), None)
-    content, _ = relinked("a.md", text.encode(), links)
+    content, _ = rewrite_links("a.md", scan(text.encode()), links)
     shown = [Post("a.md", one, Cards({}, None, None), links).text for one in (text.encode(), content)]
     assert shown[1].count("가") >= shown[0].count("가")

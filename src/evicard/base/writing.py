@@ -30,6 +30,11 @@ def cannot_write(name: str, error: OSError) -> UsageError:
     return UsageError("write", f"cannot write: {error.strerror or error}; nothing was changed", name)
 
 
+def foreign_file(name: str, fix: str) -> UsageError:
+    """Returns the error for a file that stands where an output belongs, and is someone else's."""
+    return UsageError("foreign-file", "evicard did not generate this file, and will not replace it", name, fix=fix)
+
+
 class Stage:
     """Files waiting to be written. Worker processes may `put` into one stage side by side."""
 

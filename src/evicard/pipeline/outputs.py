@@ -8,6 +8,7 @@ from evicard.base.files import Root, natural_sort_key
 from evicard.base.findings import UsageError
 from evicard.base.outputs import CARDS, EVIDENCE_SUFFIX, SVG_SUFFIX, evidence_path
 from evicard.base.text import escape
+from evicard.base.writing import foreign_file
 from evicard.evidence import statement
 
 _ROOT_TAG_BYTES = 4000
@@ -32,8 +33,7 @@ def is_ours(name: str, content: bytes) -> bool:
 
 
 def not_ours(name: str) -> UsageError:
-    fix = "move or delete it, or rename the card"
-    return UsageError("foreign-file", "evicard did not generate this file, and will not replace it", name, fix=fix)
+    return foreign_file(name, fix="move or delete it, or rename the card")
 
 
 def orphans(root: Root, folder: str, expected: Container[str]) -> Iterator[str]:

@@ -9,16 +9,19 @@ from evicard.base.findings import CheckFailed, did_you_mean, excerpt
 from evicard.evidence.statement import Claim
 from evicard.evidence.summary import Summary
 
-_ADVISED = 20
-"""Misspelt names that get a suggestion. Each costs a search of all names."""
-_OFFERED = 3
+_MOST_SUGGESTIONS = 20
+"""How many misspelt names in one post get a suggestion. Each costs a search of all names."""
+_MOST_OFFERS = 3
+"""How many markers are offered for one unbound number."""
 
 
 class Catalog:
+    """The cards, values and batches that one post can cite. An unknown name raises `CheckFailed`."""
+
     def __init__(self, cards: Mapping[str, Summary]) -> None:
         self._cards = cards
         self._cited: dict[str, Summary] = {}
-        self._advised = 0
+        self._unknown_names = 0
 
     def card(self, name: str) -> Summary:
         if name not in self._cards:
@@ -26,7 +29,7 @@ class Catalog:
         self._cited[name] = self._cards[name]
         return self._cited[name]
 
-    def drawn(self, name: str) -> Summary:
+    def card_with_picture(self, name: str) -> Summary:
         card = self.card(name)
         if not card.variants:
             message = f"the card {excerpt(name)} has no blocks, and so no picture"
@@ -49,10 +52,10 @@ class Catalog:
             raise self._unknown(f"there is no batch {excerpt(name)}", name, self._batches, "batches")
         return [self._cards[member] for member in sorted(self._batches[name], key=natural_sort_key)]
 
-    def showing(self, text: str) -> list[str]:
-        """A few names of values that read `text`, those of the cards that the post cites first."""
+    def names_of_text(self, text: str) -> list[str]:
+        """Returns the names of a few values that read `text`. Those of cards that the post cites come first."""
         names = chain(self._cited_by_text.get(text, ()), self._by_text.get(text, ()))
-        return list(islice(dict.fromkeys(names), _OFFERED))
+        return list(islice(dict.fromkeys(names), _MOST_OFFERS))
 
     @cached_property
     def _batches(self) -> dict[str, list[str]]:
@@ -64,22 +67,27 @@ class Catalog:
 
     @cached_property
     def _by_text(self) -> dict[str, list[str]]:
-        return _by_text(self._cards.values())
+        return _names_by_text(self._cards.values())
 
     @cached_property
     def _cited_by_text(self) -> dict[str, list[str]]:
-        return _by_text(self._cited.values())
+        return _names_by_text(self._cited.values())
 
     def _unknown(self, message: str, name: str, known: Iterable[str], what: str) -> CheckFailed:
-        self._advised += 1
-        fix = did_you_mean(name, islice(known, 1000), what) if self._advised <= _ADVISED else "correct the name"
+        self._unknown_names += 1
+        fix = (
+            did_you_mean(name, islice(known, 1000), what)
+            if self._unknown_names <= _MOST_SUGGESTIONS
+            else "correct the name"
+        )
         return CheckFailed("marker", message, fix=fix)
 
 
-def _by_text(cards: Iterable[Summary]) -> dict[str, list[str]]:
+def _names_by_text(cards: Iterable[Summary]) -> dict[str, list[str]]:
     names: dict[str, list[str]] = {}
     for card in cards:
         for key, claim in card.named.items():
-            if len(same := names.setdefault(claim.text, [])) < _OFFERED:
+            same = names.setdefault(claim.text, [])
+            if len(same) < _MOST_OFFERS:
                 same.append(f"{card.name}.{key}")
     return names

@@ -1,83 +1,125 @@
-"""What a post is read into: passages of visible text, and the HTML tags among them. Offsets are the file's bytes."""
+"""What the scanner finds in a post: visible text, code, links and HTML tags. Every offset counts the file's bytes."""
 
 import re
 from bisect import bisect_right
-from typing import Literal
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
 
+from evicard.posts.tags import Tag
+
 Role = Literal["text", "heading", "header", "row"]
+"""`header` and `row` are the rows of a Markdown table."""
+TextKind = Literal["prose", "code", "link"]
+"""`link` includes an image's alt text, and `code` all other text that is no prose, such as `<kbd>` and `<math>`."""
 CELL = " | "
-"""What separates the cells of a table row in its passage."""
+"""Follows each cell of a table row in its passage."""
 
 
-class CardText(Struct, gc=False):
+class Piece(Struct, gc=False):
+    """A stretch of visible text of one kind."""
+
     text: str
     offset: int
-    quiet: bool
-    """Whether it is code or a link, where a number claims nothing."""
+    kind: TextKind
 
 
 class Passage(Struct, eq=False):
     """A paragraph, heading, list item or table row, as a reader sees it."""
 
     role: Role = "text"
-    pieces: list[CardText] = field(default_factory=list)
-    starts: list[int] = field(default_factory=list)
+    pieces: list[Piece] = field(default_factory=list)
+    positions: list[int] = field(default_factory=list)
+    """Where each piece starts in `text()`."""
     length: int = 0
 
-    def add(self, text: str, offset: int, quiet: bool = False) -> None:
-        self.pieces.append(CardText(text, offset, quiet))
-        self.starts.append(self.length)
+    def add(self, text: str, offset: int, kind: TextKind = "prose") -> None:
+        self.pieces.append(Piece(text, offset, kind))
+        self.positions.append(self.length)
         self.length += len(text)
 
     def text(self) -> str:
         return "".join([piece.text for piece in self.pieces])
 
     def offset_of(self, position: int) -> int:
-        """An offset on the line where the character at `position` was written."""
-        return self.pieces[bisect_right(self.starts, position) - 1].offset
+        """Returns the offset of the piece that holds the character at `position` of `text()`."""
+        return self.pieces[bisect_right(self.positions, position) - 1].offset
 
 
-class Tag(Struct, gc=False):
-    """A `span` or `div` tag, or another that has a marker's attribute."""
+class PlacedTag(Tag, gc=False):
+    """An HTML tag, with its place among the post's Markdown."""
 
-    name: str
-    closing: bool
-    source: str
-    start: int
-    end: int
     passage: Passage
     position: int
     """Where it stands in the passage's text."""
-    leaf: int
-    """Counts Markdown blocks and table cells: two tags with the same count stand in the same one."""
+    block: int
+    """Two tags have the same number if they stand in the same Markdown block or table cell."""
     paragraphs: int
-    """Counts the Markdown paragraphs and headings before it."""
+    """How many Markdown paragraphs and headings start before it."""
     indent: bytes | None
-    """What further lines need in front to stay in its list item or quote. None where it must stay on one line."""
+    """What a new line after it must start with to stay in its list item or quote. None if no line may be added."""
+
+
+class Link(Struct, gc=False):
+    """A Markdown link or image, inline or by reference. The links of HTML are attributes of its tags."""
+
+    address: str
+    title: str
+    start: int
+    text_start: int
+    """Just after the opening bracket."""
+    text_end: int
+    """At the closing bracket."""
+    end: int
 
 
 class Document(Struct):
     content: bytes
     passages: list[Passage] = field(default_factory=list)
-    tags: list[Tag] = field(default_factory=list)
-    broken: list[int] = field(default_factory=list)
-    """Where something starts like a marker and is not a well-formed tag."""
+    tags: list[PlacedTag] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    malformed_markers: list[int] = field(default_factory=list)
+    """The offsets at which something starts like a marker but is not a well-formed tag."""
     _line_starts: list[int] = field(default_factory=list)
 
     def line(self, offset: int) -> int:
-        if not self._line_starts:
-            self._line_starts = [0, *(found.end() for found in re.finditer(rb"\r\n?|\n", self.content))]
-        return bisect_right(self._line_starts, offset)
+        """Returns the number of the line that holds `offset`, counted from 1."""
+        return bisect_right(self._lines(), offset)
 
     def line_range(self, number: int) -> tuple[int, int]:
-        following = self._line_starts[number : number + 1]
-        return self._line_starts[number - 1], following[0] if following else len(self.content)
+        """Returns the offsets at which a line starts and ends, its line ending included."""
+        starts = self._lines()
+        end = starts[number] if number < len(starts) else len(self.content)
+        return starts[number - 1], end
 
     def newline(self, offset: int) -> str:
-        """The line ending in use at `offset`."""
-        following = self.line(offset)
-        end = self._line_starts[min(following, len(self._line_starts) - 1)]
-        ending = self.content[max(end - 2, 0) : end]
-        return "\r\n" if ending == b"\r\n" else "\r" if ending.endswith(b"\r") else "\n"
+        """Returns the ending of the line at `offset`, or of the line before if it is the last and has none."""
+        starts = self._lines()
+        end = starts[min(self.line(offset), len(starts) - 1)]
+        if self.content.endswith(b"\r\n", 0, end):
+            return "\r\n"
+        return "\r" if self.content.endswith(b"\r", 0, end) else "\n"
+
+    def _lines(self) -> list[int]:
+        if not self._line_starts:
+            self._line_starts = [0, *(found.end() for found in re.finditer(rb"\r\n?|\n", self.content))]
+        return self._line_starts
+
+
+class Edit(NamedTuple):
+    """Replaces the bytes from `start` to `end`."""
+
+    start: int
+    end: int
+    replacement: bytes
+
+
+def apply_edits(content: bytes, edits: Iterable[Edit]) -> bytes:
+    """Returns `content` with the edits made and every other byte as it was. The edits must not overlap."""
+    parts = []
+    position = 0
+    for edit in sorted(edits):
+        parts += [content[position : edit.start], edit.replacement]
+        position = edit.end
+    return b"".join([*parts, content[position:]])

@@ -1,86 +1,102 @@
-"""What the `div` markers hold, as lines. Figures and indexes are HTML, which reads the same wherever it stands."""
+"""Makes the lines that fill `div` markers. Figures and indexes are HTML, which renders the same anywhere."""
 
 import posixpath
 import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from evicard.base.outputs import EVIDENCE_SUFFIX
+from evicard.base.outputs import CARDS, Variant, evidence_path, svg_path
 from evicard.base.text import escape, printable
 from evicard.evidence.summary import Summary
 from evicard.posts.inline import as_text
 
 LONGEST_ALT = 1500
-"""Characters. A screen reader cannot pause in alt text; the evidence link has the rest."""
+"""In characters. A screen reader cannot pause in alt text; the evidence link has the rest."""
 
-_NARROW, _DARK = "(max-width: 600px)", "(prefers-color-scheme: dark)"
-# A browser takes the first source that matches.
-_MEDIA = {".narrow.dark": f"{_NARROW} and {_DARK}", ".narrow": _NARROW, ".dark": _DARK}
+_NARROW = "(max-width: 600px)"
+_DARK = "(prefers-color-scheme: dark)"
+# A browser takes the first source that matches, so the most specific comes first.
+_MEDIA = {Variant.NARROW_DARK: f"{_NARROW} and {_DARK}", Variant.NARROW: _NARROW, Variant.DARK: _DARK}
+# Matched in the text and not asked of the scanner, because a fence just under the div's tag is not yet Markdown.
+_OPENING_FENCE = re.compile(r"[\s>]*+(?:`{3,}|~{3,})(?P<language>[^`\r\n]*)[\r\n]")
 
 
-class Links:
-    """The addresses of cards' files, as seen from one post."""
+class CardLinks:
+    """The addresses of cards' files as seen from one post, escaped for an HTML attribute."""
 
     def __init__(self, post: str, base_url: str | None) -> None:
         if base_url:
-            self._cards = quote(base_url.rstrip("/"), safe="%/:@?=&+,;!#[]") + "/cards/"
+            self._cards_folder = quote(base_url.rstrip("/"), safe="%/:@?=&+,;!#[]") + f"/{CARDS}"
         else:
-            self._cards = quote(posixpath.relpath("/cards", "/" + posixpath.dirname(post))) + "/"
+            self._cards_folder = quote(posixpath.relpath(f"/{CARDS}", "/" + posixpath.dirname(post)))
 
-    def to(self, card: Summary, suffix: str) -> str:
-        return escape(self._cards + quote(card.name + suffix))
+    def svg(self, card: Summary, variant: Variant = Variant.LIGHT) -> str:
+        return self._address(svg_path(card.name, variant))
 
-    def evidence(self, card: Summary) -> str:
-        return f'<a href="{self.to(card, EVIDENCE_SUFFIX)}">evidence <code>{card.digest}</code></a>'
+    def evidence_link(self, card: Summary) -> str:
+        return f'<a href="{self._address(evidence_path(card.name))}">evidence <code>{card.digest}</code></a>'
+
+    def _address(self, path: str) -> str:
+        return escape(self._cards_folder + quote(path.removeprefix(CARDS)))
 
 
-def figure(card: Summary, links: Links) -> list[str]:
-    """The `img` is always the light card, because PyPI and feed readers drop `source`."""
-    image = f'<img src="{links.to(card, ".svg")}" alt="{as_text(_alt(card))}">'
+def figure(card: Summary, links: CardLinks) -> list[str]:
+    """Returns a card's picture, with its caption and a link to its evidence file."""
+    # The `img` is always the light card, because PyPI and feed readers drop `source`.
+    image = f'<img src="{links.svg(card)}" alt="{as_text(_alt_text(card))}">'
     sources = [
-        f'<source media="{media}" srcset="{links.to(card, f"{infix}.svg")}">'
-        for infix, media in _MEDIA.items()
-        if infix in card.variants
+        f'<source media="{media}" srcset="{links.svg(card, variant)}">'
+        for variant, media in _MEDIA.items()
+        if variant in card.variants
     ]
     picture = ["<picture>", *sources, image, "</picture>"] if sources else [image]
     caption = f"{as_text(card.caption)}<br>" if card.caption else ""
-    return [*picture, f"<p>{caption}<sub>{links.evidence(card)}</sub></p>"]
+    return [*picture, f"<p>{caption}<sub>{links.evidence_link(card)}</sub></p>"]
 
 
-def index(cards: Iterable[Summary], links: Links) -> list[str]:
+def index(cards: Iterable[Summary], links: CardLinks) -> list[str]:
+    """Returns a table with a row for each card of a batch."""
     rows = []
     for card in cards:
         name = as_text(card.name.rpartition("/")[2])
-        name = f'<a href="{links.to(card, ".svg")}">{name}</a>' if card.variants else name
-        cells = name, as_text(card.title), as_text(card.verdict or ""), links.evidence(card)
+        if card.variants:
+            name = f'<a href="{links.svg(card)}">{name}</a>'
+        cells = name, as_text(card.title), as_text(card.verdict or ""), links.evidence_link(card)
         rows.append(f"<tr><td>{'</td><td>'.join(cells)}</td></tr>")
     return ["<table>", "<tr><th>Card</th><th>Title</th><th>Verdict</th><th>Evidence</th></tr>", *rows, "</table>"]
 
 
 def fenced(value: str, old: str) -> list[str]:
-    """A fence that the value cannot close, in the language that the author wrote on the `old` one."""
+    """Returns `value` as a fenced code block, in the language that the author gave the block in `old`."""
     text = printable(value)
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
-    language = re.match(r"[\s>]*+(?:`{3,}|~{3,})([^`\r\n]*)[\r\n]", old)
-    return ["", fence + (language[1] if language else ""), *text.removesuffix("\n").split("\n"), fence, ""]
+    # The fence is longer than any run of backticks in the value, which therefore cannot close it.
+    longest_run = max(map(len, re.findall("`+", text)), default=0)
+    fence = "`" * max(3, longest_run + 1)
+    old_fence = _OPENING_FENCE.match(old)
+    language = old_fence["language"] if old_fence else ""
+    # Markdown inside a div needs a blank line on either side.
+    return ["", fence + language, *text.removesuffix("\n").split("\n"), fence, ""]
 
 
 def preformatted(value: str) -> list[str]:
-    """Code for a place that allows no blank line, such as a table cell."""
+    """Returns `value` as code for a place that allows no blank line, such as a table cell."""
     return [f"<pre><code>{as_text(value)}</code></pre>"]
 
 
-def laid_out(lines: list[str], indent: bytes | None, newline: str) -> str:
+def join_lines(lines: list[str], indent: bytes | None, newline: str) -> str:
+    """Returns what stands between a marker's tags: each line under `indent`, or all on one line if that is None."""
     if indent is None:
         return "".join(lines)
     margin = indent.decode()
-    return newline + "".join((margin + line if line else margin.rstrip()) + newline for line in lines) + margin
+    indented = [margin + line if line else margin.rstrip() for line in lines]
+    return newline.join(["", *indented, margin])
 
 
-def _alt(card: Summary) -> str:
+def _alt_text(card: Summary) -> str:
     text = card.description if card.description.startswith(card.title) else f"{card.title}. {card.description}"
     text = " ".join(text.split())
     if len(text) <= LONGEST_ALT:
         return text
     # Whole sentences only: half of a number, or of a Korean sentence, says something else.
-    return f"{text[:LONGEST_ALT].rpartition('. ')[0] or card.name}. …"
+    sentences = text[:LONGEST_ALT].rpartition(". ")[0]
+    return f"{sentences or card.name}. …"

@@ -6,36 +6,39 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from evicard.base.findings import REBUILD, CheckFailed, Finding, Related
-from evicard.base.outputs import EVIDENCE_SUFFIX
+from evicard.base.outputs import evidence_path
 from evicard.definitions.settings import Settings
 from evicard.evidence.statement import Claim
 from evicard.evidence.summary import Summary
 from evicard.posts import figures, stale_messages
 from evicard.posts.catalog import Catalog
-from evicard.posts.document import Document
-from evicard.posts.inline import undress
+from evicard.posts.document import Document, Edit, apply_edits
+from evicard.posts.inline import parse_emphasis
 from evicard.posts.markers import CARD, CODE, INDEX, LITERAL, VALUE, Marker, find_markers
 from evicard.posts.quoter import Quoter
-from evicard.posts.scanner import read
+from evicard.posts.scanner import scan
 from evicard.values.verdicts import vocabulary
 
 
 class Filled(Struct):
+    """A post with its markers filled, and what was found on the way."""
+
     content: bytes
     errors: list[Finding] = field(default_factory=list)
-    """Markers that are ill-formed or name nothing. They are left as they are, and stop a build."""
+    """Markers that are malformed or name nothing. They are left as they are, and stop a build."""
     stale: list[Finding] = field(default_factory=list)
-    """Markers whose content was not what it now is."""
+    """Markers whose content had to change."""
     unbound: list[Finding] = field(default_factory=list)
     figures: list[tuple[str, int]] = field(default_factory=list)
     """The card and the line of each figure."""
 
 
-class _Due(NamedTuple):
+class _Expected(NamedTuple):
     """What a marker should hold, and what to say if it does not."""
 
     content: str
-    complaint: Callable[[], str]
+    describe_staleness: Callable[[], str]
+    """Called only for a stale marker, because quoting a post takes a privacy scan."""
     related: Iterable[Related] = ()
 
 
@@ -48,35 +51,29 @@ def fill(
     unbound: bool,
     only: Container[str] | None = None,
 ) -> Filled:
-    """Fill the post named `path`. With `only`, markers of other cards and batches are neither filled nor judged."""
-    if refusal := _not_utf8(path, content):
-        return Filled(content, [refusal])
-    document = read(content)
+    """Fills the post named `path`, and searches it for unbound numbers if `unbound` is set.
+
+    With `only`, the markers of all other cards and batches are neither filled nor judged.
+    """
+    if error := _encoding_error(path, content):
+        return Filled(content, [error])
+    document = scan(content)
     markers, errors = find_markers(document, path)
-    filler = _Filler(path, document, Catalog(cards), settings, Filled(content, errors))
-    edits = [filler.edit(marker) for marker in markers if marker.kind != LITERAL and _chosen(marker, only)]
-    filled = filler.filled
-    filled.content = spliced(content, filter(None, edits))
-    filled.errors.sort(key=lambda finding: finding.line or 0)
+    catalog = Catalog(cards)
+    quoter = Quoter(settings.privacy)
+    filler = _Filler(path, document, catalog, quoter, settings.base_url)
+    filled = filler.fill([marker for marker in markers if marker.kind != LITERAL and _is_selected(marker, only)])
+    filled.errors = sorted([*errors, *filled.errors], key=lambda finding: finding.line or 0)
     if unbound:
+        # Imported here, because its many patterns are slow to compile and `build` does not need them.
         from evicard.posts.unbound import UnboundSearch
 
-        filled.unbound = UnboundSearch(
-            path, document, filler.catalog, filler.quoter, vocabulary(settings.verdicts)
-        ).outside(markers)
+        search = UnboundSearch(path, document, catalog, quoter, vocabulary(settings.verdicts))
+        filled.unbound = search.outside(markers)
     return filled
 
 
-def spliced(content: bytes, edits: Iterable[tuple[int, int, bytes]]) -> bytes:
-    """`content` with each range replaced. The ranges are in order and apart."""
-    parts, done = [], 0
-    for start, end, new in edits:
-        parts += [content[done:start], new]
-        done = end
-    return b"".join([*parts, content[done:]])
-
-
-def _not_utf8(path: str, content: bytes) -> Finding | None:
+def _encoding_error(path: str, content: bytes) -> Finding | None:
     try:
         content.decode()
     except UnicodeDecodeError as error:
@@ -85,59 +82,67 @@ def _not_utf8(path: str, content: bytes) -> Finding | None:
     return None
 
 
-def _chosen(marker: Marker, only: Container[str] | None) -> bool:
-    return only is None or (marker.name if marker.kind in (CARD, INDEX) else marker.name.rpartition(".")[0]) in only
+def _is_selected(marker: Marker, only: Container[str] | None) -> bool:
+    if only is None:
+        return True
+    card_or_batch = marker.name if marker.kind in (CARD, INDEX) else marker.name.rpartition(".")[0]
+    return card_or_batch in only
 
 
 class _Filler:
-    def __init__(self, path: str, document: Document, catalog: Catalog, settings: Settings, filled: Filled) -> None:
-        self.path, self.document, self.catalog, self.filled = path, document, catalog, filled
-        self.links = figures.Links(path, settings.base_url)
-        self.quoter = Quoter(settings.privacy)
-        self._kinds = {VALUE: self._value, CARD: self._figure, CODE: self._code, INDEX: self._index}
+    def __init__(self, path: str, document: Document, catalog: Catalog, quoter: Quoter, base_url: str | None) -> None:
+        self.path = path
+        self.document = document
+        self.catalog = catalog
+        self.quoter = quoter
+        self.links = figures.CardLinks(path, base_url)
 
-    def edit(self, marker: Marker) -> tuple[int, int, bytes] | None:
-        start, end = marker.opening.end, marker.closing.start
-        old = self.document.content[start:end].decode()
-        try:
-            due = self._kinds[marker.kind](marker, old)
-        except CheckFailed as error:
-            self.filled.errors += error.at(self.path, self._line(marker)).findings
-            return None
-        if due.content == old:
-            return None
-        self.filled.stale.append(
-            Finding("stale", due.complaint(), self.path, self._line(marker), REBUILD, (*due.related,))
-        )
-        return start, end, due.content.encode()
+    def fill(self, markers: list[Marker]) -> Filled:
+        by_kind = {VALUE: self._value, CARD: self._figure, CODE: self._code, INDEX: self._index}
+        filled = Filled(self.document.content)
+        edits = []
+        for marker in markers:
+            start, end = marker.opening.end, marker.closing.start
+            line = self.document.line(marker.opening.start)
+            old = self.document.content[start:end].decode()
+            try:
+                expected = by_kind[marker.kind](marker, old)
+            except CheckFailed as error:
+                filled.errors += error.at(self.path, line).findings
+                continue
+            if marker.kind == CARD:
+                filled.figures.append((marker.name, line))
+            if expected.content != old:
+                message = expected.describe_staleness()
+                filled.stale.append(Finding("stale", message, self.path, line, REBUILD, tuple(expected.related)))
+                edits.append(Edit(start, end, expected.content.encode()))
+        filled.content = apply_edits(self.document.content, edits)
+        return filled
 
-    def _value(self, marker: Marker, old: str) -> _Due:
+    def _value(self, marker: Marker, old: str) -> _Expected:
         claim = self.catalog.value(marker.name)
-        new = undress(old).holding(claim.text)
-        return _Due(new, lambda: stale_messages.of_value(marker, claim, self.quoter), _sources(claim))
+        new = parse_emphasis(old).with_value(claim.text)
+        return _Expected(new, lambda: stale_messages.of_value(marker, claim, self.quoter), _sources(claim))
 
-    def _figure(self, marker: Marker, old: str) -> _Due:
-        card = self.catalog.drawn(marker.name)
-        self.filled.figures.append((card.name, self._line(marker)))
-        new = self._laid_out(marker, figures.figure(card, self.links))
-        evidence = Related(f"cards/{card.name}{EVIDENCE_SUFFIX}")
-        return _Due(new, lambda: stale_messages.of_figure(marker, card, old, new, self.quoter), [evidence])
+    def _figure(self, marker: Marker, old: str) -> _Expected:
+        card = self.catalog.card_with_picture(marker.name)
+        new = self._join_lines(marker, figures.figure(card, self.links))
+        evidence = Related(evidence_path(card.name))
+        return _Expected(new, lambda: stale_messages.of_figure(marker, card, old, new, self.quoter), [evidence])
 
-    def _code(self, marker: Marker, old: str) -> _Due:
+    def _code(self, marker: Marker, old: str) -> _Expected:
         claim = self.catalog.value(marker.name)
-        inline = marker.opening.indent is None
-        new = self._laid_out(marker, figures.preformatted(claim.text) if inline else figures.fenced(claim.text, old))
-        return _Due(new, lambda: stale_messages.of_code(marker, claim, old, new, self.quoter), _sources(claim))
+        on_one_line = marker.opening.indent is None
+        lines = figures.preformatted(claim.text) if on_one_line else figures.fenced(claim.text, old)
+        new = self._join_lines(marker, lines)
+        return _Expected(new, lambda: stale_messages.of_code(marker, claim, old, new, self.quoter), _sources(claim))
 
-    def _index(self, marker: Marker, old: str) -> _Due:
-        new = self._laid_out(marker, figures.index(self.catalog.batch(marker.name), self.links))
-        return _Due(new, lambda: stale_messages.of_lines(marker, old, new, self.quoter))
+    def _index(self, marker: Marker, old: str) -> _Expected:
+        new = self._join_lines(marker, figures.index(self.catalog.batch(marker.name), self.links))
+        return _Expected(new, lambda: stale_messages.of_lines(marker, old, new, self.quoter))
 
-    def _laid_out(self, marker: Marker, lines: list[str]) -> str:
-        return figures.laid_out(lines, marker.opening.indent, self.document.newline(marker.opening.start))
-
-    def _line(self, marker: Marker) -> int:
-        return self.document.line(marker.opening.start)
+    def _join_lines(self, marker: Marker, lines: list[str]) -> str:
+        return figures.join_lines(lines, marker.opening.indent, self.document.newline(marker.opening.start))
 
 
 def _sources(claim: Claim) -> Iterable[Related]:

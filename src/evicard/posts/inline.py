@@ -1,74 +1,127 @@
-"""A value as text that no Markdown or HTML renderer takes for markup, inside the emphasis its author gave it."""
+"""Writes a value into a post as plain text, and keeps the emphasis that the author put around it."""
 
 import re
 from typing import NamedTuple
 
 from evicard.base.text import printable
+from evicard.posts.tags import leading_tag
 
-# Character references, unlike backslashes, mean the same in a paragraph, a table cell, raw HTML and an attribute.
-# A URL is kept from becoming a link, whose text would show the references themselves.
-_SPECIAL = re.compile(r"""(?i)[&<>"\\`*~|\[\]{}$\t\n]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|\A\s|\s\Z""")
+_SPECIAL = re.compile(
+    r"""
+      [&<>"\\`*~|\[\]{}$\t\n]           # markup in Markdown, HTML, math or a site's templates
+    | (?<![^\W_])_ | _(?![^\W_])        # an underscore, unless it is inside a word
+    | :(?=//) | (?<=www)\.              # a URL would become a link, whose text shows the references undecoded
+    | \A\s | \s\Z                       # space at either end would be dropped
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 _NAMED = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 
+# White space and line breaks, with the quote marks that start a line.
 _MARGIN = re.compile(r"(?:[ \t]*(?:\r\n?|\n)[ \t>]*)*+[ \t]*")
-_OPENER = re.compile(r"(?i)\*\*|__|~~|[*_`]|<(b|strong|i|em|code|mark|u|ins|s|del|kbd|sub|sup|small)(?:\s[^<>]*)?>")
-_ELEMENTS = {"**": "strong", "__": "strong", "*": "em", "_": "em", "~~": "del"}
-_DEEPEST = 6
+_MARKDOWN_OPENER = re.compile(r"\*\*|__|~~|[*_`]")
+_EMPHASIS_ELEMENTS = {"b", "strong", "i", "em", "code", "mark", "u", "ins", "s", "del", "kbd", "sub", "sup", "small"}
+_ELEMENT_OF_MARKDOWN = {"**": "strong", "__": "strong", "*": "em", "_": "em", "~~": "del"}
+_MOST_LAYERS = 6
+
+
+class Delimiters(NamedTuple):
+    opener: str
+    closer: str
+
+
+_CODE_SPAN = Delimiters("`", "`")
 
 
 def as_text(value: str) -> str:
+    """Escapes `value` so that no Markdown or HTML renderer takes any of it for markup.
+
+    It uses character references. Unlike backslashes, they mean the same in a paragraph, a table cell, raw HTML and an
+    attribute.
+    """
     return _SPECIAL.sub(lambda found: _NAMED.get(found[0]) or f"&#{ord(found[0])};", printable(value))
 
 
-class Dressed(NamedTuple):
-    """A span's content. `as_text` leaves no markup or space at a value's edge, so any found there is the author's."""
+class Emphasis(NamedTuple):
+    """The content of a span, split into the value and what stands around it.
+
+    `as_text` leaves no markup or space at the edge of a value, so any that is found there is the author's.
+    """
 
     before: str
-    pairs: tuple[tuple[str, str], ...]
-    """Opening and closing emphasis, outermost first."""
-    core: str
+    layers: tuple[Delimiters, ...]
+    """Outermost first."""
+    value: str
     after: str
 
-    def holding(self, value: str) -> str:
-        # Emphasis around nothing would show its asterisks.
-        pairs = [pair for pair in self.pairs if value or pair[0].startswith("<")]
-        if pairs[-1:] != [("`", "`")]:
-            return self._around(as_text(value), pairs)
+    def with_value(self, value: str) -> str:
+        """Returns the content with another value in it, escaped."""
+        layers = list(self.layers)
+        if not value:
+            # Markdown emphasis around nothing would show its asterisks.
+            layers = [layer for layer in layers if layer.opener.startswith("<")]
+        if not layers or layers[-1] != _CODE_SPAN:
+            return self._wrap(as_text(value), layers)
+        # A code span decodes no character references, so a value that needs them gets a <code> element instead.
         if value == value.strip() == printable(value) and not re.search(r"[`|<&\n]", value):
-            return self._around(value, pairs)
-        return self._around(as_text(value), [*pairs[:-1], ("<code>", "</code>")])
+            return self._wrap(value, layers)
+        return self._wrap(as_text(value), [*layers[:-1], _tags("code")])
 
     def with_tags(self) -> str:
-        """The same content with HTML for its emphasis, which then does not depend on what stands next to it."""
-        names = [_ELEMENTS.get(opener) for opener, _ in self.pairs]
-        pairs = [(f"<{name}>", f"</{name}>") if name else pair for name, pair in zip(names, self.pairs, strict=True)]
-        return self._around(self.core, pairs)
+        """Returns the content with HTML for its emphasis, which works whatever characters stand next to it."""
+        layers = []
+        for layer in self.layers:
+            element = _ELEMENT_OF_MARKDOWN.get(layer.opener)
+            layers.append(_tags(element) if element else layer)
+        return self._wrap(self.value, layers)
 
-    def _around(self, core: str, pairs: list[tuple[str, str]]) -> str:
-        for opener, closer in reversed(pairs):
-            core = opener + core + closer
-        return self.before + core + self.after
+    def _wrap(self, text: str, layers: list[Delimiters]) -> str:
+        for opener, closer in reversed(layers):
+            text = opener + text + closer
+        return self.before + text + self.after
 
 
-def undress(content: str) -> Dressed:
+def parse_emphasis(content: str) -> Emphasis:
+    """Splits the content of a span into its margins, its layers of emphasis and its value."""
+    before, value, after = _split_margins(content)
+    layers: list[Delimiters] = []
+    # Inside a code span, nothing is markup.
+    while len(layers) < _MOST_LAYERS and _CODE_SPAN not in layers and (layer := _outer_layer(value)):
+        layers.append(layer)
+        value = value[len(layer.opener) : -len(layer.closer)]
+    return Emphasis(before, tuple(layers), value, after)
+
+
+def _split_margins(content: str) -> tuple[str, str, str]:
+    """Returns the leading margin, what is between the margins, and the trailing margin."""
     if not content.strip(" "):
-        return Dressed("", (), "", "")
+        return "", "", ""
     margin = _MARGIN.match(content)
     before = margin[0] if margin else ""
     rest = content[len(before) :]
-    core = rest.rstrip(" \t\r\n")
-    # In a quote, the closing tag on a line of its own has quote marks in front.
-    if (bare := rest.rstrip(" \t>")).endswith(("\n", "\r")):
-        core = bare.rstrip(" \t\r\n")
-    # With no value yet between two line breaks, it goes before the second.
-    if not rest and (cut := len(before.rstrip(" \t>").rstrip("\r\n"))):
-        return Dressed(before[:cut], (), "", before[cut:])
-    after = rest[len(core) :]
-    pairs: list[tuple[str, str]] = []
-    while len(pairs) < _DEEPEST and ("`", "`") not in pairs and (found := _OPENER.match(core)):
-        closer = f"</{found[1]}>" if found[1] else found[0]
-        if not core[found.end() :].endswith(closer):
-            break
-        pairs.append((found[0], closer))
-        core = core[found.end() : -len(closer)]
-    return Dressed(before, tuple(pairs), core, after)
+    if not rest:
+        # There is no value yet. If the span has two line breaks, the value belongs on the line between them.
+        last_break = len(before.rstrip(" \t>").rstrip("\r\n"))
+        if last_break:
+            return before[:last_break], "", before[last_break:]
+    # In a quote, a closing tag on a line of its own has quote marks before it.
+    without_marks = rest.rstrip(" \t>")
+    middle = without_marks if without_marks.endswith(("\n", "\r")) else rest
+    middle = middle.rstrip(" \t\r\n")
+    return before, middle, rest[len(middle) :]
+
+
+def _outer_layer(text: str) -> Delimiters | None:
+    """Returns the emphasis that encloses the whole of `text`, if any does."""
+    if markdown := _MARKDOWN_OPENER.match(text):
+        opener = closer = markdown[0]
+    elif (tag := leading_tag(text)) and tag.name in _EMPHASIS_ELEMENTS and not tag.is_closing:
+        opener, closer = tag.source.decode(), f"</{tag.name}>"
+    else:
+        return None
+    ending = text[len(opener) :][-len(closer) :]
+    return Delimiters(opener, ending) if ending.lower() == closer else None
+
+
+def _tags(element: str) -> Delimiters:
+    return Delimiters(f"<{element}>", f"</{element}>")

@@ -8,68 +8,82 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from evicard.posts.document import Document
-from evicard.posts.filler import spliced
-from evicard.posts.inline import undress
-from evicard.posts.markers import VALUE, Marker, find_markers, without_marker
-from evicard.posts.scanner import MARKDOWN, read
+from evicard.posts.document import Document, Edit, apply_edits
+from evicard.posts.inline import parse_emphasis
+from evicard.posts.markers import VALUE, Marker, find_markers
+from evicard.posts.scanner import scan, to_html
+from evicard.posts.tags import Tag, replace_tags
 
-Edit = tuple[int, int, bytes]
+_LONGEST_URL = 200
 
 
 def strip(content: bytes) -> bytes:
-    """`content` must be UTF-8, as any post that was filled is."""
-    document = read(content)
+    """Returns the post without its markers. `content` must be UTF-8, as any post that was filled is."""
+    document = scan(content)
     markers, _ = find_markers(document, "")
     spans = [marker for marker in markers if marker.opening.name == "span"]
     divs = [marker for marker in markers if marker.opening.name == "div"]
     lines = groupby(spans, lambda marker: document.line(marker.opening.start))
-    by_line = [edit for number, group in lines for edit in _line_edits(document, number, list(group))]
-    rendering = _rendered(content)
-    for span_edits in (by_line, _kept(spans)):
-        for div_edits in (_removed(divs), _kept(divs)):
-            stripped = spliced(content, sorted(span_edits + div_edits))
-            if _rendered(stripped) == rendering:
+    line_by_line = [edit for number, group in lines for edit in _line_edits(document, number, list(group))]
+    rendering = _rendering(content)
+    # From the cleanest result to the safest. The last only takes attributes away, and is used in any case.
+    for span_edits in (line_by_line, _remove_attributes(spans)):
+        for div_edits in (_remove_tags(divs), _remove_attributes(divs)):
+            stripped = apply_edits(content, span_edits + div_edits)
+            if _rendering(stripped) == rendering:
                 return stripped
     return stripped
 
 
 def _line_edits(document: Document, number: int, markers: list[Marker]) -> list[Edit]:
+    """Returns the cleanest edits for the spans of one line that leave its rendering as it is."""
     start, end = document.line_range(number)
     line = document.content[start:end]
-    # GitHub would draw the value into a bare URL in front of it. The parser here knows no such links.
-    in_url = any(
-        re.search(rb"://|www", document.content[max(start, at - 200) : at].rpartition(b" ")[2])
-        for at in [marker.opening.start for marker in markers]
-    )
-    if not in_url and all(marker.closing.end <= end for marker in markers):
-        for edits in (_removed(markers), [*_removed(markers), *_emphasis_as_tags(document, markers)]):
-            moved = sorted((first - start, last - start, new) for first, last, new in edits)
-            if _rendered(spliced(line, moved).lstrip()) == _rendered(line.lstrip()):
-                return edits
-    return _kept(markers)
+    if any(marker.closing.end > end or _follows_url(line, marker.opening.start - start) for marker in markers):
+        return _remove_attributes(markers)
+    rendering = _rendering(line.lstrip())
+    removals = _remove_tags(markers)
+    for edits in (removals, [*removals, *_emphasis_as_tags(document, markers)]):
+        within_line = [Edit(edit.start - start, edit.end - start, edit.replacement) for edit in edits]
+        if _rendering(apply_edits(line, within_line).lstrip()) == rendering:
+            return edits
+    return _remove_attributes(markers)
+
+
+def _follows_url(line: bytes, offset: int) -> bool:
+    """GitHub would make a value part of a bare URL just before it. Our parser knows no such links, and cannot tell."""
+    word_before = line[max(0, offset - _LONGEST_URL) : offset].rpartition(b" ")[2]
+    return bool(re.search(rb"://|www", word_before))
 
 
 def _emphasis_as_tags(document: Document, markers: list[Marker]) -> Iterator[Edit]:
     for marker in markers:
-        start, end = marker.opening.end, marker.closing.start
         if marker.kind == VALUE:
-            yield start, end, undress(document.content[start:end].decode()).with_tags().encode()
+            start, end = marker.opening.end, marker.closing.start
+            yield Edit(start, end, parse_emphasis(document.content[start:end].decode()).with_tags().encode())
 
 
-def _kept(markers: list[Marker]) -> list[Edit]:
-    return [(marker.opening.start, marker.opening.end, without_marker(marker.opening).encode()) for marker in markers]
+def _remove_attributes(markers: list[Marker]) -> list[Edit]:
+    return [Edit(marker.attribute.start, marker.attribute.end, b"") for marker in markers]
 
 
-def _removed(markers: list[Marker]) -> list[Edit]:
-    """A tag that has other attributes, such as `align`, is still needed for them."""
+def _remove_tags(markers: list[Marker]) -> list[Edit]:
     edits: list[Edit] = []
     for marker in markers:
-        bare = re.fullmatch(r"<\w+\s*>", without_marker(marker.opening))
-        edits += [(tag.start, tag.end, b"") for tag in (marker.opening, marker.closing)] if bare else _kept([marker])
+        if len(marker.opening.attributes()) > 1:
+            # The tag is still needed for its other attributes, such as `align`.
+            edits += _remove_attributes([marker])
+        else:
+            edits += [Edit(tag.start, tag.end, b"") for tag in (marker.opening, marker.closing)]
     return edits
 
 
-def _rendered(content: bytes) -> list[str]:
-    html = MARKDOWN.html(content.decode("utf-8-sig"))
-    return re.sub(r"(?i)</?div\b[^<>]*>", " ", re.sub(r"(?i)</?span\b[^<>]*>", "", html)).split()
+def _rendering(content: bytes) -> list[str]:
+    """Returns the rendered HTML in a form for comparing, in which spans, divs and white space make no difference."""
+    return replace_tags(to_html(content.decode("utf-8-sig")), _without_wrapper).split()
+
+
+def _without_wrapper(tag: Tag) -> str:
+    if tag.name == "span":
+        return ""
+    return " " if tag.name == "div" else tag.source.decode()

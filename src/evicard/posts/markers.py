@@ -1,121 +1,144 @@
-"""Pairs a post's tags into markers. Whatever is ill-formed is a finding, and its text is never replaced."""
+"""Pairs a post's tags into markers. A malformed marker is a finding, and its text is never replaced."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
-from html import unescape
+from itertools import zip_longest
 
 from msgspec import Struct
 
 from evicard.base.findings import Finding, did_you_mean, excerpt
-from evicard.posts.document import Document, Tag
+from evicard.posts.document import Document, PlacedTag
+from evicard.posts.tags import Attribute
 
-VALUE, CARD, CODE, INDEX, LITERAL = "data-ev", "data-ev-card", "data-ev-code", "data-ev-index", "data-ev-literal"
+VALUE = "data-ev"
+CARD = "data-ev-card"
+CODE = "data-ev-code"
+INDEX = "data-ev-index"
+LITERAL = "data-ev-literal"
 _ELEMENTS = {VALUE: ("span",), CARD: ("div",), CODE: ("div",), INDEX: ("div",), LITERAL: ("span", "div")}
-_ATTRIBUTE = re.compile(r"""\s++([^\s=/>]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""")
+"""The elements on which each kind of marker may stand."""
 
 
 class Marker(Struct, gc=False):
-    kind: str
-    """Its attribute."""
-    name: str
-    opening: Tag
-    closing: Tag
+    attribute: Attribute
+    opening: PlacedTag
+    closing: PlacedTag
+
+    @property
+    def kind(self) -> str:
+        return self.attribute.name
+
+    @property
+    def name(self) -> str:
+        """The value, card or batch that the marker stands for."""
+        return unicodedata.normalize("NFC", self.attribute.value).strip()
 
 
-class _Open(Struct):
-    tag: Tag
-    kind: str | None = None
-    name: str = ""
-    held: tuple[Marker, ...] = ()
-    """The last marker of the same element that was closed directly inside it."""
+class _OpenElement(Struct):
+    tag: PlacedTag
+    attribute: Attribute | None
+    """Its marker attribute. An ordinary element has none, and is followed only so that the right tags are paired."""
+    last_child: Marker | None = None
+    """The last marker of the same element name that was closed directly inside it."""
 
 
 def find_markers(document: Document, path: str) -> tuple[list[Marker], list[Finding]]:
-    """The well-formed markers in order, and a finding for each of the others."""
-    pairing = _Pairing(document, path)
+    """Returns the well-formed markers in order, and a finding for each of the others."""
+    matcher = _TagMatcher(document, path)
     for tag in document.tags:
-        pairing.take(tag)
-    pairing.abandon("span")
-    pairing.abandon("div")
-    for offset in document.broken:
-        pairing.refuse(offset, "this marker is not a well-formed tag", "check its quotes and its closing >")
-    return list(pairing.apart()), pairing.errors
+        matcher.add(tag)
+    matcher.report_unclosed("span")
+    matcher.report_unclosed("div")
+    for offset in document.malformed_markers:
+        matcher.report(offset, "this marker is not a well-formed tag", "check its quotes and its closing >")
+    return list(matcher.unnested_markers()), matcher.errors
 
 
-def without_marker(tag: Tag) -> str:
-    """The tag's source with every other attribute kept."""
-    return _ATTRIBUTE.sub(lambda found: "" if found[1].lower() in _ELEMENTS else found[0], tag.source)
-
-
-class _Pairing:
+class _TagMatcher:
     def __init__(self, document: Document, path: str) -> None:
-        self.document, self.path = document, path
-        self.open: dict[str, list[_Open]] = {"span": [], "div": []}
-        self.markers: dict[int, Marker] = {}
+        self._document = document
+        self._path = path
+        self._open: dict[str, list[_OpenElement]] = {"span": [], "div": []}
+        self._markers: dict[int, Marker] = {}
+        """By the offset at which each starts."""
         self.errors: list[Finding] = []
 
-    def refuse(self, offset: int, message: str, fix: str) -> None:
-        self.errors.append(Finding("marker", message, self.path, self.document.line(offset), fix))
+    def report(self, offset: int, message: str, fix: str) -> None:
+        self.errors.append(Finding("marker", message, self._path, self._document.line(offset), fix))
 
-    def take(self, tag: Tag) -> None:
-        if self.open["span"] and self.open["span"][-1].tag.leaf != tag.leaf:
-            self.abandon("span")
-        stack = self.open.get(tag.name, [])
-        if not tag.closing:
-            opened = self._opened(tag)
-            if not tag.source.endswith("/>"):
-                stack.append(opened)
-            elif opened.kind:
-                self.refuse(tag.start, "a marker cannot close itself", f"write ></{tag.name}> in place of />")
-        elif stack and (opened := stack.pop()).kind:
-            marker = self.markers[opened.tag.start] = Marker(opened.kind, opened.name, opened.tag, tag)
-            if stack:
-                stack[-1].held = (marker,)
+    def add(self, tag: PlacedTag) -> None:
+        # A span cannot reach beyond its paragraph or table cell.
+        if self._open["span"] and self._open["span"][-1].tag.block != tag.block:
+            self.report_unclosed("span")
+        if tag.is_closing:
+            self._close(tag)
+            return
+        attribute = self._marker_attribute(tag)
+        if tag.is_self_closing:
+            if attribute:
+                self.report(tag.start, "a marker cannot close itself", f"write ></{tag.name}> in place of />")
+        elif tag.name in self._open:
+            self._open[tag.name].append(_OpenElement(tag, attribute))
 
-    def abandon(self, element: str) -> None:
-        """Give up on the tags that are still open."""
-        for opened in self.open[element]:
-            if opened.kind:
-                self._unclosed(opened.tag)
-            # A marker that lacks its own closing tag takes that of the element around it, and the prose up to there.
-            for marker in opened.held:
-                if marker.closing.paragraphs != marker.opening.paragraphs:
-                    del self.markers[marker.opening.start]
-                    self._unclosed(marker.opening)
-        self.open[element] = []
+    def report_unclosed(self, element: str) -> None:
+        """Gives up on the elements of this name that are still open."""
+        for opened in self._open[element]:
+            if opened.attribute:
+                self._report_not_closed(opened.tag)
+            # A marker without a closing tag takes that of the element around it, which is then left open. Filling
+            # such a marker would overwrite the paragraphs in between.
+            child = opened.last_child
+            if child and child.closing.paragraphs != child.opening.paragraphs:
+                del self._markers[child.opening.start]
+                self._report_not_closed(child.opening)
+        self._open[element] = []
 
-    def apart(self) -> Iterator[Marker]:
-        """Markers that hold no other, literals aside."""
-        ordered = [self.markers[start] for start in sorted(self.markers)]
-        for marker, following in zip(ordered, [*ordered[1:], None], strict=False):
+    def unnested_markers(self) -> Iterator[Marker]:
+        """Yields the markers in order, and reports each that holds another. Only a literal may do that."""
+        ordered = [self._markers[start] for start in sorted(self._markers)]
+        for marker, following in zip_longest(ordered, ordered[1:]):
             if marker.kind != LITERAL and following and following.opening.start < marker.closing.start:
                 fix = "close the first marker before the second opens"
-                self.refuse(marker.opening.start, "this marker holds another one", fix)
+                self.report(marker.opening.start, "this marker holds another one", fix)
             else:
                 yield marker
 
-    def _unclosed(self, tag: Tag) -> None:
-        where = " in the same paragraph or table cell" * (tag.name == "span")
-        self.refuse(tag.start, f"this marker is not closed{where}", f"add </{tag.name}>")
+    def _close(self, tag: PlacedTag) -> None:
+        stack = self._open.get(tag.name)
+        if not stack:
+            return
+        opened = stack.pop()
+        if opened.attribute:
+            marker = Marker(opened.attribute, opened.tag, tag)
+            self._markers[opened.tag.start] = marker
+            if stack:
+                stack[-1].last_child = marker
 
-    def _opened(self, tag: Tag) -> _Open:
-        ours = [
-            (key, "".join(values))
-            for name, *values in _ATTRIBUTE.findall(tag.source)
-            if (key := name.lower()) in _ELEMENTS or (key.startswith("data-ev-") and tag.name in self.open)
+    def _report_not_closed(self, tag: PlacedTag) -> None:
+        where = " in the same paragraph or table cell" if tag.name == "span" else ""
+        self.report(tag.start, f"this marker is not closed{where}", f"add </{tag.name}>")
+
+    def _marker_attribute(self, tag: PlacedTag) -> Attribute | None:
+        """Returns the attribute that makes `tag` a marker. If it is misused, reports that and returns None."""
+        if VALUE.encode() not in tag.source.lower():
+            return None
+        # On a span or a div, any other `data-ev-` attribute is taken for a misspelt marker.
+        candidates = [
+            attribute
+            for attribute in tag.attributes()
+            if attribute.name in _ELEMENTS or (attribute.name.startswith("data-ev-") and tag.name in self._open)
         ]
-        if not ours:
-            return _Open(tag)
-        kind, name = ours[0][0], unicodedata.normalize("NFC", unescape(ours[0][1])).strip()
+        if not candidates:
+            return None
+        kind = candidates[0].name
         if kind not in _ELEMENTS:
-            self.refuse(tag.start, f"{excerpt(kind)} is not a kind of marker", did_you_mean(kind, _ELEMENTS))
-        elif len(ours) > 1:
-            self.refuse(tag.start, "this tag has more than one marker attribute", "give each marker its own tag")
+            self.report(tag.start, f"{excerpt(kind)} is not a kind of marker", did_you_mean(kind, _ELEMENTS))
+        elif len(candidates) > 1:
+            self.report(tag.start, "this tag has more than one marker attribute", "give each marker its own tag")
         elif tag.name not in _ELEMENTS[kind]:
             element = _ELEMENTS[kind][0]
             fix = f'write <{element} {kind}="..."></{element}>'
-            self.refuse(tag.start, f"{kind} belongs on a <{element}>, not on a <{tag.name}>", fix)
+            self.report(tag.start, f"{kind} belongs on a <{element}>, not on a <{tag.name}>", fix)
         else:
-            return _Open(tag, kind, name)
-        return _Open(tag)
+            return candidates[0]
+        return None

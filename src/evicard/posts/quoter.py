@@ -3,15 +3,20 @@
 import re
 from functools import cached_property
 from html import unescape
+from itertools import zip_longest
 
 from evicard.base.findings import excerpt
-from evicard.base.text import printable
+from evicard.base.text import escape, printable
 from evicard.definitions.settings import Privacy
 from evicard.evidence.privacy import ClaimScanner
 from evicard.posts.document import Passage
+from evicard.posts.tags import Tag, replace_tags
 from evicard.privacy.scanner import spelt_out
 
-_REACH = 70
+_CONTEXT = 70
+"""The most characters that are quoted on either side of a part of a sentence."""
+_LEAD_IN = 30
+"""About how many characters are quoted before the first difference between two lines."""
 _SENTENCE_END = re.compile(r"[.!?。]\s")
 
 
@@ -25,7 +30,7 @@ class Quoter:
         return ClaimScanner(self._privacy)
 
     def public(self, passage: Passage) -> str:
-        """The passage's text with its private characters blanked."""
+        """Returns the passage's text with each private character blanked, so that positions stay the same."""
         if passage not in self._passages:
             self._passages[passage] = self.scanner.blanked(passage.text())
         return self._passages[passage]
@@ -37,31 +42,45 @@ class Quoter:
         return _quoted(self.public(passage)[start:end])
 
     def sentence(self, passage: Passage, start: int, end: int, instead: str | None = None) -> str:
-        """The sentence around a part of a passage, with `instead` for that part if it is given."""
+        """Quotes the sentence around a part of a passage, with `instead` for that part if it is given."""
         text = self.public(passage)
-        *earlier, before = _SENTENCE_END.split(text[max(0, start - _REACH) : start])
-        after = text[end : end + _REACH]
+        *earlier, before = _SENTENCE_END.split(text[max(0, start - _CONTEXT) : start])
+        after = text[end : end + _CONTEXT]
         if stop := _SENTENCE_END.search(after):
             after = after[: stop.end()]
-        elif end + _REACH < len(text):
+        elif end + _CONTEXT < len(text):
             after = after.rpartition(" ")[0] + " ..."
-        if start > _REACH and not earlier:
+        if start > _CONTEXT and not earlier:
             before = "... " + before.partition(" ")[2]
-        return _quoted((before + (text[start:end] if instead is None else instead) + after).strip(" |"), 240)
+        part = text[start:end] if instead is None else instead
+        return _quoted((before + part + after).strip(" |"), 240)
 
     def difference(self, old: str, new: str, *, html: bool) -> tuple[str, str]:
-        """The first lines in which two contents differ, each from just before the difference."""
-        olds, news = ([line.strip("> \t") for line in self._lines(text, html)] for text in (old, new))
-        pairs = zip([*filter(None, olds), ""], [*filter(None, news), ""], strict=False)
+        """Quotes the first line that differs between `old` and `new`, from each, starting just before the change."""
+        pairs = zip_longest(self._lines(old, html), self._lines(new, html), fillvalue="")
         was, now = next(((was, now) for was, now in pairs if was != now), ("", ""))
-        same = next((at for at, (a, b) in enumerate(zip(was, now, strict=False)) if a != b), min(len(was), len(now)))
-        start = was.rfind(" ", 0, max(same - 30, 0)) + 1
-        return _quoted("..." * bool(start) + was[start:], 90), _quoted("..." * bool(start) + now[start:], 90)
+        same = _common_length(was, now)
+        start = was.rfind(" ", 0, max(same - _LEAD_IN, 0)) + 1
+        ellipsis = "..." if start else ""
+        return _quoted(ellipsis + was[start:], 90), _quoted(ellipsis + now[start:], 90)
 
     def _lines(self, text: str, html: bool) -> list[str]:
+        """Returns the lines that are not empty, without indentation, quote marks or private values."""
         if html:
-            text = unescape(re.sub(r'<(?:[^<>]*? (?:alt|srcset)="([^"]*)")?[^<>]*>', r" \1 ", text))
-        return self.scanner.blanked(text).splitlines()
+            text = unescape(replace_tags(text, _readable_part))
+        lines = [line.strip("> \t") for line in self.scanner.blanked(text).splitlines()]
+        return [line for line in lines if line]
+
+
+def _common_length(first: str, second: str) -> int:
+    """Returns how many characters the two texts share at their start."""
+    return next((at for at, (a, b) in enumerate(zip_longest(first, second)) if a != b), len(first))
+
+
+def _readable_part(tag: Tag) -> str:
+    """Returns what of a tag is worth quoting: its alt text or its `srcset`, still escaped like the text around it."""
+    values = [attribute.value for attribute in tag.attributes() if attribute.name in ("alt", "srcset")]
+    return f" {escape(values[0]) if values else ''} "
 
 
 def _quoted(blanked: str, most: int = 60) -> str:

@@ -1,4 +1,7 @@
-"""Reads a post as GitHub does, so that a tag in code, a comment or front matter is never taken for a marker."""
+"""The one scanner for Markdown and the HTML in it. Whatever reads or edits a post starts from its `Document`.
+
+It reads as GitHub does, so a tag or a link in code, in a comment or in front matter is only an example.
+"""
 
 import re
 from html import unescape
@@ -6,138 +9,227 @@ from typing import Any
 
 import pyromark
 
-from evicard.posts.document import CELL, Document, Passage, Role, Tag
+from evicard.posts.document import CELL, Document, Link, Passage, PlacedTag, Role, TextKind
+from evicard.posts.tags import Tag, parse_tag, scan_html
 
 _OPTIONS = pyromark.Options
-MARKDOWN = pyromark.Markdown(options=_OPTIONS.ENABLE_TABLES | _OPTIONS.ENABLE_FOOTNOTES | _OPTIONS.ENABLE_STRIKETHROUGH)
+_PARSER = pyromark.Markdown(options=_OPTIONS.ENABLE_TABLES | _OPTIONS.ENABLE_FOOTNOTES | _OPTIONS.ENABLE_STRIKETHROUGH)
 
-# The parser's own option takes any two rules with text between them for front matter, anywhere in the file.
-PREAMBLE = re.compile(
+# A byte order mark and front matter. The parser's own option is not used, because it takes any two rules with text
+# between them for front matter, anywhere in the file.
+_PREAMBLE = re.compile(
     rb"(?:\xef\xbb\xbf)?(?:(---|\+\+\+)[ \t]*\r?\n(?:[ \t]*\r?\n|#.*\n)*+[^\s:=][^\n:=]*[:=]"
     rb"(?s:.*?)\n(?:\1|\.\.\.)[ \t]*(?:\r?\n|\Z))?"
 )
-HTML = re.compile(
-    rb"""(?is)<!--(?:-?>|.*?(?:-->|\Z))|<(script|style|textarea)\b.*?(?:</\1\s*>|\Z)|<[!?][^<>]*>"""
-    rb"""|(?P<tag></?[a-z][\w:-]*+(?:[^<>"'=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=(?!\s*["']))*+>)"""
-)
-_NAME = re.compile(r"<(/?)([A-Za-z][\w:-]*)")
-_BROKEN = re.compile(rb"(?i)(?<!\\)<\s*(?:span|div)[^<>\n]{0,200}?data-ev\b")
+_LONE_CR = re.compile(rb"\r(?!\n)")
+_QUOTE_MARKS = re.compile(rb"(?<=\n)[ \t>]+")
+_MARKER_START = re.compile(rb"(?i)(?<!\\)<\s*(?:span|div)[^<>\n]{0,200}?data-ev\b")
+_LONGEST_MARKER_START = 220
+# These HTML blocks end with the line that closes them, and not at a blank line.
+_RAW_BLOCK = re.compile(rb"(?i)<(?:[!?]|pre|script|style|textarea)")
+
 _ROLES: dict[str, Role] = {"Heading": "heading", "TableHead": "header", "TableRow": "row"}
-_INLINE = {"Emphasis", "Strong", "Strikethrough"}
-_QUIET = {"Link", "Image", "CodeBlock"}
-_QUIET_HTML = {"a", "code", "kbd", "samp", "tt", "var", "time", "pre", "svg", "math", "script", "style"}
-_BLOCK_HTML = re.compile("div|p|li|d[dt]|tr|h[1-6r]|summary|details|(?:fig)?caption|blockquote|table|center")
+_EMPHASIS = {"Emphasis", "Strong", "Strikethrough"}
+_CODE_ELEMENTS = {"code", "kbd", "samp", "tt", "var", "time", "pre", "svg", "math", "script", "style"}
+_BLOCK_ELEMENT = re.compile("div|p|li|d[dt]|tr|h[1-6r]|summary|details|(?:fig)?caption|blockquote|table|center")
+_HEADING_ELEMENTS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+# What a tag adds to the visible text, so that the characters on either side of it are not read as one number.
+_TEXT_OF_OPENING_TAG = {"br": "\n", "sup": "^", "img": " "}
+_TEXT_OF_CLOSING_TAG = {"td": CELL, "th": CELL}
 
 
-def read(content: bytes) -> Document:
-    """`content` must be UTF-8."""
-    return _Reader(content).read()
+def scan(content: bytes) -> Document:
+    """Scans a post, which must be UTF-8."""
+    return _Scanner(content).scan()
 
 
-class _Reader:
+def body_start(content: bytes) -> int:
+    """Returns the offset at which a post's text begins, after any byte order mark and front matter."""
+    preamble = _PREAMBLE.match(_without_lone_cr(content))
+    return preamble.end() if preamble else 0
+
+
+def to_html(markdown: str) -> str:
+    """Renders Markdown in the dialect that `scan` reads. The result is not sanitised."""
+    return _PARSER.html(markdown)
+
+
+def _without_lone_cr(content: bytes) -> bytes:
+    """A lone CR ends a line too. Replacing it with LF keeps every offset."""
+    return _LONE_CR.sub(b"\n", content)
+
+
+class _Scanner:
+    """Turns the Markdown parser's events into a `Document`."""
+
     def __init__(self, content: bytes) -> None:
-        self.document = Document(content)
-        # A lone CR ends a line too. The replacement keeps every offset.
-        self.source = re.sub(rb"\r(?!\n)", b"\n", content)
-        preamble = PREAMBLE.match(self.source)
-        self.first = preamble.end() if preamble else 0
-        self.passage = Passage()
-        self.leaf = self.paragraphs = self.quiet = 0
-        self.quiet_tags: set[str] = set()
-        self.html: list[tuple[int, int]] = []
+        self._document = Document(content)
+        self._source = _without_lone_cr(content)
+        self._body_start = body_start(content)
+        self._passage = Passage()
+        self._block = 0
+        self._paragraphs = 0
+        self._quote_depth = 0
+        self._in_code_block = False
+        self._open_links: list[dict[str, Any]] = []
+        self._open_elements: set[str] = set()
+        """The open HTML elements whose text is no prose."""
+        self._html_lines: list[tuple[int, int]] = []
+        """The ranges of the lines of the HTML block that is being read."""
+        self._read_up_to = 0
+        """Where the previous event left off. A link's closing bracket is the first one after that."""
 
-    def read(self) -> Document:
-        events: Any = MARKDOWN.events_with_range(self.source[self.first :].decode())
+    def scan(self) -> Document:
+        events: Any = _PARSER.events_with_range(self._source[self._body_start :].decode())
         for event, place in events:
-            [(kind, detail)] = event.items() if isinstance(event, dict) else [(event, None)]
-            self._event(kind, detail, self.first + place["start"], self.first + place["end"])
+            kind, detail = _unpack(event)
+            self._event(kind, detail, self._body_start + place["start"], self._body_start + place["end"])
         self._new_passage()
-        return self.document
+        return self._document
 
     def _event(self, kind: str, detail: Any, start: int, end: int) -> None:
         if kind == "Text":
             self._text(detail, start, end)
+        elif kind == "Start":
+            self._start(*_unpack(detail))
+        elif kind == "End":
+            end = self._end(_unpack(detail)[0], start, end)
         elif kind == "InlineHtml":
-            self._tag(detail, start, end, None)
-        elif kind in ("Start", "End"):
-            self._boundary(detail if isinstance(detail, str) else next(iter(detail)), kind == "Start", start)
+            self._inline_html(start, end)
         elif kind == "Html":
-            self.html.append((start, end))
+            self._html_lines.append((start, end))
         elif kind == "Code":
-            self.passage.add(detail, start, quiet=True)
+            self._passage.add(detail, start, "code")
         elif kind in ("SoftBreak", "HardBreak"):
-            self.passage.add("\n", start)
+            self._passage.add("\n", start)
+        # The range of a start event covers the whole element, of which nothing is read yet.
+        self._read_up_to = start if kind == "Start" else end
 
-    def _boundary(self, name: str, opening: bool, start: int) -> None:
-        if name in _QUIET:
-            self.quiet += 1 if opening else -1
-        if name in _INLINE or name in ("Link", "Image"):
-            return
-        if self.html:
+    def _start(self, element: str, detail: Any) -> None:
+        if element in ("Link", "Image"):
+            self._open_links.append(detail)
+        elif element not in _EMPHASIS:
+            self._block_boundary()
+            self._in_code_block = element == "CodeBlock"
+            if element == "BlockQuote":
+                self._quote_depth += 1
+            if element in ("Paragraph", "Heading"):
+                self._paragraphs += 1
+            if element != "TableCell":
+                self._new_passage(_ROLES.get(element, "text"))
+
+    def _end(self, element: str, start: int, end: int) -> int:
+        """Returns the offset at which the element really ends."""
+        if element in ("Link", "Image"):
+            return self._link(self._open_links.pop(), start, end)
+        if element not in _EMPHASIS:
+            self._block_boundary()
+            self._in_code_block = False
+            if element == "BlockQuote":
+                self._quote_depth -= 1
+            if element == "TableCell":
+                self._passage.add(CELL, start)
+            else:
+                self._new_passage()
+        return end
+
+    def _link(self, link: dict[str, Any], start: int, end: int) -> int:
+        """Records a link that has brackets, and returns the offset at which it ends."""
+        if link["link_type"] in ("Autolink", "Email"):
+            return end
+        # The parser's range leaves out the empty brackets of `[text][]`.
+        if link["link_type"] == "Collapsed" and self._source.startswith(b"[]", end):
+            end += 2
+        text_start = self._source.find(b"[", start) + 1
+        text_end = self._source.find(b"]", self._read_up_to)
+        self._document.links.append(Link(link["dest_url"], link["title"], start, text_start, text_end, end))
+        return end
+
+    def _block_boundary(self) -> None:
+        if self._html_lines:
             self._html_block()
-        self.leaf += 1
-        self.paragraphs += opening and name in ("Paragraph", "Heading")
-        # An unclosed tag must not hide the rest of the post from the search for typed numbers.
-        self.quiet_tags.clear()
-        if name != "TableCell":
-            self._new_passage(_ROLES.get(name, "text") if opening else "text")
-        elif not opening:
-            self.passage.add(CELL, start)
+        self._block += 1
+        # An unclosed tag must not hide the rest of the post from the search for hard-coded numbers.
+        self._open_elements.clear()
 
     def _new_passage(self, role: Role = "text") -> None:
-        if self.passage.pieces:
-            self.document.passages.append(self.passage)
-        self.passage = Passage(role)
+        if self._passage.pieces:
+            self._document.passages.append(self._passage)
+        self._passage = Passage(role)
 
     def _text(self, text: str, start: int, end: int) -> None:
-        self.passage.add(text, start, bool(self.quiet or self.quiet_tags))
-        if "<" in text and not self.quiet:
-            found = _BROKEN.search(self.source, start, end + 220)
+        self._passage.add(text, start, self._text_kind())
+        # The parser gives a malformed tag as text, often in several events, so the source is searched past `end`.
+        if "<" in text and not (self._in_code_block or self._open_links):
+            found = _MARKER_START.search(self._source, start, end + _LONGEST_MARKER_START)
             if found and found.start() < end:
-                self.document.broken.append(found.start())
+                self._document.malformed_markers.append(found.start())
+
+    def _text_kind(self) -> TextKind:
+        if self._open_links or "a" in self._open_elements:
+            return "link"
+        return "code" if self._in_code_block or self._open_elements else "prose"
+
+    def _inline_html(self, start: int, end: int) -> None:
+        source = self._source[start:end]
+        if self._quote_depth:
+            # Where a tag runs over several lines, the quote mark that starts a line would seem to end it.
+            source = _QUOTE_MARKS.sub(lambda marks: b" " * len(marks[0]), source)
+        if tag := parse_tag(source, start):
+            self._tag(tag, indent=None)
 
     def _html_block(self) -> None:
-        """The block's lines are put side by side as in the file, with spaces for the quote marks between them."""
-        first = self.html[0][0]
-        block = bytearray(b" " * (self.html[-1][1] - first))
-        for start, end in self.html:
-            block[start - first : end - first] = self.source[start:end]
-        self.html = []
-        indent, done = self._indent(first + len(block) - len(block.lstrip())), 0
-        for found in HTML.finditer(block):
-            self._html_text(bytes(block[done : found.start()]), first + done)
-            if found["tag"]:
-                self._tag(found[0].decode(), first + found.start(), first + found.end(), indent)
-            done = found.end()
-        self._html_text(bytes(block[done:]), first + done)
+        # Each line keeps its offset, and the quote marks and indentation between the lines become spaces.
+        first = self._html_lines[0][0]
+        block = bytearray(b" " * (self._html_lines[-1][1] - first))
+        for start, end in self._html_lines:
+            block[start - first : end - first] = self._source[start:end]
+        self._html_lines = []
+        leading_space = len(block) - len(block.lstrip())
+        indent = self._indent(first + leading_space)
+        for token in scan_html(bytes(block), first):
+            if isinstance(token, Tag):
+                self._tag(token, indent)
+            else:
+                self._html_text(token.source, token.start)
 
-    def _html_text(self, text: bytes, start: int) -> None:
-        for line in text.splitlines(keepends=True):
+    def _html_text(self, source: bytes, start: int) -> None:
+        # A piece for each line, so that a finding can name the right one.
+        for line in source.splitlines(keepends=True):
             self._text(unescape(line.decode()), start, start + len(line))
             start += len(line)
 
     def _indent(self, start: int) -> bytes | None:
-        # These blocks end with the line that closes them, and not at a blank line.
-        if re.match(rb"(?i)<(?:[!?]|pre|script|style|textarea)", self.source[start : start + 10]):
+        """Returns `PlacedTag.indent` for the tags of the HTML block at `start`."""
+        if _RAW_BLOCK.match(self._source, start):
             return None
-        before = self.source[max(self.source.rfind(b"\n", 0, start) + 1, self.first) : start]
-        indent = re.sub(rb"[^>\t]", b" ", re.sub(rb"\[\^[^\]]*\]:\s*", b"    ", before))
-        return re.sub(rb">(?![ \t])", b"> ", indent)
+        line_start = max(self._source.rfind(b"\n", 0, start) + 1, self._body_start)
+        prefix = self._source[line_start:start]
+        # A footnote goes on under four spaces, a list item under spaces as wide as its bullet, a quote under its mark.
+        prefix = re.sub(rb"\[\^[^\]]*\]:\s*", b"    ", prefix)
+        prefix = re.sub(rb"[^>\t]", b" ", prefix)
+        return re.sub(rb">(?![ \t])", b"> ", prefix)
 
-    def _tag(self, source: str, start: int, end: int, indent: bytes | None) -> None:
-        found = _NAME.match(source)
-        if not found:
-            return
-        closing, name = bool(found[1]), found[2].lower()
-        if name in ("span", "div") or "data-ev" in source.lower():
-            place = self.passage, self.passage.length, self.leaf, self.paragraphs
-            self.document.tags.append(Tag(name, closing, source, start, end, *place, indent))
-        if name in _QUIET_HTML:
-            if closing:
-                self.quiet_tags.discard(name)
-            elif not source.endswith("/>") and (name != "a" or "href" in source.lower()):
-                self.quiet_tags.add(name)
-        elif _BLOCK_HTML.fullmatch(name):
-            self._new_passage("heading" if name[1:].isdigit() and not closing else "text")
-        elif stand_in := {"br": "\n", "/td": CELL, "/th": CELL, "sup": "^", "img": " "}.get(found[1] + name):
-            self.passage.add(stand_in, start)
+    def _tag(self, tag: Tag, indent: bytes | None) -> None:
+        passage = self._passage
+        self._document.tags.append(
+            PlacedTag(tag.name, tag.source, tag.start, passage, passage.length, self._block, self._paragraphs, indent)
+        )
+        if tag.name == "a" or tag.name in _CODE_ELEMENTS:
+            self._track_element(tag)
+        elif _BLOCK_ELEMENT.fullmatch(tag.name):
+            self._new_passage("heading" if tag.name in _HEADING_ELEMENTS and not tag.is_closing else "text")
+        elif text := (_TEXT_OF_CLOSING_TAG if tag.is_closing else _TEXT_OF_OPENING_TAG).get(tag.name):
+            passage.add(text, tag.start)
+
+    def _track_element(self, tag: Tag) -> None:
+        is_only_anchor = tag.name == "a" and b"href" not in tag.source.lower()
+        if tag.is_closing:
+            self._open_elements.discard(tag.name)
+        elif not (tag.is_self_closing or is_only_anchor):
+            self._open_elements.add(tag.name)
+
+
+def _unpack(event: str | dict[str, Any]) -> tuple[str, Any]:
+    """The parser gives an event or an element as its name, or as a dict of its name to its details."""
+    return (event, None) if isinstance(event, str) else next(iter(event.items()))

@@ -1,19 +1,23 @@
-"""Says how a marker's content differs from what it should hold: the old beside the new, not that bytes differ."""
+"""The message for a stale marker of each kind. It shows the old text beside the new, where that is safe."""
 
 import re
 
 from evicard.base.text import REMOVED
 from evicard.evidence.statement import Claim
 from evicard.evidence.summary import Summary
-from evicard.posts.markers import CARD, CODE, Marker
+from evicard.posts.markers import CARD, CODE, INDEX, Marker
 from evicard.posts.quoter import Quoter
+
+_NOUNS = {CARD: "figure", CODE: "code block", INDEX: "index"}
 
 
 def of_value(marker: Marker, claim: Claim, quoter: Quoter) -> str:
     passage, start = marker.opening.passage, marker.opening.position
     end = marker.closing.position if marker.closing.passage is passage else passage.length
-    old, new, sentence = quoter.part(passage, start, end), quoter.text(claim.text), quoter.sentence(passage, start, end)
-    if _hidden(claim, quoter):
+    old = quoter.part(passage, start, end)
+    new = quoter.text(claim.text)
+    sentence = quoter.sentence(passage, start, end)
+    if _is_withheld(claim, quoter):
         return f"{marker.name} does not hold its present value, which is private or redacted"
     if start == end:
         return f"{marker.name} is empty and should read {new}, in {quoter.sentence(passage, start, end, '_')}"
@@ -30,19 +34,21 @@ def of_figure(marker: Marker, card: Summary, old: str, new: str, quoter: Quoter)
 
 
 def of_code(marker: Marker, claim: Claim, old: str, new: str, quoter: Quoter) -> str:
-    if _hidden(claim, quoter):
+    if _is_withheld(claim, quoter):
         return f"the code block of {marker.name} does not hold its present value, which is private or redacted"
     return of_lines(marker, old, new, quoter)
 
 
 def of_lines(marker: Marker, old: str, new: str, quoter: Quoter) -> str:
-    what = f"the {({CARD: 'figure', CODE: 'code block'}).get(marker.kind, 'index')} of {marker.name}"
+    what = f"the {_NOUNS[marker.kind]} of {marker.name}"
     if not old.strip():
         return f"{what} is not filled in"
     was, now = quoter.difference(old, new, html=marker.kind != CODE)
-    return f"{what} reads {was} but should read {now}" if was != now else f"{what} differs in its links or markup"
+    if was == now:
+        return f"{what} differs in its links or markup"
+    return f"{what} reads {was} but should read {now}"
 
 
-def _hidden(claim: Claim, quoter: Quoter) -> bool:
-    """Whether the marker may still hold what is now withheld."""
+def _is_withheld(claim: Claim, quoter: Quoter) -> bool:
+    """Whether the value is private or redacted. The marker's old text may then be the secret, and is not quoted."""
     return REMOVED in claim.text or bool(quoter.scanner.claims([claim]))

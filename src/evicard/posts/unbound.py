@@ -11,10 +11,10 @@ from evicard.base.findings import Finding
 from evicard.base.text import escape
 from evicard.evidence.hard_coded import HardCoded, find_hard_coded
 from evicard.posts.catalog import Catalog
-from evicard.posts.document import CELL, Document, Passage
 from evicard.posts.harmless import OPAQUE, Harmless, is_label_column
 from evicard.posts.inline import as_text
 from evicard.posts.markers import Marker
+from evicard.posts.document import CELL, Document, Passage
 from evicard.posts.quoter import Quoter
 from evicard.privacy.scanner import BLANK
 from evicard.values.verdicts import BUILT_IN, Vocabulary, folded
@@ -106,7 +106,7 @@ class UnboundSearch:
         offers = [
             f'<span data-ev="{escape(name)}">{as_text(text)}</span>'
             for text in dict.fromkeys((written + unit, written))
-            for name in self._catalog.showing(text)
+            for name in self._catalog.names_of_text(text)
         ]
         if offers:
             return f"if that is what it means, write {' or '.join(offers)}; {literal}"
@@ -129,7 +129,7 @@ def _unmarked_prose(passage: Passage, edges: list[int]) -> str:
     parts = []
     for piece in passage.pieces:
         in_marker = bisect_right(edges, piece.offset) % 2 == 1
-        parts.append(OPAQUE * len(piece.text) if piece.quiet or in_marker else piece.text)
+        parts.append(OPAQUE * len(piece.text) if piece.kind != "prose" or in_marker else piece.text)
     return "".join(parts)
 
 

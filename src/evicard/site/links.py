@@ -1,95 +1,171 @@
-"""Where a post's links may lead once it is published. Of the project's other files, only pictures go with it."""
+"""Decides where the links of a published post may lead. Of the other files of a project, only pictures go with it."""
 
 import posixpath
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator, Mapping
 from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
 
 from evicard.base import limits
 from evicard.base.files import Root, project_name
 from evicard.base.findings import Finding
+from evicard.base.outputs import SVG_SUFFIX
+from evicard.posts.document import Document
+from evicard.posts.tags import RAW_TEXT_ELEMENTS, Attribute
 from evicard.privacy import Scanner
 
+SRCSET_CANDIDATE = re.compile(r"(?P<address>[^\s,](?:\S*[^\s,])?)(?P<descriptor>[^,]*,?)")
+"""One entry of a `srcset`, such as `a.png 2x,`. An address may hold commas, as a `data:` URL does."""
+
+_ADDRESS_ATTRIBUTES = ("href", "src", "srcset", "poster")
 _ABSOLUTE = re.compile(r"(?i)[a-z][a-z0-9+.-]*:|[/\\]{2}")
-_PARTS = re.compile(r"([^?#]*)(.*)", re.DOTALL)
-_PICTURES = {
-    ".png": ("image/png", rb"\x89PNG"),
-    ".jpg": ("image/jpeg", rb"\xff\xd8"),
-    ".jpeg": ("image/jpeg", rb"\xff\xd8"),
-    ".gif": ("image/gif", rb"GIF8"),
-    ".webp": ("image/webp", rb"RIFF.{4}WEBP"),
-    ".avif": ("image/avif", rb".{4}ftyp"),
-    ".svg": ("image/svg+xml", rb".*?<(?:\w+:)?svg[\s>]"),
+_PATH_AND_SUFFIX = re.compile(r"([^?#]*)(.*)", re.DOTALL)
+_MEDIA_TYPES = {
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".jpeg": "image/jpeg",
+    ".gif": "image/gif",
+    ".webp": "image/webp",
+    ".avif": "image/avif",
+    ".svg": "image/svg+xml",
 }
-# A picture saved under another picture's extension is an ordinary file, and browsers show it.
-_ANY_PICTURE = re.compile(b"|".join(start for _, start in _PICTURES.values()), re.DOTALL)
+# How a PNG, JPEG, GIF, WebP, AVIF or SVG file begins. Any of them will do for any extension, because a picture saved
+# under another picture's extension is an ordinary file, and browsers show it.
+_PICTURE_START = re.compile(rb"\x89PNG|\xff\xd8|GIF8|RIFF.{4}WEBP|.{4}ftyp|.*?<(?:\w+:)?svg[\s>]", re.DOTALL)
 
 
 def picture_type(name: str) -> str | None:
-    return _PICTURES.get(posixpath.splitext(name)[1].lower(), (None,))[0]
+    """Returns the media type for a picture's file name, or None for any other name."""
+    return _MEDIA_TYPES.get(posixpath.splitext(name)[1].lower())
+
+
+def address_attributes(document: Document) -> Iterator[Attribute]:
+    """Yields the attributes of a post's HTML that hold addresses. Its scripts and styles are left alone."""
+    for tag in document.tags:
+        if tag.name not in RAW_TEXT_ELEMENTS:
+            yield from (attribute for attribute in tag.attributes() if attribute.name in _ADDRESS_ATTRIBUTES)
 
 
 class Target(NamedTuple):
-    kind: Literal["away", "published", "withheld"]
-    """`away` is whatever is no file of the project: a URL, a place in the same post, a page of the author's site."""
+    """What an address in a post leads to."""
+
+    kind: Literal["external", "published", "withheld"]
+    """`external` is anything but a file of the project: a URL, a place in the post, a page of the author's site."""
     address: str
-    """What the post should say in place of what it does. For what is withheld, the reason."""
+    """What the published post should link to. Empty for a file that is withheld."""
     name: str = ""
+    """The file's name in the project."""
+    reason: str = ""
+    """Why the file is withheld."""
+
+
+class LinkedPictures(NamedTuple):
+    files: dict[str, bytes]
+    """The pictures that may be published, by name, with the very bytes that were inspected."""
+    findings: list[Finding]
+    """The private values in those that may not."""
+
+
+class _Inspection(NamedTuple):
+    """The result of looking at a linked file: its content if it may be published, or else the reason."""
+
+    content: bytes | None = None
+    reason: str = ""
+    findings: tuple[Finding, ...] = ()
 
 
 class Links:
     def __init__(
         self, root: Root, published: Container[str], pinned: Container[str], scanner: Scanner, base_url: str | None
     ) -> None:
-        self._root, self._published, self._pinned = root, published, pinned
-        self._scanner, self._base_url = scanner, base_url
-        self._refusals: dict[str, str | None] = {}
-        self.pictures: dict[str, bytes] = {}
-        """The pictures that were linked to so far, as they were read and judged."""
-        self.findings: list[Finding] = []
+        """`published` names the cards' files and the posts, and `pinned` the receipts."""
+        self._root = root
+        self._published = published
+        self._pinned = pinned
+        self._scanner = scanner
+        self._base_url = base_url
+        self._inspections: dict[str, _Inspection] = {}
 
     def publishes(self, name: str) -> bool:
         return name in self._published
 
     def follow(self, post: str, address: str) -> Target:
-        path, rest = _PARTS.findall(address.strip())[0]
-        if not path or _ABSOLUTE.match(path):
-            return Target("away", address)
-        folder = posixpath.dirname(post)
-        name = project_name(posixpath.normpath(posixpath.join(folder, project_name(unquote(path)))).lstrip("/"))
-        refusal = None if self.publishes(name) else self._refusal(name)
-        if refusal is None:
-            if path.startswith("/"):
-                address = quote(posixpath.relpath("/" + name, "/" + folder)) + rest
+        """Returns what `address` leads to from the post named `post`."""
+        name = _file_name(post, address)
+        if name is None:
+            return Target("external", address)
+        path, suffix = _split(address)
+        from_root = path.startswith("/")
+        if self.publishes(name) or self._inspect(name).content is not None:
+            if from_root:
+                # An export may be served from any folder, so its links are relative.
+                address = quote(posixpath.relpath("/" + name, "/" + posixpath.dirname(post))) + suffix
             return Target("published", address, name)
-        if path.startswith("/") and not (name and self._root.exists(name)):
-            return Target("away", address)
+        if from_root and not (name and self._root.exists(name)):
+            return Target("external", address)
         if self._base_url and not name.startswith("..") and self._root.exists(name):
-            return Target("away", f"{self._base_url.rstrip('/')}/{quote(name)}{rest}")
-        return Target("withheld", refusal, name)
+            return Target("external", f"{self._base_url.rstrip('/')}/{quote(name)}{suffix}")
+        return Target("withheld", "", name, self._inspect(name).reason)
 
-    def _refusal(self, name: str) -> str | None:
-        if name not in self._refusals:
+    def pictures_of(self, posts: Mapping[str, Document]) -> LinkedPictures:
+        """Returns the project's pictures that these posts show or link to, apart from the cards."""
+        names = [_file_name(post, address) for post, document in posts.items() for address in _addresses(document)]
+        pictures = LinkedPictures({}, [])
+        for name in dict.fromkeys(names):
+            if name is not None and not self.publishes(name):
+                inspection = self._inspect(name)
+                pictures.findings.extend(inspection.findings)
+                if inspection.content is not None:
+                    pictures.files[name] = inspection.content
+        return pictures
+
+    def _inspect(self, name: str) -> _Inspection:
+        """Reads each file only once, so that a change to it cannot come between its inspection and its copy."""
+        if name not in self._inspections:
             try:
-                self._refusals[name] = self._take(name)
+                self._inspections[name] = self._read_picture(name)
             except FileNotFoundError:
-                self._refusals[name] = "it is missing"
+                self._inspections[name] = _Inspection(reason="it is missing")
             except OSError as error:
-                self._refusals[name] = str(error.strerror)
-        return self._refusals[name]
+                self._inspections[name] = _Inspection(reason=str(error.strerror))
+        return self._inspections[name]
 
-    def _take(self, name: str) -> str | None:
-        for one in (name, self._root.target(name)):
-            if one in self._pinned or one.casefold().startswith("receipts/"):
-                return "it is a receipt"
-            if not picture_type(one):
-                return "it is no card, post or picture"
+    def _read_picture(self, name: str) -> _Inspection:
+        # A symbolic link with a picture's name can lead to a receipt, so both of its ends are judged.
+        for end in (name, self._root.target(name)):
+            if end in self._pinned or end.casefold().startswith("receipts/"):
+                return _Inspection(reason="it is a receipt")
+            if not picture_type(end):
+                return _Inspection(reason="it is no card, post or picture")
         content = self._root.read(name, limits.RECEIPT_BYTES)
-        if not _ANY_PICTURE.match(content):
-            return "it does not hold a picture"
-        if name.lower().endswith(".svg") and (private := self._scanner.text(content.decode(errors="replace"), name)):
-            self.findings += private
-            return "it holds a private value"
-        self.pictures[name] = content
+        if not _PICTURE_START.match(content):
+            return _Inspection(reason="it does not hold a picture")
+        if name.lower().endswith(SVG_SUFFIX):
+            private = self._scanner.text(content.decode(errors="replace"), name)
+            if private:
+                return _Inspection(reason="it holds a private value", findings=tuple(private))
+        return _Inspection(content)
+
+
+def _addresses(document: Document) -> Iterator[str]:
+    yield from (link.address for link in document.links)
+    for attribute in address_attributes(document):
+        if attribute.name == "srcset":
+            yield from (candidate["address"] for candidate in SRCSET_CANDIDATE.finditer(attribute.value))
+        else:
+            yield attribute.value
+
+
+def _split(address: str) -> tuple[str, str]:
+    """Returns an address's path, and its query and fragment."""
+    path, suffix = _PATH_AND_SUFFIX.findall(address.strip())[0]
+    return path, suffix
+
+
+def _file_name(post: str, address: str) -> str | None:
+    """Returns the name in the project that `address` would have, or None for a URL or a place in the post."""
+    path, _ = _split(address)
+    if not path or _ABSOLUTE.match(path):
         return None
+    joined = posixpath.join(posixpath.dirname(post), project_name(unquote(path)))
+    return project_name(posixpath.normpath(joined).lstrip("/"))

@@ -17,13 +17,14 @@ import msgspec
 
 from evicard.base.findings import EvicardError, Finding
 from evicard.commands.check import checked
-from evicard.commands.preview.partial_project import Salvaged, contained
+from evicard.commands.preview.partial_project import PartialProject, failures_as_findings
 from evicard.definitions.settings import Privacy, Settings
 from evicard.pipeline.batch import Progress
 from evicard.pipeline.inputs import load_words
 from evicard.pipeline.locate import Where, find_root
 from evicard.pipeline.posts import named_files, read_named
 from evicard.pipeline.project import ProjectBuild
+from evicard.posts.scanner import scan
 from evicard.privacy import Scanner
 from evicard.site.links import Links, picture_type
 from evicard.site.page import INDEX, Cards, PageCard, Site, findings_html
@@ -32,7 +33,7 @@ from evicard.site.preview.watched_root import WatchedRoot
 
 DEFAULT_PORT = 8437
 STATE = "state.json"
-_SMALL = 100
+_SMALL_PROJECT = 100
 """A project of this many cards is checked before its page is served, so the findings arrive with it."""
 _NONE: dict[str, PageCard] = {}
 _NO_CARDS = Cards({}, _NONE.__getitem__, _NONE.__getitem__)
@@ -42,21 +43,24 @@ _JSON = "application/json; charset=utf-8"
 def preview(root: Where = ".", *, port: int | None = None, ready: Callable[[str], None] = print) -> NoReturn:
     """Serves until interrupted, and calls `ready` with the URL. Without a `port`, the default one or else any."""
     path = find_root(root).path
-    with listening(*([DEFAULT_PORT, 0] if port is None else [port])) as server:
+    ports = [DEFAULT_PORT, 0] if port is None else [port]
+    with listening(*ports) as server:
         ready(server.url)
         while True:
-            with suppress(_Changed):
+            with suppress(_ProjectChanged):
                 _Session(server, Snapshot(path)).run()
 
 
-class _Changed(BaseException):
-    """Unwinds all work on a snapshot that is out of date."""
+class _ProjectChanged(BaseException):
+    """Abandons a snapshot that is out of date. It is no `Exception`, so that nothing on the way up catches it."""
 
 
 class _Session:
+    """Checks one snapshot and answers requests from it, until the project changes."""
+
     def __init__(self, server: Server, snapshot: "Snapshot") -> None:
         self._requests, self._snapshot = server.requests, snapshot
-        self._next_look = 0.0
+        self._next_poll = 0.0
 
     def run(self) -> NoReturn:
         self._snapshot.check(self._between_cards)
@@ -65,7 +69,7 @@ class _Session:
             self._serve(wait=0.5)
 
     def _between_cards(self, done: int, total: int) -> None:
-        if total > _SMALL:
+        if total > _SMALL_PROJECT:
             self._serve(wait=0)
 
     def _serve(self, wait: float) -> None:
@@ -75,86 +79,99 @@ class _Session:
 
     def _answer(self, request: Request) -> None:
         started = time.monotonic()
-        if request.name in ("", INDEX) or (request.name == STATE and started >= self._next_look):
+        if request.name in ("", INDEX) or (request.name == STATE and started >= self._next_poll):
             if self._snapshot.root.changed():
+                # The next snapshot answers it.
                 self._requests.put(request)
-                raise _Changed
+                raise _ProjectChanged
             # However many files there are, looking at them takes at most a quarter of the time.
-            self._next_look = started + 4 * (time.monotonic() - started)
+            self._next_poll = started + 4 * (time.monotonic() - started)
         request.reply.set_result(self._snapshot.reply(request.name))
 
 
 class Snapshot:
-    """The project between two changes."""
+    """The project as it is between two changes, and the reply to each address."""
 
     def __init__(self, path: Path) -> None:
-        self.root, self._version = WatchedRoot(path), secrets.token_hex(8)
+        self.root = WatchedRoot(path)
+        self._version = secrets.token_hex(8)
         self._findings: list[Finding] = []
-        self._scanner, self._settings = Scanner(Privacy()), Settings()
+        # The defaults serve if the settings cannot be read.
+        self._scanner = Scanner(Privacy())
+        self._settings = Settings()
         self._posts: dict[str, bytes] = {}
-        self._cards: Salvaged | None = None
-        with self._noting():
+        self._project: PartialProject | None = None
+        with self._collect_errors():
             self._read_posts()
-            self._cards = Salvaged(self.root, self._findings)
-        self._standing = findings_html(self._findings, self._scanner.masked, checking=True)
+            self._project = PartialProject(self.root, self._findings)
+        self._findings_html = findings_html(self._findings, self._scanner.masked, checking=True)
 
     def _read_posts(self) -> None:
         settings, _ = load_words(self.root)
         self._scanner, self._settings = Scanner(settings.privacy), settings
         for post in settings.posts:
-            with self._noting():
+            with self._collect_errors():
                 for path in named_files(self.root, post if isinstance(post, str) else post.path, "posts", []):
                     text = read_named(self.root, path, "posts").decode(errors="replace")
                     self._posts[path] = self._scanner.masked(text).encode()
 
     def check(self, progress: Progress) -> None:
-        with self._noting():
+        with self._collect_errors():
             report = checked(ProjectBuild(self.root, (), "check", 1, progress))
             self._findings += [*report.findings, *report.notes]
-        self._standing = findings_html(self._findings, self._scanner.masked, checking=False)
+        self._findings_html = findings_html(self._findings, self._scanner.masked, checking=False)
 
     def reply(self, name: str) -> Reply:
         try:
-            with contained():
+            with failures_as_findings():
                 return self._reply(name)
         except EvicardError as error:
             if name not in ("", INDEX):
                 return Reply(self._scanner.masked(f"{error}\n").encode(errors="replace"), status=404)
             self._findings += error.findings
-            self._standing = findings_html(self._findings, self._scanner.masked, checking=False)
+            self._findings_html = findings_html(self._findings, self._scanner.masked, checking=False)
             return self._page(Site(_NO_CARDS, {}, self._links, self._scanner.masked))
 
     def _reply(self, name: str) -> Reply:
         if name in ("", INDEX):
             return self._page(self._site)
         if name == STATE:
-            return Reply(msgspec.json.encode({"version": self._version, "findings": str(self._standing)}), _JSON)
-        if self._cards and name in self._cards.files:
-            return Reply(self._cards.drawn(self._cards.files[name]).files[name], picture_type(name) or _JSON)
-        if name in self._site.scripts:
-            return Reply(self._site.scripts[name](), "text/javascript; charset=utf-8")
-        if name in self._links.pictures:
-            return Reply(self._links.pictures[name], picture_type(name) or "")
+            return Reply(msgspec.json.encode({"version": self._version, "findings": str(self._findings_html)}), _JSON)
+        if self._project and name in self._project.files:
+            return Reply(self._project.draw(self._project.files[name]).files[name], picture_type(name) or _JSON)
+        if name in self._site.files:
+            return Reply(self._site.files[name].render(), "text/javascript; charset=utf-8")
+        if name in self._pictures:
+            return Reply(self._pictures[name], picture_type(name) or "")
         return NOT_FOUND
 
     def _page(self, site: Site) -> Reply:
-        return Reply(site.index(self._version, self._standing), "text/html; charset=utf-8", policy=site.shell.policy)
+        return Reply(
+            site.index(self._version, self._findings_html), "text/html; charset=utf-8", policy=site.assets.policy
+        )
 
     @cached_property
     def _links(self) -> Links:
-        files, pins = (self._cards.files, self._cards.builder.store.pins) if self._cards else ({}, {})
+        files, pins = (self._project.files, self._project.builder.store.pins) if self._project else ({}, {})
         return Links(self.root, files, pins, self._scanner, self._settings.base_url)
+
+    @cached_property
+    def _pictures(self) -> dict[str, bytes]:
+        if not self._project:
+            return {}
+        return self._links.pictures_of({path: scan(content) for path, content in self._posts.items()}).files
 
     @cached_property
     def _site(self) -> Site:
         # With the pins unread, a post's picture could be a receipt; and none of its markers could be filled.
-        cards, posts = (self._cards.cards, self._posts) if self._cards else (_NO_CARDS, {})
+        cards, posts = (self._project.cards, self._posts) if self._project else (_NO_CARDS, {})
         return Site(cards, posts, self._links, self._scanner.masked)
 
     @contextmanager
-    def _noting(self) -> Iterator[None]:
+    def _collect_errors(self) -> Iterator[None]:
+        """Adds any failure inside the block to the findings, and goes on after the block."""
         try:
-            with contained():
+            with failures_as_findings():
                 yield
         except EvicardError as error:
             self._findings += error.findings

@@ -21,55 +21,65 @@ MANIFEST = ".evicard-export.json"
 class _Manifest(Struct):
     evicard_export: Literal[1]
     files: dict[str, str]
-    """The SHA-256 of each file. One that no longer has it was edited, and is its editor's."""
+    """The SHA-256 of each file. A file that no longer matches was edited, and is never replaced or deleted."""
 
 
 class Folder:
     def __init__(self, root: Root, label: str, stage: Stage | None) -> None:
         """`label` is the folder's name in messages. Without a stage nothing is written."""
-        self._root, self._label, self._stage = root, label, stage
-        self._before = self._listed()
-        self._now: dict[str, str] = {}
+        self._root = root
+        self._label = label
+        self._stage = stage
+        self._previous = self._read_manifest()
+        self._current: dict[str, str] = {}
+        """The manifest of this export, as `_previous` is that of the last."""
         self._written: list[str] = []
 
     def put(self, name: str, content: bytes, *, authored: bool = False) -> None:
-        """An `authored` file, a post or its picture, that is there already may be the author's own copy."""
+        """Adds a file to the export. `authored` marks a post or its picture, as opposed to a generated file."""
         digest, found = sha256(content).hexdigest(), self._digest(name)
         if found != digest:
-            self._will_write(name, found)
+            self._record_write(name, found)
             if self._stage:
                 self._stage.put(name, content)
-        if found != digest or name in self._before or not authored:
-            self._now[name] = digest
+        # An identical post that no export wrote may be the author's own copy, which a later export must not delete.
+        is_authors_copy = authored and found == digest and name not in self._previous
+        if not is_authors_copy:
+            self._current[name] = digest
 
-    def foresee(self, name: str, made_from: str) -> None:
-        """For a dry run: a file that is slow to make, and that changes whenever the one it is made from does."""
+    def plan_derived(self, name: str, source: str) -> None:
+        """For a dry run, adds a file without making it. It counts as changed whenever the file `source` has."""
         found = self._digest(name)
-        if found is None or found != self._before.get(name) or self._now[made_from] != self._before.get(made_from):
-            self._will_write(name, found)
-        self._now[name] = ""
+        is_intact = found is not None and found == self._previous.get(name)
+        if not is_intact or self._current[source] != self._previous.get(source):
+            self._record_write(name, found)
+        self._current[name] = ""
 
     def commit(self) -> tuple[list[str], list[str]]:
-        """The files that were written, and those of an earlier export that were removed."""
-        stale = [name for name in self._before if name not in self._now and self._is_unedited(name)]
+        """Moves the files into place. Returns those written, and those of an earlier export that were removed."""
+        stale = [name for name in self._previous if name not in self._current and self._is_unedited(name)]
         if self._stage:
-            if self._now != self._before:
-                manifest = msgspec.json.encode(_Manifest(1, self._now), order="sorted")
+            if self._current != self._previous:
+                manifest = msgspec.json.encode(_Manifest(1, self._current), order="sorted")
                 self._stage.put(MANIFEST, msgspec.json.format(manifest, indent=1) + b"\n")
             self._stage.commit(stale, last=[MANIFEST])
             folders = {folder for name in stale for folder in Path(name).parents[:-1]}
+            # Deepest first. Removing a folder that still holds a file fails, as it should.
             for folder in sorted(folders, reverse=True):
                 with suppress(OSError):
                     os.rmdir(self._root.path / folder)
-        written, removed = (
-            [*map(self._shown, sorted(names, key=natural_sort_key))] for names in (self._written, stale)
-        )
-        return written, removed
+        return self._display_names(self._written), self._display_names(stale)
 
-    def _will_write(self, name: str, found: str | None) -> None:
-        if found is not None and found != self._before.get(name):
-            why = "this file was edited after its export" if name in self._before else "evicard did not write this file"
-            raise self._foreign(name, f"{why}, so it will not be replaced")
+    def _display_names(self, names: list[str]) -> list[str]:
+        return [self._display_name(name) for name in sorted(names, key=natural_sort_key)]
+
+    def _record_write(self, name: str, found: str | None) -> None:
+        """`found` is the digest of the file that is there now. Raises unless the last export wrote just that."""
+        if found is not None and found != self._previous.get(name):
+            why = (
+                "this file was edited after its export" if name in self._previous else "evicard did not write this file"
+            )
+            raise self._foreign_file(name, f"{why}, so it will not be replaced")
         self._written.append(name)
 
     def _read(self, name: str) -> bytes | None:
@@ -78,34 +88,38 @@ class Folder:
         except FileNotFoundError:
             return None
         except OSError as error:
-            raise self._foreign(name, f"cannot use this path for an output: {error.strerror}") from None
+            raise self._foreign_file(name, f"cannot use this path for an output: {error.strerror}") from None
 
     def _digest(self, name: str) -> str | None:
         return None if (content := self._read(name)) is None else sha256(content).hexdigest()
 
     def _is_unedited(self, name: str) -> bool:
         try:
-            return self._digest(name) == self._before[name]
+            return self._digest(name) == self._previous[name]
         except UsageError:
             return False
 
-    def _listed(self) -> dict[str, str]:
+    def _read_manifest(self) -> dict[str, str]:
         try:
             content = self._read(MANIFEST)
             return {} if content is None else msgspec.json.decode(content, type=_Manifest).files
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise self._foreign(MANIFEST, f"not a list of exported files that this version reads: {error}") from None
+            raise self._foreign_file(
+                MANIFEST, f"not a list of exported files that this version reads: {error}"
+            ) from None
 
-    def _shown(self, name: str) -> str:
+    def _display_name(self, name: str) -> str:
         return f"{self._label.rstrip('/')}/{name}"
 
-    def _foreign(self, name: str, message: str) -> UsageError:
-        return UsageError("foreign-file", message, self._shown(name), fix="move it away, or export to another folder")
+    def _foreign_file(self, name: str, message: str) -> UsageError:
+        return UsageError(
+            "foreign-file", message, self._display_name(name), fix="move it away, or export to another folder"
+        )
 
 
 @contextmanager
-def opened(path: Path, label: str, *, dry_run: bool) -> Iterator[Folder]:
-    """A folder that had to be made for an export is gone again if that fails."""
+def open_folder(path: Path, label: str, *, dry_run: bool) -> Iterator[Folder]:
+    """Opens the folder for an export, creating it if need be. If the export fails, created folders are removed."""
     root = Root(path)
     if dry_run:
         yield Folder(root, label, None)

@@ -1,8 +1,8 @@
-"""A card as a PNG at twice its size. Its text is outlines, so no font is consulted and every machine draws the same."""
+"""Draws a card as a PNG at twice its size. Its text is outlines, so the result does not depend on installed fonts."""
 
 import re
 
-from evicard.site.png_files import signed
+from evicard.site.png_files import add_signature
 
 SCALE = 2
 MOST_PIXELS = 100_000_000
@@ -12,6 +12,7 @@ _SIZE = re.compile(rb' width="([\d.]+)" height="([\d.]+)"')
 
 
 def fits(svg: bytes) -> bool:
+    """Whether the PNG of this card would stay within `MOST_PIXELS`."""
     size = _SIZE.search(svg)
     return size is not None and float(size[1]) * float(size[2]) * SCALE**2 <= MOST_PIXELS
 
@@ -19,4 +20,4 @@ def fits(svg: bytes) -> bool:
 def png_of(svg: bytes) -> bytes:
     from resvg_py import svg_to_bytes
 
-    return signed(svg_to_bytes(svg.decode(), zoom=SCALE, skip_system_fonts=True))
+    return add_signature(svg_to_bytes(svg.decode(), zoom=SCALE, skip_system_fonts=True))

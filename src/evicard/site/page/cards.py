@@ -7,36 +7,43 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from evicard.base.findings import EvicardError
-from evicard.base.outputs import EVIDENCE_SUFFIX
+from evicard.base.outputs import Variant, evidence_path, png_path, svg_path
 from evicard.evidence.statement import Claim, Statement
 from evicard.evidence.summary import Summary
 from evicard.linter.document import SVG, Element, parse
 from evicard.receipts.globs import Tree
 
 MOST_SOURCES = 6
-"""Listed for one value. The evidence file has them all."""
+"""How many sources the page lists for one value. The evidence file has them all."""
+_SMALLEST_TARGET = 24
+"""The least width in px of the area that selects a value."""
 
 _HOLE = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
 _NAME = re.compile(r"""(?<![\w.'"])\w++(?!\()""")
 
 
-class Place(NamedTuple):
+class Origin(NamedTuple):
+    """A place in a receipt from which a value was read."""
+
     receipt: str
     pointer: str
     sha256: str
 
 
 class Trace(NamedTuple):
+    """What the page shows when a value is selected."""
+
     claim: Claim
     card: Summary
-    named: dict[str, str]
+    helpers: dict[str, str]
     """The expression of each of the card's `[values]` that this one uses."""
-    places: list[Place]
+    origins: list[Origin]
     more: int
+    """How many origins are left out."""
 
 
 class Box(NamedTuple):
-    """Around one line of text, in the coordinates that its `transform` gives."""
+    """The area that selects one line of text, in the coordinates that its `transform` gives."""
 
     x: float
     y: float
@@ -46,11 +53,11 @@ class Box(NamedTuple):
 
 
 class Drawing(NamedTuple):
-    variant: str
+    variant: Variant
     address: str
     width: str
     height: str
-    spots: dict[int, list[Box]]
+    boxes: dict[int, list[Box]]
     """By the value's index in the evidence file."""
 
 
@@ -61,18 +68,34 @@ class PageCard:
         self.claims = statement.predicate.values
         self._hashes = {subject.name: subject.digest.sha256 for subject in statement.subject}
 
-    def address(self, ending: str = EVIDENCE_SUFFIX) -> str:
-        return quote(f"cards/{self.summary.name}{ending}")
+    @property
+    def evidence_address(self) -> str:
+        return quote(evidence_path(self.summary.name))
+
+    @property
+    def png_address(self) -> str:
+        return quote(png_path(svg_path(self.summary.name)))
+
+    def svg_address(self, variant: Variant = Variant.LIGHT) -> str:
+        return quote(svg_path(self.summary.name, variant))
 
     def trace(self, claim: Claim) -> Trace:
-        places = [
-            Place(name, source.pointer, self._hashes[name])
+        origins = [
+            Origin(receipt, source.pointer, self._hashes[receipt])
             for source in claim.sources
-            for name in ([source.receipt] if source.receipt in self._hashes else self._tree.match(source.receipt))
+            for receipt in self._receipts(source.receipt)
         ]
-        used = (name for hole in _HOLE.findall(claim.expression) for name in _NAME.findall(hole))
-        named = {name: self._values[name].expression for name in used if self._values.get(name, claim) is not claim}
-        return Trace(claim, self.summary, named, places[:MOST_SOURCES], max(0, len(places) - MOST_SOURCES))
+        more = max(0, len(origins) - MOST_SOURCES)
+        return Trace(claim, self.summary, self._helpers(claim), origins[:MOST_SOURCES], more)
+
+    def _receipts(self, cited: str) -> Iterable[str]:
+        """A source names one receipt, or a long list of them by its glob."""
+        return [cited] if cited in self._hashes else self._tree.match(cited)
+
+    def _helpers(self, claim: Claim) -> dict[str, str]:
+        used = [name for hole in _HOLE.findall(claim.expression) for name in _NAME.findall(hole)]
+        values = self._values
+        return {name: values[name].expression for name in used if name in values and values[name] is not claim}
 
     def traces(self) -> list[Trace]:
         return [self.trace(claim) for claim in self.claims]
@@ -83,28 +106,31 @@ class PageCard:
 
     @cached_property
     def _tree(self) -> Tree:
-        """A long list of receipts is cited by its glob."""
         return Tree(None, self._hashes)
 
     @cached_property
     def drawings(self) -> list[Drawing]:
         return [self._drawing(variant) for variant in self.summary.variants]
 
-    def _drawing(self, variant: str) -> Drawing:
-        root = parse(self.files[f"cards/{self.summary.name}{variant}.svg"])
-        spots: dict[int, list[Box]] = {}
+    def _drawing(self, variant: Variant) -> Drawing:
+        root = parse(self.files[svg_path(self.summary.name, variant)])
+        boxes: dict[int, list[Box]] = {}
         for text in root.iter(SVG + "text"):
             if (index := text.get("data-value", "")).isdecimal() and int(index) < len(self.claims):
-                spots.setdefault(int(index), []).append(_box(text))
-        return Drawing(variant, self.address(f"{variant}.svg"), root.get("width", ""), root.get("height", ""), spots)
+                boxes.setdefault(int(index), []).append(_box(text))
+        return Drawing(variant, self.svg_address(variant), root.get("width", ""), root.get("height", ""), boxes)
 
 
 def _box(text: Element) -> Box:
     x, y, size, length = (float(text.get(key, 0)) for key in ("x", "y", "font-size", "textLength"))
-    transforms = filter(None, [group.get("transform") for group in text.iterancestors()])
-    margin, height = max(3, (24 - length) / 2), size + 6
+    # A short value gets a wider margin, so that it is still easy to tap.
+    margin = max(3, (_SMALLEST_TARGET - length) / 2)
+    height = size + 6
+    # `y` is the baseline, and the middle of a digit is about 0.35 em above it.
     top = y - 0.35 * size - height / 2
-    return Box(round(x - margin, 1), round(top, 1), length + 2 * margin, height, " ".join([*transforms][::-1]))
+    outermost_first = reversed(list(text.iterancestors()))
+    transform = " ".join(filter(None, [group.get("transform") for group in outermost_first]))
+    return Box(round(x - margin, 1), round(top, 1), length + 2 * margin, height, transform)
 
 
 class Cards(NamedTuple):
@@ -112,20 +138,25 @@ class Cards(NamedTuple):
 
     batches: dict[str, list[str]]
     """The names by batch; under `""`, the cards that are in none."""
-    stated: Callable[[str], PageCard]
-    drawn: Callable[[str], PageCard]
+    evaluate: Callable[[str], PageCard]
+    """Makes a card with its values but no drawings, which is much quicker."""
+    draw: Callable[[str], PageCard]
 
     @classmethod
-    def of(cls, names: Iterable[str], stated: Callable[[str], PageCard], drawn: Callable[[str], PageCard]) -> "Cards":
-        """As for a post's index, the cards of any folder are a batch."""
+    def of(cls, names: Iterable[str], evaluate: Callable[[str], PageCard], draw: Callable[[str], PageCard]) -> "Cards":
+        """Groups the cards by folder. Any folder counts as a batch, as it does for a post's index."""
         batches: dict[str, list[str]] = {}
         for name in names:
             batches.setdefault(name.rpartition("/")[0], []).append(name)
-        return cls(batches, stated, drawn)
+        return cls(batches, evaluate, draw)
 
 
-class Citable(Mapping[str, Summary]):
-    """What a post can cite: any card that holds. Only the first `listed` of a batch go into an index of it."""
+class CitableCards(Mapping[str, Summary]):
+    """The cards that a post on the page can cite, each evaluated when it is first needed.
+
+    Any card that builds can be looked up. Iteration gives only the first `listed` of each batch, which keeps an index
+    of a large batch short.
+    """
 
     def __init__(self, cards: Cards, listed: int) -> None:
         self._cards = cards
@@ -134,9 +165,10 @@ class Citable(Mapping[str, Summary]):
         self._built: dict[str, PageCard | None] = {}
 
     def built(self, name: str) -> PageCard | None:
+        """Returns the card without its drawings, or None if there is none of that name or it does not build."""
         if name in self._names and name not in self._built:
             try:
-                self._built[name] = self._cards.stated(name)
+                self._built[name] = self._cards.evaluate(name)
             except EvicardError:
                 self._built[name] = None
         return self._built.get(name)

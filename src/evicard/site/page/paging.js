@@ -1,15 +1,16 @@
 // Pages and filters a long section. Only the entries in view are in the document.
 
-const arriving = new Map();
+const pending = new Map();
 const loaded = new Map();
 
-window.evicardArrived = (name, content) => arriving.get(name)?.(content);
+// Each script of further entries calls this when it has loaded.
+window.evicardArrived = (name, content) => pending.get(name)?.(content);
 
 function load(name) {
   if (!loaded.has(name)) {
     const script = Object.assign(document.createElement("script"), { src: name });
     const content = new Promise((resolve, reject) => {
-      arriving.set(name, resolve);
+      pending.set(name, resolve);
       script.onerror = () => {
         loaded.delete(name);
         reject(new Error(`${name} did not load`));
@@ -21,14 +22,15 @@ function load(name) {
   return loaded.get(name);
 }
 
-function paged(section) {
+function addPaging(section) {
   const { files } = section.dataset;
   const [count, size] = [Number(section.dataset.count), Number(section.dataset.size)];
   const [entries, filter, status] = [".entries", "input", "[role=status]"].map((one) => section.querySelector(one));
   const steps = section.querySelectorAll("[data-step]");
   const folded = (text) => text.normalize("NFC").toLowerCase();
   let page = Math.max(0, parseInt(remembered.get(`${section.id}.page`), 10) - 1 || 0);
-  let turn = 0;
+  let latestRequest = 0;
+  // The first page came with the document, and has no script.
   loaded.set(`${files}-0.js`, [...entries.children].map((entry) => entry.outerHTML));
 
   async function matching() {
@@ -43,15 +45,16 @@ function paged(section) {
     return (await load(`${files}-${Math.floor(index / size)}.js`))[index % size];
   }
 
-  async function show(fresh = true) {
-    const mine = ++turn;
+  async function show(redraw = true) {
+    const request = ++latestRequest;
     const found = await matching();
     const last = Math.max(0, Math.ceil(found.length / size) - 1);
     page = Math.max(0, Math.min(page, last));
     const first = page * size;
     const shown = await Promise.all(found.slice(first, first + size).map(entry));
-    if (mine !== turn) return;
-    if (fresh) {
+    // A later request may have overtaken this one while its scripts loaded.
+    if (request !== latestRequest) return;
+    if (redraw) {
       if (entries.contains(selected)) select(null);
       entries.innerHTML = shown.join("");
     }
@@ -63,7 +66,7 @@ function paged(section) {
     reselect();
   }
 
-  const update = (fresh) => show(fresh).catch((error) => (status.textContent = error.message));
+  const update = (redraw) => show(redraw).catch((error) => (status.textContent = error.message));
   for (const step of steps) {
     step.addEventListener("click", async () => {
       if (step.getAttribute("aria-disabled") === "true") return;
@@ -81,4 +84,4 @@ function paged(section) {
   update(Boolean(page || filter.value));
 }
 
-document.querySelectorAll("section[data-files]").forEach(paged);
+document.querySelectorAll("section[data-files]").forEach(addPaging);

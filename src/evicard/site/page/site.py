@@ -1,119 +1,132 @@
-"""The page and the scripts beside it. It holds each section's first entries; the rest are made when asked for.
+"""The files of the page: `index.html` with the first entries of each section, and scripts that hold the rest.
 
-The rest come as scripts, because a page opened from disk may load those and may not fetch.
+The rest are scripts because a page that is opened from disk may load those, but may not fetch anything.
 """
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import msgspec
 from markupsafe import Markup
 
-from evicard.base.findings import REBUILD, EvicardError, Finding
+from evicard.base.findings import EvicardError
+from evicard.base.outputs import png_path, svg_path
 from evicard.site.links import Links
 from evicard.site.page.cards import Cards
+from evicard.site.page.findings import Mask, failed_card_html
 from evicard.site.page.posts import Post
-from evicard.site.page.templates import Shell, parts
+from evicard.site.page.templates import Assets, macros
 
 INDEX = "index.html"
-_POSTS_A_PAGE, _CARDS_A_PAGE = 4, 12
-_FINDINGS = 30
+_POSTS_PER_PAGE = 4
+_CARDS_PER_PAGE = 12
 
 
 class Section(NamedTuple):
+    """The posts, the cards that are in no batch, or one batch."""
+
     key: str
+    """Its id in the page."""
     title: str
     noun: str
+    """What an entry is: `post` or `card`."""
     names: Sequence[str]
-    size: int
-    entry: Callable[[str], Markup]
-    words: Callable[[str], str]
-    """What the filter searches."""
-
-    def page(self, number: int) -> list[Markup]:
-        return [self.entry(name) for name in self.names[number * self.size : (number + 1) * self.size]]
+    page_size: int
+    render_entry: Callable[[str], Markup]
+    search_text: Callable[[str], str]
+    """Gives the text of an entry that the filter searches."""
 
     @property
     def pages(self) -> int:
-        return -(-len(self.names) // self.size)
+        return math.ceil(len(self.names) / self.page_size)
+
+    def names_on(self, page: int) -> Sequence[str]:
+        return self.names[page * self.page_size : (page + 1) * self.page_size]
+
+    def cards_on(self, page: int) -> Sequence[str]:
+        return self.names_on(page) if self.noun == "card" else ()
+
+    def render(self, page: int) -> list[Markup]:
+        return [self.render_entry(name) for name in self.names_on(page)]
+
+    def search_texts(self) -> list[str]:
+        return [self.search_text(name) for name in self.names]
+
+
+class SiteFile(NamedTuple):
+    cards: Sequence[str]
+    """The cards that have their entry in this file. Each card is in exactly one file."""
+    render: Callable[[], bytes]
 
 
 class Site:
-    def __init__(
-        self, cards: Cards, posts: Mapping[str, bytes], links: Links, masked: Callable[[str], str] | None = None
-    ) -> None:
-        """With `masked`, which hides what is private, the page is a preview: it also shows what does not build."""
-        self._cards, self._posts, self._links, self._masked = cards, posts, links, masked
-        self.shell = Shell(live=masked is not None)
-        sections = [Section("posts", "Posts", "post", [*posts], _POSTS_A_PAGE, self._post, str)]
-        for batch, names in sorted(cards.batches.items()):
-            key = f"batch-{batch}" if batch else "cards"
-            sections.append(Section(key, batch or "Cards", "card", names, _CARDS_A_PAGE, self._card, self._words))
-        self._sections = [section for section in sections if section.names]
-        self.scripts = dict(self._scripts())
-        """What makes each script, by its name."""
+    def __init__(self, cards: Cards, posts: Mapping[str, bytes], links: Links, mask: Mask | None = None) -> None:
+        """With a `mask` the page is a preview, which reloads itself and also shows the cards that do not build."""
+        self._cards = cards
+        self._posts = posts
+        self._links = links
+        self._mask = mask
+        self.assets = Assets(live=mask is not None)
+        self._sections = [section for section in self._all_sections() if section.names]
+        first_cards = [name for section in self._sections for name in section.cards_on(0)]
+        self.files = {INDEX: SiteFile(first_cards, self.index), **dict(self._scripts())}
+        """By name. None is rendered until it is asked for."""
 
     def index(self, version: str = "", findings: str = "") -> bytes:
-        """A preview reloads when the server's `version` is another, and begins with its `findings`."""
-        first = [(section, section.page(0)) for section in self._sections]
-        heading = re.search(r'class="h1"[^>]*>([^<]+)</', "".join(first[0][1][:1])) if first else None
-        title = Markup(heading[1]).unescape() if heading else ""
-        return str(parts().page(self.shell, title, first, version, findings)).encode(errors="replace")
+        """Renders `index.html`. A preview begins with `findings`, and reloads when the server's `version` changes."""
+        first_pages = [(section, section.render(0)) for section in self._sections]
+        title = self._first_post.title if self._posts else ""
+        return str(macros().page(self.assets, title, first_pages, version, findings)).encode(errors="replace")
 
-    def _scripts(self) -> Iterator[tuple[str, Callable[[], bytes]]]:
+    def _all_sections(self) -> Iterator[Section]:
+        yield Section("posts", "Posts", "post", list(self._posts), _POSTS_PER_PAGE, self._render_post, str)
+        for batch, names in sorted(self._cards.batches.items()):
+            key = f"batch-{batch}" if batch else "cards"
+            yield Section(key, batch or "Cards", "card", names, _CARDS_PER_PAGE, self._render_card, self._search_text)
+
+    def _scripts(self) -> Iterator[tuple[str, SiteFile]]:
+        """The names must agree with those that `paging.js` loads."""
         for number, section in enumerate(self._sections):
+            for page in range(1, section.pages):
+                name = f"index.files/{number}-{page}.js"
+                yield name, SiteFile(section.cards_on(page), partial(_script, name, partial(section.render, page)))
             if section.pages > 1:
-                contents = {str(page): partial(section.page, page) for page in range(1, section.pages)}
-                for leaf, content in (contents | {"words": partial(_words_of, section)}).items():
-                    name = f"index.files/{number}-{leaf}.js"
-                    yield name, partial(_script, name, content)
+                name = f"index.files/{number}-words.js"
+                yield name, SiteFile((), partial(_script, name, section.search_texts))
 
-    def _post(self, path: str) -> Markup:
-        return Markup(parts().post(Post(path, self._posts[path], self._cards, self._links)))
+    @cached_property
+    def _first_post(self) -> Post:
+        """Kept, because it gives the page its title as well as its first entry."""
+        return self._post(next(iter(self._posts)))
 
-    def _card(self, name: str) -> Markup:
+    def _post(self, path: str) -> Post:
+        return Post(path, self._posts[path], self._cards, self._links)
+
+    def _render_post(self, path: str) -> Markup:
+        post = self._first_post if path == self._first_post.path else self._post(path)
+        return Markup(macros().post(post))
+
+    def _render_card(self, name: str) -> Markup:
         try:
-            built = self._cards.drawn(name)
+            card = self._cards.draw(name)
         except EvicardError as error:
-            if self._masked is None:
+            if self._mask is None:
                 raise
-            return Markup(
-                parts().unbuilt(self._masked(name), _masked(error.findings, self._masked), len(error.findings))
-            )
-        return Markup(parts().card(built, self._masked is not None, self._links.publishes(f"cards/{name}.png")))
+            return failed_card_html(name, error.findings, self._mask)
+        has_png = self._links.publishes(png_path(svg_path(name)))
+        return Markup(macros().card(card, every_variant=self._mask is not None, png=has_png))
 
-    def _words(self, name: str) -> str:
+    def _search_text(self, name: str) -> str:
         try:
-            card = self._cards.stated(name).summary
+            card = self._cards.evaluate(name).summary
         except EvicardError:
-            return self._masked(name) if self._masked else name
+            return self._mask(name) if self._mask else name
         return f"{card.name} {card.title} {card.verdict or ''}"
 
 
-def findings_html(findings: Iterable[Finding], masked: Callable[[str], str], *, checking: bool) -> Markup:
-    """What the next build would settle stands apart, since every edit causes some."""
-    errors: list[Finding] = []
-    notes: list[Finding] = []
-    unwritten: list[Finding] = []
-    for one in dict.fromkeys(findings):
-        (notes if one.level == "note" else unwritten if one.fix == REBUILD else errors).append(one)
-    counts = len(errors), len(notes), len(unwritten)
-    return Markup(parts().findings(_masked(errors + notes, masked), _masked(unwritten, masked), *counts, checking))
-
-
-def _masked(findings: Sequence[Finding], masked: Callable[[str], str]) -> list[Finding]:
-    """The first of them, without any private value that they quote from a receipt."""
-    return [
-        Finding(one.rule, masked(one.message), masked(one.path or ""), one.line, masked(one.fix or ""), (), one.level)
-        for one in findings[:_FINDINGS]
-    ]
-
-
-def _words_of(section: Section) -> list[str]:
-    return [section.words(name) for name in section.names]
-
-
-def _script(name: str, content: Callable[[], Sequence[str]]) -> bytes:
-    return b"evicardArrived(%b)\n" % msgspec.json.encode([name, [str(one) for one in content()]])[1:-1]
+def _script(name: str, entries: Callable[[], Sequence[str]]) -> bytes:
+    """Returns a script that hands its name and its entries to `paging.js`."""
+    encoded_entries = msgspec.json.encode([str(entry) for entry in entries()])
+    return b"evicardArrived(%b,%b)\n" % (msgspec.json.encode(name), encoded_entries)

@@ -10,48 +10,62 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
+from evicard.base.outputs import Variant
 from evicard.base.text import plural, printable
 
-_SCRIPTS = {"ko": re.compile("[가-힣]"), "ja": re.compile("[ぁ-ヿ]"), "zh": re.compile("[一-鿿]")}
+_WRITING_SYSTEMS = {"ko": re.compile("[가-힣]"), "ja": re.compile("[ぁ-ヿ]"), "zh": re.compile("[一-鿿]")}
 
 
 @cache
-def asset(name: str) -> str:
+def _read(name: str) -> str:
     return files(__package__).joinpath(name).read_text("utf-8")
 
 
 def language(text: str) -> str:
-    """A guess from the script, for a screen reader's voice and for where lines may break."""
-    return next((code for code, letters in _SCRIPTS.items() if letters.search(text)), "en")
+    """Guesses a language code from the letters used. It sets a screen reader's voice, and where lines may break."""
+    return next((code for code, letters in _WRITING_SYSTEMS.items() if letters.search(text)), "en")
 
 
 @cache
-def parts() -> Any:
-    """The macros of `parts.html.jinja` and `page.html.jinja`, as functions that return markup."""
+def macros() -> Any:
+    """Returns the macros of `parts.html.jinja` and `page.html.jinja`, as functions that return markup."""
     environment = Environment(
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.globals |= {"language": language, "plural": plural}
-    source = re.sub(r"(?m)^ +", "", asset("parts.html.jinja") + asset("page.html.jinja"))
+    environment.globals.update(Variant=Variant, language=language, plural=plural)
+    # The templates are indented for their readers, and the page need not carry that.
+    source = re.sub(r"(?m)^ +", "", _read("parts.html.jinja") + _read("page.html.jinja"))
     return environment.from_string(source).module
 
 
-class Shell:
-    """What stands around the content: one style, one script, and a policy that lets nothing else load or run."""
+class Assets:
+    """The page's style and script, and a Content-Security-Policy that lets nothing else load or run."""
 
     def __init__(self, live: bool) -> None:
-        self.style = Markup(asset("page.css"))
-        self.script = Markup(asset("values.js") + asset("paging.js") + asset("live.js") * live)
+        """`live` is for the preview, which asks its server for changes."""
+        scripts = ["values.js", "paging.js"]
+        if live:
+            scripts.append("live.js")
+        self.style = Markup(_read("page.css"))
+        self.script = Markup("".join(map(_read, scripts)))
         # Not every browser counts a page's neighbours on disk as 'self'.
-        near = "'self'" if live else "'self' file:"
-        self.policy = (
-            f"default-src 'none'; img-src {near} data:; style-src {_hashed(self.style)}; "
-            f"script-src {_hashed(self.script)} {near}; base-uri 'none'; form-action 'none'"
-        ) + "; connect-src 'self'" * live
+        own_files = "'self'" if live else "'self' file:"
+        directives = [
+            "default-src 'none'",
+            f"img-src {own_files} data:",
+            f"style-src {_hash_source(self.style)}",
+            f"script-src {_hash_source(self.script)} {own_files}",
+            "base-uri 'none'",
+            "form-action 'none'",
+        ]
+        if live:
+            directives.append("connect-src 'self'")
+        self.policy = "; ".join(directives)
 
 
-def _hashed(source: str) -> str:
+def _hash_source(source: str) -> str:
+    """Returns the term by which a policy allows exactly this inline style or script."""
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"

@@ -3,7 +3,7 @@
 
 const remembered = new URLSearchParams(location.search);
 const inspector = document.getElementById("inspector");
-const [closer, panel] = inspector.children;
+const [closeButton, panel] = inspector.children;
 let selected = null;
 
 function remember(key, value) {
@@ -25,9 +25,9 @@ const traceOf = (value) => ownParts(holderOf(value), ".traces")[0].children[valu
 // A value's index moves when its definition is edited, so it is known by what its trace calls it.
 function nameOf(value) {
   const holder = holderOf(value);
-  const twin = ownParts(holder, `[data-value="${value.dataset.value}"]`).indexOf(value);
+  const occurrence = ownParts(holder, `[data-value="${value.dataset.value}"]`).indexOf(value);
   const trace = traceOf(value).firstElementChild.textContent + traceOf(value).querySelector("code").textContent;
-  return JSON.stringify([holder.tagName, holder.dataset.traced, trace, twin]);
+  return JSON.stringify([holder.tagName, holder.dataset.traced, trace, occurrence]);
 }
 
 function select(value) {
@@ -36,7 +36,7 @@ function select(value) {
   value?.setAttribute("aria-expanded", "true");
   panel.replaceChildren(...(value ? traceOf(value).cloneNode(true).children : []));
   inspector.classList.toggle("open", Boolean(value));
-  closer.hidden = !value;
+  closeButton.hidden = !value;
   remember("value", value && nameOf(value));
   place();
 }
@@ -75,7 +75,7 @@ function dismiss() {
 document.addEventListener("click", ({ target }) => {
   const value = target.closest("[data-value]");
   if (value) choose(value);
-  else if (target === closer) dismiss();
+  else if (target === closeButton) dismiss();
   else if (selected && !inspector.contains(target)) select(null);
 });
 

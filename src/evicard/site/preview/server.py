@@ -1,4 +1,4 @@
-"""A server for this machine's own browser. It knows no files: each request waits in a queue for the caller's answer."""
+"""An HTTP server for this machine only. It reads no files: each request waits in a queue until the caller answers."""
 
 import sys
 import threading
@@ -54,7 +54,7 @@ class Server(ThreadingTCPServer):
         self.url = f"http://{_LOOPBACK}:{self.server_address[1]}/"
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        """A browser that reloads drops its connections."""
+        """Ignores a dropped connection, which every reload of the page causes."""
         if not isinstance(sys.exception(), OSError):
             super().handle_error(request, client_address)
 
@@ -76,7 +76,8 @@ class _Handler(BaseHTTPRequestHandler):
     do_HEAD = do_GET
 
     def _reply(self) -> Reply:
-        # A site that points its own name at 127.0.0.1 still sends that name. The port is free, for a tunnel's sake.
+        # Guards against DNS rebinding: a site that points its own name at 127.0.0.1 still sends that name as the Host.
+        # Any port is accepted, because an SSH tunnel may use another one.
         host, _, port = ",".join(self.headers.get_all("Host", ())).lower().partition(":")
         if host not in _HOSTS or not (port or "80").isdecimal():
             return Reply(f"The preview answers only at {self.server.url}\n".encode(), status=403)
@@ -85,12 +86,12 @@ class _Handler(BaseHTTPRequestHandler):
         return request.reply.result()
 
     def log_message(self, format: str, *args: Any) -> None:
-        pass
+        """Logs nothing, because the page polls several times a second."""
 
 
 @contextmanager
 def listening(*ports: int) -> Iterator[Server]:
-    """A running server on the first of these ports that is free."""
+    """Runs a server on the first of these ports that is free."""
     for port in ports:
         try:
             server = Server(port)

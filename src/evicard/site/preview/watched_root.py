@@ -1,4 +1,4 @@
-"""Notices a change to whatever a run has read, so that no list of watched files can fall behind the pipeline."""
+"""Notices when a project changes. It watches whatever was read, so there is no list of files to keep up to date."""
 
 import os
 from pathlib import Path
@@ -8,7 +8,7 @@ from evicard.base.files import Root
 from evicard.base.findings import UsageError
 
 
-def _stamp(path: str) -> tuple[int, ...] | None:
+def _file_state(path: str) -> tuple[int, ...] | None:
     try:
         status = os.stat(path)
     except OSError:
@@ -17,27 +17,31 @@ def _stamp(path: str) -> tuple[int, ...] | None:
 
 
 class WatchedRoot(Root):
-    """Remembers each file as it was just before it was first read, even a missing one, and each folder's names."""
+    """A `Root` that records the state of each file that is read, even a missing one, and of each folder listed."""
 
     def __init__(self, path: str | Path) -> None:
         super().__init__(path)
-        self._stamps: dict[str, tuple[int, ...] | None] = {}
+        self._file_states: dict[str, tuple[int, ...] | None] = {}
         self._listings: dict[str, dict[str, bool] | None] = {}
 
     def read(self, name: str, limit: int = limits.SOURCE_BYTES, *, follow: bool = True) -> bytes:
-        if (path := self.locate(name)) not in self._stamps:
-            self._stamps[path] = _stamp(path)
+        path = self.locate(name)
+        # Recorded before the read, so that a save in the middle of it counts as a change.
+        if path not in self._file_states:
+            self._file_states[path] = _file_state(path)
         return super().read(name, limit, follow=follow)
 
     def entries(self, folder: str) -> dict[str, bool]:
-        found = None
+        names = None
         try:
-            return (found := super().entries(folder))
+            names = super().entries(folder)
         finally:
-            self._listings.setdefault(folder, found)
+            # A folder that cannot be listed is recorded too, so that mending it counts as a change.
+            self._listings.setdefault(folder, names)
+        return names
 
     def changed(self) -> bool:
-        if any(_stamp(path) != stamp for path, stamp in self._stamps.items()):
+        if any(_file_state(path) != state for path, state in self._file_states.items()):
             return True
         fresh = Root(self.path)
         return any(_listing(fresh, folder) != names for folder, names in self._listings.items())

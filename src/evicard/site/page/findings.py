@@ -1,0 +1,48 @@
+"""Findings as the preview shows them."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from markupsafe import Markup
+
+from evicard.base.findings import Finding
+from evicard.site.page.templates import macros
+
+Mask = Callable[[str], str]
+"""Returns a text with its private values removed."""
+
+_MOST_SHOWN = 30
+_MENDED_BY_BUILD = {"stale", "orphan", "value", "digest"}
+"""The rules that say only that a file on disk differs from what a build would write."""
+
+
+def findings_html(findings: Iterable[Finding], mask: Mask, *, checking: bool) -> Markup:
+    """Returns the list at the top of the preview. `checking` says that more findings may follow.
+
+    What the next build would mend is listed apart, because every edit causes some of that.
+    """
+    errors: list[Finding] = []
+    notes: list[Finding] = []
+    unbuilt: list[Finding] = []
+    for finding in dict.fromkeys(findings):
+        if finding.level == "note":
+            notes.append(finding)
+        elif finding.rule in _MENDED_BY_BUILD:
+            unbuilt.append(finding)
+        else:
+            errors.append(finding)
+    shown = _first_masked(errors + notes, mask)
+    shown_unbuilt = _first_masked(unbuilt, mask)
+    return Markup(macros().findings(shown, shown_unbuilt, len(errors), len(notes), len(unbuilt), checking))
+
+
+def failed_card_html(name: str, findings: Sequence[Finding], mask: Mask) -> Markup:
+    """Returns what stands in the place of a card that cannot be built."""
+    return Markup(macros().failed_card(mask(name), _first_masked(findings, mask), len(findings)))
+
+
+def _first_masked(findings: Sequence[Finding], mask: Mask) -> list[Finding]:
+    """Returns the first few findings, without any private value that they quote from a receipt."""
+    return [
+        Finding(one.rule, mask(one.message), mask(one.path or ""), one.line, mask(one.fix or ""), level=one.level)
+        for one in findings[:_MOST_SHOWN]
+    ]
