@@ -1,4 +1,5 @@
 import os
+import re
 from io import BytesIO
 
 import pytest
@@ -156,3 +157,16 @@ def test_a_link_in_the_folder_is_not_written_through(built):
     before = built.snapshot("cards")
     assert built.run("export", "dist").code == 2
     assert built.snapshot("cards") == before
+
+
+def test_the_page_explains_only_the_values_that_an_expression_reads(project):
+    definition = """
+receipts = { r = "receipts/r.json" }
+[values]
+used = "{{ r.score }}"
+quoted = "{{ r.score }}"
+result = "{{ 'as quoted here' if used > 0 else 'other' }}"
+"""
+    small(project).write("cards/d.toml", definition).ok("build")
+    project.ok("export", "dist", "--no-png")
+    assert re.findall(r"<dt>Where</dt><dd><code>(\w+) =", project.read("dist/index.html")) == ["used"]

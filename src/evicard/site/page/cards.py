@@ -1,25 +1,24 @@
 """A card as the page shows it: its drawings, where each value stands in them, and where each was read."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
-from evicard.base.findings import EvicardError
+from evicard.base.findings import EvicardError, UsageError
 from evicard.base.outputs import Variant, evidence_path, png_path, svg_path
 from evicard.evidence.statement import Claim, Statement
 from evicard.evidence.summary import Summary
 from evicard.linter.document import SVG, Element, parse
 from evicard.receipts.globs import Tree
+from evicard.reports.functions import FUNCTIONS
+from evicard.values.parsing import parse_text
+from evicard.values.queries import free_names
 
 MOST_SOURCES = 6
 """How many sources the page lists for one value. The evidence file has them all."""
 _SMALLEST_TARGET = 24
 """The least width in px of the area that selects a value."""
-
-_HOLE = re.compile(r"\{\{(.*?)\}\}", re.DOTALL)
-_NAME = re.compile(r"""(?<![\w.'"])\w++(?!\()""")
 
 
 class Origin(NamedTuple):
@@ -93,9 +92,8 @@ class PageCard:
         return [cited] if cited in self._hashes else self._tree.match(cited)
 
     def _helpers(self, claim: Claim) -> dict[str, str]:
-        used = [name for hole in _HOLE.findall(claim.expression) for name in _NAME.findall(hole)]
-        values = self._values
-        return {name: values[name].expression for name in used if name in values and values[name] is not claim}
+        used = _names_used(claim.expression)
+        return {name: value.expression for name, value in self._values.items() if name in used and value is not claim}
 
     def traces(self) -> list[Trace]:
         return [self.trace(claim) for claim in self.claims]
@@ -119,6 +117,16 @@ class PageCard:
             if (index := text.get("data-value", "")).isdecimal() and int(index) < len(self.claims):
                 boxes.setdefault(int(index), []).append(_box(text))
         return Drawing(variant, self.svg_address(variant), root.get("width", ""), root.get("height", ""), boxes)
+
+
+@lru_cache(maxsize=1024)
+def _names_used(expression: str) -> frozenset[str]:
+    """Returns the names that an expression reads. It is cached, because the cards of a batch share expressions."""
+    try:
+        return frozenset(name for part in parse_text(expression) for name in free_names(part, FUNCTIONS))
+    except UsageError:
+        # A header field that is typed text stands as its own expression, and need not parse as one.
+        return frozenset()
 
 
 def _box(text: Element) -> Box:
