@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 REBUILD = "run `evicard build`"
-"""The fix of a finding that a build mends. The preview knows such findings by it."""
+"""The fix of a finding that a build mends."""
 
 _MAX_NAMES = 16
 

@@ -11,7 +11,7 @@ Mask = Callable[[str], str]
 """Returns a text with its private values removed."""
 
 _MOST_SHOWN = 30
-_MENDED_BY_BUILD = {"stale", "orphan", "value", "digest"}
+_MENDED_BY_BUILD = {"stale", "orphan", "value", "forged"}
 """The rules that say only that a file on disk differs from what a build would write."""
 
 
