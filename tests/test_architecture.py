@@ -42,3 +42,21 @@ def test_a_plain_build_loads_no_heavy_library(case_study):
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=case_study.path, text=True).split()
     assert "uharfbuzz" in loaded
     assert not {"jsonschema", "fontTools", "svgwrite", "cssselect2", "tomlkit", "yaml", "typer", "resvg_py"} & {*loaded}
+
+
+def test_the_architecture_page_names_files_that_exist():
+    named = re.findall(r"`(\w+/[\w/]+(?:\.py|/))`", (REPOSITORY / "docs/architecture.md").read_text("utf-8"))
+    assert len(named) > 20
+    assert [path for path in named if not (SOURCE / path).exists() and not (REPOSITORY / path).exists()] == []
+
+
+def is_chained_ternary(node):
+    return isinstance(node, ast.IfExp) and any(isinstance(part, ast.IfExp) for part in (node.body, node.orelse))
+
+
+def test_no_conditional_expression_is_chained():
+    trees = {path.relative_to(SOURCE): ast.parse(path.read_text("utf-8")) for path in SOURCE.rglob("*.py")}
+    chained = [
+        (path, node.lineno) for path, tree in trees.items() for node in ast.walk(tree) if is_chained_ternary(node)
+    ]
+    assert chained == []

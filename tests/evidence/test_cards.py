@@ -253,3 +253,10 @@ def test_a_block_with_no_items_leaves_no_heading_on_the_card_or_in_its_descripti
     for xs in (["a"], []):
         project.card(block, {"xs": xs}).ok("build")
         assert ("Failures" in project.read("cards/c.svg")) == bool(xs)
+
+
+def test_only_the_helpers_that_something_reads_are_published(project):
+    helpers = '_a = "{{ r.unshown }}"\n_b = "{{ r.total_a }}"\n_c = "{{ _b }}"\n_d = "{{ _a }}"\n'
+    project.card(f'[values]\n{helpers}total = "{{{{ _c }}}} of _d"', {"total_a": 1, "unshown": 2}).ok("build")
+    definition = json.loads(project.read("cards/c.evidence.json"))["predicate"]["definition"]
+    assert list(definition["values"]) == ["_b", "_c", "total"]
