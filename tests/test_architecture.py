@@ -45,7 +45,7 @@ def test_a_plain_build_loads_no_heavy_library(case_study):
 
 
 def test_the_architecture_page_names_files_that_exist():
-    named = re.findall(r"`(\w+/[\w/]+(?:\.py|/))`", (REPOSITORY / "docs/architecture.md").read_text("utf-8"))
+    named = re.findall(r"`([a-z]+/[a-z_/]+(?:\.py|/))`", (REPOSITORY / "docs/architecture.md").read_text("utf-8"))
     assert len(named) > 20
     assert [path for path in named if not (SOURCE / path).exists() and not (REPOSITORY / path).exists()] == []
 

@@ -34,3 +34,8 @@ def escape(text: str) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def without_spaces(text: str) -> str:
+    """Wrapping may fall anywhere, so drawn texts are compared without their white space."""
+    return "".join(text.split())

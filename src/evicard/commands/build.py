@@ -32,7 +32,7 @@ def build(
         if report.findings:
             return report
         changed_posts = [post for post in built.posts if post.filled.content != post.stored]
-        report.written = built.outcome.changed + [post.path for post in changed_posts]
+        report.written = built.result.changed + [post.path for post in changed_posts]
         report.removed = built.orphans
         if stage:
             _commit(stage, project, changed_posts, built.orphans)

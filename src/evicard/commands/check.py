@@ -15,12 +15,12 @@ def check(
     root: Where = ".", cards: Sequence[str] = (), *, jobs: int | None = None, progress: Progress | None = None
 ) -> Report:
     """Does the work of `build`, writing nothing and trusting no cache, and reports all that differs on disk."""
-    return checked(ProjectBuild(find_root(root), cards, "check", jobs, progress), figures=not cards)
+    return check_built(ProjectBuild(find_root(root), cards, "check", jobs, progress), figures=not cards)
 
 
-def checked(built: ProjectBuild, *, figures: bool = True) -> Report:
+def check_built(built: ProjectBuild, *, figures: bool = True) -> Report:
     """The report of a build in `check` mode. `figures` also lints the other SVGs that the contract names."""
-    report = built.report.add(built.outcome.findings)
+    report = built.report.add(built.result.findings)
     for path in built.orphans:
         report.add([Finding("orphan", "no definition makes this file any more", path, None, REBUILD)])
     report.add(_check_posts(built))
@@ -30,8 +30,8 @@ def checked(built: ProjectBuild, *, figures: bool = True) -> Report:
 
 
 def _check_posts(built: ProjectBuild) -> Iterator[Finding]:
-    variants = {summary.name: summary.variants for summary in built.outcome.summaries}
-    changed = set(built.outcome.changed)
+    variants = {summary.name: summary.variants for summary in built.result.summaries}
+    changed = set(built.result.changed)
     for post in built.posts:
         yield from post.filled.stale
         yield from post.filled.unbound
@@ -45,7 +45,7 @@ def _check_posts(built: ProjectBuild) -> Iterator[Finding]:
 def _lint_figures(built: ProjectBuild) -> Iterator[Finding]:
     from evicard.commands.lint import lint_file
 
-    root, contract, cards = built.root, built.settings.contract, set(built.outcome.outputs)
+    root, contract, cards = built.root, built.settings.contract, set(built.result.outputs)
     paths = [path for glob in contract.figures for path in named_files(root, glob, "figures", built.report.notes)]
     for path in dict.fromkeys(paths):
         if path not in cards:  # Those were linted as they were drawn.

@@ -18,6 +18,6 @@ def explain(card: str, root: Where = ".") -> list[Statement]:
     builder = CardBuilder(load_inputs(find_root(root), names))
     jobs = list_jobs(builder.inputs, builder.store.tree, names)
     # A statement also holds the definition's own text, which is scanned apart from the values.
-    if private := [finding for finding in builder.typed_findings() if finding.rule == "private"]:
+    if private := [finding for finding in builder.definition_findings() if finding.rule == "private"]:
         raise CheckFailed.of(private)
-    return [builder.state(job).statement for job in jobs]
+    return [builder.evaluate(job).statement for job in jobs]

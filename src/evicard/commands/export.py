@@ -13,7 +13,7 @@ from evicard.base.files import Root, project_name
 from evicard.base.findings import EvidenceError, Finding, UsageError
 from evicard.base.outputs import CARDS, SVG_SUFFIX, png_path
 from evicard.base.report import Report
-from evicard.commands.check import checked
+from evicard.commands.check import check_built
 from evicard.definitions.loading import SETTINGS_FILE
 from evicard.pipeline.batch import Progress
 from evicard.pipeline.card import BuiltCard
@@ -57,7 +57,7 @@ def export(
     path = Path(os.path.realpath(Path(root) / directory))
     _refuse_source_folder(project, path, label)
     run = ProjectBuild(project, (), "check", jobs, progress, summaries=True)
-    if not (report := checked(run)).ok:
+    if not (report := check_built(run)).ok:
         return report
     exporter = _Exporter(run, png)
     if not report.add(exporter.link_findings).ok:
@@ -110,13 +110,13 @@ class _Exporter:
     def __init__(self, run: ProjectBuild, png: bool) -> None:
         self._run, self._builder = run, run.builder
         self._jobs = {job.name: job for job in list_jobs(run.builder.inputs, run.builder.store.tree)}
-        self._digests = {summary.name: summary.digest for summary in run.outcome.summaries}
+        self._digests = {summary.name: summary.digest for summary in run.result.summaries}
         if self._jobs.keys() != self._digests.keys():
             raise _receipts_changed()
-        drawings = [name for name in run.outcome.outputs if name.endswith(SVG_SUFFIX)]
+        drawings = [name for name in run.result.outputs if name.endswith(SVG_SUFFIX)]
         pngs = set(map(png_path, drawings)) if png else set()
         self.png_count = len(pngs)
-        self.published = {*run.outcome.outputs, *pngs, *(post.path for post in run.posts)}
+        self.published = {*run.result.outputs, *pngs, *(post.path for post in run.posts)}
         """The names of the cards' files and of the posts."""
         self._links = Links(
             run.root, self.published, self._builder.store.pins, self._builder.scanner, run.settings.base_url
@@ -183,10 +183,10 @@ class _Exporter:
             folder.put(png_path(name), content)
 
     def _evaluate(self, name: str) -> PageCard:
-        return self._as_checked(self._builder.state(self._jobs[name]))
+        return self._as_checked(self._builder.evaluate(self._jobs[name]))
 
     def _draw_anew(self, name: str) -> PageCard:
-        return self._as_checked(self._builder.make(self._jobs[name]))
+        return self._as_checked(self._builder.build(self._jobs[name]))
 
     def _as_checked(self, made: BuiltCard) -> PageCard:
         """Returns the card for the page. Raises if its evidence is not what `check` saw."""

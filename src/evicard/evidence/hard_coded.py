@@ -54,12 +54,12 @@ def hard_coded_in(text: Text, strict: bool, literals: Sequence[str], words: Voca
     `strict` is for a field that holds a result, such as a value. It may have no digit, even in a name, and no verdict
     word in any letter case.
     """
-    for part in map(printable, text.typed):
+    for part in map(printable, text.fixed_text):
         if strict:
             yield from _in_result(part, words)
         else:
             yield from free_claims(part, literals, words)
-    for choices in text.typed_in_holes:
+    for choices in text.literals_in_holes:
         yield from _in_choices(choices, strict, literals, words)
 
 

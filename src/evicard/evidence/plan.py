@@ -153,7 +153,7 @@ class Plan:
             source = given
         with self.errors_at(keys):
             text = Text(source, names, FUNCTIONS, traced=key not in _MAY_BE_HARD_CODED)
-        if key in _ONE_EXPRESSION and (text.holes != 1 or "".join(text.typed).strip()):
+        if key in _ONE_EXPRESSION and (text.holes != 1 or "".join(text.fixed_text).strip()):
             raise self.mistake(keys, f"'{key}' takes exactly one expression", 'write it as "{{ ... }}"')
         if key not in _MAY_BE_HARD_CODED and key != "require":
             self._find_hard_coded(key, keys, text)

@@ -63,11 +63,11 @@ class CardBuilder:
         self.appearance = Appearance(inputs, self.store)
         self.variants = variants_for(inputs.settings.variants)
         self._contracts = {variant: inputs.settings.contract.of_variant(variant) for variant in self.variants}
-        self.readers: dict[str, Evaluator] = {}
+        self.evaluators: dict[str, Evaluator] = {}
         mistakes = []
         for name, definition in inputs.definitions.items():
             try:
-                self.readers[name] = Evaluator(definition, self.store, inputs.words)
+                self.evaluators[name] = Evaluator(definition, self.store, inputs.words)
             except EvicardError as error:
                 mistakes.append(error)
         if mistakes:
@@ -78,18 +78,18 @@ class CardBuilder:
         settings, fonts = self.inputs.settings, self.appearance.fonts
         return CardDrawer(settings.theme, settings.contract, fonts, self.inputs.templates, cached=self._cached)
 
-    def typed_findings(self) -> Iterator[Finding]:
+    def definition_findings(self) -> Iterator[Finding]:
         """What is wrong with the definitions' own text, which is published with every card."""
-        for evaluator in self.readers.values():
+        for evaluator in self.evaluators.values():
             plan = evaluator.plan
             yield from plan.findings
             for keys, text in _strings_in(evaluator.published, ()):
                 for _, finding in self.scanner.claims((), text):
                     yield replace(finding, path=plan.definition.path, line=plan.line(keys))
 
-    def state(self, job: Job) -> BuiltCard:
+    def evaluate(self, job: Job) -> BuiltCard:
         """A card and its evidence file, scanned for private values, with nothing drawn yet."""
-        evaluator = self.readers[job.definition]
+        evaluator = self.evaluators[job.definition]
         card, evidence = evaluator.read(job)
         description = describe(card)
         paths = [subject.name for subject in evidence.subject]
@@ -107,9 +107,9 @@ class CardBuilder:
 
     def stages(self, job: Job, deliver: Callable[[BuiltCard], object]) -> Iterator[None]:
         """Builds a card and hands it to `deliver`. It pauses after each stage, so that a batch can interleave cards."""
-        built = self.state(job)
+        built = self.evaluate(job)
         yield
-        typeset = self._typeset(built, self.readers[job.definition].plan)
+        typeset = self._typeset(built, self.evaluators[job.definition].plan)
         yield
         self._lint(job.name, typeset)
         yield
@@ -117,7 +117,7 @@ class CardBuilder:
             built.files[svg_path(job.name, variant)] = self._drawer.outline(source, built.card, variant)
         deliver(built)
 
-    def make(self, job: Job) -> BuiltCard:
+    def build(self, job: Job) -> BuiltCard:
         """One card, with all its files."""
         delivered: list[BuiltCard] = []
         for _ in self.stages(job, delivered.append):

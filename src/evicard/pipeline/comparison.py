@@ -7,7 +7,7 @@ from itertools import zip_longest
 from lxml import etree
 
 from evicard.base.findings import Finding, excerpt
-from evicard.base.text import NUMERAL
+from evicard.base.text import NUMERAL, without_spaces
 from evicard.evidence.statement import Claim
 from evicard.linter.card import StoredCard, outline_of
 from evicard.linter.document import SVG, Element, name_of, parse
@@ -82,11 +82,6 @@ def _named(element: Element | None) -> str:
 def _attribute(element: Element, key: str | bytes) -> str:
     value = element.get(key)
     return f"no {key!s}" if value is None else f"{key!s}={excerpt(value)}"
-
-
-def without_spaces(text: str) -> str:
-    """Wrapping may fall anywhere, so texts are compared without their white space."""
-    return "".join(text.split())
 
 
 def misstated_values(card: StoredCard, claims: list[Claim], source: str, fix: str) -> Iterator[Finding]:

@@ -51,7 +51,7 @@ def _effects(root: Root, old: Pins, new: Pins, touched: set[str]) -> Iterator[Fi
     # A capture's attachments lie in the folder of its name, and a card names only the capture.
     touched |= {f"{folder}.json" for path in touched for folder in PurePosixPath(path).parents}
     for job in list_jobs(inputs, before.store.tree):
-        if not touched.isdisjoint(before.readers[job.definition].paths(job)):
+        if not touched.isdisjoint(before.evaluators[job.definition].paths(job)):
             yield from _card_changes(after, job, touched, summaries)
     for post in filled_posts(root, inputs.settings, summaries, [], only=summaries):
         yield from (replace(finding, rule=RULE, fix=None) for finding in post.filled.stale)
@@ -65,7 +65,7 @@ def _card_changes(
     old = _decoded_or_none(stored(builder.inputs.root, path), path)
     card = svg_path(job.name) if builder.inputs.definitions[job.definition].blocks else path
     try:
-        built = builder.state(job)
+        built = builder.evaluate(job)
     except EvicardError as error:
         if job.each and job.each not in builder.store.pins and not builder.inputs.root.exists(job.each):
             yield Finding(RULE, f"the card {job.name} goes, with its receipt", path)

@@ -35,13 +35,13 @@ class ProjectBuild:
         self.settings = self.builder.inputs.settings
         wanted = list_jobs(self.builder.inputs, self.builder.store.tree, names)
         batch = BatchBuilder(self.builder, mode, summaries or bool(self.settings.posts))
-        self.outcome = build_all(batch, wanted, jobs, progress)
-        self.report = Report(list(self.builder.typed_findings()), cards=len(wanted))
+        self.result = build_all(batch, wanted, jobs, progress)
+        self.report = Report(list(self.builder.definition_findings()), cards=len(wanted))
         self._raise_errors(whole_project=not names)
         self.orphans: list[str] = []
         """The generated files that no definition makes any more."""
         self.posts: list[FilledPost] = []
-        if self.outcome.errors:
+        if self.result.errors:
             return
         self.orphans = self._find_orphans(names)
         self._fill_posts(mode, {*names, *(job.name for job in wanted)} if names else None)
@@ -51,7 +51,7 @@ class ProjectBuild:
             raise UsageError("nothing", message, fix="draft one with `evicard new receipts/NAME.json`")
 
     def _find_orphans(self, names: Sequence[str]) -> list[str]:
-        expected, definitions = set(self.outcome.outputs), self.builder.inputs.definitions
+        expected, definitions = set(self.result.outputs), self.builder.inputs.definitions
         if not names:
             return list(orphans(self.root, CARDS, expected))
         found: list[str] = []
@@ -66,12 +66,12 @@ class ProjectBuild:
 
     def _raise_errors(self, whole_project: bool) -> None:
         """Raises what stopped any card, unless all of it is findings, which go into the report."""
-        errors = [kind.of(findings) for kind, findings in self.outcome.errors]
+        errors = [kind.of(findings) for kind, findings in self.result.errors]
         if whole_project:
             # A pin that no card uses yet is still a promise about that file.
             store = self.builder.store
             reported = {finding.path for error in errors for finding in error.findings}
-            for path in sorted(store.pins.keys() - set(self.outcome.receipts) - reported):
+            for path in sorted(store.pins.keys() - set(self.result.receipts) - reported):
                 try:
                     store.verified(path)
                 except EvidenceError as error:
@@ -84,7 +84,7 @@ class ProjectBuild:
         self.report.add(worst.findings)
 
     def _fill_posts(self, mode: Mode, only: set[str] | None) -> None:
-        cards = {summary.name: summary for summary in self.outcome.summaries}
+        cards = {summary.name: summary for summary in self.result.summaries}
         notes = self.report.notes
         self.posts = list(filled_posts(self.root, self.settings, cards, notes, unbound=mode == "check", only=only))
         for post in self.posts:

@@ -8,7 +8,7 @@ from evicard.linter.card import StoredCard, stored_card
 from evicard.pipeline.card import BuiltCard, CardBuilder
 from evicard.pipeline.changes import changes
 from evicard.pipeline.comparison import difference, misstated_values
-from evicard.pipeline.outputs import stored
+from evicard.pipeline.outputs import not_ours, stored
 from evicard.render.revision import RELEASES, REVISION
 
 
@@ -68,7 +68,7 @@ def _of_another_release(old: Statement, path: str, *, values_hold: bool) -> Find
 def _card(builder: CardBuilder, built: BuiltCard, path: str, content: bytes) -> list[Finding]:
     card = stored_card(content, path)
     if card is None:
-        return [_stale("evicard did not generate this file", path, f"move it away, and {REBUILD}")]
+        return [*not_ours(path).findings]
     if card.digest != built.digest and (old := _cited_evidence(builder, built, card)):
         edited = list(misstated_values(card, old.predicate.values, "its evidence file says", REBUILD))
         values_hold = not edited and not _changed_values(old, built, path)

@@ -12,10 +12,10 @@ from evicard.values.queries import Hole, SplitText, split_text
 
 def computed_text(key: PrivateKey, text: str, expression: str) -> str:
     """The part of `text` that may have come from `key`: not what was typed, nor what was read from another field."""
-    typed, holes = _split(expression)
-    shown = _text_of_holes(text, typed)
+    fixed_text, holes = _split(expression)
+    shown = _text_of_holes(text, fixed_text)
     if shown is None:
-        for piece in filter(str.strip, typed):
+        for piece in filter(str.strip, fixed_text):
             text = text.replace(piece, " ", 1)
     else:
         text = " ".join(part for part, hole in zip(shown, holes, strict=True) if not _is_other_field(hole, key))
@@ -40,9 +40,9 @@ def _split(expression: str) -> SplitText:
     return split_text(expression, FUNCTIONS)
 
 
-def _text_of_holes(text: str, typed: Sequence[str]) -> list[str] | None:
+def _text_of_holes(text: str, fixed_text: Sequence[str]) -> list[str] | None:
     """What each hole put into `text`. None if there are not several holes that the typed text tells apart."""
-    opening, between, closing = typed[0], list(typed[1:-1]), typed[-1]
+    opening, between, closing = fixed_text[0], list(fixed_text[1:-1]), fixed_text[-1]
     if not between or not all(between) or not text.startswith(opening) or not text.endswith(closing):
         return None
     separators = "|".join(map(re.escape, sorted(between, key=len, reverse=True)))

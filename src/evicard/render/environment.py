@@ -16,7 +16,7 @@ from jinja2.runtime import Context, LoopContext, Macro
 from jinja2.utils import Namespace
 from msgspec import Struct
 
-from evicard.evidence.card import CardText
+from evicard.evidence.card import CardText, Series
 from evicard.render.canvas import Canvas
 
 SUFFIX = ".svg.jinja"
@@ -49,7 +49,7 @@ _FILTERS = (
 )
 _HELPER_TYPES = frozenset({MethodType, FunctionType, type(cache(len))})
 """Methods of strings, lists and dicts are of other types, so a template cannot call them."""
-_READABLE_TYPES = (Canvas, CardText, Struct, LoopContext, Namespace, TemplateModule)
+_READABLE_TYPES = (Canvas, CardText, Series, Struct, LoopContext, Namespace, TemplateModule)
 _INDENTATION = re.compile(r"(?m)^ +")
 
 

@@ -102,13 +102,13 @@ def _same_verdict(left: Value, right: Value, scope: Scope) -> bool | None:
     if not left.sources:
         left, right = right, left  # From here on, a typed side is on the right.
     found, asked = scope.verdicts.read(left), scope.verdicts.read(right)
-    is_typed = not right.sources
+    is_literal = not right.sources
     if found.kind != asked.kind:
-        asks_for_gap = is_typed and asked.kind == "gap"
+        asks_for_gap = is_literal and asked.kind == "gap"
         if "gap" in (found.kind, asked.kind) and not asks_for_gap:
             return None
         return False
-    if not is_typed:
+    if not is_literal:
         return None if found.kind == "gap" else True
     # 'FAIL' asks for any failure. 'timeout' or a custom word asks for that word, where the receipt gave one.
     word = folded(asked.word)

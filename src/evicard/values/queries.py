@@ -62,7 +62,7 @@ class Hole:
 
 
 class SplitText(NamedTuple):
-    typed: list[str]
+    fixed_text: list[str]
     """The text before, between and after the holes. There is one more of these than holes, and any may be empty."""
     holes: list[Hole]
 
@@ -72,10 +72,10 @@ def split_text(source: str, functions: Functions) -> SplitText:
     split = SplitText([""], [])
     for part in parse_text(source):
         if isinstance(part, nodes.TemplateData):
-            split.typed[-1] += part.data
+            split.fixed_text[-1] += part.data
         else:
             split.holes.append(Hole(part, functions))
-            split.typed.append("")
+            split.fixed_text.append("")
     return split
 
 

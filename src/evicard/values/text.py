@@ -17,7 +17,7 @@ from evicard.values.scope import Compiled, Scope
 class Text:
     """Call it with a scope to evaluate it. A text that is exactly one hole gives that hole's value, of any type."""
 
-    __slots__ = ("_parts", "_traced", "holes", "names", "source", "typed", "typed_in_holes")
+    __slots__ = ("_parts", "_traced", "fixed_text", "holes", "literals_in_holes", "names", "source")
 
     def __init__(self, source: str, names: Collection[str], functions: Functions, *, traced: bool = True) -> None:
         """`names` are those that a hole may read. Each must read a receipt, unless `traced` is off (for limits)."""
@@ -26,10 +26,10 @@ class Text:
         context = Context(names, functions)
         self.source = source
         self.holes = len(holes)
-        self.typed = [part.data for part in parts if isinstance(part, nodes.TemplateData)]
+        self.fixed_text = [part.data for part in parts if isinstance(part, nodes.TemplateData)]
         """The text outside the holes."""
         try:
-            self.typed_in_holes = [choices for hole in holes for choices in drawn_literals(hole, functions)]
+            self.literals_in_holes = [choices for hole in holes for choices in drawn_literals(hole, functions)]
             """The literals that the holes can put on a card. Those in one list are alternatives."""
             self.names = frozenset(name for hole in holes for name in free_names(hole, functions))
             """The receipts and values that the holes read."""

@@ -33,7 +33,7 @@ class PartialProject:
         """Adds to `findings` why each definition is left out. A mistake that affects the whole project is raised."""
         self.builder, jobs = _compile_valid_definitions(_load_valid_inputs(root, findings), findings)
         self._jobs = {job.name: job for job in jobs}
-        in_definitions = list(self.builder.typed_findings())
+        in_definitions = list(self.builder.definition_findings())
         findings += in_definitions
         self._private = [finding for finding in in_definitions if finding.rule == "private"]
         # The page asks for a card, and the browser then asks for each of its files.
@@ -51,7 +51,7 @@ class PartialProject:
         if private := [finding for finding in self._private if finding.path == path]:
             raise CheckFailed.of(private)
         with failures_as_findings():
-            made = self.builder.make(job) if draw else self.builder.state(job)
+            made = self.builder.build(job) if draw else self.builder.evaluate(job)
         return PageCard(made.summary(), made.statement, made.files)
 
 

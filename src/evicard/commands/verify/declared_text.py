@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from evicard.base.findings import Finding, excerpt
-from evicard.base.text import NUMERAL, plural, printable
+from evicard.base.text import NUMERAL, plural, printable, without_spaces
 from evicard.commands.verify.author_files import AuthorFiles
 from evicard.commands.verify.published import DISTRUST, PublishedEvidence, unchecked
 from evicard.commands.verify.redraw import CannotRedraw
@@ -14,7 +14,6 @@ from evicard.evidence.statement import Claim
 from evicard.linter.card import DeclaredText, StoredCard
 from evicard.linter.document import SVG
 from evicard.pipeline.changes import name_of
-from evicard.pipeline.comparison import without_spaces
 from evicard.typeset.shaping import Fonts
 
 _NOT_CHECKED = "its bars, lines, marks and colours, where each text stands, and whether its words are all the author's"

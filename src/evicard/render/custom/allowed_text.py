@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from evicard.base.findings import CheckFailed, excerpt
-from evicard.base.text import NUMERAL
+from evicard.base.text import NUMERAL, without_spaces
 from evicard.evidence.card import Block, CardText, texts_in
 from evicard.evidence.hard_coded import free_claims
 from evicard.render.layout.axes import possible_labels
@@ -39,7 +39,7 @@ class AllowedText:
         # Wrapping drops spaces and breaks words, so texts are looked up without their white space.
         self._texts: dict[str, list[CardText]] = {}
         for text in texts:
-            self._texts.setdefault(_without_spaces(text.text), []).append(text)
+            self._texts.setdefault(without_spaces(text.text), []).append(text)
         self._longest = max(map(len, self._texts), default=0)
         self._prefixes = {key[:end] for key in self._texts for end in range(1, min(len(key), _PREFIX_LENGTH) + 1)}
         self._values = [same[0].text for same in self._texts.values() if any(one.claim is not None for one in same)]
@@ -62,7 +62,7 @@ class AllowedText:
         cited = lines[start].cited_claim
         joined, longest_match = "", None
         for end in range(start, len(lines)):
-            joined += _without_spaces(lines[end].text)
+            joined += without_spaces(lines[end].text)
             can_match = joined[:_PREFIX_LENGTH] in self._prefixes and len(joined) <= self._longest
             if not can_match or lines[end].cited_claim != cited:
                 break
@@ -96,10 +96,6 @@ def _written_texts(block: Block) -> list[CardText]:
     """The texts of a block that a template may write. A series' `x` and `y` are plotted, never written."""
     plotted = {text for item in block.items for text in (item.x, item.y)}
     return [text for text in texts_in(block) if text not in plotted]
-
-
-def _without_spaces(text: str) -> str:
-    return "".join(text.split())
 
 
 def _has_same_numbers(lines: Sequence[DrawnLine], text: str) -> bool:
