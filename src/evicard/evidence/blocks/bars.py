@@ -2,9 +2,10 @@
 
 from evicard.base.findings import UsageError
 from evicard.definitions.card import BarSpec, Best, BlockSpec
+from evicard.evidence.best import mark_best
 from evicard.evidence.blocks.base import BlockContext, BlockType, ItemContext
 from evicard.evidence.card import Block, Item, value_of
-from evicard.evidence.conclusions import apply_limits, mark_best
+from evicard.evidence.limits import apply_limits
 from evicard.evidence.proportions import bar_proportions
 from evicard.values.operands import number_of
 

@@ -3,7 +3,8 @@
 from evicard.definitions.card import CustomSpec
 from evicard.evidence.blocks.base import BlockType, ItemContext
 from evicard.evidence.card import Block, Item
-from evicard.evidence.conclusions import apply_limits, join_gates
+from evicard.evidence.conclusions import join_gates
+from evicard.evidence.limits import apply_limits
 
 
 class Custom(BlockType):

@@ -3,9 +3,9 @@
 from evicard.base.findings import UsageError
 from evicard.base.text import plural
 from evicard.definitions.card import Best, BlockSpec, ItemSpec, TextWithHoles
+from evicard.evidence.best import mark_best
 from evicard.evidence.blocks.base import BlockContext, BlockType, describe_item
 from evicard.evidence.card import Block, Item
-from evicard.evidence.conclusions import mark_best
 
 
 class ColumnSpec(ItemSpec, frozen=True):
