@@ -1,17 +1,15 @@
-"""List functions. An aggregate that meets a GAP is GAP, and cites its list rather than every element."""
+"""List functions. One that meets a GAP is GAP, and cites its list rather than every element."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from evicard.base import limits
 from evicard.base.findings import UsageError
-from evicard.values.arithmetic import divide, total
 from evicard.values.comparing import identity
 from evicard.values.functions.display import whole_number
 from evicard.values.functions.registry import function
 from evicard.values.model import Source, Value, merged, sources_of
-from evicard.values.operands import error_citing, is_gap, list_of, number_of, text_of, wrong_type
-from evicard.values.ordering import sort_keys
+from evicard.values.operands import error_citing, is_gap, list_of, text_of, wrong_type
 from evicard.values.scope import Compiled, Scope
 
 _MAX_CITED = 32
@@ -107,67 +105,6 @@ def one(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
         message = f"one() wants exactly one match, and found {len(matching)} of {len(walk.elements)}"
         raise error_citing("not-one", message, xs.sources, "narrow or widen the condition")
     return matching[0]
-
-
-def _aggregate(walk: ListPass, compute: Callable[[list[Any]], Any]) -> Value:
-    numbers = [number_of(result) for result in walk]
-    if walk.is_gap or any(number is None for number in numbers):
-        return walk.result(None)
-    return walk.result(compute(numbers))
-
-
-def _mean(numbers: list[Any]) -> Any:
-    return divide(total(numbers), len(numbers))
-
-
-def _median(numbers: list[Any]) -> Any:
-    # One number for an odd count, and two for an even one. A single one keeps its spelling.
-    middle = sorted(numbers)[(len(numbers) - 1) // 2 : len(numbers) // 2 + 1]
-    return middle[0] if len(middle) == 1 else _mean(middle)
-
-
-@function(not_drawn=["xs", "each"])
-def sum_(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return _aggregate(ListPass(scope, xs, each), total)
-
-
-@function(not_drawn=["xs", "each"])
-def mean(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return _aggregate(ListPass(scope, xs, each), _mean)
-
-
-@function(not_drawn=["xs", "each"])
-def median(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return _aggregate(ListPass(scope, xs, each), _median)
-
-
-def _extreme(walk: ListPass, pick: Callable[..., int]) -> Value:
-    if not (results := walk.known()):
-        return walk.result(None)
-    keys = sort_keys(results)
-    index = pick(range(len(results)), key=keys.__getitem__)
-    return walk.result(results[index].data)
-
-
-@function(not_drawn=["xs", "each"])
-def min_(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return _extreme(ListPass(scope, xs, each), min)
-
-
-@function(not_drawn=["xs", "each"])
-def max_(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return _extreme(ListPass(scope, xs, each), max)
-
-
-@function(not_drawn=["each", "reverse"])
-def sort(scope: Scope, xs: Value, each: Compiled | None = None, reverse: Value | None = None) -> Value:
-    walk = ListPass(scope, xs, each)
-    if (results := walk.known()) is None:
-        return walk.result(None)
-    keys = sort_keys(results)
-    descending = bool(reverse and scope.holds(reverse))
-    order = sorted(range(len(results)), key=keys.__getitem__, reverse=descending)
-    return walk.result([walk.elements[index] for index in order])
 
 
 @function(not_drawn=["each"])
