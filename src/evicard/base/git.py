@@ -1,0 +1,126 @@
+"""The one place that runs git. It only asks questions, and where there is no git or no repository it gets no answer.
+
+A repository can make git run programs: a file-system monitor, hooks, filters, and a fetch of objects that a partial
+clone lacks. `check` runs nothing from the project, so `ask` turns off those that can be turned off. Filters cannot be:
+never use a command that reads the content of the work tree, such as `status`, `diff`, `add` or `hash-object FILE`.
+"""
+
+import hashlib
+import os
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from evicard.base.files import Root, project_name
+
+_OPTIONS = (
+    "--no-pager",
+    "--no-optional-locks",
+    *("-c", "core.fsmonitor="),
+    *("-c", f"core.hooksPath={os.devnull}"),
+    # A bare repository is ordinary files, so a pull request can bring one along, with its settings.
+    *("-c", "safe.bareRepository=explicit"),
+)
+# Other variables are dropped. Inside a hook, GIT_DIR and its like would make git take a sub-folder for the top.
+_KEPT_VARIABLES = ("GIT_CONFIG_", "GIT_CEILING_DIRECTORIES", "GIT_DISCOVERY_ACROSS_FILESYSTEM")
+_NO_FETCH = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_TERMINAL_PROMPT": "0"}
+_SECONDS = 60
+_SHA1_DIGITS = 40
+
+
+class IgnoreRule(NamedTuple):
+    """The line that makes git ignore a file."""
+
+    source: str
+    """The file that holds it, as git names it: from the top of the repository, or absolute."""
+    line: int
+    pattern: str
+
+
+def top_folder(root: Root) -> Path | None:
+    """The top of the work tree in which the project lies, if any. It is found without starting git."""
+    return next((one for one in (root.path, *root.path.parents) if os.path.lexists(one / ".git")), None)
+
+
+def ask(root: Root, *arguments: str, stdin: bytes = b"", exit_codes: Collection[int] = (0,)) -> bytes | None:
+    """What a git command prints when run in the project's folder. None if it cannot be run, or fails."""
+    if top_folder(root) is None or (program := _program()) is None:
+        return None
+    import subprocess
+
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GIT_") or name.startswith(_KEPT_VARIABLES)
+    }
+    try:
+        done = subprocess.run(
+            [program, *_OPTIONS, *arguments],
+            cwd=root.path,
+            env=environment | _NO_FETCH,
+            input=stdin,
+            capture_output=True,
+            timeout=_SECONDS,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    return done.stdout if done.returncode in exit_codes else None
+
+
+def head(root: Root) -> str | None:
+    """The full hash of the commit that is checked out."""
+    answer = ask(root, "rev-parse", "--verify", "--quiet", "HEAD^{commit}")
+    return answer.decode().strip() if answer else None
+
+
+def committed(root: Root, files: Mapping[str, bytes], commit: str = "HEAD") -> set[str]:
+    """Which of `files`, given by project name and content, the commit holds under that name, byte for byte.
+
+    A file that is only staged does not count, since the next `git add` drops it. Nor does one that git stored with
+    other line endings or through a filter.
+    """
+    if not files:
+        return set()
+    held = set()
+    for entry in _fields(ask(root, "ls-tree", "-r", "-z", commit)):
+        details, _, path = entry.partition("\t")
+        name, object_id = project_name(path), details.split()[2]
+        if name in files and _blob_id(files[name], len(object_id)) == object_id:
+            held.add(name)
+    return held
+
+
+def ignored(root: Root, names: Iterable[str]) -> dict[str, IgnoreRule]:
+    """Those of the files, which need not exist yet, that `git add` would pass over. A tracked file is never ignored."""
+    # `./` keeps a name that starts with a colon from being read as an option of the path.
+    asked = b"".join(os.fsencode(f"./{name}\0") for name in names)
+    if not asked:
+        return {}
+    fields = _fields(ask(root, "check-ignore", "--stdin", "-z", "--verbose", stdin=asked, exit_codes=(0, 1)))
+    rules = {}
+    for at in range(0, len(fields), 4):
+        source, line, pattern, path = fields[at : at + 4]
+        if not pattern.startswith("!"):
+            rules[project_name(path)] = IgnoreRule(source, int(line), pattern)
+    return rules
+
+
+def _program() -> str | None:
+    """Git, from an absolute folder of PATH. Windows would look in the current folder first, which is the project."""
+    leaf = "git.exe" if os.name == "nt" else "git"
+    candidates = (os.path.join(folder, leaf) for folder in os.get_exec_path() if os.path.isabs(folder))
+    return next((path for path in candidates if os.path.isfile(path) and os.access(path, os.X_OK)), None)
+
+
+def _fields(answer: bytes | None) -> list[str]:
+    """The parts of an answer that `-z` ends with NUL bytes."""
+    return os.fsdecode(answer or b"").split("\0")[:-1]
+
+
+def _blob_id(content: bytes, digits: int) -> str:
+    """The name that git gives to this content. Its length tells which hash the repository uses."""
+    digest = hashlib.new("sha1" if digits == _SHA1_DIGITS else "sha256", usedforsecurity=False)
+    digest.update(b"blob %d\0" % len(content))
+    digest.update(content)
+    return digest.hexdigest()
