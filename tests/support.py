@@ -90,6 +90,10 @@ class Project:
         self.ok("pin", "--update", "receipts")
         return self
 
+    def lock(self):
+        """The version line of the lock, and its pins."""
+        return [json.loads(line) for line in self.read("evicard.lock").splitlines() if line.startswith("{")]
+
     def snapshot(self, folder=""):
         files = (path for path in (self.path / folder).rglob("*") if path.is_file())
         return {path.relative_to(self.path).as_posix(): path.read_bytes() for path in files}

@@ -2,7 +2,6 @@
 
 import errno
 import itertools
-import json
 import os
 import re
 import shutil
@@ -150,7 +149,7 @@ def test_parallel_pins_and_captures_lose_no_pin(project):
         project.write(f"receipts/p{n}.json", n)
     with ThreadPoolExecutor(len(commands)) as pool:
         assert [result.output for result in pool.map(lambda args: project.spawn(*args), commands) if result.code] == []
-    assert len([json.loads(line) for line in project.read("evicard.lock").splitlines()[1:]]) == len(commands)
+    assert len(project.lock()[1:]) == len(commands)
 
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT])

@@ -1,4 +1,3 @@
-import json
 import os
 import re
 import unicodedata
@@ -15,14 +14,14 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs FIFOs and links")
 
 
 def pinned(project):
-    return [json.loads(line)["path"] for line in project.read("evicard.lock").splitlines()[1:]]
+    return [pin["path"] for pin in project.lock()[1:]]
 
 
 def test_pin_lists_sorted_paths_and_passes_over_dotfiles(project):
     project.write("receipts/b.json", "1").write("receipts/a/z.txt", "z").write("receipts/.DS_Store", "x")
     assert evicard.pin(project.path).pinned == pinned(project) == ["receipts/a/z.txt", "receipts/b.json"]
-    header, _, line = map(json.loads, project.read("evicard.lock").splitlines())
-    assert (header, line["sha256"], line["size"]) == ({"evicard_lock": 1}, ONE, 1)
+    header, _, line = project.lock()
+    assert (header, line["sha256"], line["size"]) == ({"evicard_lock": 2}, ONE, 1)
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", line["pinned_at"])
 
 
@@ -164,11 +163,10 @@ def test_a_pin_that_no_card_uses_is_still_verified(project):
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        (lambda lock: lock + "<<<<<<< HEAD\n", "evicard.lock:3: the file holds merge-conflict"),
-        (lambda lock: lock.replace(":1}", ":2}"), "newer"),
+        (lambda lock: lock + "<<<<<<< HEAD\n", "evicard.lock:6: the file holds merge-conflict"),
+        (lambda lock: lock.replace(":2}", ":3}"), "newer"),
         (lambda lock: "\n" + lock.split("\n", 1)[1], "version line"),
         (lambda lock: lock[:-20], "not a pin"),
-        (lambda lock: lock + lock.splitlines()[1].replace(json.loads(lock.splitlines()[1])["sha256"], "0" * 64), "two"),
     ],
 )
 @pytest.mark.parametrize("command", ["check", "pin"])
@@ -200,7 +198,7 @@ def test_only_regular_files_in_the_project_are_receipts(project, kind):
         receipt.parent.symlink_to(outside)
     else:
         for name in ("cards/c.toml", "evicard.lock"):
-            project.edit(name, "receipts/r.json", f"{outside if kind == 'absolute' else '../project-old'}/r.json")
+            project.edit(name, '"receipts/r.json', f'"{outside if kind == "absolute" else "../project-old"}/r.json')
     result = project.run("build", "--format", "json")
     assert (result.code, result.rules) == (3, {"unreadable"})
 

@@ -127,6 +127,20 @@ class Root:
         except OSError:
             return True
 
+    def spelling(self, name: str) -> str:
+        """`name` in the letter case that it has on disk. Windows and macOS open it in any, and Linux only in that."""
+        spelt = ""
+        for part in name.split("/"):
+            try:
+                listed = self._listing(self.locate(spelt))
+            except OSError:
+                return name
+            alike = [part] if part in listed else [leaf for leaf in listed if leaf.casefold() == part.casefold()]
+            if len(alike) != 1:
+                return name
+            spelt += alike[0] + "/"
+        return spelt.removesuffix("/")
+
     def entries(self, folder: str) -> dict[str, bool]:
         """The names in a folder, dotfiles aside, and whether each is a real folder."""
         try:
@@ -158,7 +172,11 @@ class Root:
 
     def _name_on_disk(self, parent: str, leaf: str) -> str:
         """How `leaf` is spelt on disk. A Mac may store Hangul decomposed, and a copy elsewhere keeps that form."""
+        return self._listing(parent).get(leaf, leaf)
+
+    def _listing(self, parent: str) -> dict[str, str]:
+        """The names in a folder as they are on disk, by their composed form."""
         if parent not in self._names_on_disk:
             listed = sorted(os.listdir(parent)) if os.path.isdir(parent) else []
             self._names_on_disk[parent] = {unicodedata.normalize("NFC", name): name for name in listed}
-        return self._names_on_disk[parent].get(leaf, leaf)
+        return self._names_on_disk[parent]

@@ -7,7 +7,7 @@ never use a command that reads the content of the work tree, such as `status`, `
 
 import hashlib
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -97,13 +97,25 @@ def ignored(root: Root, names: Iterable[str]) -> dict[str, IgnoreRule]:
     asked = b"".join(os.fsencode(f"./{name}\0") for name in names)
     if not asked:
         return {}
-    fields = _fields(ask(root, "check-ignore", "--stdin", "-z", "--verbose", stdin=asked, exit_codes=(0, 1)))
+    # With the index, git would search all of it for each name.
+    question = ("check-ignore", "--no-index", "--stdin", "-z", "--verbose")
+    fields = _fields(ask(root, *question, stdin=asked, exit_codes=(0, 1)))
     rules = {}
     for at in range(0, len(fields), 4):
         source, line, pattern, path = fields[at : at + 4]
         if not pattern.startswith("!"):
             rules[project_name(path)] = IgnoreRule(source, int(line), pattern)
-    return rules
+    tracked = set(map(project_name, _fields(ask(root, "ls-files", "-z")))) if rules else set()
+    return {name: rule for name, rule in rules.items() if name not in tracked}
+
+
+def versions(root: Root, name: str, most: int) -> Iterator[bytes]:
+    """What a file held after each of the latest commits that changed it, on both sides of a merge that is under way."""
+    tips = ("HEAD", "MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD")
+    options = ("--ignore-missing", "--full-history", f"--max-count={most}")
+    for commit in (ask(root, "rev-list", *options, *tips, "--", f":(literal){name}") or b"").decode().split():
+        if content := ask(root, "cat-file", "blob", f"{commit}:./{name}"):
+            yield content
 
 
 def _program() -> str | None:

@@ -15,7 +15,7 @@ from typing import IO, Any
 
 from evicard.base import limits
 from evicard.base.files import Root, project_name
-from evicard.base.findings import EvidenceError, Finding, UsageError, excerpt
+from evicard.base.findings import Finding, UsageError, excerpt
 from evicard.base.report import Report
 from evicard.base.writing import cannot_write, writing
 from evicard.commands.pin import pin_of, private_notes, stage_pins, timestamp
@@ -27,8 +27,9 @@ from evicard.privacy.scrubbing import Scrubber, personal_names, secrets_in_argum
 from evicard.receipts import formats
 from evicard.receipts.capture import process
 from evicard.receipts.capture.attachments import Attachment, AttachmentWatcher
-from evicard.receipts.capture.record import is_capture
-from evicard.receipts.pins import LOCK_FILE, Pins, read_pins
+from evicard.receipts.capture.earlier import attachment_paths
+from evicard.receipts.ignored import ignored_receipts
+from evicard.receipts.pins import LOCK_FILE, Pins, read_lock
 
 # Parts of at most 100 characters, joined by slashes. None ends in a dot or a space, which Windows would drop.
 _NAME = re.compile(r"\w(?:[\w.+@= -]{0,98}[\w+-])?(?:/\w(?:[\w.+@= -]{0,98}[\w+-])?)*")
@@ -59,7 +60,7 @@ def capture(
     folder = _capture_folder(project, name)
     path = f"{folder}.json"
     scanner = Scanner(load_settings(project)[0].privacy)
-    _files_to_replace(project, read_pins(project), folder, update)
+    _files_to_replace(project, read_lock(project).pins, folder, update)
     for pattern in patterns:
         if (start / pattern).resolve().is_relative_to(project.path / folder):
             fix = "have the run write it elsewhere"
@@ -78,6 +79,7 @@ def capture(
         copies = {f"{folder}/{each.file_name}": each.content for each in attachments if each.file_name}
         report = _write(project, folder, {path: receipt, **copies}, update)
 
+    report.add(ignored_receipts(project, report.pinned))
     report.add(_run_notes(path, record))
     report.add(private_notes(scanner, path, receipt))
     for copy, content in copies.items():
@@ -123,16 +125,15 @@ def _files_to_replace(project: Root, pins: Pins, folder: str, update: bool) -> s
             raise _name_taken(path if path in pins else folder)
         # The capture was deleted by hand, and the pins of its attachments would be left dangling.
         return {name for name in pins if name.rpartition("/")[0] == folder and not project.exists(name)}
-    data = None
-    with suppress(OSError, EvidenceError):
-        data = formats.parse(project.read(path, limits.RECEIPT_BYTES), "json")
-    if not is_capture(data) or not isinstance(data["attachments"], list):
+    listed = None
+    with suppress(OSError):
+        listed = attachment_paths(project.read(path, limits.RECEIPT_BYTES))
+    if listed is None:
         raise UsageError("exists", "a file that is not a capture has this name", path, fix="use another name")
     if not update:
         raise _name_taken(path)
     # Only files in the capture's own folder, so that an edited receipt cannot have another file deleted.
-    listed = (entry.get("path") for entry in data["attachments"] if isinstance(entry, dict))
-    return {path, *(name for name in listed if isinstance(name, str) and name.rpartition("/")[0] == folder)}
+    return {path, *(name for name in listed if name.rpartition("/")[0] == folder)}
 
 
 def _name_taken(path: str) -> UsageError:
@@ -172,7 +173,7 @@ def _record(
 
 def _write(project: Root, folder: str, files: dict[str, bytes], update: bool) -> Report:
     with writing(project) as stage:
-        old = read_pins(project)
+        old = read_lock(project).pins
         own = _files_to_replace(project, old, folder, update)  # Again, since the name may have been taken meanwhile.
         for name, content in files.items():
             # An identical file is what a capture leaves when it is killed before its receipt is in place.

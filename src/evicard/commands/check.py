@@ -9,13 +9,16 @@ from evicard.pipeline.batch import Progress
 from evicard.pipeline.locate import Where, find_root
 from evicard.pipeline.posts import named_files, read_named
 from evicard.pipeline.project import ProjectBuild
+from evicard.receipts.ignored import ignored_receipts
 
 
 def check(
     root: Where = ".", cards: Sequence[str] = (), *, jobs: int | None = None, progress: Progress | None = None
 ) -> Report:
     """Does the work of `build`, writing nothing and trusting no cache, and reports all that differs on disk."""
-    return check_built(ProjectBuild(find_root(root), cards, "check", jobs, progress), figures=not cards)
+    built = ProjectBuild(find_root(root), cards, "check", jobs, progress)
+    receipts = dict.fromkeys(built.result.receipts if cards else built.builder.store.pins)
+    return check_built(built, figures=not cards).add(ignored_receipts(built.root, receipts))
 
 
 def check_built(built: ProjectBuild, *, figures: bool = True) -> Report:

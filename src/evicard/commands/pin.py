@@ -3,7 +3,7 @@
 import os
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from datetime import UTC, datetime
 from hashlib import sha256 as hash_of
@@ -16,8 +16,9 @@ from evicard.definitions.loading import load_settings
 from evicard.pipeline.locate import Where, find_root, name_in
 from evicard.privacy import Scanner
 from evicard.receipts import formats
-from evicard.receipts.pins import LOCK_FILE, Pin, Pins, encode_pins, read_pins
-from evicard.receipts.store import Store, changed
+from evicard.receipts.ignored import ignored_receipts
+from evicard.receipts.pins import LOCK_FILE, Pin, Pins, encode_pins, read_lock
+from evicard.receipts.store import Store, case_clash, lfs_pointer, unmerged
 
 
 def timestamp(moment: datetime) -> str:
@@ -56,21 +57,23 @@ def pin(
     _check_usage(paths, sha256, update, remove)
     project = find_root(root)
     with nullcontext(None) if dry_run else writing(project) as stage:
-        old = read_pins(project)
-        new, report = dict(old), Report()
+        lock = read_lock(project)
+        old = lock.pins
+        new, report = dict(old), Report(removed=lock.dropped, written=[LOCK_FILE] if lock.merged else [])
         names = [name_in(project, root, path, old) for path in paths] or ["receipts"]
         if remove:
-            report.removed = _pinned_under(names, old)
+            report.removed = _pinned_under(names, {*old, *lock.dropped})
             for path in report.removed:
-                del new[path]
+                new.pop(path, None)
         else:
             files = _files_under(project, names, old, explicit=bool(paths))
             _pin_files(Store(project, old), files, sha256, update, new, report)
+            report.add(ignored_receipts(project, files))
         if update or remove:
             from evicard.pipeline.effects import effects
 
             report.add(effects(project, old, new))
-        if stage and new != old:
+        if stage and (new != old or lock.merged):
             stage_pins(stage, new)
             stage.commit()
     return report
@@ -98,7 +101,7 @@ def _paths_in(folder: str, sorted_paths: list[str]) -> list[str]:
     return sorted_paths[bisect_left(sorted_paths, folder + "/") : bisect_left(sorted_paths, folder + "0")]
 
 
-def _pinned_under(names: Iterable[str], pins: Pins) -> list[str]:
+def _pinned_under(names: Iterable[str], pins: set[str]) -> list[str]:
     """The pinned paths that these files and folders stand for. Raises if one stands for none."""
     found: dict[str, None] = {}
     pinned = sorted(pins)
@@ -124,6 +127,8 @@ def _files_under(root: Root, names: Iterable[str], pins: Pins, *, explicit: bool
             found |= below
         elif explicit or not found:
             fix = "name a file or folder in the project" if explicit else "add a file, or run `evicard capture`"
+            if (on_disk := root.spelling(name)) != name:
+                fix = f"write it in the letter case that it has on disk: {on_disk}"
             raise UsageError("nothing", "there is nothing to pin here", name or ".", fix=fix)
     return sorted(found, key=natural_sort_key)
 
@@ -140,7 +145,9 @@ def _pin_files(store: Store, paths: list[str], expected: str | None, update: boo
             fresh, old = pin_of(path, content), pins.get(path)
             _check_new_pin(fresh, expected)
             if old and old.sha256 != fresh.sha256 and not update:
-                raise changed(old, content, fresh.sha256)
+                raise store.mismatch(old, content, fresh.sha256)
+            if not expected:
+                _check_is_whole(fresh, old, content)
         except EvicardError as error:
             failures += error.findings
             continue
@@ -148,8 +155,30 @@ def _pin_files(store: Store, paths: list[str], expected: str | None, update: boo
             pins[path] = fresh
             report.pinned.append(path)
             report.add(private_notes(scanner, path, content))
+    failures += _case_clashes(report.pinned, pins)
     if failures:
         raise EvidenceError.of(failures)
+
+
+def _check_is_whole(fresh: Pin, old: Pin | None, content: bytes) -> None:
+    """Refuses what git left in a receipt's place. A file that is pinned for the first time may quote a conflict."""
+    if old and old.sha256 == fresh.sha256:
+        return
+    if error := lfs_pointer(fresh.path, content) or (old and unmerged(fresh.path, content)):
+        raise error
+
+
+def _case_clashes(added: list[str], pins: Pins) -> Iterator[Finding]:
+    """Names each of the `added` paths that, itself or by a folder, differs from another pin only in letter case."""
+    spellings: dict[str, str] = {}
+    new = set(added)
+    for path in (*(pins.keys() - new), *added) if added else ():
+        name = path
+        while name:
+            if (other := spellings.setdefault(name.casefold(), name)) != name and path in new:
+                yield from case_clash(name, other).findings
+                break
+            name = name.rpartition("/")[0]
 
 
 def _check_new_pin(fresh: Pin, expected: str | None) -> None:

@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
+from evicard.base.conflicts import sides
 from evicard.base.files import Root
 from evicard.base.findings import EvicardError, Finding, UsageError
 from evicard.base.outputs import evidence_path, svg_path
@@ -44,7 +45,7 @@ def _prefixed(error: EvicardError, what: str) -> Iterator[Finding]:
 
 
 def _effects(root: Root, old: Pins, new: Pins, touched: set[str]) -> Iterator[Finding]:
-    inputs = load_inputs(root)
+    inputs = load_inputs(root, pins=new)
     # `before` still knows the removed pins, so that it lists the cards that go with them.
     before, after = (CardBuilder(replace(inputs, pins=pins)) for pins in (old | new, new))
     summaries: dict[str, Summary] = {}
@@ -86,7 +87,7 @@ def _card_changes(
 
 def _decoded_or_none(content: bytes | None, path: str) -> Statement | None:
     try:
-        return statement.decode(content or b"", path)
+        return statement.decode(sides(content or b"")[0], path)
     except UsageError:
         return None
 

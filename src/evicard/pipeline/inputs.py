@@ -1,6 +1,8 @@
 """Everything that a run reads before any receipt. It is read once, and worker processes get a copy."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 
@@ -20,6 +22,7 @@ from evicard.values.verdicts import vocabulary
 
 TEMPLATES = "templates"
 """The folder of a project's own templates."""
+_DRAWS_BLOCK = re.compile(rf"{TEMPLATES}/([^.]+)\.svg\.(?:jinja2?|j2)")
 _TEMPLATE_ENDINGS = (".jinja", ".jinja2", ".j2", ".svg")
 
 
@@ -30,13 +33,14 @@ class Inputs(Struct):
     """The verdict words, the built-in ones and the project's."""
     pins: Pins
     templates: dict[str, str]
-    """The text of each file in `templates/`, by project name."""
+    """By project name, the text of the templates that the definitions use, and of the files that they may include."""
     definitions: dict[str, Definition]
 
 
 def block_of(template: str) -> str:
-    """The block type that a file in `templates/` draws."""
-    return template.removeprefix(f"{TEMPLATES}/").partition(".")[0]
+    """The block type that a file in `templates/` draws. It is empty for a file that can only be included."""
+    found = _DRAWS_BLOCK.fullmatch(template)
+    return found[1] if found else ""
 
 
 def load_words(root: Root) -> tuple[Settings, dict[str, Kind]]:
@@ -59,11 +63,11 @@ def project_fonts(root: Root) -> Fonts:
     return Fonts(load_fonts(settings, Store(root, read_pins(root)))) if settings.fonts else bundled_fonts()
 
 
-def load_inputs(root: Root, cards: Sequence[str] = ()) -> Inputs:
-    """With `cards`, only the definitions behind those names are read."""
+def load_inputs(root: Root, cards: Sequence[str] = (), *, pins: Pins | None = None) -> Inputs:
+    """With `cards`, only the definitions behind those names are read. `pins` take the place of the lock's."""
     settings, words = load_words(root)
-    templates = _load_templates(root)
-    specs = block_specs(map(block_of, templates))
+    template_paths = sorted(_template_paths(root, TEMPLATES))
+    specs = block_specs(filter(None, map(block_of, template_paths)))
     paths = [_definition_behind(root, name) for name in cards] if cards else _all_definitions(root)
     definitions: dict[str, Definition] = {}
     mistakes: list[Finding] = []
@@ -75,16 +79,37 @@ def load_inputs(root: Root, cards: Sequence[str] = ()) -> Inputs:
             mistakes += error.findings
     if mistakes:
         raise UsageError.of(mistakes)
-    return Inputs(root, settings, words, read_pins(root), templates, definitions)
+    used = {block["type"] for definition in definitions.values() for block in definition.card.block}
+    templates = _load_templates(root, template_paths, used)
+    return Inputs(root, settings, words, read_pins(root) if pins is None else pins, templates, definitions)
 
 
-def _load_templates(root: Root) -> dict[str, str]:
-    paths = sorted(path for path in root.walk(TEMPLATES) if path.endswith(_TEMPLATE_ENDINGS))
-    blocks = [block_of(path) for path in paths]
-    for path, block in zip(paths, blocks, strict=True):
-        if blocks.count(block) > 1:
+def _template_paths(root: Root, folder: str) -> Iterator[str]:
+    """Other tools keep their files in `templates/` too, so a folder that cannot be listed is passed over."""
+    with suppress(UsageError):
+        for leaf, is_folder in root.entries(folder).items():
+            if is_folder:
+                yield from _template_paths(root, f"{folder}/{leaf}")
+            elif leaf.endswith(_TEMPLATE_ENDINGS):
+                yield f"{folder}/{leaf}"
+
+
+def _load_templates(root: Root, paths: list[str], used: set[str]) -> dict[str, str]:
+    """Reads the templates of the `used` block types. Any other file may be another tool's, and stops nothing."""
+    by_block: dict[str, str] = {}
+    for path in paths:
+        if (block := block_of(path)) in used and by_block.setdefault(block, path) != path:
             raise UsageError("template", f"two templates draw the block '{block}'", path, fix="keep one")
-    return {path: root.read_text(path) for path in paths}
+    if not by_block:
+        return {}
+    templates = {}
+    for path in paths:
+        try:
+            templates[path] = root.read_text(path)
+        except UsageError:
+            if block_of(path) in used:
+                raise
+    return templates
 
 
 def _all_definitions(root: Root) -> list[str]:
@@ -95,7 +120,8 @@ def _all_definitions(root: Root) -> list[str]:
 def _definition_behind(root: Root, card: str) -> str:
     """The path of the card's own definition, or of its batch's."""
     for name in (card, card.rpartition("/")[0]):
-        if name and root.exists(definition_path(name)):
-            return definition_path(name)
+        path = definition_path(name)
+        if name and root.exists(path) and card_of_definition(root.spelling(path)) == name:
+            return path
     known = map(card_of_definition, _all_definitions(root))
     raise UsageError("usage", f"there is no card '{card}'", fix=did_you_mean(card, known, "the cards"))

@@ -26,7 +26,15 @@ def find_root(start: Where = ".") -> Root:
 
 
 def name_in(root: Root, start: Where, path: Where, known: Container[str] = ()) -> str:
-    """The project name of `path`, as seen from `start` if that finds a file or a `known` name, else from the root."""
+    """The project name of `path`, as seen from `start` if that finds a file or a `known` name, else from the root.
+
+    A name that the system finds in another letter case is returned as it is on disk, so that it holds on Linux too.
+    """
+    name = _name_as_typed(root, start, path, known)
+    return root.spelling(name) if name not in known and root.exists(name) else name
+
+
+def _name_as_typed(root: Root, start: Where, path: Where, known: Container[str]) -> str:
     given = os.fspath(path).replace("\\", "/")
     near = Path(start).resolve() / given
     if near.is_relative_to(root.path) and ".." not in near.parts:

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator
 from contextlib import suppress
 
 from evicard.base import limits
+from evicard.base.conflicts import sides
 from evicard.base.files import Root, natural_sort_key
 from evicard.base.findings import UsageError
 from evicard.base.outputs import CARDS, EVIDENCE_SUFFIX, SVG_SUFFIX, evidence_path
@@ -41,7 +42,7 @@ def orphans(root: Root, folder: str, expected: Container[str]) -> Iterator[str]:
     candidates = [path for path in root.walk(folder) if path.endswith((SVG_SUFFIX, EVIDENCE_SUFFIX))]
     for path in sorted((path for path in candidates if path not in expected), key=natural_sort_key):
         with suppress(UsageError):
-            if _was_generated_at(path, stored(root, path) or b""):
+            if _was_generated_at(path, sides(stored(root, path) or b"")[0]):
                 yield path
 
 

@@ -1,5 +1,6 @@
 """Says why a stored file is not what would be built now. `check` has already failed it: this only gives the reason."""
 
+from evicard.base.conflicts import find_conflicts
 from evicard.base.findings import REBUILD, EvicardError, Finding
 from evicard.base.outputs import SVG_SUFFIX, evidence_path
 from evicard.evidence import statement
@@ -19,6 +20,8 @@ def why_stale(builder: CardBuilder, built: BuiltCard, path: str, content: bytes 
     if content.replace(b"\r\n", b"\n") == built.files[path]:
         fix = f"put `* -text` in cards/.gitattributes, and {REBUILD}"
         return [_stale("only its line endings differ, as after git's autocrlf", path, fix)]
+    if find_conflicts(content):
+        return [_stale("the file holds merge-conflict markers", path)]
     try:
         if path.endswith(SVG_SUFFIX):
             findings = _card(builder, built, path, content)

@@ -1,17 +1,24 @@
-"""`evicard.lock`: a version line, then one JSON line a pin, sorted by path, so that git merges it line by line."""
+"""`evicard.lock`: a version line, then one JSON line a pin, sorted by path and laid out so that git can merge it.
+
+Git sees a conflict where two changes touch. So each pin stands between a comment and a blank line, which stay as they
+are when it is updated, and keep it apart from a neighbour that is updated, added or removed on another branch.
+"""
 
 import codecs
+from contextlib import suppress
+from hashlib import sha256
 from typing import Annotated, Final, TypeAlias
 
 import msgspec
 from msgspec import Meta, Struct
 
 from evicard.base import limits
+from evicard.base.conflicts import find_conflicts, sides
 from evicard.base.files import Root
 from evicard.base.findings import EvidenceError
 
 LOCK_FILE: Final = "evicard.lock"
-VERSION: Final = 1
+VERSION: Final = 2
 _RESTORE = f"restore {LOCK_FILE} from version control"
 
 
@@ -22,6 +29,13 @@ class Pin(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     pinned_at: str
 
 
+class ContestedPin(Pin, frozen=True, gc=False):
+    """One of several pins that a merge left for a file that matches none. All are kept until the file is settled."""
+
+    rivals: tuple[Pin, ...]
+    """All of them, this one included."""
+
+
 class _Header(Struct):
     evicard_lock: int
 
@@ -30,25 +44,71 @@ Pins: TypeAlias = dict[str, Pin]
 _PIN = msgspec.json.Decoder(Pin)
 
 
+class Lock(Struct):
+    """The lock, with what a merge left in it settled by the files on disk."""
+
+    pins: Pins = {}
+    merged: bool = False
+    """Whether the file holds conflict markers or a path twice, which writing it again would clear away."""
+    conflict_line: int | None = None
+    dropped: list[str] = []
+    """The paths that only one side of a conflict pins, and whose files the merge removed."""
+
+
 def read_pins(root: Root) -> Pins:
+    """The pins, for a command that cannot settle a conflict in the lock, and so must not pass over one."""
+    lock = read_lock(root)
+    if lock.conflict_line:
+        fix = "run `evicard pin`, which keeps the pins that match the files"
+        raise EvidenceError("lock", "the file holds merge-conflict markers", LOCK_FILE, lock.conflict_line, fix)
+    return lock.pins
+
+
+def read_lock(root: Root) -> Lock:
     try:
-        content = root.read(LOCK_FILE, limits.RECEIPT_BYTES)
+        content = root.read(LOCK_FILE, limits.RECEIPT_BYTES).removeprefix(codecs.BOM_UTF8)
     except FileNotFoundError:
-        return {}
+        return Lock()
     except OSError as error:
         raise EvidenceError("lock", f"cannot read the pins: {error.strerror}", LOCK_FILE) from None
-    pins: Pins = {}
+    lock = Lock()
+    by_side = [_parse(side) for side in sides(content)]
+    listed = [pin for side in by_side for pin in side]
+    if conflicts := find_conflicts(content):
+        lock.conflict_line = content.count(b"\n", 0, conflicts[0].start) + 1
+        ours, theirs = ({pin.path for pin in side} for side in by_side)
+        lock.dropped = sorted(path for path in ours ^ theirs if not root.exists(path))
+    rivals: dict[str, dict[str, Pin]] = {}
+    for pin in listed:
+        if (first := lock.pins.setdefault(pin.path, pin)).sha256 != pin.sha256:
+            rivals.setdefault(pin.path, {first.sha256: first}).setdefault(pin.sha256, pin)
+    lock.merged = bool(conflicts) or len(listed) > len(lock.pins)
+    for path, by_hash in rivals.items():
+        lock.pins[path] = _matching_pin(root, path, by_hash)
+    for path in lock.dropped:
+        del lock.pins[path]
+    return lock
+
+
+def _matching_pin(root: Root, path: str, by_hash: dict[str, Pin]) -> Pin:
+    """Git merged the receipt as well as the lock, so the receipt tells which side's pin holds."""
+    with suppress(OSError):
+        if pin := by_hash.get(sha256(root.read(path, limits.RECEIPT_BYTES)).hexdigest()):
+            return pin
+    rivals = tuple(by_hash.values())
+    return ContestedPin(path, rivals[0].sha256, rivals[0].size, rivals[0].pinned_at, rivals)
+
+
+def _parse(content: bytes) -> list[Pin]:
+    pins = []
     has_version_line = False
-    for number, line in enumerate(content.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
+    for number, line in enumerate(content.splitlines(), 1):
+        if not line or line.startswith(b"#"):
+            continue
         try:
-            pin = _PIN.decode(line)
+            pins.append(_PIN.decode(line))
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             has_version_line |= _is_header(line, number, error)
-            continue
-        # A union merge may repeat a path. The same hash twice is no conflict.
-        if pins.setdefault(pin.path, pin).sha256 != pin.sha256:
-            fix = "delete the line of the pin that no longer holds"
-            raise EvidenceError("lock", f"{pin.path} has two different pins", LOCK_FILE, number, fix)
     if pins and not has_version_line:
         raise EvidenceError("lock", "the version line is missing", LOCK_FILE, 1, _RESTORE)
     return pins
@@ -59,8 +119,8 @@ def _is_header(line: bytes, number: int, error: Exception) -> bool:
     if not line.strip():
         return False
     if line.startswith((b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")):
-        fix = "delete the marker lines and keep one line for each receipt"
-        raise EvidenceError("lock", "the file holds merge-conflict markers", LOCK_FILE, number, fix)
+        message = "the file holds merge-conflict markers, of which some were deleted"
+        raise EvidenceError("lock", message, LOCK_FILE, number, "delete the other marker lines too, and keep every pin")
     try:
         version = msgspec.json.decode(line, type=_Header).evicard_lock
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
@@ -72,4 +132,11 @@ def _is_header(line: bytes, number: int, error: Exception) -> bool:
 
 
 def encode_pins(pins: Pins) -> bytes:
-    return msgspec.json.Encoder().encode_lines([_Header(VERSION), *(pins[path] for path in sorted(pins))])
+    encoder = msgspec.json.Encoder()
+    entries = [encoder.encode_lines([_Header(VERSION)])]
+    for path in sorted(pins):
+        pin = pins[path]
+        lines = encoder.encode_lines(pin.rivals if isinstance(pin, ContestedPin) else [pin])
+        # The path is escaped as in JSON, so that no name can start a line of its own.
+        entries.append(b"# %b\n%b" % (encoder.encode(path)[1:-1], lines))
+    return b"\n".join(entries) + b"\n"

@@ -1,13 +1,18 @@
 """The only way to a receipt: read once, hashed, and handed over only if the hash is the pinned one."""
 
+import re
+from functools import cached_property
 from hashlib import sha256
 
 from evicard.base import limits
+from evicard.base.conflicts import find_conflicts
 from evicard.base.files import Root
 from evicard.base.findings import EvidenceError, did_you_mean
 from evicard.receipts.globs import Tree
-from evicard.receipts.pins import Pin, Pins
+from evicard.receipts.pins import ContestedPin, Pin, Pins
 from evicard.receipts.receipt import Receipt
+
+_LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:[0-9a-f]{64}\s")
 
 
 def shell_word(path: str) -> str:
@@ -38,11 +43,20 @@ class Store:
         """The file's bytes, provided that they match its pin."""
         content = self.unverified(path)
         if (pin := self.pins.get(path)) is None:
+            if other := self._pinned_in_other_case(path):
+                raise _pinned_otherwise("unpinned", path, other)
             fix = f"if it is evidence, run `evicard pin {shell_word(path)}`"
             raise EvidenceError("unpinned", "the receipt has no pin", path, fix=fix)
         if (digest := sha256(content).hexdigest()) != pin.sha256:
-            raise changed(pin, content, digest)
+            raise self.mismatch(pin, content, digest)
         return content
+
+    def mismatch(self, pin: Pin, content: bytes, digest: str) -> EvidenceError:
+        """The error for a receipt that differs from its pin, with the cause where the other pins tell it."""
+        other = self._pinned_in_other_case(pin.path)
+        if other and self.pins[other].sha256 == digest:
+            return case_clash(pin.path, other)
+        return changed(pin, content, digest)
 
     def unverified(self, path: str) -> bytes:
         """The file's bytes, whatever its pin says. Nothing read this way may reach a card."""
@@ -54,15 +68,69 @@ class Store:
             raise EvidenceError("unreadable", f"cannot read the receipt: {error.strerror}", path) from None
 
     def _missing(self, path: str) -> EvidenceError:
-        if path in self.pins:
-            fix = f"restore it, or run `evicard pin --remove {shell_word(path)}`"
-            return EvidenceError("missing", "the receipt is pinned, but the file is missing", path, fix=fix)
-        fix = did_you_mean(path, self.pins, "the pinned ones")
-        return EvidenceError("missing", "the receipt is missing", path, fix=fix)
+        if path not in self.pins:
+            if other := self._pinned_in_other_case(path):
+                return _pinned_otherwise("missing", path, other)
+            fix = did_you_mean(path, self.pins, "the pinned ones")
+            return EvidenceError("missing", "the receipt is missing", path, fix=fix)
+        unpin = f"`evicard pin --remove {shell_word(path)}`"
+        if (on_disk := self.root.spelling(path)) != path:
+            message = f"the receipt is pinned in another letter case than its file has: {on_disk}"
+            return EvidenceError("missing", message, path, fix=f"rename the file, or run {unpin} and pin it again")
+        fix = f"restore it; if it was deleted on purpose, here or on a merged branch, run {unpin}"
+        return EvidenceError("missing", "the receipt is pinned, but the file is missing", path, fix=fix)
+
+    def _pinned_in_other_case(self, path: str) -> str | None:
+        return next((other for other in self._by_folded_name.get(path.casefold(), ()) if other != path), None)
+
+    @cached_property
+    def _by_folded_name(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for path in self.pins:
+            paths.setdefault(path.casefold(), []).append(path)
+        return paths
+
+
+def _pinned_otherwise(rule: str, path: str, pinned: str) -> EvidenceError:
+    message = f"the name differs only in letter case from the pinned {pinned}"
+    return EvidenceError(rule, message, path, fix="spell it the same in the definition, in the pin and on disk")
+
+
+def case_clash(path: str, other: str) -> EvidenceError:
+    message = f"the name differs only in letter case from {other}, and Windows and macOS take the two for one"
+    return EvidenceError("name-clash", message, path, fix="rename one, and drop its pin with `evicard pin --remove`")
+
+
+def lfs_pointer(path: str, content: bytes) -> EvidenceError | None:
+    """The error for a receipt in whose place git left only a reference to it."""
+    if not _LFS_POINTER.match(content):
+        return None
+    fix = "run `git lfs pull`; under GitHub Actions, give the checkout step `lfs: true`"
+    return EvidenceError("pin-mismatch", "the file is a Git LFS pointer, and not the receipt itself", path, fix=fix)
+
+
+def unmerged(path: str, content: bytes) -> EvidenceError | None:
+    """The error for a receipt that holds both sides of a merge."""
+    if not (conflicts := find_conflicts(content)):
+        return None
+    line = content.count(b"\n", 0, conflicts[0].start) + 1
+    return EvidenceError("pin-mismatch", "the receipt holds merge-conflict markers", path, line, _settling(path))
+
+
+def _settling(path: str) -> str:
+    return (
+        f"take one side with `git checkout --ours {shell_word(path)}` or `--theirs`, or make it again "
+        "(`evicard capture --update` for a capture); then run `evicard pin --update` on it"
+    )
 
 
 def changed(pin: Pin, content: bytes, digest: str) -> EvidenceError:
     """The error for a receipt whose `content`, with the SHA-256 `digest`, differs from its pin."""
+    if cause := lfs_pointer(pin.path, content) or unmerged(pin.path, content):
+        return cause
+    if isinstance(pin, ContestedPin):
+        message = "a merge left two different pins of the receipt, and it matches neither: git may have mixed the two"
+        return EvidenceError("pin-mismatch", message, pin.path, fix=_settling(pin.path))
     expected = pin.sha256
     if pin.size >= 0:  # A pin that was taken from an evidence file has no size.
         expected += f" ({pin.size} bytes)"

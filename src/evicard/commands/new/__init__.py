@@ -20,6 +20,7 @@ from evicard.pipeline.locate import Where, find_root, name_in
 from evicard.privacy import Scanner
 from evicard.receipts.formats import format_of
 from evicard.receipts.globs import literal
+from evicard.receipts.ignored import ignored_receipts
 from evicard.receipts.pins import LOCK_FILE, read_pins
 from evicard.receipts.receipt import Receipt
 from evicard.receipts.store import Store
@@ -45,7 +46,7 @@ def new(root: Where, receipts: Sequence[Where], *, dry_run: bool = False) -> Rep
             if drafter.report.pinned:
                 stage_pins(stage, drafter.store.pins)
             stage.commit()
-    return drafter.report
+    return drafter.report.add(ignored_receipts(project, drafter.report.pinned))
 
 
 def _destinations(project: Root, names: list[str]) -> dict[str, str]:
