@@ -12,6 +12,7 @@ from evicard.base.findings import Finding
 from evicard.base.outputs import CARDS
 from evicard.base.report import Report
 from evicard.base.writing import writing
+from evicard.commands.init.ignore_files import ignore_files
 from evicard.pipeline.locate import Where, find_root
 
 WORKFLOW = ".github/workflows/evicard.yml"
@@ -42,9 +43,11 @@ def init(root: Where = ".", *, dry_run: bool = False) -> Report:
     with nullcontext(None) if dry_run else writing(project) as stage:
         report = Report(written=[name for name in _STARTERS if not project.exists(name)])
         report.add(_left_to_do(project, report.written, source))
+        files = {name: _starter(name, source) for name in report.written} | ignore_files(project, report)
+        report.written = list(files)
         if stage:
-            for name in report.written:
-                stage.put(name, _starter(name, source))
+            for name, content in files.items():
+                stage.put(name, content, durable=True)
             stage.commit()
     return report
 
