@@ -10,6 +10,7 @@ from evicard.base.findings import Finding, UsageError
 from evicard.definitions.loading import SETTINGS_FILE
 from evicard.definitions.settings import Post, Settings
 from evicard.evidence.summary import Summary
+from evicard.pipeline.published import EarlierBuilds
 from evicard.receipts.globs import Tree, is_glob
 
 if TYPE_CHECKING:
@@ -33,6 +34,9 @@ def named_files(root: Root, pattern: str, key: str, notes: list[Finding]) -> lis
 
 
 def read_named(root: Root, path: str, key: str) -> bytes:
+    if (on_disk := root.spelling(path)) != path:
+        fix = f"write {on_disk} in `{key}` in {SETTINGS_FILE}"
+        raise UsageError("unreadable", "the file's name is in another letter case on disk", path, fix=fix)
     try:
         return root.read(path)
     except OSError as error:
@@ -55,8 +59,10 @@ def filled_posts(
         for path in named_files(root, post.path, "posts", notes):
             # Where two entries name one file, either may allow its unbound figures.
             reports_unbound[path] = reports_unbound.get(path, True) and post.unbound == "report"
+    earlier = EarlierBuilds(root)
     for path, report in reports_unbound.items():
         from evicard.posts import fill
 
         content = read_named(root, path, "posts")
-        yield FilledPost(path, content, fill(path, content, cards, settings, unbound=unbound and report, only=only))
+        filled = fill(path, content, cards, settings, unbound=unbound and report, only=only, published=earlier.texts)
+        yield FilledPost(path, content, filled)

@@ -54,6 +54,10 @@ class Emphasis(NamedTuple):
     value: str
     after: str
 
+    @property
+    def is_code_span(self) -> bool:
+        return self.layers[-1:] == (_CODE_SPAN,)
+
     def with_value(self, value: str) -> str:
         """Returns the content with another value in it, escaped."""
         layers = list(self.layers)

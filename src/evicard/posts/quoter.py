@@ -35,8 +35,8 @@ class Quoter:
             self._passages[passage] = self.scanner.blanked(passage.text())
         return self._passages[passage]
 
-    def text(self, text: str) -> str:
-        return _quoted(self.scanner.blanked(text))
+    def text(self, text: str, most: int = 60) -> str:
+        return _quoted(self.scanner.blanked(text), most)
 
     def part(self, passage: Passage, start: int, end: int) -> str:
         return _quoted(self.public(passage)[start:end])

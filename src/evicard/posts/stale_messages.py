@@ -17,7 +17,7 @@ def of_value(marker: Marker, claim: Claim, quoter: Quoter) -> str:
     old = quoter.part(passage, start, end)
     new = quoter.text(claim.text)
     sentence = quoter.sentence(passage, start, end)
-    if _is_withheld(claim, quoter):
+    if is_withheld(claim, quoter):
         return f"{marker.name} does not hold its present value, which is private or redacted"
     if start == end:
         return f"{marker.name} is empty and should read {new}, in {quoter.sentence(passage, start, end, '_')}"
@@ -34,7 +34,7 @@ def of_figure(marker: Marker, card: Summary, old: str, new: str, quoter: Quoter)
 
 
 def of_code(marker: Marker, claim: Claim, old: str, new: str, quoter: Quoter) -> str:
-    if _is_withheld(claim, quoter):
+    if is_withheld(claim, quoter):
         return f"the code block of {marker.name} does not hold its present value, which is private or redacted"
     return of_lines(marker, old, new, quoter)
 
@@ -49,6 +49,17 @@ def of_lines(marker: Marker, old: str, new: str, quoter: Quoter) -> str:
     return f"{what} reads {was} but should read {now}"
 
 
-def _is_withheld(claim: Claim, quoter: Quoter) -> bool:
+def of_typed_words(marker: Marker, typed: str, quoter: Quoter) -> tuple[str, str]:
+    """The message and the fix for a marker that is not filled, because its author's words would be lost."""
+    message = f"the marker of {marker.name} holds words that no known build wrote, and filling it would delete them"
+    if typed:
+        message += f": {quoter.text(typed, 200)}"
+    fix = f"move them after the </{marker.opening.name}>, or empty the marker if they may go"
+    if marker.kind == CARD:
+        fix += "; a caption can also be the card's `caption`"
+    return message, fix
+
+
+def is_withheld(claim: Claim, quoter: Quoter) -> bool:
     """Whether the value is private or redacted. The marker's old text may then be the secret, and is not quoted."""
     return REMOVED in claim.text or bool(quoter.scanner.claims([claim]))

@@ -1,0 +1,58 @@
+"""What earlier builds published of a card, by which a post's markers tell evicard's text from the author's."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from html import unescape
+from itertools import zip_longest
+
+from evicard.base import git
+from evicard.base.conflicts import sides
+from evicard.base.files import Root
+from evicard.base.findings import UsageError
+from evicard.base.outputs import evidence_path, svg_path
+from evicard.evidence import statement
+from evicard.evidence.plan import HEADER
+from evicard.pipeline.outputs import stored
+
+_MOST_COMMITS = 30
+_DESCRIPTION = re.compile(rb"<desc>([^<]*)</desc>")
+
+
+class EarlierBuilds:
+    def __init__(self, root: Root) -> None:
+        self._root = root
+        self._on_disk = cache(self._read_from_disk)
+
+    def texts(self, card: str) -> Iterator[set[str]]:
+        """The texts of the stored card, then of its earlier commits: a merged post may be older than its cards.
+
+        Git is started only if the caller goes on past the first.
+        """
+        yield self._on_disk(card)
+        histories = (git.versions(self._root, path, _MOST_COMMITS) for path in (evidence_path(card), svg_path(card)))
+        for evidence, svg in zip_longest(*histories, fillvalue=b""):
+            yield _evidence_texts(evidence) | _descriptions(svg)
+
+    def _read_from_disk(self, card: str) -> set[str]:
+        texts: set[str] = set()
+        with suppress(UsageError):
+            for side in sides(stored(self._root, evidence_path(card)) or b""):
+                texts |= _evidence_texts(side)
+            texts |= _descriptions(stored(self._root, svg_path(card)) or b"")
+        return texts
+
+
+def _evidence_texts(content: bytes) -> set[str]:
+    try:
+        predicate = statement.decode(content, "").predicate
+    except UsageError:
+        return set()
+    # A heading with no hole in it has no claim, and stands only in the definition.
+    headings = {text for key in HEADER if isinstance(text := predicate.definition.get(key), str)}
+    return {predicate.card, *headings, *(claim.text for claim in predicate.values)}
+
+
+def _descriptions(svg: bytes) -> set[str]:
+    return {unescape(found.decode(errors="replace")) for found in _DESCRIPTION.findall(svg)}

@@ -1,0 +1,166 @@
+"""Tells what evicard wrote into a marker from what its author typed there. Only the author's figures are replaced.
+
+Nothing in a post records who wrote what. A text is evicard's if the card publishes it now or did so earlier. Any other
+text is typed: a figure if it has no word that the card's text lacks, and otherwise words, which no build could restore.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from enum import IntEnum
+from html import unescape
+from itertools import chain
+from typing import NamedTuple, TypeAlias
+from urllib.parse import unquote
+
+from evicard.base.outputs import CARDS, EVIDENCE_SUFFIX, SVG_SUFFIX
+from evicard.base.text import printable
+from evicard.posts.tags import RAW_TEXT_ELEMENTS, Tag, scan_html
+from evicard.values.verdicts import Vocabulary, folded
+
+Published: TypeAlias = Callable[[str], Iterable[Collection[str]]]
+"""Gives the texts of each earlier build of a card, the latest first. Each further one may be slow to get."""
+
+_NUMBER = r"\d+(?:[.,:/-]\d+)*(?:[eE][-+]?\d+)?"
+_TOKEN = re.compile(rf"(?P<number>{_NUMBER})|(?P<word>[^\W\d_]+)|\S")
+_PLACEHOLDER = re.compile(r"(?i)(?:todo|tbd|fixme|n/?a|[nx]+(?:[./][nx]+)?)%?")
+# One word with a digit, and perhaps a short unit: a hash, a version, a time, `900 ms`.
+_CODED = re.compile(r"(?=\S*\d)[\w.:+%/-]+(?: [A-Za-z/]{1,3})?", re.ASCII)
+_LINE_MARGIN = re.compile(r"^[ \t>]+", re.MULTILINE)
+_FENCED = re.compile(r"\s*(`{3,}|~{3,})[^`\n]*\n(?P<code>.*?)^\1[`~]*\s*", re.DOTALL | re.MULTILINE)
+_PREFORMATTED = re.compile(r"\s*<pre><code>(?P<code>[^<]*)</code></pre>\s*")
+_UNSCANNED = re.compile(rf"(?is)<(?:!|\?|{'|'.join(RAW_TEXT_ELEMENTS)}).*")
+_DIGEST = re.compile("[0-9a-f]{12}")
+_CUT_SHORT = " …"
+
+
+class Author(IntEnum):
+    """Who wrote a text, in the order of what replacing it would lose."""
+
+    EVICARD = 0
+    TYPED_FIGURE = 1
+    TYPED_WORDS = 2
+
+
+class _Text(NamedTuple):
+    """A text in a marker, and the card that it is about."""
+
+    text: str
+    card: str
+
+
+class Authorship:
+    def __init__(self, published: Published, verdict_words: Vocabulary) -> None:
+        self._published = published
+        self._verdict_words = verdict_words
+
+    def of_value(self, old: str, new: str, card: str) -> Author:
+        """`old` and `new` are the plain texts of a span or a code block."""
+        old, new = _normal(old), _normal(new)
+        if not old or old == new:
+            return Author.EVICARD
+        if self._is_figure(old, new):
+            # It is replaced in any case, so older builds are not worth looking up.
+            latest = next(iter(self._published(card)), ())
+            return Author.EVICARD if old in map(_normal, latest) else Author.TYPED_FIGURE
+        return self._by_earlier_builds(old, card)
+
+    def of_html(self, old: str, new: str, card: str) -> tuple[Author, str]:
+        """The author of a figure or an index, with the text that tells."""
+        current: dict[str, set[str]] = {}
+        for text, about in _texts(new, card):
+            current.setdefault(about, set()).add(text)
+        written_now = set(chain.from_iterable(current.values()))
+        result = Author.EVICARD, ""
+        for text, about in _texts(old, card):
+            if text in written_now:
+                continue
+            author = self._by_earlier_builds(text, about, current.get(about, ()))
+            if author is Author.TYPED_WORDS:
+                return author, text
+            if author is Author.TYPED_FIGURE:
+                result = author, text
+        return result
+
+    def _by_earlier_builds(self, text: str, card: str, current: Iterable[str] = ()) -> Author:
+        is_figure = any(self._is_figure(text, other) for other in current)
+        for build in self._published(card):
+            texts = set(map(_normal, build))
+            if text in texts or _is_start_of_any(text, texts):
+                return Author.EVICARD
+            if is_figure:
+                break
+        return Author.TYPED_FIGURE if is_figure else Author.TYPED_WORDS
+
+    def _is_figure(self, old: str, new: str) -> bool:
+        """Whether `new` keeps all that `old` says, but for its numbers and verdicts."""
+        if _PLACEHOLDER.fullmatch(old) or folded(old) in self._verdict_words:
+            return True
+        (old_words, old_numbers), (new_words, new_numbers) = self._parts(old), self._parts(new)
+        if _CODED.fullmatch(old) and _CODED.fullmatch(new) and new_words and old.count(" ") <= new.count(" "):
+            return True
+        return old_words <= new_words and old_numbers <= max(new_numbers, 1)
+
+    def _parts(self, text: str) -> tuple[Counter[str], int]:
+        """The words of a text, among which pictographs count, and how many numbers and verdicts it has."""
+        words: Counter[str] = Counter()
+        figures = 0
+        for token in _TOKEN.finditer(text):
+            if token["number"] or (token[0].isupper() and folded(token[0]) in self._verdict_words):
+                figures += 1
+            elif token["word"] or unicodedata.category(token[0]) == "So":
+                words[token[0].casefold()] += 1
+        return words, figures
+
+
+def span_text(value: str, *, in_code: bool) -> str:
+    """The text of a span's value. Markup stays in it, since a link or a comment there is the author's."""
+    return value if in_code else unescape(_LINE_MARGIN.sub("", value))
+
+
+def code_text(content: str) -> str:
+    """The code in a code marker. If anything stands beside the block, all of the content."""
+    content = _LINE_MARGIN.sub("", content.replace("\r\n", "\n").replace("\r", "\n"))
+    if found := _PREFORMATTED.fullmatch(content):
+        return unescape(found["code"])
+    return found["code"] if (found := _FENCED.fullmatch(content)) else content
+
+
+def _normal(text: str) -> str:
+    """Indentation, quote marks and wrapping depend on where a marker stands, and are nobody's words."""
+    return " ".join(_LINE_MARGIN.sub("", printable(text)).split())
+
+
+def _is_start_of_any(text: str, texts: Iterable[str]) -> bool:
+    """Whether `text` is the alt text of a description that was too long for one."""
+    return text.endswith(_CUT_SHORT) and any(other.startswith(text.removesuffix(_CUT_SHORT)) for other in texts)
+
+
+def _texts(html: str, card: str) -> Iterator[_Text]:
+    """All that a figure or an index says, but for its digests and its links to cards.
+
+    A text is about the card whose evidence link comes next, which differs from `card` in a marker that was renamed.
+    """
+    html = _LINE_MARGIN.sub("", html)
+    waiting = _UNSCANNED.findall(html)
+    for token in scan_html(html.encode()):
+        if not isinstance(token, Tag):
+            waiting.append(unescape(token.source.decode()))
+            continue
+        for name, value, *_ in token.attributes():
+            is_address = name in ("href", "src", "srcset")
+            path = f"/{unquote(value)}".partition(f"/{CARDS}/")[2]
+            if is_address and path.endswith(EVIDENCE_SUFFIX):
+                card = path.removesuffix(EVIDENCE_SUFFIX)
+                yield from _about(card, waiting)
+                waiting = []
+            elif name in ("alt", "title", "aria-label") or (is_address and not path.endswith(SVG_SUFFIX)):
+                waiting.append(value)
+    yield from _about(card, waiting)
+
+
+def _about(card: str, texts: list[str]) -> Iterator[_Text]:
+    for text in map(_normal, texts):
+        if text and text != card.rpartition("/")[2] and not _DIGEST.fullmatch(text):
+            yield _Text(text, card)
