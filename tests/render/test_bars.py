@@ -68,7 +68,7 @@ def test_every_tie_is_best_and_a_gap_never_is(project):
     assert spans(group) == [(0, WIDTH / 4)] * 2
 
 
-def test_best_does_not_compare_different_units(project):
-    items = [{"value": 900, "unit": "ms"}, {"value": 2, "unit": "s"}]
+def test_best_does_not_compare_different_kinds(project):
+    items = [{"value": 900, "unit": "ms"}, {"value": 2, "unit": "MB"}]
     code, finding = refusal(project, {"type": "bars", "best": "min", "items": items})
-    assert (code, finding["message"]) == (2, "`best` compares values with different units")
+    assert (code, finding["message"]) == (3, "900 ms and 2 MB have units that do not convert to each other")

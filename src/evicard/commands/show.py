@@ -47,7 +47,7 @@ def show(
     scope["r"] = receipt_value(receipt)
     scope.steps += 4 * len(receipt.content)
     value = text(scope)
-    if scope.guards.learn_limits():
+    if scope.learn_limits():
         value = text(scope)  # Again, so that no rounded number crosses a limit that it was compared with.
     return msgspec.json.format(msgspec.json.encode(_as_json(value)), indent=2).decode()
 

@@ -1,20 +1,53 @@
 """Which of several items is the best."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from evicard.base.findings import UsageError
-from evicard.evidence.card import Item
+from evicard.base.findings import excerpt
+from evicard.evidence.card import CardText, Item, value_of
+from evicard.evidence.recorder import ClaimRecorder
+from evicard.values.figures import read_figure
+from evicard.values.model import Value, sources_of
+from evicard.values.operands import error_citing
+from evicard.values.ordering import keys_of_figures
+from evicard.values.quantities import align, shown_with_unit, unit_of
 
 
-def mark_best(items: Sequence[Item], best: str | None) -> None:
-    """Marks every item that ties for the best exact value. A GAP cannot win, and text is passed over."""
+def mark_best(items: Sequence[Item], best: str | None, recorder: ClaimRecorder) -> None:
+    """Marks every item that ties for the best exact value. A GAP cannot win. Raises for what has no order."""
     if not best:
         return
-    rivals = [(item.value.number, item) for item in items if item.value and item.value.number is not None]
+    rivals = [(item, item.value) for item in items if item.value and not _is_blank(item.value, recorder)]
     if not rivals:
         return
-    if len({str(item.unit) for _, item in rivals}) > 1:
-        raise UsageError("definition", "`best` compares values with different units", fix="give them one unit")
-    winning = (max if best == "max" else min)(number for number, _ in rivals)
-    for number, item in rivals:
-        item.is_best |= number == winning
+    keys = _keys([value_of(text) for _, text in rivals])
+    winning = (max if best == "max" else min)(keys)
+    for (item, _), key in zip(rivals, keys, strict=True):
+        item.is_best |= key == winning
+
+
+def _is_blank(text: CardText, recorder: ClaimRecorder) -> bool:
+    """Whether a cell says that it has no figure: a GAP, nothing at all, or words of the author's, such as a dash."""
+    if text.number is not None:
+        return False
+    return (
+        text.gap or text.claim is None or not text.text.strip() or recorder.scope.verdicts.kind_of(text.text) == "gap"
+    )
+
+
+def _keys(values: list[Value]) -> list[Any]:
+    if all(type(value.data) is str for value in values) and (keys := keys_of_figures(values)):
+        return keys
+    for value in values:
+        if type(value.data) is str and not read_figure(value.data):
+            message = f"`best` cannot compare {excerpt(value.data)}, which is not one number with its unit"
+            fix = "show a number here, with the rest in a `note`; `x if x != 'OOM' else none` makes a word a GAP"
+            raise error_citing("type", message, value.sources, fix)
+    bare = [value for value in values if type(value.data) is not str and not unit_of(value.data)]
+    measured = [value for value in values if type(value.data) is str or unit_of(value.data)]
+    if bare and measured and align(measured).unit:
+        message = f"`best` compares {shown_with_unit(measured[0], unit_of(measured[0].data))} with "
+        message += f"{shown_with_unit(bare[0], None)}, which has no unit"
+        fix = "give every cell, row or column its `unit`; a figure of another kind belongs in the row's label or note"
+        raise error_citing("type", message, sources_of((measured[0], bare[0])), fix)
+    return align(values).numbers

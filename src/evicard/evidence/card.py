@@ -10,12 +10,13 @@ from msgspec import Struct
 
 from evicard.evidence.statement import Claim, PointInTime
 from evicard.values.model import Kind, Number, Value
+from evicard.values.units import Unit
 
 
 class CardText:
     """One text of a card: a value that was read from a receipt, or words that the author wrote."""
 
-    __slots__ = ("_value", "claim", "gap", "kind", "number", "text")
+    __slots__ = ("_value", "claim", "gap", "kind", "number", "shows_unit", "text", "unit")
 
     def __init__(self, text: str, claim: int | None = None, value: Value | None = None) -> None:
         self.text = text
@@ -26,6 +27,10 @@ class CardText:
         self.number: Number | None = None
         """The exact number behind the text. Built-in blocks may only ask whether it is None: a card that is drawn
         again from its evidence file does not have the digits that rounding hid."""
+        self.unit: Unit | None = None
+        """The unit of that number."""
+        self.shows_unit = False
+        """Whether the text itself gives a unit, as `350 ms` does."""
         self.gap = False
         self._value = value  # The underscore keeps a project's templates away from the receipt behind it.
 
@@ -38,6 +43,14 @@ def value_of(text: CardText) -> Value:
     return text._value or Value(text.text)
 
 
+def unit_after(limit: CardText, value: CardText | None) -> str:
+    """The unit to write after a bare limit. Without it, 0.5 seconds beside `120 ms` would read as milliseconds."""
+    if limit.unit is None or limit.shows_unit:
+        return ""
+    is_like_value = value and value.unit and not value.shows_unit and value.unit.equals(limit.unit)
+    return "" if is_like_value else limit.unit.name
+
+
 class Point(Struct, gc=False):
     x: float
     """A number, or for a time the seconds since 1970."""
@@ -48,7 +61,7 @@ class Point(Struct, gc=False):
 class Series:
     """The points that a chart draws for one item."""
 
-    __slots__ = ("hides_x", "hides_y", "offset", "points", "summary", "zone")
+    __slots__ = ("hides_x", "hides_y", "offset", "points", "summary", "x_unit", "y_unit", "zone")
 
     def __init__(self, points: list[Point], summary: str, offset: int | None = None, zone: str = "") -> None:
         self.points = points
@@ -60,6 +73,9 @@ class Series:
         """That offset as ISO 8601 writes it; empty for times that have none."""
         self.hides_x = self.hides_y = False
         """Whether the evidence file lists the x, or the y, with fewer digits than the points have."""
+        self.x_unit: Unit | None = None
+        self.y_unit: Unit | None = None
+        """The units of the points. Once the chart is finished, only those that its axes have to name."""
 
 
 class BarProportions(Struct, omit_defaults=True, gc=False):

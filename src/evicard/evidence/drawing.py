@@ -15,7 +15,8 @@ from msgspec import Struct
 from evicard.evidence.card import Block, Card, CardText, Point, Series, value_of
 from evicard.evidence.description import DRAWN_HEADER
 from evicard.evidence.statement import Claim, Predicate
-from evicard.values.model import Kind, Number
+from evicard.values.model import Formatted, Kind, Number
+from evicard.values.units import unit_named
 
 HIDDEN_DIGITS = Decimal("NaN")
 """Stands for the exact number behind a formatted one, such as `round(x, 2)`, which only the receipts hold."""
@@ -31,6 +32,7 @@ class _StoredText(Struct, forbid_unknown_fields=True):
     text: str = ""
     type: Literal["number", "formatted", "gap"] | None = None
     verdict: Kind | None = None
+    shows_unit: bool = False
 
 
 class _StoredSeries(Struct, forbid_unknown_fields=True):
@@ -39,6 +41,8 @@ class _StoredSeries(Struct, forbid_unknown_fields=True):
     summary: str
     offset: int | None
     zone: str
+    x_unit: str = ""
+    y_unit: str = ""
 
 
 def stored_content(card: Card) -> dict[str, Any]:
@@ -53,7 +57,8 @@ def _store(part: CardText | Series) -> object:
         # As text, because JSON with indentation would give every coordinate a line.
         x = " ".join(repr(point.x) for point in part.points)
         y = " ".join("GAP" if point.y is None else repr(point.y) for point in part.points)
-        return {"x": x, "y": y, "summary": part.summary, "offset": part.offset, "zone": part.zone}
+        units = {key: unit.name for key, unit in (("x_unit", part.x_unit), ("y_unit", part.y_unit)) if unit}
+        return {"x": x, "y": y, "summary": part.summary, "offset": part.offset, "zone": part.zone, **units}
     if part.claim is None and not (part.gap or part.kind):
         return part.text
     stored: dict[str, object] = {"text": part.text} if part.claim is None else {"value": part.claim}
@@ -61,6 +66,8 @@ def _store(part: CardText | Series) -> object:
         stored["type"] = "gap"
     elif part.number is not None:
         stored["type"] = "number" if _spells_its_number(part) else "formatted"
+    if part.shows_unit:
+        stored["shows_unit"] = True
     if part.kind:
         stored["verdict"] = part.kind
     return stored
@@ -69,6 +76,8 @@ def _store(part: CardText | Series) -> object:
 def _spells_its_number(text: CardText) -> bool:
     """Asked of the value's type before its digits, so that the answer does not tell whether rounding changed it."""
     data = value_of(text).data
+    if type(data) is Formatted and not data.is_rounded:
+        data = data.exact
     return isinstance(data, int | Decimal) and str(data) == text.text
 
 
@@ -99,6 +108,8 @@ def _restore(claims: Sequence[Claim], exact: dict[int, Number], kind: type, stor
         text = CardText(parts.text)
     elif 0 <= parts.value < len(claims):
         text = CardText(claims[parts.value].text, parts.value)
+        if (unit := claims[parts.value].unit) is not None:
+            text.unit, text.shows_unit = unit_named(unit), parts.shows_unit
     else:
         raise ValueError(f"there is no value {parts.value}")
     text.kind, text.gap = parts.verdict, parts.type == "gap"
@@ -112,4 +123,6 @@ def _restore(claims: Sequence[Claim], exact: dict[int, Number], kind: type, stor
 def _restore_series(stored: _StoredSeries) -> Series:
     pairs = zip(stored.x.split(), stored.y.split(), strict=True)
     points = [Point(float(x), None if y == "GAP" else float(y)) for x, y in pairs]
-    return Series(points, stored.summary, stored.offset, stored.zone)
+    series = Series(points, stored.summary, stored.offset, stored.zone)
+    series.x_unit, series.y_unit = (unit_named(name) if name else None for name in (stored.x_unit, stored.y_unit))
+    return series

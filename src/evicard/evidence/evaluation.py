@@ -22,7 +22,7 @@ def evaluate(plan: Plan, name: str, scope: Scope, receipts: list[Receipt]) -> Ca
     """`scope` holds the receipts by name, and `receipts` lists them, with any attachment once it is read."""
     steps = scope.steps
     card = _Evaluation(plan, scope).card(name, receipts)
-    if scope.guards.learn_limits():
+    if scope.learn_limits():
         # A figure may have been rounded before its limit was met. The second pass rounds it knowing the limit.
         scope.steps = steps
         for value_name in plan.values:
@@ -159,11 +159,13 @@ class _Evaluation:
             setattr(item, key, self._items(item_plans, _id_stem(id, key), label, None))
         if plan.best:
             item.best = self._best(plan.best)
-        if meaning:
-            try:
+        try:
+            if item.unit:
+                self._recorder.label(item.value, item.unit)
+            if meaning:
                 meaning.finish_item(item, ItemContext(id, label, plan.expressions, self._recorder))
-            except EvicardError as error:
-                raise self._plan.located(error, plan.keys) from None
+        except EvicardError as error:
+            raise self._plan.located(error, plan.keys) from None
         return item
 
 

@@ -8,12 +8,14 @@ from evicard.evidence.statement import PointInTime
 from evicard.receipts.capture.record import captured_at
 from evicard.receipts.receipt import Receipt
 from evicard.values.operands import wrong_type
-from evicard.values.ordering import instant
+from evicard.values.times import instant
 
 _YEAR = re.compile(r"(?<!\d)(19|20)\d\d")
 _WITH_OFFSET = re.compile(r"(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d)(:\d\d)?(?:[.,]\d+)? ?(?:([Zz])|([-+]\d\d):?(\d\d))")
 _UNIX_TIME_DIGITS = (10, 13, 16, 19)
 """Seconds, or thousandths, millionths or billionths of one. 202608120941 has none of these lengths."""
+_HOUR_STAMP = re.compile(r"20[0-3]\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])([01]\d|2[0-3])")
+"""Such as 2026081209. It could be a Unix time too, so it is shown as written."""
 _LONGEST_TIME = 60
 _UNKNOWN = datetime(2, 1, 1)
 """Sorts before every real time. In the year 1, taking off an offset could overflow."""
@@ -33,7 +35,8 @@ def _as_instant(time: str) -> datetime:
 
 
 def _stated_time(at: CardText) -> str:
-    if at.number is not None and at.number > 0 and len(digits := str(int(at.number))) in _UNIX_TIME_DIGITS:
+    digits = str(int(at.number)) if at.number is not None and at.number > 0 else ""
+    if len(digits) in _UNIX_TIME_DIGITS and not _HOUR_STAMP.fullmatch(at.text):
         return (datetime(1970, 1, 1) + timedelta(seconds=int(digits[:10]))).isoformat() + "Z"
     if len(at.text) > _LONGEST_TIME or not _YEAR.search(at.text):
         raise wrong_type(value_of(at), "a time", "point `at` to a date, or leave it out to use the capture or pin time")

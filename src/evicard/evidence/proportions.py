@@ -5,61 +5,46 @@ card cannot be read back from its evidence.
 """
 
 import math
-import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
 from evicard.evidence.card import BarProportions, CardText, Item, Series
+from evicard.values.units import COUNT, PERCENT
 
 _STEPS_ACROSS = 5000
 """Cards are drawn to a tenth of a pixel, which at the default width is a little finer than this."""
 _STEPS_UP = 2000
 
-_FORMATTED_UNIT = re.compile(r"(%)$| (?:[nµm]?(s)|min|h|[kMGTP]?(B))$")
-_NANOSECONDS = {"ns": 1, "µs": 10**3, "μs": 10**3, "us": 10**3, "ms": 10**6, "s": 10**9, "min": 60 * 10**9}
-_MULTIPLES: dict[str, tuple[str, Fraction]] = {
-    **{unit: ("s", Fraction(size, 10**9)) for unit, size in (_NANOSECONDS | {"h": 3600 * 10**9}).items()},
-    **{unit: ("B", Fraction(1000**power)) for power, unit in enumerate(("B", "kB", "MB", "GB", "TB"))},
-    **{unit: ("B", Fraction(1024**power)) for power, unit in enumerate(("KiB", "MiB", "GiB", "TiB"), 1)},
-    "KB": ("B", Fraction(1000)),
-}
-
-_Scale: TypeAlias = tuple[str, Fraction | None]
-"""A base unit, and the `max` of the bars on the scale if they have one."""
+_Scale: TypeAlias = tuple[str | None, Fraction | None]
+"""A kind of unit, and the `max` of the bars on the scale if they have one."""
 
 
-def implied_unit(text: CardText | None) -> str:
-    """The unit of the exact number behind `percent`, `duration` and `bytes`."""
-    if text is None or text.number is None or not (found := _FORMATTED_UNIT.search(text.text)):
-        return ""
-    return found[1] or found[3] or "s"
-
-
-def _base_unit(item: Item) -> tuple[str, Fraction]:
-    """What a bar measures and the size of its unit, so that 900 ms is shorter than 2 s."""
-    unit = implied_unit(item.value) or (item.unit.text if item.unit else "")
-    return _MULTIPLES.get(unit, (unit, Fraction(1)))
-
-
-def amount_of(item: Item, text: CardText | None) -> Fraction | None:
-    """One of an item's numbers in its base unit, or None if it is absent or no number."""
+def amount_of(text: CardText | None) -> Fraction | None:
+    """A number in the base unit of its kind, so that 900 ms is less than 2 s. None if it is absent or no number."""
     if text is None or text.number is None:
         return None
-    return Fraction(text.number) * _base_unit(item)[1]
+    return Fraction(text.number) * text.unit.size if text.unit else Fraction(text.number)
+
+
+def _kind_of(item: Item) -> str | None:
+    """What a bar measures. Where its value is a GAP, its limits tell."""
+    texts = [text for text in (item.value, item.max, item.at_least, item.at_most) if text and text.number is not None]
+    kind = texts[0].unit.kind if texts and texts[0].unit else None
+    return None if kind == COUNT.kind else kind
 
 
 def bar_proportions(items: Sequence[Item]) -> list[BarProportions]:
-    """Bars of one base unit and one `max` share a scale. Bars with no `max` use a scale that fits all of their unit."""
-    amounts: dict[_Scale, list[Fraction]] = {("%", None): [Fraction(0), Fraction(100)]}
+    """Bars of one kind and one `max` share a scale. Bars with no `max` use a scale that fits all of their kind."""
+    amounts: dict[_Scale, list[Fraction]] = {(PERCENT.kind, None): [Fraction(0), Fraction(100)]}
     scales = []
     for item in items:
-        unit, most = _base_unit(item)[0], amount_of(item, item.max)
-        own = [amount_of(item, text) for text in (item.value, item.max, item.at_least, item.at_most)]
-        for scale in {(unit, None), (unit, most)}:
+        kind, most = _kind_of(item), amount_of(item.max)
+        own = [amount_of(text) for text in (item.value, item.max, item.at_least, item.at_most)]
+        for scale in {(kind, None), (kind, most)}:
             amounts.setdefault(scale, [Fraction(0)]).extend(amount for amount in own if amount is not None)
-        scales.append((unit, most))
+        scales.append((kind, most))
     ends = {scale: (min(amounts[scale]), max(amounts[scale])) for scale in scales}
     return [_bar(item, *ends[scale]) for item, scale in zip(items, scales, strict=True)]
 
@@ -68,9 +53,9 @@ def _bar(item: Item, low: Fraction, high: Fraction) -> BarProportions:
     def place(amount: Fraction) -> float:
         return round((amount - low) / (high - low or 1) * _STEPS_ACROSS) / _STEPS_ACROSS
 
-    value = amount_of(item, item.value) or Fraction(0)
-    most = amount_of(item, item.max)
-    limits = [amount_of(item, limit) for limit in (item.at_least, item.at_most)]
+    value = amount_of(item.value) or Fraction(0)
+    most = amount_of(item.max)
+    limits = [amount_of(limit) for limit in (item.at_least, item.at_most)]
     return BarProportions(
         zero=place(Fraction(0)),
         end=place(value),

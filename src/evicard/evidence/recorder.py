@@ -1,12 +1,18 @@
 """The list of a card's claims. A value can reach a card only by being recorded here."""
 
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
 from evicard.base.text import printable
-from evicard.evidence.card import CardText
+from evicard.evidence.card import CardText, value_of
 from evicard.evidence.statement import Claim
 from evicard.values.arithmetic import NUMBERS
 from evicard.values.model import Formatted, Value, Verdict
 from evicard.values.operands import text_of
+from evicard.values.quantities import figures_of, labelled
 from evicard.values.scope import Scope
+from evicard.values.units import unit_named
 
 
 class ClaimRecorder:
@@ -23,11 +29,32 @@ class ClaimRecorder:
         if type(data) is Verdict:
             text.kind = data.kind
             text.gap = data.kind == "gap"
-        elif type(data) is Formatted:
-            text.number = data.exact
         elif type(data) in NUMBERS:
             text.number = data
         elif data is None:
             text.gap = True
         self.claims.append(Claim(id, text.text, expression, value.sources, label, text.kind))
+        if type(data) is Formatted:
+            self.set_quantity(text, data)
         return text
+
+    def set_quantity(self, text: CardText, quantity: Formatted) -> None:
+        """Notes the number and the unit that a recorded text stands for. The text stays as it is."""
+        text.number, text.unit, text.shows_unit = quantity.exact, quantity.unit, quantity.shows_unit
+        if value_of(text).data is not quantity:
+            text._value = replace(value_of(text), data=quantity)
+        if quantity.unit and text.claim is not None:
+            self.claims[text.claim].unit = quantity.unit.name
+
+    def label(self, text: CardText | None, unit: CardText | None) -> None:
+        """Gives a number the `unit` that the card writes beside it. Raises if it is known to be in another."""
+        if text and text.number is not None and unit and unit.text.strip() and not unit.gap:
+            quantity = labelled(value_of(text), unit_named(unit.text))
+            if type(quantity) is Formatted:
+                self.set_quantity(text, quantity)
+
+    def read_quantities(self, texts: Sequence[CardText]) -> None:
+        """Reads texts such as `1.2 s` as quantities, each in the light of the others. Raises for any other text."""
+        for text, figure in zip(texts, figures_of([value_of(text) for text in texts]), strict=True):
+            if type(figure) is Formatted:
+                self.set_quantity(text, figure)

@@ -10,10 +10,13 @@ from evicard.base.findings import UsageError
 from evicard.base.text import plural
 from evicard.evidence.card import Item, Point, Series, value_of
 from evicard.evidence.recorder import ClaimRecorder
-from evicard.values.model import Formatted, Number, Value, sources_of
-from evicard.values.operands import error_citing, list_of, number_of, text_of, wrong_type
-from evicard.values.ordering import sort_keys
+from evicard.values.figures import read_figure
+from evicard.values.model import Formatted, Number, Value, exact, sources_of
+from evicard.values.operands import error_citing, list_of, text_of, wrong_type
+from evicard.values.quantities import align, figures_of, labelled, with_unit
 from evicard.values.rounding import rounded
+from evicard.values.times import read_times
+from evicard.values.units import Unit, unit_named
 
 _LARGEST = 1e150
 """Beyond this size, or under its inverse, the arithmetic of an axis would overflow a float."""
@@ -28,6 +31,8 @@ class Samples(Struct):
     points: list[Point]
     first_time: datetime | None
     """The first x, where the x are times."""
+    x_unit: Unit | None = None
+    y_unit: Unit | None = None
 
 
 def read_samples(item: Item) -> Samples:
@@ -40,8 +45,10 @@ def read_samples(item: Item) -> Samples:
     if len(xs) != len(ys):
         message = f"x has {plural(len(xs), 'element')}, but y has {len(ys)}"
         raise error_citing("type", message, sources_of((whole_x, whole_y)), "take both from the same list")
-    positions, first_time = _positions(xs)
-    return Samples(xs, ys, [Point(x, _coordinate(y)) for x, y in zip(positions, ys, strict=True)], first_time)
+    positions, first_time, x_unit = _positions(xs)
+    heights, y_unit = _coordinates(ys, unit_named(item.unit.text) if item.unit and item.unit.text.strip() else None)
+    points = [Point(x, y) for x, y in zip(positions, heights, strict=True)]
+    return Samples(xs, ys, points, first_time, x_unit, y_unit)
 
 
 def publish_series(
@@ -61,21 +68,79 @@ def publish_series(
     if first := samples.first_time:
         series.offset = int((first.utcoffset() or timedelta()).total_seconds())
         series.zone = first.isoformat(timespec="seconds")[len("2026-08-12T09:41:00") :]
+    series.x_unit, series.y_unit = samples.x_unit, samples.y_unit
     series.hides_x = any(_hides_digits(samples.xs[at]) for at in drawn)
     series.hides_y = any(_hides_digits(samples.ys[at]) for at in drawn)
     return series
 
 
+def share_axes(items: Sequence[Item]) -> None:
+    """Brings the series of one chart to one unit for each axis, and leaves them the units that the axes must name."""
+    drawn = [(item, item.series) for item in items if item.series and item.series.points]
+    x_unit = _common_unit([series.x_unit for _, series in drawn], "x")
+    with_heights = [series for _, series in drawn if any(point.y is not None for point in series.points)]
+    y_unit = _common_unit([series.y_unit for series in with_heights], "y")
+    legend_says_it = y_unit and all(item.unit and unit_named(item.unit.text).equals(y_unit) for item, _ in drawn)
+    for _, series in drawn:
+        x_factor, y_factor = _factor(series.x_unit, x_unit), _factor(series.y_unit, y_unit)
+        for point in series.points if x_factor != 1 or y_factor != 1 else ():
+            point.x = _times(point.x, x_factor)
+            point.y = None if point.y is None else _times(point.y, y_factor)
+        series.x_unit, series.y_unit = x_unit, None if legend_says_it else y_unit
+
+
+def _common_unit(units: list[Unit | None], axis: str) -> Unit | None:
+    """The smallest of `units`. None if some are absent or mere words; then no two known ones may differ."""
+    known = [unit for unit in units if unit and unit.is_known]
+    named = [unit for unit in units if unit]
+    if named and len(named) == len(units) and len({unit.kind for unit in named}) == 1:
+        return min(named, key=lambda unit: unit.size)
+    if other := next((unit for unit in known if not unit.equals(known[0])), None):
+        message = f"series in '{known[0].name}' and in '{other.name}' cannot share the {axis} axis"
+        if other.kind == known[0].kind:
+            message += " with a third that has no such unit"
+        raise UsageError("definition", message, fix="give every series a unit of one kind, or use two blocks")
+    return None
+
+
+def _factor(source: Unit | None, target: Unit | None) -> Fraction:
+    return source.size / target.size if source and target else Fraction(1)
+
+
+def _times(coordinate: float, factor: Fraction) -> float:
+    """By way of its decimal digits, so that 2.1 s is 2100 ms and not a hair more."""
+    return float(Fraction(repr(coordinate)) * factor)
+
+
 def _hides_digits(value: Value) -> bool:
-    return type(value.data) in (Formatted, Fraction)
+    data = value.data
+    return type(exact(data)) is Fraction or (type(data) is Formatted and data.is_rounded)
 
 
 def _text(value: Value) -> str:
-    return rounded(value.data, _FRACTION_DIGITS).text if type(value.data) is Fraction else text_of(value)
+    data = value.data
+    if type(data) is Fraction:
+        return rounded(data, _FRACTION_DIGITS).text
+    if type(data) is Formatted and not data.text:
+        digits = rounded(data.exact, _FRACTION_DIGITS).text
+        return with_unit(digits, data.unit) if data.unit and data.shows_unit else digits
+    return text_of(value)
 
 
-def _coordinate(value: Value) -> float | None:
-    number = number_of(value)
+def _coordinates(values: list[Value], label: Unit | None) -> tuple[list[float | None], Unit | None]:
+    """The values as floats in one unit, and that unit. `label` is the unit of those that do not show their own."""
+    if label and any(type(value.data) in (Formatted, str) for value in values):
+        figures = figures_of(values)
+        values = [Value(figure, value.sources, value.located) for figure, value in zip(figures, values, strict=True)]
+        for value in values:
+            if not (type(value.data) is Formatted and value.data.shows_unit):
+                value.data = labelled(value, label)
+    aligned = align(values)
+    coordinates = [_coordinate(number, value) for number, value in zip(aligned.numbers, values, strict=True)]
+    return coordinates, aligned.unit or label
+
+
+def _coordinate(number: Number | None, value: Value) -> float | None:
     if number and not 1 / _LARGEST < _magnitude(number) < _LARGEST:
         raise wrong_type(value, "a number of a size that can be drawn")
     return None if number is None else float(number)
@@ -88,20 +153,20 @@ def _magnitude(number: Number) -> float:
         return _LARGEST
 
 
-def _positions(xs: list[Value]) -> tuple[list[float], datetime | None]:
-    """Each x as a float, and the first time if they are times."""
-    if xs and all(type(x.data) is str for x in xs):
-        times = sort_keys(xs)
-        if isinstance(times[0], str):
-            raise wrong_type(xs[0], "one of a list of numbers or of ISO 8601 times")
+def _positions(xs: list[Value]) -> tuple[list[float], datetime | None, Unit | None]:
+    """Each x as a float, the first time if they are times, and their unit if they are quantities."""
+    are_texts = xs and all(type(x.data) is str for x in xs)
+    if are_texts and (times := read_times(xs)):
         for x, time in zip(xs, times, strict=True):
             if time.year in (1, 9999):  # What programs write for a time that was never set.
                 raise wrong_type(x, "a time that can be drawn", "leave it out with where(...)")
-        return [(time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp() for time in times], times[0]
-    numbers = [_coordinate(x) for x in xs]
+        return [(time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp() for time in times], times[0], None
+    if are_texts and (unread := next((x for x in xs if not read_figure(x.data)), None)):
+        raise wrong_type(unread, "one of a list of numbers or of times", "time(x, FORMAT) reads any other date")
+    numbers, unit = _coordinates(xs, None)
     if None in numbers:
         raise wrong_type(xs[numbers.index(None)], "a position", "leave it out with where(rows, known(it.step))")
-    return [number for number in numbers if number is not None], None
+    return [number for number in numbers if number is not None], None, unit
 
 
 def _summary(samples: Samples, drawn: Sequence[int]) -> str:

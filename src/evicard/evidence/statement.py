@@ -41,6 +41,9 @@ class Claim(Struct, omit_defaults=True, gc=False):
     sources: tuple[Source, ...]
     label: Annotated[str | None, Meta(description="The label of the item that it belongs to.")] = None
     verdict: Annotated[Kind | None, Meta(description="What the text means, where it is a verdict.")] = None
+    unit: Annotated[
+        str | None, Meta(description="The unit of the number behind the text. A text such as `350 ms` may use another.")
+    ] = None
 
 
 class PointInTime(Struct, gc=False):

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from evicard.values.functions import CORE_FUNCTIONS
 from evicard.values.functions.registry import Functions, function, table_of
 from evicard.values.model import Value
-from evicard.values.scope import Attached, Scope
+from evicard.values.scope import Scope
 
 
 @function(not_drawn=["r"])
@@ -23,7 +23,7 @@ def tests(scope: Scope, r: Value) -> Value:
 def coverage(scope: Scope, r: Value) -> Value:
     from evicard.reports.coverage import read_coverage
 
-    return _read_once(scope, read_coverage, r)
+    return _read_once(scope, read_coverage, r, scope.guards)
 
 
 @function(not_drawn=["r"])
@@ -43,15 +43,15 @@ def benchmarks(scope: Scope, r: Value) -> Value:
 FUNCTIONS: Functions = {**CORE_FUNCTIONS, **table_of(tests, coverage, findings, benchmarks)}
 
 
-def _read_once(scope: Scope, read: Callable[[Value, Attached], Value], r: Value) -> Value:
+def _read_once(scope: Scope, read: Callable[..., Value], r: Value, *more: object) -> Value:
     """A card may name `tests(r)` many times, so the result is kept under the places that `r` was read from."""
     is_computed_list = type(r.data) is list and not r.located
     shards = list(r.elements()) if is_computed_list else [r]
     if not all(shard.located for shard in shards):
-        return read(r, scope.attached)  # Computed data has no place that identifies it.
-    key = (read, r.located, *(shard.sources[0] for shard in shards))
+        return read(r, scope.attached, *more)  # Computed data has no place that identifies it.
+    key = (read, *more, r.located, *(shard.sources[0] for shard in shards))
     if key not in scope.reports:
-        scope.reports[key] = read(r, scope.attached)
+        scope.reports[key] = read(r, scope.attached, *more)
     return scope.reports[key]
 
 

@@ -4,15 +4,19 @@ import operator
 import re
 import unicodedata
 from collections.abc import Callable, Hashable
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 from evicard.base.findings import EvicardError, excerpt
 from evicard.values.arithmetic import NUMBERS
-from evicard.values.model import Value, Verdict, exact, sources_of
-from evicard.values.operands import describe, error_citing, is_gap, key_in, list_of, number_of, where_from, wrong_type
-from evicard.values.ordering import instant, sort_keys
+from evicard.values.figures import read_figure
+from evicard.values.model import Formatted, Value, Verdict, exact, sources_of
+from evicard.values.operands import describe, error_citing, is_gap, key_in, list_of, where_from, wrong_type
+from evicard.values.ordering import keys_of_figures
+from evicard.values.quantities import align, figures_of, unit_of
 from evicard.values.rounding import Test
 from evicard.values.scope import Scope
+from evicard.values.times import instant, read_times
 from evicard.values.verdicts import BUILT_IN, PLAIN, folded
 
 Relation: TypeAlias = Callable[[Value, Value, Scope], bool | None]
@@ -44,6 +48,8 @@ def relation(name: str, left_is_figure: bool = True, right_is_figure: bool = Tru
         if test is None or swapped is None:
             answer = _contains(right, left, scope)
         else:
+            if type(left.data) is str or type(right.data) is str:
+                left, right = _with_quantities_read(left, right, any_unit=test is not operator.eq)
             answer = _equal(left, right, scope) if test is operator.eq else _ordered(test, left, right)
             if left_is_figure and type(left.data) is not str:
                 scope.guards.compared.append((left.data, test, right.data))
@@ -54,10 +60,35 @@ def relation(name: str, left_is_figure: bool = True, right_is_figure: bool = Tru
     return run
 
 
+def _quantity_in(data: Any) -> Formatted | None:
+    """The quantity that a text spells in a unit that evicard knows."""
+    if type(data) is not str or data[:1].isalpha():
+        return None
+    figure = read_figure(data)
+    return figure if figure and figure.unit and figure.unit.is_known else None
+
+
+def _with_quantities_read(left: Value, right: Value, *, any_unit: bool) -> tuple[Value, Value]:
+    """The two sides, with text such as `1.2 s` as a quantity where the other side is a number."""
+    text, other = (left, right) if type(left.data) is str else (right, left)
+    if type(exact(other.data)) not in NUMBERS:
+        return left, right
+    figure = read_figure(text.data)
+    if figure is None or figure.unit is None or not (any_unit or figure.unit.is_known or unit_of(other.data)):
+        return left, right
+    a, b = figures_of([left, right])
+    return Value(a, left.sources), Value(b, right.sources)
+
+
 def identity(value: Value, scope: Scope) -> Hashable:
     """A key that is equal for equal values. `1.0` equals `1`, `true` does not, and Unicode forms do not matter."""
     data = exact(value.data)
     scope.spend(1)
+    quantity = value.data if type(value.data) is Formatted else _quantity_in(data)
+    if quantity and quantity.unit:
+        amount = Fraction(quantity.exact) * quantity.unit.size
+        # What a reader or a display function gives equals the bare number too, as it does under `==`.
+        return amount if quantity.notation in ("bare", "display") else (quantity.unit.kind, amount)
     if type(data) is list:
         return ("list", *(identity(element, scope) for element in value.elements()))
     if type(data) is dict:
@@ -70,18 +101,22 @@ def identity(value: Value, scope: Scope) -> Hashable:
 
 
 def _equal(left: Value, right: Value, scope: Scope) -> bool | None:
+    if type(left.data) is not type(right.data) and str in (type(left.data), type(right.data)):
+        left, right = _with_quantities_read(left, right, any_unit=False)
     a, b = exact(left.data), exact(right.data)
     if type(a) is Verdict or type(b) is Verdict:
         return _same_verdict(left, right, scope)
     if a is None or b is None:
         return None
     if type(a) in NUMBERS and type(b) in NUMBERS:
+        if unit_of(left.data) or unit_of(right.data):
+            a, b = align([left, right]).numbers
         return bool(a == b)
     if type(a) is str and type(b) is str:
         return a == b or _same_text(left, right, scope)
     is_mixed_column = _is_word_among_figures(a, b, scope) or _is_word_among_figures(b, a, scope)
     if type(a) is not type(b) and not is_mixed_column:
-        raise _mismatch(left, right, "compare like with like; verdict(x) reads a word, match(x, ...) a number in text")
+        raise _mismatch(left, right, "compare like with like; verdict(x) reads a word, quantity(x) a figure in text")
     return identity(left, scope) == identity(right, scope)
 
 
@@ -123,10 +158,13 @@ def _same_text(left: Value, right: Value, scope: Scope) -> bool:
     Raises for two spellings of one verdict, because `it.status == 'FAIL'` must not count 0 where a file says `fail`.
     """
     a, b = left.data, right.data
-    if not (a.isascii() and b.isascii()) and identity(left, scope) == identity(right, scope):
+    may_be_spelt_otherwise = not (a.isascii() and b.isascii()) or (_quantity_in(a) and _quantity_in(b))
+    if may_be_spelt_otherwise and identity(left, scope) == identity(right, scope):
         return True
-    if a[4:5] == "-" and (moment := instant(a)):  # The hyphen after the year is a quick first test.
-        return moment == instant(b)
+    # An ISO date asks for that day, however the other side spells it. The hyphen after the year is a quick first test.
+    if "-" in (a[4:5], b[4:5]) and any(moments := (instant(a), instant(b))):
+        times = moments if all(moments) else read_times([left, right])
+        return times is not None and times[0] == times[1]
     kind = scope.verdicts.kind_of(a) if len(a) < 200 else None  # A log is no verdict, and slow to fold.
     if not kind or kind != scope.verdicts.kind_of(b):
         return False
@@ -154,10 +192,12 @@ def _ordered(test: Test, left: Value, right: Value) -> bool | None:
     if is_gap(left.data) or is_gap(right.data):
         return None
     if type(left.data) is str and type(right.data) is str:
-        if not (instant(left.data) and instant(right.data)):
-            raise _mismatch(left, right, "only numbers and ISO 8601 times have an order")
-        return test(*sort_keys([left, right]))
-    return test(number_of(left), number_of(right))
+        if (keys := keys_of_figures([left, right])) is None:
+            raise _mismatch(left, right, "only numbers, quantities and times have an order")
+        return test(*keys)
+    if type(left.data) in NUMBERS and type(right.data) in NUMBERS:
+        return test(left.data, right.data)
+    return test(*align([left, right]).numbers)
 
 
 def _contains(container: Value, part: Value, scope: Scope) -> bool | None:
@@ -191,7 +231,7 @@ def _set_key(data: Any, scope: Scope) -> int | str | None:
     """What to look `data` up by in a set. None where that could miss an equal element, as for verdicts and times."""
     if type(data) is not str:
         return data if type(data) is int else None
-    return None if scope.verdicts.kind_of(data) or instant(data) else _nfc(data)
+    return None if scope.verdicts.kind_of(data) or instant(data) or _quantity_in(data) else _nfc(data)
 
 
 def _as_set(container: Value, scope: Scope) -> set[object] | None:

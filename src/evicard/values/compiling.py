@@ -11,11 +11,13 @@ from jinja2 import nodes
 from evicard.base import limits
 from evicard.base.findings import UsageError, did_you_mean
 from evicard.receipts.receipt import step
-from evicard.values.arithmetic import OPERATIONS, subtract
+from evicard.values.arithmetic import NUMBERS, OPERATIONS, subtract
 from evicard.values.comparing import relation
 from evicard.values.functions.registry import Functions
-from evicard.values.model import FAIL, GAP, PASS, Value, Verdict, merged, sources_of
-from evicard.values.operands import list_of, member, number_of, text_of, wrong_type
+from evicard.values.model import FAIL, GAP, PASS, Formatted, Value, Verdict, exact, merged, sources_of
+from evicard.values.operands import list_of, member, text_of, wrong_type
+from evicard.values.operators import calculate
+from evicard.values.quantities import align, figure_of, joined
 from evicard.values.queries import free_names, resolve_call
 from evicard.values.scope import Compiled, Scope
 from evicard.values.verdicts import all_of, any_of, truth
@@ -158,12 +160,16 @@ def _arithmetic(node: nodes.BinExpr, context: Context) -> Compiled:
 
     def run(scope: Scope) -> Value:
         a, b = left(scope), right(scope)
-        x, y = number_of(a), number_of(b)
-        result = None if x is None or y is None else operation(x, y)
-        if result and scales_left and a.sources:
-            scope.guards.scaled.append((result, x))
-        if result and scales_right and b.sources:
-            scope.guards.scaled.append((result, y))
+        x, y = a.data, b.data
+        if type(x) in NUMBERS and type(y) in NUMBERS:
+            result = number = operation(x, y)
+        else:
+            result = calculate(node.operator, a, b)
+            number, x, y = exact(result), exact(figure_of(a)), exact(figure_of(b))
+        if number and scales_left and a.sources:
+            scope.guards.scaled.append((number, x))
+        if number and scales_right and b.sources:
+            scope.guards.scaled.append((number, y))
         return Value(result, merged(a.sources, b.sources))
 
     return run
@@ -174,10 +180,11 @@ def _sign(node: nodes.Neg | nodes.Pos, context: Context) -> Compiled:
 
     def run(scope: Scope) -> Value:
         value = operand(scope)
-        number = number_of(value)
+        aligned = align([value])
+        (number,) = aligned.numbers
         if negate and number is not None:
             number = subtract(0, number)
-        return Value(number, value.sources)
+        return Value(aligned.figure(number), value.sources)
 
     return run
 
@@ -263,9 +270,19 @@ def _concatenation(node: nodes.Concat, context: Context) -> Compiled:
 
     def run(scope: Scope) -> Value:
         values = [part(scope) for part in parts]
-        return Value(bounded("".join(map(text_of, values))), sources_of(values))
+        return Value(concatenated(values), sources_of(values))
 
     return run
+
+
+def concatenated(values: list[Value]) -> Formatted | str:
+    """The values' texts, joined. One formatted number with its unit stays a number."""
+    texts = [text_of(value) for value in values]
+    text = bounded("".join(texts))
+    places = [at for at, value in enumerate(values) if type(value.data) is not str]
+    if len(places) != 1 or type(values[at := places[0]].data) is not Formatted:
+        return text
+    return joined("".join(texts[:at]), values[at], "".join(texts[at + 1 :]))
 
 
 def bounded(text: str) -> str:

@@ -1,7 +1,7 @@
 """Keeps a rounded figure on the right side of its limit: 0.7996 must not be shown as 0.80 beside "at least 0.80".
 
 A figure may be rounded before the comparison with its limit is evaluated. So a card is evaluated once to record its
-comparisons and roundings, and, if `learn_limits` finds a rounded figure with a limit, once more.
+comparisons and roundings, and, if `with_limits` finds a rounded figure with a limit, once more.
 """
 
 import operator
@@ -11,6 +11,7 @@ from typing import Any
 
 from evicard.values.arithmetic import NUMBERS
 from evicard.values.model import Number, exact
+from evicard.values.quantities import converted, unit_of
 from evicard.values.rounding import Guard, Test
 
 _MAX_ORIGINS = 16
@@ -22,7 +23,7 @@ class Guards:
 
     def __init__(self) -> None:
         self.compared: list[tuple[Any, Test, Any]] = []
-        """Each comparison that was evaluated, as figure, test and limit."""
+        """Each comparison that was evaluated, as figure, test and limit. The two may have different units."""
         self.scaled: list[tuple[Any, Any]] = []
         """Each product or quotient, with an operand: a time may be compared in seconds and shown in milliseconds."""
         self._rounded: set[Number] = set()
@@ -33,20 +34,23 @@ class Guards:
         self._rounded.add(number)
         return [(test, limit * factor) for test, limit in self._limits.get(number, {}).values()]
 
-    def learn_limits(self) -> bool:
-        """Works out each rounded figure's limits from what was recorded. Returns whether any figure has one."""
+    def with_limits(self) -> "Guards | None":
+        """Guards that know each rounded figure's limits from what these recorded. None if no figure has one."""
         if not (self._rounded and self.compared):
-            return False
+            return None
+        learned = Guards()
         figures = self._figures_by_origin()
         for left, test, right in self.compared:
             number, limit = exact(left), exact(right)
             if type(number) not in NUMBERS or type(limit) not in NUMBERS:
                 continue
             limit_is_rounded = limit in figures
+            if (own := unit_of(left)) and (other := unit_of(right)):
+                limit = converted(limit, other, own)
             for shown, factor in figures.get(number, ()):
                 for side, bound in _guards_for(Fraction(number), test, Fraction(limit), limit_is_rounded):
-                    self._keep_nearest(shown, side, bound * factor)
-        return bool(self._limits)
+                    learned._keep_nearest(shown, side, bound * factor)
+        return learned if learned._limits else None
 
     def _figures_by_origin(self) -> dict[Number, list[tuple[Number, Fraction]]]:
         """For each number, the rounded figures that were scaled from it, each with its factor."""

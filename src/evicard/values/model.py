@@ -12,9 +12,18 @@ from typing import Any, Literal, TypeAlias
 from msgspec import Struct
 
 from evicard.receipts.receipt import Receipt, step
+from evicard.values.units import Unit
 
 Number: TypeAlias = int | Decimal | Fraction
 Kind: TypeAlias = Literal["pass", "fail", "gap"]
+Notation: TypeAlias = Literal["bare", "display", "named", "written"]
+"""How a quantity's text gives its unit.
+
+- `bare`: not at all, as for the figures of a report.
+- `display`: as `duration`, `bytes` or `percent` chose. What is computed from it is bare.
+- `named`: as the definition named it. What is computed from it shows the unit too.
+- `written`: as a receipt wrote it. The next run may write another, so no bare number is taken to be in that unit.
+"""
 
 
 class Source(Struct, frozen=True, gc=False):
@@ -35,10 +44,20 @@ class Verdict(Struct, frozen=True, gc=False):
 
 
 class Formatted(Struct, frozen=True, gc=False):
-    """A number with the text that shows it, as `round` gives. Comparisons and arithmetic use only `exact`."""
+    """A number with its unit, if it has one, and the text that shows it. Nothing is computed from the text."""
 
     exact: Number
     text: str
+    """Empty for an inexact quotient, which must be rounded before it is shown."""
+    unit: Unit | None = None
+    """The unit of `exact`. The text of a duration may be in another."""
+    notation: Notation = "bare"
+    is_rounded: bool = True
+    """Whether the text may hide digits of `exact`."""
+
+    @property
+    def shows_unit(self) -> bool:
+        return self.unit is not None and self.notation != "bare"
 
 
 PASS, FAIL, GAP = Verdict("pass", "PASS"), Verdict("fail", "FAIL"), Verdict("gap", "GAP")

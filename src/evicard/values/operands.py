@@ -52,7 +52,8 @@ def describe(data: Any) -> str:
         return f"the text {excerpt(printable(data[:200]))}"
     if type(data) in (list, dict):
         return "a list" if type(data) is list else "an object"
-    return "an inexact quotient" if type(data) is Fraction else text_of(Value(data))
+    is_inexact = type(data) is Fraction or (type(data) is Formatted and not data.text)
+    return "an inexact quotient" if is_inexact else text_of(Value(data))
 
 
 def wrong_type(value: Value, wanted: str, fix: str | None = None) -> EvicardError:
@@ -74,7 +75,7 @@ def number_of(value: Value) -> Number | None:
         return None
     fix = None
     if type(data) is str:
-        fix = "match(x, '([0-9.]+)') reads a number out of text"
+        fix = "quantity(x) reads text that is one figure; from longer text, match(x, ...) the figure with its unit"
     elif type(data) is bool:
         fix = "to count what is true, use count(xs, it.key)"
     raise wrong_type(value, "a number", fix)
@@ -121,7 +122,7 @@ def text_of(value: Value) -> str:
         return data  # type: ignore[no-any-return]
     if kind is int:
         return str(data)
-    if kind is WrittenNumber or kind is Formatted:
+    if kind is WrittenNumber or (kind is Formatted and data.text):
         return data.text  # type: ignore[no-any-return]
     if kind is Verdict:
         return data.word  # type: ignore[no-any-return]
@@ -131,7 +132,7 @@ def text_of(value: Value) -> str:
         return "GAP"
     if kind is bool:
         return "true" if data else "false"
-    if kind is Fraction:
+    if kind is Fraction or kind is Formatted:
         message = "an inexact quotient must be rounded before it is shown"
         raise UsageError("unrounded", message, fix="use round(x, 2) or percent(part, whole, 1)")
     fix = "show one of its parts, or join(...) or count(...); a [values] name that starts with _ is never shown"

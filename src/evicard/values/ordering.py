@@ -1,52 +1,127 @@
-"""The order of values: numbers by size, times as instants, other text naturally. A doubtful order is an error."""
+"""The order of values: quantities by size, times as instants, names naturally. A doubtful order is an error."""
 
 import re
-from datetime import datetime
+from decimal import Decimal
 from itertools import pairwise
 from typing import Any
 
 from evicard.base.files import natural_sort_key
-from evicard.values.model import Value, sources_of
-from evicard.values.operands import error_citing, number_of, wrong_type
+from evicard.base.findings import EvicardError, excerpt
+from evicard.values.figures import read_figure, read_figures
+from evicard.values.model import Formatted, Value, sources_of
+from evicard.values.operands import error_citing
+from evicard.values.quantities import align
+from evicard.values.times import MONTH, read_times, readings
 
-# Python alone would read the name 2026-01-01_10-15 as ten o'clock, fifteen hours west.
-_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:\s*$|[Tt ]\d\d(?::?\d\d|$))")
-_VERSION = re.compile(r"\d+\.\d+\.\d")
-_QUANTITY = re.compile(
-    r"\s*[$€£₩]?(?P<number>[-+]?[0-9][0-9,]*(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)\s*"
-    r"(?P<unit>%|[nµum]?s|sec|min|[mhx]|[kKMGTB]i?[Bb]?|)\s*"
-)
-
-
-def instant(text: str) -> datetime | None:
-    """An ISO 8601 date or time, or None for other text."""
-    try:
-        return datetime.fromisoformat(text.strip().upper()) if _TIME.match(text) else None
-    except ValueError:
-        return None
+_VERSION = re.compile(r"v?\d+(?:\.\d+)*(?:[-+.]?[A-Za-z][-+.\w]*)?")
+_LONG_VERSION = re.compile(r"v\d|\d+\.\d+\.\d")
+_CLOCK = re.compile(r"(\d+):(\d\d(?:\.\d+)?)")
+_STARTS_WITH_FIGURE = re.compile(r"\W*\d")
+_NAME_WITH_DIGITS_FIRST = re.compile(r"[#(\[]?\d+(?:[-_)\]]|\.? ?[^\W\d]|$)[^±%]*|\d{4}/\d\d|[./]+/.*")
+"""Such as `01-intro`, `3fa9c1`, `2. Results` or `2026-01-01_10-15`."""
+_ENDS_WITH_UNIT = re.compile(r"\d ?([^\W\d]+(?:/\w+)?)(?: \(.*\))?$")
+_MAGNITUDES = ("m", "M", "G", "T", "b")
+_PART_OF_A_DATE = rf"(?i)(?:{MONTH}|[QH][1-4])\.?[-/ ,']+\d|\d+(?:st|nd|rd|th)?[-/ ]?(?:{MONTH})\b"
 
 
 def sort_keys(values: list[Value]) -> list[Any]:
-    """A key for each value. Texts are ordered as times if all of them are times; any other mix must be numbers."""
+    """A key for each value: a number in one unit, a time, or for names a text."""
     if not all(type(value.data) is str for value in values):
-        return [number_of(value) for value in values]
-    moments = [instant(value.data) for value in values]
-    if not all(moments):
-        _refuse_misordered_quantities(values)
-        return [natural_sort_key(value.data) for value in values]
-    if len({moment.tzinfo is None for moment in moments if moment}) > 1:
-        message = "a time with an offset cannot be compared with one that has none"
-        raise error_citing("type", message, sources_of(values), "write every time with its offset")
-    return moments
+        return align(values).numbers
+    keys = keys_of_figures(values)
+    if keys is not None:
+        return keys
+    if not _are_versions(values):
+        _refuse_figures(values)
+    return [natural_sort_key(value.data) for value in values]
 
 
-def _refuse_misordered_quantities(texts: list[Value]) -> None:
-    """Raises where texts hold figures that would sort wrongly: 95.5% before 95.25%, or 9 s before 10 ms."""
-    if any(_VERSION.match(text.data) for text in texts):
-        return  # Among versions, 3.10 does come after 3.9.
-    ordered = sorted(texts, key=lambda text: natural_sort_key(text.data))
-    quantities = [(found, text) for text in ordered if (found := _QUANTITY.fullmatch(text.data))]
-    for (first, _), (second, text) in pairwise(quantities):
-        earlier, later = (float(found["number"].replace(",", "")) for found in (first, second))
-        if earlier > later or first["unit"] != second["unit"]:
-            raise wrong_type(text, "a number", "match(x, '([0-9.]+)') reads a number out of text")
+def keys_of_figures(texts: list[Value]) -> list[Any] | None:
+    """The keys of texts that are all times, or all quantities. None for any others."""
+    if not texts:
+        return []
+    if times := read_times(texts):
+        return times
+    clocks = [found for text in texts if (found := _CLOCK.fullmatch(text.data))]
+    if len(clocks) == len(texts):  # 1:30 has one order, whether it counts minutes or hours.
+        return [(int(clock[1]), Decimal(clock[2])) for clock in clocks]
+    figures = [figure for figure in read_figures([text.data for text in texts]) if figure]
+    if len(figures) < len(texts) or _are_versions(texts):
+        return None
+    kinds = {figure.unit.kind if figure.unit else None for figure in figures}
+    if kinds == {None}:
+        _refuse_versions_or_decimals(texts, figures)
+    elif len(kinds) > 1 and not any(_holds_figure(text.data) for text in texts):
+        return None  # Names such as `1a` and `2c`.
+    return align([Value(figure, text.sources) for figure, text in zip(figures, texts, strict=True)]).numbers
+
+
+def _are_versions(texts: list[Value]) -> bool:
+    """Whether one is surely a version, and no other is a quantity or a date. Among versions, 3.10 comes after 3.9."""
+    if not any(_LONG_VERSION.match(text.data) for text in texts):
+        return False
+    figures = [text.data for text in texts if _STARTS_WITH_FIGURE.match(text.data)]
+    are_dates = bool(figures) and all(map(readings, figures))
+    return not are_dates and all(_VERSION.fullmatch(text) or _LONG_VERSION.match(text) for text in figures)
+
+
+def _refuse_versions_or_decimals(texts: list[Value], figures: list[Formatted]) -> None:
+    """Raises where texts such as `3.9` and `3.10` have one order as numbers and another as versions."""
+    if not all(re.fullmatch(r"\d+(\.\d+)?", figure.text) for figure in figures):
+        return
+    pairs = sorted(zip(figures, texts, strict=True), key=lambda pair: natural_sort_key(pair[0].text))
+    for (first, earlier), (second, later) in pairwise(pairs):
+        have_minor_parts = "." in first.text and "." in second.text
+        if first.exact >= second.exact and first.text != second.text and have_minor_parts:
+            message = f"the texts {first.text} and {second.text} have one order as numbers and another as versions"
+            fix = "order by quantity(x) if they are numbers, or by 'v' ~ x if they are versions"
+            raise error_citing("type", message, sources_of((earlier, later)), fix)
+
+
+def _holds_figure(text: str) -> bool:
+    """Whether `text` is a figure or a date, or begins with one, and so is no name."""
+    text = text.strip()
+    if not re.search(r"\d", text):
+        return False
+    if readings(text) or re.match(_PART_OF_A_DATE, text):
+        return True
+    if not _STARTS_WITH_FIGURE.match(text):
+        return False
+    if not _NAME_WITH_DIGITS_FIRST.fullmatch(text):
+        return True
+    # A hash may end in digits and a `d`, so the unit of anything but one whole figure must stand apart.
+    whole, ending = read_figure(text), _ENDS_WITH_UNIT.search(text)
+    figure = whole or (read_figure(f"1 {ending[1]}") if ending and " " in text else None)
+    return bool(figure and figure.unit and (figure.unit.is_known or figure.unit.name in _MAGNITUDES))
+
+
+def _refuse_figures(texts: list[Value]) -> None:
+    """Raises unless the texts are names, whose natural order cannot be taken for an order by size."""
+    figures = [text for text in texts if _holds_figure(text.data)]
+    if figures:
+        unread = (text for text in texts if not (read_figure(text.data) or readings(text.data)))
+        raise _unordered(next(unread, figures[0]))
+    for first, second in pairwise(sorted(texts, key=lambda text: natural_sort_key(text.data))):
+        if _are_misordered(first.data, second.data):
+            raise _unordered(second)
+
+
+def _are_misordered(first: str, second: str) -> bool:
+    """Whether two texts with one label, such as `took 2 s` and `took 900 ms`, go on with figures in the other order."""
+    for start in (found.end() for found in re.finditer(r"[ =:]", first[:200])):
+        if first[:start] != second[:start]:
+            break
+        a, b = read_figures([first[start:], second[start:]])
+        if a and b and (a.unit and a.unit.kind) == (b.unit and b.unit.kind):
+            earlier, later = align([Value(a), Value(b)]).numbers
+            return earlier > later  # type: ignore[operator]
+    return False
+
+
+def _unordered(text: Value) -> EvicardError:
+    message = f"{excerpt(text.data)} cannot be ordered with the others: they are not all quantities, dates or names"
+    fix = (
+        "leave it out with where(...), read a date with time(x, FORMAT), "
+        "or take out each figure together with its unit: quantity(match(x, REGEX))"
+    )
+    return error_citing("type", message, text.sources, fix)

@@ -23,7 +23,7 @@ def _nearest(value: Fraction, places: int) -> Decimal:
 def rounded(exact: Number, digits: int, guards: Iterable[Guard] = ()) -> Formatted:
     """`exact` rounded to `digits` places, or to more where that would mislead.
 
-    It misleads if it shows 0 for what is not zero, shows 100 for what is less, or crosses the limit of a guard.
+    It misleads if it shows 0 for what is not zero, shows 100 or 1.00 for what is less, or crosses the limit of a guard.
     """
     value, places = Fraction(exact), digits
     if value and not _nearest(value, places):
@@ -34,8 +34,9 @@ def rounded(exact: Number, digits: int, guards: Iterable[Guard] = ()) -> Formatt
     attainable = [(test, limit) for test, limit in guards if limit != value or terminates(value)]
     while True:
         shown = _nearest(value, places)
-        rounds_up_to_100 = abs(value) < abs(shown) == 100
+        # A share is perfect at 100 or at 1. Only what is no share is rounded to a whole 1.
+        looks_perfect = abs(value) < abs(shown) and (abs(shown) == 100 or (abs(shown) == 1 and digits > 0))
         crosses_limit = any(test(shown, limit) != test(value, limit) for test, limit in attainable)
-        if not (rounds_up_to_100 or crosses_limit) or places > 4 * limits.DIGITS:
+        if not (looks_perfect or crosses_limit) or places > 4 * limits.DIGITS:
             return Formatted(exact, format(shown, "f"))
         places += 1

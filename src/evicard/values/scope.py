@@ -46,6 +46,12 @@ class Scope(dict[str, Value]):
             self.pending[name] = compute
         return value
 
+    def learn_limits(self) -> bool:
+        """Returns whether a rounded figure met a limit. If so, an evaluation from now on rounds it knowing that."""
+        learned = self.guards.with_limits()
+        self.guards = learned or self.guards
+        return learned is not None
+
     def spend(self, steps: int) -> None:
         """Counts visited list elements against the limit, which stops nested list functions from running for ever."""
         self.steps -= steps

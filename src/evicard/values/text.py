@@ -7,9 +7,10 @@ from jinja2 import nodes
 from evicard.base.findings import CheckFailed, UsageError, excerpt
 from evicard.values.compiling import Context, bounded, compile_node
 from evicard.values.functions.registry import Functions
-from evicard.values.model import Source, Value
+from evicard.values.model import Formatted, Source, Value
 from evicard.values.operands import AbsentError, text_of
 from evicard.values.parsing import parse_text
+from evicard.values.quantities import joined
 from evicard.values.queries import drawn_literals, free_names
 from evicard.values.scope import Compiled, Scope
 
@@ -43,6 +44,7 @@ class Text:
     def __call__(self, scope: Scope) -> Value:
         text = ""
         sources: tuple[Source, ...] = ()
+        figure: tuple[int, Value] | None = None
         for part in self._parts:
             if isinstance(part, str):
                 text += part
@@ -58,10 +60,15 @@ class Text:
                 )
             if len(self._parts) == 1:
                 return value
+            if type(value.data) is Formatted and len(text) <= 1:
+                figure = len(text), value
             text += text_of(value)
             sources += value.sources
         if self.holes > 1:
             sources = tuple(dict.fromkeys(sources))
+        if figure:
+            start, value = figure
+            return Value(joined(text[:start], value, bounded(text)[start + len(value.data.text) :]), sources)
         return Value(bounded(text), sources)
 
 

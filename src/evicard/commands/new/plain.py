@@ -6,7 +6,7 @@ from typing import Any
 
 from evicard.commands.new.draft import Draft, Item, hole, member
 from evicard.commands.new.rules import DraftRules, is_number, rounded_if_noisy
-from evicard.values.ordering import instant
+from evicard.values.times import instant
 
 Keys = tuple[str, ...]
 

@@ -5,8 +5,9 @@ from typing import ClassVar
 from msgspec import Struct
 
 from evicard.definitions.card import BlockSpec
-from evicard.evidence.card import Block, CardText, Item
+from evicard.evidence.card import Block, CardText, Item, unit_after
 from evicard.evidence.recorder import ClaimRecorder
+from evicard.values.quantities import with_unit
 
 
 class ItemContext(Struct, gc=False):
@@ -57,12 +58,10 @@ def describe_item(item: Item) -> str:
         parts.append(f"{item.value.text} {item.unit.text}")
     elif figure := item.value or item.unit:
         parts.append(figure.text)
-    if item.max:
-        parts.append(f"of {item.max}")
-    if item.at_least:
-        parts.append(f"at least {item.at_least}")
-    if item.at_most:
-        parts.append(f"at most {item.at_most}")
+    for words, limit in (("of", item.max), ("at least", item.at_least), ("at most", item.at_most)):
+        if limit:
+            shown = with_unit(limit.text, limit.unit) if limit.unit and unit_after(limit, item.value) else limit.text
+            parts.append(f"{words} {shown}")
     if item.is_best:
         parts.append("best")
     if item.series:

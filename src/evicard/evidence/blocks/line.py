@@ -8,7 +8,7 @@ from evicard.definitions.card import BlockSpec, SeriesSpec
 from evicard.evidence.blocks.base import BlockContext, BlockType, ItemContext
 from evicard.evidence.card import Block, CardText, Item, Point, value_of
 from evicard.evidence.proportions import round_hidden_points
-from evicard.evidence.series import publish_series, read_samples
+from evicard.evidence.series import publish_series, read_samples, share_axes
 from evicard.values.operands import error_citing
 
 _STRETCHES = 200
@@ -42,6 +42,7 @@ class Line(BlockType):
         drawn = [(item, item.series) for item in block.items if item.series and item.series.points]
         if len({series.offset is None for _, series in drawn}) > 1:
             raise UsageError("definition", "one series runs over times and another over numbers", fix="use two blocks")
+        share_axes(block.items)
         for item, series in drawn:
             lowest = min((point.y for point in series.points if point.y is not None), default=1)
             if block.scale == "log" and item.y and lowest <= 0:

@@ -6,6 +6,7 @@ from evicard.definitions.card import Best, BlockSpec, ItemSpec, TextWithHoles
 from evicard.evidence.best import mark_best
 from evicard.evidence.blocks.base import BlockContext, BlockType, describe_item
 from evicard.evidence.card import Block, Item
+from evicard.evidence.recorder import ClaimRecorder
 
 
 class ColumnSpec(ItemSpec, frozen=True):
@@ -38,13 +39,17 @@ class Table(BlockType):
         has_labels = any(row.label or (row.unit and not row.value) for row in rows)
         has_values = any(row.value for row in rows)
         has_verdicts = any(row.verdict for row in rows)
+        own_cells = [row.cells or [] for row in rows]
         for row in rows:
-            mark_best(row.cells or [], row.best)
             row.cells = _all_cells(row, has_labels, has_values, has_verdicts)
         _add_blank_headings(block, has_labels, has_verdicts)
         _refuse_uneven_rows(block)
+        recorder = context.recorder
+        for row, cells in zip(rows, own_cells, strict=True):
+            _label_cells(row, block.columns, has_labels, recorder)
+            mark_best(cells, row.best, recorder)
         for at, column in enumerate(block.columns):
-            mark_best([row.cells[at] for row in rows if row.cells], column.best)
+            mark_best([row.cells[at] for row in rows if row.cells], column.best, recorder)
 
     def describe(self, block: Block) -> list[str]:
         headings = [describe_item(column) for column in block.columns]
@@ -64,6 +69,18 @@ def _all_cells(row: Item, has_labels: bool, has_values: bool, has_verdicts: bool
     if not cells:
         raise UsageError("definition", "a row is empty", fix="give it cells = [...], or a label and a value")
     return cells
+
+
+def _label_cells(row: Item, columns: list[Item], has_labels: bool, recorder: ClaimRecorder) -> None:
+    """Gives each number with no unit beside it the unit of its row or of its column, which is how it will be read."""
+    row_unit = None if row.value else row.unit
+    for at, cell in enumerate(row.cells or []):
+        if cell.unit or not cell.value or cell.value.shows_unit or (has_labels and at == 0):
+            continue
+        column_unit = columns[at].unit if columns else None
+        # The last to be applied prevails, unless it is a mere word. That is the one along which `best` compares.
+        for unit in (column_unit, row_unit) if row.best else (row_unit, column_unit):
+            recorder.label(cell.value, unit)
 
 
 def _add_blank_headings(block: Block, has_labels: bool, has_verdicts: bool) -> None:

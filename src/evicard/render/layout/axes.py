@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 from msgspec import Struct
+from msgspec.structs import replace
 
 from evicard.evidence.card import Block, Series
 from evicard.render.canvas import SMALL_SIZE, Canvas
 from evicard.render.layout import ticks
 from evicard.render.markup import fragment
+from evicard.values.units import Unit
 
 _Y_TICK_COUNTS = range(3, 8)
 _X_TICK_COUNTS = range(9, 0, -1)
@@ -112,17 +114,22 @@ def possible_labels(block: Block) -> set[str]:
     return {axis.caption for axis in axes} | {label for axis in axes for _, label in axis.ticks}
 
 
+def _naming(unit: Unit | None, axis: ticks.Axis) -> ticks.Axis:
+    """The axis with its unit in its caption."""
+    return replace(axis, caption=", ".join(filter(None, (unit.name, axis.caption)))) if unit else axis
+
+
 def _y_axis(series: Sequence[Series], scale: str, most_ticks: int) -> ticks.Axis:
     values = [point.y for one in series for point in one.points if point.y is not None]
     low, high = min(values), max(values)
     if scale == "log":
-        return ticks.logarithmic(low, high, most_ticks)
+        return _naming(series[0].y_unit, ticks.logarithmic(low, high, most_ticks))
     # The axis takes in zero unless that would flatten the series; then the ticks say where it starts.
     if 0 < low <= high / _ZERO_REACH:
         low = 0
     elif low / _ZERO_REACH <= high < 0:
         high = 0
-    return ticks.linear(low, high, most_ticks)
+    return _naming(series[0].y_unit, ticks.linear(low, high, most_ticks))
 
 
 def _x_axis(series: Sequence[Series], most_ticks: int) -> ticks.Axis:
@@ -130,7 +137,8 @@ def _x_axis(series: Sequence[Series], most_ticks: int) -> ticks.Axis:
     xs = [point.x for one in series for point in one.points]
     offset = series[0].offset
     if offset is None:
-        return ticks.linear(min(xs), max(xs), most_ticks, widen=False, whole=all(x.is_integer() for x in xs))
+        axis = ticks.linear(min(xs), max(xs), most_ticks, widen=False, whole=all(x.is_integer() for x in xs))
+        return _naming(series[0].x_unit, axis)
     whole_days = all((x + offset) % ticks.DAY == 0 for x in xs)
     return ticks.times(min(xs), max(xs), most_ticks, offset, series[0].zone, whole=whole_days)
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from evicard.evidence.card import CardText, Item
-from evicard.evidence.proportions import implied_unit
+from evicard.evidence.card import CardText, Item, unit_after
 from evicard.render.canvas import BODY_SIZE, Canvas
 from evicard.render.markup import NOTHING, coordinate, fragment
 
@@ -166,7 +165,7 @@ def _parts(canvas: Canvas, item: Item, size: int) -> Iterator[_Part]:
         maximum = None  # A score between 0 and 1 reads better without `/ 1` between it and its limit.
     for sign, limit in (("/", maximum), ("≥", item.at_least), ("≤", item.at_most)):
         if limit:
-            yield _limit(canvas, sign, limit, _unit_for(limit, item.value), shift)
+            yield _limit(canvas, sign, limit, unit_after(limit, item.value), shift)
     if verdict := item.verdict:
         yield _Part(canvas.verdict_width(verdict), lambda x, y, room: canvas.verdict(verdict, x, y + shift, room))
 
@@ -176,13 +175,6 @@ def _star(canvas: Canvas, size: int, x: float, y: float, room: float) -> Markup:
     canvas.reach(middle + _STAR_RADIUS)
     centre = f"M{coordinate(x + _STAR_RADIUS)} {coordinate(middle)}"
     return fragment(f'<path d="{centre}{_STAR_PATH}" fill="{canvas.theme.accent}"/>\n')
-
-
-def _unit_for(limit: CardText, value: CardText | None) -> str:
-    """The unit to write after a bare limit. Without it, 0.5 seconds beside `120 ms` would read as milliseconds."""
-    if limit.gap or implied_unit(limit):
-        return ""
-    return implied_unit(value)
 
 
 def _limit(canvas: Canvas, sign: str, limit: CardText, unit: str, shift: int) -> _Part:

@@ -64,7 +64,7 @@ def shares(items: Sequence[Item], width: float) -> list[Bar]:
 
 
 def _share_of(item: Item) -> Fraction | None:
-    amount = amount_of(item, item.value)
+    amount = amount_of(item.value)
     if item.value and (item.value.gap or (amount is not None and amount >= 0)):
         return amount
     found = excerpt(item.value.text) if item.value else "no value"

@@ -5,6 +5,8 @@ from typing import Any, TypeAlias
 
 from evicard.reports.document import Document
 from evicard.values.model import Value
+from evicard.values.quantities import quantity_of
+from evicard.values.units import SECONDS
 
 Timing: TypeAlias = dict[str, Value]
 """One benchmark: `name`, the `FIGURES`, `unit`, `runs` and `ok`, each with its own source."""
@@ -31,5 +33,5 @@ def timing_of(document: Document, name: Any, name_pointer: str, figures: Any, po
         figure = figures.get(key)
         if isinstance(figure, bool) or not isinstance(figure, int | Decimal | None):
             raise document.error(f"{pointer}/{key} is not a number")
-        timing[key] = Value(figure, document.at(f"{pointer}/{key}") if key in figures else here)
+        timing[key] = Value(quantity_of(figure, SECONDS), document.at(f"{pointer}/{key}") if key in figures else here)
     return timing | {"unit": Value("s", here), "runs": Value(None, here), "ok": Value(None, here)}

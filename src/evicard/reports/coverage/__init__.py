@@ -7,9 +7,12 @@ from evicard.base.findings import EvidenceError
 from evicard.reports.coverage import cobertura, coveragepy, lcov
 from evicard.reports.coverage.measure import Coverage, Ratio, sum_of
 from evicard.reports.gathering import ReportType
-from evicard.values.model import Value
+from evicard.values.guards import Guards
+from evicard.values.model import Formatted, Value
+from evicard.values.quantities import bare_quantity
 from evicard.values.rounding import rounded
 from evicard.values.scope import Attached
+from evicard.values.units import PERCENT
 
 _REPORT_TYPE = ReportType(
     "coverage",
@@ -18,7 +21,9 @@ _REPORT_TYPE = ReportType(
 )
 
 
-def read_coverage(r: Value, attached: Attached) -> Value:
+def read_coverage(r: Value, attached: Attached, guards: Guards | None = None) -> Value:
+    """`guards` are those of the card that shows the percentages."""
+    guards = guards or Guards()
     path = r.sources[0].receipt if r.sources else None
     shards = _REPORT_TYPE.shards(r, attached)
     if len(shards) > 1 or len(shards[0].reports) > 1:
@@ -29,23 +34,32 @@ def read_coverage(r: Value, attached: Attached) -> Value:
     for covered, total in (report.lines, report.branches, *(report.files or {}).values()):
         if covered is not None and total is not None and not 0 <= covered <= total:
             raise EvidenceError("report", f"the report says that {covered} of {total} are covered", path)
-    figures = {**_figures(report.lines), "branches": _figures(report.branches), "files": _files(report)}
+    figures = {
+        **_figures(report.lines, guards),
+        "branches": _figures(report.branches, guards),
+        "files": _files(report, guards),
+    }
     members = {key: Value(data, report.sources) for key, data in figures.items()}
     members["complete"] = Value(not (shard.failure or shard.missing), report.sources + shard.sources)
     return Value(members, report.sources)
 
 
-def _files(report: Coverage) -> list[dict[str, Any]] | None:
+def _files(report: Coverage, guards: Guards) -> list[dict[str, Any]] | None:
     """The figures of each file, or GAP if they do not add up to the total, as when the report skips covered files."""
     if report.files is None or sum_of(list(report.files.values())) != report.lines:
         return None
-    return [{"name": name, **_figures(ratio)} for name, ratio in report.files.items()]
+    return [{"name": name, **_figures(ratio, guards)} for name, ratio in report.files.items()]
 
 
-def _figures(ratio: Ratio) -> dict[str, Any]:
+def _figures(ratio: Ratio, guards: Guards) -> dict[str, Any]:
     covered, total = ratio
     missed = percent = None
     if covered is not None and total is not None:
         missed = total - covered
-        percent = rounded(Fraction(100 * covered, total), 2) if total else None
+        percent = _percentage(Fraction(100 * covered, total), guards) if total else None
     return {"covered": covered, "total": total, "missed": missed, "percent": percent}
+
+
+def _percentage(share: Fraction, guards: Guards) -> Formatted:
+    """To two decimals, or to more where those would cross a limit that the card compares it with."""
+    return bare_quantity(rounded(share, 2, guards.on(share)), PERCENT)

@@ -7,16 +7,16 @@ from evicard.values.arithmetic import divide, total
 from evicard.values.functions.lists import ListPass
 from evicard.values.functions.registry import function
 from evicard.values.model import Value
-from evicard.values.operands import number_of
 from evicard.values.ordering import sort_keys
+from evicard.values.quantities import align
 from evicard.values.scope import Compiled, Scope
 
 
 def _aggregate(walk: ListPass, compute: Callable[[list[Any]], Any]) -> Value:
-    numbers = [number_of(result) for result in walk]
-    if walk.is_gap or any(number is None for number in numbers):
+    aligned = align(list(walk))
+    if walk.is_gap or any(number is None for number in aligned.numbers):
         return walk.result(None)
-    return walk.result(compute(numbers))
+    return walk.result(aligned.figure(compute(aligned.numbers)))
 
 
 def _mean(numbers: list[Any]) -> Any:
@@ -39,7 +39,7 @@ def mean(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     return _aggregate(ListPass(scope, xs, each), _mean)
 
 
-@function(not_drawn=["xs", "each"])
+@function(not_drawn=["each"])
 def median(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     return _aggregate(ListPass(scope, xs, each), _median)
 
@@ -52,12 +52,12 @@ def _extreme(walk: ListPass, pick: Callable[..., int]) -> Value:
     return walk.result(results[index].data)
 
 
-@function(not_drawn=["xs", "each"])
+@function(not_drawn=["each"])
 def min_(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     return _extreme(ListPass(scope, xs, each), min)
 
 
-@function(not_drawn=["xs", "each"])
+@function(not_drawn=["each"])
 def max_(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     return _extreme(ListPass(scope, xs, each), max)
 

@@ -4,14 +4,19 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from evicard.base.findings import UsageError
 from evicard.base.text import REMOVED
 from evicard.values.arithmetic import divide, multiply
+from evicard.values.functions.quantities import number_in
 from evicard.values.functions.registry import function
-from evicard.values.model import Formatted, Number, Value, sources_of
-from evicard.values.operands import describe, number_of, text_of
+from evicard.values.model import Formatted, Number, Value, exact, sources_of
+from evicard.values.operands import describe, text_of
+from evicard.values.quantities import Figure, align, figure_of, figures_of, quantity_of, unit_of, with_unit
 from evicard.values.rounding import rounded
 from evicard.values.scope import Scope
+from evicard.values.units import BYTES, PERCENT, SECONDS
 
 _INTEGER_PART = re.compile(r"\d+")
 _SECONDS = [(Fraction(1, 10**9), "ns"), (Fraction(1, 10**6), "µs"), (Fraction(1, 1000), "ms"), (Fraction(1), "s")]
@@ -38,44 +43,63 @@ def _rounded_text(scope: Scope, number: Number, digits: int) -> str:
 
 @function(not_drawn=["digits"])
 def round_(scope: Scope, x: Value, digits: Value | None = None) -> Value:
-    if (number := number_of(x)) is None:
+    if (figure := figure_of(x)) is None:
         return Value(None, x.sources)
-    is_percentage = type(x.data) is Formatted and x.data.text.endswith("%")
-    text = _rounded_text(scope, number, _digits(digits, 0))
-    return Value(Formatted(number, text + "%" if is_percentage else text), x.sources)
+    text = _rounded_text(scope, exact(figure), _digits(digits, 0))
+    if type(figure) is not Formatted or figure.unit is None:
+        return Value(Formatted(exact(figure), text), x.sources)
+    unit, notation = figure.unit, figure.notation
+    if notation == "display" and unit.kind != PERCENT.kind:
+        notation = "bare"
+    return Value(
+        Formatted(figure.exact, text if notation == "bare" else with_unit(text, unit), unit, notation), x.sources
+    )
 
 
 @function(not_drawn=["part", "whole", "digits"])
 def percent(scope: Scope, part: Value, whole: Value, digits: Value | None = None) -> Value:
-    numerator, denominator = number_of(part), number_of(whole)
     sources = sources_of((part, whole))
+    top, bottom = figures_of([part, whole])
+    unit = unit_of(top)
+    if unit and unit.kind == PERCENT.kind and bottom == 1:
+        whole = Value(100)  # The fraction is a percentage already.
+    numerator, denominator = align([part, whole]).numbers
     if numerator is None or not denominator:
         return Value(None, sources)
     share = divide(multiply(numerator, 100), denominator)
-    scope.guards.scaled.append((share, numerator))
-    return Value(Formatted(share, _rounded_text(scope, share, _digits(digits, 1)) + "%"), sources)
+    scope.guards.scaled.append((share, exact(top)))
+    text = _rounded_text(scope, share, _digits(digits, 1)) + "%"
+    return Value(Formatted(share, text, PERCENT, "display"), sources)
+
+
+def _respelt(figure: Number | Formatted, text: str) -> Formatted:
+    return replace(figure, text=text) if isinstance(figure, Formatted) else Formatted(figure, text)
 
 
 @function()
 def signed(scope: Scope, x: Value) -> Value:
-    if (number := number_of(x)) is None:
+    if (figure := figure_of(x)) is None:
         return Value(None, x.sources)
-    text = text_of(x).lstrip("+-")
-    if number > 0:
+    text = text_of(Value(figure)).lstrip("+-−")
+    if exact(figure) > 0:
         text = "+" + text
-    elif number < 0:
+    elif exact(figure) < 0:
         text = "-" + text
-    return Value(Formatted(number, text), x.sources)
+    return Value(_respelt(figure, text), x.sources)
 
 
 @function()
 def thousands(scope: Scope, x: Value) -> Value:
-    if (number := number_of(x)) is None:
+    if (figure := figure_of(x)) is None:
         return Value(None, x.sources)
     # Multiplying by one drops the receipt's own spelling, such as `1e6` or `1 234`, which could not be grouped.
-    text = text_of(x if type(x.data) is Formatted else Value(multiply(number, 1)))
-    grouped = _INTEGER_PART.sub(lambda digits: f"{int(digits[0]):,}", text, count=1)
-    return Value(Formatted(number, grouped), x.sources)
+    plain: Figure = figure
+    if not isinstance(figure, Formatted):
+        plain = multiply(figure, 1)
+    elif not figure.is_rounded and not figure.text.startswith("+"):
+        plain = quantity_of(multiply(figure.exact, 1), figure.unit, figure.notation)
+    grouped = _INTEGER_PART.sub(lambda digits: f"{int(digits[0]):,}", text_of(Value(plain)), count=1)
+    return Value(_respelt(figure, grouped), x.sources)
 
 
 def _in_units(scope: Scope, number: Number, units: Sequence[tuple[Fraction, str]], digits: Value | None) -> str:
@@ -98,24 +122,24 @@ def _places_for_three_figures(amount: Fraction) -> int:
 
 @function(not_drawn=["digits"])
 def duration(scope: Scope, seconds: Value, digits: Value | None = None) -> Value:
-    if (number := number_of(seconds)) is None:
+    if (number := number_in(scope, seconds, SECONDS)) is None:
         return Value(None, seconds.sources)
     if number < 60:
-        return Value(Formatted(number, _in_units(scope, number, _SECONDS, digits)), seconds.sources)
+        return Value(Formatted(number, _in_units(scope, number, _SECONDS, digits), SECONDS, "display"), seconds.sources)
     # The total is rounded before it is split, so that 119.6 s is "2 min" and not "1 min 60 s".
     integer_part, point, decimals = _rounded_text(scope, number, _digits(digits, 0)).partition(".")
     minutes, rest = divmod(int(integer_part), 60)
     hours, minutes = divmod(minutes, 60)
     parts = {"h": str(hours), "min": str(minutes), "s": f"{rest}{point}{decimals}"}
     text = " ".join(f"{amount} {unit}" for unit, amount in parts.items() if amount != "0")
-    return Value(Formatted(number, text), seconds.sources)
+    return Value(Formatted(number, text, SECONDS, "display"), seconds.sources)
 
 
 @function(not_drawn=["digits"])
 def bytes_(scope: Scope, x: Value, digits: Value | None = None) -> Value:
-    if (number := number_of(x)) is None:
+    if (number := number_in(scope, x, BYTES)) is None:
         return Value(None, x.sources)
-    return Value(Formatted(number, _in_units(scope, number, _BYTES, digits)), x.sources)
+    return Value(Formatted(number, _in_units(scope, number, _BYTES, digits), BYTES, "display"), x.sources)
 
 
 @function(not_drawn=["x"], conceals=["x"])
