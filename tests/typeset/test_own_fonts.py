@@ -117,6 +117,14 @@ def test_a_card_that_needs_none_of_the_projects_fonts_is_verified_without_them(p
     assert "drawn again" in Project.copy_of(project.path / "cards", tmp_path / "reader").ok("verify", "c.svg").stdout
 
 
+@pytest.mark.parametrize("text", ["漢", "&#x6f22;", '{{ "\\u6f22" }}'])
+def test_a_template_is_drawn_again_with_the_font_however_it_spells_a_character(project, text):
+    with_fonts(project, saved(font())).write("templates/own.svg.jinja", f'<text x="0" y="20">{text}</text>')
+    block = {"type": "own", "items": [{"label": "plain"}]}
+    define(project, block, settings='fonts = ["fonts/0.font"]\n').ok("build")
+    assert "drawn again" in project.ok("verify", "cards/c.svg").stdout
+
+
 def test_lint_shapes_a_card_again_with_the_projects_font(project):
     with_fonts(project, saved(font())).ok("build")
     assert project.spawn("lint", "cards/c.svg").code == 0

@@ -1,6 +1,7 @@
 """What of a project decides how its cards look (contract, theme, fonts and templates), as evidence files record it."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache, cached_property
 from hashlib import sha256
@@ -42,18 +43,18 @@ class Appearance:
     def record(self, card: Card, text: str) -> Drawing:
         """The `drawing` of a card's evidence file. `text` has every word that the built-in blocks and the frame draw.
 
-        Fonts and templates are named only if the card needs them, so that a reader can redraw the others without.
+        Fonts and templates are named only if the card may need them, so that a reader can redraw other cards without.
         """
         drawing = Drawing(revision=REVISION, contract=self._contract, theme=self._theme, content=stored_content(card))
         if self._templates:
             drawing.templates = self._templates_behind(frozenset(block.type for block in card.blocks))
-        if self._settings.fonts:
-            words = " ".join([text, *(self._templates[file.name] for file in drawing.templates)]).split()
-            if self._needs_own_fonts(set(words)):
-                drawing.fonts = self._font_files
+        # A template can compute characters that stand nowhere in the card or in its source, so it may need any font.
+        if self._settings.fonts and (drawing.templates or self._needs_own_fonts(text)):
+            drawing.fonts = self._font_files
         return drawing
 
-    def _needs_own_fonts(self, words: Iterable[str]) -> bool:
+    def _needs_own_fonts(self, text: str) -> bool:
+        words = set(re.split(r"[ \t\n]", text))  # Other white space is drawn from a font, like any character.
         return any(_glyphs(word, self.fonts) != _glyphs(word, bundled_fonts()) for word in words if not word.isascii())
 
     def _find_templates_behind(self, block_types: frozenset[str]) -> tuple[ProjectFile, ...]:
