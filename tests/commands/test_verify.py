@@ -341,3 +341,38 @@ def test_a_variant_finds_its_evidence_file_and_its_own_width(case_study):
     shutil.rmtree(case_study.path / "receipts")
     case_study.ok("verify", "cards/pilot.narrow.dark.svg")
     case_study.ok("lint", *case_study.path.glob("cards/*.svg"))
+
+
+@pytest.mark.parametrize("pointer", ["/theirs", "/m", "/ms/deeper"])
+def test_a_source_that_a_value_was_not_read_from_is_not_confirmed(comparison, pointer):
+    command = ("verify", "cards/c.evidence.json", "--receipts", ".", "--format", "json")
+    assert notes(comparison.ok(*command)) == ""
+    comparison.edit("cards/c.evidence.json", '"pointer": "/ms"', f'"pointer": "{pointer}"')
+    assert f"{pointer}', but is read from 'receipts/r.json /ms'" in notes(comparison.ok(*command))
+
+
+def test_a_pointer_that_the_authors_privacy_settings_cut_is_confirmed(project):
+    project.card('[[block]]\ntype = "note"\ntext = "{{ r.hosts[r.name] }}"', {"hosts": {"zeus": 1}, "name": "zeus"})
+    project.write("evicard.toml", '[privacy]\ndeny = ["zeus"]\n').ok("build")
+    assert "zeus" not in project.read("cards/c.evidence.json")
+    assert "yield its values" in project.ok("verify", "cards/c.svg", "--receipts", ".").stdout
+
+
+def test_a_reader_is_not_told_to_pin_a_receipt_that_differs(reader, case_study):
+    case_study.edit("receipts/qa.json", "0.98", "0.18")
+    said = reader.run("verify", CARD, "--receipts", case_study.path).output
+    assert "ask the author for the receipt" in said
+    assert "evicard pin" not in said
+
+
+def test_a_reader_is_told_what_to_download(reader):
+    (reader.path / EVIDENCE).unlink()
+    assert "download it into the card's folder" in reader.run("verify", CARD).output
+    reader.write(CARD, reader.read(CARD)[:3000])
+    assert "download the file again" in reader.run("verify", CARD).output
+
+
+def test_a_variant_under_another_variants_name_is_named_as_such(case_study):
+    case_study.edit("evicard.toml", "\n", '\nvariants = ["dark"]\n').ok("build")
+    result = case_study.write(CARD, case_study.read("cards/pilot.dark.svg")).run("verify", CARD)
+    assert (result.code, "says it is pilot.dark.svg" in result.stdout) == (1, True)

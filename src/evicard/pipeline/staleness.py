@@ -24,9 +24,9 @@ def why_stale(builder: CardBuilder, built: BuiltCard, path: str, content: bytes 
         return [_stale("the file holds merge-conflict markers", path)]
     try:
         if path.endswith(SVG_SUFFIX):
-            findings = _card(builder, built, path, content)
+            findings = _why_card_is_stale(builder, built, path, content)
         else:
-            findings = _evidence(built, path, statement.decode(content, path))
+            findings = _why_evidence_is_stale(built, path, statement.decode(content, path))
     except EvicardError as error:
         findings = [Finding("stale", finding.message, path, finding.line, REBUILD) for finding in error.findings]
     return findings or [_stale("the file was edited, or its definition, template or settings were", path)]
@@ -36,7 +36,7 @@ def _stale(message: str, path: str, fix: str = REBUILD) -> Finding:
     return Finding("stale", message, path, None, fix)
 
 
-def _evidence(built: BuiltCard, path: str, old: Statement) -> list[Finding]:
+def _why_evidence_is_stale(built: BuiltCard, path: str, old: Statement) -> list[Finding]:
     changed_values = _changed_values(old, built, path)
     if release := _of_another_release(old, path, values_hold=not changed_values):
         return [release, *changed_values]
@@ -68,7 +68,7 @@ def _of_another_release(old: Statement, path: str, *, values_hold: bool) -> Find
     return _stale(message, path)
 
 
-def _card(builder: CardBuilder, built: BuiltCard, path: str, content: bytes) -> list[Finding]:
+def _why_card_is_stale(builder: CardBuilder, built: BuiltCard, path: str, content: bytes) -> list[Finding]:
     card = stored_card(content, path)
     if card is None:
         return [*not_ours(path).findings]
@@ -76,7 +76,7 @@ def _card(builder: CardBuilder, built: BuiltCard, path: str, content: bytes) -> 
         edited = list(misstated_values(card, old.predicate.values, "its evidence file says", REBUILD))
         values_hold = not edited and not _changed_values(old, built, path)
         release = _of_another_release(old, path, values_hold=values_hold)
-        return [release or _stale("the card is as out of date as its evidence file", path), *edited]
+        return [release or _stale("the card was drawn from an evidence file that is out of date", path), *edited]
     findings = list(misstated_values(card, built.statement.predicate.values, "its receipts give", REBUILD))
     if card.digest != built.digest:
         return [*findings, _stale(f"the footer cites the evidence digest {card.digest}, not {built.digest}", path)]

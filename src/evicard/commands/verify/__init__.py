@@ -8,6 +8,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from evicard.base import limits
 from evicard.base.findings import CheckFailed, EvidenceError, Finding, UsageError
 from evicard.base.outputs import EVIDENCE_SUFFIX, Variant, possible_variants
@@ -23,6 +25,8 @@ from evicard.pipeline.comparison import difference, misstated_values
 from evicard.pipeline.locate import Where, find_root, read_given
 from evicard.render.revision import RELEASES, REVISION
 from evicard.values.model import Number
+
+_DOWNLOAD_AGAIN = "download the file again, byte for byte"
 
 
 def verify(
@@ -43,14 +47,14 @@ def verify(
     try:
         if path.lower().endswith(".json"):
             return _verify_evidence(_read_evidence(root, path), None if receipts is None else Path(root, receipts))
-        stored = stored_card(read_given(root, path), path)
-        if stored is None:
-            raise UsageError("usage", "evicard did not draw this file", path, fix="`evicard lint` judges any SVG")
+        stored = _read_card(root, path)
         evidence, variant = _evidence_beside(root, path)
         _refuse_unreleased_card(stored, evidence)
+        _refuse_other_variant(stored, variant, evidence)
     except CheckFailed as error:
         return Report(error.findings)
-    report, exact_numbers = Report(cards=1), None
+    report = Report(cards=1)
+    exact_numbers = None
     if receipts is not None:
         findings, exact_numbers = recompute(evidence, Path(root, receipts))
         report.add(findings)
@@ -91,19 +95,33 @@ def _check_card(
 def _other_digest(card: StoredCard, evidence: PublishedEvidence) -> Finding:
     if card.digest == statement.digest_of(evidence.content.replace(b"\r\n", b"\n")):
         message = "the digest differs only by line endings, as after git's autocrlf"
-        return Finding("digest", message, evidence.path, None, "download the file again, byte for byte")
+        return Finding("digest", message, evidence.path, None, _DOWNLOAD_AGAIN)
     if card.digest is None:
         return Finding("footer", "the footer lacks the evidence digest", card.path, None, DISTRUST)
     message = f"the footer cites the evidence digest {card.digest}, not {evidence.digest}"
     return Finding("digest", message, card.path, None, DISTRUST)
 
 
+def _read_card(root: Where, path: str) -> StoredCard:
+    try:
+        card = stored_card(read_given(root, path), path)
+    except CheckFailed as error:
+        # The linter's advice is for whoever drew the file.
+        raise CheckFailed.of(replace(finding, fix=_DOWNLOAD_AGAIN) for finding in error.findings) from None
+    if card is None:
+        raise UsageError("usage", "evicard did not draw this file", path, fix="`evicard lint` judges any SVG")
+    return card
+
+
 def _evidence_beside(root: Where, card: str) -> tuple[PublishedEvidence, Variant]:
     """The variant follows from the two file names, because the card's own word for it could have been edited."""
     candidates = possible_variants(os.path.splitext(card)[0])
-    existing = (pair for pair in candidates if os.path.lexists(Path(root, pair[0] + EVIDENCE_SUFFIX)))
-    stem, variant = next(existing, candidates[-1])
-    return _read_evidence(root, stem + EVIDENCE_SUFFIX), variant
+    for stem, variant in candidates:
+        if os.path.lexists(Path(root, stem + EVIDENCE_SUFFIX)):
+            return _read_evidence(root, stem + EVIDENCE_SUFFIX), variant
+    shortest_stem, _ = candidates[-1]
+    fix = "download it into the card's folder, and keep the names that both files were published under"
+    raise EvidenceError("unreadable", "the card's evidence file is missing", shortest_stem + EVIDENCE_SUFFIX, fix=fix)
 
 
 def _read_evidence(root: Where, path: str) -> PublishedEvidence:
@@ -130,6 +148,18 @@ def _refuse_unreleased_card(card: StoredCard, evidence: PublishedEvidence) -> No
         raise _never_released(card.revision, card.path)
     message = f"the card says it is of drawing revision {card.revision}, but its evidence file is of {revision}"
     raise CheckFailed("revision", message, card.path, fix=DISTRUST)
+
+
+def _refuse_other_variant(card: StoredCard, variant: Variant, evidence: PublishedEvidence) -> None:
+    """A card that was saved under the name of another variant differs everywhere, and its reader should know why."""
+    if evidence.earlier_release:
+        return  # It is not drawn again, so its variant makes no difference.
+    name = evidence.predicate.card
+    for stated in Variant:
+        if stated != variant and card.root.get("data-evicard") == name + stated:
+            message = f"the card says it is {name}{stated}.svg, but its file is named as {name}{variant}.svg would be"
+            fix = "give the file the name that it was published under, and verify it again"
+            raise CheckFailed("forged", message, card.path, fix=fix)
 
 
 def _never_released(revision: int | None, path: str) -> CheckFailed:

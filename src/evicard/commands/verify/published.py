@@ -1,10 +1,11 @@
-"""An evidence file as a reader has it, and the two things that `verify` can say of what it did not confirm."""
+"""An evidence file as a reader has it, and the advice and the note that all parts of `verify` share."""
 
 from msgspec import Struct
 
 from evicard.base.findings import Finding
 from evicard.base.report import PARTIAL
 from evicard.evidence.statement import Predicate, Statement, digest_of
+from evicard.render.revision import RELEASES, REVISION
 from evicard.values.model import Kind
 from evicard.values.verdicts import BUILT_IN, folded
 
@@ -24,6 +25,12 @@ class PublishedEvidence(Struct):
     @property
     def digest(self) -> str:
         return digest_of(self.content)
+
+    @property
+    def earlier_release(self) -> str | None:
+        """The release that wrote the file, if its drawing revision is an earlier one."""
+        revision = self.statement.revision
+        return None if revision is None or revision == REVISION else RELEASES[revision]
 
     @property
     def verdict_words(self) -> dict[str, Kind]:

@@ -1,6 +1,6 @@
 """`verify --receipts`: hashes the receipts, evaluates the published definition again, and compares the evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -20,10 +20,11 @@ from evicard.pipeline.jobs import Job
 from evicard.receipts.globs import Tree
 from evicard.receipts.pins import Pin
 from evicard.receipts.store import Store
-from evicard.render.revision import RELEASES, REVISION
-from evicard.values.model import Number
+from evicard.render.revision import REVISION
+from evicard.values.model import Number, Source
 
 _UNKNOWN_SIZE = -1
+_LONGEST_PLACES = 200
 
 
 class _ReadersStore(Store):
@@ -41,7 +42,7 @@ class _ReadersStore(Store):
             if self.root.exists(name := "/".join(parts[skipped:])):
                 return super().unverified(name)
         message = f"the receipt is not in {self.root.path.name}/"
-        raise EvidenceError("missing", message, path, fix="ask the author for it")
+        raise EvidenceError("missing", message, path)
 
 
 def recompute(evidence: PublishedEvidence, folder: Path) -> tuple[list[Finding], dict[int, Number] | None]:
@@ -50,18 +51,27 @@ def recompute(evidence: PublishedEvidence, folder: Path) -> tuple[list[Finding],
         raise UsageError("usage", "there is no such folder", str(folder))
     store = _ReadersStore(folder, evidence.statement)
     for subject in evidence.statement.subject:
-        store.receipt(subject.name)
+        _require_published_hash(store, subject.name)
     try:
         card, computed = _evaluate(evidence, store)
     except EvicardError as error:
-        if (revision := evidence.statement.revision) not in (None, REVISION):
-            return [_no_longer_evaluated(evidence, RELEASES[revision or 1], error)], None
+        if release := evidence.earlier_release:
+            return [_no_longer_evaluated(evidence, release, error)], None
         if not isinstance(error, CheckFailed):
             raise
         return error.findings, None
     findings = list(_differences(evidence, card, computed))
     texts = [text for block in card.blocks for text in texts_in(block)]
     return findings, {text.claim: text.number for text in texts if text.claim is not None and text.number is not None}
+
+
+def _require_published_hash(store: Store, name: str) -> None:
+    try:
+        store.receipt(name)
+    except EvidenceError as error:
+        # The store advises an author, who can pin the file again. A reader has no pins.
+        fix = "ask the author for the receipt, byte for byte as it was when the card was built"
+        raise EvidenceError.of(replace(finding, fix=fix) for finding in error.findings) from None
 
 
 def _evaluate(evidence: PublishedEvidence, store: Store) -> tuple[Card, Statement]:
@@ -91,6 +101,8 @@ def _differences(evidence: PublishedEvidence, card: Card, computed: Statement) -
         message = f"this release words a value otherwise. Not checked: the wording of {change}"
         yield unchecked(message, path, "read the two side by side, or verify with the release that built the card")
     yield from _other_expressions(evidence, card, computed)
+    if not evidence.earlier_release:
+        yield from _other_sources(evidence, computed)
     read = {subject.name for subject in computed.subject}
     for subject in stated.subject:
         if subject.name not in read:
@@ -116,3 +128,32 @@ def _other_expressions(evidence: PublishedEvidence, card: Card, computed: Statem
             message = f"{name_of(claim)} is listed as {excerpt(claim.expression)}, but the definition has "
             message += f"{name_of(own)} as {excerpt(own.expression)}"
             yield Finding("value", message, evidence.path, None, DISTRUST)
+
+
+def _other_sources(evidence: PublishedEvidence, computed: Statement) -> Iterator[Finding]:
+    """Values that cite other places than they are read from. A note, because a release may cite a place otherwise."""
+    read_from = {claim.id: claim.sources for claim in computed.predicate.values}
+    for claim in evidence.predicate.values:
+        read = read_from.get(claim.id, ())
+        if not _cites(claim.sources, read):
+            message = f"{name_of(claim)} cites {_places(claim.sources)}, but is read from {_places(read)}. "
+            message += "Not checked: the sources that the evidence file lists for it"
+            yield unchecked(message, evidence.path, "verify with the release that built the card")
+
+
+def _cites(cited: Sequence[Source], read: Sequence[Source]) -> bool:
+    """A cited pointer may end early: the author's privacy settings cut it before a private key."""
+    if {source.receipt for source in cited} != {source.receipt for source in read}:
+        return False
+    places = {Source(source.receipt, start) for source in read for start in _starts_of(source.pointer)}
+    return places.issuperset(cited)
+
+
+def _starts_of(pointer: str) -> list[str]:
+    """`/a/b` gives the empty pointer, `/a` and `/a/b`."""
+    keys = pointer.split("/")
+    return ["/".join(keys[:count]) for count in range(len(keys) + 1)]
+
+
+def _places(sources: Sequence[Source]) -> str:
+    return excerpt(", ".join(f"{source.receipt} {source.pointer}" for source in sources), _LONGEST_PLACES)

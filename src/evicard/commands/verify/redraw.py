@@ -16,7 +16,6 @@ from evicard.evidence.statement import Drawing
 from evicard.pipeline.drawing import CardDrawer
 from evicard.pipeline.inputs import block_of
 from evicard.render.renderer import FrameText
-from evicard.render.revision import RELEASES, REVISION
 from evicard.typeset.shaping import Fonts, bundled_fonts
 from evicard.values.model import Number
 
@@ -36,10 +35,9 @@ def redraw(
 
     Raises `CannotRedraw` if something is lacking, and `CheckFailed` if the evidence file describes no card.
     """
-    drawing, revision = evidence.predicate.drawing, evidence.statement.revision
-    if drawing is None or revision != REVISION:
-        release = RELEASES[revision or 1]
-        if revision == 1:
+    drawing, release = evidence.predicate.drawing, evidence.earlier_release
+    if drawing is None or release:
+        if drawing is None:
             fix = "ask the author to run `evicard build` with this release, whose cards can be drawn again"
         else:
             fix = f"verify it with evicard {release}"
@@ -71,7 +69,8 @@ def _author_files(drawing: Drawing, files: AuthorFiles) -> tuple[Fonts, dict[str
     if len(templates) < len(drawing.templates):
         options.append("the folder of templates with --templates DIR")
     names = ", ".join(f"{wanted.name} (SHA-256 {wanted.sha256[:8]})" for wanted in lacking)
-    raise CannotRedraw(f"that takes the author's {names}", f"ask the author, and pass {' and '.join(options)}")
+    why = f"that takes the author's {names}, and no file at hand has that content"
+    raise CannotRedraw(why, f"ask the author, and pass {' and '.join(options)}")
 
 
 def _require_exact_numbers(card: Card, templates: dict[str, str]) -> None:
@@ -79,7 +78,7 @@ def _require_exact_numbers(card: Card, templates: dict[str, str]) -> None:
     drawn_by = {block_of(path): path for path in templates}
     for block in card.blocks:
         if block.type in drawn_by and any(text.number is HIDDEN_DIGITS for text in texts_in(block)):
-            why = f"{drawn_by[block.type]} draws from exact numbers that the evidence file holds only rounded"
+            why = f"{drawn_by[block.type]} may compute with exact numbers, which the evidence file holds only as shown"
             raise CannotRedraw(why, "pass --receipts DIR")
 
 
