@@ -1,3 +1,4 @@
+from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -7,6 +8,11 @@ from evicard.cli.options import Format, FormatOption
 from evicard.cli.reporting import reported, write_utf8
 
 CONTEXT = {"ignore_unknown_options": True}  # An expression may begin with a minus.
+
+
+class EmptyRows(StrEnum):
+    keep = "keep"
+    skip = "skip"
 
 
 def command(
@@ -19,6 +25,16 @@ def command(
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="For a file that is not UTF-8, such as cp949.")
     ] = None,
+    header: Annotated[
+        bool | None, typer.Option("--header/--no-header", help="Whether a table's first row names its columns.")
+    ] = None,
+    total: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ROW", help="A table's row that sums up the others: first, last, its label, or none."),
+    ] = None,
+    empty_rows: Annotated[
+        EmptyRows | None, typer.Option(help="Whether a table's row of empty cells is a record.")
+    ] = None,
     format: FormatOption = None,
 ) -> None:
     """Print a receipt, or an expression over it, as JSON.
@@ -29,4 +45,13 @@ def command(
       evicard show junit.xml 'tests(r).verdict'
     """
     with reported(format or Format.text):
-        write_utf8(evicard.show(file, expression, format=read_as, encoding=encoding).encode())
+        shown = evicard.show(
+            file,
+            expression,
+            format=read_as,
+            encoding=encoding,
+            header=header,
+            total=total or None,
+            empty_rows=empty_rows.value if empty_rows else None,
+        )
+        write_utf8(shown.encode())

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -10,9 +11,10 @@ import msgspec
 
 from evicard.base import limits
 from evicard.base.files import Root
-from evicard.base.findings import EvidenceError
+from evicard.base.findings import EvidenceError, UsageError
 from evicard.pipeline.inputs import load_words
 from evicard.pipeline.locate import Where, find_root, read_given
+from evicard.receipts.formats.options import NO_OPTIONS, EmptyRows, TableOptions, table_options
 from evicard.receipts.receipt import Receipt
 from evicard.reports.functions import FUNCTIONS
 from evicard.values.arithmetic import NUMBERS
@@ -31,8 +33,14 @@ def show(
     *,
     format: str | None = None,
     encoding: str | None = None,
+    header: bool | None = None,
+    total: str | Sequence[str] | None = None,
+    empty_rows: EmptyRows | None = None,
 ) -> str:
     """A file's data, or `expression` with the file bound to `r`, as JSON. The file needs no project and no pin."""
+    if empty_rows not in (None, "keep", "skip"):
+        raise UsageError("usage", f"empty_rows is {empty_rows!r}", fix='use "keep" or "skip"')
+    table = table_options(header, total, empty_rows)
     project = find_root(root)
     _, words = load_words(project)
     # As in the other commands, a path may start at the current folder or at the project's.
@@ -42,7 +50,7 @@ def show(
     if not source.startswith("{{"):
         source = "{{ " + source + " }}"
     text = Text(source, {"r"}, FUNCTIONS, traced=False)
-    receipt = _unpinned(os.fspath(file), read_given(root, file, limits.RECEIPT_BYTES), format, encoding)
+    receipt = _unpinned(os.fspath(file), read_given(root, file, limits.RECEIPT_BYTES), format, encoding, table)
     scope = Scope(words, lambda path: _attachment(Path(root, file).resolve(), path))
     scope["r"] = receipt_value(receipt)
     scope.steps += 4 * len(receipt.content)
@@ -52,9 +60,11 @@ def show(
     return msgspec.json.format(msgspec.json.encode(_as_json(value)), indent=2).decode()
 
 
-def _unpinned(path: str, content: bytes, format: str | None = None, encoding: str | None = None) -> Receipt:
+def _unpinned(
+    path: str, content: bytes, format: str | None = None, encoding: str | None = None, table: TableOptions = NO_OPTIONS
+) -> Receipt:
     name = path.encode(errors="replace").decode()  # A file's name may hold bytes that are not UTF-8.
-    return Receipt(name, content, sha256(content).hexdigest(), None, format, encoding)
+    return Receipt(name, content, sha256(content).hexdigest(), None, format, encoding, table)
 
 
 def _attachment(capture: Path, path: str) -> Value:

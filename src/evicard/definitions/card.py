@@ -17,6 +17,10 @@ Best = Annotated[str, Meta(description="`max` or `min`: which value is marked as
 _Verdict = Annotated[TextWithHoles, Meta(description="A boolean or a verdict word, drawn with its mark.")]
 _Time = Annotated[TextWithHoles, Meta(description="The point in time; else the latest capture, else the latest pin.")]
 _Encoding = Annotated[str, Meta(description="For a file with no BOM that is not UTF-8, such as `cp949`.")]
+_TotalRows = Annotated[
+    str | list[str], Meta(description="A table's rows that sum up the others: `first`, `last`, a label, or `none`.")
+]
+_EmptyRows = Annotated[Literal["keep", "skip"], Meta(description="Whether a table's row of empty cells is a record.")]
 
 
 class ItemSpec(Table, frozen=True):
@@ -73,6 +77,9 @@ class ReceiptSpec(Table, frozen=True):
     schema: Annotated[str, Meta(description="The path of a JSON Schema that the receipt must meet.")] | None = None
     format: Format | None = None
     encoding: _Encoding | None = None
+    header: Annotated[bool, Meta(description="Whether a table's first row names its columns.")] | None = None
+    total: _TotalRows | None = None
+    empty_rows: _EmptyRows | None = None
 
 
 class CardSpec(Table, frozen=True):

@@ -6,6 +6,7 @@ from typing import Any
 from evicard.base.findings import excerpt
 from evicard.evidence.card import CardText, Item, value_of
 from evicard.evidence.recorder import ClaimRecorder
+from evicard.evidence.total_rows import competing
 from evicard.values.figures import read_figure
 from evicard.values.model import Value, sources_of
 from evicard.values.operands import error_citing
@@ -17,6 +18,7 @@ def mark_best(items: Sequence[Item], best: str | None, recorder: ClaimRecorder) 
     """Marks every item that ties for the best exact value. A GAP cannot win. Raises for what has no order."""
     if not best:
         return
+    items = competing(items)
     rivals = [(item, item.value) for item in items if item.value and not _is_blank(item.value, recorder)]
     if not rivals:
         return

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from evicard.base import limits
 from evicard.base.findings import EvicardError, UsageError, excerpt
 from evicard.base.text import printable
@@ -12,6 +14,8 @@ from evicard.evidence.point_in_time import point_in_time
 from evicard.evidence.privacy import cut_pointers
 from evicard.evidence.recorder import ClaimRecorder
 from evicard.evidence.requirements import enforce_requirements
+from evicard.evidence.total_rows import TotalRows
+from evicard.receipts.formats.options import Total
 from evicard.receipts.receipt import Receipt
 from evicard.values.model import Value
 from evicard.values.operands import error_citing, list_of, text_of
@@ -21,13 +25,13 @@ from evicard.values.scope import Scope
 def evaluate(plan: Plan, name: str, scope: Scope, receipts: list[Receipt]) -> Card:
     """`scope` holds the receipts by name, and `receipts` lists them, with any attachment once it is read."""
     steps = scope.steps
-    card = _Evaluation(plan, scope).card(name, receipts)
+    card = _Evaluation(plan, scope, receipts).card(name)
     if scope.learn_limits():
         # A figure may have been rounded before its limit was met. The second pass rounds it knowing the limit.
         scope.steps = steps
         for value_name in plan.values:
             del scope[value_name]
-        card = _Evaluation(plan, scope).card(name, receipts)
+        card = _Evaluation(plan, scope, receipts).card(name)
     if scope.redacted:
         cut_pointers(card.claims, set(scope.redacted).__contains__)
     return card
@@ -36,12 +40,15 @@ def evaluate(plan: Plan, name: str, scope: Scope, receipts: list[Receipt]) -> Ca
 class _Evaluation:
     """One pass over a plan. On the paths that every value takes, `try` is used where a `with` would cost more."""
 
-    def __init__(self, plan: Plan, scope: Scope) -> None:
-        self._plan, self._scope = plan, scope
+    def __init__(self, plan: Plan, scope: Scope, receipts: list[Receipt]) -> None:
+        self._plan, self._scope, self._receipts = plan, scope, receipts
+        self._total_rows = TotalRows(receipts) if any(receipt.totals for receipt in receipts) else None
+        self._repeated_total: Total | None = None
+        """Set while an `each` is at a total row."""
         self._recorder = ClaimRecorder(scope)
         self._item_count = self._character_count = 0
 
-    def card(self, name: str, receipts: list[Receipt]) -> Card:
+    def card(self, name: str) -> Card:
         plan, scope, claims = self._plan, self._scope, self._recorder.claims
         values = self._named_values() if plan.values else {}
         header = {field.key: self._text(field, field.key, None) for field in plan.header}
@@ -54,7 +61,7 @@ class _Evaluation:
             enforce_requirements(plan, scope)
         named = {key: claims[text.claim] for key, text in (header | values).items() if text.claim is not None}
         try:
-            time = point_in_time(header.get("at"), receipts)
+            time = point_in_time(header.get("at"), self._receipts)
         except EvicardError as error:
             raise plan.located(error, ("at",)) from None
         return Card(name, header, blocks, claims, named, scope.verdicts.used, time, scope.wording)
@@ -88,6 +95,8 @@ class _Evaluation:
                 value = field.text(self._scope)
                 if field.key == "verdict":
                     value = Value(self._scope.verdicts.read(value), value.sources)
+                elif self._total_rows:
+                    value = self._total_rows.marked(value, self._repeated_total)
                 text = self._recorder.record(value, id, field.text.source, label)
             self._character_count += len(text.text)
             if self._character_count > limits.CARD_TEXT:
@@ -127,10 +136,12 @@ class _Evaluation:
                 items.append(self._item(plan, f"{id_stem}{len(items) + 1}", outer_label, meaning))
                 continue
             name, field = plan.each
-            shadowed = self._scope.get(name)
+            shadowed, outer_total = self._scope.get(name), self._repeated_total
             for element in self._elements(field):
-                self._scope[name] = element
+                self._scope[name] = replace(element, total=None) if element.total else element
+                self._repeated_total = element.total or outer_total
                 items.append(self._item(plan, f"{id_stem}{len(items) + 1}", outer_label, meaning))
+            self._repeated_total = outer_total
             if shadowed is not None:
                 self._scope[name] = shadowed
         return items

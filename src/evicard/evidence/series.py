@@ -1,4 +1,4 @@
-"""An item's `x` and `y` as points, for any block that draws a chart. No point is left out here."""
+"""An item's `x` and `y` as points, for any block that draws a chart. Only a table's total is left out here."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
@@ -16,6 +16,7 @@ from evicard.values.operands import error_citing, list_of, text_of, wrong_type
 from evicard.values.quantities import align, figures_of, labelled, with_unit
 from evicard.values.rounding import rounded
 from evicard.values.times import read_times
+from evicard.values.totals import without_totals
 from evicard.values.units import Unit, unit_named
 
 _LARGEST = 1e150
@@ -42,6 +43,7 @@ def read_samples(item: Item) -> Samples:
     xs, ys = list_of(whole_x), list_of(whole_y)
     if xs is None or ys is None:
         return Samples([], [], [], None)
+    xs, ys = without_totals(xs), without_totals(ys)
     if len(xs) != len(ys):
         message = f"x has {plural(len(xs), 'element')}, but y has {len(ys)}"
         raise error_citing("type", message, sources_of((whole_x, whole_y)), "take both from the same list")

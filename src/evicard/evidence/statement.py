@@ -82,6 +82,9 @@ class Predicate(Struct, omit_defaults=True, kw_only=True, gc=False):
     verdict_words: Annotated[dict[str, Kind], Meta(description="The custom verdict words that were used.")]
     definition: Annotated[dict[str, Any], Meta(description="The card's definition, to recompute the values by.")]
     each: Annotated[str | None, Meta(description="For a card of a batch, the path that `{each}` stands for.")] = None
+    totals: Annotated[
+        tuple[Source, ...], Meta(description="The total rows of tables. Aggregates, ordering and `best` left them out.")
+    ] = ()
     drawing: Annotated[Drawing | None, Meta(description="Absent in version 1, and where there are no blocks.")] = None
 
 

@@ -13,6 +13,7 @@ from evicard.evidence.evaluation import evaluate
 from evicard.evidence.plan import Plan
 from evicard.evidence.statement import PREDICATE_TYPE, STATEMENT_TYPE, Digest, Predicate, Statement, Subject
 from evicard.pipeline.jobs import Job
+from evicard.receipts.formats.options import TableOptions, table_options
 from evicard.receipts.globs import is_glob, literal
 from evicard.receipts.receipt import Receipt
 from evicard.receipts.store import Store
@@ -35,6 +36,7 @@ class ReceiptEntry(Struct):
     pattern: str
     """Its path or glob, which may hold `{each}`."""
     spec: ReceiptSpec
+    table: TableOptions
 
 
 class Evaluator:
@@ -51,7 +53,10 @@ class Evaluator:
             name: ReceiptSpec(spec) if isinstance(spec, str) else spec
             for name, spec in definition.card.receipts.items()
         }
-        self._entries = [ReceiptEntry(name, project_name(spec.path), spec) for name, spec in specs.items()]
+        self._entries = [
+            ReceiptEntry(name, project_name(spec.path), spec, table_options(spec.header, spec.total, spec.empty_rows))
+            for name, spec in specs.items()
+        ]
         uses_each = [entry.name for entry in self._entries if EACH in entry.pattern]
         if uses_each and definition.card.each is None:
             raise self.plan.mistake(
@@ -89,6 +94,7 @@ class Evaluator:
             verdict_words=card.verdict_words,
             definition=self.published,
             each=job.each,
+            totals=_sure_totals(receipts),
         )
         return card, Statement(
             STATEMENT_TYPE,
@@ -127,7 +133,7 @@ class Evaluator:
 
     def _receipt(self, path: str, entry: ReceiptEntry) -> Receipt:
         spec, shared = entry.spec, EACH not in entry.pattern
-        receipt = self._store.receipt(path, spec.format, spec.encoding, shared)
+        receipt = self._store.receipt(path, spec.format, spec.encoding, shared, entry.table)
         receipt.data  # noqa: B018 - parsed here, so that a syntax error is reported beside the other receipts'.
         if spec.schema and self._checks_schemas and (path, spec.schema) not in self._conforming:
             if spec.schema not in self._schemas:
@@ -138,6 +144,11 @@ class Evaluator:
             if shared:
                 self._conforming.add((path, spec.schema))
         return receipt
+
+
+def _sure_totals(receipts: list[Receipt]) -> tuple[Source, ...]:
+    totals = (total for receipt in receipts for total in receipt.totals.values() if total.is_sure)
+    return tuple({Source(total.receipt, f"/{total.index}"): None for total in totals})
 
 
 def _with_each(pattern: str, each: str) -> str:

@@ -2,8 +2,11 @@
 
 from typing import Any
 
-from evicard.base.findings import EvidenceError
+from msgspec.structs import replace
+
+from evicard.base.findings import EvidenceError, UsageError
 from evicard.receipts import formats
+from evicard.receipts.formats.options import NO_OPTIONS, TableOptions, Total
 
 _UNPARSED = object()
 
@@ -16,7 +19,7 @@ def step(key: str | int) -> str:
 class Receipt:
     """Only a `Store` makes these, after the bytes matched their pin (or, for `show`, with no pin to match)."""
 
-    __slots__ = ("_data", "content", "encoding", "format", "path", "pinned_at", "sha256")
+    __slots__ = ("_data", "content", "encoding", "format", "path", "pinned_at", "sha256", "table", "totals")
 
     def __init__(
         self,
@@ -26,6 +29,7 @@ class Receipt:
         pinned_at: str | None = None,
         format: str | None = None,
         encoding: str | None = None,
+        table: TableOptions = NO_OPTIONS,
     ) -> None:
         self.path = path
         self.content = content
@@ -33,6 +37,9 @@ class Receipt:
         self.pinned_at = pinned_at
         self.format = format or formats.format_of(path)
         self.encoding = encoding
+        self.table = table
+        self.totals: dict[int, Total] = {}
+        """The rows of a table that are or may be totals, by their index. Known once `data` has been read."""
         self._data: Any = _UNPARSED
 
     @property
@@ -40,7 +47,17 @@ class Receipt:
         """The parsed content: None, bool, int, WrittenNumber, str, and lists and dicts of those."""
         if self._data is _UNPARSED:
             try:
-                self._data = formats.parse(self.content, self.format, self.encoding)
+                self._data = self._parse()
             except EvidenceError as error:
                 raise error.at(self.path) from None
         return self._data
+
+    def _parse(self) -> Any:
+        if self.format in formats.TABLE_FORMATS:
+            rows, totals = formats.parse_table(self.content, self.format, self.encoding, self.table)
+            self.totals = {total.index: replace(total, receipt=self.path) for total in totals}
+            return rows
+        if self.table != NO_OPTIONS:
+            message = f"header, total and empty_rows are options of a table, but {self.path} is read as {self.format}"
+            raise UsageError("format", message, fix='remove the option, or set format = "csv"')
+        return formats.parse(self.content, self.format, self.encoding)

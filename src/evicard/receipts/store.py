@@ -8,6 +8,7 @@ from evicard.base import limits
 from evicard.base.conflicts import find_conflicts
 from evicard.base.files import Root
 from evicard.base.findings import EvidenceError, did_you_mean
+from evicard.receipts.formats.options import NO_OPTIONS, TableOptions
 from evicard.receipts.globs import Tree
 from evicard.receipts.pins import ContestedPin, Pin, Pins
 from evicard.receipts.receipt import Receipt
@@ -28,16 +29,23 @@ class Store:
         self.tree = Tree(root, pins)
         self._kept: dict[str, Receipt] = {}
 
-    def receipt(self, path: str, format: str | None = None, encoding: str | None = None, keep: bool = True) -> Receipt:
+    def receipt(
+        self,
+        path: str,
+        format: str | None = None,
+        encoding: str | None = None,
+        keep: bool = True,
+        table: TableOptions = NO_OPTIONS,
+    ) -> Receipt:
         """The verified receipt. Turn `keep` off for one that only a single card of a batch reads, to save memory."""
         if (kept := self._kept.get(path)) is None:
             content = self.verified(path)
             pin = self.pins[path]
-            receipt = Receipt(path, content, pin.sha256, pin.pinned_at, format, encoding)
+            receipt = Receipt(path, content, pin.sha256, pin.pinned_at, format, encoding, table)
             return self._kept.setdefault(path, receipt) if keep else receipt
-        # The bytes are read once. The parsed data is shared too, unless this card names another format or encoding.
-        receipt = Receipt(path, kept.content, kept.sha256, kept.pinned_at, format, encoding)
-        return kept if (kept.format, kept.encoding) == (receipt.format, receipt.encoding) else receipt
+        # The bytes are read once. The parsed data is shared too, unless this card reads it in another way.
+        receipt = Receipt(path, kept.content, kept.sha256, kept.pinned_at, format, encoding, table)
+        return kept if (kept.format, kept.encoding, kept.table) == (receipt.format, encoding, table) else receipt
 
     def verified(self, path: str) -> bytes:
         """The file's bytes, provided that they match its pin."""

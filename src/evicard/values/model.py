@@ -10,7 +10,9 @@ from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from evicard.receipts.formats.options import Total
 from evicard.receipts.receipt import Receipt, step
 from evicard.values.units import Unit
 
@@ -72,19 +74,25 @@ class Value(Struct, gc=False):
     """Whether the data is exactly what stands at `sources[0]`. Only then do its parts have their own pointers."""
     receipt: Receipt | None = None
     """Set when this is a whole receipt."""
+    total: Total | None = None
+    """Set on an element of a list that is a table's total row, or was computed from one by `map`."""
 
     def part(self, key: str | int, suffix: str = "") -> "Value":
         """The member or element `key`, which must exist. A caller in a loop may pass `step(key)` as `suffix`."""
         data = self.data[key]
         if type(data) is Value:
-            return data
+            return replace(data, total=None) if data.total else data  # Taken by itself, a total is a row like any.
         if not self.located:
             return Value(data, self.sources)
         source = self.sources[0]
         return Value(data, (Source(source.receipt, source.pointer + (suffix or step(key))),), True)
 
     def elements(self) -> Iterator["Value"]:
-        return map(self.part, range(len(self.data)))
+        """The elements of a list. Those that are totals carry their mark."""
+        totals = self.receipt.totals if self.receipt else {}
+        for index, data in enumerate(self.data):
+            element = data if type(data) is Value else self.part(index)
+            yield replace(element, total=totals[index]) if index in totals else element
 
 
 def exact(data: Any) -> Any:

@@ -5,7 +5,8 @@ from decimal import Decimal
 import pytest
 
 from evicard.base.findings import EvidenceError
-from evicard.receipts.formats import parse
+from evicard.receipts.formats import parse, parse_table
+from evicard.receipts.formats.options import TableOptions
 
 ROWS = [{"name": "a", "n": Decimal("0.5")}, {"name": "b", "n": 1200}]
 
@@ -25,20 +26,15 @@ def load(text, format="csv"):
         "Results, March\n\nname;n\na;0,5\nb;1200\n",
         "Results,,\n,,\nname,n,\na,0.5,\n,,\nb,1200,\n",
         "# by a, b, c\nname , n\n a , 0.5\nname,n\nb, 1200\n",
-        "name,n\n,[ms]\na,0.5\nb,1200\nTotal,1200.5\n",
+        "name,n\n,[ms]\na,0.5\nb,1200\n",
+        "name,n\n,ms\na,0.5\nb,1200\n",
+        "# by a, b\nname,n\na,0.5\nb,1200\n",
+        "Exported,March\n\nname,n\na,0.5\nb,1200\n",
+        '"Results"\n"name","n"\n"a",0.5\n"b",1200\n',
     ],
 )
 def test_ordinary_files_give_the_same_rows(text):
     assert load(text) == ROWS
-
-
-@pytest.mark.parametrize(("last", "rows"), [("합 계,0.99", 3), ("전체,1.00", 3), ("Total,1.02", 4), ("평균,0.99", 4)])
-def test_a_total_may_differ_from_the_sum_only_by_rounding(last, rows):
-    assert len(load(f"name,share\na,0.33\nb,0.33\nc,0.33\n{last}")) == rows
-
-
-def test_a_row_named_total_is_data_unless_it_is_the_sum():
-    assert len(load("name,n\npassed,4\nfailed,1\ntotal,9")) == 3
 
 
 def test_a_number_keeps_its_own_spelling():
@@ -69,8 +65,9 @@ def test_an_ambiguous_number_is_refused_until_the_mark_is_named(text):
         ("a,b\n1,2\n3,4,5\n6,7", "has 3 cells", 3),
         ("a,b\n1,2\n3", "has 1 cell", 3),
         ('a,b\n1,"2\n3,4', "quoted cell", 3),
-        ("x\n0,5\n0,7", "only numbers", 2),
-        ("0.5,0.7\n0.1,0.2", "only numbers", 1),
+        ("name,score\na,0,81\nb,0,75", "has 3 cells", 2),
+        ("Results\nms\n10\n20", "below a title", 2),
+        ("0.5,0.7\n0.1,0.2", "may be a record", 1),
         ("\n", "no header", None),
     ],
 )
@@ -78,3 +75,120 @@ def test_a_broken_table_is_refused_at_its_line(text, cause, line):
     with pytest.raises(EvidenceError, match=cause) as refusal:
         load(text)
     assert refusal.value.findings[0].line == line
+
+
+def load_with(text, **options):
+    return parse_table(text.encode(), "csv", None, TableOptions(**options))[0]
+
+
+def column(text, name):
+    return [row[name] for row in load(text)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "alice,12\nbob,30",
+        "acc;0,91\nf1;0,88",
+        "alice,NA\nbob,30",
+        "1,2\n3,4",
+        "7\n9",
+        "alice,PASS\nbob,FAIL",
+        "alice,true\nbob,false",
+        "2026-01-01,up\n2026-01-02,down",
+        "alice,12 ms\nbob,1.5 s",
+        "run1,slow\nrun2,fast",
+        "alice,,3\nbob,4,5",
+        "alice,timeout,12\nbob,3,30",
+        "a,2000,2010\nb,1800,2200",
+    ],
+)
+def test_a_file_with_no_header_never_loses_its_first_record(text):
+    with pytest.raises(EvidenceError, match="header = false"):
+        load(text)
+    assert [next(iter(row)) for row in load_with(text, header=False)] == ["column1", "column1"]
+    assert len(load_with(text, header=True)) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,1,2\n0.5,0.1,0.2\n0.3,0.2,0.1",
+        ",0,1\n0,4,5\n1,6,7",
+        "country,2023,2024\nkr,51,52\njp,125,124",
+        "threads,1,2,4\na,0.5,0.3,0.2\nb,0.9,0.5,0.4",
+        "model,p50,f1\nm1,3,0.5\nm2,4,0.6",
+        "test,passed\na,PASS\nb,FAIL",
+        "name,2026-01-01,25%\na,1,2\nb,3,4",
+    ],
+)
+def test_names_that_hold_digits_are_still_a_header(text):
+    assert len(load(text)) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        (",acc,acc\n,mean,std\nmodel,,\na,1,2\nb,3,4", {"model": "a", "acc_mean": 1, "acc_std": 2}),
+        (",acc,ms\n,mean,max\n0,1,2\n1,3,4", {"": 0, "acc_mean": 1, "ms_max": 2}),
+        ("acc,acc\nmean,std\n1,2\n3,4", {"acc_mean": 1, "acc_std": 2}),
+        (",model,acc,acc\n,,mean,std\n0,a,1,2\n1,b,3,4", {"": 0, "model": "a", "acc_mean": 1, "acc_std": 2}),
+        (",,n,n\n,,min,max\nm,k,,\na,x,1,2\na,y,3,4", {"m": "a", "k": "x", "n_min": 1, "n_max": 2}),
+        (",n,n\nseed,1,2\nmodel,,\na,5,6\nb,3,4", {"model": "a", "n_1": 5, "n_2": 6}),
+        (",acc,\nmodel,mean,std\na,1,2\nb,3,4", {"model": "a", "acc_mean": 1, "acc_std": 2}),
+        (",,n\na,x,1\na,y,3", {"": "a", "column2": "x", "n": 1}),
+        ('"","acc"\n"1",NA\n"2",3', {"": 1, "acc": None}),
+        ('"acc"\t"ms"\n"a"\t1\t2\n"b"\tNA\t4', {"": "a", "acc": 1, "ms": 2}),
+        ('"acc" "ms"\n"a b" 1 2\n"c" 3 4\n', {"": "a b", "acc": 1, "ms": 2}),
+        ('"acc"\n"a" 1\n"b" 3\n', {"": "a", "acc": 1}),
+    ],
+)
+def test_the_layouts_of_pandas_and_r_are_ordinary(text, first):
+    rows = load(text)
+    assert (rows[0], len(rows)) == (first, 2)
+
+
+@pytest.mark.parametrize(
+    "text", ["acc\n0,81\n1\n0,9\n", "Results\n\nacc\n0,81\n1\n0,9\n", "acc\r\r\n0.81\r\r\n1\r\r\n0.9\r\r\n"]
+)
+def test_one_column_is_read_as_one(text):
+    assert column(text, "acc") == [Decimal("0.81"), 1, Decimal("0.9")]
+
+
+@pytest.mark.parametrize("text", ["a,b\n0.8,0.7\n,\n0.9,0.6", "a,b\n0.8,0.7\n0.9,0.6\n,\n", "a\n0.8\n\n0.9\n"])
+def test_an_empty_row_that_may_be_a_record_is_never_passed_over_silently(text):
+    with pytest.raises(EvidenceError, match="empty_rows"):
+        load(text)
+    assert [row["a"] for row in load_with(text, empty_rows="keep")].count(None) == 1
+    assert [row["a"] for row in load_with(text, empty_rows="skip")] == [Decimal("0.8"), Decimal("0.9")]
+
+
+@pytest.mark.parametrize(
+    "text", ["k,a\nx,1\n,\ny,2\nz,4\n,", "step,a\n10,1\n,\n20,2\n30,4", "a,b\n1,5\n\n2,6\n4,1\n\n"]
+)
+def test_an_empty_row_that_cannot_be_a_record_is_a_spacer(text):
+    assert column(text, "a") == [1, 2, 4]
+
+
+def test_a_record_of_missing_values_is_kept():
+    assert column('ms\n10\n""\n30', "ms") == [10, None, 30]
+    assert column("a,b\n-,-\n1,2\n3,4", "a") == [None, 1, 3]
+
+
+@pytest.mark.parametrize("mark", ["NA", "n/a", "#N/A", "<NA>", "null", "None", "-", "#DIV/0!"])
+def test_a_mark_of_no_value_is_gap_among_figures_and_text_among_words(mark):
+    rows = load(f"id,n,share,region\na,1,5%,EU\nb,{mark},{mark},{mark}")
+    assert rows[1] == {"id": "b", "n": None, "share": None, "region": mark}
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [("x", "3.9 3.10 3.1"), ("python", "3.9 3.10 3.11"), ("x", "1.10 1.2.3"), ("Go version", "1.9 1.11")],
+)
+def test_versions_are_not_numbers(name, cells):
+    assert column("\n".join([name, *cells.split()]), name) == cells.split()
+
+
+@pytest.mark.parametrize("cells", ["3.90 3.10 3.11", "0.5 0.10 0.1", "3.9 3.11 3.1", "1.5 1.10 1.75"])
+def test_measurements_stay_numbers(cells):
+    assert column("\n".join(["python", *cells.split()]), "python") == list(map(Decimal, cells.split()))

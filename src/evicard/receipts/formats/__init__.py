@@ -13,9 +13,11 @@ import webencodings
 from evicard.base.findings import EvidenceError, UsageError, did_you_mean
 from evicard.receipts.formats import json
 from evicard.receipts.formats.errors import too_deep
+from evicard.receipts.formats.options import NO_OPTIONS, TableOptions, Total
 
 _DECIMAL_MARKS = {"csv": None, "tsv": None, "csv-decimal-point": ".", "csv-decimal-comma": ","}
-FORMATS = ("json", "jsonl", *_DECIMAL_MARKS, "toml", "yaml", "xml", "text")
+TABLE_FORMATS = tuple(_DECIMAL_MARKS)
+FORMATS = ("json", "jsonl", *TABLE_FORMATS, "toml", "yaml", "xml", "text")
 _EXTENSIONS = {
     **{name: name for name in ("json", "jsonl", "csv", "tsv", "toml", "yaml", "xml")},
     **{"sarif": "json", "ndjson": "jsonl", "jsonlines": "jsonl", "tab": "tsv", "yml": "yaml"},
@@ -32,11 +34,22 @@ def parse(content: bytes, format: str, encoding: str | None = None) -> Any:
     if format == "xml":
         # XML declares its own encoding, which the report readers honour. This text only serves `match` and `show`.
         return decode(content, encoding, errors="replace")
+    if format in TABLE_FORMATS:
+        return parse_table(content, format, encoding)[0]
     text = decode(content, encoding)
     try:
         return json.parse(text) if format == "json" else _parse_other(text, format)
     except RecursionError:
         raise too_deep() from None
+
+
+def parse_table(
+    content: bytes, format: str, encoding: str | None = None, options: TableOptions = NO_OPTIONS
+) -> tuple[list[dict[str, Any]], list[Total]]:
+    """Every row of a table, and the marks of those that are or may be totals."""
+    from evicard.receipts.formats import table
+
+    return table.parse(decode(content, encoding), "\t" if format == "tsv" else ",", _DECIMAL_MARKS[format], options)
 
 
 def decode(content: bytes, encoding: str | None = None, errors: str = "strict") -> str:
@@ -64,15 +77,11 @@ def _encoding(name: str) -> Any:
 
 
 def _parse_other(text: str, format: str) -> Any:
-    """The table, TOML and YAML parsers are imported on first use, to keep their libraries out of start-up."""
+    """The TOML and YAML parsers are imported on first use, to keep their libraries out of start-up."""
     if format == "text":
         return text
     if format == "jsonl":
         return json.parse_lines(text)
-    if format in _DECIMAL_MARKS:
-        from evicard.receipts.formats import table
-
-        return table.parse(text, "\t" if format == "tsv" else ",", _DECIMAL_MARKS[format])
     if format == "toml":
         from evicard.receipts.formats import toml
 

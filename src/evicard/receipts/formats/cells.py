@@ -1,16 +1,26 @@
 """Table cells to numbers. `1,234` is read by the decimal mark that its column or file shows, never guessed.
 
-An empty cell, NaN and the infinities are None. Whatever is not a number, `007` among them, stays text.
+An empty cell, NaN and the infinities are None, and so is `NA` among figures. Whatever is not a number, `007` among
+them, stays text, as does a column of versions.
 """
 
 import re
+from decimal import Decimal
 from typing import Any
 
 from evicard.base.findings import EvidenceError
-from evicard.base.numbers import parse_integer, parse_number
+from evicard.base.numbers import WrittenNumber, parse_integer, parse_number
 
 _INTEGER = re.compile(r"-?(?:0|[1-9][0-9]*)")
 _EMPTY_OR_NOT_FINITE = re.compile(r"|[-+]?(?:nan|inf|infinity)", re.IGNORECASE)
+_NOT_AVAILABLE = re.compile(r"NA|<NA>|NaT|#?(?i:n/a)|#(?:DIV/0!|VALUE!|NUM!|REF!|NULL!|NAME\?|NV)")
+"""What R, pandas and spreadsheets write for a missing value."""
+_NO_VALUE = re.compile(r"na|n\.a\.|null|none|nil|missing|\\N|[-–—?.]|--+", re.IGNORECASE)
+"""What stands for a missing value among figures, but may be a value among words."""
+_FIGURE = re.compile(r"([$€£¥₩]?) ?([-+]?[0-9][0-9,]*(?:\.[0-9]+)?) ?([%a-zA-Zµμ/€가-힣]{0,10})")
+_VERSION = re.compile(r"[0-9]{1,4}(?:\.[0-9]{1,2})?")
+_LONG_VERSION = re.compile(r"[0-9]{1,4}(?:\.[0-9]{1,2}){2}")
+_VERSION_COLUMN = re.compile(r"(?<![a-z])(?:ver|versions?|release|tag)(?![a-z])|version$|버전", re.IGNORECASE)
 _GROUP_SEPARATORS = " \u00a0\u202f'’"
 _OTHER_MARK = {".": ",", ",": "."}
 _AMBIGUOUS = "?"
@@ -32,17 +42,42 @@ def is_number(cell: str) -> bool:
     return bool(_possible_marks(cell))
 
 
-def read(columns: list[list[str]], lines: list[int], delimiter: str, decimal: str | None) -> list[list[Any]]:
+def is_figure(cell: str) -> bool:
+    """Whether the cell is a number, or one with a unit."""
+    return is_number(cell) or bool(_FIGURE.fullmatch(cell))
+
+
+def is_missing(cell: str) -> bool:
+    """Whether the cell would be a missing value in a column of figures."""
+    return any(spelling.fullmatch(cell) for spelling in (_EMPTY_OR_NOT_FINITE, _NOT_AVAILABLE, _NO_VALUE))
+
+
+def figures(column: list[Any]) -> list[int | Decimal | None] | None:
+    """A column's values as numbers that can be added up, with `85%` as 85. None if it has none, or several units."""
+    units: set[tuple[str, str]] = set()
+    numbers: dict[str, Decimal] = {}
+    for text in {cell for cell in column if type(cell) is str}:
+        if len(text) < 40 and (figure := _FIGURE.fullmatch(text)):
+            units.add((figure[1], figure[3]))
+            is_decimal_comma = re.fullmatch(r"[^,.]+,(?:[0-9]{1,2}|[0-9]{4,})", figure[2])
+            numbers[text] = Decimal(figure[2].replace(",", "." if is_decimal_comma else ""))
+    found = [numbers.get(cell) if type(cell) is str else cell for cell in column]
+    return found if len(units) < 2 and found.count(None) < len(found) else None
+
+
+def read(columns: dict[str, list[str]], lines: list[int], delimiter: str, decimal: str | None) -> list[list[Any]]:
     """The values of each column. `decimal` is the mark, where the card names it."""
     # Each distinct cell is read once: most columns repeat themselves.
-    possible = [{cell: _possible_marks(cell) for cell in column} for column in columns]
+    possible = [{cell: _possible_marks(cell) for cell in column} for column in columns.values()]
     proven = [_proven_marks(column) for column in possible]
     in_file = set().union(*proven)
     usual = "," if delimiter == ";" else "."  # Spreadsheets use semicolons where the comma is the decimal mark.
     values = []
-    for column, marks_by_cell, in_column in zip(columns, possible, proven, strict=True):
-        has_text = any(not marks and not _EMPTY_OR_NOT_FINITE.fullmatch(cell) for cell, marks in marks_by_cell.items())
-        read_as = {}
+    for (name, column), marks_by_cell, in_column in zip(columns.items(), possible, proven, strict=True):
+        texts = [cell for cell, marks in marks_by_cell.items() if not marks]
+        missing = _missing(texts, numbers=len(marks_by_cell) - len(texts))
+        has_text = len(texts) > len(missing)
+        read_as: dict[str, Any] = {}
         for cell, marks in marks_by_cell.items():
             if decimal is None:
                 mark = _infer_mark(cell, marks, in_column, in_file, usual)
@@ -50,9 +85,48 @@ def read(columns: list[list[str]], lines: list[int], delimiter: str, decimal: st
                 mark = decimal if decimal in marks else None
             if mark == _AMBIGUOUS and not has_text:  # In a column of text, such a cell stays text.
                 raise _ambiguous(cell, lines[column.index(cell)])
-            read_as[cell] = _value(cell, mark, has_text)
+            read_as[cell] = None if cell in missing else _value(cell, mark, has_text)
+        if _holds_versions(name, read_as):
+            read_as = {cell: None if value is None else cell for cell, value in read_as.items()}
         values.append([read_as[cell] for cell in column])
     return values
+
+
+def _missing(texts: list[str], numbers: int) -> set[str]:
+    """Those of a column's distinct texts that stand for no value. `numbers` counts its other distinct cells."""
+    empty = set(filter(_EMPTY_OR_NOT_FINITE.fullmatch, texts))
+    marks = {text for text in texts if len(text) < 9 and is_missing(text)}
+    if marks == empty:
+        return empty
+    others = [text for text in texts if text not in marks]
+    with_figures = numbers + sum(text.lstrip("$€£¥₩+-")[:1].isdigit() for text in others)
+    if with_figures and 2 * with_figures >= numbers + len(others):
+        return marks
+    # Among words, NA may be North America. A column of nothing else has no values.
+    return empty if others else empty | set(filter(_NOT_AVAILABLE.fullmatch, marks))
+
+
+def _holds_versions(name: str, values: dict[str, Any]) -> bool:
+    """Whether a column would lose by being read as numbers, as 3.10 does: it is not 3.1, and it comes after 3.9."""
+    short = []
+    has_long_version = False
+    for cell, value in values.items():
+        if type(value) is str:
+            has_long_version = has_long_version or bool(_LONG_VERSION.fullmatch(cell))
+        elif value is not None and not _VERSION.fullmatch(cell):
+            return False
+        elif type(value) is WrittenNumber:
+            short.append(cell.split("."))
+    if not short:
+        return False
+    if has_long_version:
+        return True
+    if _VERSION_COLUMN.search(name):
+        return any(len(minor) == 2 for _, minor in short)
+    # No program writes both 3.9 and 3.10 for measurements: it either pads every number with zeros, or none.
+    padded = {major for major, minor in short if minor in ("10", "20", "30") and major != "0"}
+    is_padded_elsewhere = any(minor[0] == "0" or minor > "39" for _, minor in short if len(minor) == 2)
+    return not is_padded_elsewhere and any(len(minor) == 1 and major in padded for major, minor in short)
 
 
 def _possible_marks(cell: str) -> str:
@@ -102,7 +176,7 @@ def _infer_mark(cell: str, marks: str, in_column: set[str], in_file: set[str], u
 
 def _value(cell: str, mark: str | None, has_text: bool) -> Any:
     if mark not in _TO_PLAIN_DIGITS:
-        return None if _EMPTY_OR_NOT_FINITE.fullmatch(cell) else cell
+        return cell
     try:
         return (
             parse_integer(cell)

@@ -1,7 +1,7 @@
-"""CSV and TSV as people and spreadsheets save them, read as a list of rows keyed by the header.
+"""CSV and TSV as people, spreadsheets, pandas and R save them, read as a list of rows keyed by the header.
 
-The delimiter is the one that gives the rows one width. A `sep=` line, titles above the header, blank rows, empty
-columns, a repeated header, a row of units under it and a closing total are not data.
+The delimiter is the one that gives the rows one width. A `sep=` line, titles above the header, a repeated header and
+a row of units under it are not data. Every other row that holds something is kept, a total too.
 """
 
 import csv
@@ -10,128 +10,166 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from decimal import Decimal
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from evicard.base import limits
-from evicard.base.findings import EvidenceError, excerpt
+from evicard.base.findings import EvidenceError
 from evicard.base.text import plural
-from evicard.receipts.formats import cells
+from evicard.receipts.formats import cells, header, totals
 from evicard.receipts.formats.errors import duplicate_key
-
-Row = tuple[int, list[str]]
-"""A line number and its cells."""
+from evicard.receipts.formats.header import SAMPLE_ROWS, Layout, Row
+from evicard.receipts.formats.options import EmptyRows, TableOptions, Total
 
 _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-_TOTAL_LABEL = re.compile(
-    r"(?:(?:grand )?totals?|sum|summe|gesamt|all|overall|[합총소] ?계|총 ?합계?|전 ?체|계|合計|合计):?", re.IGNORECASE
-)
-_UNIT = re.compile(r"-?|\[[^\d\]]{1,12}\]|\([^\d)]{1,12}\)")
-_SAMPLE_ROWS = 60
+_QUOTED_NAMES = re.compile(r'"[^"\r\n]*"(?:[ \t,;]"[^"\r\n]*")*\r?\n"')
+"""How R's `write.table` starts a file: the quoted names of the columns, and then the quoted name of the first row."""
+_SPACED_NAMES = re.compile(r'"[^"\r\n]*"(?: "[^"\r\n]*")+\r?\n|"[^"\r\n]*"\r?\n"[^"\r\n]*" \S')
+_DECIMAL_COMMA = re.compile(r"[-+−]?(?:0|[1-9][0-9]*)(?:,[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 
 
-def parse(text: str, default_delimiter: str, decimal: str | None = None) -> list[dict[str, Any]]:
+def parse(
+    text: str, default_delimiter: str, decimal: str | None, options: TableOptions
+) -> tuple[list[dict[str, Any]], list[Total]]:
+    """The rows, and the marks of those that are or may be totals."""
     if "\0" in text:
         raise EvidenceError("unreadable", "the file holds NUL characters", fix='for UTF-16 set encoding = "utf-16le"')
     csv.field_size_limit(limits.RECEIPT_BYTES)
     if declared := _SEP_LINE.match(text):
         delimiter, text = declared[1], text[declared.end() :]
     else:
-        delimiter = _delimiter(text, default_delimiter)
-    (line, header), *body = _from_header(list(_rows(text, delimiter)))
-    body = [(number, row) for number, row in body if row != header]  # Files that were joined repeat their header.
-    if len(header) > 1 and body and _is_row_of_units(body[0][1]):
-        body = body[1:]
-    columns = _columns(header, line, body)
-    values = cells.read(list(columns.values()), [line for line, _ in body], delimiter, decimal)
-    rows = [dict(zip(columns, row, strict=True)) for row in zip(*values, strict=True)]
-    return rows[:-1] if _ends_in_total(values) else rows
-
-
-def _is_row_of_units(row: list[str]) -> bool:
-    return all(_UNIT.fullmatch(cell) for cell in row)
-
-
-def _ends_in_total(columns: list[list[Any]]) -> bool:
-    """Whether the last row is labelled as the total and is the sum of the others. It would double every sum."""
-    if len(columns[0]) < 2 or not any(_TOTAL_LABEL.fullmatch(str(column[-1])) for column in columns):
-        return False
-    figures = [[cell for cell in column if isinstance(cell, int | Decimal)] for column in columns if column[-1]]
-    return any(len(column) > 1 and _adds_up(column[:-1], column[-1]) for column in figures)
-
-
-def _adds_up(parts: list[int | Decimal], total: int | Decimal) -> bool:
-    """Whether `total` is the sum. A spreadsheet sums before it rounds, so each part may be off by half a last place."""
-    places = int(Decimal(total).as_tuple().exponent)
-    slack = Decimal(len(parts)).scaleb(places) / 2 if places < 0 else Decimal(0)
-    return -slack <= sum(parts) - total <= slack
+        delimiter = _delimiter(text, default_delimiter, decimal)
+    rows = list(_rows(text, delimiter))
+    if options.header is not False and _has_row_names(rows, is_quoted=bool(_QUOTED_NAMES.match(text))):
+        rows[0][1].insert(0, "")
+    layout = header.split(rows, options.header)
+    layout.body = _settle_empty_rows(layout, options.empty_rows)
+    lines = [line for line, _ in layout.body]
+    texts = _columns(layout)
+    columns = dict(zip(texts, cells.read(texts, lines, delimiter, decimal), strict=True))
+    records = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    return records, totals.find(columns, lines, options.total)
 
 
 def _rows(text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:
-    """The rows that are not blank, with their cells stripped."""
+    """The rows with their cells stripped. A blank line has no cells at all."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
     try:
         for row in reader:
-            if any(stripped := [cell.strip() for cell in row]):
-                yield reader.line_num, stripped
+            yield reader.line_num, [cell.strip() for cell in row]
     except csv.Error as error:
         fix = "close the quote, and double each quote inside a quoted cell"
         raise EvidenceError("unreadable", f"a quoted cell is broken: {error}", line=reader.line_num, fix=fix) from None
 
 
-def _delimiter(text: str, default_delimiter: str) -> str:
+def _sample(text: str, delimiter: str) -> list[list[str]]:
+    """The first rows that hold something."""
+    sample: list[list[str]] = []
+    with suppress(EvidenceError):
+        sample.extend(islice((row for _, row in _rows(text[: 2**18], delimiter, False) if any(row)), SAMPLE_ROWS))
+    return sample
+
+
+def _delimiter(text: str, default_delimiter: str, decimal: str | None) -> str:
     """The delimiter that gives most rows one width. The comma loses a tie, since numbers and names hold it too."""
+    if _SPACED_NAMES.match(text):
+        return " "
+    samples = {delimiter: _sample(text, delimiter) for delimiter in "\t;,|"}
 
     def agreeing_rows(delimiter: str) -> int:
-        widths: Counter[int] = Counter()
-        with suppress(EvidenceError):
-            widths.update(len(row) for _, row in islice(_rows(text[: 2**20], delimiter, False), _SAMPLE_ROWS))
+        widths = Counter(map(len, samples[delimiter]))
         most = max((count for width, count in widths.items() if width > 1), default=0)
         # Any delimiter but the default must split at least half of the rows alike.
         return most if 2 * most >= widths.total() or delimiter == default_delimiter else 0
 
-    scores = {delimiter: agreeing_rows(delimiter) for delimiter in "\t;,|"}
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] else default_delimiter
+    best = max(samples, key=agreeing_rows)
+    if not agreeing_rows(best):
+        return default_delimiter
+    if best == "," and decimal != "." and _is_one_column_of_decimals(samples[best]):
+        return ";"
+    return best
 
 
-def _from_header(rows: list[Row]) -> list[Row]:
-    """The rows from the header on. Above it may stand titles, which have only a first cell, and `#` comments."""
+def _is_one_column_of_decimals(sample: list[list[str]]) -> bool:
+    """Whether one name stands above cells such as `0,81`. With a single column, a file shows no semicolon."""
+    names = [at for at, row in enumerate(sample) if not _DECIMAL_COMMA.fullmatch(",".join(row))]
+    names = [at for at in names if len(sample[at]) > 1 or not cells.is_missing(sample[at][0])]
+    return bool(names) and names == list(range(len(names))) and len(sample[names[-1]]) == 1
+
+
+def _has_row_names(rows: list[Row], is_quoted: bool) -> bool:
+    """Whether each record starts with a name of its own for which the header has no cell, as R writes them."""
+    if len(rows) < 2 or len(rows[1][1]) != len(rows[0][1]) + 1:
+        return False
+    width = len(rows[1][1])
+    body = [row for _, row in rows[1:] if row]
+    if any(len(row) != width for row in body) or not any(row[-1] for row in body):
+        return False
+    names = [row[0] for row in body]
+    if all(name == str(number) for number, name in enumerate(names, 1)) and (
+        is_quoted or (width > 2 and len(names) > 2)
+    ):
+        return True
+    # A single name above a row of names is a title.
+    is_record = width > 2 or cells.is_number(body[0][1]) or cells.is_missing(body[0][1])
+    return is_quoted and is_record and len(set(names)) == len(names)
+
+
+def _settle_empty_rows(layout: Layout, option: EmptyRows | None) -> list[Row]:
+    """The body with each empty row either dropped, as a spacer, or kept, as a record whose values are all missing."""
+    filled = [row for row in layout.body if any(row[1])]
+    if len(filled) == len(layout.body) or option == "skip":
+        return filled
+    width = len(layout.names)
+    if width == 1:
+        # pandas writes a missing value as "". A spreadsheet leaves the line blank, as anyone may between two lines.
+        last = max((line for line, row in layout.body if row), default=0)
+        body = [row for row in layout.body if row[0] <= last]
+        doubtful = [line for line, row in body if not row]
+        if option is None and len(doubtful) >= len(body) - len(doubtful) > 1:
+            return [row for row in body if row[1]]  # Every line is followed by a blank one.
+    else:
+        body = [row for row in layout.body if any(row[1]) or len(row[1]) > 1]
+        doubtful = [line for line, row in body if not any(row)]
+        if option is None and _has_row_labels([row for _, row in filled]):
+            return filled
+    if doubtful and option is None:
+        message = "the row is empty: it may be a spacer, or a record whose values are all missing"
+        fix = 'for this receipt, set empty_rows = "skip", or "keep" to read it as GAP (`show --empty-rows`)'
+        raise EvidenceError("unreadable", message, line=doubtful[0], fix=fix)
+    return [(line, row if any(row) else [""] * width) for line, row in body]
+
+
+def _has_row_labels(rows: list[list[str]]) -> bool:
+    """Whether every record has a name, or a step in an unbroken series. A record of missing values would too."""
     if not rows:
-        raise EvidenceError("unreadable", "the file has no header row", fix="run the tool again")
-    sample = [row for _, row in rows[:_SAMPLE_ROWS]]
-    width = Counter(len(row) for row in reversed(sample)).most_common(1)[0][0]  # In a tie, the later rows win.
-    has_several_columns = width > 1 and any(any(row[1:]) for row in sample)
-    for start, (line, row) in enumerate(rows):
-        is_title = has_several_columns and not any(row[1:])
-        is_comment = row[0].startswith("#") and len(row) != width
-        if is_title or is_comment:
-            continue
-        names = [cell for cell in row if cell]
-        # Integers in the very first row may be names: years, or the 0, 1, 2 of pandas.
-        may_be_names = start == 0 and all(name.isdigit() for name in names)
-        if all(cells.is_number(name) for name in names) and not may_be_names:
-            message = f"the header holds only numbers, such as {excerpt(max(row))}"
-            raise EvidenceError("unreadable", message, line=line, fix="start with a row that names every column")
-        return rows[start:]
-    return rows
+        return True
+    for column in zip(*rows, strict=False):
+        if not any(cells.is_missing(cell) or cells.is_figure(cell) for cell in set(column)):
+            return True
+    steps = [int(row[0]) for row in rows if row[0].isdecimal() and len(row[0]) < 20]
+    strides = {after - before for before, after in pairwise(steps)}
+    return len(steps) == len(rows) > 2 and len(strides) == 1 and strides != {0}
 
 
-def _columns(header: list[str], header_line: int, body: list[Row]) -> dict[str, list[str]]:
+def _columns(layout: Layout) -> dict[str, list[str]]:
     """The cells under each name. A row that does not fit the header is an error."""
-    named = max(index for index, name in enumerate(header) if name) + 1
+    names, body = layout.names, layout.body
+    named = max(index for index, name in enumerate(names) if name) + 1
     for line, row in body:
         if len(row) < named or any(row[named:]):
-            message = f"the row has {plural(len(row), 'cell')}, but the header on line {header_line} names {named}"
+            message = f"the row has {plural(len(row), 'cell')}, but the header on line {layout.line} names {named}"
             fix = "keep one table a file, with a name for each column, and quote cells that hold the delimiter"
             raise EvidenceError("unreadable", message, line=line, fix=fix)
     columns: dict[str, list[str]] = {}
-    for index, name in enumerate(header[:named]):
+    for index, name in enumerate(names[:named]):
         column = [row[index] for _, row in body]
-        if name in columns and (name or any(column)):
-            raise duplicate_key(name, header_line)
-        # pandas and R leave the header of the index column empty.
-        if name or any(column):
-            columns[name] = column
+        if not name and not any(column):
+            continue
+        # pandas and R leave the header of an index column empty, and pandas may write several.
+        if not name and name in columns:
+            name = f"column{index + 1}"
+        if name in columns:
+            raise duplicate_key(name, layout.line)
+        columns[name] = column
     return columns

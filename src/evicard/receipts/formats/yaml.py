@@ -59,8 +59,8 @@ class _Builder:
 
     def documents(self) -> list[Any]:
         starts = (event for event in self.events if isinstance(event, yaml.DocumentStartEvent))
-        documents = [self.node(next(self.events), 0) for _ in starts]
-        return [document for document in documents if document is not None]
+        firsts = (next(self.events) for _ in starts)
+        return [self.node(event, 0) for event in firsts if not _is_unwritten(event)]
 
     def node(self, event: Any, depth: int) -> Any:
         if isinstance(event, yaml.AliasEvent):
@@ -120,6 +120,11 @@ class _Builder:
                 "limit", f"aliases expand past the limit of {MAX_ALIASED_VALUES:,} values", line=_line(event)
             )
         return data
+
+
+def _is_unwritten(event: Any) -> bool:
+    """Whether a document holds nothing at all, as after a closing `---`. A `null` or `.nan` is something."""
+    return isinstance(event, yaml.ScalarEvent) and not (event.value or event.style or event.tag or event.anchor)
 
 
 def _line(event: Any) -> int:

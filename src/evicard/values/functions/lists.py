@@ -3,27 +3,37 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from evicard.base import limits
-from evicard.base.findings import UsageError
+from evicard.base.findings import EvicardError, UsageError
 from evicard.values.comparing import identity
 from evicard.values.functions.display import whole_number
 from evicard.values.functions.registry import function
 from evicard.values.model import Source, Value, merged, sources_of
 from evicard.values.operands import error_citing, is_gap, list_of, text_of, wrong_type
 from evicard.values.scope import Compiled, Scope
+from evicard.values.totals import refuse_doubt, without_totals
 
 _MAX_CITED = 32
 """How many places a result cites one by one. Past that it cites their list or their receipt."""
 
 
 class ListPass:
-    """One pass over a list. Iterating gives the result of `each` for every element, and collects their sources."""
+    """One pass over a list. Iterating gives the result of `each` for every element, and collects their sources.
 
-    def __init__(self, scope: Scope, xs: Value, each: Compiled | None) -> None:
+    A table's total rows are left out, unless `every_row` is set. One that may or may not be a total is an error.
+    """
+
+    def __init__(self, scope: Scope, xs: Value, each: Compiled | None, *, every_row: bool = False) -> None:
         elements = list_of(xs)
         self.is_gap = elements is None
         """Whether the list itself is GAP."""
         self.elements = elements or []
+        if not every_row:
+            self.elements = without_totals(self.elements)
+        if each and every_row and any(element.total for element in self.elements):
+            each = _lenient_on_totals(each)
         self._scope, self._each = scope, each
         self._sources = dict.fromkeys(xs.sources)
         scope.spend(len(self.elements))
@@ -56,13 +66,44 @@ class ListPass:
     def matching(self) -> list[Value] | None:
         """The elements whose result holds, or None if that cannot be told for one of them."""
         answers = [self._scope.holds(result) for result in self]
-        if self.is_gap or None in answers:
+        if self.is_gap:
             return None
-        return [element for element, answer in zip(self.elements, answers, strict=True) if answer]
+        matching = []
+        for element, answer in zip(self.elements, answers, strict=True):
+            # A total leaves empty the cells that cannot be added up. That is no unknown about the other rows.
+            if answer is None and not (element.total and element.total.is_sure):
+                return None
+            if answer:
+                is_asked_for = element.total and self._asks_by_label(element)
+                matching.append(replace(element, total=None) if is_asked_for else element)
+        return matching
+
+    def _asks_by_label(self, row: Value) -> bool:
+        """Whether a total matches only for its label, as in `it.phase == 'total'`. It is then wanted as a row."""
+        column = row.total and row.total.label_column
+        if self._each is None or type(row.data) is not dict or type(row.data.get(column)) is not str:
+            return False
+        renamed = replace(row, data=row.data | {column: row.data[column] + "_"})
+        return self._scope.holds(self._scope.apply(self._each, [renamed])[0]) is False
 
     def result(self, data: Any) -> Value:
         """`data` as a value that cites what the pass has read so far."""
         return Value(data, tuple(self._sources))
+
+
+def _lenient_on_totals(each: Compiled) -> Compiled:
+    """`each`, but GAP for a total that it does not suit: the word `Total` may stand in a column of numbers."""
+
+    def run(scope: Scope) -> Value:
+        row = scope["it"]
+        try:
+            return each(scope)
+        except EvicardError as error:
+            if row.total and row.total.is_sure and error.findings[0].rule == "type":
+                return Value(None, row.sources)
+            raise
+
+    return run
 
 
 def _lies_within(source: Source, element: Value) -> bool:
@@ -77,34 +118,50 @@ def _lies_within(source: Source, element: Value) -> bool:
 @function(not_drawn=["xs", "each"], conceals=["xs", "each"])
 def count(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     if each is None and type(xs.data) in (list, dict):
-        return Value(len(xs.data), xs.sources)
-    walk = ListPass(scope, xs, each)
+        return Value(len(xs.data) - _count_totals(xs), xs.sources)
+    # A row that is in doubt makes no difference unless it matches.
+    walk = ListPass(scope, xs, each, every_row=True)
     matching = walk.matching()
-    return walk.result(None if matching is None else len(matching))
+    return walk.result(None if matching is None else len(without_totals(matching)))
+
+
+def _count_totals(xs: Value) -> int:
+    """How many elements are totals. A list as a receipt holds it is not walked, so that counting it stays free."""
+    if xs.receipt:
+        totals = list(xs.receipt.totals.values())
+    elif xs.located:
+        return 0
+    else:
+        totals = [element.total for element in xs.data if type(element) is Value and element.total]
+    refuse_doubt(totals)
+    return len(totals)
 
 
 @function(not_drawn=["each"])
 def where(scope: Scope, xs: Value, each: Compiled) -> Value:
-    walk = ListPass(scope, xs, each)
+    walk = ListPass(scope, xs, each, every_row=True)
     return walk.result(walk.matching())
 
 
 @function()
 def map_(scope: Scope, xs: Value, each: Compiled) -> Value:
-    walk = ListPass(scope, xs, each)
-    return walk.result(None if walk.is_gap else list(walk))
+    walk = ListPass(scope, xs, each, every_row=True)
+    if walk.is_gap:
+        return walk.result(None)
+    pairs = zip(walk.elements, walk, strict=True)
+    return walk.result([new if new.total is old.total else replace(new, total=old.total) for old, new in pairs])
 
 
 @function(not_drawn=["each"])
 def one(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    walk = ListPass(scope, xs, each)
+    walk = ListPass(scope, xs, each, every_row=True)
     matching = walk.matching() if each or walk.is_gap else walk.elements
     if matching is None:
         return walk.result(None)
     if len(matching) != 1:
         message = f"one() wants exactly one match, and found {len(matching)} of {len(walk.elements)}"
         raise error_citing("not-one", message, xs.sources, "narrow or widen the condition")
-    return matching[0]
+    return replace(matching[0], total=None)
 
 
 @function(not_drawn=["each"])
@@ -120,7 +177,7 @@ def unique(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
 
 @function(not_drawn=["ys"])
 def without(scope: Scope, xs: Value, ys: Value) -> Value:
-    kept, unwanted = ListPass(scope, xs, None).known(), ListPass(scope, ys, None).known()
+    kept, unwanted = (ListPass(scope, given, None, every_row=True).known() for given in (xs, ys))
     if kept is None or unwanted is None:
         return Value(None, sources_of((xs, ys)))
     dropped = {identity(element, scope) for element in unwanted}
@@ -129,7 +186,7 @@ def without(scope: Scope, xs: Value, ys: Value) -> Value:
 
 @function(not_drawn=["limit"])
 def join(scope: Scope, xs: Value, sep: Value | None = None, limit: Value | None = None) -> Value:
-    walk = ListPass(scope, xs, None)
+    walk = ListPass(scope, xs, None, every_row=True)
     if walk.is_gap:
         return walk.result(None)
     shown = walk.elements[: whole_number(limit, "limit", 1)] if limit else walk.elements
