@@ -68,6 +68,7 @@ def test_yaml_keys_tags_merges_and_documents():
     assert load("1.10: '1'\ntrue: !!str 2\nt: !!python/tuple [true]", "yaml") == {"1.10": "1", "true": "2", "t": [True]}
     assert load("a: &a {x: 1, y: 1}\nb: {y: 2, <<: *a}", "yaml")["b"] == {"x": 1, "y": 2}
     assert load("---\na: 1\n---\na: 2\n---\n", "yaml") == [{"a": 1}, {"a": 2}]
+    assert load("--- 1\n--- .nan\n--- null\n--- 2\n", "yaml") == [1, None, None, 2]
 
 
 @pytest.mark.parametrize(

@@ -104,8 +104,9 @@ def column(text, name):
     ],
 )
 def test_a_file_with_no_header_never_loses_its_first_record(text):
-    with pytest.raises(EvidenceError, match="header = false"):
+    with pytest.raises(EvidenceError, match="may be a record") as refusal:
         load(text)
+    assert "header = false" in refusal.value.findings[0].fix
     assert [next(iter(row)) for row in load_with(text, header=False)] == ["column1", "column1"]
     assert len(load_with(text, header=True)) == 1
 
@@ -157,8 +158,9 @@ def test_one_column_is_read_as_one(text):
 
 @pytest.mark.parametrize("text", ["a,b\n0.8,0.7\n,\n0.9,0.6", "a,b\n0.8,0.7\n0.9,0.6\n,\n", "a\n0.8\n\n0.9\n"])
 def test_an_empty_row_that_may_be_a_record_is_never_passed_over_silently(text):
-    with pytest.raises(EvidenceError, match="empty_rows"):
+    with pytest.raises(EvidenceError, match="may be a spacer") as refusal:
         load(text)
+    assert "empty_rows" in refusal.value.findings[0].fix
     assert [row["a"] for row in load_with(text, empty_rows="keep")].count(None) == 1
     assert [row["a"] for row in load_with(text, empty_rows="skip")] == [Decimal("0.8"), Decimal("0.9")]
 

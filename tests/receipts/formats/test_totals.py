@@ -114,9 +114,10 @@ def test_the_label_may_stand_in_a_column_of_numbers(show):
 
 @pytest.mark.parametrize("expression", ["count(r)", "mean(r, it.acc)", "max(map(r, it.acc))", "sort(r, it.acc)"])
 def test_doubt_stops_what_depends_on_it_and_names_the_option(show, expression):
-    with pytest.raises(EvidenceError, match='total = "overall"') as refusal:
+    with pytest.raises(EvidenceError, match="may sum up") as refusal:
         show(IN_DOUBT, expression)
     assert refusal.value.findings[0].line == 5
+    assert 'total = "overall"' in refusal.value.findings[0].fix
 
 
 def test_doubt_stops_nothing_else(show):
@@ -153,6 +154,7 @@ def stars(project):
 @pytest.mark.parametrize(
     "items",
     [
+        '{ each = "s in r", label = "{{ s.suite }}", value = "{{ s.passed }}", unit = "ms" }',
         '{ each = "s in r", label = "{{ s.suite }}", value = "{{ round(s.passed / r[0].passed, 2) }}" }',
         ", ".join(
             f'{{ label = "{{{{ r[{at}].suite }}}}", value = "{{{{ r[{at}].passed * 1 }}}}" }}' for at in range(4)
