@@ -55,7 +55,7 @@ def test_words_in_a_span_stop_the_build(project, typed):
         ("900 ms", "1.2 s"),
         ("FAIL", "PASS"),
         ("TODO", "5"),
-        ("v1.2a", "v1.3"),
+        ("3f9a2c1", "b07d4e8"),
     ],
 )
 def test_a_typed_figure_is_replaced_and_shown_beside_the_new_one(project, typed, value):
@@ -70,6 +70,8 @@ def test_a_typed_figure_is_replaced_and_shown_beside_the_new_one(project, typed,
     [
         ("</p>", "</p>\n<p>My caption</p>", "My caption"),
         ("</p>", "</p>\n\nScore\n\n", "Score"),
+        ("<img", "<h3>Pilot</h3><img", "Pilot"),
+        ("Taken on staging<br>", "Pilot score<br>", "Pilot score"),
         ("</p>", "</p><!-- ask Kim -->", "ask Kim"),
         ("</p>", '</p><img src="photo.png">', "photo.png"),
         ("on staging<br>", "on staging only<br>", "staging only"),
@@ -117,6 +119,22 @@ def test_a_conflict_in_a_code_block_is_an_example(project):
     example = "```\n<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> other\n```\n\n"
     with_post(project, example + SPAN.format("")).ok("build")
     assert project.read("p.md") == example + SPAN.format("0.61")
+
+
+def test_a_value_may_hold_conflict_markers(project):
+    with_post(project, '<div data-ev-code="c.v"></div>', "<<<<<<< a\nours\n=======\ntheirs\n>>>>>>> b").ok("build")
+    project.ok("check")
+    with_post(project, None, "clean").ok("build")
+    assert "ours" not in project.read("p.md")
+
+
+@pytest.mark.parametrize(("title", "value"), [("Two\\nlines", "old"), ("Pilot", "old words. " * 150)])
+def test_alt_text_that_is_not_just_the_description_is_recognised(project, title, value):
+    definition = f'title = "{title}"\n[[block]]\ntype = "note"\ntext = "{{{{ r.v }}}}"'
+    project.write("evicard.toml", 'posts = ["p.md"]').write("p.md", '<div data-ev-card="c"></div>')
+    project.card(definition, {"v": value}).ok("build")
+    project.card(definition, {"v": "new"}).ok("build")
+    assert "old" not in project.read("p.md")
 
 
 def test_words_on_one_side_of_a_conflict_inside_a_marker_stay(project):

@@ -80,6 +80,17 @@ def test_an_lfs_pointer_is_named_and_never_pinned(project, command):
     assert project.read("evicard.lock") == lock
 
 
+@pytest.mark.parametrize("command", ["build", "check"])
+def test_an_lfs_pointer_in_a_card_s_place_is_named(project, command):
+    project.card(TILE, {"score": 1}).ok("build")
+    assert "git lfs pull" in project.write("cards/c.svg", POINTER).run(command).output
+
+
+def test_new_does_not_draft_from_an_lfs_pointer(project):
+    assert "git lfs pull" in project.write("receipts/a.csv", POINTER).run("new", "receipts/a.csv").stderr
+    assert not (project.path / "evicard.lock").exists()
+
+
 def test_a_new_receipt_may_quote_a_conflict(project):
     project.write("receipts/git.log", "<<<<<<< a\n1\n=======\n2\n>>>>>>> b\n").ok("pin")
     project.ok("pin", "--update", "receipts")

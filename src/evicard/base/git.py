@@ -7,6 +7,7 @@ never use a command that reads the content of the work tree, such as `status`, `
 
 import hashlib
 import os
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +27,9 @@ _KEPT_VARIABLES = ("GIT_CONFIG_", "GIT_CEILING_DIRECTORIES", "GIT_DISCOVERY_ACRO
 _NO_FETCH = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_TERMINAL_PROMPT": "0"}
 _SECONDS = 60
 _SHA1_DIGITS = 40
+_LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:[0-9a-f]{64}\s")
+
+FETCH_FROM_LFS = "run `git lfs pull`; under GitHub Actions, give the checkout step `lfs: true`"
 
 
 class IgnoreRule(NamedTuple):
@@ -63,7 +67,7 @@ def ask(root: Root, *arguments: str, stdin: bytes = b"", exit_codes: Collection[
             timeout=_SECONDS,
             check=False,
         )
-    except (OSError, subprocess.TimeoutExpired):
+    except (OSError, ValueError, subprocess.TimeoutExpired):
         return None
     return done.stdout if done.returncode in exit_codes else None
 
@@ -116,6 +120,11 @@ def versions(root: Root, name: str, most: int) -> Iterator[bytes]:
     for commit in (ask(root, "rev-list", *options, *tips, "--", f":(literal){name}") or b"").decode().split():
         if content := ask(root, "cat-file", "blob", f"{commit}:./{name}"):
             yield content
+
+
+def is_lfs_pointer(content: bytes) -> bool:
+    """Whether this is the reference that a checkout without Git LFS leaves in a file's place."""
+    return _LFS_POINTER.match(content) is not None
 
 
 def _program() -> str | None:

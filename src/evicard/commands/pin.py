@@ -155,7 +155,7 @@ def _pin_files(store: Store, paths: list[str], expected: str | None, update: boo
             pins[path] = fresh
             report.pinned.append(path)
             report.add(private_notes(scanner, path, content))
-    failures += _case_clashes(report.pinned, pins)
+    failures += case_clashes(report.pinned, pins)
     if failures:
         raise EvidenceError.of(failures)
 
@@ -168,7 +168,7 @@ def _check_is_whole(fresh: Pin, old: Pin | None, content: bytes) -> None:
         raise error
 
 
-def _case_clashes(added: list[str], pins: Pins) -> Iterator[Finding]:
+def case_clashes(added: list[str], pins: Pins) -> Iterator[Finding]:
     """Names each of the `added` paths that, itself or by a folder, differs from another pin only in letter case."""
     spellings: dict[str, str] = {}
     new = set(added)

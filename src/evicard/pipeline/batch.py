@@ -94,7 +94,7 @@ class BatchBuilder:
 
                 result.findings += why_stale(self.builder, built, path, old)
             elif old is not None and not is_ours(path, old):
-                raise not_ours(path)
+                raise not_ours(path, old)
             elif self.mode == "build":
                 self._stage.put(path, content)
 

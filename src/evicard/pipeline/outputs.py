@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 from contextlib import suppress
 
-from evicard.base import limits
+from evicard.base import git, limits
 from evicard.base.conflicts import sides
 from evicard.base.files import Root, natural_sort_key
 from evicard.base.findings import UsageError
@@ -33,7 +33,9 @@ def is_ours(name: str, content: bytes) -> bool:
     return mark in content or not content
 
 
-def not_ours(name: str) -> UsageError:
+def not_ours(name: str, content: bytes = b"") -> UsageError:
+    if git.is_lfs_pointer(content):
+        return UsageError("foreign-file", "the file is a Git LFS pointer", name, fix=git.FETCH_FROM_LFS)
     return foreign_file(name, fix="move or delete it, or rename the card")
 
 

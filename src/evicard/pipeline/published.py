@@ -24,6 +24,7 @@ class EarlierBuilds:
     def __init__(self, root: Root) -> None:
         self._root = root
         self._on_disk = cache(self._read_from_disk)
+        self._in_git = cache(self._read_from_git)
 
     def texts(self, card: str) -> Iterator[set[str]]:
         """The texts of the stored card, then of its earlier commits: a merged post may be older than its cards.
@@ -31,9 +32,12 @@ class EarlierBuilds:
         Git is started only if the caller goes on past the first.
         """
         yield self._on_disk(card)
+        yield from self._in_git(card)
+
+    def _read_from_git(self, card: str) -> list[set[str]]:
         histories = (git.versions(self._root, path, _MOST_COMMITS) for path in (evidence_path(card), svg_path(card)))
-        for evidence, svg in zip_longest(*histories, fillvalue=b""):
-            yield _evidence_texts(evidence) | _descriptions(svg)
+        versions = zip_longest(*histories, fillvalue=b"")
+        return [_evidence_texts(evidence) | _descriptions(svg) for evidence, svg in versions]
 
     def _read_from_disk(self, card: str) -> set[str]:
         texts: set[str] = set()

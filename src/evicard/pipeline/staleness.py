@@ -2,6 +2,7 @@
 
 from evicard.base.conflicts import find_conflicts
 from evicard.base.findings import REBUILD, EvicardError, Finding
+from evicard.base.git import is_lfs_pointer
 from evicard.base.outputs import SVG_SUFFIX, evidence_path
 from evicard.evidence import statement
 from evicard.evidence.statement import Statement
@@ -20,6 +21,8 @@ def why_stale(builder: CardBuilder, built: BuiltCard, path: str, content: bytes 
     if content.replace(b"\r\n", b"\n") == built.files[path]:
         fix = f"put `* -text` in cards/.gitattributes, and {REBUILD}"
         return [_stale("only its line endings differ, as after git's autocrlf", path, fix)]
+    if is_lfs_pointer(content):
+        return not_ours(path, content).findings
     if find_conflicts(content):
         return [_stale("the file holds merge-conflict markers", path)]
     try:

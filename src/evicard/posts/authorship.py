@@ -14,9 +14,9 @@ from itertools import chain
 from typing import NamedTuple, TypeAlias
 from urllib.parse import unquote
 
-from evicard.base.outputs import CARDS, EVIDENCE_SUFFIX, SVG_SUFFIX
+from evicard.base.outputs import CARDS, EVIDENCE_SUFFIX, SVG_SUFFIX, evidence_path
 from evicard.base.text import printable
-from evicard.posts.tags import RAW_TEXT_ELEMENTS, Tag, scan_html
+from evicard.posts.tags import RAW_TEXT_ELEMENTS, HtmlText, Tag, scan_html
 from evicard.values.verdicts import Vocabulary, folded
 
 Published: TypeAlias = Callable[[str], Iterable[Collection[str]]]
@@ -25,13 +25,15 @@ Published: TypeAlias = Callable[[str], Iterable[Collection[str]]]
 _NUMBER = r"\d+(?:[.,:/-]\d+)*(?:[eE][-+]?\d+)?"
 _TOKEN = re.compile(rf"(?P<number>{_NUMBER})|(?P<word>[^\W\d_]+)|\S")
 _PLACEHOLDER = re.compile(r"(?i)(?:todo|tbd|fixme|n/?a|[nx]+(?:[./][nx]+)?)%?")
-# One word with a digit, and perhaps a short unit: a hash, a version, a time, `900 ms`.
-_CODED = re.compile(r"(?=\S*\d)[\w.:+%/-]+(?: [A-Za-z/]{1,3})?", re.ASCII)
+_HASH = re.compile(r"(?=.*\d)[0-9a-f]{7,}")
+_WITH_UNIT = re.compile(rf"{_NUMBER} ?[A-Za-zµ]{{1,3}}(?:/[a-z]{{1,3}})?")
 _LINE_MARGIN = re.compile(r"^[ \t>]+", re.MULTILINE)
 _FENCED = re.compile(r"\s*(`{3,}|~{3,})[^`\n]*\n(?P<code>.*?)^\1[`~]*\s*", re.DOTALL | re.MULTILINE)
 _PREFORMATTED = re.compile(r"\s*<pre><code>(?P<code>[^<]*)</code></pre>\s*")
 _UNSCANNED = re.compile(rf"(?is)<(?:!|\?|{'|'.join(RAW_TEXT_ELEMENTS)}).*")
 _DIGEST = re.compile("[0-9a-f]{12}")
+_WRITTEN_BETWEEN = {("p", "br"), ("a", "code"), ("code", "code"), ("a", "a"), ("td", "td"), ("th", "th")}
+"""The pairs of an opening tag and the next tag between which a figure or an index has text."""
 _CUT_SHORT = " …"
 
 
@@ -48,6 +50,8 @@ class _Text(NamedTuple):
 
     text: str
     card: str
+    is_stray: bool
+    """Whether it stands where evicard writes no text."""
 
 
 class Authorship:
@@ -69,14 +73,17 @@ class Authorship:
     def of_html(self, old: str, new: str, card: str) -> tuple[Author, str]:
         """The author of a figure or an index, with the text that tells."""
         current: dict[str, set[str]] = {}
-        for text, about in _texts(new, card):
+        for text, about, _ in _texts(new, card):
             current.setdefault(about, set()).add(text)
         written_now = set(chain.from_iterable(current.values()))
         result = Author.EVICARD, ""
-        for text, about in _texts(old, card):
-            if text in written_now:
+        for text, about, is_stray in _texts(old, card):
+            if is_stray:
+                author = Author.TYPED_FIGURE if self._is_figure(text, "") else Author.TYPED_WORDS
+            elif text in written_now:
                 continue
-            author = self._by_earlier_builds(text, about, current.get(about, ()))
+            else:
+                author = self._by_earlier_builds(text, about, current.get(about, ()))
             if author is Author.TYPED_WORDS:
                 return author, text
             if author is Author.TYPED_FIGURE:
@@ -84,10 +91,12 @@ class Authorship:
         return result
 
     def _by_earlier_builds(self, text: str, card: str, current: Iterable[str] = ()) -> Author:
-        is_figure = any(self._is_figure(text, other) for other in current)
+        # The same words, and not only some of them: a description has most words that a caption would use.
+        parts = self._parts(text)
+        is_figure = any(self._parts(other) == parts for other in current)
         for build in self._published(card):
             texts = set(map(_normal, build))
-            if text in texts or _is_start_of_any(text, texts):
+            if text in texts or _is_alt_text(text, texts):
                 return Author.EVICARD
             if is_figure:
                 break
@@ -97,9 +106,9 @@ class Authorship:
         """Whether `new` keeps all that `old` says, but for its numbers and verdicts."""
         if _PLACEHOLDER.fullmatch(old) or folded(old) in self._verdict_words:
             return True
-        (old_words, old_numbers), (new_words, new_numbers) = self._parts(old), self._parts(new)
-        if _CODED.fullmatch(old) and _CODED.fullmatch(new) and new_words and old.count(" ") <= new.count(" "):
+        if any(kind.fullmatch(old) and kind.fullmatch(new) for kind in (_HASH, _WITH_UNIT)):
             return True
+        (old_words, old_numbers), (new_words, new_numbers) = self._parts(old), self._parts(new)
         return old_words <= new_words and old_numbers <= max(new_numbers, 1)
 
     def _parts(self, text: str) -> tuple[Counter[str], int]:
@@ -132,9 +141,12 @@ def _normal(text: str) -> str:
     return " ".join(_LINE_MARGIN.sub("", printable(text)).split())
 
 
-def _is_start_of_any(text: str, texts: Iterable[str]) -> bool:
-    """Whether `text` is the alt text of a description that was too long for one."""
-    return text.endswith(_CUT_SHORT) and any(other.startswith(text.removesuffix(_CUT_SHORT)) for other in texts)
+def _is_alt_text(text: str, published: set[str]) -> bool:
+    """Whether `text` is a published description as alt text has it: perhaps after the title, perhaps cut short."""
+    forms = [text, *(text.removeprefix(f"{title}. ") for title in published if text.startswith(f"{title}. "))]
+    if not text.endswith(_CUT_SHORT):
+        return not published.isdisjoint(forms)
+    return any(whole.startswith(form.removesuffix("…").rstrip()) for form in forms for whole in published)
 
 
 def _texts(html: str, card: str) -> Iterator[_Text]:
@@ -143,24 +155,38 @@ def _texts(html: str, card: str) -> Iterator[_Text]:
     A text is about the card whose evidence link comes next, which differs from `card` in a marker that was renamed.
     """
     html = _LINE_MARGIN.sub("", html)
-    waiting = _UNSCANNED.findall(html)
-    for token in scan_html(html.encode()):
-        if not isinstance(token, Tag):
-            waiting.append(unescape(token.source.decode()))
+    waiting = [(text, True) for text in _UNSCANNED.findall(html)]
+    tokens = [None, *scan_html(html.encode()), None]
+    for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if isinstance(token, HtmlText):
+            between = (before.name, after.name) if isinstance(before, Tag) and isinstance(after, Tag) else None
+            is_in_place = between in _WRITTEN_BETWEEN and isinstance(before, Tag) and not before.is_closing
+            waiting.append((unescape(token.source.decode()), not is_in_place))
             continue
-        for name, value, *_ in token.attributes():
+        for name, value, *_ in token.attributes() if token else ():
             is_address = name in ("href", "src", "srcset")
-            path = f"/{unquote(value)}".partition(f"/{CARDS}/")[2]
+            path = _below_cards(value, card)
             if is_address and path.endswith(EVIDENCE_SUFFIX):
                 card = path.removesuffix(EVIDENCE_SUFFIX)
                 yield from _about(card, waiting)
                 waiting = []
             elif name in ("alt", "title", "aria-label") or (is_address and not path.endswith(SVG_SUFFIX)):
-                waiting.append(value)
+                waiting.append((value, name != "alt"))
     yield from _about(card, waiting)
 
 
-def _about(card: str, texts: list[str]) -> Iterator[_Text]:
-    for text in map(_normal, texts):
-        if text and text != card.rpartition("/")[2] and not _DIGEST.fullmatch(text):
-            yield _Text(text, card)
+def _below_cards(address: str, card: str) -> str:
+    """The part of an address below `cards/`, or nothing. A base URL may have such a folder too, and so may a card."""
+    path = f"/{unquote(address)}"
+    if path.endswith(f"/{evidence_path(card)}"):
+        return card + EVIDENCE_SUFFIX
+    _, found, below = path.rpartition(f"/{CARDS}/")
+    return below if found else ""
+
+
+def _about(card: str, texts: list[tuple[str, bool]]) -> Iterator[_Text]:
+    for source, is_stray in texts:
+        text = _normal(source)
+        is_reference = text == card.rpartition("/")[2] or _DIGEST.fullmatch(text)
+        if text and (is_stray or not is_reference):
+            yield _Text(text, card, is_stray)

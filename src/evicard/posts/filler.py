@@ -88,9 +88,14 @@ def fill(
         fix = "settle it by hand; a conflict that is only about the markers' figures is settled by `evicard build`"
         return Filled(content, _at_conflicts(path, content, left, "conflict", fix))
     filled = fill_markers(resolve(content, generated), unbound)
-    if generated and filled.content != content:
-        filled.stale += _at_conflicts(path, content, generated, "stale", REBUILD)
-        filled.replaced += fill_markers(resolve(content, generated, set(generated))).replaced
+    if not generated:
+        return filled
+    if filled.content == content:  # The markers are part of a value, as in the output of a merge.
+        return fill_markers(content, unbound)
+    filled.stale += _at_conflicts(path, content, generated, "stale", REBUILD)
+    said = {note.message for note in filled.replaced}
+    theirs = fill_markers(resolve(content, generated, set(generated)))
+    filled.replaced += [note for note in theirs.replaced if note.message not in said]
     return filled
 
 

@@ -14,7 +14,7 @@ def split_conflicts(content: bytes, filled: Callable[[bytes], bytes]) -> tuple[l
 
     A conflict that is shown in a code block, and is not about a marker, is an example and in neither list.
     """
-    conflicts = find_conflicts(content)
+    conflicts = [one for one in find_conflicts(content) if one.ours != one.theirs]  # Git writes no others.
     if not conflicts:
         return [], []
     ours = filled(resolve(content, conflicts))

@@ -39,7 +39,7 @@ def _accident(path: str, rule: git.IgnoreRule) -> Finding:
     message = f"git ignores {what} ({_cited(rule)}), so a clone will lack it"
     fix = f"run `git add --force {shell_word(path)}`"
     if path != LOCK_FILE:
-        fix += "; to keep it out of git on purpose, end .gitignore with its whole path"
+        fix += f"; to keep it out on purpose, end the project's .gitignore with the line /{path}"
     return Finding(_RULE, message, path, fix=fix)
 
 

@@ -1,10 +1,9 @@
 """The only way to a receipt: read once, hashed, and handed over only if the hash is the pinned one."""
 
-import re
 from functools import cached_property
 from hashlib import sha256
 
-from evicard.base import limits
+from evicard.base import git, limits
 from evicard.base.conflicts import find_conflicts
 from evicard.base.files import Root
 from evicard.base.findings import EvidenceError, did_you_mean
@@ -12,8 +11,6 @@ from evicard.receipts.formats.options import NO_OPTIONS, TableOptions
 from evicard.receipts.globs import Tree
 from evicard.receipts.pins import ContestedPin, Pin, Pins
 from evicard.receipts.receipt import Receipt
-
-_LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:[0-9a-f]{64}\s")
 
 
 def shell_word(path: str) -> str:
@@ -111,10 +108,10 @@ def case_clash(path: str, other: str) -> EvidenceError:
 
 def lfs_pointer(path: str, content: bytes) -> EvidenceError | None:
     """The error for a receipt in whose place git left only a reference to it."""
-    if not _LFS_POINTER.match(content):
+    if not git.is_lfs_pointer(content):
         return None
-    fix = "run `git lfs pull`; under GitHub Actions, give the checkout step `lfs: true`"
-    return EvidenceError("pin-mismatch", "the file is a Git LFS pointer, and not the receipt itself", path, fix=fix)
+    message = "the file is a Git LFS pointer, and not the receipt itself"
+    return EvidenceError("pin-mismatch", message, path, fix=git.FETCH_FROM_LFS)
 
 
 def unmerged(path: str, content: bytes) -> EvidenceError | None:

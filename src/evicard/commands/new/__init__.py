@@ -7,14 +7,14 @@ from contextlib import nullcontext
 from pathlib import PurePosixPath
 
 from evicard.base.files import Root, natural_sort_key, project_name
-from evicard.base.findings import UsageError
+from evicard.base.findings import EvidenceError, UsageError
 from evicard.base.outputs import CARDS, definition_path
 from evicard.base.report import Report
 from evicard.base.writing import writing
 from evicard.commands.new import lineage, plain, reports
 from evicard.commands.new.draft import Draft, hole
 from evicard.commands.new.rules import DraftRules
-from evicard.commands.pin import pin_of, private_notes, stage_pins
+from evicard.commands.pin import case_clashes, pin_of, private_notes, stage_pins
 from evicard.pipeline.inputs import load_fonts, load_words
 from evicard.pipeline.locate import Where, find_root, name_in
 from evicard.privacy import Scanner
@@ -23,7 +23,7 @@ from evicard.receipts.globs import literal
 from evicard.receipts.ignored import ignored_receipts
 from evicard.receipts.pins import LOCK_FILE, read_pins
 from evicard.receipts.receipt import Receipt
-from evicard.receipts.store import Store
+from evicard.receipts.store import Store, lfs_pointer
 from evicard.reports.gathering import parse_undeclared
 from evicard.typeset.shaping import Fonts
 from evicard.values.model import Value
@@ -39,6 +39,8 @@ def new(root: Where, receipts: Sequence[Where], *, dry_run: bool = False) -> Rep
         drafter = _Drafter(project)
         names = dict.fromkeys(name_in(project, root, path, drafter.store.pins) for path in receipts)
         drafts = {path: drafter.draft(name).toml() for path, name in _destinations(project, list(names)).items()}
+        if clashes := list(case_clashes(drafter.report.pinned, drafter.store.pins)):
+            raise EvidenceError.of(clashes)
         drafter.report.written = list(drafts)
         if stage:
             for path, text in drafts.items():
@@ -125,6 +127,8 @@ class _Drafter:
         path = project_name(path)
         if path not in self.store.pins:
             content = self.store.unverified(path)
+            if error := lfs_pointer(path, content):
+                raise error
             self.store.pins[path] = pin_of(path, content)
             self.report.pinned.append(path)
             self.report.add(private_notes(self._scanner, path, content))
