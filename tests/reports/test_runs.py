@@ -79,8 +79,8 @@ def test_a_test_that_the_file_does_not_single_out_has_no_name():
             "t/a.t .. \n1..1\nok 1\nok\nt/b.t .. \nok 1 # skip\n1..1\nok\nFiles=2, Tests=2, \nResult: PASS\n",
             "1 0 0 1 PASS",
         ),
-        ("t/a.t .. ok\nAll tests successful.\nFiles=1, Tests=7, \nResult: PASS\n", "7 0 0 0 PASS"),
-        ("t/a.t (Wstat: 512 (exited 2) Tests: 3 Failed: 0)\nFiles=1, Tests=3, \nResult: FAIL\n", "3 0 0 0 FAIL"),
+        ("t/a.t .. ok\nAll tests successful.\nFiles=1, Tests=7, \nResult: PASS\n", "None 0 0 None GAP"),
+        ("t/a.t (Wstat: 512 (exited 2) Tests: 3 Failed: 0)\nFiles=1, Tests=3, \nResult: FAIL\n", "None 0 0 None FAIL"),
         ("Files=1, Tests=0, \nResult: NOTESTS\n", "0 0 0 0 GAP"),
         ("1..1\nok 1 - a.js # time=2ms {\n    1..2\n    ok 1 - a # time=1ms\n    ok 2 - b # TODO\n}", "1 0 0 1 PASS"),
         ("1..1\nok 1 - a.js # time=2ms {\n    1..1\n    ok 1 - a # SKIP\n}", "0 0 0 1 GAP"),
@@ -198,8 +198,9 @@ def test_shards_are_added_and_each_is_cited():
     total = read_tests(Value(shards), None)
     assert counts(read(read_tests, Value(shards))) == "15 0 0 0 FAIL"
     assert {source.receipt for source in total.part("total").sources} == {shard.receipt.path for shard in shards}
-    with pytest.raises(EvidenceError, match="each once"):
-        read_tests(Value(shards * 2), None)
+    assert counts(read(read_tests, Value(shards * 2))) == "15 0 0 0 FAIL"
+    with pytest.raises(EvidenceError, match="at least one"):
+        read_tests(Value([]), None)
 
 
 class TestCaptures:

@@ -1,6 +1,7 @@
 """What a reader is given: one file or stream, as data, text or XML. Each view is worked out once, for all readers."""
 
 import re
+from collections.abc import Hashable
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
@@ -29,6 +30,13 @@ class Document:
         """The command that wrote it, where that is known."""
         self.path = value.sources[0].receipt if value.sources else None
         self._is_text = isinstance(value.data, str)
+
+    @property
+    def identity(self) -> Hashable:
+        """Equal for two documents that are the same bytes, or the same place in one receipt."""
+        if self.value.receipt:
+            return self.value.receipt.sha256
+        return self.value.sources[0] if self.value.located else self
 
     @cached_property
     def text(self) -> str:

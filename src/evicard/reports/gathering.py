@@ -1,8 +1,9 @@
 """From the argument of a report function to the reports it stands for: a file, shards, or what a capture holds."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from evicard.base.findings import EvidenceError
@@ -32,6 +33,12 @@ class Shard(Generic[T]):
     """What is wrong with its attachments."""
     sources: tuple[Source, ...] = ()
     """Where the capture says how its command ended."""
+    documents: list[Document] = field(default_factory=list)
+    """The files or streams that the readers were given."""
+    output: list[Document] = field(default_factory=list)
+    """A capture's two streams, if its reports came from attachments. They may show what the attachments leave out."""
+    copied: list[T] = field(default_factory=list)
+    """The reports of which another file has the very same bytes. Each is in `reports` once."""
 
     @property
     def failure(self) -> str | None:
@@ -56,14 +63,26 @@ class ReportType(Generic[T]):
         # A list that stands in a file is one report, as ruff's is. A glob or a typed list names several.
         if r.receipt or r.located or not isinstance(r.data, list):
             return [self._shard(r, attached)]
-        shards = list(r.elements())
-        paths = [shard.receipt.path for shard in shards if shard.receipt]
-        if not shards or len(set(paths)) < len(paths):
-            raise EvidenceError("report", f"a list of {self.name} reports must name each once, and at least one")
-        return [self._shard(shard, attached) for shard in shards]
+        listed = list(r.elements())
+        if not listed:
+            raise EvidenceError("report", f"a list of {self.name} reports must name at least one")
+        shards: dict[int, Shard[T]] = {}
+        read_from: dict[Hashable, tuple[Shard[T], Document]] = {}
+        # Captures go first: a file that is also a capture's attachment counts there, beside the exit code.
+        for index, each in sorted(enumerate(listed), key=lambda entry: not is_capture(entry[1].data)):
+            document = Document(each)
+            if document.identity in read_from:
+                shard, first = read_from[document.identity]
+                if first.path != document.path:
+                    shard.copied += self.read([first]).reports
+                continue
+            shard = shards[index] = self._shard(each, attached)
+            for held in (document, *shard.documents, *shard.output):
+                read_from.setdefault(held.identity, (shard, held))
+        return [shards[index] for index in sorted(shards)]
 
     def _shard(self, r: Value, attached: Attached) -> Shard[T]:
-        shard = self._read_capture(r, attached) if is_capture(r.data) else self._read([Document(r)])
+        shard = self._read_capture(r, attached) if is_capture(r.data) else self.read([Document(r)])
         if shard.reports or shard.failure or shard.missing:
             return shard
         path = r.sources[0].receipt if r.sources else None
@@ -78,14 +97,19 @@ class ReportType(Generic[T]):
         lost = [str(entry.get("name")) for entry in data["attachments"] if not entry.get("path")]
         missing = f"the run did not write {', '.join(lost)}" if lost else None
         try:
-            shard = self._read([Document(_attachment_value(receipt), argv) for receipt in receipts])
+            shard = self.read([Document(_attachment_value(receipt), argv) for receipt in receipts])
         except EvidenceError:
             if data["exit"] == 0:
                 raise
             # A run that is killed leaves half a report. That is part of its failure, and a card can say so.
             shard, missing = Shard([]), missing or "it left a report that cannot be read"
-        if not shard.reports:
-            shard = self._read([Document(r.part(stream), argv) for stream in ("stdout", "stderr")])
+        streams = [Document(r.part(stream), argv) for stream in ("stdout", "stderr")]
+        if shard.reports:
+            shard.output = streams
+        else:
+            attachments = shard.documents
+            shard = self.read(streams[:1] if data["stdout"] == data["stderr"] else streams)
+            shard.documents += attachments
             if shard.reports and data.get("omitted"):
                 raise _truncated_output_error(r)
         shard.exit = data["exit"]
@@ -94,12 +118,31 @@ class ReportType(Generic[T]):
         shard.sources = tuple(source for key in ("exit", "timed_out", "attachments") for source in r.part(key).sources)
         return shard
 
-    def _read(self, documents: list[Document]) -> Shard[T]:
-        by_format = [found for reader in self.readers if (found := list(_readings(reader, documents)))]
-        if not by_format:
-            return Shard([])
-        preferred, *others = by_format
-        return Shard(preferred, [report for reports in others for report in reports])
+    def read(self, documents: list[Document]) -> Shard[T]:
+        """The reports in these documents. A file that is reached twice, as through a link, is read once."""
+        by_identity: dict[Hashable, Document] = {}
+        originals = []
+        for document in documents:
+            first = by_identity.setdefault(document.identity, document)
+            if first is not document:
+                originals.append(first)
+        distinct = list(by_identity.values())
+        shard: Shard[T] = Shard([], documents=distinct)
+        for reader in self.readers:
+            if shard.reports:
+                shard.others += _readings(reader, distinct)
+            else:
+                shard.reports += _readings(reader, distinct)
+                shard.copied += _readings(reader, originals)
+        return shard
+
+    def in_output(self, shard: Shard[T]) -> list[T]:
+        """The reports in a capture's output, where its attachments were read instead. Half a report is passed over."""
+        reports: list[T] = []
+        for reader, stream in product(self.readers, shard.output):
+            with suppress(EvidenceError):
+                reports += _readings(reader, [stream])
+        return reports
 
 
 def why_stopped(capture: dict[str, Any]) -> str | None:

@@ -9,7 +9,7 @@ from evicard.base.findings import EvidenceError
 from evicard.values.model import Value
 
 # XML forbids control characters, but test runners copy colour codes into their messages all the same.
-_CONTROLS = bytes(set(range(1, 32)) - set(b"\t\n\r"))
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 _CONTROL_REFERENCE = re.compile(rb"&#(?:x0*(?:[0-8bcef]|1[0-9a-f])|0*(?:[0-8]|1[124-9]|2[0-9]|3[01]));", re.IGNORECASE)
 _BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
@@ -20,7 +20,9 @@ def root(value: Value) -> etree._Element:
     path = value.sources[0].receipt if value.sources else None
     # The XML declaration names the encoding, unless the card or a BOM does: PowerShell re-encodes a file and leaves
     # its first line as it was.
-    if receipt and not receipt.encoding and not receipt.content.startswith(_BOMS):
+    if receipt and not receipt.encoding and receipt.content.startswith(b"<\0"):
+        content, encoding = receipt.content.decode("utf-16-le", errors="replace").encode(), "utf-8"
+    elif receipt and not receipt.encoding and not receipt.content.startswith(_BOMS):
         content, encoding = receipt.content, None
     else:
         content, encoding = value.data.encode(errors="replace"), "utf-8"

@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from evicard.reports.coverage.measure import Coverage, Ratio
+from evicard.reports.coverage.measure import Coverage, Ratio, disagreement, sum_of
 from evicard.reports.document import Count, Document
 
 _HEADER = re.compile(r"^Name +Stmts +Miss( +Branch +BrPart)? +Cover\b.*\n", re.MULTILINE)
@@ -38,6 +38,8 @@ def read_json(document: Document) -> Coverage | None:
     report = document.validated(_Report, "coverage.py")
     branches = Ratio(report.totals.covered_branches, report.totals.num_branches)
     files = {name: file.summary.lines for name, file in report.files.items()}
+    if files and (counted := sum_of([*files.values()])) != report.totals.lines:
+        raise disagreement(document, report.totals.lines, counted)
     return Coverage(report.totals.lines, branches, files, document.at("/totals"))
 
 
@@ -62,14 +64,25 @@ def _table(document: Document, text: str, header: re.Match[str]) -> Coverage:
     # Any ruled lines, then a name, the counts and a percentage.
     row = re.compile(rf"(?:[-: ]*\n)*+(\S.*?)(?<! ){counts} +[\d.]+%.*\n?")
     files: dict[str, Ratio] = {}
+    rows: list[Ratio] = []
     offset = header.end()
     while found := row.match(text, offset):
         name, statements, missed = found[1], int(found[2]), int(found[3])
         lines = Ratio(statements - missed, statements)
         if name == "TOTAL":
+            _check_total(document, lines, rows)
             # BrPart counts lines with a branch not taken, so the table does not say how many branches were taken.
             branches = Ratio(None, int(found[4]) if has_branches else None)
             return Coverage(lines, branches, files, document.at_offset(found.start(1)))
         files[name.replace("\\_", "_")] = lines  # The Markdown table escapes underscores.
+        rows.append(lines)
         offset = found.end()
     raise document.error("the coverage table has no TOTAL row, so it may be cut short")
+
+
+def _check_total(document: Document, stated: Ratio, rows: list[Ratio]) -> None:
+    """The rows must add up to the total, but for the fully covered files that --skip-covered leaves out."""
+    counted = sum_of(rows)
+    left_out = (stated.total or 0) - (counted.total or 0)
+    if rows and (left_out < 0 or stated.covered != (counted.covered or 0) + left_out):
+        raise disagreement(document, stated, counted)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from evicard.base.findings import EvidenceError
+from evicard.reports.document import Document
 from evicard.values.model import Source
 
 
@@ -12,6 +14,11 @@ class Ratio(NamedTuple):
     covered: int | None = None
     total: int | None = None
 
+    def includes(self, part: "Ratio") -> bool:
+        """Whether this can be `part` and some more: it has no fewer covered, and no fewer missed."""
+        more_covered = (self.covered or 0) - (part.covered or 0)
+        return 0 <= more_covered <= (self.total or 0) - (part.total or 0)
+
 
 @dataclass
 class Coverage:
@@ -20,6 +27,12 @@ class Coverage:
     files: dict[str, Ratio] | None
     """Lines by file, if the report lists every file."""
     sources: tuple[Source, ...]
+
+
+def disagreement(document: Document, stated: Ratio, counted: Ratio) -> EvidenceError:
+    """The error for a report whose total is not that of its parts. Nothing tells which of the two is right."""
+    total, listed = (f"{ratio.covered} of {ratio.total}" for ratio in (stated, counted))
+    return document.error(f"the report's total is {total} lines covered, but it lists {listed}")
 
 
 def sum_of(ratios: list[Ratio]) -> Ratio:

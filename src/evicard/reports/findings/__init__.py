@@ -35,9 +35,11 @@ def read_findings(r: Value, attached: Attached) -> Value:
     incomplete = next(filter(None, map(_why_incomplete, shards)), None)
     if incomplete:
         verdict, reason = GAP, f"the scan is incomplete: {incomplete}"
+    elif undecided := sum(scan.undecided for scan in scans):
+        verdict, reason = GAP, f"the scan left {plural(undecided, 'finding')} undecided"
     else:
         verdict, reason = PASS, f"the scan reported {plural(len(results), 'finding')}"
-    if levels["error"] or levels["warning"] or any(shard.failure for shard in shards):
+    if any(map(_fails, scans)) or any(shard.failure for shard in shards):
         verdict = FAIL
     judgement = {"complete": incomplete is None, "verdict": verdict, "reason": reason}
 
@@ -50,6 +52,10 @@ def read_findings(r: Value, attached: Attached) -> Value:
     return Value(members, judged_by)
 
 
+def _fails(scan: Scan) -> bool:
+    return any(result["level"] != "note" for result in scan.results)
+
+
 def _why_incomplete(shard: Shard[Scan]) -> str | None:
     scans = shard.reports + shard.others
     for scan in scans:
@@ -57,6 +63,8 @@ def _why_incomplete(shard: Shard[Scan]) -> str | None:
             return scan.incomplete
     if shard.missing:
         return shard.missing
+    if not any(map(_fails, scans)) and any(_fails(scan) or scan.incomplete for scan in _REPORT_TYPE.in_output(shard)):
+        return "the output shows a problem that the attached report does not"
     # A linter exits 1 when it finds something. Any other failure means that the linter itself failed.
     exit_means_findings = shard.exit == 1 and not shard.stopped and any(scan.results for scan in scans)
     return None if exit_means_findings else shard.failure

@@ -1,17 +1,21 @@
 """SARIF 2.1. A result's level is its own, else its rule's as configured for the run, else warning (section 3.27.10).
 
 Suppressed results count. Results that are absent since the baseline, passed or not applicable do not.
+Those of kind `open` or `review` are undecided: the tool could not tell whether they are problems (section 3.27.9).
 """
 
+import re
 from functools import cached_property
 from typing import Any, Literal
+from urllib.parse import unquote
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 from evicard.reports.document import Document
 from evicard.reports.findings.scan import Scan, result
 
 Level = Literal["none", "note", "warning", "error"]
+_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(\d{1,9})\}")
 
 
 class _Object(Struct, rename="camel"):
@@ -24,11 +28,15 @@ class _Configuration(_Object):
 
 class _Descriptor(_Object):
     id: str | None = None
+    guid: str | None = None
     default_configuration: _Configuration | None = None
+    message_strings: Any = None
 
 
 class _Component(_Object, dict=True):
     name: str | None = None
+    guid: str | None = None
+    global_message_strings: Any = None
     rules: list[_Descriptor] | None = None
     notifications: list[_Descriptor] | None = None
 
@@ -41,6 +49,7 @@ class _Reference(_Object):
     id: str | None = None
     index: int = -1
     name: str | None = None
+    guid: str | None = None
     tool_component: "_Reference | None" = None
 
 
@@ -78,29 +87,35 @@ class _Tool(_Object):
     extensions: list[_Component] | None = None
 
     def find(self, reference: _Reference, kind: str = "rules") -> _Descriptor | None:
-        """The rule or notification that `reference` names, by index or else by id."""
-        component = self._component(reference.tool_component)
+        """The rule or notification that `reference` names, by index, GUID or id."""
+        component = self.component(reference.tool_component)
         listed: list[_Descriptor] = getattr(component, kind) or []
         if 0 <= reference.index < len(listed):
             return listed[reference.index]
+        if reference.guid and (found := next((each for each in listed if each.guid == reference.guid), None)):
+            return found
         # An id may go on past its rule's, as in CA5350/md5.
         name = reference.id or ""
         return component.by_id.get((kind, name)) or component.by_id.get((kind, name.rpartition("/")[0]))
 
-    def _component(self, reference: _Reference | None) -> _Component:
-        """The extension that `reference` names, by index or else by name. The default is the driver."""
+    def component(self, reference: _Reference | None) -> _Component:
+        """The extension that `reference` names, by index, GUID or name. The default is the driver."""
         if reference is None:
             return self.driver
         extensions = self.extensions or []
         if 0 <= reference.index < len(extensions):
             return extensions[reference.index]
-        return next((each for each in extensions if each.name == reference.name), self.driver)
+        for each in extensions:
+            if (reference.guid and each.guid == reference.guid) or (reference.name and each.name == reference.name):
+                return each
+        return self.driver
 
 
 class _SarifRun(_Object):
     tool: _Tool
     results: list[_Result] | None = None
     invocations: list[_Invocation] | None = None
+    artifacts: Any = None
     external_property_file_references: dict[str, Any] | None = None
 
 
@@ -119,7 +134,8 @@ def read(document: Document) -> Scan | None:
     results = [each for run in runs for each in _results(run)]
     incomplete = next(filter(None, map(_why_incomplete, runs)), None) if runs else "the file holds no run"
     pointer = "/runs/0/results" if len(runs) == 1 and not incomplete else "/runs"
-    return Scan(results, document.at(pointer), incomplete)
+    undecided = sum(each.kind in ("open", "review") for run in runs for each in _present(run))
+    return Scan(results, document.at(pointer), incomplete, undecided)
 
 
 def _is_sarif(data: dict[str, Any]) -> bool:
@@ -130,24 +146,54 @@ def _is_sarif(data: dict[str, Any]) -> bool:
     )
 
 
+def _present(run: _SarifRun) -> list[_Result]:
+    """The results that count."""
+    present = (each for each in run.results or () if each.baseline_state != "absent")
+    return [each for each in present if each.kind not in ("pass", "notApplicable")]
+
+
 def _results(run: _SarifRun) -> list[dict[str, Any]]:
     overrides = [_overridden_levels(run.tool, invocation) for invocation in run.invocations or ()]
     results = []
-    for each in run.results or ():
-        if each.baseline_state == "absent" or each.kind in ("pass", "notApplicable"):
-            continue
+    for each in _present(run):
         # A result may name its rule in `rule`, or in `ruleId` and `ruleIndex`.
         given = each.rule or _Reference()
-        reference = _Reference(given.id or each.rule_id, max(given.index, each.rule_index), None, given.tool_component)
+        reference = structs.replace(given, id=given.id or each.rule_id, index=max(given.index, each.rule_index))
         rule = run.tool.find(reference)
         rule_id = reference.id or (rule.id if rule else None)
         level = _level(each, rule, overrides)
-        message = _optional(str, each.message, "text")
+        message = _message(each.message, rule, run.tool.component(given.tool_component))
         location = _dig(each.locations, 0, "physicalLocation")
-        path = _optional(str, location, "artifactLocation", "uri")
+        path = _path(_dig(location, "artifactLocation"), run.artifacts)
         line = _optional(int, location, "region", "startLine")
         results.append(result("note" if level == "none" else level, rule_id, message, path, line))
     return results
+
+
+def _message(message: Any, rule: _Descriptor | None, component: _Component) -> str | None:
+    """The text of a message, which may be a template of its rule or tool, with its arguments put in (section 3.11)."""
+    text: str | None = _optional(str, message, "text")
+    if text is None and (name := _optional(str, message, "id")):
+        for templates in (rule.message_strings if rule else None, component.global_message_strings):
+            text = text or _optional(str, templates, name, "text")
+    arguments = _optional(list, message, "arguments")
+    if text is None or not arguments:
+        return text
+
+    def filled(found: re.Match[str]) -> str:
+        if found[1] is None:
+            return found[0][0]  # A doubled brace stands for one.
+        return str(arguments[int(found[1])]) if int(found[1]) < len(arguments) else found[0]
+
+    return _PLACEHOLDER.sub(filled, text)
+
+
+def _path(location: Any, artifacts: Any) -> str | None:
+    """The file that a location names by its URI, or by its index among the run's artifacts."""
+    uri, index = _optional(str, location, "uri"), _optional(int, location, "index")
+    if uri is None and index is not None and isinstance(artifacts, list) and 0 <= index < len(artifacts):
+        uri = _optional(str, artifacts[index], "location", "uri")
+    return None if uri is None else unquote(uri)
 
 
 def _overridden_levels(tool: _Tool, invocation: _Invocation) -> dict[int, Level | None]:

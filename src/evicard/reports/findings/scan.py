@@ -12,6 +12,8 @@ class Scan:
     sources: tuple[Source, ...]
     incomplete: str | None = None
     """Why the scan may have missed something."""
+    undecided: int = 0
+    """How many of the results the tool left for a person to judge."""
 
 
 def result(level: str, rule: str | None, message: str | None, path: str | None, line: int | None) -> dict[str, Any]:

@@ -6,7 +6,8 @@ from evicard.base.findings import EvidenceError
 from evicard.base.text import plural
 from evicard.reports.gathering import ReportType, Shard
 from evicard.reports.tests import cargo, ctrf, gotest, jest, junit, node, pytest_json, pytest_text, tap, unittest
-from evicard.reports.tests.run import ERROR, FAILED, PASSED, SKIPPED, Case, TestRun, case
+from evicard.reports.tests.failure_signs import find_failure
+from evicard.reports.tests.run import ERROR, FAILED, PASSED, SKIPPED, TOTAL, UNKNOWN, Case, TestRun, case
 from evicard.values.model import FAIL, GAP, PASS, Value, Verdict
 from evicard.values.scope import Attached
 
@@ -45,14 +46,14 @@ def read_tests(r: Value, attached: Attached) -> Value:
     if verdict is PASS and any(map(_leaves_tests_out, shards)):
         reason += "; a second report, with other counts, is not added"
     judged_by = run.sources + tuple(source for shard in shards for source in shard.sources)
-    counts, cases = run.counts, _cases(run)
-    statuses = {"passed": PASSED, "failed": FAILED, "errors": ERROR, "skipped": SKIPPED}
-    members = {
-        "total": None if counts is None else counts.total(),
-        **{key: None if counts is None else counts[status] for key, status in statuses.items()},
-        "cases": cases,
-        "failing": None if cases is None else [each for each in cases if each["verdict"] is FAIL],
-    }
+    cases = _cases(run)
+    counted = {"total": TOTAL, "passed": PASSED, "failed": FAILED, "errors": ERROR, "skipped": SKIPPED}
+    members: dict[str, object] = {name: run.count(key) for name, key in counted.items()}
+    members["unknown"] = run.count(UNKNOWN)
+    members["cases"] = None if run.unsure else cases
+    members["failing"] = None
+    if cases is not None and not run.unsure & {FAILED, ERROR}:
+        members["failing"] = [each for each in cases if each["verdict"] is FAIL]
     result = {key: Value(data, run.sources) for key, data in members.items()}
     result["verdict"] = Value(verdict, judged_by)
     result["reason"] = Value(reason, judged_by)
@@ -66,6 +67,11 @@ def _run_of(shard: Shard[TestRun]) -> TestRun:
         run_error = f"{shard.failure}, and {lack}" if shard.failure else None
         return TestRun(None, shard.sources, run_error=run_error, doubt=lack)
     run = TestRun.merged(shard.reports)
+    if run.unsure:
+        _settle_counts(run, shard)
+    if any(map(_names_no_test, shard.copied)):
+        # Two files of bare `ok` lines may be one run saved twice, or two runs that went alike.
+        run.unsure |= {TOTAL, *(status for report in shard.copied for status in +(report.counts or Counter()))}
     run.doubt = run.doubt or shard.missing
     run.run_error = shard.stopped or run.run_error
     if not run.failures and not run.run_error:
@@ -75,7 +81,41 @@ def _run_of(shard: Shard[TestRun]) -> TestRun:
             run.run_error = f"{shard.failure} although no test failed"
         elif any(other.failures or other.run_error for other in _second_reports(shard)):
             run.run_error = "a second report of the run shows a failure"
+        else:
+            _check_output(run, shard)
     return run
+
+
+def _names_no_test(run: TestRun) -> bool:
+    return bool(run.named) and not any(each["name"] for each in run.named)
+
+
+def _settle_counts(run: TestRun, shard: Shard[TestRun]) -> None:
+    """Takes the counts that `run` leaves open from another report of it, if that agrees on all the rest."""
+    settled = {TOTAL, PASSED, FAILED, ERROR, SKIPPED, UNKNOWN} - run.unsure
+    if TOTAL not in settled:
+        return
+    for other in shard.others + _REPORT_TYPE.in_output(shard):
+        if not other.unsure and all(other.count(key) == run.count(key) for key in settled):
+            run.counts, run.doubt, run.unsure = other.counts, other.doubt, set()
+            run.sources += other.sources
+            return
+
+
+def _check_output(run: TestRun, shard: Shard[TestRun]) -> None:
+    """Keeps a green report from passing if the output shows a failure, as it may after `a; b` or `a | tee`."""
+    for other in _REPORT_TYPE.in_output(shard):
+        if other.failures:
+            run.run_error = "the output shows a failure that the attached report does not"
+            shard.sources += other.sources
+            return
+        if other.run_error and other.run_error != tap.NO_PLAN and not run.doubt:
+            run.doubt = f"the attached report shows no failure, but by the output {other.run_error}"
+            shard.sources += other.sources
+    for document in shard.documents + shard.output:
+        if not run.doubt and (offset := find_failure(document.text)) is not None:
+            run.doubt = "the output shows a failure that no report counts"
+            shard.sources += document.at_offset(offset)
 
 
 def _second_reports(shard: Shard[TestRun]) -> list[TestRun]:
@@ -102,7 +142,9 @@ def _verdict_and_reason(run: TestRun) -> tuple[Verdict, str]:
     problems = []
     if counts[FAILED]:
         problems.append(f"{plural(counts[FAILED], 'test')} failed")
-    if counts[ERROR]:
+    if counts[ERROR] and ERROR in run.unsure:
+        problems.append("an error occurred")
+    elif counts[ERROR]:
         problems.append(f"{plural(counts[ERROR], 'error')} occurred")
     if run.run_error:
         problems.append(run.run_error)
@@ -110,6 +152,10 @@ def _verdict_and_reason(run: TestRun) -> tuple[Verdict, str]:
         return FAIL, "; ".join(problems)
     if run.doubt:
         return GAP, run.doubt
+    if counts[UNKNOWN]:
+        return GAP, f"the report gives no known result for {plural(counts[UNKNOWN], 'test')}"
+    if not counts[PASSED] and PASSED in run.unsure:
+        return GAP, "the report does not tell whether any test passed"
     if not counts[PASSED]:
         return GAP, "every test was skipped" if counts[SKIPPED] else "no test ran"
     return PASS, "every test that ran passed"

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from evicard.reports.document import Count, Document
-from evicard.reports.tests.run import ERROR, FAILED, INTERRUPTED, PASSED, SKIPPED, TestRun, case, status_counts
+from evicard.reports.tests.run import ERROR, FAILED, INTERRUPTED, PASSED, SKIPPED, UNKNOWN, TestRun, case, status_counts
 
 
 class _Test(Struct, rename="camel", gc=False):
@@ -43,8 +43,12 @@ def read(document: Document) -> TestRun | None:
     # A report may list only some of its tests. Then the summary counts, unless it denies a failure that is listed.
     summary_hides_failure = run.failures and not summary.failed
     if summary.tests > len(report.tests) and not summary_hides_failure:
-        run.counts = status_counts(summary.passed, summary.failed, 0, summary.skipped + summary.pending + summary.other)
+        run.counts = status_counts(summary.passed, summary.failed, 0, summary.skipped + summary.pending)
+        run.counts[UNKNOWN] = max(summary.other, summary.tests - run.counts.total())
         run.sources = document.at("/results/summary")
+    elif run.counts and summary.skipped + summary.pending > run.counts[SKIPPED] and summary.passed < run.counts[PASSED]:
+        run.unsure = {PASSED, SKIPPED}
+        run.doubt = "the report's summary counts skipped tests that no test shows"
     if summary.failed and not run.failures:
         run.run_error = "the report's summary counts a failure that no test shows"
     if summary.other or any(test.status == "other" for test in report.tests):
@@ -55,4 +59,6 @@ def read(document: Document) -> TestRun | None:
 def _status(test: _Test) -> str:
     if test.status == "failed":
         return ERROR if test.raw_status in ("setup_failed", "teardown_failed", "error") else FAILED
+    if test.status == "other":
+        return UNKNOWN
     return PASSED if test.status == "passed" else SKIPPED

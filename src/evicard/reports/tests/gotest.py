@@ -6,7 +6,7 @@ from collections import defaultdict
 from msgspec import Struct
 
 from evicard.reports.document import Document
-from evicard.reports.tests.run import ERROR, FAILED, PASSED, SKIPPED, TestRun, case, worse
+from evicard.reports.tests.run import ERROR, FAILED, PASSED, SKIPPED, UNKNOWN, TestRun, case, worse
 
 _RESULTS = {"pass": PASSED, "fail": FAILED, "skip": SKIPPED}
 # Before Go 1.24 this was printed as text among the events.
@@ -20,6 +20,7 @@ class _Event(Struct, rename="pascal", gc=False):
     action: str
     package: str = ""
     test: str = ""
+    output: str = ""
 
 
 def read(document: Document) -> TestRun | None:
@@ -37,7 +38,8 @@ def read(document: Document) -> TestRun | None:
             done[event.package] |= _final_results(running.pop(event.package, {}), event.action == "fail")
         elif event.action == "start":
             running.setdefault(event.package, {})
-    for package in _BUILD_FAILED.findall(document.text):
+    build_output = "".join(event.output for event in events if event.action == "build-output")
+    for package in _BUILD_FAILED.findall(f"{document.text}\n{build_output}"):
         done[package][""] = ERROR
     for package, results in running.items():
         done[package] |= results
@@ -62,13 +64,11 @@ def _record(results: Results, event: _Event) -> None:
 
 def _final_results(results: Results, failed: bool) -> Results:
     """A package's results once it has ended. If it failed, something in it must show that."""
-    if not failed:
-        return results
     final = dict(results)
     for test, status in results.items():
-        # A test that panicked or timed out has no result of its own. Nor has a benchmark, which is no test.
+        # A test that panicked, timed out or exited has no result of its own. Nor has a benchmark, which is no test.
         if status is None and not test.startswith("Benchmark"):
-            final[test] = FAILED
-    if FAILED not in final.values():
+            final[test] = FAILED if failed else UNKNOWN
+    if failed and FAILED not in final.values():
         final[""] = ERROR
     return final

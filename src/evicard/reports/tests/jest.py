@@ -12,6 +12,7 @@ from evicard.reports.tests.run import (
     INTERRUPTED,
     PASSED,
     SKIPPED,
+    UNKNOWN,
     Case,
     TestRun,
     case,
@@ -19,6 +20,7 @@ from evicard.reports.tests.run import (
     status_counts,
 )
 
+_STATUSES = {"passed": PASSED, "failed": FAILED, **dict.fromkeys(("pending", "skipped", "todo", "disabled"), SKIPPED)}
 _SUMMARY = re.compile(
     r"^ ?Test (?:Suites:|Files) +(?P<files>.+)\n *Tests:? +(?P<tests>.+)(?:\n *Type Errors .*)?"
     r"(?:\n *Errors +(?P<errors>\d{1,15}) error)?",
@@ -47,6 +49,7 @@ class _Report(Struct, rename="camel"):
     success: bool
     num_total_tests: Count
     test_results: list[_File]
+    num_failed_tests: Count = 0
     was_interrupted: bool = False
 
 
@@ -56,7 +59,7 @@ def read_json(document: Document) -> TestRun | None:
     report = document.validated(_Report, "Jest")
     cases = [each for file in report.test_results for each in _cases(file)]
     run = TestRun.of(cases, document.at("/testResults"), INTERRUPTED if report.was_interrupted else None)
-    if not report.success and not run.failures and cases:
+    if (report.num_failed_tests or not report.success) and not run.failures and cases:
         run.run_error = run.run_error or "the report calls the run a failure although no test failed"
     if sum(len(file.assertion_results) for file in report.test_results) < report.num_total_tests:
         raise document.error("the report counts more tests than it lists")
@@ -66,7 +69,7 @@ def read_json(document: Document) -> TestRun | None:
 def _cases(file: _File) -> list[Case]:
     """The file is named without its folders, which start at the root of the machine."""
     leaf = re.split(r"[/\\]", file.name)[-1]
-    statuses = [test.status if test.status in (PASSED, FAILED) else SKIPPED for test in file.assertion_results]
+    statuses = [_STATUSES.get(test.status, UNKNOWN) for test in file.assertion_results]
     cases = [case(test.full_name, status, leaf) for test, status in zip(file.assertion_results, statuses, strict=True)]
     if file.status == FAILED and FAILED not in statuses:  # It failed to load, or in a hook.
         cases.append(case(leaf, ERROR, leaf))

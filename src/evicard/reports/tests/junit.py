@@ -1,11 +1,11 @@
-"""JUnit XML. It has no one specification: the elements are counted, and a header only where there are none."""
+"""JUnit XML. It has no one specification: the elements are counted, and the headers say what they leave out."""
 
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from evicard.base.findings import EvidenceError
 from evicard.reports.document import Document, count_attribute
-from evicard.reports.tests import node
+from evicard.reports.tests import junit_headers, node
+from evicard.reports.tests.junit_status import status_of
 from evicard.reports.tests.run import (
     ERROR,
     FAILED,
@@ -21,14 +21,6 @@ from evicard.reports.tests.run import (
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
-
-_STATUS_BY_CHILD = {"failure": FAILED, "error": ERROR, "skipped": SKIPPED}
-# GoogleTest, CTest and Ginkgo may give the result in an attribute alone.
-_STATUS_BY_ATTRIBUTE = {
-    **dict.fromkeys(("notrun", "disabled", "skipped", "skip", "pending", "ignored", "untested"), SKIPPED),
-    **dict.fromkeys(("fail", "failed", "failure", "timedout", "panicked"), FAILED),
-    **dict.fromkeys(("error", "aborted", "interrupted"), ERROR),
-}
 
 
 def read(document: Document) -> TestRun | None:
@@ -47,8 +39,12 @@ def read(document: Document) -> TestRun | None:
         if not run.failures or totals[FAILED]:
             run.counts, run.sources = totals, document.at_xpath(f"/{root.tag}/comment()")
         run.doubt = node.doubt_if_only_files(totals, [each["name"] for each in run.named])
-    elif not run.failures and _header_hides_failure(root):
-        run.run_error = "the report's header counts a failure that no test shows"
+    else:
+        # pytest's header counts phases and subtests, so it says nothing of tests that are not listed.
+        if not any(elements and _is_by_pytest(suite, root) for suite, elements in suites.items()):
+            junit_headers.add_unlisted(run, suites)
+        if not run.failures and junit_headers.hides_failure(root):
+            run.run_error = "the report's header counts a failure that no test shows"
     if any(flag in word for word in document.argv for flag in ("--setup-only", "--setup-plan")):
         run.doubt = "pytest ran only the fixtures, and reports their tests as passed"
     return run
@@ -59,12 +55,12 @@ def _suite(suite: "_Element", elements: list["_Element"], root: "_Element") -> T
     suite_errors = []
     if next(suite.iterchildren("error", "failure"), None) is not None:
         suite_errors.append(case(suite.get("name"), ERROR))
-    if not elements and not suite_errors and suite.find("testsuite") is None and suite.find("testsuites") is None:
-        return TestRun(_header_counts(suite), ())
-    cases = [case(each.get("name"), _status(each), each.get("classname")) for each in elements]
+    cases = [case(each.get("name"), status_of(each), each.get("classname")) for each in elements]
+    if suite.find("skipped") is not None:
+        cases = [case(each["name"], worse(each["status"], SKIPPED), each["suite"]) for each in cases]
     declared = count_attribute(suite, "tests")
     was_interrupted = declared is not None and any(map(_is_unfinished, elements))
-    by_pytest = suite.get("name") == "pytest" or root.get("name") == "pytest tests" or _failed_teardown(suite)
+    by_pytest = bool(elements) and _is_by_pytest(suite, root)
     if was_interrupted and (by_pytest or declared != len(cases)):
         finished = [each for each in cases if each["name"] is not None]
         return TestRun.of(_merge_repeats(finished), (), INTERRUPTED)
@@ -76,22 +72,24 @@ def _suite(suite: "_Element", elements: list["_Element"], root: "_Element") -> T
         # Other tools may give two tests one name, so their repeats are merged only if the header then agrees.
         if by_pytest or len(merged) == declared:
             cases = merged
-    return TestRun.of(cases + suite_errors, ())
+    run = TestRun.of(cases + suite_errors, ())
+    if by_pytest and _may_skip_subtests(suite, elements, cases):
+        run.unsure = {PASSED, SKIPPED}
+    return run
+
+
+def _may_skip_subtests(suite: "_Element", elements: list["_Element"], cases: list[Case]) -> bool:
+    """pytest marks a test as skipped if one of its subtests was. A surplus of passes in the header hints at it."""
+    statuses = Counter(each["status"] for each in cases)
+    if not statuses[SKIPPED]:
+        return False
+    not_passed = sum(count_attribute(suite, name) or 0 for name in ("failures", "errors", "skipped", "skips"))
+    return (count_attribute(suite, "tests") or 0) - not_passed > statuses[PASSED] + len(elements) - len(cases)
 
 
 def _is_unfinished(element: "_Element") -> bool:
     """pytest opens an element for the test that Ctrl-C stops, and never names it."""
     return element.keys() in ([], ["time"]) and not len(element)
-
-
-def _status(element: "_Element") -> str:
-    status = _STATUS_BY_ATTRIBUTE.get(word.lower(), PASSED) if (word := element.get("status")) else PASSED
-    if len(element):  # Most tests have no children, and this is quicker than an empty loop.
-        for child in element:
-            if child.tag == "skipped" and child.get("type") == "todo":
-                return SKIPPED
-            status = worse(status, _STATUS_BY_CHILD.get(str(child.tag), PASSED))
-    return status
 
 
 def _merge_repeats(cases: list[Case]) -> list[Case]:
@@ -105,7 +103,9 @@ def _merge_repeats(cases: list[Case]) -> list[Case]:
     return list(merged.values())
 
 
-def _failed_teardown(suite: "_Element") -> bool:
+def _is_by_pytest(suite: "_Element", root: "_Element") -> bool:
+    if suite.get("name") == "pytest" or root.get("name") == "pytest tests":
+        return True
     return any(error.get("message", "").startswith("failed on teardown with") for error in suite.iter("error"))
 
 
@@ -125,20 +125,3 @@ def _with_todos(cases: list[Case], elements: list["_Element"], todos: int) -> Te
         named += [case(cases[i]["name"], SKIPPED, cases[i]["suite"]) for i in sorted(untimed)]
     counts = Counter(each["status"] for each in cases) - status_counts(passed=todos) + status_counts(skipped=todos)
     return TestRun(counts, (), named)
-
-
-def _header_counts(suite: "_Element") -> Counter[str]:
-    total, failed, errors = (count_attribute(suite, name) or 0 for name in ("tests", "failures", "errors"))
-    skipped = max(count_attribute(suite, name) or 0 for name in ("skipped", "skips", "skip")) + (
-        count_attribute(suite, "disabled") or 0
-    )
-    if total and total < failed + errors + skipped:
-        raise EvidenceError("report", "the suite counts more results than tests", line=suite.sourceline)
-    return status_counts(max(0, total - failed - errors - skipped), failed, errors, skipped)
-
-
-def _header_hides_failure(root: "_Element") -> bool:
-    """Whether a header counts a failure that no element explains. A flaky test's element does explain one."""
-    headers = root.iter("testsuites", "testsuite")
-    claimed = any(count_attribute(header, "failures") or count_attribute(header, "errors") for header in headers)
-    return claimed and next(root.iter("failure", "flakyFailure", "flakyError"), None) is None

@@ -1,9 +1,9 @@
-"""The summary of Perl's `prove`. Without `-v` it names no test, and shows skips only for a file that failed."""
+"""The summary of Perl's `prove`. Without `-v` it names no test, and a skipped test looks like one that passed."""
 
 import re
 
 from evicard.reports.document import Document
-from evicard.reports.tests.run import TestRun, status_counts
+from evicard.reports.tests.run import PASSED, SKIPPED, TestRun, status_counts
 
 _TOTAL = re.compile(r"^Files=\d+, Tests=(\d{1,15}),", re.MULTILINE)
 _RESULT = re.compile(r"^Result: (PASS|FAIL|NOTESTS)\s*$", re.MULTILINE)
@@ -30,6 +30,9 @@ def with_summary(document: Document, verbose: TestRun | None) -> TestRun | None:
         failed, skipped = (sum(map(int, pattern.findall(text))) for pattern in (_FAILED, _SKIPPED))
         passed = max(0, total - failed - skipped)
         run = TestRun(status_counts(passed, failed, 0, skipped), document.at_offset(totals[-1].start()))
+        if passed:
+            run.unsure = {PASSED, SKIPPED}
+            run.doubt = "prove does not tell passed tests from skipped ones without -v"
     results = _RESULT.findall(text)
     if len(results) < len(totals) or ("FAIL" in results and not run.failures):
         run.run_error = run.run_error or "a test file did not run to a clean end"

@@ -5,7 +5,7 @@ from collections import Counter
 from msgspec import Struct
 
 from evicard.reports.document import Count, Document
-from evicard.reports.tests.run import ERROR, FAILED, INTERRUPTED, PASSED, SKIPPED, TestRun, case, status_counts
+from evicard.reports.tests.run import ERROR, FAILED, INTERRUPTED, PASSED, SKIPPED, UNKNOWN, TestRun, case, status_counts
 
 _OUTCOMES = {
     "passed": PASSED,
@@ -52,6 +52,9 @@ def read(document: Document) -> TestRun | None:
         statuses = [(test.nodeid, _status(test)) for test in report.tests]
         run = TestRun.of([case(name, status) for name, status in statuses if status] + modules, document.at("/tests"))
         run.doubt = None if all(status for _, status in statuses) else "a test has no result"
+        not_run = report.summary.get("collected", 0) - report.summary.get("deselected", 0) - len(report.tests)
+        if report.tests and not_run > 0:
+            run.doubt = f"{not_run} of the tests collected did not run"
     if modules:
         run.sources += document.at("/collectors")
     if not run.failures and report.exitcode not in (_EXIT_OK, _EXIT_NO_TESTS):
@@ -67,6 +70,7 @@ def _summary(summary: dict[str, int]) -> Counter[str]:
     counts = status_counts()
     for outcome, status in _OUTCOMES.items():
         counts[status] += summary.get(outcome, 0)
+    counts[UNKNOWN] = max(0, summary.get("total", 0) - counts.total())
     return counts
 
 
@@ -78,4 +82,6 @@ def _status(test: _Test) -> str | None:
         return ERROR
     if setup == "passed" and call is None:
         return None  # It was set up and never called: the run was interrupted, or ran only fixtures.
-    return _OUTCOMES.get(test.outcome) or _OUTCOMES.get(call or setup or "")
+    if test.outcome == "rerun" or test.outcome.startswith("subtests "):  # These say nothing of the test's own end.
+        return _OUTCOMES.get(call or setup or "", UNKNOWN)
+    return _OUTCOMES.get(test.outcome, UNKNOWN)

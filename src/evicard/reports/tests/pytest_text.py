@@ -2,10 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from itertools import groupby
+from operator import itemgetter
 
 from evicard.reports.document import Document
-from evicard.reports.tests.run import ERROR, FAILED, INTERRUPTED, TestRun, case, split_sessions, status_counts
+from evicard.reports.tests import pytest_teardowns
+from evicard.reports.tests.run import (
+    ERROR,
+    FAILED,
+    INTERRUPTED,
+    SKIPPED,
+    TOTAL,
+    TestRun,
+    case,
+    split_sessions,
+    status_counts,
+)
 
 Entries = list[tuple[str, str]]
 """Lines of the short summary as word and test, or headings as phase and title."""
@@ -18,7 +30,11 @@ _START_OR_SUMMARY = re.compile(
     re.MULTILINE,
 )
 _OUTCOME = re.compile(r"no tests|\d (?:x?passed|x?failed|errors?|skipped|deselected|warnings?|tests? collected)\b")
+_KNOWN_WORD = re.compile(r"x?passed|x?failed|errors?|skipped|deselected|warnings?|rerun|retried|(?:sub)?tests? \w+")
 _COLLECTED = re.compile(r"(?:^|\.\.\. )collected (\d{1,15}) items?(.*)", re.MULTILINE)
+_STOPPED_EARLY = re.compile(r"^!+ .* !+$", re.MULTILINE)
+_VERBOSE_RESULT = re.compile(r"^(\S+::.*?) (PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS)\b", re.MULTILINE)
+_MARKS = {"PASSED": ".", "FAILED": "F", "ERROR": "E", "SKIPPED": "s", "XFAIL": "x", "XPASS": "X"}
 _SHORT_SUMMARY_LINE = re.compile(
     r"^(FAILED|ERROR|SUBFAIL(?>.*?(?= [^\s:]+::))) (\S[^\[\n]*?(?:\[.*?\])?)(?: - .*)?$", re.M
 )
@@ -26,6 +42,7 @@ _HEADING = re.compile(r"^_+ (ERROR (?:at teardown of|at setup of|collecting) )?(
 _SUBTEST = re.compile(r"([^\s\[]+(?:\[.*?\](?= [(\[]))?+) [(\[].*[)\]]")
 _PROGRESS = re.compile(r"^(?:\S+ )?([.,sxyuEFRX-]++) +\[ *\d+%\]$", re.MULTILINE)
 _SKIPPED_SUBTEST = re.compile(r"^(?:\S+::.*?|\[gw\d+\] \[ *\d+%\]) SUB(?:SKIP|XFAIL)", re.MULTILINE)
+_SKIPPED_TEST = re.compile(r"^\[gw\d+\] \[ *\d+%\] (?:SKIPPED|XFAIL) ", re.MULTILINE)
 _RUN_ERRORS = {
     INTERRUPTED: re.compile(r"^!+ (?:KeyboardInterrupt|Interrupted|\S*Exit\b|xdist\S*Interrupted).* !+$", re.MULTILINE),
     "pytest stopped with an internal error": re.compile(r"^INTERNALERROR>", re.MULTILINE),
@@ -92,22 +109,40 @@ def _session(text: str, summary: str) -> TestRun:
     failing = dict.fromkeys(name for word, name in listed if word != "ERROR")
     errored = [name for word, name in listed if word == "ERROR"]
     subtests_folded = _fold_subtests(counts, listed, headings)
-    _fold_teardowns(counts, errored, failing, headings)
     expected = _expected_results(text)
+    if not expected or counts.total() > expected:
+        counts[SKIPPED] = max(0, counts[SKIPPED] - _skipped_subtests(text))
+    unsure: set[str] = set()
+    if counts[ERROR]:
+        ran_all = expected and subtests_folded and not _STOPPED_EARLY.search(text)
+        tests = expected if ran_all else None
+        unsure = pytest_teardowns.fold(counts, errored, failing, headings, _marks_in_order(text), tests)
     surplus = counts.total() - expected if expected else 0
-    if (
-        surplus > 0 and subtests_folded
-    ):  # With --tb=no a failed teardown has no heading; with -v a skipped subtest counts.
-        teardowns = 0 if headings else min(surplus, counts[ERROR])
-        counts -= status_counts(passed=teardowns, skipped=surplus - teardowns)
-    elif not expected:
-        counts -= status_counts(skipped=_skipped_subtests(text))
+    if surplus > 0 and subtests_folded and not unsure:  # With -v or a plugin, a skipped subtest counts.
+        counts -= status_counts(skipped=surplus)
+    elif not expected and _has_unexplained_skips(text, stated, counts[SKIPPED]):
+        unsure |= {TOTAL, SKIPPED}
     named = [case(name, FAILED) for name in failing]
     named += [case(name, ERROR) for name in dict.fromkeys(errored) if name not in failing]
-    run = TestRun(+counts, (), named)  # The unary plus drops counts that are not positive.
-    if not run.failures and surplus < 0 and passed:
+    run = TestRun(+counts, (), named, unsure=unsure)  # The unary plus drops counts that are not positive.
+    if not run.failures and stated["subtests failed"]:
+        run.run_error = "a subtest failed"
+    elif not run.failures and surplus < 0 and passed:
         run.doubt = f"{-surplus} of the tests collected did not run"
+    elif not expected and not all(map(_KNOWN_WORD.fullmatch, stated)) and summary[0].isdigit():
+        run.doubt = "pytest's summary counts an outcome that a plugin added"
+        run.unsure.add(TOTAL)
     return run
+
+
+def _marks_in_order(text: str) -> str:
+    """A progress mark for each result. Empty under xdist, where the results of several tests are interleaved."""
+    if "bringing up nodes" in text or re.search(r"(?m)^(?:\d+ workers? \[|gw0 )", text):
+        return ""
+    # With -v each result names its test, and a space then sets the marks of one test apart from the next.
+    by_test = groupby(_VERBOSE_RESULT.findall(text), key=itemgetter(0))
+    named_marks = " ".join("".join(_MARKS[word] for _, word in results) for _, results in by_test)
+    return named_marks or "".join(_PROGRESS.findall(text))
 
 
 def _fold_subtests(counts: Counter[str], listed: Entries, headings: Entries) -> bool:
@@ -127,21 +162,18 @@ def _fold_subtests(counts: Counter[str], listed: Entries, headings: Entries) -> 
     return True
 
 
-def _fold_teardowns(counts: Counter[str], errored: list[str], failing: Collection[str], headings: Entries) -> None:
-    """A test whose teardown failed is in the summary twice: as an error, and as whatever it was before."""
-    teardowns = [title for phase, title in headings if "teardown" in phase] if counts[ERROR] else []
-    if len(errored) == counts[ERROR]:
-        counted_twice = len(errored) - len({*errored} - {*failing})
-    else:
-        earlier = {title for phase, title in headings if "teardown" not in phase}
-        counted_twice = sum(title in earlier for title in teardowns)
-    counts.subtract(status_counts(passed=max(0, len(teardowns) - counted_twice), errors=counted_twice))
-
-
 def _skipped_subtests(text: str) -> int:
     """How many subtests were skipped, for output (-q, xdist) that does not say how many tests were collected."""
     marks = "".join(_PROGRESS.findall(text))
     return marks.count("-") + marks.count("y") + len(_SKIPPED_SUBTEST.findall(text))
+
+
+def _has_unexplained_skips(text: str, stated: Counter[str], skipped: int) -> bool:
+    """Whether a run with subtests counts a skip that has no progress mark. It may be a subtest's, or a module's."""
+    if not stated["subtests passed"] and not _skipped_subtests(text):
+        return False
+    marks = "".join(_PROGRESS.findall(text))
+    return skipped > marks.count("s") + marks.count("x") + len(_SKIPPED_TEST.findall(text))
 
 
 def _counts_by_word(text: str) -> Counter[str]:

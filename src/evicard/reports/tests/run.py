@@ -8,7 +8,10 @@ from typing import Any, Self, TypeAlias
 from evicard.values.model import FAIL, GAP, PASS, Source
 
 PASSED, FAILED, ERROR, SKIPPED = "passed", "failed", "error", "skipped"
-VERDICTS = {PASSED: PASS, SKIPPED: GAP, ERROR: FAIL, FAILED: FAIL}
+UNKNOWN = "unknown"
+"""The status of a test that the report counts, but whose result it leaves out or gives in a word of its own."""
+TOTAL = "total"
+VERDICTS = {PASSED: PASS, SKIPPED: GAP, UNKNOWN: GAP, ERROR: FAIL, FAILED: FAIL}
 """From best to worst. Of two results for one test, the worse one counts."""
 INTERRUPTED = "the run was interrupted"
 
@@ -45,6 +48,8 @@ class TestRun:
     """Why the run failed, whatever its tests did."""
     doubt: str | None = None
     """Why it cannot be said to have passed."""
+    unsure: set[str] = field(default_factory=set)
+    """The statuses, and `TOTAL`, whose counts the file leaves open. They are published as GAP."""
 
     @classmethod
     def of(cls, cases: list[Case], sources: tuple[Source, ...], run_error: str | None = None) -> Self:
@@ -61,7 +66,14 @@ class TestRun:
             named=[each for run in runs for each in run.named],
             run_error=next((run.run_error for run in runs if run.run_error), None),
             doubt=next((run.doubt for run in runs if run.doubt), None),
+            unsure={key for run in runs for key in run.unsure},
         )
+
+    def count(self, key: str) -> int | None:
+        """The count of a status, or the `TOTAL`. None if the file does not settle it."""
+        if self.counts is None or key in self.unsure:
+            return None
+        return self.counts.total() if key == TOTAL else self.counts[key]
 
     @property
     def failures(self) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from evicard.reports.document import Document
 from evicard.reports.tests import node, prove
-from evicard.reports.tests.run import FAILED, PASSED, SKIPPED, TestRun, case
+from evicard.reports.tests.run import FAILED, PASSED, SKIPPED, Case, TestRun, case
 
 NO_PLAN = "the output ends without a plan"
 
@@ -14,6 +14,7 @@ _SIGNATURE = re.compile(r"^(?:TAP version 1\d *$|1\.\.\d+ *(?:#.*)?$|(?:not )?ok
 _POINT = re.compile(r"( *)(not )?ok(?: +(\d{1,15}))?(?: (.*))?")
 _PLAN = re.compile(r"1\.\.(\d{1,15})\s*(?:#.*)?")
 _DIRECTIVE = re.compile(r"(?:^|\s)#\s*(?:(skip)|(todo)\b)?", re.IGNORECASE)
+_LATER_SKIP = re.compile(r"(?:\s#\s*|(?<!\\)#\s+)skip", re.IGNORECASE)
 _TIMED = re.compile(r" # time=[\d.]+ms")
 _PROVE_FILE = re.compile(r"(?:\[[\d:]+\] )?\S+ \.{2,}(?: .*)?")
 _OPENS_SUITE = re.compile(r" # (?:time=\S+|SKIP|TODO) \{$")
@@ -27,9 +28,13 @@ class _Point:
     name: str | None
     status: str
     number: int | None
-    nested: bool
+    indent: int
     todo: bool
     suite: bool = False
+
+    @property
+    def nested(self) -> bool:
+        return self.indent > 0
 
 
 @dataclass
@@ -62,9 +67,7 @@ def _tap(document: Document) -> TestRun:
     totals = node.totals(text, "# ")
     # Node and Vitest nest tests in suites, which are not tests. Elsewhere what is nested belongs to its parent.
     if totals is None and not _is_vitest(text):
-        return TestRun.of(
-            [case(point.name, point.status) for point in points if not point.nested], document.at(), run_error
-        )
+        return TestRun.of(list(_parents(points)), document.at(), run_error)
     named = [case(point.name, SKIPPED if point.todo else point.status) for point in points if not point.suite]
     run = TestRun.of(named, document.at(), run_error)
     if totals is not None:
@@ -73,6 +76,19 @@ def _tap(document: Document) -> TestRun:
     if not run.failures and any(point.status == FAILED and not point.nested for point in points):
         run.run_error = run_error or "a suite failed outside its tests"
     return run
+
+
+def _parents(points: list[_Point]) -> Iterator[Case]:
+    """The outermost tests. One that is `ok` fails all the same if a subtest failed, unless a todo excuses that."""
+    failed_indents: set[int] = set()
+    for point in points:
+        inside = {indent for indent in failed_indents if indent > point.indent}
+        failed_indents -= inside
+        status = FAILED if inside and point.status == PASSED and not point.todo else point.status
+        if not point.nested:
+            yield case(point.name, status)
+        elif status == FAILED:
+            failed_indents.add(point.indent)
 
 
 def _run_error(text: str, streams: list[_Stream]) -> str | None:
@@ -135,6 +151,9 @@ def _point(found: re.Match[str], version_14: bool) -> _Point:
     rest = _TIMED.sub("", rest.removesuffix(" {") if suite else rest)
     directive = _DIRECTIVE.search(rest)
     skip, todo = directive.groups() if directive else (None, None)
+    if not failed and not skip and not todo and (later := _LATER_SKIP.search(rest)):
+        # Some producers do not escape a `#` in the name. That never excuses a failure, but neither is this a pass.
+        directive, skip = later, later[0]
     if directive and (skip or todo):
         rest = rest[: directive.start()]
     name = rest.strip().removeprefix("- ")
@@ -146,4 +165,4 @@ def _point(found: re.Match[str], version_14: bool) -> _Point:
         status = SKIPPED
     else:
         status = FAILED
-    return _Point(name or None, status, int(number) if number else None, bool(indent), bool(todo), suite)
+    return _Point(name or None, status, int(number) if number else None, len(indent), bool(todo), suite)

@@ -4,7 +4,18 @@ import re
 from collections import Counter
 
 from evicard.reports.document import Document
-from evicard.reports.tests.run import ERROR, FAILED, TestRun, case, split_sessions, status_counts, worse
+from evicard.reports.tests.run import (
+    ERROR,
+    FAILED,
+    PASSED,
+    SKIPPED,
+    TOTAL,
+    TestRun,
+    case,
+    split_sessions,
+    status_counts,
+    worse,
+)
 
 _SUMMARY = re.compile(
     r"^Ran (\d{1,15}) tests? in [\d.]+s\s*?(?:^(OK|FAILED|NO TESTS RAN)(?: \((.*)\))? *$|\Z|^(?=\S))", re.MULTILINE
@@ -12,7 +23,10 @@ _SUMMARY = re.compile(
 _HEADING = re.compile(r"^={70}\n(FAIL|ERROR|UNEXPECTED SUCCESS): (\S+(?: \(\S+\))?)", re.MULTILINE)
 _FIXTURE = re.compile(r"(?:setUp|tearDown)(?:Class|Module) \(")
 _SKIPPED_SUBTEST = re.compile(r"^  (\S+ \(\S+\)) .* \.\.\. skipped ", re.MULTILINE)
-_SKIPPED_FIXTURE = re.compile(r"^(?:setUp(?:Class|Module) \(\S+\) \.\.\. )?skipped ['\"]", re.MULTILINE)
+_SKIP = re.compile(r"(?:^|\.\.\. )skipped ['\"]", re.MULTILINE)
+_SKIPPED_FIXTURE = re.compile(r"^setUp(?:Class|Module) \(\S+\) \.\.\. skipped ['\"]", re.MULTILINE)
+# Before Python 3.11, a skipped fixture has a line with no name. A test that logs and then skips has one too.
+_UNNAMED_SKIP = re.compile(r"(?: \.\.\. (?:ok|FAIL|ERROR|skipped .*|expected failure)\n|\A)(?=skipped ['\"])")
 _PROGRESS = re.compile(r"^([.sxuEF]++)\n(?:={70}|-{70})$", re.MULTILINE)
 
 
@@ -46,14 +60,26 @@ def _session(text: str, summary: re.Match[str]) -> TestRun:
     skipped = max(0, stated["skipped"] + stated["expected failures"] - repeated_skips)
 
     # A class or module fixture that fails or skips has a result, but is not among the tests that ran.
-    fixtures = sum(bool(_FIXTURE.match(name)) for name in named) + len(_SKIPPED_FIXTURE.findall(text))
-    passed = max(0, ran + fixtures - failed - errors - skipped)
-    if (marks := _PROGRESS.search(text)) and marks[1].count("s") == stated["skipped"] > 0:
-        # A skipped class or subtest is not among the tests run, and without -v only the dots show that.
-        passed = max(passed, min(marks[1].count("."), ran))
+    fixtures = sum(bool(_FIXTURE.match(name)) for name in named)
+    fixtures += len(_SKIPPED_FIXTURE.findall(text)) + len(_UNNAMED_SKIP.findall(text))
+    passed_or_skipped = max(0, ran + fixtures - failed - errors)
+    passed = max(0, passed_or_skipped - skipped)
+
+    # Without -v, a skip may be that of a test, of a subtest, or of a class that is not among the tests that ran.
+    unsure: set[str] = set()
+    if len(_SKIP.findall(text)) < stated["skipped"]:
+        marks = found[1] if (found := _PROGRESS.search(text)) else ""
+        if marks.count("s") == stated["skipped"] and len(marks) >= ran:
+            passed = min(marks.count("."), ran)
+            skipped_tests = passed_or_skipped - passed - stated["expected failures"]
+            only_fixtures_skipped = skipped_tests == 0 and not named
+            if skipped_tests != stated["skipped"] and not only_fixtures_skipped:
+                unsure = {TOTAL, SKIPPED}
+        else:
+            unsure = {TOTAL, PASSED, SKIPPED}
 
     cases = [case(name, status) for name, status in named.items()]
-    run = TestRun(status_counts(passed, failed, errors, skipped), (), cases)
+    run = TestRun(status_counts(passed, failed, errors, skipped), (), cases, unsure=unsure)
     if outcome == "FAILED" and not run.failures:
         run.run_error = "unittest reports the run as failed"
     return run
