@@ -1,0 +1,273 @@
+"""Results in English words. A text is cut into clauses, and each rule looks at the words around one place."""
+
+import re
+from collections.abc import Iterator
+
+from evicard.evidence.wording.model import HOLE, Wording
+from evicard.values.model import Kind
+
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+_SMALL_NUMBERS = _words("zero one two")
+"""These mostly serve as articles and names ("one core", "two ways", "zero copy"), so they count only results."""
+_CARDINALS = _SMALL_NUMBERS | _words(
+    "three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen "
+    "nineteen twenty thirty forty fifty sixty seventy eighty ninety"
+)
+_SCALES = _words("dozen hundred thousand million billion trillion")
+_FRACTIONS = _words("half third thirds quarter quarters fifth fifths tenth tenths")
+_MULTIPLES = _words("twice thrice double triple quadruple half")
+_MULTIPLIED = _words("doubled tripled quadrupled halved")
+_OTHER_NUMBERS = _words("nil nought naught zilch once dozens hundreds thousands millions billions")
+_AROUND_A_NUMBER = _words("a an and of out in point about almost nearly over under only just exactly times percent x")
+_COMPARATIVES = _words("faster slower quicker smaller larger bigger higher lower better worse cheaper more less fewer")
+
+_PASS_VERBS = _words("pass passes passed succeed succeeds succeeded")
+_FAIL_VERBS = _words("fail fails failed crashed regressed errored broke")
+_VERBS = _PASS_VERBS | _FAIL_VERBS
+_PASS_STATES = _words(
+    "passing successful successfully green clean clear ok okay good fine healthy correct valid verified approved "
+    "accepted met satisfied fixed resolved killed caught covered perfect flawless"
+)
+_FAIL_STATES = _words("failing unsuccessful broken rejected unhealthy invalid unmet")
+_STATES = _PASS_STATES | _FAIL_STATES
+_PASS_WORDS = _PASS_VERBS | _PASS_STATES | _words("success done complete completed works lgtm")
+_FAIL_WORDS = _FAIL_VERBS | _FAIL_STATES | _words("failure ng")
+_PLAIN_OUTCOMES = _words("passed passing succeeded success successful failed failing green ok")
+"""Those that state a result even with no subject, as in `Status: passed`."""
+
+_FAULTS = _words(
+    "failure error regression warning finding vulnerability bug issue defect crash leak violation problem flake "
+    "timeout mismatch incident outage survivor loss downtime cve"
+)
+_TRIALS = _words("test check gate case suite job run build attempt retry benchmark mutant assertion")
+_SINGLE_TRIALS = _words("build ci suite run pipeline gate release audit review lint qa deployment validation check")
+_PARTS_OF_A_TEXT = _words("ways steps reasons things parts kinds types forms options rules ideas points sections")
+
+_UNIVERSALS = _words("all every each both everything always")
+_NEGATIVES = _words("no zero none nothing never without")
+_AUXILIARIES = _words("is are was were has have had been now still remain remains stay stays")
+_DETERMINERS = _words("the our this these those its their")
+_PREPOSITIONS = _words("in on at by for with without across under over after before since from to per against of")
+_CONJUNCTIONS = _words("and or but so than as vs")
+_UNASSERTED = _words(
+    "if when whenever unless until whether where which once sure ensure ensures must should shall need needs "
+    "require requires means how why goal target"
+)
+"""After one of these, a clause gives a condition, an instruction or a question, and no result."""
+_FUNCTION_WORDS = _AUXILIARIES | _DETERMINERS | _PREPOSITIONS | _CONJUNCTIONS | _UNASSERTED | {"a", "an", "that"}
+_LONGEST_SUBJECT = 6
+_MOST_ADJECTIVES = 2
+
+# A hyphen or an underscore joins words into a name, so `zero-shot` and `all_passed` are each one word.
+_WORD = re.compile(rf"[A-Za-z0-9{HOLE}]+(?:[-_'’/@.][A-Za-z0-9{HOLE}]+)*%?")
+_CLAUSE = re.compile(r"(?:[^.,;:!?()|·•—–\n]|[.,](?=\w))+")
+
+
+def find(text: str) -> Iterator[Wording]:
+    for clause in _CLAUSE.finditer(text):
+        tokens = list(_WORD.finditer(text, *clause.span()))
+        words = [token[0].lower() for token in tokens]
+        if _is_bare_outcome(text, clause, words):
+            yield Wording("claim", tokens[0][0], *tokens[0].span())
+        is_asserted = not text.startswith("?", clause.end())
+        at = 0
+        while at < len(words):
+            is_asserted = is_asserted and words[at] not in _UNASSERTED
+            claim_end = _claim_end(words, at) if is_asserted else None
+            if end := claim_end or _number_end(words, at):
+                start, stop = tokens[at].start(), tokens[end - 1].end()
+                yield Wording("claim" if claim_end else "number", text[start:stop], start, stop)
+            at = end or at + 1
+
+
+def outcome_of(text: str) -> Kind | None:
+    words = [word for word in text.split() if word not in ("all", "fully", "mostly")]
+    is_negated = words[:1] == ["not"] or words[:2] == ["did", "not"]
+    if len(words) != (words.index("not") + 2 if is_negated else 1):
+        return None
+    if words[-1] in _PASS_WORDS:
+        return "fail" if is_negated else "pass"
+    return "fail" if words[-1] in _FAIL_WORDS and not is_negated else None
+
+
+def is_number(text: str) -> bool:
+    words = [word for word in text.replace("-", " ").split() if word not in _AROUND_A_NUMBER]
+    numbers = _CARDINALS | _SCALES | _OTHER_NUMBERS | _MULTIPLIED | {"half", "twice", "thrice"}
+    if not words or not (words[0] in numbers or _is_multiple(words[0])):
+        return False
+    # What follows a number after a space is what it counts: `zero ms`, `one test`. After a hyphen it is a name.
+    return all(word in numbers | _FRACTIONS for word in words[1:]) or (len(words) == 2 and _counts(text, words[1]))
+
+
+def _counts(text: str, noun: str) -> bool:
+    return "-" not in text and (_is_plural(noun) or _is_result_noun(noun) or noun in ("ms", "second", "minute", "hour"))
+
+
+def _word(words: list[str], at: int) -> str:
+    """The word at a place, or an empty one past either end of the clause."""
+    return words[at] if 0 <= at < len(words) else ""
+
+
+def _is_plural(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(("ss", "us", "is", "'s", "’s")) and word not in _FUNCTION_WORDS
+
+
+def _is_one_of(word: str, nouns: frozenset[str]) -> bool:
+    """Whether it is one of `nouns`, in the singular or the plural."""
+    return not nouns.isdisjoint((word, word.removesuffix("s"), word.removesuffix("es"), word.removesuffix("ies") + "y"))
+
+
+def _is_result_noun(word: str) -> bool:
+    return _is_one_of(word, _FAULTS) or (_is_plural(word) and _is_one_of(word, _TRIALS))
+
+
+def _ends_phrase(words: list[str], at: int) -> bool:
+    """Whether no noun follows the word at `at`. One would make a name of it, as in "pass rate" and "failed tests"."""
+    following = _word(words, at + 1)
+    if not following or following.endswith(("ly", "ed")) or following in ("again", "today", "found", "left", "too"):
+        return True
+    return following in _FUNCTION_WORDS or following in _UNIVERSALS or following in ("remaining", "here", "yet")
+
+
+def _is_bare_outcome(text: str, clause: re.Match[str], words: list[str]) -> bool:
+    """Whether a lone outcome is all that the text says, or all that follows its colon or dash."""
+    if len(words) != 1 or clause[0].strip().lower() not in _PLAIN_OUTCOMES:
+        return False
+    before, after = text[: clause.start()].rstrip(), text[clause.end() :]
+    return not after.strip(" .!") and (not before or (before[-1] in ":—–" and words[0] != "green"))
+
+
+def _claim_end(words: list[str], at: int) -> int | None:
+    """The place after the claim that starts at `at`, if one does."""
+    word = words[at]
+    if word in _UNIVERSALS:
+        return _predicate_end(words, at)
+    if word in _NEGATIVES:
+        # "Runs with no errors" names a group, where "finished with no errors" states a result.
+        owner = _word(words, at - 2) if _word(words, at - 1) == "with" else _word(words, at - 1)
+        if _is_plural(owner) and owner not in _VERBS and (word == "without" or words[at - 1] == "with"):
+            return None
+        return _fault_end(words, at) or _predicate_end(words, at)
+    if word.endswith("-free") and word.removesuffix("-free") in _FAULTS and _ends_phrase(words, at):
+        return at + 1
+    if word in _VERBS and _word(words, at + 1) in ("all", "every", "everything") and (at or word != "pass"):
+        return min(at + 3, len(words))
+    return _sentence_end(words) if at == 0 else None
+
+
+def _predicate_end(words: list[str], at: int) -> int | None:
+    """After a quantifier at `at`: its subject, if it has one, and then an outcome."""
+    for place in range(at + 1, min(at + _LONGEST_SUBJECT + 2, len(words))):
+        word = words[place]
+        if word in _UNASSERTED or word in ("that", "to", "by", "with", "per"):
+            return None
+        is_outcome = word in _VERBS or word in _STATES or word in ("work", "works")
+        # Straight after the quantifier, `all passed and failed tests` is still the subject.
+        is_listed = _word(words, place + 1) in ("and", "or") and _word(words, place + 2) in _VERBS | {"skipped"}
+        if is_outcome and _ends_phrase(words, place) and not is_listed and not _is_noun(words, place):
+            return place + 1
+    return None
+
+
+def _is_noun(words: list[str], at: int) -> bool:
+    """Whether `pass` is a noun here, as in "each pass" and "all compiler passes", where a verb would not agree."""
+    if words[at] == "pass":
+        return "each" in words[:at] or "every" in words[:at] or _word(words, at - 1) == "no"
+    return words[at] == "passes" and "all" in words[max(at - _LONGEST_SUBJECT, 0) : at]
+
+
+def _fault_end(words: list[str], at: int) -> int | None:
+    """After a negative at `at`: a fault, as in "no new regressions" and "no failing tests"."""
+    for place in range(at + 1, min(at + _MOST_ADJECTIVES + 2, len(words))):
+        word = words[place]
+        if word in _FUNCTION_WORDS and word != "a":
+            return None
+        is_failed_trial = _is_one_of(word, _TRIALS) and words[place - 1] in ("failed", "failing", "flaky", "broken")
+        if (_is_one_of(word, _FAULTS) or is_failed_trial) and (_is_plural(word) or _ends_phrase(words, place)):
+            return place + 1
+    return None
+
+
+def _sentence_end(words: list[str]) -> int | None:
+    """A clause that gives an outcome with no quantifier: "the tests pass", "CI is green", "build succeeded"."""
+    if words[0] in ("passed", "succeeded") and _word(words, 1) in ("in", "with", "without"):
+        return 1
+    for place in range(1, min(_LONGEST_SUBJECT, len(words))):
+        word, previous = words[place], words[place - 1]
+        # Where a figure or a condition is in the subject, the outcome only says what was counted.
+        if previous in _UNASSERTED | _UNIVERSALS | _NEGATIVES | _PREPOSITIONS or previous == "that":
+            return None
+        if HOLE in previous or previous[0].isdigit() or _is_cardinal(previous):
+            return None
+        if not _ends_phrase(words, place) or _word(words, place + 1) in ("per", "by", "over", "and", "or", "vs"):
+            continue
+        subject = next((one for one in reversed(words[:place]) if one not in _AUXILIARIES), "")
+        if not (_is_one_of(subject, _TRIALS) or subject in _SINGLE_TRIALS):
+            continue
+        if previous in _AUXILIARIES and (word in _STATES or word in _VERBS):
+            return place + 1
+        if word in ("pass", "fail", "succeed"):
+            is_stated = _is_plural(subject)
+        else:
+            # A plural with a participle, "Tests passed", is the usual heading of a count.
+            is_stated = word in _VERBS | _PLAIN_OUTCOMES and (subject in _SINGLE_TRIALS or words[0] in _DETERMINERS)
+        if is_stated and word != "success":
+            return place + 1
+    return None
+
+
+def _is_cardinal(word: str) -> bool:
+    return all(part in _CARDINALS or part in _SCALES for part in word.split("-"))
+
+
+def _is_multiple(word: str) -> bool:
+    return word.endswith("fold") and _is_cardinal(word.removesuffix("fold").removesuffix("-"))
+
+
+def _number_end(words: list[str], at: int) -> int | None:
+    """The place after the count, share or multiple that starts at `at`, if one does."""
+    word, previous, following = words[at], _word(words, at - 1), _word(words, at + 1)
+    if word in _MULTIPLES and (following in ("as", "the") or following in _COMPARATIVES):
+        return min(at + 3, len(words))
+    if word in _MULTIPLIED and previous and _ends_phrase(words, at):
+        return at + 1
+    if _is_multiple(word) and (not following or following in _COMPARATIVES | {"speedup", "increase", "reduction"}):
+        return at + 1  # Before any other noun it is a method, such as five-fold cross-validation.
+    if not _is_cardinal(word):
+        return None
+    if word in _SCALES and (previous in ("per", "in") or HOLE in previous or previous[:1].isdigit()):
+        return None  # A unit: `per million tokens`, `3 million rows`.
+    end = at + 1
+    while _is_cardinal(_word(words, end)):
+        end += 1
+    return _counted_end(words, end, is_small=end == at + 1 and word in _SMALL_NUMBERS, after=previous)
+
+
+def _counted_end(words: list[str], at: int, is_small: bool, after: str) -> int | None:
+    """The place after what a number counts. The number stands before `at`, and follows the word `after`."""
+    word, following = _word(words, at), _word(words, at + 1)
+    if word == "percent" or (word in ("times", "x") and (following in _COMPARATIVES or following == "as")):
+        return at + 1
+    if word in ("of", "out", "in"):
+        total = at + 2 if following in ("of", "the") else at + 1
+        return total + 1 if _is_cardinal(_word(words, total)) or HOLE in _word(words, total) else None
+    if word in _FRACTIONS and following == "of":
+        return at + 1
+    if after in ("phase", "stage", "step", "round", "day", "week", "part", "tier", "level", "top", "version"):
+        return None  # The number names a thing, and what follows is not counted: `Phase three results`.
+    for place in range(at, min(at + _MOST_ADJECTIVES + 1, len(words))):
+        word = words[place]
+        if word in _FUNCTION_WORDS or word in _PARTS_OF_A_TEXT:
+            return None
+        if word in _VERBS and word not in ("pass", "passes") and _ends_phrase(words, place):
+            return place + 1
+        if is_small:
+            if _is_result_noun(word) and (_is_plural(word) or _ends_phrase(words, place)):
+                return place + 1
+        elif _is_plural(word):
+            return place + 1
+    return None
