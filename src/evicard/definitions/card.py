@@ -15,6 +15,7 @@ Limit: TypeAlias = str | int | float
 Format = Literal["json", "jsonl", "csv", "csv-decimal-point", "csv-decimal-comma", "tsv", "toml", "yaml", "xml", "text"]
 Best = Annotated[str, Meta(description="`max` or `min`: which value is marked as the best.")]
 _Verdict = Annotated[TextWithHoles, Meta(description="A boolean or a verdict word, drawn with its mark.")]
+_Advisory = Annotated[bool | str, Meta(description="The item is drawn as advisory, and may fail under a PASS.")]
 _Time = Annotated[TextWithHoles, Meta(description="The point in time; else the latest capture, else the latest pin.")]
 _Encoding = Annotated[str, Meta(description="For a file with no BOM that is not UTF-8, such as `cp949`.")]
 _TotalRows = Annotated[
@@ -31,6 +32,7 @@ class ItemSpec(Table, frozen=True):
     unit: TextWithHoles | None = None
     verdict: _Verdict | None = None
     note: TextWithHoles | None = None
+    advisory: _Advisory | None = None
     each: Annotated[str, Meta(description="`name in list`: repeats the item for each element.")] | None = None
 
 

@@ -12,6 +12,8 @@ from evicard.evidence.statement import Claim, PointInTime
 from evicard.values.model import Kind, Number, Value
 from evicard.values.units import Unit
 
+ADVISORY = "advisory"
+
 
 class CardText:
     """One text of a card: a value that was read from a receipt, or words that the author wrote."""
@@ -96,6 +98,8 @@ class Item(Struct, omit_defaults=True):
     unit: CardText | None = None
     verdict: CardText | None = None
     note: CardText | None = None
+    advisory: CardText | None = None
+    """The word that marks an item whose verdict counts towards no other. None for any other item."""
     max: CardText | None = None
     at_least: CardText | None = None
     at_most: CardText | None = None
@@ -134,6 +138,16 @@ def texts_in(holder: Block | Item) -> Iterator[CardText]:
         elif type(member) is list:
             for item in member:
                 yield from texts_in(item)
+
+
+def advisory_items(holder: Block | Item) -> Iterator[Item]:
+    """The advisory items in a block or an item, at any depth."""
+    inner = holder.columns + holder.items if isinstance(holder, Block) else (holder.gates or []) + (holder.cells or [])
+    for item in inner:
+        if item.advisory:
+            yield item
+        else:
+            yield from advisory_items(item)
 
 
 class Card(Struct):

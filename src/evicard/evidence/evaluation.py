@@ -8,7 +8,8 @@ from evicard.base import limits
 from evicard.base.findings import EvicardError, UsageError, excerpt
 from evicard.base.text import printable
 from evicard.evidence.blocks.base import BlockContext, BlockType, ItemContext
-from evicard.evidence.card import Block, Card, CardText, Item
+from evicard.evidence.card import ADVISORY, Block, Card, CardText, Item
+from evicard.evidence.conclusions import refuse_pass_above_failures
 from evicard.evidence.plan import LIST_KEYS, BlockPlan, Field, ItemPlan, Plan
 from evicard.evidence.point_in_time import point_in_time
 from evicard.evidence.privacy import cut_pointers
@@ -122,6 +123,8 @@ class _Evaluation:
             block.best = self._best(plan.best)
         try:
             plan.meaning.finish_block(block, BlockContext(id, card_verdict, self._recorder))
+            if card_verdict and card_verdict.kind == "pass":
+                refuse_pass_above_failures(card_verdict, plan.meaning.results(block), self._recorder)
         except EvicardError as error:
             raise self._plan.located(error, plan.keys) from None
         return block
@@ -170,6 +173,10 @@ class _Evaluation:
             setattr(item, key, self._items(item_plans, _id_stem(id, key), label, None))
         if plan.best:
             item.best = self._best(plan.best)
+        if plan.advisory:
+            with self._plan.errors_at(plan.advisory.keys):
+                if self._scope.holds(plan.advisory.text(self._scope)):
+                    item.advisory = CardText(ADVISORY)
         try:
             if item.unit:
                 self._recorder.label(item.value, item.unit)

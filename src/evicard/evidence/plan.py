@@ -23,8 +23,8 @@ HEADER = ("title", "subtitle", "verdict", "at", "caption")
 LIMITS = ("max", "at_least", "at_most")
 LIST_KEYS = ("x", "y")
 """Keys whose value is a list, of which the block decides what to draw and to publish."""
-_MAY_BE_HARD_CODED = (*LIMITS, "each", "best")
-_ONE_EXPRESSION = ("require", "each", *LIST_KEYS)
+_MAY_BE_HARD_CODED = (*LIMITS, "each", "best", "advisory")
+_ONE_EXPRESSION = ("require", "each", "advisory", *LIST_KEYS)
 _RESULTS = ("value", "verdict", *LIST_KEYS)
 """Keys that state a result, and so may hold no digit or verdict word of the author's at all."""
 _KEYWORDS = ("true", "false", "none", "True", "False", "None", "not")
@@ -58,6 +58,7 @@ class ItemPlan(Struct):
     each: tuple[str, Field] | None = None
     """The loop's name and its list."""
     best: Field | None = None
+    advisory: Field | None = None
 
 
 class BlockPlan(Struct):
@@ -208,7 +209,9 @@ class Plan:
             item.each = self._loop(spec.each, (*keys, "each"), names)
             names = {*names, item.each[0]}
         for key, given in _given_keys(spec):
-            if key in _ITEM_TEXTS:
+            if key == "advisory":
+                item.advisory = self._field(key, (*keys, key), given, names)
+            elif key in _ITEM_TEXTS:
                 item.fields.append(self._field(key, (*keys, key), given, names))
             elif key == "best":
                 item.best = self._field(key, (*keys, key), given, names)

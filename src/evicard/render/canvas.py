@@ -209,6 +209,13 @@ class Canvas:
         color = self.theme.of(verdict.kind)
         return mark + self.text(verdict, x + MARK_INDENT, y, width - MARK_INDENT, color=color, bold=True)
 
+    def advisory(self, word: CardText | None, x: float, y: float, width: float, align: str = "left") -> Markup:
+        """The word that marks an advisory item."""
+        return self.text(word, x, y, width, color=self.theme.muted, bold=True, align=align)
+
+    def advisory_width(self, item: Item) -> int:
+        return self.measure(item.advisory, bold=True)
+
     def figure_width(self, item: Item, size: float = BODY_SIZE, bold: bool = True) -> int:
         """The width of an item's value and unit on one line."""
         value = item.value

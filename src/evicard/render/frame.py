@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from evicard.base.findings import CheckFailed
 from evicard.base.text import plural, printable
-from evicard.evidence.card import Card, CardText
+from evicard.evidence.card import ADVISORY, Block, Card, CardText, advisory_items
 from evicard.evidence.point_in_time import footer_time
 from evicard.evidence.statement import Subject
 from evicard.render.canvas import SMALL_SIZE, Canvas
@@ -27,6 +27,7 @@ _PILL_RADIUS = 17
 _PILL_GAP_BESIDE = 16
 _PILL_GAP_BELOW = 12
 
+_ADVISORY_GAP = 8
 _FOOTER_PADDING = 15
 _BADGE_GAP = 10
 _MOST_NAMED_RECEIPTS = 4
@@ -62,6 +63,16 @@ def _pill(canvas: Canvas, verdict: CardText, x: float, y: float, width: int) -> 
     word = canvas.verdict(verdict, x + _PILL_PADDING_LEFT, y + _PILL_PADDING_Y, inner_width)
     height = canvas.y + _PILL_PADDING_Y - y
     return canvas.rect(x, y, width, height, canvas.tint(canvas.theme.of(verdict.kind)), _PILL_RADIUS) + word
+
+
+def advisory_line(canvas: Canvas, block: Block, width: int) -> str:
+    """Names the advisory items under a block that a project's template drew, since the template may not mark them."""
+    names = [str(item.label or item.value or item.verdict or "an item") for item in advisory_items(block)]
+    if not names:
+        return ""
+    words = CardText(f"{ADVISORY}: {', '.join(names)}")
+    # As plain text, because markup would escape the block that it is added to.
+    return str(canvas.advisory(words, 0, canvas.bottom + _ADVISORY_GAP, width))
 
 
 def footer(canvas: Canvas, card: Card, receipts: Sequence[Subject], digest: str, x: int, y: float, width: int) -> str:

@@ -14,6 +14,7 @@ HELPERS: list[Callable[..., object]] = [
     Canvas.figure_width,
     Canvas.verdict,
     Canvas.verdict_width,
+    Canvas.advisory,
     Canvas.mark,
     Canvas.rect,
     Canvas.reach,

@@ -127,7 +127,8 @@ class Renderer:
         from evicard.render.custom.block import CustomTemplate
 
         template = CustomTemplate(self._canvas, self._fonts, self._templates.sandbox, path)
-        return template.draw(block, context, literals, verdict_words)
+        svg = template.draw(block, context, literals, verdict_words)
+        return svg + frame.advisory_line(self._canvas, block, self._inner_width)
 
     def _document(self, card: Card, description: str, body: str, height: int) -> bytes:
         width, theme = self._width, self._canvas.theme

@@ -1,11 +1,13 @@
 """What a block type can define. The defaults conclude nothing, so a new type inherits no other type's meaning."""
 
+from collections.abc import Iterator
 from typing import ClassVar
 
 from msgspec import Struct
 
 from evicard.definitions.card import BlockSpec
 from evicard.evidence.card import Block, CardText, Item, unit_after
+from evicard.evidence.conclusions import Result, results_of
 from evicard.evidence.recorder import ClaimRecorder
 from evicard.values.quantities import with_unit
 
@@ -42,6 +44,11 @@ class BlockType:
     def finish_block(self, block: Block, context: BlockContext) -> None:
         """Called once all items are evaluated. An error names the block's line."""
 
+    def results(self, block: Block) -> Iterator[Result]:
+        """What the finished block shows of how things stand. A card may not say PASS above a failure among these."""
+        for item in block.items:
+            yield from results_of(item)
+
     def is_empty(self, block: Block) -> bool:
         """An empty block is left out, so that an empty list of failures, say, leaves no heading behind."""
         return not block.items
@@ -73,6 +80,7 @@ def describe_item(item: Item) -> str:
     if inner := item.gates or item.cells:
         parts.append(f"({'; '.join(map(describe_item, inner))})")
     details = ", ".join(parts)
+    mark = f" ({item.advisory})" if item.advisory else ""
     if not item.label:
-        return details
-    return f"{item.label.text}: {details}" if details else item.label.text
+        return details + mark
+    return f"{item.label.text}{mark}: {details}" if details else item.label.text + mark

@@ -1,11 +1,14 @@
 """`table`: rows or a matrix. Each row ends up with one cell a column, and `best` marks the winning cells."""
 
+from collections.abc import Iterator
+
 from evicard.base.findings import UsageError
 from evicard.base.text import plural
 from evicard.definitions.card import Best, BlockSpec, ItemSpec, TextWithHoles
 from evicard.evidence.best import mark_best
 from evicard.evidence.blocks.base import BlockContext, BlockType, describe_item
 from evicard.evidence.card import Block, Item
+from evicard.evidence.conclusions import Result, results_of
 from evicard.evidence.recorder import ClaimRecorder
 
 
@@ -50,6 +53,22 @@ class Table(BlockType):
             mark_best(cells, row.best, recorder)
         for at, column in enumerate(block.columns):
             mark_best([row.cells[at] for row in rows if row.cells], column.best, recorder)
+
+    def results(self, block: Block) -> Iterator[Result]:
+        """Those of the headings and the cells, except in an advisory row or column."""
+        for column in block.columns:
+            yield from results_of(column, is_judged=True)
+        for row in block.items:
+            if row.advisory or not row.cells:
+                continue
+            first, *others = row.cells
+            # A word in the first cell may name the row, as in `failed | 0`.
+            names_count = bool(others) and all(cell.value and cell.value.number is not None for cell in others)
+            is_named = first.value is row.label or names_count
+            for at, cell in enumerate(row.cells):
+                if not (block.columns and block.columns[at].advisory):
+                    is_judged = row.verdict is not None or (cell is first and is_named)
+                    yield from results_of(cell, str(first.label or first.value or ""), is_judged)
 
     def describe(self, block: Block) -> list[str]:
         headings = [describe_item(column) for column in block.columns]
@@ -109,6 +128,8 @@ def _describe_row(row: Item, headings: list[str]) -> str:
     parts = [describe_item(cell) for cell in row.cells or []]
     if headings:
         parts = [f"{heading}: {cell}" if heading else cell for heading, cell in zip(headings, parts, strict=True)]
+    if row.advisory:
+        parts.append(row.advisory.text)
     if row.note:
         parts.append(row.note.text)
     return ", ".join(parts)

@@ -24,7 +24,7 @@ def heading(
     svg += canvas.text(item.label, x, y, room, color=canvas.theme.muted, bold=bold, align=align)
     # An arrow takes a line even where there is no label.
     label_bottom = max(canvas.y, y + canvas.line_height()) if item.best else canvas.y
-    rest = Item(value=item.value, unit=item.unit, verdict=item.verdict, note=item.note)
+    rest = Item(value=item.value, unit=item.unit, verdict=item.verdict, note=item.note, advisory=item.advisory)
     return svg + stack(canvas, rest, x, label_bottom, width, align)
 
 
@@ -51,7 +51,7 @@ def _number_cell(canvas: Canvas, place: Cell, number_x: float, y: float) -> Mark
         svg += _highlight(canvas, number_x, y, number_width + unit_width)
     svg += canvas.text(item.unit, number_x + number_width + UNIT_GAP, y, unit_width, color=muted)
     svg += canvas.text(item.value, number_x, y, number_width, bold=item.is_best, tabular=True)
-    rest = Item(verdict=item.verdict, note=item.note)
+    rest = Item(verdict=item.verdict, note=item.note, advisory=item.advisory)
     return svg + stack(canvas, rest, place.x, canvas.y, place.width, "right")
 
 
@@ -77,6 +77,7 @@ def _heading_fits(canvas: Canvas, head: Item, room: float, width: float) -> bool
     if room >= _natural_width(canvas, head, bold=False):
         return True
     longest_word = max(canvas.longest_word(text) for text in (head.label, head.value, head.unit, head.note))
+    longest_word = max(longest_word, canvas.advisory_width(head))
     return room >= max(longest_word + ARROW_WIDTH, width * LABEL_SHARE, canvas.verdict_width(head.verdict))
 
 
@@ -85,7 +86,7 @@ def row_name(canvas: Canvas, row: Item, head: Item | None, x: float, y: float, w
     item = row.cells[0] if row.cells else row
     room = width - arrow_width(row.best)
     is_number = item.value is not None and item.value.number is not None
-    if is_number or item.label or item.verdict or item.note or item.is_best:
+    if is_number or item.label or item.verdict or item.note or item.advisory or item.is_best:
         return _arrow(canvas, row.best, x + room, y) + field(canvas, head, item, x, y, room)
     svg = NOTHING
     if head:
@@ -102,6 +103,7 @@ def _natural_width(canvas: Canvas, item: Item, bold: bool) -> int:
         canvas.figure_width(item, bold=bold),
         canvas.verdict_width(item.verdict),
         canvas.measure(item.note),
+        canvas.advisory_width(item),
     )
 
 

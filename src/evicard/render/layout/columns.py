@@ -102,9 +102,10 @@ class _Column:
             canvas.figure_width(cell, bold=cell.is_best),
             canvas.measure(cell.note),
             canvas.verdict_width(cell.verdict),
+            canvas.advisory_width(cell),
         )
         # Prose squeezed to one word a line is harder to read than a reflowed table.
-        minimum = 0 if is_heading else _SHORT_TEXT
+        minimum = max(0 if is_heading else _SHORT_TEXT, canvas.advisory_width(cell))
         for text in (cell.label, cell.value, cell.unit, cell.note, cell.verdict):
             if text:
                 minimum = max(minimum, self._unbreakable_width(text, bold=is_heading or cell.is_best))

@@ -88,6 +88,7 @@ def stack(
     else:
         svg += canvas.figure(item, x, canvas.y, width, bold=item.is_best, align=align)
         svg += canvas.verdict(item.verdict, x, canvas.y, width, align)
+        svg += canvas.advisory(item.advisory, x, canvas.y, width, align)
     return svg + canvas.text(item.note, x, canvas.y, width, color=muted, align=align)
 
 
@@ -168,6 +169,8 @@ def _parts(canvas: Canvas, item: Item, size: int) -> Iterator[_Part]:
             yield _limit(canvas, sign, limit, unit_after(limit, item.value), shift)
     if verdict := item.verdict:
         yield _Part(canvas.verdict_width(verdict), lambda x, y, room: canvas.verdict(verdict, x, y + shift, room))
+    if word := item.advisory:
+        yield _Part(canvas.advisory_width(item), lambda x, y, room: canvas.advisory(word, x, y + shift, room))
 
 
 def _star(canvas: Canvas, size: int, x: float, y: float, room: float) -> Markup:
