@@ -14,7 +14,7 @@ from evicard.evidence.plan import LIST_KEYS, BlockPlan, Field, ItemPlan, Plan
 from evicard.evidence.point_in_time import point_in_time
 from evicard.evidence.privacy import cut_pointers
 from evicard.evidence.recorder import ClaimRecorder
-from evicard.evidence.requirements import enforce_requirements
+from evicard.evidence.requirements import enforce_requirements, refuse_contrary_signs, refuse_unanswered
 from evicard.evidence.total_rows import TotalRows
 from evicard.receipts.formats.options import Total
 from evicard.receipts.receipt import Receipt
@@ -58,6 +58,8 @@ class _Evaluation:
             block = self._block(block_plan, f"block{number}", header.get("verdict"))
             if not block_plan.meaning.is_empty(block):
                 blocks.append(block)
+        if plan.header_signs:
+            refuse_contrary_signs(plan, header["verdict"])
         if plan.require:
             enforce_requirements(plan, scope)
         named = {key: claims[text.claim] for key, text in (header | values).items() if text.claim is not None}
@@ -184,6 +186,8 @@ class _Evaluation:
                 meaning.finish_item(item, ItemContext(id, label, plan.expressions, self._recorder))
         except EvicardError as error:
             raise self._plan.located(error, plan.keys) from None
+        if plan.unanswered:
+            refuse_unanswered(item, plan.unanswered, self._scope)
         return item
 
 

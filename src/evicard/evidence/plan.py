@@ -15,11 +15,14 @@ from evicard.evidence.blocks import block_type
 from evicard.evidence.blocks.base import BlockType
 from evicard.evidence.card import Block, CardText, Item
 from evicard.evidence.hard_coded import hard_coded_in
+from evicard.evidence.typed_words import Place, typed_words
+from evicard.evidence.wording import HOLE, SIGNS, Wording, is_answer, outcome_of
 from evicard.reports.functions import FUNCTIONS
 from evicard.values.model import Kind
 from evicard.values.text import Text
 
 HEADER = ("title", "subtitle", "verdict", "at", "caption")
+_HEADER_TEXTS = (("title",), ("subtitle",), ("caption",))
 LIMITS = ("max", "at_least", "at_most")
 LIST_KEYS = ("x", "y")
 """Keys whose value is a list, of which the block decides what to draw and to publish."""
@@ -27,6 +30,9 @@ _MAY_BE_HARD_CODED = (*LIMITS, "each", "best", "advisory")
 _ONE_EXPRESSION = ("require", "each", "advisory", *LIST_KEYS)
 _RESULTS = ("value", "verdict", *LIST_KEYS)
 """Keys that state a result, and so may hold no digit or verdict word of the author's at all."""
+_READ_KEYS = frozenset({"value", "verdict", "gates", "cells", *LIST_KEYS})
+"""The keys by which an item shows something beside its own words."""
+_BLOCK_PLACES = {"title": Place.NAME, "yes": Place.COLUMN, "no": Place.COLUMN}
 _KEYWORDS = ("true", "false", "none", "True", "False", "None", "not")
 _NUMBER = re.compile(r"\s*-?\d+(\.\d+)?\s*")
 _EACH = re.compile(r"\s*(\w+)\s+in\s+(.+)", re.DOTALL)
@@ -46,6 +52,8 @@ class Field(Struct):
     keys: KeyPath
     """Where it stands in the definition."""
     text: Text
+    unanswered: Finding | None = None
+    """For a label such as "All tests pass": the finding if its item shows no verdict, which makes it a question."""
 
 
 class ItemPlan(Struct):
@@ -59,6 +67,8 @@ class ItemPlan(Struct):
     """The loop's name and its list."""
     best: Field | None = None
     advisory: Field | None = None
+    unanswered: Finding | None = None
+    """That of its label, unless other items answer it, as a row's cells do."""
 
 
 class BlockPlan(Struct):
@@ -79,6 +89,8 @@ class Plan:
         self.definition, self.words = definition, words
         self.findings: list[Finding] = []
         """The numbers and verdicts that are hard-coded in the definition."""
+        self.header_signs: list[tuple[Field, str]] = []
+        """The ticks and crosses in the header's texts. They stand only while the card's verdict agrees with them."""
         self._all_fields: list[Field] = []
         card = definition.card
         self.literals = [printable(phrase) for phrase in card.literals if phrase]
@@ -145,7 +157,9 @@ class Plan:
             fix = "use letters, digits and _, as in unit_tests"
             raise self.mistake(keys, f"'{name}' cannot be used as a name", fix)
 
-    def _field(self, key: str, keys: KeyPath, given: TextWithHoles, names: set[str]) -> Field:
+    def _field(
+        self, key: str, keys: KeyPath, given: TextWithHoles, names: set[str], place: Place = Place.PROSE
+    ) -> Field:
         if not isinstance(given, str):
             source = "{{ " + str(given).lower() + " }}"
         elif key in LIMITS and _NUMBER.fullmatch(given):
@@ -156,30 +170,64 @@ class Plan:
             text = Text(source, names, FUNCTIONS, traced=key not in _MAY_BE_HARD_CODED)
         if key in _ONE_EXPRESSION and (text.holes != 1 or "".join(text.fixed_text).strip()):
             raise self.mistake(keys, f"'{key}' takes exactly one expression", 'write it as "{{ ... }}"')
-        if key not in _MAY_BE_HARD_CODED and key != "require":
-            self._find_hard_coded(key, keys, text)
         field = Field(key, keys, text)
+        if key not in _MAY_BE_HARD_CODED and key != "require":
+            self._find_hard_coded(field, place)
         self._all_fields.append(field)
         return field
 
-    def _find_hard_coded(self, key: str, keys: KeyPath, text: Text) -> None:
+    def _find_hard_coded(self, field: Field, place: Place) -> None:
+        key, text = field.key, field.text
         strict = key in _RESULTS or (key == "at" and text.source not in self.literals)
         found = sorted(set(hard_coded_in(text, strict, self.literals, self.words)))
         if key == "verdict" and not text.holes:
             found = [text.source]
-        if not found:
-            return
-        message = f"{', '.join(map(excerpt, found))} is typed into {excerpt(text.source)}, not read from a receipt"
+        if found:
+            self._report_typed(field, found, may_be_literal=not strict)
+        else:
+            self._find_typed_words(field, Place.RESULT if strict else place)
+
+    def _find_typed_words(self, field: Field, place: Place) -> None:
+        typed = []
+        for wording in typed_words(field.text, place, self.literals, self.words):
+            if wording.kind == "claim" and place is not Place.RESULT:
+                self._require_backing(field, wording, place)
+            elif wording.text in SIGNS and field.keys in _HEADER_TEXTS and self.definition.card.verdict is not None:
+                self.header_signs.append((field, wording.text))
+            else:
+                typed.append(wording.text)
+        if typed:
+            may_be_literal = place is not Place.RESULT or is_answer(typed[0])
+            self._report_typed(field, list(dict.fromkeys(typed)), may_be_literal)
+
+    def _report_typed(self, field: Field, found: list[str], may_be_literal: bool) -> None:
+        listed = ", ".join(excerpt(_shown(text)) for text in found)
+        message = f"{listed} is typed into {excerpt(field.text.source)}, not read from a receipt"
         fix = "read it with {{ receipt.key }}"
-        if not strict:
-            fix += f', or if it claims nothing, list it or its phrase: literals = ["{found[0]}"]'
-        self.findings.append(Finding("typed-number", message, self.definition.path, self.line(keys), fix))
+        if outcome_of(found[0]):
+            fix += ", or draw a mark with {{ verdict(receipt.key) }}"
+        if may_be_literal:
+            fix += f", or if it claims nothing, list it or its phrase: {_as_literal(found[0])}"
+        self.findings.append(Finding("typed-number", message, self.definition.path, self.line(field.keys), fix))
+
+    def _require_backing(self, field: Field, claim: Wording, place: Place) -> None:
+        if self.definition.card.require:
+            return
+        message = f"{excerpt(_shown(claim.text))} states a result, but the card has no `require` that checks it"
+        fix = 'add the condition that it relies on, as in require = ["{{ tests(run).verdict }}"], '
+        fix += f"or if it claims nothing, list its phrase: {_as_literal(claim.text)}"
+        finding = Finding("require", message, self.definition.path, self.line(field.keys), fix)
+        if field.key == "label" and place is Place.NAME:
+            field.unanswered = finding
+        else:
+            self.findings.append(finding)
 
     def _block(self, spec: BlockSpec, keys: KeyPath, names: set[str]) -> BlockPlan:
         block = BlockPlan(spec.type, block_type(spec.type), keys, [], {}, None, {})
         for key, given in _given_keys(spec):
             if key in _BLOCK_TEXTS:
-                block.fields.append(self._field(key, (*keys, key), given, names))
+                place = _BLOCK_PLACES.get(key, Place.PROSE)
+                block.fields.append(self._field(key, (*keys, key), given, names, place))
             elif key == "best":
                 block.best = self._field(key, (*keys, key), given, names)
             elif isinstance(given, list):
@@ -188,17 +236,21 @@ class Plan:
                 block.options[key] = given
         return block
 
-    def _items(self, specs: list[ItemSpec | TextWithHoles], keys: KeyPath, names: set[str]) -> list[ItemPlan]:
+    def _items(
+        self, specs: list[ItemSpec | TextWithHoles], keys: KeyPath, names: set[str], first_is_name: bool = False
+    ) -> list[ItemPlan]:
+        """`first_is_name` is for the cells of a row that its first cell names."""
         return [
             self._item(spec, (*keys, at), names)
             if isinstance(spec, ItemSpec)
-            else self._plain_item(spec, (*keys, at), names)
+            else self._plain_item(spec, (*keys, at), names, first_is_name and at == 0)
             for at, spec in enumerate(specs)
         ]
 
-    def _plain_item(self, text: TextWithHoles, keys: KeyPath, names: set[str]) -> ItemPlan:
+    def _plain_item(self, text: TextWithHoles, keys: KeyPath, names: set[str], is_name: bool) -> ItemPlan:
         """A cell or a heading that is given as a string. It is often a name such as p95, so it is judged as a label."""
-        field = self._field("label", keys, text, names)
+        place = Place.NAME if is_name else Place.CELL
+        field = self._field("label", keys, text, names, place if keys[-2] == "cells" else Place.COLUMN)
         if keys[-2] == "cells":
             field.key = "value"
         return ItemPlan(keys, [field], {field.key: field.text.source})
@@ -212,13 +264,15 @@ class Plan:
             if key == "advisory":
                 item.advisory = self._field(key, (*keys, key), given, names)
             elif key in _ITEM_TEXTS:
-                item.fields.append(self._field(key, (*keys, key), given, names))
+                item.fields.append(self._field(key, (*keys, key), given, names, _place_of(key, spec, keys)))
             elif key == "best":
                 item.best = self._field(key, (*keys, key), given, names)
             elif isinstance(given, list):
-                item.lists[key] = self._items(given, (*keys, key), names)
+                item.lists[key] = self._items(given, (*keys, key), names, _is_named_by_first(spec, given))
             elif key != "each":
                 raise TypeError(f"{type(spec).__name__} has the key '{key}', for which Item has no field")
+        if not item.lists:
+            item.unanswered = next((field.unanswered for field in item.fields if field.unanswered), None)
         item.expressions = {field.key: field.text.source for field in item.fields}
         return item
 
@@ -229,6 +283,31 @@ class Plan:
         name, expression = found.groups()
         self._check_name(name, keys)
         return name, self._field("each", keys, "{{ " + expression + " }}", names)
+
+
+def _place_of(key: str, spec: ItemSpec, keys: KeyPath) -> Place:
+    """Where one of an item's texts stands. Beside a value, `passed` says what was counted; alone, it is the result."""
+    if keys[-2] == "columns":
+        return Place.COLUMN
+    if key == "label":
+        shows_more = any(given_key in _READ_KEYS for given_key, _ in _given_keys(spec))
+        return Place.CELL if keys[-2] == "cells" and not shows_more else Place.NAME
+    return Place.CELL if key == "note" and spec.value is None else Place.NAME
+
+
+def _is_named_by_first(row: ItemSpec, cells: list[Any]) -> bool:
+    """Whether a row's first cell is its name, as in `["Passed", "{{ r.passed }}"]`."""
+    is_read = any(isinstance(cell, ItemSpec) or "{{" in str(cell) for cell in cells[1:])
+    return row.label is None and (is_read or row.value is not None or row.verdict is not None)
+
+
+def _shown(typed: str) -> str:
+    return typed.replace(HOLE, "{{ ... }}")
+
+
+def _as_literal(typed: str) -> str:
+    """The line that allows `typed`. Of a phrase with a hole in it, the words on one side are enough."""
+    return f'literals = ["{max(typed.split(HOLE), key=len).strip()}"]'
 
 
 def _given_keys(spec: BlockSpec | ItemSpec) -> Iterator[tuple[str, Any]]:

@@ -3,10 +3,12 @@
 from jinja2 import nodes
 
 from evicard.base.findings import CheckFailed, Finding, Related
+from evicard.evidence.card import CardText, Item, value_of
 from evicard.evidence.plan import Plan
+from evicard.evidence.wording import SIGNS, is_answer, outcome_of
 from evicard.reports.functions import FUNCTIONS
 from evicard.values.compiling import Context, compile_node
-from evicard.values.operands import describe
+from evicard.values.operands import describe, error_citing
 from evicard.values.parsing import parse_text
 from evicard.values.scope import Scope
 
@@ -29,6 +31,27 @@ def enforce_requirements(plan: Plan, scope: Scope) -> None:
         findings.append(Finding("require", message, plan.definition.path, plan.line(field.keys), fix, related))
     if findings:
         raise CheckFailed.of(findings)
+
+
+def refuse_contrary_signs(plan: Plan, verdict: CardText) -> None:
+    """A tick or a cross in the header relies on the card's verdict, as if the card required that."""
+    for field, sign in plan.header_signs:
+        if SIGNS[sign] != verdict.kind:
+            message = f"the {field.key} shows {sign}, but the card's verdict is {verdict.text}"
+            fix = "remove the sign, since the verdict is drawn with its own mark"
+            raise plan.located(error_citing("contradiction", message, value_of(verdict).sources, fix), field.keys)
+
+
+def refuse_unanswered(item: Item, finding: Finding, scope: Scope) -> None:
+    """The label "All tests pass" asks a question beside a verdict, a yes or a no. Beside a figure it is a claim."""
+    if item.verdict:
+        return
+    if value := item.value:
+        if value.kind or value.gap or scope.verdicts.kind_of(value.text):
+            return
+        if is_answer(value.text) or outcome_of(value.text):
+            return
+    raise CheckFailed.of([finding])
 
 
 def _compared_figures(source: str, scope: Scope) -> list[str]:

@@ -133,7 +133,8 @@ def drawn_literals(node: nodes.Node, functions: Functions) -> Iterator[list[str]
     Each list holds alternatives between which the data decide: `'PASS' if ok else 'FAIL'` gives one list of two.
     """
     if isinstance(node, nodes.CondExpr):
-        yield _as_alternatives([branch for branch in (node.expr1, node.expr2) if branch], functions)
+        alternatives = _as_alternatives([branch for branch in (node.expr1, node.expr2) if branch], functions)
+        yield [*alternatives, ""] if _chooses_against_data(node, functions) else alternatives
     elif isinstance(node, nodes.Getitem) and _picks_from_typed_list(node, functions):
         yield _as_alternatives([node.node], functions)
     elif isinstance(node, nodes.Const):
@@ -142,6 +143,16 @@ def drawn_literals(node: nodes.Node, functions: Functions) -> Iterator[list[str]
     else:
         for child in _drawn_children(node, functions):
             yield from drawn_literals(child, functions)
+
+
+def _chooses_against_data(node: nodes.CondExpr, functions: Functions) -> bool:
+    """Whether the other alternative to a literal is a value, as in `'Passed' if r.ok else r.reason`.
+
+    Not where the condition reads that same value: `r.status if known(r.status) else 'PASS'` is a typed default.
+    """
+    tested = [node.test, *node.test.find_all(nodes.Expr)]
+    branches = [branch for branch in (node.expr1, node.expr2) if branch and free_names(branch, functions)]
+    return any(branch not in tested and not _as_alternatives([branch], functions) for branch in branches)
 
 
 def _picks_from_typed_list(node: nodes.Getitem, functions: Functions) -> bool:

@@ -28,6 +28,6 @@ class Lineage(BlockType):
             join_gates(item.gates, item.verdict or item.value, f"'{context.name}'", context.recorder)
 
     def results(self, block: Block) -> Iterator[Result]:
-        """Only the last attempt that is not advisory says how things stand. Those before it are history."""
-        for attempt in [item for item in block.items if not item.advisory][-1:]:
+        """Only the last attempt says how things stand. Those before it are history."""
+        for attempt in block.items[-1:]:
             yield from results_of(attempt, "the last attempt")

@@ -11,8 +11,10 @@ from evicard.evidence.wording import english, korean
 from evicard.evidence.wording.model import HOLE, Wording
 from evicard.values.model import Kind
 
-__all__ = ["HOLE", "SIGNS", "Wording", "find_wording", "is_answer", "is_number", "outcome_of"]
+__all__ = ["HOLE", "PLAIN_OUTCOMES", "SIGNS", "Wording", "find_wording", "is_answer", "is_number", "outcome_of"]
 
+PLAIN_OUTCOMES = english.PLAIN_OUTCOMES | frozenset(korean.PLAIN_OUTCOMES)
+"""The words that state a result even with no verb, as in `Status: passed`."""
 SIGNS: dict[str, Kind] = {
     **dict.fromkeys("✅✓✔☑🗸🗹🟢🟩💚👍👌🆗💯⭕", "pass"),
     **dict.fromkeys("❌❎✗✘☒🗴🗶🗷🔴🟥👎⛔🚫🛑", "fail"),

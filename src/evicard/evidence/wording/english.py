@@ -23,6 +23,10 @@ _MULTIPLES = _words("twice thrice double triple quadruple half")
 _MULTIPLIED = _words("doubled tripled quadrupled halved")
 _OTHER_NUMBERS = _words("nil nought naught zilch once dozens hundreds thousands millions billions")
 _AROUND_A_NUMBER = _words("a an and of out in point about almost nearly over under only just exactly times percent x")
+_SELECTORS = _words("phase stage step round day week part tier level version top bottom first last past next every")
+"""A number after one of these names or chooses, and counts nothing: "Phase three results", "Last seven days"."""
+_STATISTICS = _words("mean median average best worst minimum maximum")
+"""In "median of five runs" the number is the method, and no result."""
 _COMPARATIVES = _words("faster slower quicker smaller larger bigger higher lower better worse cheaper more less fewer")
 
 _PASS_VERBS = _words("pass passes passed succeed succeeds succeeded")
@@ -36,8 +40,7 @@ _FAIL_STATES = _words("failing unsuccessful broken rejected unhealthy invalid un
 _STATES = _PASS_STATES | _FAIL_STATES
 _PASS_WORDS = _PASS_VERBS | _PASS_STATES | _words("success done complete completed works lgtm")
 _FAIL_WORDS = _FAIL_VERBS | _FAIL_STATES | _words("failure ng")
-_PLAIN_OUTCOMES = _words("passed passing succeeded success successful failed failing green ok")
-"""Those that state a result even with no subject, as in `Status: passed`."""
+PLAIN_OUTCOMES = _words("passed passing succeeded success successful failed failing ok")
 
 _FAULTS = _words(
     "failure error regression warning finding vulnerability bug issue defect crash leak violation problem flake "
@@ -135,10 +138,10 @@ def _ends_phrase(words: list[str], at: int) -> bool:
 
 def _is_bare_outcome(text: str, clause: re.Match[str], words: list[str]) -> bool:
     """Whether a lone outcome is all that the text says, or all that follows its colon or dash."""
-    if len(words) != 1 or clause[0].strip().lower() not in _PLAIN_OUTCOMES:
+    if len(words) != 1 or clause[0].strip().lower() not in PLAIN_OUTCOMES:
         return False
     before, after = text[: clause.start()].rstrip(), text[clause.end() :]
-    return not after.strip(" .!") and (not before or (before[-1] in ":—–" and words[0] != "green"))
+    return not after.strip(" .!") and (not before or before[-1] in ":—–")
 
 
 def _claim_end(words: list[str], at: int) -> int | None:
@@ -214,7 +217,9 @@ def _sentence_end(words: list[str]) -> int | None:
             is_stated = _is_plural(subject)
         else:
             # A plural with a participle, "Tests passed", is the usual heading of a count.
-            is_stated = word in _VERBS | _PLAIN_OUTCOMES and (subject in _SINGLE_TRIALS or words[0] in _DETERMINERS)
+            is_stated = word in _VERBS | PLAIN_OUTCOMES | {"green"} and (
+                subject in _SINGLE_TRIALS or words[0] in _DETERMINERS
+            )
         if is_stated and word != "success":
             return place + 1
     return None
@@ -241,14 +246,16 @@ def _number_end(words: list[str], at: int) -> int | None:
         return None
     if word in _SCALES and (previous in ("per", "in") or HOLE in previous or previous[:1].isdigit()):
         return None  # A unit: `per million tokens`, `3 million rows`.
+    if previous in _SELECTORS or (previous == "of" and _word(words, at - 2) in _STATISTICS):
+        return None
     end = at + 1
     while _is_cardinal(_word(words, end)):
         end += 1
-    return _counted_end(words, end, is_small=end == at + 1 and word in _SMALL_NUMBERS, after=previous)
+    return _counted_end(words, end, is_small=end == at + 1 and word in _SMALL_NUMBERS)
 
 
-def _counted_end(words: list[str], at: int, is_small: bool, after: str) -> int | None:
-    """The place after what a number counts. The number stands before `at`, and follows the word `after`."""
+def _counted_end(words: list[str], at: int, is_small: bool) -> int | None:
+    """The place after what a number counts. The number stands just before `at`."""
     word, following = _word(words, at), _word(words, at + 1)
     if word == "percent" or (word in ("times", "x") and (following in _COMPARATIVES or following == "as")):
         return at + 1
@@ -257,8 +264,8 @@ def _counted_end(words: list[str], at: int, is_small: bool, after: str) -> int |
         return total + 1 if _is_cardinal(_word(words, total)) or HOLE in _word(words, total) else None
     if word in _FRACTIONS and following == "of":
         return at + 1
-    if after in ("phase", "stage", "step", "round", "day", "week", "part", "tier", "level", "top", "version"):
-        return None  # The number names a thing, and what follows is not counted: `Phase three results`.
+    if word.endswith("est") and word != "test":
+        return None  # "Ten slowest tests" is a choice of what to show.
     for place in range(at, min(at + _MOST_ADJECTIVES + 1, len(words))):
         word = words[place]
         if word in _FUNCTION_WORDS or word in _PARTS_OF_A_TEXT:

@@ -22,6 +22,7 @@ _COUNTER = "(?:개|건|번|회|차례|명|배|곳|종|대|줄|장|점|초|분|�
 
 _PASSES = "(?:통과|성공|합격|정상|충족|적합|승인|양호|패스|달성|해결)"
 _FAILS = "(?:실패|불합격|미통과|불통과|탈락|비정상|미충족|미달|부적합|불량|반려|거절)"
+PLAIN_OUTCOMES = ("통과", "성공", "합격", "실패", "불합격")
 _OUTCOME = f"(?:{_FAILS}|{_PASSES})"
 _FAULT = "(?:실패|오류|에러|결함|회귀|경고|취약점|문제|이상|버그|누수|장애|위반|충돌|누락|손실)"
 _PAST = r"(?:했|하였|됐|되었|이었|였)(?!(?:는지|는가|을|나|다면|으면|던|어야|습니까))[가-힣]+"
@@ -51,6 +52,10 @@ _NUMBERS = (
     rf"(?:(?:한|두) ?{_COUNTER}|{_STANDING_ALONE})[이가만]? {_OUTCOME}(?:{_STATED}|{_END_OF_CLAUSE})",
     r"(?:절반|반)으로 (?:줄|감소|단축)[가-힣]*",
 )
+_BEFORE_NO_COUNT = (HOLE, *"0123456789", "최근", "지난", "처음", "첫", "마지막", "상위", "하위", "다음")
+"""A number after one of these is a unit (`3 만 건`), or a choice of what to show (`최근 세 번`)."""
+_STATISTIC = re.compile(r"(?: \w+){0,2} (?:평균|중앙값|중 최)")
+"""In `세 번 실행한 평균` the number is the method, and no result."""
 
 
 @cache
@@ -70,19 +75,20 @@ def find(text: str) -> Iterator[Wording]:
     for match in _compiled(rules).finditer(text):
         kind: Literal["number", "claim"] = "number" if match["number"] else "claim"
         before = text[max(match.start() - 40, 0) : match.start()]
-        if kind == "number" and before.rstrip()[-1:] in (HOLE, *"0123456789"):
-            continue  # A unit: `3 만 건`.
+        if kind == "number" and (before.rstrip().endswith(_BEFORE_NO_COUNT) or _STATISTIC.match(text, match.end())):
+            continue
         # With a figure in its sentence, a verb only says what was counted.
         if match.lastgroup or not re.search(rf"[\d{HOLE}][^.!\n]*$", before):
             yield Wording(kind, match[0], *match.span())
-    if bare := _compiled(r"(?:\A|[:—–] *)(통과|성공|합격|실패|불합격)[.!]?\Z").search(text):
+    if bare := _compiled(rf"(?:\A|[:—–] *)({'|'.join(PLAIN_OUTCOMES)})[.!]?\Z").search(text):
         yield Wording("claim", bare[1], *bare.span(1))
 
 
 def outcome_of(text: str) -> Kind | None:
     if not _has_hangul(text):
         return None
-    whole = f"(?:{_UNIVERSAL} ?)?(?:(?P<fail>{_FAILS}|{_PASSES} ?(?:못|안 |하지 [못않])[가-힣]+)|{_PASSES}|완료)(?:{_STATED})?"
+    negated = f"{_PASSES} ?(?:못|안 ?|하지 [못않])[가-힣]+"
+    whole = f"(?:{_UNIVERSAL} ?)?(?:(?P<fail>{_FAILS}|{negated})|{_PASSES}|완료)(?:{_STATED})?"
     if match := _compiled(whole).fullmatch(text):
         return "fail" if match["fail"] else "pass"
     return None

@@ -8,6 +8,7 @@ from evicard.base.findings import CheckFailed, excerpt
 from evicard.base.text import NUMERAL, without_spaces
 from evicard.evidence.card import Block, CardText, texts_in
 from evicard.evidence.hard_coded import free_claims
+from evicard.evidence.typed_words import Place, typed_in
 from evicard.render.layout.axes import possible_labels
 from evicard.values.model import Kind
 
@@ -83,9 +84,13 @@ class AllowedText:
         """Whether a line holds a value among other words, and so must be as large as the contract wants values."""
         return bool(self._claim_tokens(line, self._literals)) or any(value and value in line for value in self._values)
 
-    def refuse_hard_coded(self, text: str) -> None:
+    def refuse_hard_coded(self, text: str, is_conditional: bool) -> None:
         """Raises if text from a template's source holds a number or verdict, even one that is right today."""
-        for token in free_claims(text, self._literals, self._verdict_words):
+        typed = free_claims(text, self._literals, self._verdict_words)
+        # Under a condition, as in `"✓" if item.verdict.kind == "pass"`, a sign or a claim follows from the block.
+        words = typed_in(text.strip(), Place.NAME, self._literals, self._verdict_words)
+        typed += [wording.text for wording in words if wording.kind == "number" or not is_conditional]
+        for token in typed:
             if token != "GAP":
                 message = f"{excerpt(token)} is typed into the template, not read from a receipt"
                 fix = "draw a value of the block, or list the phrase in the card's `literals` if it claims nothing"

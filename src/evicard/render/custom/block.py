@@ -40,7 +40,7 @@ class CustomTemplate:
         allowed = AllowedText(block, literals, verdict_words)
         for hard_coded in output.hard_coded:
             try:
-                allowed.refuse_hard_coded(hard_coded.text)
+                allowed.refuse_hard_coded(hard_coded.text, hard_coded.is_conditional)
             except CheckFailed as error:
                 raise error.at(hard_coded.path, hard_coded.line) from None
         with self._errors_at(None), cpu_time_limit(limits.REGEX_SECONDS, "setting the template's text"):

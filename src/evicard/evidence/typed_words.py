@@ -1,0 +1,104 @@
+"""Which of the results that `wording` finds a card's definition may not type. That depends on where the text stands."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+
+from evicard.base.text import printable
+from evicard.evidence.wording import (
+    HOLE,
+    PLAIN_OUTCOMES,
+    SIGNS,
+    Wording,
+    find_wording,
+    is_answer,
+    is_number,
+    outcome_of,
+)
+from evicard.reports.functions import FUNCTIONS
+from evicard.values.queries import split_text
+from evicard.values.text import Text
+from evicard.values.verdicts import Vocabulary, folded
+
+_LEGEND_END = re.compile(rf"[(:,·/{HOLE}{''.join(SIGNS)}]")
+_ZERO_OR_ONE = re.compile(r"(?:zero|one|none|영|한|하나)\b", re.IGNORECASE)
+
+
+class Place(Enum):
+    RESULT = auto()
+    """A `value` or the like. All that it says is a result."""
+    CELL = auto()
+    """It stands where a result would, but may be a name or a remark: a table's cell, or a note with no value."""
+    COLUMN = auto()
+    """A column's heading, or the name of a group. What stands under it answers it, whatever it says."""
+    NAME = auto()
+    """A label, a unit or a block's title. It may name an outcome, as the tile "Passed" does."""
+    PROSE = auto()
+    """A title, a caption or a paragraph."""
+
+
+def typed_words(text: Text, place: Place, literals: Sequence[str], words: Vocabulary) -> list[Wording]:
+    """The results in words or signs that a text can draw with no receipt to decide them."""
+    found = typed_in(HOLE.join(map(printable, split_text(text.source, FUNCTIONS).fixed_text)), place, literals, words)
+    for choices in text.literals_in_holes:
+        # In `'✅' if ok else '❌'` a receipt decides. In `'✅' if ok else 'Passed'` it decides nothing.
+        receipt_decides = len({outcome_of(choice) or choice for choice in choices}) > 1
+        for choice in map(printable, choices):
+            typed = typed_in(choice, place, literals, words)
+            found += [one for one in typed if not receipt_decides or _is_figure(one)]
+    return found
+
+
+def _is_figure(wording: Wording) -> bool:
+    """A condition can pick `none` or `one test` rightly. It cannot stand for any other count."""
+    return wording.kind == "number" and not _ZERO_OR_ONE.match(wording.text)
+
+
+def typed_in(text: str, place: Place, literals: Sequence[str], words: Vocabulary) -> list[Wording]:
+    """The same for plain text, in which `HOLE` stands for each value."""
+    if place in (Place.RESULT, Place.CELL) and (whole := _as_whole(text, words)):
+        # A literal is for what claims nothing. As a value, only an answer can: `None` may be a setting.
+        may_be_literal = place is Place.CELL or is_answer(text)
+        return [] if may_be_literal and text.strip() in literals else [whole]
+    if place is Place.NAME and text.strip().isalpha() and outcome_of(text):
+        return []
+    allowed = [match.span() for phrase in literals for match in re.finditer(re.escape(phrase), text)]
+    return [wording for wording in _in_running_text(text, place) if not any(_covers(span, wording) for span in allowed)]
+
+
+def _covers(literal: tuple[int, int], wording: Wording) -> bool:
+    """A literal cannot hold a hole, so for wording around one, any part of it is enough."""
+    start, end = literal
+    if HOLE in wording.text:
+        return start < wording.end and wording.start < end
+    return start <= wording.start and wording.end <= end
+
+
+def _as_whole(text: str, words: Vocabulary) -> Wording | None:
+    """The text, if it is nothing but a result."""
+    if is_number(text) or is_answer(text):
+        return Wording("number" if is_number(text) else "sign", text.strip(), 0, len(text))
+    # GAP says that nothing is known, which is always safe.
+    if outcome_of(text) or words.get(folded(text), "gap") != "gap":
+        return Wording("sign", text.strip(), 0, len(text))
+    return None
+
+
+def _in_running_text(text: str, place: Place) -> Iterator[Wording]:
+    for wording in find_wording(text):
+        if place is Place.COLUMN and wording.kind != "number":
+            continue
+        if wording.kind == "sign" and place is Place.NAME and _is_legend(text, wording):
+            continue
+        yield wording
+    if place in (Place.RESULT, Place.CELL) and HOLE not in text:
+        # With no figure to count them, `Tests passed` and `테스트 통과` are results here.
+        *subject, last = text.split() or [""]
+        if subject and last.lower().rstrip(".!") in PLAIN_OUTCOMES:
+            yield Wording("sign", text.strip(), 0, len(text))
+
+
+def _is_legend(text: str, sign: Wording) -> bool:
+    """Whether a sign only repeats the outcome that a name gives beside it, as in `✅ Passed` or `❌ Failing tests`."""
+    beside = text[: sign.start] + " " + _LEGEND_END.split(text[sign.end :])[0]
+    return any(outcome_of(word) == SIGNS[sign.text] for word in beside.replace("\ufe0f", " ").split())
