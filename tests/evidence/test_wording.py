@@ -12,7 +12,8 @@ No test failed | None of the checks failed | Nothing broke | No regressions | No
 Zero failures | zero downtime | No failing tests | Finished with no errors | Ran without a single failure | Bug-free
 No data loss | No issues found | Build passed | The build succeeded | CI is green | The tests passed | Tests pass
 Tests are passing | Status: passed | Release — failed | Passed | Passed in # | Not all tests pass
-모두 통과 | 테스트는 모두 통과했다 | 전부 성공! | 모든 테스트 통과 | 모든 검사를 통과했습니다 | 전체 테스트 통과 | 모두통과
+모두 통과 | 테스트는 모두 통과했다 | 전부 성공!
+모든 테스트 통과 | 모든 검사를 통과했습니다 | 전체 테스트 통과 | 모두통과
 #개 모두 통과 | 전 항목 합격 | 전원 합격 | 실패 없음 | 오류가 없습니다 | 회귀는 없었다 | 실패한 테스트 없음 | 이상 없음
 취약점이 발견되지 않았다 | 오류 없이 통과 | 빌드 성공 | 심사를 통과했다 | 결과: 통과 | 무결점 | 모두 정상 | 다 통과함
 """
@@ -20,7 +21,8 @@ NUMBERS = """
 twelve tools | six new tests | Twenty-five requests | two hundred users | a dozen fixes | twice as fast | half the time
 three times faster | ten times as fast | tenfold speedup | Throughput doubled | ninety percent | nine out of ten
 One test failed | two failures | Three failed | two thirds of the runs
-세 번 거절 | 일곱 개를 확인 | 마흔세 개 검사 | 두 배가 되었다 | 두배 빠름 | 열두 건 | 삼백 명 | 한 건 실패 | 절반으로 줄었다
+세 번 거절 | 일곱 개를 확인 | 마흔세 개 검사 | 두 배가 되었다
+두배 빠름 | 열두 건 | 삼백 명 | 한 건 실패 | 절반으로 줄었다
 """
 HARMLESS = """
 Zero-shot accuracy | Zero shot results | One-time setup | Two-factor login | Three-way merge | One core | Zero copy
@@ -35,9 +37,12 @@ Did all tests pass? | Make sure that all tests pass | PASS if all checks pass | 
 Green threads | Errors by type | Build time | Time to first success | Lock-free queue | ✓ = supported | # × # grid
 All requests by status | Each run is timed | No warm-up | Always on | Both modes | Test passes by week | First pass
 통과율 | 전체 통과율 | 전체 통과 수 | 통과 기준 | 통과 여부 | 모든 테스트 | 통과한 테스트 | 실패한 테스트 | 테스트 통과
-#개 통과 | #개가 통과했다 | 전체 통과 #건 | 모두 통과하면 배포 | 모두 통과해야 한다 | 모두 통과했는가 | 성공률 | 오류 없는 실행
-한 줄 요약 | 한 번에 처리 | 두 모델 비교 | 세 번째 시도 | 세 가지 방법 | 세대별 점수 | 이번 주 | 사건 목록 | 일회성 설정 | 제로샷 정확도
-최근 세 번 | 세 번 실행한 평균 | #만 건 | 백분위 | 천장 효과 | 열 이름 | 네트워크 | 세부 항목 | 조건 | 다운로드 성공 | 만점 대비
+#개 통과 | #개가 통과했다 | 전체 통과 #건 | 모두 통과하면 배포
+모두 통과해야 한다 | 모두 통과했는가 | 성공률 | 오류 없는 실행
+한 줄 요약 | 한 번에 처리 | 두 모델 비교 | 세 번째 시도 | 세 가지 방법
+세대별 점수 | 이번 주 | 사건 목록 | 일회성 설정 | 제로샷 정확도
+최근 세 번 | 세 번 실행한 평균 | #만 건 | 백분위 | 천장 효과
+열 이름 | 네트워크 | 세부 항목 | 조건 | 다운로드 성공 | 만점 대비
 """
 
 

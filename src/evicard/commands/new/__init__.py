@@ -15,6 +15,7 @@ from evicard.commands.new import lineage, plain, reports
 from evicard.commands.new.draft import Draft, hole
 from evicard.commands.new.rules import DraftRules
 from evicard.commands.pin import case_clashes, pin_of, private_notes, stage_pins
+from evicard.evidence.wording import find_wording
 from evicard.pipeline.inputs import load_fonts, load_words
 from evicard.pipeline.locate import Where, find_root, name_in
 from evicard.privacy import Scanner
@@ -87,6 +88,8 @@ class _Drafter:
         draft, rules = Draft(), self._rules
         stem = _stem(self.store.root, name)
         title = rules.heading(stem.replace("-", " "))
+        if title and find_wording(title):
+            title = None  # `Passed` can be a label, but as a card's title it states a result.
         if (self.store.root.path / name).is_dir():
             paths, glob = self._attempts(name)
             attempts = [self._opened(path) for path in paths]

@@ -9,6 +9,7 @@ from evicard.base.findings import EvicardError
 from evicard.base.text import printable
 from evicard.commands.new.draft import hole, member, quoted
 from evicard.evidence.hard_coded import free_claims
+from evicard.evidence.typed_words import Place, typed_in
 from evicard.privacy import Scanner
 from evicard.privacy.keys import private_key
 from evicard.receipts.receipt import step
@@ -60,9 +61,9 @@ class DraftRules:
         text = " ".join(words.replace("_", " ").split())
         if text.isascii() and text.islower():
             text = text.capitalize()
-        allowed = (
-            text and "{{" not in text and self.can_show(text) and not free_claims(printable(text), (), self._words)
-        )
+        shown = printable(text)
+        is_result = free_claims(shown, (), self._words) or typed_in(shown, Place.NAME, (), self._words)
+        allowed = text and "{{" not in text and self.can_show(text) and not is_result
         return text if allowed else None
 
     def label(self, of: str, keys: tuple[str, ...]) -> str:
