@@ -17,7 +17,7 @@ def build(project, definition):
     [
         *("zero", "Twelve", "a dozen", "✅", "✔️", "❌", "Passing", "green", "None", "No errors", "All good"),
         *("영", "세 개", "통과", "합격함", "모두 통과", "없음", "테스트 통과"),
-        *("{{ r.n }} ✅", "{{ r.n }} of twelve tools", "{{ r.reason or '✅' }}", "{{ '✅' if r.ok else '통과' }}"),
+        *("{{ r.n }} ✅", "{{ r.n }} of twelve tools", "{{ r.good or '✅' }}", "{{ '✅' if r.ok else '통과' }}"),
         *("{{ 'twelve' if r.ok else 'six' }}", "{{ r.reason if known(r.reason) else '✅' }}"),
     ],
 )

@@ -148,11 +148,18 @@ def drawn_literals(node: nodes.Node, functions: Functions) -> Iterator[list[str]
 def _chooses_against_data(node: nodes.CondExpr, functions: Functions) -> bool:
     """Whether the other alternative to a literal is a value, as in `'Passed' if r.ok else r.reason`.
 
-    Not where the condition reads that same value: `r.status if known(r.status) else 'PASS'` is a typed default.
+    Not where the condition asks for that same value: `r.status if known(r.status) else 'PASS'` is a typed default.
+    A comparison with a number, as in `'none' if r.n == 0 else r.n`, is a real choice.
     """
     tested = [node.test, *node.test.find_all(nodes.Expr)]
+    if isinstance(node.test, nodes.Compare) and any(_is_number(side.expr) for side in node.test.ops):
+        tested = []
     branches = [branch for branch in (node.expr1, node.expr2) if branch and free_names(branch, functions)]
     return any(branch not in tested and not _as_alternatives([branch], functions) for branch in branches)
+
+
+def _is_number(node: nodes.Expr) -> bool:
+    return isinstance(node, nodes.Const) and not isinstance(node.value, str | bool | None)
 
 
 def _picks_from_typed_list(node: nodes.Getitem, functions: Functions) -> bool:
