@@ -243,6 +243,9 @@ def _comparison(node: nodes.Compare, context: Context) -> Compiled:
     sides = [node.expr, *(operand.expr for operand in node.ops)]
     if any(isinstance(side, nodes.Const) and side.value is None for side in sides):
         raise UsageError("expression", "a comparison with none is always GAP", fix="test for a GAP with known(x)")
+    if "it" in context.names and any(a == b and context.uses_it(a) for a, b in pairwise(sides)):
+        fix = "inside a list function, `it` is the innermost element; name the outer one with an item's `each`"
+        raise UsageError("expression", "both sides of a comparison are the same element", fix=fix)
     first, *rest = (compile_node(side, context) for side in sides)
     # In `count(xs, it > mean(xs))` the mean meets every element. Those are not limits that its rounding must keep to.
     is_figure = ["it" not in context.names or context.uses_it(side) for side in sides]
