@@ -54,3 +54,39 @@ def test_one_that_does_not_meet_it_fails_by_pointer(project, rest, pointer):
 def test_a_broken_or_remote_schema_is_a_usage_error_and_nothing_is_fetched(project, schema, monkeypatch):
     monkeypatch.setattr("socket.socket", lambda *_, **__: pytest.fail("a socket was opened"))
     assert build(project.write("../outside.json", "{}"), '{"score": 1}', schema).code == 2
+
+
+@pytest.mark.parametrize(
+    ("format", "good", "bad"),
+    [
+        ("uri", "https://example.org/a", "not a uri"),
+        ("time", "09:30:00Z", "25:00:00Z"),
+        ("hostname", "example.org", "-a_b"),
+        ("duration", "PT1M30S", "90 s"),
+        ("email", "a@example.org", "@"),
+        ("date-time", "2026-01-01T00:00:00Z", "20260101T0000Z"),
+        ("uuid", "2eb8aa08-aa98-11ea-b4aa-73b441d16380", "x"),
+    ],
+)
+def test_a_format_is_checked_in_any_draft(project, format, good, bad):
+    schema = '{"$schema": "http://json-schema.org/draft-04/schema#", "properties": {"x": {"format": "%s"}}}'.replace(
+        "%s", format
+    )
+    assert build(project, f'{{"score": 1, "x": "{good}"}}', schema).code == 0
+    project.write("receipts/r.json", f'{{"score": 1, "x": "{bad}"}}').run("pin", "--update", "receipts/r.json")
+    result = project.run("build", "--format", "json")
+    assert (result.code, result.rules) == (3, {"schema"})
+
+
+@pytest.mark.parametrize("schema", ['{"properties": {"absent": {"format": "url"}}}', '{"$ref": "other.json"}'])
+def test_a_format_that_cannot_be_checked_refuses_the_schema(project, schema):
+    result = build(project.write("schemas/other.json", '{"format": "url"}'), '{"score": 1}', schema)
+    assert result.code == 2
+    assert "the format 'url' cannot be checked" in result.findings[0]["message"]
+
+
+def test_a_part_with_an_id_of_its_own_is_found_under_the_schemas_id(project):
+    parts = '"$defs": {"s": {"$id": "https://example.org/score", "maximum": 1}}'
+    schema = '{"$id": "https://example.org/qa", "properties": {"score": {"$ref": "score"}}, ' + parts + "}"
+    result = build(project, '{"score": 2}', schema)
+    assert (result.code, result.findings[0]["message"][:6]) == (3, "/score")

@@ -1,10 +1,11 @@
 """Validates receipts against a JSON Schema, in exact decimals. A `$ref` may name only a file of the project."""
 
+import posixpath
 import re
 from decimal import localcontext
 from itertools import islice
 from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urlsplit
 
 from jsonschema import Draft202012Validator, SchemaError, ValidationError, validators
 from jsonschema.exceptions import UnknownType, best_match
@@ -19,6 +20,7 @@ from evicard.base.numbers import EXACT, WrittenNumber
 from evicard.base.watchdog import cpu_time_limit
 from evicard.receipts import formats
 from evicard.receipts.receipt import Receipt, step
+from evicard.receipts.schema_formats import StrictFormatChecker, refuse_unknown_formats
 
 _BASE = "file:///project/"
 """A made-up address for the project's folder, against which a relative `$ref` is resolved."""
@@ -33,10 +35,10 @@ def _with_integers(data: Any) -> Any:
     return int(data) if type(data) is WrittenNumber and data == data.to_integral_value() else data
 
 
-def _is_date_time(instance: Any) -> bool:
-    from datetime import datetime
-
-    return not isinstance(instance, str) or datetime.fromisoformat(instance.upper()).tzinfo is not None
+def _root_cause(error: BaseException) -> BaseException:
+    while error.__cause__:
+        error = error.__cause__
+    return error
 
 
 class Schema:
@@ -44,21 +46,33 @@ class Schema:
         self._root, self._path = root, project_name(path)
         self._resources: dict[str, Resource[Any]] = {}
         uri = _BASE + quote(self._path)
-        contents = self._retrieve(uri).contents
-        draft: Any = validators.validator_for(contents, Draft202012Validator)
-        # A copy, so that the library's shared checker stays as it is. Alone, it passes any text as a date-time.
-        checker = type(draft.FORMAT_CHECKER)(())
-        checker.checkers = dict(draft.FORMAT_CHECKER.checkers)
-        checker.checks("date-time", ValueError)(_is_date_time)
-        # Under its own $id, the schema would look for its neighbours on the web.
-        own = Resource.from_contents({key: value for key, value in contents.items() if key != "$id"}, DRAFT202012)
+        self._address: str | None = None
+        """The schema's `$id`, if that is on the web."""
+        own = self._retrieve(uri)
+        draft: Any = validators.validator_for(own.contents, Draft202012Validator)
         names = [uri]
-        if isinstance(contents.get("$id"), str):
-            names.append(contents["$id"].rstrip("#"))
+        if (name := own.id()) and name.startswith(("http://", "https://")):
+            self._address = name.rstrip("#")
+            names.append(self._address)
+        elif name:  # Such as a URN, under which the schema would not find its neighbours.
+            own = Resource.from_contents(
+                {key: value for key, value in own.contents.items() if key != "$id"}, DRAFT202012
+            )
+            names.append(name.rstrip("#"))
         registry = Registry(retrieve=self._retrieve).with_resources((name, own) for name in names)  # type: ignore[call-arg]
-        self._validator = draft({"$ref": uri}, registry=registry.crawl(), format_checker=checker)
+        start = {"$ref": self._address or uri}
+        self._validator = draft(start, registry=registry.crawl(), format_checker=StrictFormatChecker(()))
+
+    def _in_project(self, uri: str) -> str:
+        """What lies beside the schema's address on the web is looked for beside its file."""
+        own, other = urlsplit(self._address or ""), urlsplit(uri)
+        if not self._address or own[:2] != other[:2]:
+            return uri
+        way = posixpath.relpath(other.path or "/", posixpath.dirname(own.path) or "/")
+        return _BASE + posixpath.normpath(posixpath.join(quote(posixpath.dirname(self._path)), way))
 
     def _retrieve(self, uri: str) -> Resource[Any]:
+        uri = self._in_project(uri)
         if not uri.startswith(_BASE):
             raise UsageError(
                 "schema", f"the $ref {uri} is not a file of the project, and nothing is fetched", self._path
@@ -71,11 +85,13 @@ class Schema:
                 if not isinstance(contents, dict):
                     raise SchemaError("it is not an object")
                 validators.validator_for(contents, Draft202012Validator).check_schema(contents)
-            except EvidenceError as error:
+                resource = Resource.from_contents(contents, DRAFT202012)
+                refuse_unknown_formats(resource)
+            except (EvidenceError, UsageError) as error:
                 raise UsageError.of(error.at(path).findings) from None
             except (SchemaError, TypeError, AttributeError) as error:
                 raise UsageError("schema", f"not a valid JSON Schema: {str(error).splitlines()[0]}", path) from None
-            self._resources[uri] = Resource.from_contents(contents, DRAFT202012)
+            self._resources[uri] = resource
         return self._resources[uri]
 
     def enforce(self, receipt: Receipt) -> None:
@@ -86,6 +102,8 @@ class Schema:
             with cpu_time_limit(seconds, "validation"), localcontext(EXACT):
                 errors = [best_match([error]) for error in islice(self._validator.iter_errors(data), 10)]
         except Unresolvable as error:
+            if isinstance(cause := _root_cause(error), UsageError) and cause.findings[0].path != self._path:
+                raise cause from None  # The file is there, but is no schema that can be checked.
             message = (
                 f"cannot resolve the $ref '{error.ref}'; only files of the project are read, and nothing is fetched"
             )

@@ -76,7 +76,7 @@ def find(columns: Columns, lines: list[int], named: tuple[str, ...] | None) -> l
 
 
 def _named(columns: Columns, lines: list[int], names: tuple[str, ...]) -> list[Total]:
-    totals = {}
+    totals: dict[int, Total] = {}
     for name in () if names == ("none",) else names:
         places: list[tuple[int, str | None]]
         if name in ("first", "last") and lines:
