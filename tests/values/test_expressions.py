@@ -274,7 +274,7 @@ def test_verdicts_follow_three_valued_logic(show, expression, expected):
     r.yes + 1 => not a number
     r.yes == 1 => cannot compare
     r.digits == 0 => cannot compare
-    r.digits > '10' => cannot compare
+    r.digits > 'ten' => cannot compare
     r.digits + 1 => not a number
     sum(r.rows) => not a number
     one(r.rows, it.n > 1) => found 2 of 3
@@ -282,10 +282,7 @@ def test_verdicts_follow_three_valued_logic(show, expression, expected):
     agree(r.good, r.near >= r.limit) => /good says PASS
     agree(r.good, r.count) => it is GAP
     max([r.utc, '2026-01-01T00:00:00']) => offset
-    max([r.digits ~ '.5%', r.digits ~ '.25%']) => not a number
-    max([r.items ~ ',200', r.keys ~ '00']) => not a number
-    min([r.items ~ ' s', r.keys ~ ' ms']) => not a number
-    sort([r.digits ~ '.9', r.digits ~ '.10']) => not a number
+    sort([r.digits ~ '.9', r.digits ~ '.10']) => another as versions
     r.big ** 99999 => limit
     """),
 )

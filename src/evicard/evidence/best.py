@@ -32,9 +32,8 @@ def _is_blank(text: CardText, recorder: ClaimRecorder) -> bool:
     """Whether a cell says that it has no figure: a GAP, nothing at all, or words of the author's, such as a dash."""
     if text.number is not None:
         return False
-    return (
-        text.gap or text.claim is None or not text.text.strip() or recorder.scope.verdicts.kind_of(text.text) == "gap"
-    )
+    is_gap = text.gap or recorder.scope.verdicts.kind_of(text.text) == "gap"
+    return is_gap or text.claim is None or not text.text.strip()
 
 
 def _keys(values: list[Value]) -> list[Any]:

@@ -193,7 +193,7 @@ def _ordered(test: Test, left: Value, right: Value) -> bool | None:
         return None
     if type(left.data) is str and type(right.data) is str:
         if (keys := keys_of_figures([left, right])) is None:
-            raise _mismatch(left, right, "only numbers, quantities and times have an order")
+            raise _mismatch(left, right, "only numbers, quantities, times and versions have an order")
         return test(*keys)
     if type(left.data) in NUMBERS and type(right.data) in NUMBERS:
         return test(left.data, right.data)

@@ -157,6 +157,7 @@ def _arithmetic(node: nodes.BinExpr, context: Context) -> Compiled:
     operation = OPERATIONS[node.operator]
     # A product is a multiple of both operands, and a quotient of its left one. Their limits then hold for it too.
     scales_left, scales_right = node.operator in ("*", "/"), node.operator == "*"
+    subtracts = node.operator == "-"
 
     def run(scope: Scope) -> Value:
         a, b = left(scope), right(scope)
@@ -167,9 +168,11 @@ def _arithmetic(node: nodes.BinExpr, context: Context) -> Compiled:
             result = calculate(node.operator, a, b)
             number, x, y = exact(result), exact(figure_of(a)), exact(figure_of(b))
         if number and scales_left and a.sources:
-            scope.guards.scaled.append((number, x))
+            scope.guards.note_multiple(number, x, by_constant=not b.sources)
         if number and scales_right and b.sources:
-            scope.guards.scaled.append((number, y))
+            scope.guards.note_multiple(number, y, by_constant=not a.sources)
+        if number and subtracts and a.sources and number == subtract(x, y):
+            scope.guards.shifted.append((number, x))
         return Value(result, merged(a.sources, b.sources))
 
     return run

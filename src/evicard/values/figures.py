@@ -25,7 +25,8 @@ _WITH_POINT = re.compile(rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[,{_SPACES}][0-9]{{3}}
 _WITH_COMMA = re.compile(rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[.{_SPACES}][0-9]{{3}})+)(?:,[0-9]+)?")
 _TERM = re.compile(rf"([0-9]+(?:\.[0-9]+)?) ?({_WORD}),? ?")
 _TERMS = re.compile(rf"([-+−]?)((?:{_TERM.pattern}){{2,5}})")
-_CLOCK = re.compile(r"([0-9]+):([0-5][0-9]):([0-5][0-9](?:\.[0-9]+)?)")
+_CLOCK = re.compile(r"(?:([0-9]+) days?,? )?([0-9]+):([0-5][0-9]):([0-5][0-9](?:\.[0-9]+)?)")
+_ISO_DURATION = re.compile(r"P(?:([0-9]+)D)?T(?=[0-9])(?:([0-9]+)H)?(?:([0-9]+)M)?(?:([0-9]+(?:\.[0-9]+)?)S)?")
 
 
 def read_figure(text: str, *, decimal_comma: bool = False) -> Formatted | None:
@@ -76,9 +77,10 @@ def _plain_digits(digits: str, decimal_comma: bool) -> str | None:
 
 
 def _seconds_in(text: str) -> Number | None:
-    """A time in several units from the largest down, such as `1h 2m 5s`, `1분 30초` or `1:02:05`."""
-    if clock := _CLOCK.fullmatch(text):
-        return total([int(clock[1]) * 3600, int(clock[2]) * 60, parse_number(clock[3])])
+    """A time in several units from the largest down, such as `1h 2m 5s`, `1분 30초`, `1:02:05` or `PT1M30S`."""
+    if clock := _CLOCK.fullmatch(text) or _ISO_DURATION.fullmatch(text):
+        days, hours, minutes, rest = clock.groups("0")
+        return total([int(days) * 86400, int(hours) * 3600, int(minutes) * 60, parse_number(rest)])
     if not (found := _TERMS.fullmatch(text)):
         return None
     terms = [(amount, MINUTES if name == "m" else unit_named(name)) for amount, name in _TERM.findall(found[2])]

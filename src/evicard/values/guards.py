@@ -19,15 +19,24 @@ _MAX_ORIGINS = 16
 
 
 class Guards:
-    __slots__ = ("_limits", "_rounded", "compared", "scaled")
+    __slots__ = ("_limits", "_rounded", "_scaled", "compared", "shifted")
 
     def __init__(self) -> None:
         self.compared: list[tuple[Any, Test, Any]] = []
         """Each comparison that was evaluated, as figure, test and limit. The two may have different units."""
-        self.scaled: list[tuple[Any, Any]] = []
+        self._scaled: list[tuple[Any, Any]] = []
         """Each product or quotient, with an operand: a time may be compared in seconds and shown in milliseconds."""
+        self.shifted: list[tuple[Any, Any]] = []
+        """Each difference, with its left operand: a time may be compared as it is and shown as a change."""
         self._rounded: set[Number] = set()
         self._limits: dict[Number, dict[object, tuple[Test, Fraction]]] = {}
+
+    def note_multiple(self, result: Number, operand: Number, *, by_constant: bool) -> None:
+        """Records a product or quotient. One by a constant may be a change of unit, so either may be shown."""
+        if result:
+            self._scaled.append((result, operand))
+            if by_constant:
+                self._scaled.append((operand, result))
 
     def on(self, number: Number, factor: Fraction = Fraction(1)) -> list[Guard]:
         """Records that `number` is rounded, and returns its guards, for a figure that shows it times `factor`."""
@@ -47,26 +56,29 @@ class Guards:
             limit_is_rounded = limit in figures
             if (own := unit_of(left)) and (other := unit_of(right)):
                 limit = converted(limit, other, own)
-            for shown, factor in figures.get(number, ()):
+            for shown, factor, offset in figures.get(number, ()):
                 for side, bound in _guards_for(Fraction(number), test, Fraction(limit), limit_is_rounded):
-                    learned._keep_nearest(shown, side, bound * factor)
+                    learned._keep_nearest(shown, side, bound * factor + offset)
         return learned if learned._limits else None
 
-    def _figures_by_origin(self) -> dict[Number, list[tuple[Number, Fraction]]]:
-        """For each number, the rounded figures that were scaled from it, each with its factor."""
-        operands: dict[Number, list[Number]] = {}
-        for result, operand in self.scaled:
-            operands.setdefault(result, []).append(operand)
-        figures: dict[Number, list[tuple[Number, Fraction]]] = {}
+    def _figures_by_origin(self) -> dict[Number, list[tuple[Number, Fraction, Fraction]]]:
+        """For each number, the rounded figures that were computed from it, each as a factor of it and an offset."""
+        operands: dict[Number, list[tuple[Number, bool]]] = {}
+        for pairs, is_shift in ((self._scaled, False), (self.shifted, True)):
+            for result, operand in pairs:
+                operands.setdefault(result, []).append((operand, is_shift))
+        figures: dict[Number, list[tuple[Number, Fraction, Fraction]]] = {}
         for shown in filter(None, self._rounded):
+            value = Fraction(shown)
             # A share is often compared as a fraction and shown as a percentage.
-            origins = [shown, Fraction(shown) / 100]
-            for origin in origins:  # The list grows as it is walked, to follow a chain of products.
-                earlier = [operand for operand in operands.get(origin, [])[:_MAX_ORIGINS] if operand not in origins]
-                origins += earlier[: _MAX_ORIGINS - len(origins)]
-                factor = Fraction(shown) / Fraction(origin)
+            origins: list[tuple[Number, Fraction]] = [(shown, Fraction(1)), (value / 100, Fraction(100))]
+            for origin, factor in origins:  # The list grows as it is walked, to follow a chain of operations.
                 if factor > 0:
-                    figures.setdefault(origin, []).append((shown, factor))
+                    figures.setdefault(origin, []).append((shown, factor, value - factor * Fraction(origin)))
+                for operand, is_shift in operands.get(origin, [])[:_MAX_ORIGINS]:
+                    if len(origins) < _MAX_ORIGINS and all(operand != known for known, _ in origins):
+                        step = 1 if is_shift else Fraction(origin) / Fraction(operand)
+                        origins.append((operand, factor * step))
         return figures
 
     def _keep_nearest(self, shown: Number, test: Test, limit: Fraction) -> None:

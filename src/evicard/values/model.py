@@ -18,13 +18,14 @@ from evicard.values.units import Unit
 
 Number: TypeAlias = int | Decimal | Fraction
 Kind: TypeAlias = Literal["pass", "fail", "gap"]
-Notation: TypeAlias = Literal["bare", "display", "named", "written"]
+Notation: TypeAlias = Literal["bare", "display", "named", "written", "multiple"]
 """How a quantity's text gives its unit.
 
 - `bare`: not at all, as for the figures of a report.
 - `display`: as `duration`, `bytes` or `percent` chose. What is computed from it is bare.
 - `named`: as the definition named it. What is computed from it shows the unit too.
 - `written`: as a receipt wrote it. The next run may write another, so no bare number is taken to be in that unit.
+- `multiple`: as a percentage times a number. That may be meant as a share of the number, so the same holds for it.
 """
 
 

@@ -6,7 +6,15 @@ from evicard.base.findings import EvicardError
 from evicard.values.arithmetic import OPERATIONS, divide, multiply
 from evicard.values.model import Formatted, Notation, Value, exact, sources_of
 from evicard.values.operands import error_citing
-from evicard.values.quantities import Figure, align, figures_of, quantity_of, shown_with_unit, unit_of
+from evicard.values.quantities import (
+    Figure,
+    align,
+    figures_of,
+    notation_of_result,
+    quantity_of,
+    shown_with_unit,
+    unit_of,
+)
 from evicard.values.units import COUNT, FACTOR, PERCENT, Unit, is_unit_step, unit_named
 
 
@@ -24,10 +32,12 @@ def calculate(sign: str, left: Value, right: Value) -> Figure:
         return result if is_ratio else aligned.figure(result)
 
     result = OPERATIONS[sign](exact(a), exact(b))
-    notation = _notation_of_result(a, b)
+    notation = notation_of_result([one.notation for one in (a, b) if type(one) is Formatted and one.unit])
     if result is None or not (first or second):
         return result  # type: ignore[no-any-return]
     if sign in ("*", "/") and not (first and second) and (first or sign == "*"):
+        if sign == "*" and notation != "bare" and PERCENT.kind in (first and first.kind, second and second.kind):
+            notation = "multiple"
         return _scaled(result, left, right, notation) if first else _scaled(result, right, left, notation)
     if notation == "bare":
         return result  # type: ignore[no-any-return]
@@ -46,14 +56,6 @@ def _without_multiplier(figure: Figure) -> Figure:
     """`1.2k` as the plain number that it is."""
     unit = unit_of(figure)
     return multiply(exact(figure), unit.size) if unit and unit.kind == COUNT.kind else figure
-
-
-def _notation_of_result(*figures: Figure) -> Notation:
-    """A result shows its unit if `quantity`, `convert` or a receipt's text gave one to an operand."""
-    notations = {figure.notation for figure in figures if type(figure) is Formatted and figure.unit}
-    if "written" in notations:
-        return "written"
-    return "named" if "named" in notations else "bare"
 
 
 def _scaled(result: Figure, quantity: Value, factor: Value, notation: Notation) -> Figure:

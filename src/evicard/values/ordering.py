@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
@@ -15,6 +16,10 @@ from evicard.values.times import MONTH, read_times, readings
 
 _VERSION = re.compile(r"v?\d+(?:\.\d+)*(?:[-+.]?[A-Za-z][-+.\w]*)?")
 _LONG_VERSION = re.compile(r"v\d|\d+\.\d+\.\d")
+_RELEASE = re.compile(r"v?(\d+(?:\.\d+)*)(.*)", re.DOTALL)
+_PRERELEASE = re.compile(r"(?i)[-._]?(?:(dev|snapshot|nightly)|(?:a|b|rc|alpha|beta|pre|preview|next|canary)(?![a-z]))")
+_GROUPED_BY_POINTS = re.compile(r"\d{1,3}(?:\.\d{3})*")
+_HASH = re.compile(r"[0-9a-f]{7,}")
 _CLOCK = re.compile(r"(\d+):(\d\d(?:\.\d+)?)")
 _STARTS_WITH_FIGURE = re.compile(r"\W*\d")
 _NAME_WITH_DIGITS_FIRST = re.compile(r"[#(\[]?\d+(?:[-_)\]]|\.? ?[^\W\d]|$)[^±%]*|\d{4}/\d\d|[./]+/.*")
@@ -31,22 +36,26 @@ def sort_keys(values: list[Value]) -> list[Any]:
     keys = keys_of_figures(values)
     if keys is not None:
         return keys
-    if not _are_versions(values):
-        _refuse_figures(values)
+    if _are_versions(values):
+        return [_version_key(value.data) for value in values]
+    _refuse_figures(values)
     return [natural_sort_key(value.data) for value in values]
 
 
 def keys_of_figures(texts: list[Value]) -> list[Any] | None:
-    """The keys of texts that are all times, or all quantities. None for any others."""
+    """The keys of texts that are all times, all versions or all quantities. None for any others."""
     if not texts:
         return []
     if times := read_times(texts):
         return times
+    if _are_versions(texts):
+        all_are = all(_VERSION.fullmatch(text.data) for text in texts)
+        return [_version_key(text.data) for text in texts] if all_are else None
     clocks = [found for text in texts if (found := _CLOCK.fullmatch(text.data))]
     if len(clocks) == len(texts):  # 1:30 has one order, whether it counts minutes or hours.
         return [(int(clock[1]), Decimal(clock[2])) for clock in clocks]
     figures = [figure for figure in read_figures([text.data for text in texts]) if figure]
-    if len(figures) < len(texts) or _are_versions(texts):
+    if len(figures) < len(texts):
         return None
     kinds = {figure.unit.kind if figure.unit else None for figure in figures}
     if kinds == {None}:
@@ -61,8 +70,22 @@ def _are_versions(texts: list[Value]) -> bool:
     if not any(_LONG_VERSION.match(text.data) for text in texts):
         return False
     figures = [text.data for text in texts if _STARTS_WITH_FIGURE.match(text.data)]
-    are_dates = bool(figures) and all(map(readings, figures))
-    return not are_dates and all(_VERSION.fullmatch(text) or _LONG_VERSION.match(text) for text in figures)
+    if figures and all(map(readings, figures)):
+        return False
+    if all(map(_GROUPED_BY_POINTS.fullmatch, figures)) and len({text.count(".") for text in figures}) > 1:
+        return False  # 900.000 and 1.200.000, as much of Europe writes them.
+    return all(_VERSION.fullmatch(text) or _LONG_VERSION.match(text) for text in figures)
+
+
+def _version_key(text: str) -> tuple[bool, str, int, str]:
+    """By the release's number. Its development builds come first, then its pre-releases. Other names come last."""
+    if not (found := _RELEASE.fullmatch(text)):
+        return True, natural_sort_key(text), 0, ""
+    stage = 2
+    if early := _PRERELEASE.match(found[2]):
+        stage = 0 if early[1] else 1
+    release = re.sub(r"(\.0+)+$", "", found[1][:200])  # 3.10 is 3.10.0.
+    return False, natural_sort_key(release), stage, natural_sort_key(found[2])
 
 
 def _refuse_versions_or_decimals(texts: list[Value], figures: list[Formatted]) -> None:
@@ -81,9 +104,9 @@ def _refuse_versions_or_decimals(texts: list[Value], figures: list[Formatted]) -
 def _holds_figure(text: str) -> bool:
     """Whether `text` is a figure or a date, or begins with one, and so is no name."""
     text = text.strip()
-    if not re.search(r"\d", text):
+    if not re.search(r"\d", text) or _HASH.fullmatch(text):
         return False
-    if readings(text) or re.match(_PART_OF_A_DATE, text):
+    if readings(text) or re.match(_PART_OF_A_DATE, text) or re.fullmatch(r"\d+|x\d+\.\d+|P\d*D?T[\d.HMS]+", text):
         return True
     if not _STARTS_WITH_FIGURE.match(text):
         return False
@@ -103,7 +126,9 @@ def _refuse_figures(texts: list[Value]) -> None:
         raise _unordered(next(unread, figures[0]))
     for first, second in pairwise(sorted(texts, key=lambda text: natural_sort_key(text.data))):
         if _are_misordered(first.data, second.data):
-            raise _unordered(second)
+            message = f"{excerpt(first.data)} and {excerpt(second.data)} have one order as names and another by size"
+            fix = "order by quantity(match(x, REGEX)), taking in any unit, or for versions by 'v' ~ match(x, REGEX)"
+            raise error_citing("type", message, sources_of((first, second)), fix)
 
 
 def _are_misordered(first: str, second: str) -> bool:
@@ -113,8 +138,8 @@ def _are_misordered(first: str, second: str) -> bool:
             break
         a, b = read_figures([first[start:], second[start:]])
         if a and b and (a.unit and a.unit.kind) == (b.unit and b.unit.kind):
-            earlier, later = align([Value(a), Value(b)]).numbers
-            return earlier > later  # type: ignore[operator]
+            earlier, later = (Fraction(one.exact) * (one.unit.size if one.unit else 1) for one in (a, b))
+            return earlier > later
     return False
 
 

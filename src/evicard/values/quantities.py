@@ -1,6 +1,6 @@
 """Numbers with units: how they are made, and how several are brought to one unit before they meet."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
@@ -60,6 +60,12 @@ def bare_quantity(figure: Number | Formatted, unit: Unit) -> Formatted:
     return Formatted(figure, "" if type(figure) is Fraction else text_of(Value(figure)), unit, is_rounded=False)
 
 
+def notation_of_result(operands: Collection[Notation]) -> Notation:
+    """A result shows its unit if `quantity`, `convert` or a receipt's text gave one to an operand."""
+    strictest_first: tuple[Notation, ...] = ("multiple", "written", "named")
+    return next((notation for notation in strictest_first if notation in operands), "bare")
+
+
 def converted(number: Number, source: Unit, target: Unit) -> Number:
     return number if source.size == target.size else multiply(number, source.size / target.size)
 
@@ -106,9 +112,7 @@ def align(values: Sequence[Value], *, may_be_margin: bool = False) -> Aligned:
             raise two_kinds(measured[0][0], units[0], value, unit)
     unit = COUNT if units[0].kind == COUNT.kind else min(units, key=lambda unit: unit.size)
     notations = {figure.notation for _, figure in measured if type(figure) is Formatted}
-    notation: Notation = "named" if "named" in notations else "bare"
-    if "written" in notations or not all(map(unit.equals, units)):
-        notation = "written"
+    notation = notation_of_result(notations if all(map(unit.equals, units)) else [*notations, "written"])
     numbers = []
     for value, figure in zip(values, figures, strict=True):
         number, own = exact(figure), unit_of(figure)
@@ -139,15 +143,23 @@ def _refuse_doubtful_unit(bare: Value, other: Value, unit: Unit, notation: Notat
     """A bare number takes the unit that the definition gave the other side. A receipt's text may change its unit."""
     number = exact(bare.data)
     sources, beside = sources_of((bare, other)), shown_with_unit(other, unit_of(other.data))
+    if unit.kind == PERCENT.kind and notation == "multiple":
+        message = f"{beside} is a multiple of a percentage, and {describe(bare.data)} may be a count or a percentage"
+        fix = "for a share of a count write n * (p / quantity(100, '%')); for a percentage, quantity(x, '%')"
+        raise error_citing("type", message, sources, fix)
     if unit.kind == PERCENT.kind:
         is_margin = may_be_margin and not bare.sources and abs(number) < 1
         if abs(number) <= 1 and not is_margin:
             message = f"{describe(bare.data)} beside {beside} may be a fraction or a percentage"
             fix = "write percent(x, 1) if it is a fraction of 1, or quantity(x, '%') if it is a percentage"
             raise error_citing("type", message, sources, fix)
-    elif notation == "written" and unit.kind not in (FACTOR.kind, COUNT.kind) and unit.name not in tuple(CURRENCIES):
+    elif notation in ("written", "multiple") and not _is_only_unit_of_its_kind(unit):
         message = f"{describe(bare.data)} has no unit, but {beside} has one"
         raise error_citing("type", message, sources, "name its unit with quantity(x, 'UNIT')")
+
+
+def _is_only_unit_of_its_kind(unit: Unit) -> bool:
+    return unit.kind in (FACTOR.kind, COUNT.kind) or unit.name in tuple(CURRENCIES)
 
 
 def labelled(value: Value, unit: Unit) -> Figure:

@@ -60,6 +60,7 @@ def _spellings() -> dict[str, tuple[str, Fraction]]:
     """The kind and size of each simple unit, by its spelling in lower case."""
     table = {name: ("time", size) for names, size in _TIMES.items() for name in names.split()}
     table |= dict.fromkeys(("%", "pct", "percent", "퍼센트"), ("percent", Fraction(1)))
+    table |= dict.fromkeys(("pp", "%p", "%pt", "percentage point"), ("points", Fraction(1)))
     table |= dict.fromkeys(("x", "×", "배"), ("factor", Fraction(1)))
     table |= dict.fromkeys(("byte", "바이트"), ("size", Fraction(1)))
     table |= {"bit": ("size", Fraction(1, 8)), "hz": ("/time", Fraction(1))}

@@ -171,7 +171,7 @@ def test_what_a_block_concludes(project, definition, said):
         (block("gate", "label = 'A'"), "'A' has no verdict"),
         (block("bars", "label = 'A'"), "has no value"),
         (block("bars", "value = $text"), "not a number"),
-        (block("bars", "value = $a, unit = 's'", "value = $b", keys="best = 'max'"), "different units"),
+        (block("bars", "value = $a, unit = 's'", "value = $b", keys="best = 'max'"), "has no unit"),
         (block("table", "note = 'A'"), "a row is empty"),
         (block("table", "cells = [$a, $b]", keys="columns = ['X']"), "row 1 has 2 cells"),
         (block("table", "label = 'A', cells = [$a]", keys="columns = ['X', 'Y', 'Z']"), "has 3 columns"),

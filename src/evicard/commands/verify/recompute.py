@@ -122,6 +122,9 @@ def _other_expressions(evidence: PublishedEvidence, card: Card, computed: Statem
         return
     for claim in evidence.predicate.values:
         own = by_id[claim.id]
+        if claim.unit != own.unit and evidence.statement.revision == REVISION:
+            message = f"{name_of(claim)} is listed with another unit than the receipts yield"
+            yield Finding("value", message, evidence.path, None, DISTRUST)
         # An expression with no hole, such as `all(items)`, is evicard's own description of what a block concluded.
         same_expression = claim.expression == own.expression or "{{" not in own.expression
         if not same_expression or not same_but_for_wording(claim.label or "", own.label or "", card.wording):

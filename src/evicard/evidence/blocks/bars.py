@@ -4,9 +4,12 @@ from evicard.base.findings import UsageError
 from evicard.definitions.card import BarSpec, Best, BlockSpec
 from evicard.evidence.best import mark_best
 from evicard.evidence.blocks.base import BlockContext, BlockType, ItemContext
-from evicard.evidence.card import Block, Item
+from evicard.evidence.card import Block, CardText, Item, value_of
 from evicard.evidence.limits import apply_limits
 from evicard.evidence.proportions import bar_proportions
+from evicard.values.figures import read_figures
+from evicard.values.model import Formatted
+from evicard.values.operands import error_citing
 
 
 class BarsSpec(BlockSpec, frozen=True):
@@ -26,9 +29,22 @@ class Bars(BlockType):
 
     def finish_block(self, block: Block, context: BlockContext) -> None:
         recorder = context.recorder
-        recorder.read_quantities([item.value for item in block.items if item.value])
+        values = [item.value for item in block.items if item.value]
+        _refuse_mixed_commas(values)
+        recorder.read_quantities(values)
         for item in block.items:
             recorder.label(item.value, item.unit)
         mark_best(block.items, block.best, recorder)
         for item, proportions in zip(block.items, bar_proportions(block.items), strict=True):
             item.bar = proportions
+
+
+def _refuse_mixed_commas(values: list[CardText]) -> None:
+    """A bar with a limit is judged before the others are read, and `1,200 s` is another time beside `1,5 s`."""
+    texts = [text for text in values if "," in text.text]
+    for text, figure in zip(texts, read_figures([text.text for text in texts]), strict=True):
+        data = value_of(text).data
+        was_read_alone = type(data) is Formatted and data.notation == "written" and not data.is_rounded
+        if was_read_alone and figure and figure.unit == data.unit and figure.exact != data.exact:
+            message = f"the comma in {text.text} may group thousands, but in another bar it is a decimal point"
+            raise error_citing("type", message, value_of(text).sources, "write the values with decimal points")

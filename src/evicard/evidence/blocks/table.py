@@ -1,5 +1,6 @@
 """`table`: rows or a matrix. Each row ends up with one cell a column, and `best` marks the winning cells."""
 
+import re
 from collections.abc import Iterator
 
 from evicard.base.findings import UsageError
@@ -7,9 +8,10 @@ from evicard.base.text import plural
 from evicard.definitions.card import Best, BlockSpec, ItemSpec, TextWithHoles
 from evicard.evidence.best import mark_best
 from evicard.evidence.blocks.base import BlockContext, BlockType, describe_item
-from evicard.evidence.card import Block, Item
+from evicard.evidence.card import Block, CardText, Item
 from evicard.evidence.conclusions import Result, results_of
 from evicard.evidence.recorder import ClaimRecorder
+from evicard.values.units import unit_named
 
 
 class ColumnSpec(ItemSpec, frozen=True):
@@ -97,9 +99,17 @@ def _label_cells(row: Item, columns: list[Item], has_labels: bool, recorder: Cla
         if cell.unit or not cell.value or cell.value.shows_unit or (has_labels and at == 0):
             continue
         column_unit = columns[at].unit if columns else None
+        if columns and row.best and not column_unit:
+            column_unit = _unit_in_heading(columns[at])
         # The last to be applied prevails, unless it is a mere word. That is the one along which `best` compares.
         for unit in (column_unit, row_unit) if row.best else (row_unit, column_unit):
             recorder.label(cell.value, unit)
+
+
+def _unit_in_heading(column: Item) -> CardText | None:
+    """The `ms` of `p50 (ms)`. A reader takes it for the column's unit, so the best of a row must do so too."""
+    found = re.search(r"[(\[]([^()\[\]]+)[)\]]$", column.label.text) if column.label else None
+    return CardText(found[1]) if found and unit_named(found[1]).is_known else None
 
 
 def _add_blank_headings(block: Block, has_labels: bool, has_verdicts: bool) -> None:

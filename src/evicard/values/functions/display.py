@@ -67,7 +67,7 @@ def percent(scope: Scope, part: Value, whole: Value, digits: Value | None = None
     if numerator is None or not denominator:
         return Value(None, sources)
     share = divide(multiply(numerator, 100), denominator)
-    scope.guards.scaled.append((share, exact(top)))
+    scope.guards.note_multiple(share, exact(top), by_constant=False)
     text = _rounded_text(scope, share, _digits(digits, 1)) + "%"
     return Value(Formatted(share, text, PERCENT, "display"), sources)
 

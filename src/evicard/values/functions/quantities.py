@@ -43,11 +43,11 @@ def number_in(scope: Scope, x: Value, unit: Unit) -> Number | None:
         raise error_citing("type", message, x.sources, "name a unit of the same kind")
     result = converted(number, own, unit)
     if result:
-        scope.guards.scaled.append((result, number))
+        scope.guards.note_multiple(result, number, by_constant=True)
     return result
 
 
-@function(not_drawn=["unit"])
+@function()
 def quantity(scope: Scope, x: Value, unit: Value | None = None) -> Value:
     sources = sources_of((x, unit)) if unit else x.sources
     figure = _read(x)
@@ -66,10 +66,10 @@ def quantity(scope: Scope, x: Value, unit: Value | None = None) -> Value:
     return Value(quantity_of(number, named, notation), sources)
 
 
-@function(not_drawn=["unit"])
+@function()
 def convert(scope: Scope, x: Value, unit: Value) -> Value:
     figure = _read(x)
-    if figure is not None and unit_of(figure) is None:
+    if figure is not None and (unit_of(figure) or COUNT).kind == COUNT.kind:
         raise wrong_type(x, "a quantity", "name the unit that it has first: convert(quantity(x, 'UNIT'), ...)")
     return quantity.run(scope, x, unit)
 
