@@ -8,6 +8,8 @@ import pytest
 _REQUIRED = bool(os.environ.get("EVICARD_REQUIRE_TOOLS"))
 
 installs_packages = pytest.mark.skipif(not _REQUIRED, reason="installs packages; set EVICARD_REQUIRE_TOOLS")
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs links, signals, a shell or the like of POSIX")
+needs_windows = pytest.mark.skipif(os.name != "nt", reason="needs Windows; `make windows` runs it under Wine")
 
 
 def missing_tool(reason):

@@ -6,7 +6,8 @@ A process that is killed leaves each file wholly old or wholly new, and the next
 import os
 import shutil
 import stat
-from collections.abc import Iterator, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from evicard.base.findings import UsageError
 
 STAGE_FOLDER = ".evicard-stage"
 WRITE_LOCK_FILE = ".evicard-writing"
+NEEDS_MAIN_GUARD = 'each worker imports a script again, so call evicard under `if __name__ == "__main__":`'
 _CREATE_FLAGS = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 
 
@@ -33,6 +35,42 @@ def cannot_write(name: str, error: OSError) -> UsageError:
 def foreign_file(name: str, fix: str) -> UsageError:
     """Returns the error for a file that stands where an output belongs, and is someone else's."""
     return UsageError("foreign-file", "evicard did not generate this file, and will not replace it", name, fix=fix)
+
+
+def _is_protected(path: str) -> bool:
+    """Whether this is a read-only file on Windows, which can be neither replaced nor deleted as it is."""
+    return os.name == "nt" and os.path.exists(path) and not os.path.islink(path) and not os.access(path, os.W_OK)
+
+
+def _move_over(source: str, target: str) -> None:
+    """`os.replace`, which takes a read-only target on every system."""
+    if not _is_protected(target):
+        os.replace(source, target)
+        return
+    os.chmod(target, stat.S_IWRITE)
+    try:
+        os.replace(source, target)
+    except OSError:
+        os.chmod(target, stat.S_IREAD)
+        raise
+
+
+def _keep_copy(path: str, backup: str) -> None:
+    """The file is linked or copied, and not moved, so that its name is never missing."""
+    # A link would share the read-only flag, and lose it when the file is replaced.
+    if not _is_protected(path):
+        with suppress(OSError):  # Not every file system has hard links.
+            os.link(path, backup)
+            return
+    shutil.copy2(path, backup)
+
+
+def _delete_protected(delete: Callable[..., object], path: str, _error: object) -> None:
+    """The second try of `shutil.rmtree`. What still cannot be deleted is left."""
+    if delete is os.unlink and _is_protected(path):
+        with suppress(OSError):
+            os.chmod(path, stat.S_IWRITE)
+            os.unlink(path)
 
 
 class Stage:
@@ -110,26 +148,28 @@ class Stage:
                 raise RefusedFileError("a link, folder or device is in its place")
             os.chmod(staged, stat.S_IMODE(mode))
             backup = f"{self._path}/{len(undo)}"
-            # The old file is linked and not moved, so that its name is never missing.
-            try:
-                os.link(target, backup)
-            except OSError:  # Not every file system has hard links.
-                shutil.copy2(target, backup)
+            _keep_copy(target, backup)
         undo.append(_Move(backup, target))
-        os.replace(staged, target)
+        _move_over(staged, target)
 
     def _undo(self, undo: list[_Move]) -> None:
         for number, (backup, target) in reversed(list(enumerate(undo))):
             with suppress(OSError):
                 if backup:
-                    os.replace(backup, target)
+                    _move_over(backup, target)
                 else:  # Moving it into the stage removes a new file and a new folder alike.
                     os.rename(target, f"{self._path}/undone-{number}")
 
     def _clear(self) -> None:
         if os.path.islink(self._path):
             os.unlink(self._path)
-        shutil.rmtree(self._path, ignore_errors=True)
+        shutil.rmtree(self._path, onerror=_delete_protected)
+
+
+def _is_starting_worker() -> bool:
+    """Whether this is a spawned process that is still importing its parent's script. multiprocessing sets the flag."""
+    multiprocessing = sys.modules.get("multiprocessing")
+    return multiprocessing is not None and getattr(multiprocessing.current_process(), "_inheriting", False)
 
 
 @contextmanager
@@ -138,11 +178,14 @@ def writing(root: Root) -> Iterator[Stage]:
 
     Read a file that you will change only inside the `with` block, or another writer's change to it may be lost.
     """
-    from filelock import FileLock
+    from filelock import FileLock, Timeout
 
     lock_path, stage = os.path.join(root.path, WRITE_LOCK_FILE), Stage(root)
     try:
-        lock = FileLock(lock_path).acquire()
+        # A starting worker would wait for its parent, which holds the lock while it waits for that worker.
+        lock = FileLock(lock_path).acquire(blocking=not _is_starting_worker())
+    except Timeout:
+        raise UsageError("worker", NEEDS_MAIN_GUARD) from None
     except OSError as error:
         raise cannot_write(".", error) from None
     with lock:
@@ -150,6 +193,10 @@ def writing(root: Root) -> Iterator[Stage]:
             stage._clear()
             try:
                 os.mkdir(stage._path)
+            except FileExistsError:
+                message = "an earlier run left this behind, and it cannot be removed; nothing was changed"
+                fix = "close any program that has it open, and delete it"
+                raise UsageError("write", message, STAGE_FOLDER, fix=fix) from None
             except OSError as error:
                 raise cannot_write(".", error) from None
             yield stage
