@@ -1,9 +1,7 @@
 """The command line. A command parses options, calls one library function and prints."""
 
 import gc
-import io
 import os
-import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +9,7 @@ from typing import Annotated
 import typer
 
 import evicard
+from evicard.cli.streams import standard_streams
 
 COMMANDS = (
     "init",
@@ -81,11 +80,9 @@ def application() -> typer.Typer:
 def main() -> None:
     # Start-up makes many objects and frees none, so the default threshold would only search them again and again.
     gc.set_threshold(100_000)
-    # A console that cannot show Korean then prints escapes, and no traceback.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
     try:
-        application()(prog_name="evicard")
+        with standard_streams():
+            # On Windows typer would expand globs and variables in every word, even those of a captured command.
+            application()(prog_name="evicard", windows_expand_args=False)
     finally:
         gc.freeze()  # The process is ending, so a last garbage collection would only cost time.

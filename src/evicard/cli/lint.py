@@ -5,12 +5,15 @@ import typer
 
 import evicard
 from evicard.base.text import plural
-from evicard.cli.options import DryRun, FormatOption
+from evicard.cli.options import DryRun, FormatOption, expand_wildcards
 from evicard.cli.reporting import finish, reported
 
 
 def command(
-    files: Annotated[list[str], typer.Argument(metavar="SVG...", help="Cards, or figures from any other tool.")],
+    files: Annotated[
+        list[str],
+        typer.Argument(metavar="SVG...", callback=expand_wildcards, help="Cards, or figures from any other tool."),
+    ],
     width: Annotated[float | None, typer.Option(metavar="PX", help="The width at which they are shown.")] = None,
     material: Annotated[float | None, typer.Option(metavar="PX", help="The least size of a value.")] = None,
     text: Annotated[

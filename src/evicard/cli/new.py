@@ -3,12 +3,15 @@ from typing import Annotated
 import typer
 
 import evicard
-from evicard.cli.options import DryRun, FormatOption
+from evicard.cli.options import DryRun, FormatOption, expand_wildcards
 from evicard.cli.reporting import changed_files, finish, name_lines, reported
 
 
 def command(
-    receipts: Annotated[list[str], typer.Argument(metavar="RECEIPT...", help="Files, or folders of attempts.")],
+    receipts: Annotated[
+        list[str],
+        typer.Argument(metavar="RECEIPT...", callback=expand_wildcards, help="Files, or folders of attempts."),
+    ],
     dry_run: DryRun = False,
     format: FormatOption = None,
 ) -> None:

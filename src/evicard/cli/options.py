@@ -1,5 +1,7 @@
 """Options that several commands share."""
 
+import glob
+import os
 from enum import StrEnum
 from typing import Annotated
 
@@ -12,6 +14,18 @@ class Format(StrEnum):
     github = "github"
 
 
+def expand_wildcards(names: list[str] | None) -> list[str] | None:
+    """The callback of an argument that lists files. On Windows the shell leaves `*`, `?` and `~` to the program."""
+    if os.name != "nt" or not names:
+        return names
+    expanded = []
+    for name in map(os.path.expanduser, names):
+        # Brackets are no wildcard there. A name that matches nothing stays, so that the command reports it.
+        matches = glob.glob(name.replace("[", "[[]"), recursive=True) if "*" in name or "?" in name else []
+        expanded += sorted(matches) or [name]
+    return expanded
+
+
 FormatOption = Annotated[
     Format | None,
     typer.Option("--format", help="How to report. The default is github under GitHub Actions, else text."),
@@ -21,5 +35,8 @@ Jobs = Annotated[
     int, typer.Option("--jobs", "-j", min=0, max=61, help="Worker processes; 0 chooses by the batch's size.")
 ]
 Cards = Annotated[
-    list[str] | None, typer.Argument(metavar="[CARD]...", help="Cards or batches by name. The default is all.")
+    list[str] | None,
+    typer.Argument(
+        metavar="[CARD]...", callback=expand_wildcards, help="Cards or batches by name. The default is all."
+    ),
 ]

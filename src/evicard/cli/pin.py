@@ -3,13 +3,16 @@ from typing import Annotated
 import typer
 
 import evicard
-from evicard.cli.options import DryRun, FormatOption
+from evicard.cli.options import DryRun, FormatOption, expand_wildcards
 from evicard.cli.reporting import finish, name_lines, reported
 
 
 def command(
     paths: Annotated[
-        list[str] | None, typer.Argument(metavar="[PATH]...", help="Files or folders. The default is receipts/.")
+        list[str] | None,
+        typer.Argument(
+            metavar="[PATH]...", callback=expand_wildcards, help="Files or folders. The default is receipts/."
+        ),
     ] = None,
     sha256: Annotated[str | None, typer.Option(metavar="HEX", help="The hash that the one file must have.")] = None,
     update: Annotated[bool, typer.Option("--update", help="Change pins, and show what that changes.")] = False,

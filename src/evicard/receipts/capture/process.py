@@ -1,7 +1,6 @@
 """Runs one command with no shell, showing and recording its output. Stopping it also stops its children."""
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from evicard.base.findings import UsageError
+from evicard.receipts.capture import windows
 
 OUTPUT_BYTES = 32 * 2**20
 """The most that is recorded of one stream. The middle of a longer one is left out, so the capture can be read."""
@@ -148,12 +148,12 @@ def _signal_name(returncode: int) -> str | None:
 
 
 def _start(argv: Sequence[str], folder: Path) -> subprocess.Popen[bytes]:
-    # Windows finds only .exe files by itself, and npm is a .cmd.
-    program = shutil.which(argv[0]) if os.name == "nt" else None
+    on_windows = os.name == "nt"
     try:
         return subprocess.Popen(
-            [program or argv[0], *argv[1:]],
+            windows.command_line(argv, folder) if on_windows else argv,
             cwd=folder,
+            env=windows.environment() if on_windows else None,
             bufsize=0,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -161,7 +161,8 @@ def _start(argv: Sequence[str], folder: Path) -> subprocess.Popen[bytes]:
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
     except (OSError, ValueError) as error:
-        fix = "give the program and each argument as words of their own; for pipes or &&, use: -- sh -c '...'"
+        shell = 'cmd /c "..."' if on_windows else "sh -c '...'"
+        fix = f"give the program and each argument as words of their own; for pipes or &&, use: -- {shell}"
         reason = getattr(error, "strerror", None) or error
         raise UsageError("command", f"cannot start '{argv[0]}': {reason}", fix=fix) from None
 
