@@ -3,7 +3,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PROJECTS := $(patsubst %/cards,%,$(wildcard examples/*/cards docs/*/cards)) .
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: cards check test bench record record-speed record-tests lock
+.PHONY: cards check test windows bench record record-speed record-tests lock
 
 cards: .venv/.runtime  ## Build every project's cards and posts.
 	@set -e; for project in $(PROJECTS); do printf '%s: ' $$project; $(BIN)/evicard -C $$project build; done
@@ -16,6 +16,9 @@ test: .venv/.dev .venv/.axe  ## Lint, types and tests.
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -n auto
+
+windows: .venv/.dev  ## The tutorial and the tests of tests/windows/suite.txt, on a Windows Python under Wine.
+	bash .ci/windows
 
 bench: .venv/.peers  ## Speed beside the peers, as ratios. Needs Node.js, and 25 GB of temporary space.
 	$(BIN)/python benchmarks/batches.py

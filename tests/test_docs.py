@@ -5,10 +5,10 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
-import sys
+import sysconfig
 import tomllib
-from pathlib import Path
 
 import pytest
 import typer
@@ -29,9 +29,8 @@ def fences(text, language=r"\w+"):
     return re.findall(rf"^```({language})(?: file=(\S+))?\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="the sessions are a POSIX shell's")
 def test_the_tutorial_runs_as_written(project):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    path = f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"
     env = {**os.environ, "PATH": path, "GITHUB_ACTIONS": "", "PYTHONDONTWRITEBYTECODE": "1"}
     commands = 0
     for _, file, body in fences(page("tutorial.md")):
@@ -40,7 +39,9 @@ def test_the_tutorial_runs_as_written(project):
             continue
         for session in body.split("$ ")[1:]:
             command, *expected = session.splitlines()
-            done = subprocess.run(shlex.split(command), cwd=project.path, env=env, capture_output=True, text=True)
+            program, *arguments = shlex.split(command)
+            words = [shutil.which(program, path=path), *arguments]
+            done = subprocess.run(words, cwd=project.path, env=env, capture_output=True, encoding="utf-8")
             assert {*expected} <= {*(done.stdout + done.stderr).splitlines()}, done.stdout + done.stderr
             assert done.returncode == ("error:" in session)
             commands += 1
