@@ -3,6 +3,9 @@
 import io
 import json
 import os
+import re
+import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -180,7 +183,7 @@ evicard.capture(".", "run", {python(WRITE, "b.txt")!r}, attach=["b.txt"], update
     assert project.read("receipts/run/b.txt") == "b.txt"
 
 
-def test_secrets_and_the_home_path_are_removed_and_attachments_pointed_out(project, monkeypatch):
+def test_secrets_and_the_home_path_are_removed(project, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, "/home/mina")
     monkeypatch.setenv("DEPLOY_TOKEN", "not-a-real-token")
@@ -188,8 +191,9 @@ def test_secrets_and_the_home_path_are_removed_and_attachments_pointed_out(proje
     result = project.ok("capture", "run", "--attach", "log.txt", "--", *python(script, "/home/mina/x not-a-real-token"))
     record = json.loads(project.read("receipts/run.json"))
     assert record["stdout"].strip() == record["argv"][-1] == "[removed]/x [removed]"
-    assert record["removals"] == 4
-    assert "receipts/run/log.txt:1" in result.stdout
+    assert record["removals"] == 6
+    assert project.read("receipts/run/log.txt") == "[removed]/x [removed]"
+    assert "receipts/run/log.txt" in result.stdout
 
 
 def test_a_secret_argument_the_host_and_the_user_are_removed(project, monkeypatch):
@@ -203,14 +207,115 @@ def test_a_secret_argument_the_host_and_the_user_are_removed(project, monkeypatc
 
 
 @pytest.mark.parametrize(
-    ("text", "notes"),
-    [('hostname="minas-laptop"', ["host name"]), ("not-a-real-token", ["secret variable"]), ("plain", [])],
+    ("host", "text", "copy", "notes"),
+    [
+        ("minas-laptop", "on MINAS-LAPTOP", "on [removed]", ["host name was removed"]),
+        ("ubuntu", 'ubuntu hostname="ubuntu"', 'ubuntu hostname="[removed]"', ["host name was removed"]),
+        ("ubuntu", "not-a-real-token", "[removed]", ["secret was removed"]),
+        ("ubuntu", "plain", "plain", []),
+    ],
 )
-def test_an_attachment_that_holds_the_host_or_a_secret_is_pointed_out(project, monkeypatch, text, notes):
-    monkeypatch.setattr("platform.node", lambda: "minas-laptop")
+def test_what_is_removed_from_an_attachment_is_said(project, monkeypatch, host, text, copy, notes):
+    monkeypatch.setattr("platform.node", lambda: host)
     monkeypatch.setenv("DEPLOY_TOKEN", "not-a-real-token")
     project.write("source.txt", text)
     script = "import shutil; shutil.copy('source.txt', 'log.txt')"
     output = project.ok("capture", "run", "--attach", "log.txt", "--", *python(script)).output
-    assert [note for note in ("host name", "secret variable") if note in output] == notes
-    assert project.read("receipts/run/log.txt") == text
+    assert [note for note in ("host name was removed", "secret was removed") if note in output] == notes
+    assert (project.read("receipts/run/log.txt"), project.read("log.txt")) == (copy, text)
+
+
+LEAKY_TESTS = """
+import os, unittest, pytest
+T = os.environ["API_TOKEN"]
+def test_passes(): pass
+def test_equal(): assert T == "x"
+def test_nearly(): assert T == T[:20] + "Z" + T[21:]
+def test_header(): assert {"Authorization": "Bearer " + T} == {"a": 1}
+def test_long_start(): assert "b" * 60 + T + "c" == "b" * 60 + T + "d"
+def test_long_end(): assert "c" + T + "b" * 60 == "d" + T + "b" * 60
+def test_bytes(): assert T.encode() == b"x"
+def test_unittest(): unittest.TestCase().assertEqual(T * 3 + "a", T * 3 + "b")
+@pytest.mark.parametrize("value", [T, os.environ["OTHER_TOKEN"]])
+def test_each(value): raise ValueError(value)
+"""
+
+
+@pytest.mark.parametrize("token", ["madeup-q7Lm2Xc9Vb4Nz8Ks1Dw6Ht3JrP5yU0aE", "wombat&quokka<numbat>dunnart'bilby"])
+@pytest.mark.parametrize("colour", ["yes", "no"])
+def test_no_piece_of_a_secret_that_pytest_prints_is_recorded(project, monkeypatch, token, colour):
+    monkeypatch.setenv("API_TOKEN", token)
+    monkeypatch.setenv("OTHER_TOKEN", "Z9y8X7w6V5u4T3s2")
+    project.write("test_leaky.py", LEAKY_TESTS).write("pytest.ini", "")
+    command = [sys.executable, "-m", "pytest", "--junitxml=junit.xml", f"--color={colour}", "--disable-plugin-autoload"]
+    project.ok("capture", "run", "--attach", "junit.xml", "--", *command)
+    pieces = {token[at : at + 6] for at in range(len(token) - 5)}
+    assert any(piece in project.read("junit.xml") for piece in pieces)
+    recorded = b"".join(project.snapshot("receipts").values()).decode()
+    assert [line for line in re.split(r"\n|\\n", recorded) if any(piece in line for piece in pieces)] == []
+    for report in ("r", "r.stdout"):
+        counts = project.ok("show", "receipts/run.json", f"[tests({report}).passed, tests({report}).failed]")
+        assert json.loads(counts.stdout) == [1, 9]
+
+
+def test_a_secret_in_the_name_of_an_attachment_is_removed(project, monkeypatch):
+    monkeypatch.setenv("API_TOKEN", "q7Lm2Xc9Vb4N")
+    capture(project, WRITE, "q7Lm2Xc9Vb4N.txt", options=["--attach", "*.txt"])
+    assert "q7Lm2" not in str(project.snapshot("receipts")) + project.read("evicard.lock")
+
+
+def test_a_report_that_cannot_be_read_without_its_secret_is_missing_and_not_wrong(project):
+    project.write("evicard.toml", "[privacy]\ndeny = ['<failure/>']")
+    project.write("source", '<testsuite><testcase name="a"><failure/></testcase></testsuite>')
+    record = capture(project, "import shutil; shutil.copy('source', 'a.xml')", options=["--attach", "a.xml"])
+    assert record["attachments"][0]["missing"]
+    assert "GAP" in project.ok("show", "receipts/run.json", "tests(r).verdict").stdout
+
+
+def git(project, *arguments):
+    command = ["git", "-c", "user.name=t", "-c", "user.email=t@example.org", "-c", "core.autocrlf=false", *arguments]
+    return subprocess.run(command, cwd=project.path, check=True, capture_output=True, text=True).stdout
+
+
+def replace_run(project):
+    """Replaces the capture with a failure, and gives the note on the earlier run."""
+    script = WRITE + "; sys.exit(127)"
+    options = ["--update", "--attach", "new.txt", "--format", "json"]
+    notes = json.loads(project.ok("capture", "run", *options, "--", *python(script, "new.txt")).stdout)["notes"]
+    return next(note for note in notes if "replaced run" in note["message"])
+
+
+@pytest.mark.parametrize("state", ["no git", "untracked", "staged", "partly committed", "committed"])
+def test_a_replaced_run_comes_back_as_the_output_says(project, state):
+    capture(project, WRITE, "old one.txt", options=["--attach", "old one.txt"])
+    before = project.snapshot("receipts")
+    if state != "no git":
+        git(project, "init")
+    if state not in ("no git", "untracked"):
+        git(project, "add", "receipts/run.json" if state == "partly committed" else ".")
+    if "committed" in state:
+        git(project, "commit", "-m", "first")
+    note = replace_run(project)
+
+    assert (project.path / ".evicard-replaced").exists() is (state != "committed")
+    if kept := re.search(r"copy the files in (\S+) into receipts/", note["fix"]):
+        shutil.copytree(project.path / kept[1], project.path / "receipts", dirs_exist_ok=True)
+    for program, *arguments in map(shlex.split, re.findall("`(.*?)`", note["fix"])):
+        git(project, *arguments) if program == "git" else project.ok(*arguments)
+    (project.path / "receipts/run/new.txt").unlink()
+    assert project.snapshot("receipts") == before
+    assert "nothing new" in project.ok("pin").stdout
+
+
+def test_every_replaced_run_is_kept_out_of_pins_globs_and_git(project):
+    git(project, "init")
+    capture(project, WRITE, "old.txt", options=["--attach", "old.txt"])
+    replace_run(project)
+    replace_run(project)
+    assert project.read(".evicard-replaced/1/receipts/run/old.txt") == "old.txt"
+    assert project.read(".evicard-replaced/2/receipts/run/new.txt") == "new.txt"
+    assert "nothing new" in project.ok("pin").stdout
+    project.write("cards/c.toml", '[receipts]\nruns = "**/run.json"\n[values]\nn = "{{ count(runs) }}"').ok("build")
+    assert project.values()["values.n"] == "1"
+    git(project, "add", "--all")
+    assert "replaced" not in git(project, "ls-files")

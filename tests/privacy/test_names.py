@@ -7,18 +7,18 @@ import pytest
 from evicard.definitions.settings import Privacy
 from evicard.evidence.privacy import ClaimScanner
 from evicard.evidence.statement import Claim
-from evicard.privacy.scrubbing import secrets_in_arguments, secrets_in_environment
+from evicard.privacy.secrets import secrets_in_arguments, secrets_in_environment
 from evicard.values.model import Source
 
 VALUE = "q7Lm2Xc9Vb4Nz8Ks1Dw6Ht3J"
 SCANNER = ClaimScanner(Privacy())
 
-SECRET = """password db_passwd pgpassword passphrase db_pass mysql_pwd db_password_prod secret client_secret secrets
+SECRET = """password db_passwd pgpassword passphrase db_pass mysql_pwd pwd db_pw db_password_prod secret client_secret secrets
 secret_key_base api_key apikey api_keys api_key_prod private_key service_key stripe_key token github_token token_2
 auth_token api_tokens credentials authorization npm_auth cookie gh_pat sentry_dsn slack_webhook_url
 비밀번호 토큰 api_키 인증키""".split()  # noqa: SIM905
 PUBLIC = """tokens_per_second max_tokens max_new_tokens total_tokens token_count tokenizer token_file password_length
-pass_rate pass_threshold passed bypass cache_key public_key keyboard monkey author path pwd secretary
+pass_rate pass_threshold passed bypass cache_key public_key keyboard monkey author path secretary
 캐시_키 패키지""".split()  # noqa: SIM905
 
 
@@ -31,11 +31,15 @@ def refused_under_key(name, value):
     return bool(SCANNER.claims([Claim("title", value, f"{{{{ r['{name}'] }}}}", (Source("r.json", f"/{name}"),))]))
 
 
+def values(secrets):
+    return [secret.value for secret in secrets]
+
+
 def judgements(name):
     return {
-        "variable": VALUE in secrets_in_environment({name: VALUE}),
-        "flag": VALUE in secrets_in_arguments(["run", f"--{name}", VALUE]),
-        "argument": VALUE in secrets_in_arguments(["env", f"{name}={VALUE}"]),
+        "variable": VALUE in values(secrets_in_environment({f"{name}_2": VALUE})),
+        "flag": VALUE in values(secrets_in_arguments(["run", f"--{name}", VALUE])),
+        "argument": VALUE in values(secrets_in_arguments(["env", f"{name}={VALUE}"])),
         "key": refused_under_key(name, VALUE),
         "JSON text": VALUE not in SCANNER.masked(f'{{"{name}": "{VALUE}"}}'),
         "shell text": VALUE not in SCANNER.masked(f"export {name}={VALUE}"),

@@ -17,7 +17,7 @@ def command(
         list[str] | None, typer.Option(metavar="FILE", help="A file, folder or glob that the run writes. Repeatable.")
     ] = None,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="End the command after this long.")] = None,
-    update: Annotated[bool, typer.Option("--update", help="Replace the capture, and show what that changes.")] = False,
+    update: Annotated[bool, typer.Option("--update", help="Replace the capture, keeping the earlier run.")] = False,
     dry_run: DryRun = False,
     format: FormatOption = None,
 ) -> None:

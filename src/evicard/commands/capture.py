@@ -3,31 +3,28 @@
 The project is locked only for the writing, so captures run side by side, and a captured command may itself be evicard.
 """
 
-import json
 import os
-import platform
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from hashlib import sha256
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from evicard.base import limits
 from evicard.base.files import Root, project_name
-from evicard.base.findings import Finding, UsageError, excerpt
+from evicard.base.findings import UsageError, excerpt
 from evicard.base.report import Report
 from evicard.base.writing import cannot_write, writing
-from evicard.commands.pin import pin_of, private_notes, stage_pins, timestamp
+from evicard.commands.pin import pin_of, private_notes, stage_pins
+from evicard.commands.recording import record
 from evicard.definitions.loading import load_settings
 from evicard.pipeline.effects import effects
 from evicard.pipeline.locate import Where, find_root
 from evicard.privacy import Scanner
-from evicard.privacy.scrubbing import Scrubber, personal_names, secrets_in_arguments, secrets_in_environment
-from evicard.receipts import formats
 from evicard.receipts.capture import process
-from evicard.receipts.capture.attachments import Attachment, AttachmentWatcher
+from evicard.receipts.capture.attachments import AttachmentWatcher
 from evicard.receipts.capture.earlier import attachment_paths
+from evicard.receipts.capture.replaced import keep_replaced
 from evicard.receipts.ignored import ignored_receipts
 from evicard.receipts.pins import LOCK_FILE, Pins, read_lock
 
@@ -69,22 +66,16 @@ def capture(
         return Report(written=[path], pinned=[path])
 
     words = [os.fspath(word) for word in argv]
-    secrets = [*secrets_in_environment(os.environ), *secrets_in_arguments(words)]
     with process.termination_as_interrupt():
         watcher = AttachmentWatcher(start, patterns)
         result = process.run(words, start, timeout, echo)
-        attachments = watcher.written()
-        record = _record(words, result, folder, attachments, Scrubber(secrets, personal_names()))
-        receipt = (json.dumps(record, ensure_ascii=False, indent=2) + "\n").encode()
-        copies = {f"{folder}/{each.file_name}": each.content for each in attachments if each.file_name}
-        report = _write(project, folder, {path: receipt, **copies}, update)
+        recording = record(folder, words, result, watcher, scanner)
+        report = _write(project, folder, recording.files, update)
 
     report.add(ignored_receipts(project, report.pinned))
-    report.add(_run_notes(path, record))
-    report.add(private_notes(scanner, path, receipt))
-    for copy, content in copies.items():
-        report.add(private_notes(scanner, copy, content))
-        report.add(_attachment_notes(copy, content, secrets))
+    report.add(recording.notes)
+    for written, content in recording.files.items():
+        report.add(private_notes(scanner, written, content))
     return report
 
 
@@ -140,37 +131,6 @@ def _name_taken(path: str) -> UsageError:
     return UsageError("exists", "the name is taken", path, fix="use another name, or replace the capture with --update")
 
 
-def _record(
-    argv: list[str], result: process.CommandResult, folder: str, attachments: list[Attachment], scrub: Scrubber
-) -> dict[str, Any]:
-    """The receipt's content."""
-
-    def clean(text: str) -> str:
-        # An argument or a file name may hold bytes that are not UTF-8.
-        return scrub(text).encode(errors="backslashreplace").decode()
-
-    entries = []
-    for name, file_name, content in attachments:
-        entry: dict[str, Any] = {"name": clean(name), "path": None, "sha256": None, "size": None}
-        if file_name:
-            entry.update(path=f"{folder}/{file_name}", sha256=sha256(content).hexdigest(), size=len(content))
-        entries.append(entry | {"missing": not file_name})
-    return {
-        "argv": [clean(word) for word in argv],
-        "exit": result.exit,
-        "signal": result.signal,
-        "timed_out": result.timed_out,
-        "started_at": timestamp(result.started_at),
-        "finished_at": timestamp(result.finished_at),
-        "seconds": round(result.seconds, 3),
-        "attachments": entries,
-        "stdout": scrub(result.stdout.text()),
-        "stderr": scrub(result.stderr.text()),
-        "omitted": result.stdout.omitted + result.stderr.omitted,
-        "removals": scrub.removals,  # Last, when everything has been scrubbed.
-    }
-
-
 def _write(project: Root, folder: str, files: dict[str, bytes], update: bool) -> Report:
     with writing(project) as stage:
         old = read_lock(project).pins
@@ -180,40 +140,13 @@ def _write(project: Root, folder: str, files: dict[str, bytes], update: bool) ->
             if name not in own and project.exists(name) and project.read(name, limits.RECEIPT_BYTES) != content:
                 raise UsageError("exists", "a file that is not this capture's is in the way", name, fix="move it")
             stage.put(name, content, durable=True)
+        kept = keep_replaced(project, stage, f"{folder}.json", own, files)
         removed = sorted(own - files.keys())
         new = {name: pin for name, pin in old.items() if name not in removed}
         new |= {name: pin_of(name, content) for name, content in files.items()}
         stage_pins(stage, new)
         stage.commit([name for name in removed if project.exists(name)], last=(LOCK_FILE,))
-    report = Report(written=list(files), pinned=list(files), removed=removed)
+    report = Report(written=list(files), pinned=list(files), removed=removed, notes=kept)
     if update:
         report.add(effects(project, old, new))
     return report
-
-
-def _attachment_notes(path: str, content: bytes, secrets: Sequence[str]) -> list[Finding]:
-    """Points out a secret's value or the host name in an attachment. A later scan could not recognise them."""
-    text, host = formats.decode(content, errors="replace"), platform.node()
-    held = []
-    if Scrubber(secrets, ())(text) != text:
-        held.append("the value of a secret variable")
-    if host not in ("", "localhost") and f'"{host}"' in text:
-        held.append("this machine's host name")
-    fix = "it is copied as it is: commit it only where that may be seen"
-    return [Finding("private", f"the file holds {what}", path, fix=fix, level="note") for what in held]
-
-
-def _run_notes(path: str, record: dict[str, Any]) -> list[Finding]:
-    from evicard.reports.gathering import why_stopped
-
-    messages = []
-    if reason := why_stopped(record):
-        messages.append(reason)
-    elif record["exit"]:
-        messages.append(f"the command exited with {record['exit']}")
-    for entry in record["attachments"]:
-        if entry["missing"]:
-            messages.append(f"the run did not write {entry['name']}, so it is recorded as missing")
-    if record["omitted"]:
-        messages.append(f"{record['omitted']:,} bytes in the middle of the output were left out")
-    return [Finding("capture", message, path, level="note") for message in messages]

@@ -68,7 +68,7 @@ def _name_at(data: bytes, found: re.Match[bytes]) -> str:
 
 @cache
 def _candidate_pattern(stem: str) -> re.Pattern[bytes]:
-    may_be_password = stem.startswith(("pass", "비밀"))  # Only a password may be short.
+    may_be_password = stem.startswith(("pass", "pw", "비밀"))  # Only a password may be short.
     ahead = _VALUE_AHEAD if may_be_password else _LONG_VALUE_AHEAD
     rest = rf"(?P<name>[\w-]{{0,40}}+)(?:{ASSIGNED}|(?P<space> )){ahead}"
     return re.compile((re.escape(stem) + rest).encode())
@@ -80,7 +80,9 @@ def _value_pattern(name: str) -> re.Pattern[bytes] | None:
     secret = secret_name(name)
     if secret is None:
         return None
-    if secret.ambiguous:
+    if secret.abbreviated:
+        pattern = "(?!/)" + random_value(8, _PASSWORD_CHARACTERS)  # `pwd` may be the current folder.
+    elif secret.ambiguous:
         pattern = _AMBIGUOUS_VALUE
     elif name.endswith("토큰"):
         # Korean prose says "토큰은 text-embedding-3-small 기준", so words joined by hyphens are no token here.

@@ -34,6 +34,8 @@ _find_stem = re.compile("|".join((*_ID_STEMS, *STEMS))).search
 # A report of a secret scan says `"secret": "passed"`, which gives nothing away.
 _NOT_A_STATUS = r"(?is)\A(?!\s*(?:passed|failed|skipped|success|(?:en|dis)abled|required|missing)\s*\Z).*?"
 _ANY_PASSWORD = _NOT_A_STATUS + r"(?:[^\s\d]\S{5,}|\d{6,})"
+# Under `pwd` or `first_pass`: neither a path, a figure, a date nor a verdict.
+_WORD_WITH_DIGITS = r"(?<!\S)(?![/~.]|[A-Za-z]:|[\d.:TZ+e-]+(?!\S))(?=\S*\d)(?=\S*[A-Za-z]{2})\S{8,}"
 # In a language model's output a token is a piece of a word, so a short one is public.
 _LONG_TOKEN = r"(?=\S*\d)(?=\S*[A-Za-z])\S{16,}"
 
@@ -59,6 +61,8 @@ def private_key(place: str) -> PrivateKey | None:
 
 
 def _value_pattern(secret: SecretName) -> str:
+    if secret.abbreviated:
+        return _WORD_WITH_DIGITS
     if secret.ambiguous:
         return f"(?i){RANDOM_RUN}"
     return _LONG_TOKEN if secret.noun is Noun.TOKEN else _ANY_PASSWORD

@@ -23,10 +23,12 @@ class SecretName(NamedTuple):
     noun: Noun
     ambiguous: bool
     """Whether ordinary data has such names too, as with `s3_key`, `first_pass` or `password_policy`."""
+    abbreviated: bool = False
+    """Whether it ends in a short form of `password`, as `db_pass` and `pwd` do. Such a name is ambiguous too."""
 
 
 STEMS = (
-    *("pass", "pwd", "secret", "token", "key", "credential", "auth", "cookie", "dsn", "webhook", "pat"),
+    *("pass", "pw", "secret", "token", "key", "credential", "auth", "cookie", "dsn", "webhook", "pat"),
     *("비밀번호", "비밀 번호", "비밀_번호", "토큰", "키"),
 )
 """Every secret name holds one of these in lower case, so a search for names can start from them."""
@@ -46,11 +48,12 @@ _CERTAIN_ENDINGS = {
     Noun.TOKEN: r"(?:token|토큰|credentials?|authorization|(?:^|_)cookie)$",
 }
 _AMBIGUOUS_PARTS = {
-    Noun.PASSWORD: r"passw(?:or)?d|passphrase|비밀_?번호|(?:^|_)pass(?:$|_)|._pwd$",  # PWD alone is the current folder.
+    Noun.PASSWORD: r"passw(?:or)?d|passphrase|비밀_?번호|(?:^|_)pass(?:$|_)",
     Noun.SECRET: r"secret(?!ar)",
     Noun.KEY: r"apikey|(?:^|_)(?:keys?|키)(?:$|_)",
     Noun.TOKEN: r"token(?!i[sz])|토큰|credential|(?:^|_)(?:auth|pat|cookie|dsn|webhook)(?:$|_)",
 }
+_ABBREVIATED = r"._pass$|(?:^|_)(?:pwd|pw)$"
 _LOOK_ALIKES = (
     # Something about a secret, such as the file that holds it.
     r"_(?:file|path|dir|sock|name|type|enabled)$",
@@ -74,6 +77,8 @@ def secret_name(name: str) -> SecretName | None:
     for noun, pattern in _CERTAIN_ENDINGS.items():
         if re.search(pattern, words):
             return SecretName(noun, ambiguous=False)
+    if re.search(_ABBREVIATED, words):
+        return SecretName(Noun.PASSWORD, ambiguous=True, abbreviated=True)
     for noun, pattern in _AMBIGUOUS_PARTS.items():
         if re.search(pattern, words):
             return SecretName(noun, ambiguous=True)

@@ -19,6 +19,8 @@ MAX_FINDINGS_OF_A_KIND = 10
 BLANK = "\0"
 """Stands for one character of a private value."""
 
+_CONTINUING_BYTES = bytes(range(0x80, 0xC0))
+
 ALLOW_ADVICE = "or, if it is public, add a pattern for it to [privacy] allow in evicard.toml"
 # A project that allows `pid` on a card must also be able to repeat the value in a sentence or an alt text, where it may
 # be spelt `process id`. So `allow` is tried on these too.
@@ -68,6 +70,20 @@ class Scanner:
     def masked(self, text: str) -> str:
         """`text` with `[removed]` for each private value, fit to be quoted in a message."""
         return spelt_out(self.blanked(text))
+
+    def secret_spans(self, text: str, *, denied: bool) -> Iterator[tuple[int, int]]:
+        """Where credentials and session ids stand in `text` and, with `denied`, the matches of `deny`."""
+        data = _encoded(text)
+        previous_start = position = 0
+        for hit in sorted(self._hits(data, text, None), key=lambda hit: hit.secret):
+            is_denied = hit.kind not in (shapes.HOME, shapes.PROCESS, shapes.CREDENTIAL, shapes.SESSION)
+            if hit.kind in (shapes.CREDENTIAL, shapes.SESSION) or (denied and is_denied):
+                position += _characters(data[previous_start : hit.secret])
+                previous_start = hit.secret
+                yield position, position + _characters(data[hit.secret : hit.end])
+
+    def allows(self, value: str) -> bool:
+        return self._allow.match_any(value)
 
     def may_hold_any(self, text: str) -> bool:
         """A quick test: False means that no part of `text` is private."""
@@ -132,6 +148,11 @@ def _may_hold_built_in(text: str) -> bool:
 def _continues_character(byte: int) -> bool:
     """Whether this is the second or a later byte of a character in UTF-8."""
     return byte & 0xC0 == 0x80
+
+
+def _characters(data: bytes) -> int:
+    """How many characters start in this piece of UTF-8."""
+    return len(data.translate(None, _CONTINUING_BYTES))
 
 
 def _encoded(text: str) -> bytes:

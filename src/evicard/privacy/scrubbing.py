@@ -1,112 +1,143 @@
-"""What a capture leaves out of the text it records: who and where it ran, and the values that look secret."""
+"""Finds, in what a run wrote, the places that a capture leaves out: its secrets, and who and where it ran."""
 
-import getpass
-import json
-import os
-import platform
+import base64
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from itertools import pairwise
-from urllib.parse import quote
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from evicard.base.text import REMOVED
-from evicard.privacy.names import RANDOM_RUN, Noun, secret_name
+from evicard.privacy import pieces
+from evicard.privacy.keys import private_key
+from evicard.privacy.pieces import Span
+from evicard.privacy.scanner import Scanner
+from evicard.privacy.secrets import FIGURE, Reach, Secret, is_words, secret
+from evicard.privacy.shapes import ASSIGNED, CREDENTIAL
+from evicard.privacy.unescaping import View, views
 
-_SETTING = re.compile(r"true|false|none|null|(?:en|dis)abled|default|required", re.IGNORECASE)
-_URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s]{4,})@")
-_SHORTEST_PASSWORD = 4
-_SHORTEST_TOKEN = 6
-_SHORTEST_LINE_OF_KEY = 16
-_SHORTEST_INSIDE_A_WORD = 8
-"""A shorter secret may be part of an innocent word, so it is removed only where it stands alone."""
+_MAX_LEARNED = 200
+"""Each one is a further search of every text. Any more are still removed where the scan finds them."""
+_LONGEST_NAME = 60
+# A value under a name that ends in one of these words: in quotes, after `=`, in an element or in a JUnit property.
+_LABELLED = re.compile(
+    r"""(?:[Pp]ass(?:w(?:or)?d|phrase)|PASS(?:W(?:OR)?D|PHRASE)|[Ss]ecret|SECRET|[Kk]ey|KEY|[Tt]oken|TOKEN|비밀번호)"""
+    r"""(?P<name>)(?:(?:["']? ?[:=] ?|" value=)(?P<quote>["'])(?P<quoted>[^\n]{6,300}?)(?<!\\)(?P=quote)"""
+    r"""|=(?P<bare>[^\s"'<>&;,()\[\]{}]{6,300})(?![^\s"'<&;,])|>(?P<element>[^\s<]{6,300})(?=</)"""
+    r"""|: (?P<line>[^\s"'<>,()\[\]{}]{8,300})(?=\r?$))""",
+    re.MULTILINE,
+)
+_NOT_A_VALUE = re.compile(r"[$<{*%/]|\[removed\]|REMOVED|\w+\.\w+$")
+_LABELS_A_FIGURE = re.compile(r"""[\w ]{0,24}["']?[ \t]*[:=][ \t]*[-+]?\.?\d""")
 
 
 class Scrubber:
-    """Call it on a text to replace each secret and personal name with `[removed]`. `removals` counts them."""
+    """Knows one run's secrets. `[privacy]` settings reach it through the `scanner`."""
 
-    def __init__(self, secrets: Iterable[str], personal: Iterable[str]) -> None:
-        self.removals = 0
-        must_stand_alone = {secret: len(secret) < _SHORTEST_INSIDE_A_WORD for secret in secrets}
-        # /root is not the start of /rootfs, nor the end of /srv/root.
-        must_stand_alone |= {name.rstrip("/\\"): True for name in personal if len(name) > 3}
-        spellings = {spelling: alone for text, alone in must_stand_alone.items() for spelling in _spellings(text)}
-        # Longest first, or a secret that starts with another would leave its end behind.
-        self._patterns = [_pattern(text, spellings[text]) for text in sorted(spellings, key=len, reverse=True)]
+    def __init__(self, scanner: Scanner, secrets: Iterable[Secret], personal: Sequence[re.Pattern[str]]) -> None:
+        self._scanner, self._personal = scanner, personal
+        self._secrets = {each: None for each in secrets if not scanner.allows(each.value)}
+        self._room = _MAX_LEARNED
 
-    def __call__(self, text: str) -> str:
-        for pattern in self._patterns:
-            text, count = pattern.subn(REMOVED, text)
-            self.removals += count
-        return text
+    def learn(self, text: str) -> None:
+        """Notes the secrets that `text` gives away by their shape or name, so that they go from other places too."""
+        for view in _first_and_last(views(text)):
+            for start, end in self._detected(view.text):
+                found = secret(view.text[start:end])
+                if self._room and found not in self._secrets and found.reach is not Reach.ASSIGNED:
+                    self._secrets[found] = None
+                    self._room -= 1
 
+    def words_in(self, text: str) -> dict[Secret, list[Span]]:
+        """The places of each secret that is removed where it stands alone, and so could be mistaken for a result."""
+        words = [each for each in self._secrets if each.reach is Reach.ALONE and each.value in text]
+        return {each: list(_alone(each.value, text)) for each in words}
 
-def personal_names() -> set[str]:
-    """The home path, and the user and the host in forms that cannot be taken for a word, as `ubuntu` or `test` can."""
-    home, host = os.path.expanduser("~"), platform.node()
-    names = {home, os.path.realpath(home)} if os.path.isabs(home) else set()
-    hosts = {host, host.partition(".")[0]}
-    names |= {name for name in hosts if re.search("[A-Za-z]", name) and not name.isalpha()}
-    with suppress(KeyError, OSError):  # A container's user may have no name.
-        user = getpass.getuser()
-        names |= {f"pytest-of-{user}", *(f"{user}@{name}" for name in hosts)}
-    return names
+    def secret_spans(self, text: str, needed: Collection[Secret] = ()) -> list[Span]:
+        """Where secrets stand. One that the results have `needed` counts only where it is assigned."""
+        spans: list[Span] = []
+        layers = views(text)
+        for view in layers:
+            marks = pieces.cuts(view.text)
+            for each in self._secrets:
+                reach = Reach.ASSIGNED if each in needed else each.reach
+                spans += _in_original(view, _places(each, reach, view.text, marks))
+        for view in _first_and_last(layers):
+            spans += _in_original(view, self._detected(view.text, by_pattern=True))
+        return spans
 
+    def personal_spans(self, text: str) -> list[Span]:
+        """Where the home path, the user and the host stand."""
+        spans: list[Span] = []
+        for view in views(text):
+            for pattern in self._personal:
+                found = (each for each in pattern.finditer(view.text) if not self._scanner.allows(each[0]))
+                spans += _in_original(view, (each.span(pattern.groups) for each in found))
+        return spans
 
-def secrets_in_environment(environment: Mapping[str, str]) -> Iterator[str]:
-    """The values of variables with secret names, and the password of a URL in any variable."""
-    for name, value in environment.items():
-        yield from _URL_PASSWORD.findall(value)
-        if secret := secret_name(name):
-            chosen_by_hand = secret.noun in (Noun.PASSWORD, Noun.SECRET)
-            yield from _removable(value, _SHORTEST_PASSWORD if chosen_by_hand else _SHORTEST_TOKEN)
-
-
-def secrets_in_arguments(argv: Sequence[str]) -> Iterator[str]:
-    """The values in arguments such as `--token VALUE`, `--password=VALUE` and `API_KEY=VALUE`."""
-    joined = [word.partition("=")[::2] for word in argv]
-    separate = [(flag, value) for flag, value in pairwise(argv) if flag.startswith("--")]
-    for name, value in joined + separate:
-        secret = secret_name(name) if re.fullmatch(r"[\w.-]+", name) else None
-        if secret is None or value.startswith("-"):
-            continue
-        # In `--key latency` the value is a word that the results need.
-        if not secret.ambiguous or re.search(RANDOM_RUN, value.lower()):
-            yield from _URL_PASSWORD.findall(value)
-            yield from _removable(value, _SHORTEST_TOKEN)
-
-
-def _removable(value: str, shortest: int) -> Iterator[str]:
-    """The texts to remove for a secret's value. A setting such as `true` gives none."""
-    value = value.strip()
-    if _SETTING.fullmatch(value):
-        return
-    if value.isdigit():
-        shortest = 2 * shortest - 2  # Removing `4096` from the output would change its figures.
-    if len(value) >= shortest:
-        yield value
-    # The lines of a key may be printed indented, or with other line endings.
-    lines = (line.strip() for line in value.splitlines())
-    yield from (line for line in lines if len(line) >= _SHORTEST_LINE_OF_KEY)
+    def _detected(self, text: str, *, by_pattern: bool = False) -> Iterator[Span]:
+        """The secrets that show by themselves. `by_pattern` adds what the project's `deny` patterns match."""
+        yield from self._scanner.secret_spans(text, denied=by_pattern)
+        for found in _LABELLED.finditer(text):
+            before = text[max(0, found.start() - _LONGEST_NAME) : found.end("name")]
+            name = re.split(r"[^\w-]", before)[-1]
+            key, group = private_key(name), found.lastgroup or ""
+            value = found[group]
+            if not key or key.kind != CREDENTIAL or not key.matches(value) or name.lower().startswith("test"):
+                continue
+            is_result = secret(value).reach is Reach.ASSIGNED or _NOT_A_VALUE.match(value)
+            if not is_result and not self._scanner.allows(value) and not self._scanner.allows_key(key, name):
+                yield found.span(group)
 
 
-def _spellings(text: str) -> set[str]:
-    """`text` as it is, and as JSON, a URL and a portable path would write it."""
-    return {text, json.dumps(text)[1:-1], quote(os.fsencode(text), safe=""), text.replace("\\", "/")}
+def _first_and_last(layers: list[View]) -> list[View]:
+    return layers if len(layers) == 1 else [layers[0], layers[-1]]
 
 
-def _pattern(text: str, must_stand_alone: bool) -> re.Pattern[str]:
-    """Finds `text`. What precedes it is tested afterwards, since a pattern that starts with a literal is far faster."""
-    literal = re.escape(text)
-    if not must_stand_alone:
-        return re.compile(literal)
-    ends_word = "(?![A-Za-z0-9_])"
-    if text.count("/") + text.count("\\") > 1:  # /home/me is a home under any prefix.
-        return re.compile(literal + ends_word)
-    starts_word = (
-        rf"(?<![A-Za-z0-9_.]{literal})"
-        rf"|(?<=[0-9;\[]m{literal})"  # after a colour code
-        rf"|(?<=-[A-Za-z]{literal})"  # after a flag, as in -I/root
-        rf"|(?<=\\[nt]{literal})"  # after an escape in a JSON string
-    )
-    return re.compile(f"{literal}{ends_word}(?:{starts_word})")
+def _in_original(view: View, spans: Iterable[Span]) -> list[Span]:
+    return [(view.original(start), view.original(end)) for start, end in spans]
+
+
+def _places(secret: Secret, reach: Reach, text: str, marks: list[Span]) -> Iterator[Span]:
+    value = secret.value
+    if reach is Reach.EVERYWHERE:
+        for spelling in _spellings(value):
+            yield from (found.span() for found in re.finditer(re.escape(spelling), text))
+        yield from pieces.pieces(value, text, marks)
+    elif value in text:
+        yield from _assigned(secret, text)
+        if reach is Reach.ALONE:
+            yield from _alone(value, text)
+
+
+def _spellings(value: str) -> set[str]:
+    """What undoing escapes does not reach: the doubled quotes of CSV and YAML, a form's `+`, and base64."""
+    spellings = {value, value.replace('"', '""'), value.replace("'", "''"), value.replace(" ", "+")}
+    data = value.encode(errors="replace")
+    for skipped in range(3):  # Base64 takes three bytes at a time, and the value may start at any of them.
+        whole_groups = data[skipped : len(data) - (len(data) - skipped) % 3]
+        spellings.add(base64.b64encode(whole_groups).decode())
+    return spellings
+
+
+def _alone(value: str, text: str) -> Iterator[Span]:
+    """Where `value` is neither part of a longer word or figure, nor the label of one, as in `accuracy: 0.95`."""
+    literal = re.escape(value)
+    # What precedes it is tested afterwards, since a pattern that starts with a literal is far faster.
+    pattern = rf"{literal}(?![A-Za-z0-9_])(?<![A-Za-z0-9_]{literal})"
+    if FIGURE.fullmatch(value):
+        pattern += rf"(?![.,]\d)(?<!\d[.,]{literal})"
+    for found in re.finditer(pattern, text):
+        if not (is_words(value) and _LABELS_A_FIGURE.match(text, found.end())):
+            yield found.span()
+
+
+def _assigned(secret: Secret, text: str) -> Iterator[Span]:
+    """Where the value is given to its own name or to a password, or is the password of a URL."""
+    literal = re.escape(secret.value)
+    lead = rf"(?i:passw(?:or)?d|pwd){ASSIGNED}|://[^/\s:@]*:(?={literal}@)"
+    if secret.name:
+        name = re.escape(secret.name)
+        if secret.name.endswith(":"):  # `alice:` of `curl -u alice:test`
+            lead += f"|{name}"
+        elif secret.name.startswith("-"):
+            lead += rf"""|(?<![\w-]){name}(?:[ =]["']?|["'], ?["'])?"""
+        else:
+            lead += rf"""|(?<!\w){name}(?:{ASSIGNED}|" value=")"""
+    return (found.span(1) for found in re.finditer(rf"(?:{lead})({literal})(?![A-Za-z0-9_]|\.\d)", text))

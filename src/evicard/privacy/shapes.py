@@ -76,6 +76,9 @@ def _any_case(kind: str, anchor: str, rest: str, before: str = "") -> Shape:
 
 # Not the start of a hash, a decimal, a date or a count of things.
 _PROCESS_ID = rf"{_ID_SEPARATOR}(?P<secret>[1-9]\d{{1,9}})(?![\da-z]|\.\d|-\d\d-|개)"
+# The lines of a key, which a failing test may print with a prefix. They end where ordinary words start again.
+_LINE_BREAK = r"(?:\s|\\+[nr]|E |[-+] )*+"
+_KEY_LINES = rf"(?:{_LINE_BREAK}[A-Za-z0-9+/]{{16,}}+=*)*+(?:{_LINE_BREAK}[A-Za-z0-9+/=]++(?={_LINE_BREAK}-----END))?"
 SHAPES = (
     Shape(HOME, "/home", rf"\\?/{_USER_PATH}", _PATH_START),
     Shape(HOME, "/Users", rf"\\?/{_USER_PATH}", _PATH_START),
@@ -96,18 +99,18 @@ SHAPES = (
     _token("npm_", r"[A-Za-z0-9]{36}"),
     _token("pypi-AgE", r"[\w-]{30,}"),
     _token("eyJ", r"(?<![\w-]eyJ)[\w-]{8,}+\.eyJ[\w-]{4,}+\.[\w-]*"),
-    Shape(CREDENTIAL, "PRIVATE KEY", r"(?: BLOCK)?-----(?:[\w+/=\s\\]{16,})?", "-----BEGIN [A-Z0-9 ]*"),
+    Shape(CREDENTIAL, "PRIVATE KEY", rf"(?: BLOCK)?-----{_KEY_LINES}", "-----BEGIN [A-Z0-9 ]*"),
     Shape(
         CREDENTIAL, "://", r"(?:hooks\.slack\.com/services/T\w+/B\w+|discord(?:app)?\.com/api/webhooks/\d+)/[\w-]{16,}"
     ),
     # A token, and then a password, in the user part of a URL.
-    _any_case(CREDENTIAL, "://", random_value(32, r"\w-") + "@"),
+    _any_case(CREDENTIAL, "://", random_value(32, r"\w-") + "(?=@)"),
     _any_case(
         CREDENTIAL,
         "://",
         r"(?P<user>[^\s/:@\"]{0,80}):(?!(?:pass(?:word)?|pwd|secret|token)@|(?P=user)@localhost|\d+[?#]|[$<{\[*%])"
         + _NOT_A_PLACEHOLDER
-        + r"(?P<secret>[^\s/@\"]{3,300})@(?=[\w\[])",
+        + r"(?P<secret>[^\s/@\"]{3,300})(?=@[\w\[])",
     ),
     _any_case(CREDENTIAL, "bearer ", random_value(16, r"\w/+=~.-")),
     _any_case(

@@ -4,7 +4,7 @@ import glob
 import os
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -33,25 +33,29 @@ class AttachmentWatcher:
         if self._before:  # File times advance in ticks, and a write within the same one would not show.
             time.sleep(_CLOCK_TICK_SECONDS)
 
-    def written(self) -> list[Attachment]:
-        """Each file that is new or changed, and a missing attachment for each pattern that has none."""
+    def written(self, public: Callable[[str], str]) -> list[Attachment]:
+        """Each file that is new or changed, and a missing attachment for each pattern that has none.
+
+        `public` takes what is private out of a name.
+        """
         attachments: list[Attachment] = []
         seen: set[str] = set()
         taken_names: set[str] = set()
         for pattern in self._patterns:
             fresh = [path for path, stamp in self._stamps(pattern) if self._before.get(path) != stamp]
-            attachments += [self._read(path, taken_names) for path in fresh if path not in seen]
+            attachments += [self._read(path, public, taken_names) for path in fresh if path not in seen]
             if not fresh:
-                attachments.append(Attachment(_recorded_name(pattern)))
+                attachments.append(Attachment(public(_recorded_name(pattern))))
             seen.update(fresh)
         return attachments
 
-    def _read(self, path: str, taken_names: set[str]) -> Attachment:
-        file_name = _free_file_name(path, taken_names)
+    def _read(self, path: str, public: Callable[[str], str], taken_names: set[str]) -> Attachment:
+        name = public(_recorded_name(path))
+        file_name = _free_file_name(name, taken_names)
         try:
-            return Attachment(_recorded_name(path), file_name, read_regular(self._folder / path, limits.RECEIPT_BYTES))
+            return Attachment(name, file_name, read_regular(self._folder / path, limits.RECEIPT_BYTES))
         except OSError:
-            return Attachment(_recorded_name(path))
+            return Attachment(name)
 
     def _stamps(self, pattern: str) -> Iterator[tuple[str, tuple[int, ...]]]:
         """Each file that a name, a folder or a glob stands for, with numbers that change when it is written."""
