@@ -92,7 +92,7 @@ def test_private_and_undrawable_fields_are_left_out(project):
     private = {"pid": 17410, "log": "/home/mina/run.log", "hostname": "mina-laptop", "session": {"id": "a1b2c3d4e5"}}
     private |= {"author": "mina@corp.example", "server": "10.0.174.10", "사용자": "mina"}
     text = " ".join(
-        drafted(project, "run.json", private | {"city": "서울", "han": "漢字", "rows": [private | {"n": 7}]})
+        drafted(project, "run.json", private | {"model": "서울", "task": "漢字", "rows": [private | {"n": 7}]})
     )
     assert "서울" in text
     assert not [word for word in ("17410", "174.10", "mina", "a1b2c3", "漢") if word in text]
@@ -180,3 +180,81 @@ def test_any_data_gives_a_draft_that_builds(data, records):
             project.write(f"receipts/tries/{number}.json", record)
         project.ok("new", "receipts/data.json", "receipts/rows.json", "receipts/tries")
         assert "3 cards" in project.ok("build").stdout
+
+
+def published(project, card):
+    return project.read(f"cards/{card}.svg") + project.read(f"cards/{card}.evidence.json")
+
+
+HIDDEN = [
+    {"config": {"db_pass": "Hidden9x", "retries": 7319}},
+    {"pwd": "Hidden9y", "dsn": "Server=db;Uid=sa;Pwd=Hidden9w;", "db_pass": 73190, "port": 7319},
+    {"anything": "hidden", "message": "log in with hidden", "cmd": "tool -phidden", "argv": ["tool", "hidden"]},
+    {"host_name": "hidden", "node": "hidden", "ran_on": "hidden-3", "servers": [{"name": "hidden", "load": 7319}]},
+    {"model": "hidden.corp.example", "task": "tool --pw hidden", "dataset": "hidden-laptop"},
+    {"hostname": "hidden7", "benchmark": "sort on hidden7"},
+    {"hidden.internal": 7319, "latency": {"hidden.example.com": "ok"}},
+    {"tags": ["hidden"], "env": {"MODE": "hidden", "N": 7319}},
+]
+
+
+@pytest.mark.parametrize("fields", HIDDEN)
+def test_a_draft_shows_results_and_nothing_that_it_does_not_know(project, fields):
+    record = {"name": "alpha", "score": 0.95, "took": "1.2 s", "lint": "pass", **fields}
+    project.write("receipts/tries/1.json", record)
+    assert {"0.95", "1.2 s", "pass"} <= {*drafted(project, "one.json", record)}
+    assert {"alpha", "0.95"} <= {*drafted(project, "rows.json", [record])}
+    assert "0.95" in " ".join(drafted(project, "tries"))
+    for card in ("one", "rows", "tries"):
+        assert "hidden" not in published(project, card).lower()
+        assert "7319" not in " ".join(project.texts(card))
+
+
+def test_the_first_column_names_the_rows_unless_it_is_private(project):
+    assert {"서울", "9.4"} <= {*drafted(project, "a.csv", "도시,인구\n서울,9.4\n")}
+    assert "zeus" not in drafted(project, "b.csv", "machine,ms\nzeus,9.4\n")
+
+
+def test_a_draft_shows_no_command_line(project):
+    project.ok("capture", "run", "--", sys.executable, "-c", "pass", "--unheard-of", "hidden")
+    assert "Exit code" in drafted(project, "run.json")
+    commands = ["A=hidden /opt/mysql -phidden", "python fast.py hidden", "sleep 0.5"]
+    timings = {"results": [{"command": command, "mean": 1} for command in commands]}
+    assert {"mysql", "python fast.py", "sleep 0.5"} <= {*drafted(project, "times.json", timings)}
+    assert "hidden" not in published(project, "run") + published(project, "times")
+
+
+@pytest.mark.parametrize(
+    ("before", "added"),
+    [
+        ({"lint": "pass", "unit": "pass"}, {"security": "fail"}),
+        ({"score": 1}, {"security": {"ok": False}}),
+        ({"checks": {"lint": "pass"}}, {"checks": {"lint": "pass", "security": "FAIL"}}),
+        ({"rows": [{"name": "a", "lint": "ok"}]}, {"rows": [{"name": "a", "lint": "ok", "security": "fail"}]}),
+    ],
+)
+def test_a_verdict_that_is_added_later_is_shown(project, before, added):
+    project.write("receipts/tries/1.json", before)
+    assert "security" not in " ".join(drafted(project, "gates.json", before) + drafted(project, "tries"))
+    project.write("receipts/gates.json", before | added).write("receipts/tries/2.json", before | added)
+    project.ok("pin", "--update", "receipts")
+    project.ok("build")
+    for card in ("gates", "tries"):
+        text = " ".join(project.texts(card)).lower()
+        assert "security" in text
+        assert "fail" in text
+
+
+@pytest.mark.parametrize(("security", "verdict"), [("fail", None), ("pass", "pass")])
+def test_a_draft_puts_no_pass_above_a_failure(project, security, verdict):
+    record = {"status": "pass", "security": security, "config": {"log_level": "error"}}
+    assert "error" not in drafted(project, "gates.json", record)
+    assert project.values("gates").get("verdict") == verdict
+
+
+@pytest.mark.parametrize(("security", "verdict"), [("fail", "FAIL"), ("pass", "PASS")])
+def test_a_script_that_exits_with_zero_passes_only_if_its_checks_did(project, security, verdict):
+    project.write("source.json", {"security": security})
+    copying(project, project.path / "source.json", 0, to="checks.json")
+    drafted(project, "run.json")
+    assert project.values("run")["verdict"] == verdict

@@ -13,7 +13,8 @@ from evicard.values.model import Source
 VALUE = "q7Lm2Xc9Vb4Nz8Ks1Dw6Ht3J"
 SCANNER = ClaimScanner(Privacy())
 
-SECRET = """password db_passwd pgpassword passphrase db_pass mysql_pwd pwd db_pw db_password_prod secret client_secret secrets
+SECRET = """password db_passwd pgpassword passphrase db_pass mysql_pwd pwd db_pw db_password_prod secret
+client_secret secrets
 secret_key_base api_key apikey api_keys api_key_prod private_key service_key stripe_key token github_token token_2
 auth_token api_tokens credentials authorization npm_auth cookie gh_pat sentry_dsn slack_webhook_url
 비밀번호 토큰 api_키 인증키""".split()  # noqa: SIM905

@@ -132,13 +132,8 @@ def _secrets_in_option(name: str, value: str) -> Iterator[Secret]:
         return
     # In `--key latency` and `--s3-key runs/v2` the value is a name that the results need.
     is_name = _LOWER_CASE_NAME.fullmatch(value) or is_words(value) or value.isalnum()
-    if (
-        not kind.ambiguous
-        or kind.abbreviated
-        or name == "--pass"
-        or not is_name
-        or re.search(RANDOM_RUN, value.lower())
-    ):
+    takes_a_secret = not kind.ambiguous or kind.abbreviated or name == "--pass"
+    if takes_a_secret or not is_name or re.search(RANDOM_RUN, value.lower()):
         yield from secrets_under(name, value)
 
 

@@ -120,7 +120,9 @@ class _Drafter:
         return list(self.store.tree.match(glob)), glob
 
     def _opened(self, path: str) -> Value:
-        return parse_undeclared(self._receipt(path))
+        value = parse_undeclared(self._receipt(path))
+        self._rules.note_hosts(value.data)
+        return value
 
     def _attached(self, path: str) -> Value:
         return Value(None, receipt=self._receipt(path))

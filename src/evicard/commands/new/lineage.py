@@ -3,15 +3,15 @@
 from itertools import islice
 from typing import Any
 
-from evicard.commands.new import reports
+from evicard.commands.new import reports, verdicts
 from evicard.commands.new.draft import Draft, Item, hole, member
-from evicard.commands.new.plain import VERDICT_KEYS, Keys, fields, is_verdict, time_key
+from evicard.commands.new.plain import Keys, fields, is_verdict, time_key
 from evicard.commands.new.rules import DraftRules, is_number, rounded_if_noisy
 from evicard.receipts.capture.record import is_capture
+from evicard.values.functions.verdict_fields import VERDICT_KEYS
 from evicard.values.model import Value
 from evicard.values.scope import Attached
 
-_NOTE_KEYS = ("summary", "reason", "note", "message", "description", "title")
 _NUMBER_KEYS = ("attempt", "run", "number", "iteration")
 _MAX_GATES = 6
 _MAX_FIELDS = 400
@@ -84,14 +84,17 @@ def _record_item(draft: Draft, attempts: list[Value], rules: DraftRules) -> Item
         item["each"] = f"a in chain(attempts, {member('it', *links[0])})"
     if (number := first_field(_NUMBER_KEYS, int)) and None not in columns[number]:
         item["label"] = f"{number[0].capitalize()} {hole(expression(number))}"
-    if (note := first_field(_NOTE_KEYS, str)) and None not in columns[note]:
-        item["note"] = hole(expression(note))
     main = first_field(VERDICT_KEYS, str | bool)
     gates = [keys for keys in columns if keys != main and is_verdict(keys, columns[keys], rules)][:_MAX_GATES]
     figures = [keys for keys, column in columns.items() if keys != number and all(map(is_number, column))]
-    gate_columns = [columns[keys] for keys in gates]
+    labels = {keys: label for keys in gates if (label := rules.heading(" ".join(_without_verdict(keys))))}
+    shown = [".".join(keys) for keys in (main, *labels) if keys]
+    others = verdicts.listing("a", [attempt.data for attempt in attempts], shown, rules)
+    gate_kinds = [
+        [*kinds, *(rules.verdict_kind(columns[keys][at]) for keys in labels)] for at, kinds in enumerate(others.kinds)
+    ]
     is_judged = main and is_verdict(main, columns[main], rules)
-    if main and is_judged and _passes_only_with_gates(columns[main], gate_columns, rules):
+    if main and is_judged and _passes_only_with_gates(columns[main], gate_kinds, rules):
         item["verdict"] = hole(expression(main))
         draft.verdict = expression(main, _LAST)
     elif main:
@@ -101,9 +104,8 @@ def _record_item(draft: Draft, attempts: list[Value], rules: DraftRules) -> Item
         )
     if figures and "value" not in item and (label := rules.heading(figures[0][-1])):
         item |= {"value": hole(rounded_if_noisy(expression(figures[0]), columns[figures[0]])), "unit": label.lower()}
-    labels = {keys: rules.heading(" ".join(_without_verdict(keys))) for keys in gates}
-    if listed := [{"label": label, "verdict": hole(expression(keys))} for keys, label in labels.items() if label]:
-        item["gates"] = listed
+    item["gates"] = [{"label": label, "verdict": hole(expression(keys))} for keys, label in labels.items()]
+    item["gates"].append(others.item(_MAX_GATES))
     if time := time_key([attempt.data for attempt in attempts]):
         draft.header["at"] = hole(member(_LAST, time))
     return item
@@ -126,10 +128,10 @@ def _is_chain_link(column: list[Any], attempts: list[Value]) -> bool:
     return any(isinstance(value, str) and value.lower().removeprefix("sha256:") in hashes for value in column)
 
 
-def _passes_only_with_gates(verdicts: list[Any], gates: list[list[Any]], rules: DraftRules) -> bool:
+def _passes_only_with_gates(stated: list[Any], gates: list[list[Any]], rules: DraftRules) -> bool:
     """Whether every attempt that passed also passed all its gates. A build refuses a card on which one did not."""
-    passed = [at for at, verdict in enumerate(verdicts) if rules.verdict_kind(verdict) == "pass"]
-    return all(rules.verdict_kind(gate[at]) == "pass" for gate in gates for at in passed)
+    passed = [at for at, verdict in enumerate(stated) if rules.verdict_kind(verdict) == "pass"]
+    return all(kind == "pass" for at in passed for kind in gates[at])
 
 
 def _without_verdict(keys: Keys) -> Keys:

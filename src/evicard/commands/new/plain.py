@@ -4,29 +4,20 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import Any
 
+from evicard.commands.new import harmless, verdicts
 from evicard.commands.new.draft import Draft, Item, hole, member
 from evicard.commands.new.rules import DraftRules, is_number, rounded_if_noisy
+from evicard.values.functions.verdict_fields import VERDICT_KEYS
 from evicard.values.times import instant
 
 Keys = tuple[str, ...]
 
-VERDICT_KEYS = (
-    "verdict",
-    "disposition",
-    "conclusion",
-    "outcome",
-    "result",
-    "status",
-    "ok",
-    "passed",
-    "pass",
-    "success",
-)
 TIME_KEYS = ("finished_at", "decided_at", "completed_at", "created_at", "generated_at", "timestamp", "time", "date")
 _AXES = ("step", "global_step", "epoch", "iteration", "iter", "round", *TIME_KEYS)
 _MAX_TILES = 12
 _MAX_ROWS = 12
 _MAX_COLUMNS = 5
+_MAX_VERDICTS = 24
 _MAX_LISTS = 3
 _MAX_CHARTS = 3
 _MAX_DEPTH = 3
@@ -44,7 +35,7 @@ def fields(data: dict[str, Any]) -> dict[Keys, Any]:
         for key, value in inner.items():
             if not isinstance(value, dict):
                 yield (*keys, key), value
-            elif len(keys) + 1 < _MAX_DEPTH:
+            elif len(keys) + 1 < _MAX_DEPTH and not harmless.is_private_section(key):
                 yield from walk(value, (*keys, key))
 
     return dict(islice(walk(data, ()), _MAX_FIELDS))
@@ -70,38 +61,48 @@ def time_key(records: list[dict[str, Any]]) -> str | None:
 def fill_draft(draft: Draft, name: str, data: Any, rules: DraftRules) -> None:
     """Fills the draft in for the receipt that it calls `name`."""
     before = len(draft.blocks)
+    shown: list[str] = []
     if isinstance(data, dict):
-        _add_object(draft, name, data, rules)
+        shown = _add_object(draft, name, data, rules)
     elif isinstance(data, list):
-        _add_list(draft, name, data, None, rules)
+        shown = _add_list(draft, name, (), data, rules)
     elif isinstance(data, str):
         draft.hints.append(f"Read a figure out of the text with a value such as {hole(f'match({name}, {_EXAMPLE})')}.")
     else:
         draft.block("tiles", [{"label": "Value", "value": hole(name)}])
-    if len(draft.blocks) == before:  # Nothing in the receipt can be shown, but a card needs a block.
+    is_empty = len(draft.blocks) == before
+    if isinstance(data, dict | list):
+        draft.hints.append("Free text, commands, settings and hosts are left out; `evicard show` prints every field.")
+        is_empty &= not _add_verdicts(draft, name, data, shown, rules)
+    if is_empty:  # Nothing in the receipt can be shown, but a card needs a block.
         size = {"label": "Size", "value": hole(f"bytes(size({name}))")}
         draft.block("table", [size, {"label": "SHA-256", "value": hole(f"sha256({name})")}])
 
 
-def _add_object(draft: Draft, name: str, data: dict[str, Any], rules: DraftRules) -> None:
+def _add_verdicts(draft: Draft, name: str, data: Any, shown: list[str], rules: DraftRules) -> bool:
+    """Adds a table of every verdict that is not `shown`. False if it is empty today, and so is not drawn."""
+    found = verdicts.listing(name, [data], shown, rules)
+    if found.can_be_named and len(found.kinds[0]) > _MAX_VERDICTS:
+        draft.values["_verdicts"] = hole(found.expression)
+        title = f"The worst first ({hole(f'count(_verdicts[:{_MAX_VERDICTS}])')} of {hole('count(_verdicts)')})"
+        draft.block("table", [found._replace(expression="_verdicts").item(_MAX_VERDICTS)], title=title)
+    else:
+        draft.block("table", [found.item()])
+    return bool(found.kinds[0])
+
+
+def _add_object(draft: Draft, name: str, data: dict[str, Any], rules: DraftRules) -> list[str]:
+    """Adds the object's fields other than verdicts. Returns the dotted keys of the verdicts that it shows anyway."""
     found = fields(data)
     scalars = {keys: value for keys, value in found.items() if rules.can_show_field(keys, [value])}
-    _move_to_header(draft, name, data, scalars, rules)
-
-    def is_flag(keys: Keys) -> bool:
-        return isinstance(scalars[keys], bool) and not is_verdict(keys, [scalars[keys]], rules)
-
-    def row_order(keys: Keys) -> int:
-        """Verdicts that did not pass come first, so that leaving rows out never hides a failure."""
-        if not is_verdict(keys, [scalars[keys]], rules):
-            return 2
-        return 1 if rules.verdict_kind(scalars[keys]) == "pass" else 0
+    shown = _move_to_header(draft, name, data, scalars, rules)
+    scalars = {keys: value for keys, value in scalars.items() if not is_verdict(keys, [value], rules)}
 
     figures = [keys for keys, value in scalars.items() if _fits_a_tile(value)][:_MAX_TILES]
-    flags = list(filter(is_flag, scalars))[:_MAX_ROWS]
+    flags = [keys for keys, value in scalars.items() if isinstance(value, bool)][:_MAX_ROWS]
     if len(flags) <= 2:  # Too few for a block of their own.
         flags = []
-    rest = sorted((keys for keys in scalars if keys not in figures + flags), key=row_order)
+    rest = [keys for keys in scalars if keys not in figures + flags]
 
     tiles = []
     for keys in figures:
@@ -112,21 +113,29 @@ def _add_object(draft: Draft, name: str, data: dict[str, Any], rules: DraftRules
     draft.block("scope", [_row(name, keys, scalars[keys], rules) for keys in flags], yes="Yes", no="No")
 
     lists = [keys for keys, value in found.items() if isinstance(value, list) and rules.can_show_field(keys, [])]
+    lists = [keys for keys in lists if not harmless.is_private_section(keys[-1])]
     for keys in lists[:_MAX_LISTS]:
-        _add_list(draft, member(name, *keys), found[keys], rules.label(name, keys), rules)
+        shown += _add_list(draft, name, keys, found[keys], rules)
     if len(rest) > _MAX_ROWS or len(lists) > _MAX_LISTS:
-        draft.hints.append("The receipt has more fields than are shown here; `evicard show` prints them all.")
+        draft.hints.append("The receipt has more figures than fit here.")
+    return shown
 
 
-def _move_to_header(draft: Draft, name: str, data: dict[str, Any], scalars: dict[Keys, Any], rules: DraftRules) -> None:
-    """Gives the card the receipt's own verdict and time, and takes them out of `scalars`."""
-    main = next((keys for keys in _verdict_candidates(scalars) if is_verdict(keys, [scalars[keys]], rules)), None)
-    if main and draft.verdict is None:
-        draft.verdict = member(name, *main)
-        del scalars[main]
+def _move_to_header(
+    draft: Draft, name: str, data: dict[str, Any], scalars: dict[Keys, Any], rules: DraftRules
+) -> list[str]:
+    """Gives the card the receipt's own time and verdict. Returns that verdict's key, if there is one."""
     if time := time_key([data]):
         draft.header["at"] = hole(member(name, time))
         scalars.pop((time,), None)
+    main = next((keys for keys in _verdict_candidates(scalars) if is_verdict(keys, [scalars[keys]], rules)), None)
+    if main is None:
+        return []
+    if rules.verdict_kind(scalars[main]) == "pass" and verdicts.holds_a_failure(data, rules):
+        draft.hints.append(f"`{main[0]}` is not the card's verdict, since a PASS may not stand above a FAIL.")
+        return []
+    draft.verdict = member(name, *main)
+    return [main[0]]
 
 
 def _fits_a_tile(value: Any) -> bool:
@@ -139,33 +148,44 @@ def _verdict_candidates(scalars: dict[Keys, Any]) -> list[Keys]:
 
 
 def _row(name: str, keys: Keys, value: Any, rules: DraftRules) -> Item:
-    role = "verdict" if is_verdict(keys, [value], rules) else "value"
-    return {"label": rules.label(name, keys), role: hole(rounded_if_noisy(member(name, *keys), [value]))}
+    return {"label": rules.label(name, keys), "value": hole(rounded_if_noisy(member(name, *keys), [value]))}
 
 
-def _add_list(draft: Draft, of: str, data: list[Any], title: str | None, rules: DraftRules) -> None:
-    """Adds the block that suits the list `data`, whose expression is `of`."""
+def _add_list(draft: Draft, name: str, keys: Keys, data: list[Any], rules: DraftRules) -> list[str]:
+    """Adds the block that suits the list `data`, which `keys` lead to. Returns the dotted keys of its verdicts."""
+    of, title = member(name, *keys), rules.label(name, keys)
     if data and all(isinstance(row, dict) for row in data):
-        if not _add_charts(draft, of, data, rules) and not _add_table(draft, of, data, title, rules):
+        if _add_charts(draft, of, data, rules):
+            return []
+        columns = _columns(data, rules)
+        verdict_keys = [key for key, column in columns.items() if is_verdict((key,), column, rules)][:2]
+        if columns:
+            _add_table(draft, of, data, title, columns, verdict_keys, rules)
+        else:
             draft.block("tiles", [{"label": title or "Records", "value": hole(f"count({of})")}])
-    elif len(data) > 2 and all(map(is_number, data)):
+        return [".".join((*keys, key)) for key in verdict_keys]
+    if len(data) > 2 and all(map(is_number, data)):
         tiles = [{"label": "Count", "value": hole(f"count({of})")}]
         tiles += [
             {"label": label, "value": hole(rounded_if_noisy(f"{function}({of})", data))}
             for function, label in _SUMMARY.items()
         ]
         draft.block("tiles", tiles, title=title or None)
-    elif data and rules.can_show(*data[:_MAX_ROWS]):
+    elif data and rules.can_show_field(keys or ("",), data[:_MAX_ROWS]):
         draft.note(hole(f"join({of}, ', ', limit={_MAX_ROWS})"), title or None)
     else:
         draft.block("table", [{"label": title or "Entries", "value": hole(f"count({of})"), "unit": "listed"}])
+    return []
 
 
 def _columns(rows: list[dict[str, Any]], rules: DraftRules) -> dict[str, list[Any]]:
     """The keys of the first row that may be shown, with their values in all rows."""
+    keys = list(islice(rows[0], _MAX_FIELDS))
+    labels = [key for key in keys if harmless.names_the_subject(key, of_a_row=True)]
+    labels = labels or keys[:1]  # A table's first column names its rows.
     shown = []
-    for key in islice(rows[0], _MAX_FIELDS):
-        if rules.can_show_field((key,), [row.get(key) for row in rows[:_MAX_ROWS]]):
+    for key in keys:
+        if rules.can_show_field((key,), [row.get(key) for row in rows[:_MAX_ROWS]], labels_rows=key in labels):
             shown.append(key)
     # More than a table takes, since a chart or a verdict may need a later one.
     return {key: [row.get(key) for row in rows] for key in shown[: 4 * _MAX_COLUMNS]}
@@ -218,14 +238,18 @@ def _ascends(column: list[Any]) -> bool:
     return all(before < after for before, after in pairwise(column))
 
 
-def _add_table(draft: Draft, of: str, rows: list[dict[str, Any]], title: str | None, rules: DraftRules) -> bool:
-    """Adds a table of the first rows. Returns False, and adds nothing, if no column can be shown."""
-    columns = _columns(rows, rules)
-    verdict_keys = [key for key, column in columns.items() if is_verdict((key,), column, rules)][:2]
+def _add_table(
+    draft: Draft,
+    of: str,
+    rows: list[dict[str, Any]],
+    title: str,
+    columns: dict[str, list[Any]],
+    verdict_keys: list[str],
+    rules: DraftRules,
+) -> None:
+    """Adds a table of the first rows."""
     other_keys = [key for key in columns if key not in verdict_keys]
     chosen = other_keys[: _MAX_COLUMNS - len(verdict_keys)] + verdict_keys
-    if not chosen:
-        return False
     headings = {key: rules.label(f"{of}[0]", (key,)) for key in chosen}
 
     shown_rows = of
@@ -244,4 +268,3 @@ def _add_table(draft: Draft, of: str, rows: list[dict[str, Any]], title: str | N
         cells.append({"verdict": hole(cell)} if key in verdict_keys else hole(rounded_if_noisy(cell, columns[key])))
     item = {"each": f"row in {shown_rows}", "cells": cells}
     draft.block("table", [item], title=title or None, columns=list(headings.values()))
-    return True

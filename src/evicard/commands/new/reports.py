@@ -7,8 +7,9 @@ from typing import Any
 
 from evicard.base.findings import EvidenceError
 from evicard.commands.new import plain
-from evicard.commands.new.draft import Draft, Item, hole
+from evicard.commands.new.draft import Draft, Item, hole, quoted
 from evicard.commands.new.rules import DraftRules
+from evicard.commands.new.verdicts import listing
 from evicard.receipts.capture.record import is_capture
 from evicard.reports.benchmarks import read_benchmarks
 from evicard.reports.coverage import read_coverage
@@ -20,6 +21,8 @@ from evicard.values.scope import Attached
 _READERS = {"tests": read_tests, "coverage": read_coverage, "findings": read_findings, "benchmarks": read_benchmarks}
 _MAX_ROWS = 8
 """How many failing tests, files or rules are listed."""
+_PROGRAM = r"^(?:\w+=\S+ +)*(?:\S*/)?([\w.+-]+(?: [\w-]+\.(?:py|js|ts|rb|sh)| \d{1,5}(?:\.\d+)?)*)(?![^\s;])"
+"""The start of a command line: its program, and any script or figures that follow it directly."""
 WITH_VERDICT = ("tests", "findings")
 """The kinds of report that pass or fail by themselves."""
 
@@ -67,11 +70,9 @@ def fill_draft(draft: Draft, r: Value, attached: Attached, rules: DraftRules) ->
     verdicts = [f"_{kind}.verdict" for kind in judging]
     if is_capture(r.data):
         if found:
-            _add_command_note(draft, r.data, rules)
+            _add_command_note(draft, r.data)
         else:
-            _add_attached_data(draft, r.data, attached, rules)
-            if draft.verdict:
-                verdicts.append(f"verdict({draft.verdict})")
+            verdicts += _add_attached_data(draft, r.data, attached, rules)
             _add_command_tiles(draft, r.data, rules)
         if not judging:  # Those reports take the exit code into account already.
             verdicts.append(command_verdict("r", [r.data]))
@@ -89,36 +90,33 @@ def command_verdict(name: str, captures: list[dict[str, Any]]) -> str:
     return f"{name}.exit == 0"
 
 
-def _add_attached_data(draft: Draft, capture: dict[str, Any], attached: Attached, rules: DraftRules) -> None:
-    """Drafts the first attachment that holds data, for a script that writes its own results."""
+def _add_attached_data(draft: Draft, capture: dict[str, Any], attached: Attached, rules: DraftRules) -> list[str]:
+    """Drafts the first attachment that holds data, for a script that writes its own results. Returns its verdicts."""
     receipts = (attached(entry["path"]).receipt for entry in capture["attachments"] if entry.get("path"))
     for receipt in receipts:
         with suppress(EvidenceError):
             if receipt and isinstance(receipt.data, dict | list):
                 draft.receipts["results"] = receipt.path
+                rules.note_hosts(receipt.data)
                 plain.fill_draft(draft, "results", receipt.data, rules)
-                return
+                if draft.verdict:
+                    return [f"verdict({draft.verdict})"]
+                # A script may well exit with 0 above a check that failed.
+                found = listing("results", [receipt.data], [], rules).expression
+                return [f"count({found}, it.value == 'FAIL') == 0"]
+    return []
 
 
-def _command_line(capture: dict[str, Any], rules: DraftRules) -> str | None:
-    """The hole that shows the command, or None if it cannot be shown."""
-    return hole("join(r.argv, ' ')") if rules.can_show(" ".join(map(str, capture["argv"]))) else None
-
-
-def _add_command_note(draft: Draft, capture: dict[str, Any], rules: DraftRules) -> None:
+def _add_command_note(draft: Draft, capture: dict[str, Any]) -> None:
     """One line about the run, under the blocks of its reports."""
     parts = ["exit {{ r.exit }}"]
     if "seconds" in capture:
         parts.append(hole("duration(r.seconds)"))
-    if command := _command_line(capture, rules):
-        parts.append(command)
     draft.note(" · ".join(parts))
 
 
 def _add_command_tiles(draft: Draft, capture: dict[str, Any], rules: DraftRules) -> None:
     """Makes the run itself the subject of the card, for a capture that holds no report."""
-    if command := _command_line(capture, rules):
-        draft.header["subtitle"] = command
     ending = "'timed out' if r.timed_out else 'ran to its end' if known(r.exit) else 'ended by a signal'"
     tiles = [{"label": "Exit code", "value": draft.named("exit", "r.exit"), "note": hole(ending)}]
     if "seconds" in capture:
@@ -192,12 +190,25 @@ def _add_findings(draft: Draft, result: Value, rules: DraftRules) -> None:
         draft.block("bars", [item], title="Most frequent rules")
 
 
+def _is_command_line(timing: Value) -> bool:
+    """Whether the benchmark is named by a command that has arguments, as hyperfine's are by default."""
+    name = timing.part("name")
+    is_command = any(source.pointer.endswith(("/command", "/stdout")) or not source.pointer for source in name.sources)
+    return is_command and isinstance(name.data, str) and not re.fullmatch(r"[\w.+-]+", name.data)
+
+
 def _add_benchmarks(draft: Draft, result: Value, rules: DraftRules) -> None:
     shown = list(result.elements())[: 3 * _MAX_ROWS]
     cut = f"[:{len(shown)}]" if len(shown) < len(result.data) else ""
     each = f"b in _benchmarks{cut}" + _or_empty("_benchmarks")
     item = {"each": each, "label": "{{ b.name }}", "value": "{{ duration(b.mean) }}"}
-    if not rules.can_show(*(timing.part("name").data for timing in shown), longest=300):
+    names = [str(timing.part("name").data) for timing in shown]
+    if any(map(_is_command_line, shown)):
+        programs = [re.match(_PROGRAM, name) for name in names]
+        names = [found[1] if found else "\0" for found in programs]
+        item["label"] = hole(f"match(b.name, {quoted(_PROGRAM)})")
+        draft.hints.append("Each label is a program without its arguments. To show whole commands, write {{ b.name }}.")
+    if not rules.can_show(*names, longest=300):
         item["label"] = "{{ redact(b.name) }}"
     spread = "{{ '± ' ~ duration(b.stddev) if known(b.stddev) else 'spread unknown' }}"
     state = "{{ ' · exit code unknown' if not known(b.ok) else '' if b.ok else ' · the command failed' }}"

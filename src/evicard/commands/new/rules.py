@@ -7,25 +7,21 @@ from typing import Any
 
 from evicard.base.findings import EvicardError
 from evicard.base.text import printable
+from evicard.commands.new import harmless
 from evicard.commands.new.draft import hole, member, quoted
 from evicard.evidence.hard_coded import free_claims
 from evicard.evidence.typed_words import Place, typed_in
 from evicard.privacy import Scanner
-from evicard.privacy.keys import private_key
-from evicard.receipts.receipt import step
 from evicard.typeset.shaping import Fonts
+from evicard.values.functions.verdict_fields import VERDICT_KEYS
 from evicard.values.model import Kind
+from evicard.values.times import instant
 from evicard.values.verdicts import folded
 
 LONGEST_TEXT = 160
 _DECIMALS = 4
-# Not private by any rule, but nobody means to publish them.
-_PERSONAL = re.compile(
-    r"(?:^|[_ -])(?:host(?:name)?|user_?name|user|login|e?-?mail|cwd|ip|env|environ|호스트명?|사용자명?|이?메일)$",
-    re.IGNORECASE,
-)
-# An e-mail address, or an IP address of a private network.
-_ADDRESS = re.compile(r"\w@[A-Za-z][\w-]*\.[A-Za-z]{2}|(?<![\w.])(?:10\.\d+|192\.168|172\.[123]\d)\.\d+\.\d+")
+_OWN_VERDICT = re.compile(r"[a-z_ -]{1,24}|[A-Z_ -]{1,40}|[A-Z][a-z]{1,16}|[가-힣 ]{1,8}")
+"""A word such as `rejected`, which the project has yet to list under `[verdicts]`."""
 
 
 class DraftRules:
@@ -33,6 +29,7 @@ class DraftRules:
 
     def __init__(self, scanner: Scanner, fonts: Fonts, words: dict[str, Kind]) -> None:
         self._scanner, self._face, self._words = scanner, fonts.face(), words
+        self._hosts: set[str] = set()
 
     def verdict_kind(self, data: Any) -> Kind | None:
         """The verdict that `data` is, if it is one."""
@@ -46,15 +43,30 @@ class DraftRules:
         """Whether every one of these scalars can be published and drawn."""
         return all(not isinstance(data, list | dict) and self._can_draw(str(data), longest) for data in values)
 
-    def can_show_field(self, keys: tuple[str, ...], values: Iterable[Any]) -> bool:
-        """Whether the field that `keys` lead to, with these values, is fit for a draft."""
+    def can_show_field(self, keys: tuple[str, ...], values: Iterable[Any], *, labels_rows: bool = False) -> bool:
+        """Whether the field that `keys` lead to, with these values, is known to be harmless.
+
+        Figures, verdicts and dates are. Other text is only if it names what was measured, or `labels_rows`.
+        """
         values = list(values)
-        personal = any(map(_PERSONAL.search, keys)) and any(isinstance(data, str) for data in values)
-        if personal or _is_private_field(keys, values):
+        if harmless.has_private_name(keys, values):
             return False
         if not self.can_show(*keys, longest=60) or not self.can_show(*values):
             return False
-        return not any(isinstance(data, str) and _ADDRESS.search(data) for data in values)
+        texts = [data for data in values if isinstance(data, str) and not self.verdict_kind(data) and not instant(data)]
+        if not texts:
+            return True
+        if not harmless.may_hold_text(keys[-1]):
+            return False
+        if keys[-1].lower() in VERDICT_KEYS and all(map(_OWN_VERDICT.fullmatch, texts)):
+            return True
+        if labels_rows or harmless.names_the_subject(keys[-1], of_a_row=False):
+            return all(harmless.is_name(text) or harmless.is_figure(text) for text in texts)
+        return all(map(harmless.is_figure, texts))
+
+    def note_hosts(self, data: Any) -> None:
+        """Keeps the hosts that a receipt names off the draft, under whatever other key they stand."""
+        self._hosts |= harmless.hosts_in(data)
 
     def heading(self, words: str) -> str | None:
         """A key or a file name as a heading, unless typing it would break a rule."""
@@ -81,22 +93,13 @@ class DraftRules:
     def _can_draw(self, text: str, longest: int) -> bool:
         if len(text) > longest or "<U+" in printable(text) or self._scanner.masked(text) != text:
             return False
+        if harmless.shows_an_address(text, self._hosts):
+            return False
         try:
             self._face.lines[" ".join(printable(text).split())]  # Shaping raises if a glyph is missing.
         except EvicardError:
             return False
         return True
-
-
-def _is_private_field(keys: tuple[str, ...], values: list[Any]) -> bool:
-    """Whether the field, an object that holds it, or the label that it would get has a private name."""
-    pointers = ["".join(map(step, keys[:end])) for end in range(1, len(keys) + 1)]
-    for place in (*pointers, " ".join(keys)):
-        key = private_key(place)
-        # An ambiguous name is judged by its values, since `pass` may well hold the verdict.
-        if key and (not key.ambiguous or any(key.matches(str(data)) for data in values)):
-            return True
-    return False
 
 
 def is_number(data: Any) -> bool:

@@ -15,7 +15,7 @@ _COMMIT_DIGITS = 12
 def keep_replaced(
     project: Root, stage: Stage, path: str, old: Collection[str], new: Mapping[str, bytes]
 ) -> list[Finding]:
-    """Stages a copy of the files `old` of the capture at `path`. The note that is returned says how to get them back."""
+    """Stages a copy of the files `old` of the capture at `path`. The note says how to get them back."""
     files = {}
     for name in sorted(filter(project.exists, old)):
         try:
@@ -34,10 +34,8 @@ def keep_replaced(
         stage.put(f"{REPLACED_FOLDER}/.gitignore", b"*\n", durable=True)
         for name, content in files.items():
             stage.put(f"{folder}/{name}", content, durable=True)
-        message, steps = (
-            f"the replaced run is kept in {folder}/",
-            [f"copy the files in {folder}/receipts/ into receipts/"],
-        )
+        message = f"the replaced run is kept in {folder}/"
+        steps = [f"copy the files in {folder}/receipts/ into receipts/"]
     steps.append(f"run `evicard pin --update {names}`")
     if added := sorted(new.keys() - files.keys() - {path}):
         steps.append(f"run `evicard pin --remove {' '.join(map(_argument, added))}` and delete what that names")
