@@ -33,6 +33,7 @@ def summary(value, attached=None):
         ('xmlns:x="urn:x"', "<x:error/>", "2: 1 0 1 0 FAIL"),
         ('status="inconclusive"', "", "2: 1 0 0 0 GAP"),
         ('success="false"', "", "2: 1 0 0 0 GAP"),
+        ("", "<success>false</success>", "2: 1 0 0 0 GAP"),
         ("", "<warning/>", "2: 1 0 0 0 GAP"),
         ("", "<rerunFailure/>", "2: 1 0 0 0 GAP"),
         ('status="kaputt"', "<failure>\0</failure>", "2: 1 1 0 0 FAIL"),
@@ -54,6 +55,8 @@ def test_the_result_of_a_junit_test(attributes, children, expected):
         ('tests="4" failures="0" skipped="1"', 'tests="4" failures="0"', "", "4: 0 0 0 1 GAP"),  # mocha --grep
         ("", 'tests="3" failures="0" skipped="0"', OK, "3: 1 0 0 0 GAP"),
         ("", 'tests="3" failures="1"', OK, "3: 1 1 0 0 FAIL"),
+        ("", 'status="failed"', OK, "1: 1 0 0 0 FAIL"),
+        ("", 'name="pytest" tests="5"', f'{OK}</testsuite><testsuite tests="2">', "3: 1 0 0 0 GAP"),
         ("", 'tests="3"', "", "3: 0 0 0 0 GAP"),
         ("", 'tests="3" failures="0" skipped="1"', "", "3: 2 0 0 1 PASS"),
         ("", 'tests="1" skipped="1"', OK, "None: None 0 0 None GAP"),
@@ -113,6 +116,7 @@ def one_error(progress, last_line, before=""):
         (f"a (m.T.a) ... logged\nskipped 'x'\n{RULE}\nRan 1 test in 0.0s\n\nOK (skipped=1)\n", "1: 0 0 0 1 GAP"),
         ("t/a.t .. ok\nFiles=1, Tests=3, \nResult: PASS\n", "3: None 0 0 None GAP"),
         ("1..1\nok 1 see #12 # skip later\n", "1: 0 0 0 1 GAP"),
+        ("1..1\nok 1\n    not ok 1\n", "2: 1 1 0 0 FAIL"),
         ("1..1\nok 1 Array#skip works\n", "1: 1 0 0 0 PASS"),
         ("1..1\n    not ok 1\n    1..1\nok 1\n", "1: 0 1 0 0 FAIL"),
         ("1..1\n        not ok 1\n    not ok 1 # TODO\n    1..1\nok 1\n", "1: 1 0 0 0 PASS"),
@@ -195,3 +199,14 @@ class TestAFileReachedTwice:
         a, b = (receipt(name, "1..1\nok 1\n") for name in ("a.tap", "b.tap"))
         assert summary(Value([a, b])) == summary(*captured(a, b)) == "None: None 0 0 0 PASS"
         assert summary(Value([a, a])) == "1: 1 0 0 0 PASS"
+
+    def test_a_merged_report_is_not_added_to_its_parts(self):
+        def report(name, *tests, second=0):
+            stamp = f"2026-01-01T00:00:0{second}"
+            suites = (f'<testsuite timestamp="{stamp}"><testcase name="{test}"/></testsuite>' for test in tests)
+            return receipt(name, f"<testsuites>{''.join(suites)}</testsuites>")
+
+        files = [report("a.xml", "a"), report("all.xml", "a", "b"), report("b.xml", "b")]
+        assert summary(Value(files)) == summary(*captured(*files)) == "2: 2 0 0 0 PASS"
+        assert summary(Value([*files, report("later.xml", "a", second=1)])) == "3: 3 0 0 0 PASS"
+        assert summary(Value([*files, report("overlap.xml", "b", "c")])) == "None: None 0 0 0 PASS"

@@ -1,6 +1,7 @@
 """`tests(r)`. Each test counts once, and no run that failed, crashed or ran nothing is PASS."""
 
 from collections import Counter
+from collections.abc import Hashable
 
 from evicard.base.findings import EvidenceError
 from evicard.base.text import plural
@@ -38,6 +39,9 @@ _REPORT_TYPE = ReportType(
 
 def read_tests(r: Value, attached: Attached) -> Value:
     shards = _REPORT_TYPE.shards(r, attached)
+    # Each capture is a run of its own. Plain files may be parts of one, beside the file that merges them.
+    kept = {id(report) for report in _without_parts([each.reports[0] for each in shards if not each.sources])}
+    shards = [shard for shard in shards if shard.sources or id(shard.reports[0]) in kept]
     runs = [_run_of(shard) for shard in shards]
     run = TestRun.merged(runs)
     # A shard with no counts leaves the sum with none, which would hide the others' failures. Then the worst decides.
@@ -66,7 +70,7 @@ def _run_of(shard: Shard[TestRun]) -> TestRun:
         lack = shard.missing or "it left no test report"
         run_error = f"{shard.failure}, and {lack}" if shard.failure else None
         return TestRun(None, shard.sources, run_error=run_error, doubt=lack)
-    run = TestRun.merged(shard.reports)
+    run = TestRun.merged(_without_parts(shard.reports))
     if run.unsure:
         _settle_counts(run, shard)
     if any(map(_names_no_test, shard.copied)):
@@ -79,11 +83,27 @@ def _run_of(shard: Shard[TestRun]) -> TestRun:
         found_no_tests = shard.exit == _NO_TESTS_EXIT and not any_passed
         if shard.failure and not found_no_tests:
             run.run_error = f"{shard.failure} although no test failed"
-        elif any(other.failures or other.run_error for other in _second_reports(shard)):
+        elif any(other.is_failed for other in _second_reports(shard)):
             run.run_error = "a second report of the run shows a failure"
         else:
             _check_output(run, shard)
     return run
+
+
+def _without_parts(reports: list[TestRun]) -> list[TestRun]:
+    """The reports, less those whose suites are all in another, as Ant's TESTS-TestSuites.xml holds its TEST-*.xml."""
+    holder: dict[Hashable, TestRun] = {}
+    parts = set()
+    for report in sorted(reports, key=lambda each: -len(each.suite_runs)):
+        holders = [holder[suite] for suite in report.suite_runs if suite in holder]
+        is_repeat = bool(holders) and len(holders) == len(report.suite_runs)
+        # A failure is never dropped with a part, unless the file that holds the part shows one too.
+        if is_repeat and (not report.is_failed or any(each.is_failed for each in holders)):
+            parts.add(id(report))
+        elif holders:
+            report.unsure |= {TOTAL, *+(report.counts or Counter())}
+        holder |= dict.fromkeys(report.suite_runs - holder.keys(), report)
+    return [report for report in reports if id(report) not in parts]
 
 
 def _names_no_test(run: TestRun) -> bool:
@@ -128,13 +148,13 @@ def _leaves_tests_out(shard: Shard[TestRun]) -> bool:
 
     That cannot be told from one run that is reported in two formats, so the counts are not added.
     """
-    total = sum(report.counts.total() for report in shard.reports if report.counts)
+    total = sum(report.counts.total() for report in _without_parts(shard.reports) if report.counts)
     return any(other.counts and other.counts.total() != total for other in _second_reports(shard))
 
 
 def _severity(run: TestRun) -> tuple[bool, bool]:
     """A sort key: a failed run is worst, and then one with no counts."""
-    return bool(run.failures or run.run_error), run.counts is None
+    return run.is_failed, run.counts is None
 
 
 def _verdict_and_reason(run: TestRun) -> tuple[Verdict, str]:

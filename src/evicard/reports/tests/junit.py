@@ -1,6 +1,7 @@
 """JUnit XML. It has no one specification: the elements are counted, and the headers say what they leave out."""
 
 from collections import Counter
+from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from evicard.reports.document import Document, count_attribute
@@ -32,6 +33,8 @@ def read(document: Document) -> TestRun | None:
         raise document.error("a <testcase> stands outside any <testsuite>")
     run = TestRun.merged([_suite(suite, elements, root) for suite, elements in suites.items()])
     run.sources = document.at_xpath("//testcase" if any(suites.values()) else f"/{root.tag}")
+    if all(suite.get("timestamp") for suite, elements in suites.items() if elements):
+        run.suite_runs = {_identity(suite, elements) for suite, elements in suites.items() if elements}
     # Node leaves a test that has subtests out of the elements, even if it failed, but not out of these comments.
     # (In lxml, the tag of a comment is a function.)
     comments = "\n".join(str(child.text).strip() for child in root if callable(child.tag))
@@ -41,13 +44,20 @@ def read(document: Document) -> TestRun | None:
         run.doubt = node.doubt_if_only_files(totals, [each["name"] for each in run.named])
     else:
         # pytest's header counts phases and subtests, so it says nothing of tests that are not listed.
-        if not any(elements and _is_by_pytest(suite, root) for suite, elements in suites.items()):
-            junit_headers.add_unlisted(run, suites)
+        others = {suite: tests for suite, tests in suites.items() if not (tests and _is_by_pytest(suite, root))}
+        if root in others:
+            junit_headers.add_unlisted(run, others)
         if not run.failures and junit_headers.hides_failure(root):
             run.run_error = "the report's header counts a failure that no test shows"
     if any(flag in word for word in document.argv for flag in ("--setup-only", "--setup-plan")):
         run.doubt = "pytest ran only the fixtures, and reports their tests as passed"
     return run
+
+
+def _identity(suite: "_Element", elements: list["_Element"]) -> Hashable:
+    """When and where a suite ran, and how long each test took. Its name is left out, as merging tools rewrite it."""
+    tests = tuple((each.get("classname"), each.get("name"), each.get("time"), len(each)) for each in elements)
+    return suite.get("timestamp"), suite.get("hostname"), suite.get("time"), tests
 
 
 def _suite(suite: "_Element", elements: list["_Element"], root: "_Element") -> TestRun:

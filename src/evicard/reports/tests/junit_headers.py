@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from evicard.base.findings import EvidenceError
 from evicard.reports.document import count_attribute
-from evicard.reports.tests.junit_status import status_of
+from evicard.reports.tests.junit_status import says_failed, status_of
 from evicard.reports.tests.run import ERROR, FAILED, PASSED, SKIPPED, TOTAL, UNKNOWN, TestRun
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def add_unlisted(run: TestRun, suites: Suites) -> None:
 def hides_failure(root: "_Element") -> bool:
     """Whether a header counts a failure that no element explains. A flaky test's element does explain one."""
     headers = root.iter("testsuites", "testsuite")
-    claimed = any(count_attribute(header, "failures") or _errors(header) for header in headers)
+    claimed = any(count_attribute(header, "failures") or _errors(header) or says_failed(header) for header in headers)
     return claimed and next(root.iter("failure", "flakyFailure", "flakyError"), None) is None
 
 

@@ -36,8 +36,15 @@ def status_of(element: "_Element") -> str:
         if tag == "skipped" and _ctest_could_not_run(element, child):
             return ERROR
         if tag not in _NEUTRAL_CHILDREN:
-            statuses.add(_STATUS_BY_WORD.get(tag, UNKNOWN))
+            status = _STATUS_BY_WORD.get(tag, UNKNOWN)
+            statuses.add(UNKNOWN if status == PASSED else status)  # A <success> may well hold `false`.
     return next((status for status in _FIRST_THAT_COUNTS if status in statuses), PASSED)
+
+
+def says_failed(suite: "_Element") -> bool:
+    """Whether a suite's own result, where it has one, is a failure."""
+    words = (suite.get(name, "").lower() for name in _RESULT_ATTRIBUTES)
+    return any(_STATUS_BY_WORD.get(word) in (FAILED, ERROR) for word in words)
 
 
 def _attribute_status(name: str, text: str) -> str:

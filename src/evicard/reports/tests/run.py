@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeAlias
 
@@ -50,6 +51,8 @@ class TestRun:
     """Why it cannot be said to have passed."""
     unsure: set[str] = field(default_factory=set)
     """The statuses, and `TOTAL`, whose counts the file leaves open. They are published as GAP."""
+    suite_runs: set[Hashable] = field(default_factory=set)
+    """What identifies each suite's one run, if the file dates them all. A merged report repeats those of its parts."""
 
     @classmethod
     def of(cls, cases: list[Case], sources: tuple[Source, ...], run_error: str | None = None) -> Self:
@@ -79,3 +82,7 @@ class TestRun:
     def failures(self) -> int:
         """How many tests failed or ended in an error."""
         return self.counts[FAILED] + self.counts[ERROR] if self.counts else 0
+
+    @property
+    def is_failed(self) -> bool:
+        return bool(self.failures or self.run_error)

@@ -89,6 +89,8 @@ def _parents(points: list[_Point]) -> Iterator[Case]:
             yield case(point.name, status)
         elif status == FAILED:
             failed_indents.add(point.indent)
+    if failed_indents:  # A subtest failed, and its parent never ended.
+        yield case(None, FAILED)
 
 
 def _run_error(text: str, streams: list[_Stream]) -> str | None:
