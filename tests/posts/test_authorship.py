@@ -90,9 +90,15 @@ def test_words_added_to_a_filled_div_stop_the_build(project, old, new, words):
 def test_what_a_build_wrote_is_replaced_whatever_its_words(project, margin, newline):
     post = "".join(margin + line + newline for line in ALL.splitlines())
     with_post(project, post, "R&D <b> *all*\n> went `well`", "staging & co").ok("build")
-    assert "note" not in with_post(project, None, "nothing did", "production").ok("build").output
+    with_post(project, None, "nothing did", "production").ok("build")
     assert not any(word in project.read("p.md") for word in ("well", "staging"))
     project.ok("check")
+
+
+def test_a_typed_figure_is_shown_even_if_the_card_has_it_elsewhere(project):
+    assert "note" not in with_post(project, ALL, "0.61", "7").ok("build").output
+    project.edit("cards/c.toml", "[values]", '[values]\nhost = "{{ r.host }}"').ok("build")
+    assert "reads '7' but is '0.61'" in project.edit("p.md", ">0.61<", ">7<").ok("build").output
 
 
 def test_a_figure_that_is_pointed_at_another_card_is_refilled(project):

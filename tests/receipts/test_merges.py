@@ -99,9 +99,18 @@ def test_a_union_merge_of_a_version_1_lock_holds_and_the_next_pin_tidies_it(repo
     repository.diverge(as_version_1(put("b", 2)), as_version_1(put("d", 3))).git("merge", "other")
     assert pinned(repository) == "bdbdf"
     repository.ok("check")
-    assert "settled" in repository.ok("pin").output
+    assert "tidied evicard.lock" in repository.ok("pin").output
     assert pinned(repository) == "bdf"
     repository.ok("check")
+
+
+def test_only_an_update_converts_a_version_1_lock_whose_pins_hold(repository):
+    current = repository.read("evicard.lock")
+    pins = [line for line in current.splitlines(True) if line.startswith('{"path"')]
+    repository.write("evicard.lock", "".join(['{"evicard_lock":1}\n', *pins])).ok("pin")
+    assert repository.lock()[0] == {"evicard_lock": 1}
+    repository.ok("pin", "--update", "receipts")
+    assert repository.read("evicard.lock") == current
 
 
 @pytest.mark.parametrize("style", ["merge", "diff3"])

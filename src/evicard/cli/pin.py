@@ -31,5 +31,5 @@ def command(
         report = evicard.pin(".", paths or (), sha256=sha256, update=update, remove=remove, dry_run=dry_run)
     lines = name_lines("would pin" if dry_run else "pinned", report.pinned)
     lines += name_lines("would unpin" if dry_run else "unpinned", report.removed)
-    lines += name_lines("would settle the merge in" if dry_run else "settled the merge in", report.written)
+    lines += name_lines("would tidy" if dry_run else "tidied", report.written)
     finish(report, format, lines or ["every pin holds; there is nothing new"])

@@ -59,8 +59,11 @@ def pin(
     with nullcontext(None) if dry_run else writing(project) as stage:
         lock = read_lock(project)
         old = lock.pins
-        new, report = dict(old), Report(removed=lock.dropped, written=[LOCK_FILE] if lock.merged else [])
-        names = [name_in(project, root, path, old) for path in paths] or ["receipts"]
+        new, report = dict(old), Report(removed=lock.dropped)
+        if lock.merged or (update and not lock.is_current):
+            report.written = [LOCK_FILE]
+        names = [name_in(project, root, path, old) for path in paths]
+        names = names or [name_in(project, project.path, "receipts")]
         if remove:
             report.removed = _pinned_under(names, {*old, *lock.dropped})
             for path in report.removed:
@@ -73,7 +76,7 @@ def pin(
             from evicard.pipeline.effects import effects
 
             report.add(effects(project, old, new))
-        if stage and (new != old or lock.merged):
+        if stage and (new != old or report.written):
             stage_pins(stage, new)
             stage.commit()
     return report

@@ -33,7 +33,7 @@ class Inputs(Struct):
     """The verdict words, the built-in ones and the project's."""
     pins: Pins
     templates: dict[str, str]
-    """By project name, the text of the templates that the definitions use, and of the files that they may include."""
+    """By project name, the text of the templates that draw blocks, and of the files that they may include."""
     definitions: dict[str, Definition]
 
 
@@ -95,12 +95,12 @@ def _template_paths(root: Root, folder: str) -> Iterator[str]:
 
 
 def _load_templates(root: Root, paths: list[str], used: set[str]) -> dict[str, str]:
-    """Reads the templates of the `used` block types. Any other file may be another tool's, and stops nothing."""
+    """Only the templates of the `used` block types must be readable. Any other file may be another tool's."""
     by_block: dict[str, str] = {}
     for path in paths:
         if (block := block_of(path)) in used and by_block.setdefault(block, path) != path:
             raise UsageError("template", f"two templates draw the block '{block}'", path, fix="keep one")
-    if not by_block:
+    if not any(map(block_of, paths)):
         return {}
     templates = {}
     for path in paths:

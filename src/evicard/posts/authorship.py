@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
-from enum import IntEnum
+from enum import Enum, auto
 from html import unescape
 from itertools import chain
 from typing import NamedTuple, TypeAlias
@@ -37,12 +37,15 @@ _WRITTEN_BETWEEN = {("p", "br"), ("a", "code"), ("code", "code"), ("a", "a"), ("
 _CUT_SHORT = " …"
 
 
-class Author(IntEnum):
-    """Who wrote a text, in the order of what replacing it would lose."""
+class Content(Enum):
+    """What a stale marker holds, which decides how it is replaced."""
 
-    EVICARD = 0
-    TYPED_FIGURE = 1
-    TYPED_WORDS = 2
+    GENERATED = auto()
+    """Nothing to lose: it is replaced."""
+    FIGURE = auto()
+    """It is replaced, and shown beside the new text."""
+    WORDS = auto()
+    """The author's: it stays."""
 
 
 class _Text(NamedTuple):
@@ -59,48 +62,47 @@ class Authorship:
         self._published = published
         self._verdict_words = verdict_words
 
-    def of_value(self, old: str, new: str, card: str) -> Author:
+    def of_value(self, old: str, new: str, card: str) -> Content:
         """`old` and `new` are the plain texts of a span or a code block."""
         old, new = _normal(old), _normal(new)
         if not old or old == new:
-            return Author.EVICARD
-        if self._is_figure(old, new):
-            # It is replaced in any case, so older builds are not worth looking up.
-            latest = next(iter(self._published(card)), ())
-            return Author.EVICARD if old in map(_normal, latest) else Author.TYPED_FIGURE
-        return self._by_earlier_builds(old, card)
+            return Content.GENERATED
+        # A value is never replaced unseen: that the card once published it does not show that it did so here.
+        if self._is_figure(old, new) or self._by_earlier_builds(old, card) is Content.GENERATED:
+            return Content.FIGURE
+        return Content.WORDS
 
-    def of_html(self, old: str, new: str, card: str) -> tuple[Author, str]:
-        """The author of a figure or an index, with the text that tells."""
+    def of_html(self, old: str, new: str, card: str) -> tuple[Content, str]:
+        """What a figure or an index holds, with the text that tells."""
         current: dict[str, set[str]] = {}
         for text, about, _ in _texts(new, card):
             current.setdefault(about, set()).add(text)
         written_now = set(chain.from_iterable(current.values()))
-        result = Author.EVICARD, ""
+        result = Content.GENERATED, ""
         for text, about, is_stray in _texts(old, card):
             if is_stray:
-                author = Author.TYPED_FIGURE if self._is_figure(text, "") else Author.TYPED_WORDS
+                held = Content.FIGURE if self._is_figure(text, "") else Content.WORDS
             elif text in written_now:
                 continue
             else:
-                author = self._by_earlier_builds(text, about, current.get(about, ()))
-            if author is Author.TYPED_WORDS:
-                return author, text
-            if author is Author.TYPED_FIGURE:
-                result = author, text
+                held = self._by_earlier_builds(text, about, current.get(about, ()))
+            if held is Content.WORDS:
+                return held, text
+            if held is Content.FIGURE:
+                result = held, text
         return result
 
-    def _by_earlier_builds(self, text: str, card: str, current: Iterable[str] = ()) -> Author:
+    def _by_earlier_builds(self, text: str, card: str, current: Iterable[str] = ()) -> Content:
         # The same words, and not only some of them: a description has most words that a caption would use.
         parts = self._parts(text)
         is_figure = any(self._parts(other) == parts for other in current)
         for build in self._published(card):
             texts = set(map(_normal, build))
             if text in texts or _is_alt_text(text, texts):
-                return Author.EVICARD
+                return Content.GENERATED
             if is_figure:
                 break
-        return Author.TYPED_FIGURE if is_figure else Author.TYPED_WORDS
+        return Content.FIGURE if is_figure else Content.WORDS
 
     def _is_figure(self, old: str, new: str) -> bool:
         """Whether `new` keeps all that `old` says, but for its numbers and verdicts."""

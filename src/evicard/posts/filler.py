@@ -13,7 +13,7 @@ from evicard.definitions.settings import Settings
 from evicard.evidence.statement import Claim
 from evicard.evidence.summary import Summary
 from evicard.posts import figures, stale_messages
-from evicard.posts.authorship import Author, Authorship, Published, code_text, span_text
+from evicard.posts.authorship import Authorship, Content, Published, code_text, span_text
 from evicard.posts.catalog import Catalog
 from evicard.posts.document import Document, Edit, apply_edits
 from evicard.posts.inline import parse_emphasis
@@ -33,7 +33,7 @@ class Filled(Struct):
     stale: list[Finding] = field(default_factory=list)
     """Markers whose content had to change."""
     replaced: list[Finding] = field(default_factory=list)
-    """Notes, old beside new, on those of the stale markers that held a typed figure."""
+    """Notes, old beside new, on those of the stale markers that held a figure."""
     unbound: list[Finding] = field(default_factory=list)
     figures: list[tuple[str, int]] = field(default_factory=list)
     """The card and the line of each figure."""
@@ -45,8 +45,8 @@ class _Expected(NamedTuple):
     content: str
     describe_staleness: Callable[[], str]
     """Called only for a stale marker, because quoting a post takes a privacy scan."""
-    author: Callable[[], tuple[Author, str]]
-    """Who wrote what the marker holds, with the text that tells. It is empty where that may not be quoted."""
+    held: Callable[[], tuple[Content, str]]
+    """What the marker holds now, with the text that tells. It is empty where that may not be quoted."""
     related: Iterable[Related] = ()
 
 
@@ -154,15 +154,15 @@ class _Filler:
                 filled.figures.append((marker.name, line))
             if expected.content == old:
                 continue
-            author, typed = expected.author()
-            if author is Author.TYPED_WORDS:
+            held, typed = expected.held()
+            if held is Content.WORDS:
                 message, fix = stale_messages.of_typed_words(marker, typed, self.quoter)
                 filled.errors.append(Finding("marker", message, self.path, line, fix))
                 continue
             stale = Finding("stale", expected.describe_staleness(), self.path, line, REBUILD, tuple(expected.related))
             filled.stale.append(stale)
-            if author is Author.TYPED_FIGURE:
-                filled.replaced.append(replace(stale, rule="change", fix=None, level="note"))
+            if held is Content.FIGURE:
+                filled.replaced.append(replace(stale, rule="change", fix=None, related=(), level="note"))
             edits.append(Edit(start, end, expected.content.encode()))
         filled.content = apply_edits(self.document.content, edits)
         return filled
@@ -173,7 +173,7 @@ class _Filler:
         return _Expected(
             emphasis.with_value(claim.text),
             lambda: stale_messages.of_value(marker, claim, self.quoter),
-            lambda: self._author_of_value(marker, span_text(emphasis.value, in_code=emphasis.is_code_span), claim),
+            lambda: self._held_value(marker, span_text(emphasis.value, in_code=emphasis.is_code_span), claim),
             _sources(claim),
         )
 
@@ -195,7 +195,7 @@ class _Filler:
         return _Expected(
             new,
             lambda: stale_messages.of_code(marker, claim, old, new, self.quoter),
-            lambda: self._author_of_value(marker, code_text(old), claim),
+            lambda: self._held_value(marker, code_text(old), claim),
             _sources(claim),
         )
 
@@ -207,9 +207,9 @@ class _Filler:
             lambda: self.authorship.of_html(old, new, marker.name),
         )
 
-    def _author_of_value(self, marker: Marker, text: str, claim: Claim) -> tuple[Author, str]:
-        author = self.authorship.of_value(text, claim.text, marker.name.rpartition(".")[0])
-        return author, "" if stale_messages.is_withheld(claim, self.quoter) else text
+    def _held_value(self, marker: Marker, text: str, claim: Claim) -> tuple[Content, str]:
+        held = self.authorship.of_value(text, claim.text, marker.name.rpartition(".")[0])
+        return held, "" if stale_messages.is_withheld(claim, self.quoter) else text
 
     def _join_lines(self, marker: Marker, lines: list[str]) -> str:
         return figures.join_lines(lines, marker.opening.indent, self.document.newline(marker.opening.start))

@@ -50,6 +50,8 @@ class Lock(Struct):
     pins: Pins = {}
     merged: bool = False
     """Whether the file holds conflict markers or a path twice, which writing it again would clear away."""
+    is_current: bool = True
+    """Whether it starts with the version line that this evicard writes."""
     conflict_line: int | None = None
     dropped: list[str] = []
     """The paths that only one side of a conflict pins, and whose files the merge removed."""
@@ -71,7 +73,7 @@ def read_lock(root: Root) -> Lock:
         return Lock()
     except OSError as error:
         raise EvidenceError("lock", f"cannot read the pins: {error.strerror}", LOCK_FILE) from None
-    lock = Lock()
+    lock = Lock(is_current=content.startswith(msgspec.json.encode(_Header(VERSION))))
     by_side = [_parse(side) for side in sides(content)]
     listed = [pin for side in by_side for pin in side]
     if conflicts := find_conflicts(content):
