@@ -1,5 +1,6 @@
 """The variants in which a card is drawn, and the names of the files that a build writes for it."""
 
+import re
 from collections.abc import Container
 from enum import StrEnum
 from typing import Final
@@ -8,11 +9,14 @@ from evicard.base.files import project_name
 
 CARDS: Final = "cards"
 """The folder that holds definitions and everything built from them."""
+EDITIONS: Final = "editions"
+"""The folder that holds the editions of frozen posts, each in a folder that is named by its digest."""
 DEFINITION_SUFFIX: Final = ".toml"
 EVIDENCE_SUFFIX: Final = ".evidence.json"
 SVG_SUFFIX: Final = ".svg"
 NARROW_WIDTH: Final = 324
 """The width in px of a README's column on a phone, at which the narrow variants are drawn and judged."""
+_IN_EDITION = re.compile(rf"{EDITIONS}/([0-9a-f]{{12}})(?:/|\Z)")
 
 
 class Variant(StrEnum):
@@ -64,6 +68,16 @@ def svg_path(card: str, variant: Variant = Variant.LIGHT) -> str:
 def png_path(svg: str) -> str:
     """The PNG that `export` writes beside the drawing at `svg`."""
     return svg.removesuffix(SVG_SUFFIX) + ".png"
+
+
+def edition_folder(digest: str) -> str:
+    return f"{EDITIONS}/{digest}"
+
+
+def edition_of(path: str) -> str | None:
+    """The digest of the edition whose folder is or holds `path`. Anything else in `editions/` is the author's."""
+    found = _IN_EDITION.match(path)
+    return found[1] if found else None
 
 
 def card_of_definition(path: str) -> str:
