@@ -55,9 +55,9 @@ def read(document: Document) -> TestRun | None:
 
 
 def _identity(suite: "_Element", elements: list["_Element"]) -> Hashable:
-    """When and where a suite ran, and how long each test took. Its name is left out, as merging tools rewrite it."""
-    tests = tuple((each.get("classname"), each.get("name"), each.get("time"), len(each)) for each in elements)
-    return suite.get("timestamp"), suite.get("hostname"), suite.get("time"), tests
+    """When and where a suite ran, with its first and last test. Its name is left out, as merging tools rewrite it."""
+    ends = tuple((each.get("classname"), each.get("name"), each.get("time")) for each in (elements[0], elements[-1]))
+    return suite.get("timestamp"), suite.get("hostname"), suite.get("time"), len(elements), ends
 
 
 def _suite(suite: "_Element", elements: list["_Element"], root: "_Element") -> TestRun:
