@@ -202,7 +202,7 @@ HIDDEN = [
 def test_a_draft_shows_results_and_nothing_that_it_does_not_know(project, fields):
     record = {"name": "alpha", "score": 0.95, "took": "1.2 s", "lint": "pass", **fields}
     project.write("receipts/tries/1.json", record)
-    assert {"0.95", "1.2 s", "pass"} <= {*drafted(project, "one.json", record)}
+    assert {"0.95", "1.2 s", "pass"} <= {*map(str.lower, drafted(project, "one.json", record))}
     assert {"alpha", "0.95"} <= {*drafted(project, "rows.json", [record])}
     assert "0.95" in " ".join(drafted(project, "tries"))
     for card in ("one", "rows", "tries"):
@@ -258,3 +258,9 @@ def test_a_script_that_exits_with_zero_passes_only_if_its_checks_did(project, se
     copying(project, project.path / "source.json", 0, to="checks.json")
     drafted(project, "run.json")
     assert project.values("run")["verdict"] == verdict
+
+
+def test_a_table_shows_its_measurements_before_its_constants(project):
+    constants = {f"setting_{letter}": 1 for letter in "abcdef"}
+    rows = [{**constants, "benchmark": name, "primary": {"score": score}} for name, score in (("a", 1.5), ("b", 2.5))]
+    assert {"a", "1.5", "b", "2.5"} <= {*drafted(project, "bench.json", rows)}

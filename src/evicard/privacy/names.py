@@ -28,7 +28,7 @@ class SecretName(NamedTuple):
 
 
 STEMS = (
-    *("pass", "pw", "secret", "token", "key", "credential", "auth", "cookie", "dsn", "webhook", "pat"),
+    *("pass", "pw", "secret", "token", "key", "cred", "auth", "cookie", "dsn", "webhook", "pat"),
     *("비밀번호", "비밀 번호", "비밀_번호", "토큰", "키"),
 )
 """Every secret name holds one of these in lower case, so a search for names can start from them."""
@@ -40,12 +40,14 @@ It is written for lower-case text.
 """
 
 # These patterns read a name as `snake_case` gives it. A long noun may be joined to a prefix, as in PGPASSWORD.
-_KEY_PURPOSE = "api|access|secret|private|account|service|인증|비밀|시크릿|액세스"
+_KEY_PURPOSE = (
+    "api|access|secret|private|account|service|signing|encryption|master|deploy|licen[cs]e|ssh|인증|비밀|시크릿|액세스"
+)
 _CERTAIN_ENDINGS = {
-    Noun.PASSWORD: r"(?:passw(?:or)?d|passphrase|비밀_?번호)$",
+    Noun.PASSWORD: r"(?:passw(?:or)?d|pass_?(?:phrase|code)|비밀_?번호)$",
     Noun.SECRET: r"secret$|secret_?keys?$",
     Noun.KEY: rf"(?:{_KEY_PURPOSE})_?(?:keys?|키)$",
-    Noun.TOKEN: r"(?:token|토큰|credentials?|authorization|(?:^|_)cookie)$",
+    Noun.TOKEN: r"(?:token|토큰|credentials?|(?:^|_)creds|authorization|(?:^|_)cookie)$",
 }
 _AMBIGUOUS_PARTS = {
     Noun.PASSWORD: r"passw(?:or)?d|passphrase|비밀_?번호|(?:^|_)pass(?:$|_)",
@@ -57,6 +59,9 @@ _ABBREVIATED = r"._pass$|(?:^|_)(?:pwd|pw)$"
 _LOOK_ALIKES = (
     # Something about a secret, such as the file that holds it.
     r"_(?:file|path|dir|sock|name|type|enabled)$",
+    # An answer, or a pass over some data.
+    r"^(?:has|is|contains|needs|uses)_",
+    r"(?:^|_)(?:first|second|third|last|final|next|forward|backward|single|multi|one|two|per|min|max)_pass$",
     # A figure.
     r"_(?:limit|count|length|ttl|timeout|rate|ratio|threshold)$",
     r"(?:^|_)(?:max|min|num|total)_(?:[a-z]+_)?tokens$|(?:^|_)(?:max|min)_token$|tokens?_per_",

@@ -17,13 +17,15 @@ _MAX_LEARNED = 200
 _LONGEST_NAME = 60
 # A value under a name that ends in one of these words: in quotes, after `=`, in an element or in a JUnit property.
 _LABELLED = re.compile(
-    r"""(?:[Pp]ass(?:w(?:or)?d|phrase)|PASS(?:W(?:OR)?D|PHRASE)|[Ss]ecret|SECRET|[Kk]ey|KEY|[Tt]oken|TOKEN|비밀번호)"""
+    r"""(?:[Pp]ass(?:w(?:or)?d|phrase)|PASS(?:W(?:OR)?D|PHRASE)|[Ss]ecret|SECRET|[Kk]ey|KEY|[Tt]oken|TOKEN|비밀번호"""
+    r"""|_pass|_PASS|[Pp]wd|PWD)"""
     r"""(?P<name>)(?:(?:["']? ?[:=] ?|" value=)(?P<quote>["'])(?P<quoted>[^\n]{6,300}?)(?<!\\)(?P=quote)"""
     r"""|=(?P<bare>[^\s"'<>&;,()\[\]{}]{6,300})(?![^\s"'<&;,])|>(?P<element>[^\s<]{6,300})(?=</)"""
     r"""|: (?P<line>[^\s"'<>,()\[\]{}]{8,300})(?=\r?$))""",
     re.MULTILINE,
 )
-_NOT_A_VALUE = re.compile(r"[$<{*%/]|\[removed\]|REMOVED|\w+\.\w+$")
+_PASSWORD_OF_AN_ACCOUNT = re.compile(r"(?:db|sql|redis|smtp|ftp|admin|root|user|login)_pass$|pwd$", re.IGNORECASE)
+_NOT_A_VALUE = re.compile(r"[$<{*%/~]|[A-Za-z]:[/\\]|\[removed\]|REMOVED|\w+\.\w+$")
 _LABELS_A_FIGURE = re.compile(r"""[\w ]{0,24}["']?[ \t]*[:=][ \t]*[-+]?\.?\d""")
 
 
@@ -79,8 +81,12 @@ class Scrubber:
             name = re.split(r"[^\w-]", before)[-1]
             key, group = private_key(name), found.lastgroup or ""
             value = found[group]
-            if not key or key.kind != CREDENTIAL or not key.matches(value) or name.lower().startswith("test"):
+            if not key or key.kind != CREDENTIAL or name.lower().startswith("test"):
                 continue
+            if not key.matches(value) and not _PASSWORD_OF_AN_ACCOUNT.search(name):
+                continue
+            if group == "line" and is_words(value) and "pass" not in name.lower():
+                continue  # `secret: detected`
             is_result = secret(value).reach is Reach.ASSIGNED or _NOT_A_VALUE.match(value)
             if not is_result and not self._scanner.allows(value) and not self._scanner.allows_key(key, name):
                 yield found.span(group)
@@ -109,6 +115,8 @@ def _places(secret: Secret, reach: Reach, text: str, marks: list[Span]) -> Itera
 def _spellings(value: str) -> set[str]:
     """What undoing escapes does not reach: the doubled quotes of CSV and YAML, a form's `+`, and base64."""
     spellings = {value, value.replace('"', '""'), value.replace("'", "''"), value.replace(" ", "+")}
+    if not is_words(value):
+        spellings |= {value.lower(), value.upper()}
     data = value.encode(errors="replace")
     for skipped in range(3):  # Base64 takes three bytes at a time, and the value may start at any of them.
         whole_groups = data[skipped : len(data) - (len(data) - skipped) % 3]

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from itertools import pairwise
 from pathlib import PureWindowsPath
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from evicard.privacy.names import RANDOM_RUN, Noun, secret_name
 from evicard.values.verdicts import BUILT_IN
@@ -43,6 +44,7 @@ _DEFAULT_PASSWORD = re.compile(
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s]+)@")
 # `Pwd=x;` in a connection string, `?token=x&` in a URL, `-Dpassword=x` and `--env=API_KEY=x`.
 _INNER_ASSIGNMENT = re.compile(r"(?<![\w.-])([\w.-]+)=(?=([^;&\s]+))")
+_JSON_MEMBER = re.compile(r'"([\w-]+)"\s*:\s*"([^"]+)"')
 _HEADER = re.compile(r"(?:--?[\w-]+=|-H)?([\w-]+): ?(?:(?i:bearer|basic|token) )?(.+)")
 _SHORTEST_WORD = 4
 _SHORTEST_NUMBER = 6
@@ -93,19 +95,33 @@ def secrets_under(name: str, value: str) -> Iterator[Secret]:
     kind, value = secret_name(name), value.strip()
     if kind is None or not value or _SETTING.fullmatch(value) or _is_existing_path(value):
         return
-    if kind.ambiguous and not kind.abbreviated and kind.noun not in (Noun.PASSWORD, Noun.SECRET):
-        # METRIC_KEY=eval_loss and AUTH_MODE=oauth2 name something that the results may need.
-        is_name = _LOWER_CASE_NAME.fullmatch(value) and len(value) < _SHORTEST_UNIQUE_PHRASE
-        if is_name and not name.lower().endswith(("key", "키")):
-            return
+    if kind.ambiguous and kind.noun not in (Noun.PASSWORD, Noun.SECRET) and _names_something(value):
+        return
     is_long_number = value.isdigit() and len(value) >= _SHORTEST_UNIQUE
     if kind.ambiguous and FIGURE.fullmatch(value) and not is_long_number:
         return  # PASS_MARK=0.95 and KEY_SIZE=2048
     yield secret(value, name)
-    # The lines of a key may be printed indented, or with other line endings.
-    if "\n" in value:
+    yield from (secret(part, name) for part in _parts(value) if part != value)
+
+
+def _names_something(value: str) -> bool:
+    """Whether a value is like those of METRIC_KEY=eval_loss and AUTH_MODE=oauth2, which the results may need."""
+    if len(value) >= _SHORTEST_UNIQUE_PHRASE or re.fullmatch(r"[a-z]+\d\d+", value):
+        return False
+    return bool(_LOWER_CASE_NAME.fullmatch(value) or re.fullmatch(r"\d{4}-\d\d-\d\d", value))
+
+
+def _parts(value: str) -> Iterator[str]:
+    """What a program may take out of a value and print: a line of a key, a member of JSON, or one of several tokens."""
+    if value.startswith("{"):
+        yield from (text for key, text in _JSON_MEMBER.findall(value) if secret_name(key))
+    elif "\n" in value:
         lines = (line.strip() for line in value.splitlines())
-        yield from (secret(line, name) for line in lines if len(line) >= _SHORTEST_UNIQUE_PHRASE)
+        yield from (line for line in lines if len(line) >= _SHORTEST_UNIQUE_PHRASE)
+    elif re.fullmatch(r"[^\s,]{6,}(?:, ?[^\s,]{6,})+", value):
+        yield from map(str.strip, value.split(","))
+    elif scheme := re.fullmatch(r"(?i:bearer|basic|token) (\S+)", value):
+        yield scheme[1]
 
 
 def secret(value: str, name: str = "") -> Secret:
@@ -138,7 +154,8 @@ def _secrets_in_option(name: str, value: str) -> Iterator[Secret]:
 
 
 def _secrets_inside(text: str) -> Iterator[Secret]:
-    yield from map(secret, _URL_PASSWORD.findall(text))
+    for password in _URL_PASSWORD.findall(text):
+        yield from map(secret, {password, unquote(password)})
     for name, value in _INNER_ASSIGNMENT.findall(text):
         yield from _secrets_in_option(name, value.strip("'\""))
 

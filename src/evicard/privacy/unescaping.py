@@ -4,6 +4,7 @@ import html
 import re
 from bisect import bisect_right
 from collections.abc import Callable
+from functools import lru_cache
 from urllib.parse import unquote
 
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
@@ -38,6 +39,7 @@ class View:
         return view
 
 
+@lru_cache(maxsize=2)  # One text is searched several times in a row.
 def views(text: str) -> list[View]:
     """The text itself, and then with each further layer of escapes undone."""
     found = [View(text)]

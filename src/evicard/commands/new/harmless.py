@@ -11,7 +11,7 @@ from evicard.privacy.names import snake_case
 from evicard.receipts.receipt import step
 
 _MAX_VISITED = 20_000
-_LONGEST_NAME = 60
+_LONGEST_NAME = 100
 
 
 def _ending(words: str) -> re.Pattern[str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from evicard.commands.new import reports, verdicts
 from evicard.commands.new.draft import Draft, Item, hole, member
-from evicard.commands.new.plain import Keys, fields, is_verdict, time_key
+from evicard.commands.new.plain import Keys, fields, is_verdict, time_key, value_at
 from evicard.commands.new.rules import DraftRules, is_number, rounded_if_noisy
 from evicard.receipts.capture.record import is_capture
 from evicard.values.functions.verdict_fields import VERDICT_KEYS
@@ -65,7 +65,7 @@ def _record_item(draft: Draft, attempts: list[Value], rules: DraftRules) -> Item
     """The lineage's item for attempts that are objects of no known shape. Also sets the card's verdict and time."""
     rows = [fields(attempt.data) for attempt in attempts]
     all_keys = dict.fromkeys(keys for row in rows for keys in row)
-    columns = {keys: [_value_at(attempt.data, keys) for attempt in attempts] for keys in islice(all_keys, _MAX_FIELDS)}
+    columns = {keys: [value_at(attempt.data, keys) for attempt in attempts] for keys in islice(all_keys, _MAX_FIELDS)}
     # Looked for among all fields, because a link need not be fit to show.
     links = [keys for keys, column in columns.items() if _is_chain_link(column, attempts)]
     columns = {keys: column for keys, column in columns.items() if rules.can_show_field(keys, column)}
@@ -109,17 +109,6 @@ def _record_item(draft: Draft, attempts: list[Value], rules: DraftRules) -> Item
     if time := time_key([attempt.data for attempt in attempts]):
         draft.header["at"] = hole(member(_LAST, time))
     return item
-
-
-def _value_at(data: Any, keys: Keys) -> Any:
-    """The value that `keys` lead to, or None if one of them is absent."""
-    for key in keys:
-        if data is None:
-            return None
-        if not isinstance(data, dict):
-            return []  # This attempt has another shape. A list is never shown, so the field is left out.
-        data = data.get(key)
-    return data
 
 
 def _is_chain_link(column: list[Any], attempts: list[Value]) -> bool:

@@ -1,6 +1,7 @@
 """Drafts for data of no known shape: figures as tiles, a list of records as a table or a chart, the rest as rows."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import islice, pairwise
 from typing import Any
 
@@ -158,12 +159,12 @@ def _add_list(draft: Draft, name: str, keys: Keys, data: list[Any], rules: Draft
         if _add_charts(draft, of, data, rules):
             return []
         columns = _columns(data, rules)
-        verdict_keys = [key for key, column in columns.items() if is_verdict((key,), column, rules)][:2]
+        verdict_keys = [key for key, column in columns.items() if is_verdict(key, column, rules)][:2]
         if columns:
             _add_table(draft, of, data, title, columns, verdict_keys, rules)
         else:
             draft.block("tiles", [{"label": title or "Records", "value": hole(f"count({of})")}])
-        return [".".join((*keys, key)) for key in verdict_keys]
+        return [".".join((*keys, *key)) for key in verdict_keys]
     if len(data) > 2 and all(map(is_number, data)):
         tiles = [{"label": "Count", "value": hole(f"count({of})")}]
         tiles += [
@@ -178,22 +179,49 @@ def _add_list(draft: Draft, name: str, keys: Keys, data: list[Any], rules: Draft
     return []
 
 
-def _columns(rows: list[dict[str, Any]], rules: DraftRules) -> dict[str, list[Any]]:
-    """The keys of the first row that may be shown, with their values in all rows."""
-    keys = list(islice(rows[0], _MAX_FIELDS))
-    labels = [key for key in keys if harmless.names_the_subject(key, of_a_row=True)]
-    labels = labels or keys[:1]  # A table's first column names its rows.
-    shown = []
-    for key in keys:
-        if rules.can_show_field((key,), [row.get(key) for row in rows[:_MAX_ROWS]], labels_rows=key in labels):
-            shown.append(key)
+def _columns(rows: list[dict[str, Any]], rules: DraftRules) -> dict[Keys, list[Any]]:
+    """The fields of the first row that may be shown, with their values in all rows.
+
+    Names and measurements come before constants.
+    """
+    first = list(fields(rows[0]))
+    labels = [keys for keys in first if len(keys) == 1 and harmless.names_the_subject(keys[0], of_a_row=True)]
+    labels = labels or first[:1]  # A table's first column names its rows.
+    samples = {keys: [value_at(row, keys) for row in rows[:_MAX_ROWS]] for keys in first}
+    shown = [keys for keys in first if rules.can_show_field(keys, samples[keys], labels_rows=keys in labels)]
+    names = [keys for keys in shown if keys in labels and isinstance(samples[keys][0], str)]
+    names = sorted(names, key=lambda keys: keys[-1].lower().endswith(("version", "unit", "mode")))[:2]
+
+    def rank(keys: Keys) -> int:
+        sample = samples[keys]
+        if keys in names:
+            return 0
+        if len(set(map(str, sample))) > 1 and (keys == first[0] or keys[-1].lower() in _AXES):
+            return 1
+        if is_verdict(keys, sample, rules) or any(isinstance(value, Decimal) for value in sample):
+            return 2
+        return 3 if len(set(map(str, sample))) > 1 else 4
+
     # More than a table takes, since a chart or a verdict may need a later one.
-    return {key: [row.get(key) for row in rows] for key in shown[: 4 * _MAX_COLUMNS]}
+    columns = {keys: [value_at(row, keys) for row in rows] for keys in sorted(shown, key=rank)[: 4 * _MAX_COLUMNS]}
+    return {keys: column for keys, column in columns.items() if len(keys) == 1 or [] not in column}
 
 
-def _cell(of: str, key: str, rows: list[dict[str, Any]]) -> str:
-    """The expression for a row's `key`, which gives GAP if some rows lack it."""
-    return member(of, key) if all(key in row for row in rows) else f"maybe({member(of, key)})"
+def value_at(data: Any, keys: Keys) -> Any:
+    """The value that `keys` lead to, or None if one of them is absent."""
+    for key in keys:
+        if data is None:
+            return None
+        if not isinstance(data, dict):
+            return []  # This record has another shape. A list is never shown, so the field is left out.
+        data = data.get(key)
+    return data
+
+
+def _cell(of: str, keys: Keys, rows: list[dict[str, Any]]) -> str:
+    """The expression for a row's field, which gives GAP if some rows lack it."""
+    is_everywhere = all(keys[-1] in (value_at(row, keys[:-1]) or ()) for row in rows)
+    return member(of, *keys) if is_everywhere else f"maybe({member(of, *keys)})"
 
 
 def _add_charts(draft: Draft, of: str, rows: list[dict[str, Any]], rules: DraftRules) -> bool:
@@ -202,13 +230,13 @@ def _add_charts(draft: Draft, of: str, rows: list[dict[str, Any]], rules: DraftR
     Each series gets a chart of its own, since their scales differ.
     """
     columns = _columns(rows, rules)
-    axis = next((key for key in columns if key.lower() in _AXES and _ascends(columns[key])), None)
-    series = [key for key in columns if key.lower() not in _AXES and _is_plottable(columns[key])][:_MAX_CHARTS]
+    axis = next((key for key in columns if key[-1].lower() in _AXES and _ascends(columns[key])), None)
+    series = [key for key in columns if key[-1].lower() not in _AXES and _is_plottable(columns[key])][:_MAX_CHARTS]
     if len(rows) < 4 or axis is None or not series:
         return False
-    labels = {key: rules.label(f"{of}[0]", (key,)) for key in (axis, *series)}
+    labels = {key: rules.label(f"{of}[0]", key) for key in (axis, *series)}
     # A step is a figure worth a tile. A time is not.
-    tiled = [axis, *series] if is_number(rows[0][axis]) else series
+    tiled = [axis, *series] if is_number(columns[axis][0]) else series
     tiles = []
     for key in tiled:
         last = rounded_if_noisy(_cell(f"{of}[-1]", key, rows), columns[key])
@@ -243,14 +271,14 @@ def _add_table(
     of: str,
     rows: list[dict[str, Any]],
     title: str,
-    columns: dict[str, list[Any]],
-    verdict_keys: list[str],
+    columns: dict[Keys, list[Any]],
+    verdict_keys: list[Keys],
     rules: DraftRules,
 ) -> None:
     """Adds a table of the first rows."""
     other_keys = [key for key in columns if key not in verdict_keys]
     chosen = other_keys[: _MAX_COLUMNS - len(verdict_keys)] + verdict_keys
-    headings = {key: rules.label(f"{of}[0]", (key,)) for key in chosen}
+    headings = {key: rules.label(f"{of}[0]", key) for key in chosen}
 
     shown_rows = of
     if len(rows) > _MAX_ROWS:

@@ -191,10 +191,10 @@ def _add_findings(draft: Draft, result: Value, rules: DraftRules) -> None:
 
 
 def _is_command_line(timing: Value) -> bool:
-    """Whether the benchmark is named by a command that has arguments, as hyperfine's are by default."""
+    """Whether the benchmark is named by its command, as hyperfine's are by default."""
     name = timing.part("name")
     is_command = any(source.pointer.endswith(("/command", "/stdout")) or not source.pointer for source in name.sources)
-    return is_command and isinstance(name.data, str) and not re.fullmatch(r"[\w.+-]+", name.data)
+    return is_command and isinstance(name.data, str)
 
 
 def _add_benchmarks(draft: Draft, result: Value, rules: DraftRules) -> None:
