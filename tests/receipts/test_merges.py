@@ -114,18 +114,37 @@ def test_only_an_update_converts_a_version_1_lock_whose_pins_hold(repository):
 
 
 @pytest.mark.parametrize("style", ["merge", "diff3"])
-@pytest.mark.parametrize(
-    ("ours", "theirs", "expected"),
-    [(put("g", 2), put("h", 3), "bdfgh"), (remove("d"), remove("f"), "b"), (put("e", 2), remove("f"), "bde")],
-)
-def test_pin_settles_conflict_markers_in_the_lock(repository, style, ours, theirs, expected):
+def test_pin_settles_conflict_markers_in_the_lock(repository, style):
     without_driver(repository).git("config", "merge.conflictStyle", style)
     repository.ok("build")
-    assert repository.diverge(ours, theirs).try_git("merge", "other").returncode == 1
+    assert repository.diverge(put("g", 2), put("h", 3)).try_git("merge", "other").returncode == 1
     assert "run `evicard pin`" in repository.run("check").stderr
     repository.ok("pin")
     repository.ok("check")
+    assert pinned(repository) == "bdfgh"
+
+
+@pytest.mark.parametrize("driver", [True, False])
+@pytest.mark.parametrize(
+    ("ours", "expected"), [(remove("d"), "b"), (remove("f"), "bd"), (put("e", 2), "bde"), (put("g", 2), "bdg")]
+)
+def test_a_removed_pin_stays_removed_whatever_happens_next_to_it(repository, driver, ours, expected):
+    def remove_and_go_on(repository):
+        remove("f")(repository)
+        put("b", 2)(repository)
+
+    (repository if driver else without_driver(repository)).ok("build")
+    repository.diverge(ours, remove_and_go_on).git("merge", "other")
+    repository.ok("check")
     assert pinned(repository) == expected
+
+
+def test_a_pin_that_one_side_updated_and_the_other_removed_follows_its_file(repository):
+    without_driver(repository).ok("build")
+    repository.diverge(put("d", 2), remove("d")).try_git("merge", "other")
+    repository.git("rm", "receipts/d.json")
+    assert "unpinned receipts/d.json" in repository.ok("pin").output
+    repository.ok("check")
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from contextlib import nullcontext
 from datetime import UTC, datetime
 from hashlib import sha256 as hash_of
 
+from evicard.base import limits
 from evicard.base.files import Root, natural_sort_key
 from evicard.base.findings import EvicardError, EvidenceError, Finding, UsageError
 from evicard.base.report import Report, as_notes
@@ -32,7 +33,8 @@ def pin_of(path: str, content: bytes) -> Pin:
 
 
 def stage_pins(stage: Stage, pins: Pins) -> None:
-    stage.put(LOCK_FILE, encode_pins(pins), durable=True)
+    before = stage.root.read(LOCK_FILE, limits.RECEIPT_BYTES) if stage.root.exists(LOCK_FILE) else b""
+    stage.put(LOCK_FILE, encode_pins(pins, before), durable=True)
 
 
 def private_notes(scanner: Scanner, path: str, content: bytes) -> list[Finding]:

@@ -1,10 +1,12 @@
 """`evicard.lock`: a version line, then one JSON line a pin, sorted by path and laid out so that git can merge it.
 
-Git sees a conflict where two changes touch. So each pin stands between a comment and a blank line, which stay as they
-are when it is updated, and keep it apart from a neighbour that is updated, added or removed on another branch.
+Git sees a conflict where two changes touch, and a union merge then brings back lines that one side deleted. So each pin
+stands between a comment of its own and a blank line, which stay when it is updated or removed, and keep it apart from
+whatever another branch does to its neighbours.
 """
 
 import codecs
+import re
 from contextlib import suppress
 from hashlib import sha256
 from typing import Annotated, Final, TypeAlias
@@ -19,6 +21,9 @@ from evicard.base.findings import EvidenceError
 
 LOCK_FILE: Final = "evicard.lock"
 VERSION: Final = 2
+_ANCHOR = re.compile(rb"# [0-9a-f]{8}")
+_MOST_VACANT = 1000
+"""Past this many comments of removed pins, as when a large batch goes, all are dropped."""
 _RESTORE = f"restore {LOCK_FILE} from version control"
 
 
@@ -133,12 +138,29 @@ def _is_header(line: bytes, number: int, error: Exception) -> bool:
     return True
 
 
-def encode_pins(pins: Pins) -> bytes:
+def encode_pins(pins: Pins, before: bytes = b"") -> bytes:
+    """`before` is the lock that is being replaced, whose removed pins leave their comments behind."""
     encoder = msgspec.json.Encoder()
-    entries = [encoder.encode_lines([_Header(VERSION)])]
-    for path in sorted(pins):
-        pin = pins[path]
-        lines = encoder.encode_lines(pin.rivals if isinstance(pin, ContestedPin) else [pin])
-        # The path is escaped as in JSON, so that no name can start a line of its own.
-        entries.append(b"# %b\n%b" % (encoder.encode(path)[1:-1], lines))
-    return b"\n".join(entries) + b"\n"
+    anchors = {path: b"# " + sha256(path.encode()).hexdigest()[:8].encode() for path in pins}
+    entries = [
+        (path, anchors[path] + b"\n" + encoder.encode_lines(pin.rivals if isinstance(pin, ContestedPin) else [pin]))
+        for path, pin in pins.items()
+    ]
+    vacant = _vacant_anchors(before, set(anchors.values()))
+    if len(vacant) <= _MOST_VACANT:
+        entries += [(after, anchor + b"\n") for anchor, after in vacant.items()]
+    entries.sort(key=lambda entry: entry[0])  # It is stable, so a comment stays after the pin that it followed.
+    return b"\n".join([encoder.encode_lines([_Header(VERSION)]), *(entry for _, entry in entries), b""])
+
+
+def _vacant_anchors(content: bytes, taken: set[bytes]) -> dict[bytes, str]:
+    """The comments of a lock that no pin needs now, in order, each with the path of the pin before it."""
+    vacant: dict[bytes, str] = {}
+    previous = ""
+    for line in content.splitlines():
+        if line.startswith(b'{"path"'):
+            with suppress(msgspec.DecodeError):
+                previous = _PIN.decode(line).path
+        elif line not in taken and _ANCHOR.fullmatch(line):
+            vacant.setdefault(line, previous)
+    return vacant
