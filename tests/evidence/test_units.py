@@ -57,6 +57,13 @@ def test_a_limit_in_a_doubtful_unit_is_refused(project, item, cause):
     assert finding["fix"]
 
 
+def test_a_unit_with_more_words_shares_its_scale_and_a_doubtful_letter_is_refused(project):
+    for short, long in (("ms (p95)", "s"), ("ms faster", "sec faster")):
+        items = [{"value": 500, "unit": short}, {"value": 2, "unit": long}]
+        assert content(built(project, bar() | {"items": items}))[0]["items"][0]["bar"]["end"] == 0.25
+    assert "one scale" in refusal(project, bar() | {"items": [{"value": "7B"}, {"value": "350M"}]})[1]["message"]
+
+
 def test_a_comma_is_read_alike_in_all_bars(project):
     items = [{"value": "1,200 s"}, {"value": "2,4 s"}]
     assert [item["bar"]["end"] for item in content(built(project, bar() | {"items": items}))[0]["items"]] == [0.5, 1]

@@ -13,6 +13,7 @@ from evicard.values.model import Formatted, Value, sources_of
 from evicard.values.operands import error_citing
 from evicard.values.quantities import align
 from evicard.values.times import MONTH, read_times, readings
+from evicard.values.units import AMBIGUOUS_LETTERS
 
 _VERSION = re.compile(r"v?\d+(?:\.\d+)*(?:[-+.]?[A-Za-z][-+.\w]*)?")
 _LONG_VERSION = re.compile(r"v\d|\d+\.\d+\.\d")
@@ -25,7 +26,6 @@ _STARTS_WITH_FIGURE = re.compile(r"\W*\d")
 _NAME_WITH_DIGITS_FIRST = re.compile(r"[#(\[]?\d+(?:[-_)\]]|\.? ?[^\W\d]|$)[^±%]*|\d{4}/\d\d|[./]+/.*")
 """Such as `01-intro`, `3fa9c1`, `2. Results` or `2026-01-01_10-15`."""
 _ENDS_WITH_UNIT = re.compile(r"\d ?([^\W\d]+(?:/\w+)?)(?: \(.*\))?$")
-_MAGNITUDES = ("m", "M", "G", "T", "b")
 _PART_OF_A_DATE = rf"(?i)(?:{MONTH}|[QH][1-4])\.?[-/ ,']+\d|\d+(?:st|nd|rd|th)?[-/ ]?(?:{MONTH})\b"
 
 
@@ -115,7 +115,7 @@ def _holds_figure(text: str) -> bool:
     # A hash may end in digits and a `d`, so the unit of anything but one whole figure must stand apart.
     whole, ending = read_figure(text), _ENDS_WITH_UNIT.search(text)
     figure = whole or (read_figure(f"1 {ending[1]}") if ending and " " in text else None)
-    return bool(figure and figure.unit and (figure.unit.is_known or figure.unit.name in _MAGNITUDES))
+    return bool(figure and figure.unit and (figure.unit.is_known or figure.unit.name in AMBIGUOUS_LETTERS))
 
 
 def _refuse_figures(texts: list[Value]) -> None:

@@ -29,6 +29,8 @@ COUNT = Unit("", "count")
 """The unit of a bare number beside one such as `1.2k`."""
 FACTOR = Unit("x", "factor")
 CURRENCIES = "$€£₩¥"
+AMBIGUOUS_LETTERS = ("m", "M", "G", "T", "b")
+"""Each may be a unit or a multiplier: `m` stands for minutes, metres and millions."""
 
 _TIMES = {
     "ps psec picosecond": Fraction(1, 10**12),
@@ -53,6 +55,8 @@ _MAGNITUDE = re.compile(r"([kK천만억])()|([kKMG천만억]) (.+)|([kKMG])(ops?
 _ABBREVIATED_RATES = {"rps": "req/s", "qps": "query/s", "fps": "frame/s", "iops": "op/s"}
 _BIT_RATE = re.compile(r"([kKMGT]?)b(?:ps|/s|/sec)|([kmgt])bps")
 _NOUNS = {"request": "req", "operation": "op", "token": "tok", "iteration": "it", "iter": "it", "querie": "query"}
+_REMARK = re.compile(r" \([^()]*\)$")
+"""As in `ms (p95)`."""
 _PER = re.compile(r" ?/ ?|(?:^| )per ")
 
 
@@ -85,6 +89,7 @@ def unit_named(name: str) -> Unit:
         return Unit(name, name[0], Fraction(_MAGNITUDES.get(name[1:], 1)), is_known=False)
     # NFKC makes one letter of the two Greek mus, and spells out signs such as ㎳ and ％.
     spelling = " ".join(unicodedata.normalize("NFKC", name).split())
+    spelling = _REMARK.sub("", spelling)
     spelling = _ABBREVIATED_RATES.get(spelling.lower(), spelling)
     if bits := _BIT_RATE.fullmatch(spelling):
         spelling = f"{bits[1] or bits[2] or ''}bit/s"
@@ -109,6 +114,10 @@ def _simple_unit(name: str) -> Unit:
         magnitude, rest = (group for group in scaled.groups() if group is not None)
         unit = _simple_unit(rest) if rest else COUNT
         return Unit(name, unit.kind, unit.size * _MAGNITUDES[magnitude], unit.is_known)
+    first, _, words = name.partition(" ")
+    if words and (unit := _simple_unit(first)).is_known:
+        # `ms faster` converts to `s faster`, but is neither `ms` nor `ms slower`.
+        return Unit(name, f"{unit.kind} '{words.lower()}'", unit.size, is_known=False)
     if len(name) <= 1:  # `m` is not `M`.
         return Unit(name, name, is_known=False)
     return Unit(name, f"'{_NOUNS.get(singular, singular)}'", is_known=False)

@@ -10,6 +10,7 @@ from evicard.evidence.proportions import bar_proportions
 from evicard.values.figures import read_figures
 from evicard.values.model import Formatted
 from evicard.values.operands import error_citing
+from evicard.values.units import AMBIGUOUS_LETTERS
 
 
 class BarsSpec(BlockSpec, frozen=True):
@@ -34,9 +35,21 @@ class Bars(BlockType):
         recorder.read_quantities(values)
         for item in block.items:
             recorder.label(item.value, item.unit)
+        _refuse_ambiguous_letters(values)
         mark_best(block.items, block.best, recorder)
         for item, proportions in zip(block.items, bar_proportions(block.items), strict=True):
             item.bar = proportions
+
+
+def _refuse_ambiguous_letters(values: list[CardText]) -> None:
+    """`350M` and `7B` would each fill a scale of its own, though they may be of one kind."""
+    units = {text.unit.name: text.unit for text in values if text.unit}
+    for letter in filter(units.__contains__, AMBIGUOUS_LETTERS):
+        for name, unit in units.items():
+            if name != letter and (name in AMBIGUOUS_LETTERS or unit.kind in ("count", "size", "time")):
+                message = f"bars in '{letter}' and in '{name}' may or may not belong on one scale"
+                fix = "give the values one unit, or spell the unit out, as 'min', 'MB' or 'metres'"
+                raise UsageError("definition", message, fix=fix)
 
 
 def _refuse_mixed_commas(values: list[CardText]) -> None:
