@@ -143,7 +143,7 @@ def test_an_unknown_status_in_json_is_neither_a_pass_nor_a_skip():
 def test_a_go_package_that_did_not_build_is_an_error():
     events = [{"Action": "pass", "Package": "a", "Test": "TestA"}, {"Action": "pass", "Package": "a"}]
     text = "# b\nFAIL\tb [build failed]\n" + "\n".join(map(json.dumps, events))
-    assert summary(receipt("go.log", text)) == "2: 1 0 1 0 FAIL"
+    assert summary(receipt("go.log", text)) == summary(receipt("go.jsonl", text)) == "2: 1 0 1 0 FAIL"
 
 
 @pytest.mark.parametrize(

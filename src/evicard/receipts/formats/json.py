@@ -13,6 +13,7 @@ from evicard.base.numbers import parse_integer, parse_number
 from evicard.receipts.formats.errors import check_nesting, duplicate_key
 
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+_GO_EVENT = re.compile(r'^\{(?:"Time": ?"[^"]*", ?)?"Action": ?"[a-z]+", ?"Package":', re.MULTILINE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -26,6 +27,7 @@ def parse(text: str) -> Any:
 def parse_lines(text: str) -> list[Any]:
     """One record a line. Only CR and LF end a line: a string may hold U+2028 as it is."""
     records = []
+    is_by_go = False
     for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), 1):
         # Joining files that each began with a BOM leaves one at the start of a line.
         if line := line.strip(" \t\r\ufeff"):
@@ -35,7 +37,11 @@ def parse_lines(text: str) -> list[Any]:
                 if line in ("[", "{"):
                     fix = 'if the file is one JSON document, set format = "json"'
                     raise EvidenceError("unreadable", "a record spans several lines", line=number, fix=fix) from None
-                raise _invalid(error, number, "put each record on a line of its own") from None
+                is_by_go = is_by_go or bool(_GO_EVENT.search(text))
+                if line.startswith("{") or not is_by_go:
+                    raise _invalid(error, number, "put each record on a line of its own") from None
+                # Before Go 1.24, `go test -json` printed build errors as text. Later versions write this event.
+                records.append({"ImportPath": "", "Action": "build-output", "Output": line + "\n"})
             except EvidenceError as error:
                 found = error.findings[0]
                 raise EvidenceError(found.rule, found.message, line=number, fix=found.fix) from None
