@@ -23,6 +23,6 @@ def refuse_doubt(totals: list[Total]) -> None:
     row = f"the row {excerpt(doubtful.name)}" if doubtful.label_column is not None else f"the {doubtful.name} row"
     names = list(dict.fromkeys(total.name for total in totals if total.receipt == doubtful.receipt))[:8]
     setting = json.dumps(names if len(names) > 1 else names[0], ensure_ascii=False)
-    message = f"{row} may sum up the other rows or be one of them, and the result depends on which"
+    message = f"{row} may be a record, or a total or note about the records, and the result depends on which"
     fix = f'for this receipt, set total = {setting} to leave it out, or total = "none" to count it (`show --total`)'
     raise EvidenceError("ambiguous-total", message, doubtful.receipt, line=doubtful.line, fix=fix)

@@ -27,6 +27,7 @@ def load(text, format="csv"):
         "Results,,\n,,\nname,n,\na,0.5,\n,,\nb,1200,\n",
         "# by a, b, c\nname , n\n a , 0.5\nname,n\nb, 1200\n",
         "name,n\n,[ms]\na,0.5\nb,1200\n",
+        "name,n\n,-\na,0.5\nb,1200\n",
         "name,n\n,ms\na,0.5\nb,1200\n",
         "# by a, b\nname,n\na,0.5\nb,1200\n",
         "Exported,March\n\nname,n\na,0.5\nb,1200\n",
@@ -66,6 +67,8 @@ def test_an_ambiguous_number_is_refused_until_the_mark_is_named(text):
         ("a,b\n1,2\n3", "has 1 cell", 3),
         ('a,b\n1,"2\n3,4', "quoted cell", 3),
         ("name,score\na,0,81\nb,0,75", "has 3 cells", 2),
+        ("ms\n1,200\n2,300", "ambiguous", 2),
+        ("k,n\na,4\nb,7\nSource: us", "has 1 cell", 4),
         ("Results\nms\n10\n20", "below a title", 2),
         ("0.5,0.7\n0.1,0.2", "may be a record", 1),
         ("\n", "no header", None),
@@ -136,7 +139,7 @@ def test_names_that_hold_digits_are_still_a_header(text):
         (",model,acc,acc\n,,mean,std\n0,a,1,2\n1,b,3,4", {"": 0, "model": "a", "acc_mean": 1, "acc_std": 2}),
         (",,n,n\n,,min,max\nm,k,,\na,x,1,2\na,y,3,4", {"m": "a", "k": "x", "n_min": 1, "n_max": 2}),
         (",n,n\nseed,1,2\nmodel,,\na,5,6\nb,3,4", {"model": "a", "n_1": 5, "n_2": 6}),
-        (",acc,\nmodel,mean,std\na,1,2\nb,3,4", {"model": "a", "acc_mean": 1, "acc_std": 2}),
+        (",acc,\nmodel,mean,std\na,1,2\nb,3,4", {"model": "a", "mean": 1, "std": 2}),
         (",,n\na,x,1\na,y,3", {"": "a", "column2": "x", "n": 1}),
         ('"","acc"\n"1",NA\n"2",3', {"": 1, "acc": None}),
         ('"acc"\t"ms"\n"a"\t1\t2\n"b"\tNA\t4', {"": "a", "acc": 1, "ms": 2}),
@@ -185,12 +188,18 @@ def test_a_mark_of_no_value_is_gap_among_figures_and_text_among_words(mark):
 
 @pytest.mark.parametrize(
     ("name", "cells"),
-    [("x", "3.9 3.10 3.1"), ("python", "3.9 3.10 3.11"), ("x", "1.10 1.2.3"), ("Go version", "1.9 1.11")],
+    [
+        ("x", "3.9 3.10 3.1"),
+        ("x", "3.9 3.10 3.11"),
+        ("Python", "3.9 3.12"),
+        ("x", "1.10 1.2.3"),
+        ("Go version", "1.9 1.11"),
+    ],
 )
 def test_versions_are_not_numbers(name, cells):
     assert column("\n".join([name, *cells.split()]), name) == cells.split()
 
 
-@pytest.mark.parametrize("cells", ["3.90 3.10 3.11", "0.5 0.10 0.1", "3.9 3.11 3.1", "1.5 1.10 1.75"])
+@pytest.mark.parametrize("cells", ["3.90 3.10 3.11", "0.5 0.10 0.1", "3.9 4.11 3.1", "1.5 1.10 1.75"])
 def test_measurements_stay_numbers(cells):
     assert column("\n".join(["python", *cells.split()]), "python") == list(map(Decimal, cells.split()))

@@ -33,6 +33,7 @@ def show(tmp_path):
         ("k,n / a,40 / b,12 / TOTAL:,52", [2]),
         ("k,n / Total,52 / a,40 / b,12", [0]),
         ("k,n / a,40 / Total,40", [1]),
+        ("k,n / a,0 / b,0 / 전체합계,0", [2]),
         ("k,n / a,0.33 / b,0.33 / c,0.33 / 합 계,1.00", [3]),
         ("k,n / a,0.1 / b,0.7 / Total,0.7999999999999999", [2]),
         ("k,n / a,25% / b,75% / Total,100%", [2]),
@@ -57,6 +58,11 @@ def test_a_label_and_the_arithmetic_make_a_total_sure(text, rows):
         "k,acc / a,0.9 / b,0.6 / 평균,0.75",
         "k,n,acc / a,4,0.71 / b,6,0.74 / all,10,0.93",
         "k,n / a,40 / b,12 / ,52",
+        "n / 40 / 12 / 52",
+        "k,n / a,4 / b,7 / Sum,12",
+        "k,n / a,4 / b,7 / all-MiniLM,11",
+        "k,n / a,4 / b,7 / Source: us,",
+        "k,f1,n / a,0.5,1 / b,0.9,4 / weighted avg,0.8,5",
         "step,n / 5,40 / 7,12 / ,52",
         "k,n / a,140 / b,12 / Toplam,152",
         "k,t / a,900 ms / b,1.2 s / Total,2.1 s",
@@ -108,13 +114,19 @@ def test_a_total_can_be_read_but_is_not_aggregated(show, expression, result):
     assert show(SUITES, expression) == result
 
 
+def test_the_fix_names_every_statistic_below_the_records(show):
+    with pytest.raises(EvidenceError) as refusal:
+        show("k,n\na,4\nb,7\nc,9\nMean,6.67\nStd,2.5", "min(r, it.n)")
+    assert 'total = ["Mean", "Std"]' in refusal.value.findings[0].fix
+
+
 def test_the_label_may_stand_in_a_column_of_numbers(show):
     assert show("year,n\n2023,4\n2024,7\nTotal,11", "sum(where(r, it.year > 2023), it.n)") == 7
 
 
 @pytest.mark.parametrize("expression", ["count(r)", "mean(r, it.acc)", "max(map(r, it.acc))", "sort(r, it.acc)"])
 def test_doubt_stops_what_depends_on_it_and_names_the_option(show, expression):
-    with pytest.raises(EvidenceError, match="may sum up") as refusal:
+    with pytest.raises(EvidenceError, match="may be a record") as refusal:
         show(IN_DOUBT, expression)
     assert refusal.value.findings[0].line == 5
     assert 'total = "overall"' in refusal.value.findings[0].fix

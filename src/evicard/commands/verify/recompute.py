@@ -107,6 +107,8 @@ def _differences(evidence: PublishedEvidence, card: Card, computed: Statement) -
     for subject in stated.subject:
         if subject.name not in read:
             yield Finding("value", f"the definition does not read the receipt {subject.name}", path, None, DISTRUST)
+    if not set(stated.predicate.totals) <= set(computed.predicate.totals):
+        yield Finding("value", "a row that is listed as a total is none", path, None, DISTRUST)
     drawing = stated.predicate.drawing
     if drawing and drawing.revision == REVISION and drawing.content != stored_content(card):
         message = "the receipts yield other proportions, or the definition other words, than the evidence file draws"

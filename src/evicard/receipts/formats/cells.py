@@ -12,15 +12,19 @@ from evicard.base.findings import EvidenceError
 from evicard.base.numbers import WrittenNumber, parse_integer, parse_number
 
 _INTEGER = re.compile(r"-?(?:0|[1-9][0-9]*)")
+_PLAIN_DECIMAL = re.compile(r"-?(?:0\.[0-9]+|[1-9][0-9]*\.(?:[0-9]{1,2}|[0-9]{4,}))")
+"""The usual decimals, whose point cannot be one that groups thousands."""
 _EMPTY_OR_NOT_FINITE = re.compile(r"|[-+]?(?:nan|inf|infinity)", re.IGNORECASE)
 _NOT_AVAILABLE = re.compile(r"NA|<NA>|NaT|#?(?i:n/a)|#(?:DIV/0!|VALUE!|NUM!|REF!|NULL!|NAME\?|NV)")
 """What R, pandas and spreadsheets write for a missing value."""
 _NO_VALUE = re.compile(r"na|n\.a\.|null|none|nil|missing|\\N|[-–—?.]|--+", re.IGNORECASE)
 """What stands for a missing value among figures, but may be a value among words."""
+_MISSING = re.compile(f"(?i:{_EMPTY_OR_NOT_FINITE.pattern}|{_NO_VALUE.pattern})|{_NOT_AVAILABLE.pattern}")
 _FIGURE = re.compile(r"([$€£¥₩]?) ?([-+]?[0-9][0-9,]*(?:\.[0-9]+)?) ?([%a-zA-Zµμ/€가-힣]{0,10})")
 _VERSION = re.compile(r"[0-9]{1,4}(?:\.[0-9]{1,2})?")
 _LONG_VERSION = re.compile(r"[0-9]{1,4}(?:\.[0-9]{1,2}){2}")
 _VERSION_COLUMN = re.compile(r"(?<![a-z])(?:ver|versions?|release|tag)(?![a-z])|version$|버전", re.IGNORECASE)
+_LANGUAGE_COLUMN = re.compile(r"c?python|py|go|rust|ruby|php|julia|scala|kotlin|torch", re.IGNORECASE)
 _GROUP_SEPARATORS = " \u00a0\u202f'’"
 _OTHER_MARK = {".": ",", ",": "."}
 _AMBIGUOUS = "?"
@@ -49,7 +53,7 @@ def is_figure(cell: str) -> bool:
 
 def is_missing(cell: str) -> bool:
     """Whether the cell would be a missing value in a column of figures."""
-    return any(spelling.fullmatch(cell) for spelling in (_EMPTY_OR_NOT_FINITE, _NOT_AVAILABLE, _NO_VALUE))
+    return bool(_MISSING.fullmatch(cell))
 
 
 def figures(column: list[Any]) -> list[int | Decimal | None] | None:
@@ -79,14 +83,17 @@ def read(columns: dict[str, list[str]], lines: list[int], delimiter: str, decima
         has_text = len(texts) > len(missing)
         read_as: dict[str, Any] = {}
         for cell, marks in marks_by_cell.items():
+            if not marks:
+                read_as[cell] = None if cell in missing else cell
+                continue
             if decimal is None:
                 mark = _infer_mark(cell, marks, in_column, in_file, usual)
             else:
                 mark = decimal if decimal in marks else None
             if mark == _AMBIGUOUS and not has_text:  # In a column of text, such a cell stays text.
                 raise _ambiguous(cell, lines[column.index(cell)])
-            read_as[cell] = None if cell in missing else _value(cell, mark, has_text)
-        if _holds_versions(name, read_as):
+            read_as[cell] = _value(cell, mark, has_text)
+        if "." in "".join(marks_by_cell) and _holds_versions(name, read_as):
             read_as = {cell: None if value is None else cell for cell, value in read_as.items()}
         values.append([read_as[cell] for cell in column])
     return values
@@ -94,8 +101,8 @@ def read(columns: dict[str, list[str]], lines: list[int], delimiter: str, decima
 
 def _missing(texts: list[str], numbers: int) -> set[str]:
     """Those of a column's distinct texts that stand for no value. `numbers` counts its other distinct cells."""
-    empty = set(filter(_EMPTY_OR_NOT_FINITE.fullmatch, texts))
-    marks = {text for text in texts if len(text) < 9 and is_missing(text)}
+    marks = set(filter(_MISSING.fullmatch, texts))
+    empty = set(filter(_EMPTY_OR_NOT_FINITE.fullmatch, marks))
     if marks == empty:
         return empty
     others = [text for text in texts if text not in marks]
@@ -123,6 +130,11 @@ def _holds_versions(name: str, values: dict[str, Any]) -> bool:
         return True
     if _VERSION_COLUMN.search(name):
         return any(len(minor) == 2 for _, minor in short)
+    # A column named for a language may hold its timings instead. Those would not share their whole part.
+    majors = {major for major, _ in short}
+    is_one_series = len(majors) == 1 and majors != {"0"} and all(0 < int(minor) < 40 for _, minor in short)
+    if _LANGUAGE_COLUMN.fullmatch(name) and is_one_series and {len(minor) for _, minor in short} == {1, 2}:
+        return True
     # No program writes both 3.9 and 3.10 for measurements: it either pads every number with zeros, or none.
     padded = {major for major, minor in short if minor in ("10", "20", "30") and major != "0"}
     is_padded_elsewhere = any(minor[0] == "0" or minor > "39" for _, minor in short if len(minor) == 2)
@@ -133,6 +145,10 @@ def _possible_marks(cell: str) -> str:
     """The decimal marks under which the cell is a number: both for `1,234`, the comma for `1,5`, none for text."""
     if _INTEGER.fullmatch(cell):
         return ".,"
+    if not cell or cell[0].isalpha():
+        return ""
+    if _PLAIN_DECIMAL.fullmatch(cell):
+        return "."
     marks = ""
     for mark, number in _NUMBER_BY_MARK.items():
         if number.fullmatch(cell):
@@ -155,8 +171,6 @@ def _infer_mark(cell: str, marks: str, in_column: set[str], in_file: set[str], u
     `marks` are possible for the cell, `in_column` and `in_file` are proven by other cells, and `usual` goes with the
     file's delimiter.
     """
-    if not marks:
-        return None
     if len(marks) == 1:
         is_address_or_version = _has_several_points(cell) and usual == "." and "," not in in_column
         return None if is_address_or_version else marks

@@ -14,8 +14,9 @@ Row: TypeAlias = tuple[int, list[str]]
 """A line number and its cells."""
 
 SAMPLE_ROWS = 60
-_BRACKETED_UNIT = re.compile(r"\[[^\d\]]{1,12}\]|\([^\d)]{1,12}\)")
-_BARE_UNIT = re.compile(r"[nuµμm]?s|sec|min|h|[kKMGT]i?B|B|bytes|%|[^\W\d]{1,6}/(?:s|sec|op)|초|건|개")
+_UNIT = re.compile(
+    r"\[[^\d\]]{1,12}\]|\([^\d)]{1,12}\)|[nuµμm]?s|sec|min|h|[kKMGT]i?B|B|bytes|%|[^\W\d]{1,6}/(?:s|sec|op)|초|건|개"
+)
 _OUTCOME = re.compile(r"pass(?:ed)?|fail(?:ed)?|ok|error|skip(?:ped)?|success|failure|통과|성공|실패", re.IGNORECASE)
 _BOOLEAN = re.compile(r"true|false|yes|no", re.IGNORECASE)
 _DIGITS = re.compile(r"\d+")
@@ -128,12 +129,15 @@ def _is_name(cell: str) -> bool:
 
 def _refuse_record(first: list[str], line: int, body: list[list[str]]) -> None:
     """Raises if the first row is no different from the others. Taking it for the header would lose a record."""
-    is_name_over_numbers = [_is_name(cell) for cell in _over_numbers([first, *body])]
+    over_numbers = _over_numbers([first, *body])
+    is_name_over_numbers = list(map(_is_name, over_numbers))
+    if any(is_name_over_numbers) and not any(cell[:1].isdigit() for cell in first):
+        return
     alike = [cell for index, cell in enumerate(first) if cell and _is_like(cell, _column(body, index))]
     if not body and all(cells.is_number(cell) for cell in first[1:] or first):
         alike = [cell for cell in first if cell]
     if not any(is_name_over_numbers):
-        alike = alike or [cell for cell in _over_numbers([first, *body]) if cell]  # Such as NA.
+        alike = alike or [cell for cell in over_numbers if cell]  # Such as NA.
     figures = [cell for cell in alike if cell[0].isdigit()]
     if not alike or (any(is_name_over_numbers) and len(figures) < sum(is_name_over_numbers)):
         return
@@ -149,7 +153,7 @@ def _refuse_record(first: list[str], line: int, body: list[list[str]]) -> None:
 def _is_like(cell: str, column: list[str]) -> bool:
     """Whether a cell is of the kind that its column holds: a number, an outcome, a date, `run7`, or a repeated word."""
     if cells.is_number(cell):
-        return _is_mostly_numbers(column)
+        return not cell.isdecimal() or any(map(cells.is_number, column))
     if cell in column:
         return True
     for kind in (_OUTCOME, _BOOLEAN):
@@ -180,13 +184,14 @@ def _is_numbered_header(first: list[str], body: list[list[str]]) -> bool:
         )
         return not any(are_years)
     is_default_of_pandas = len(first) > 1 and names == list(range(len(first)))
-    return is_over_decimals and (is_default_of_pandas or len(names) > 2)
+    return is_over_decimals and (is_default_of_pandas or len(names) > 2 or (len(names) > 1 and len(body) > 2))
 
 
 def _continues_header(head: list[list[str]], rows: list[list[str]]) -> bool:
     """Whether the first of `rows` is a further level of names, as `mean,std` is below `acc,acc`."""
     top, row = head[0], rows[0]
-    if len(row) != len(top) or _is_row_of_units(rows) or len(head) > 3:
+    is_distinct = all(top) and len(set(top)) == len(top)
+    if len(row) != len(top) or len(head) > 3 or (is_distinct and any(rows[1][1:])) or _is_row_of_units(rows):
         return False
     index_width = _index_width(top)
     if len(set(top)) < len(top) and _names_the_index([*head, row], rows[1]):
@@ -216,6 +221,9 @@ def _names_the_index(head: list[list[str]], row: list[str]) -> bool:
 
 def _joined(head: list[list[str]]) -> list[str]:
     """One name for each column, such as `acc_mean`. A merged cell reaches over the empty ones after it."""
+    is_merged = "" in head[0][_index_width(head[0]) :]
+    if is_merged and all(head[-1]) and len(set(head[-1])) == len(head[-1]):
+        return head[-1]  # The names are whole, and what stands above them only groups them.
     levels = [list(level) for level in head]
     for upper, lower in pairwise(levels):
         for index in range(1, len(upper)):
@@ -226,6 +234,10 @@ def _joined(head: list[list[str]]) -> list[str]:
 
 def _is_row_of_units(rows: list[list[str]]) -> bool:
     """Whether the first row has units above the columns of numbers, and nothing that could be data."""
-    if not any(cell not in ("", "-") for cell in _over_numbers(rows)) or len(rows[0]) < 2:
+    row = rows[0]
+    if len(row) < 2 or not all(cell in ("", "-") or _UNIT.fullmatch(cell) for cell in row):
         return False
-    return all(cell in ("", "-") or _BRACKETED_UNIT.fullmatch(cell) or _BARE_UNIT.fullmatch(cell) for cell in rows[0])
+    over_numbers = _over_numbers(rows)
+    # Dashes alone are missing values, unless the row also lacks the label that the records have.
+    has_labels = len(over_numbers) < sum(bool(_column(rows[1:], index)) for index in range(len(row)))
+    return any(cell not in ("", "-") for cell in over_numbers) or (has_labels and set(row) <= {"", "-"})

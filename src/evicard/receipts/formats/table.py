@@ -25,7 +25,6 @@ _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _QUOTED_NAMES = re.compile(r'"[^"\r\n]*"(?:[ \t,;]"[^"\r\n]*")*\r?\n"')
 """How R's `write.table` starts a file: the quoted names of the columns, and then the quoted name of the first row."""
 _SPACED_NAMES = re.compile(r'"[^"\r\n]*"(?: "[^"\r\n]*")+\r?\n|"[^"\r\n]*"\r?\n"[^"\r\n]*" \S')
-_DECIMAL_COMMA = re.compile(r"[-+−]?(?:0|[1-9][0-9]*)(?:,[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 
 
 def parse(
@@ -38,7 +37,7 @@ def parse(
     if declared := _SEP_LINE.match(text):
         delimiter, text = declared[1], text[declared.end() :]
     else:
-        delimiter = _delimiter(text, default_delimiter, decimal)
+        delimiter = _delimiter(text, default_delimiter)
     rows = list(_rows(text, delimiter))
     if options.header is not False and _has_row_names(rows, is_quoted=bool(_QUOTED_NAMES.match(text))):
         rows[0][1].insert(0, "")
@@ -56,7 +55,7 @@ def _rows(text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
     try:
         for row in reader:
-            yield reader.line_num, [cell.strip() for cell in row]
+            yield reader.line_num, list(map(str.strip, row))
     except csv.Error as error:
         fix = "close the quote, and double each quote inside a quoted cell"
         raise EvidenceError("unreadable", f"a quoted cell is broken: {error}", line=reader.line_num, fix=fix) from None
@@ -70,11 +69,11 @@ def _sample(text: str, delimiter: str) -> list[list[str]]:
     return sample
 
 
-def _delimiter(text: str, default_delimiter: str, decimal: str | None) -> str:
+def _delimiter(text: str, default_delimiter: str) -> str:
     """The delimiter that gives most rows one width. The comma loses a tie, since numbers and names hold it too."""
     if _SPACED_NAMES.match(text):
         return " "
-    samples = {delimiter: _sample(text, delimiter) for delimiter in "\t;,|"}
+    samples = {delimiter: _sample(text, delimiter) for delimiter in "\t;,|" if delimiter in text}
 
     def agreeing_rows(delimiter: str) -> int:
         widths = Counter(map(len, samples[delimiter]))
@@ -82,24 +81,25 @@ def _delimiter(text: str, default_delimiter: str, decimal: str | None) -> str:
         # Any delimiter but the default must split at least half of the rows alike.
         return most if 2 * most >= widths.total() or delimiter == default_delimiter else 0
 
-    best = max(samples, key=agreeing_rows)
-    if not agreeing_rows(best):
+    scores = {delimiter: agreeing_rows(delimiter) for delimiter in samples}
+    if not any(scores.values()):
         return default_delimiter
-    if best == "," and decimal != "." and _is_one_column_of_decimals(samples[best]):
-        return ";"
-    return best
+    best = max(scores, key=scores.__getitem__)
+    return "\t" if best == "," and _is_one_column_of_numbers(samples[best]) else best
 
 
-def _is_one_column_of_decimals(sample: list[list[str]]) -> bool:
-    """Whether one name stands above cells such as `0,81`. With a single column, a file shows no semicolon."""
-    names = [at for at, row in enumerate(sample) if not _DECIMAL_COMMA.fullmatch(",".join(row))]
-    names = [at for at in names if len(sample[at]) > 1 or not cells.is_missing(sample[at][0])]
-    return bool(names) and names == list(range(len(names))) and len(sample[names[-1]]) == 1
+def _is_one_column_of_numbers(sample: list[list[str]]) -> bool:
+    """Whether one name stands above cells such as `0,81`. A file of one column shows no other delimiter."""
+    if len(sample[0]) > 1:
+        return False
+    is_value = [cells.is_number(cell) or cells.is_missing(cell) for cell in map(",".join, sample)]
+    start = is_value.index(True) if True in is_value else 0
+    return start > 0 and all(is_value[start:]) and len(sample[start - 1]) == 1
 
 
 def _has_row_names(rows: list[Row], is_quoted: bool) -> bool:
     """Whether each record starts with a name of its own for which the header has no cell, as R writes them."""
-    if len(rows) < 2 or len(rows[1][1]) != len(rows[0][1]) + 1:
+    if len(rows) < 2 or not any(rows[0][1]) or len(rows[1][1]) != len(rows[0][1]) + 1:
         return False
     width = len(rows[1][1])
     body = [row for _, row in rows[1:] if row]

@@ -26,18 +26,29 @@ class Label(Enum):
 
     TOTAL = (
         r"(?:grand |sub-? ?)?total(?:s|e|es|t)?|totaal|aggregated?|overall|(?:gesamt|zwischen)?summe|(?:ins)?gesamt"
-        r"|[합총소누] ?계|총 ?합계?|[合総总小總][計计]|итого|всего"
+        r"|[합총소누] ?계|(?:전체|총) ?합계|총 ?합계?|[合総总小總][計计]|итого|всего"
     )
     """A word that hardly ever names a record."""
     ALL = r"all|sum|summary|combined|Σ|∑|전 ?체|종 ?합|[계합計]|全体|全部"
     """A word that may name a record too, as `all` does in a column of feature sets."""
-    AVERAGE = r"(?:\w+[ _-])?(?:average|avg|(?:geo)?mean|median)|mittelwert|durchschnitt|moyenne|(?:전체 ?)?평 ?균|平均"
+    AVERAGE = (
+        r"(?:(?:macro|micro|weighted|geometric)[ _-])?(?:average|avg|(?:geo)?mean|median)"
+        r"|mittelwert|durchschnitt|moyenne|(?:전체 ?)?평 ?균|平均"
+    )
 
 
 _LABELS = {label: re.compile(label.value, re.IGNORECASE) for label in Label}
 _LABEL_WORD = re.compile(rf"(?<![^\W_])(?:{'|'.join(label.value for label in Label)})(?![^\W_])", re.IGNORECASE)
+_STATISTIC = re.compile(
+    r"std(?:dev)?|stdev|s[de]|var(?:iance)?|min|max|count|accuracy|표준 ?편차|최[소대솟댓]값?", re.IGNORECASE
+)
+"""What names a record by itself, and a summary where it stands next to one."""
+_NOTE = re.compile(r"[#*※]|[^:]{1,20}: \S")
+_WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
 _DECORATION = " *_=-:.()[]<>#"
 _LONGEST_LABEL = 40
+_MAX_GROUPINGS = 16
+"""How many ways to group the rows are tried. Each is a pass over the table."""
 _ROUNDING_SHARE = Decimal("0.05")
 """Rounding explains no larger share of a total than this. Among very small figures it would explain anything."""
 
@@ -72,7 +83,31 @@ def find(columns: Columns, lines: list[int], named: tuple[str, ...] | None) -> l
         for index, name in ((len(lines) - 1, "last"), (0, "first")):
             if index not in table.labelled and table.looks_like_total(index):
                 totals[index] = Total(index, lines[index], None, name, is_sure=False)
+    for index, key in _closing_rows(columns, lines, totals):
+        totals[index] = Total(index, lines[index], key, columns[key][index], is_sure=False)
     return [totals[index] for index in sorted(totals)]
+
+
+def _closing_rows(columns: Columns, lines: list[int], totals: dict[int, Total]) -> list[tuple[int, str]]:
+    """The rows at the end that may be no records, each with its label's column: notes, and `Std` next to `Mean`."""
+    key, *others = columns
+    notes, statistics = [], []
+    index = len(lines) - 1
+    while index > 0 and (index in totals or type(columns[key][index]) is str):
+        text = columns[key][index]
+        if index in totals:
+            pass
+        elif others and all(columns[other][index] is None for other in others):
+            if not _NOTE.match(text) and lines[index] - lines[index - 1] <= lines[1] - lines[0]:
+                break
+            notes.append(index)
+        elif _STATISTIC.fullmatch(text):
+            statistics.append(index)
+        else:
+            break
+        index -= 1
+    has_summary = any(marked > index for marked in totals)
+    return [(row, key) for row in (notes + statistics if has_summary else notes)]
 
 
 def _named(columns: Columns, lines: list[int], names: tuple[str, ...]) -> list[Total]:
@@ -107,6 +142,9 @@ def _labelled_rows(columns: Columns) -> dict[tuple[str, str], list[int]]:
     found: dict[tuple[str, str], list[int]] = defaultdict(list)
     for key, column in columns.items():
         texts = {cell for cell in column if type(cell) is str}
+        # Names such as run1, run2, ... are many, but few without their digits.
+        if not _LABEL_WORD.search("\n".join(set("\n".join(texts).translate(_WITHOUT_DIGITS).split("\n")))):
+            continue
         labels = {text for text in texts if len(text) <= _LONGEST_LABEL and _LABEL_WORD.search(text)}
         if labels:
             rows = [index for index, cell in enumerate(column) if type(cell) is str and cell in labels]
@@ -141,6 +179,7 @@ class _Parts:
         self.sum: Number = sum(self.figures)
         self.nonzero = len(self.figures) - self.figures.count(0)
         self.least, self.greatest = min(self.figures, default=0), max(self.figures, default=0)
+        self._weighted_sums: dict[_Parts, Number] = {}
 
     def fit(self, figure: Number) -> Fit | None:
         """None where the figure tells nothing, as a zero under zeros does."""
@@ -159,8 +198,9 @@ class _Parts:
         return Fit.ABOVE_SUM if count > 1 and figure > self.sum else Fit.OTHER
 
     def has_weighted_mean(self, figure: Number, weights: "_Parts") -> bool:
-        weighted = sum(part * weights.by_row.get(row, 0) for row, part in self.by_row.items())
-        return _is_quotient(figure, weighted, weights.sum)
+        if weights not in self._weighted_sums:
+            self._weighted_sums[weights] = sum(part * weights.by_row.get(row, 0) for row, part in self.by_row.items())
+        return _is_quotient(figure, self._weighted_sums[weights], weights.sum)
 
 
 def _size(number: Number) -> Decimal:
@@ -227,6 +267,8 @@ class _Table:
         keys = tuple(key for key, column in others if key != label_column and _names_a_group(column[index]))
         for shared in dict.fromkeys([keys, keys[:1]] if keys else []):
             if shared not in self._groups:
+                if len(self._groups) >= _MAX_GROUPINGS:
+                    continue
                 self._groups[shared] = defaultdict(list)
                 for row in self._records:
                     self._groups[shared][self._cells(row, shared)].append(row)
@@ -251,11 +293,16 @@ class _Table:
     def judge(self, index: int, label_column: str) -> Certainty:
         text = self._columns[label_column][index]
         label = _label(text)
+        figures = {column[row] for column in self._figures.values() for row in (index, 0)} - {None}
+        if label is Label.TOTAL and figures == {0} and not self._fits(index, "all", self._records):
+            return Certainty.TOTAL  # Nothing but zeros.
         found = Certainty.RECORD
         for name, rows in self._candidates(index, label_column):
             found = max(found, _by_arithmetic(label, self._fits(index, name, rows), len(rows)))
         if found is Certainty.RECORD and self._stands_as_summary(index, text):
             return Certainty.DOUBT
+        if label is Label.ALL and not _LABELS[label].fullmatch(text.strip(_DECORATION)) and " " not in text:
+            return min(found, Certainty.DOUBT)  # A name such as `all-MiniLM`.
         return found
 
     def _stands_as_summary(self, index: int, text: str) -> bool:
@@ -263,11 +310,15 @@ class _Table:
         label, bare = _label(text), text.strip(_DECORATION)
         if label is Label.TOTAL:
             return True
-        if len(self._records) < 2 or self._records[0] < index < self._records[-1] or bare.lower() == "sum":
+        if len(self._records) < 2 or self._records[0] < index < self._records[-1]:
             return False
         fits = set(self._fits(index, "all", self._records))
+        if label is Label.AVERAGE:
+            return not fits or bool(fits & {Fit.MEAN, Fit.BETWEEN})
+        if bare.lower() == "sum":
+            return Fit.ABOVE_SUM in fits
         if _LABELS[label].fullmatch(bare):
-            return Fit.OTHER not in fits and not (label is Label.AVERAGE and Fit.ABOVE_SUM in fits)
+            return Fit.OTHER not in fits
         # `Total (wall)` closes a table, where `all-MiniLM` and `total_ms` are names.
         first_word = bare.split()[0].strip(_DECORATION)
         is_summary_word = any(_LABELS[kind].fullmatch(first_word) for kind in (Label.TOTAL, Label.AVERAGE))
@@ -291,18 +342,24 @@ class _Table:
             for key, part in parts
             if (figure := self._figures[key][index])
         )
-        return is_long or (sums > 1 and len(rows) > 2) or sums > 2
+        has_name = any(type(column[index]) is str for key, column in self._columns.items() if key not in self._figures)
+        is_whole_row = sums == len(fits) and (len(rows) > 2 or not has_name) and not self._counters
+        return is_long or sums > 1 or is_whole_row
 
     def _may_be_largest(self, key: str, index: int, neighbour: int) -> bool:
         """A quick look that spares most tables the sums: a total lacks a label, or outgrows the rows near it."""
         column = self._columns[key]
         if column[index] is None:
             return column[neighbour] is not None
-        near = cells.figures(column[:20] if index == 0 else column[:-21:-1])
+        near: list[Any] | None = column[:20] if index == 0 else column[:-21:-1]
+        if near and str in map(type, near):
+            near = None if type(near[0]) is str and near[0][0].isalpha() else cells.figures(near)
         if not near or near[0] is None:
             return False
-        rest = sum(figure for figure in near[1:] if figure)
-        return rest != 0 and _size(near[0]) >= _size(rest) * (1 - 2 * _ROUNDING_SHARE)
+        rest = sum(filter(None, near[1:]))
+        if self._length > len(near):
+            return bool(rest and abs(near[0]) >= abs(rest))
+        return bool(rest and abs(near[0] - rest) <= abs(near[0]) * _ROUNDING_SHARE)
 
     def _lacks_its_label(self, index: int, rows: list[int]) -> bool:
         """Whether the row leaves empty a column that names the other rows: one of text, or the first one."""

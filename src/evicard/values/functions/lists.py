@@ -1,5 +1,6 @@
 """List functions. One that meets a GAP is GAP, and cites its list rather than every element."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,6 +8,7 @@ from msgspec.structs import replace
 
 from evicard.base import limits
 from evicard.base.findings import EvicardError, UsageError
+from evicard.base.numbers import WrittenNumber
 from evicard.values.comparing import identity
 from evicard.values.functions.display import whole_number
 from evicard.values.functions.registry import function
@@ -15,6 +17,7 @@ from evicard.values.operands import error_citing, is_gap, list_of, text_of, wron
 from evicard.values.scope import Compiled, Scope
 from evicard.values.totals import refuse_doubt, without_totals
 
+_VERSION = re.compile(r"[1-9][0-9]*\.[1-9]")
 _MAX_CITED = 32
 """How many places a result cites one by one. Past that it cites their list or their receipt."""
 
@@ -171,8 +174,19 @@ def unique(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
         return walk.result(None)
     first: dict[object, Value] = {}
     for result in results:
-        first.setdefault(identity(result, scope), result)
+        _refuse_merged_versions(first.setdefault(identity(result, scope), result), result)
     return walk.result(list(first.values()))
+
+
+def _refuse_merged_versions(kept: Value, equal: Value) -> None:
+    """3.1 and 3.10 are one number, but two versions."""
+    if type(kept.data) is not WrittenNumber or type(equal.data) is not WrittenNumber:
+        return
+    short, long = sorted((kept.data.text, equal.data.text), key=len)
+    if long == short + "0" and _VERSION.fullmatch(short):
+        message = f"{short} and {long} are one number, but would be two versions"
+        fix = "for versions use unique(xs, it.key ~ ''), which compares the text; for numbers, unique(xs, it.key + 0)"
+        raise error_citing("type", message, sources_of((kept, equal)), fix)
 
 
 @function(not_drawn=["ys"])

@@ -9,3 +9,11 @@ def test_an_inner_it_is_not_compared_with_itself(tmp_path):
     assert evicard.show("t.csv", "count(r, it.bench == r[0].bench)", tmp_path) == "2"
     with pytest.raises(UsageError, match="the same element"):
         evicard.show("t.csv", "map(r, count(r, it.bench == it.bench))", tmp_path)
+
+
+def test_versions_that_are_one_number_are_never_merged(tmp_path):
+    (tmp_path / "v.yaml").write_text("[3.9, 3.10, 3.1]")
+    with pytest.raises(evicard.EvicardError, match="two versions"):
+        evicard.show("v.yaml", "unique(r)", tmp_path)
+    assert evicard.show("v.yaml", "count(unique(r, it ~ ''))", tmp_path) == "3"
+    assert evicard.show("v.yaml", "count(unique(r, it + 0))", tmp_path) == "2"
