@@ -12,13 +12,14 @@ from evicard.definitions.settings import Privacy
 from evicard.privacy import assignments, shapes
 from evicard.privacy.keys import PrivateKey
 from evicard.privacy.patterns import Patterns
-from evicard.privacy.shapes import Hit
+from evicard.privacy.shapes import Hit, Shape
 
 MAX_FINDINGS_OF_A_KIND = 10
 """In one text. One more is listed, to say that the rest are not."""
 BLANK = "\0"
 """Stands for one character of a private value."""
 
+_SECRET_SHAPES = [shape for shape in shapes.SHAPES if shape.kind in (shapes.CREDENTIAL, shapes.SESSION)]
 _CONTINUING_BYTES = bytes(range(0x80, 0xC0))
 
 ALLOW_ADVICE = "or, if it is public, add a pattern for it to [privacy] allow in evicard.toml"
@@ -75,12 +76,11 @@ class Scanner:
         """Where credentials and session ids stand in `text` and, with `denied`, the matches of `deny`."""
         data = _encoded(text)
         previous_start = position = 0
-        for hit in sorted(self._hits(data, text, None), key=lambda hit: hit.secret):
-            is_denied = hit.kind not in (shapes.HOME, shapes.PROCESS, shapes.CREDENTIAL, shapes.SESSION)
-            if hit.kind in (shapes.CREDENTIAL, shapes.SESSION) or (denied and is_denied):
-                position += _characters(data[previous_start : hit.secret])
-                previous_start = hit.secret
-                yield position, position + _characters(data[hit.secret : hit.end])
+        hits = self._hits(data, text, None, _SECRET_SHAPES, denied=denied)
+        for hit in sorted(hits, key=lambda hit: hit.secret):
+            position += _characters(data[previous_start : hit.secret])
+            previous_start = hit.secret
+            yield position, position + _characters(data[hit.secret : hit.end])
 
     def allows(self, value: str) -> bool:
         return self._allow.match_any(value)
@@ -106,7 +106,9 @@ class Scanner:
         """`text` with spaces in place of all that `allow` matches."""
         return self._allow.removed_from(text)
 
-    def _hits(self, data: bytes, text: str, limit: int | None) -> Iterator[Hit]:
+    def _hits(
+        self, data: bytes, text: str, limit: int | None, among: Sequence[Shape] = shapes.SHAPES, *, denied: bool = True
+    ) -> Iterator[Hit]:
         """The hits that `allow` does not cover, up to `limit` from each search. `data` is `text` in UTF-8."""
         lowered = data.lower()
         allowed: dict[bytes, bool] = {}  # A log may repeat one path a million times.
@@ -118,8 +120,10 @@ class Scanner:
                 allowed[whole] = self._allow.match_any(_decoded(whole), value, _USUAL_POINTER.get(hit.kind, ""))
             return not allowed[whole]
 
-        searches = [shapes.hits(data, shape, lowered) for shape in shapes.SHAPES]
-        searches += [assignments.hits(data, lowered), self._denied(text)]
+        searches = [shapes.hits(data, shape, lowered) for shape in among]
+        searches.append(assignments.hits(data, lowered))
+        if denied:
+            searches.append(self._denied(text))
         for search in searches:
             yield from islice(filter(is_refused, search), limit)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from evicard.commands.new import reports, verdicts
 from evicard.commands.new.draft import Draft, Item, hole, member
-from evicard.commands.new.plain import Keys, fields, is_verdict, time_key, value_at
+from evicard.commands.new.fields import MAX_FIELDS, Keys, fields, is_verdict, time_key, value_at
 from evicard.commands.new.rules import DraftRules, is_number, rounded_if_noisy
 from evicard.receipts.capture.record import is_capture
 from evicard.values.functions.verdict_fields import VERDICT_KEYS
@@ -14,7 +14,6 @@ from evicard.values.scope import Attached
 
 _NUMBER_KEYS = ("attempt", "run", "number", "iteration")
 _MAX_GATES = 6
-_MAX_FIELDS = 400
 _MAX_ATTEMPTS = 50
 _LAST = "attempts[-1]"
 """The attempt that gives the card its verdict and its time."""
@@ -65,7 +64,7 @@ def _record_item(draft: Draft, attempts: list[Value], rules: DraftRules) -> Item
     """The lineage's item for attempts that are objects of no known shape. Also sets the card's verdict and time."""
     rows = [fields(attempt.data) for attempt in attempts]
     all_keys = dict.fromkeys(keys for row in rows for keys in row)
-    columns = {keys: [value_at(attempt.data, keys) for attempt in attempts] for keys in islice(all_keys, _MAX_FIELDS)}
+    columns = {keys: [value_at(attempt.data, keys) for attempt in attempts] for keys in islice(all_keys, MAX_FIELDS)}
     # Looked for among all fields, because a link need not be fit to show.
     links = [keys for keys, column in columns.items() if _is_chain_link(column, attempts)]
     columns = {keys: column for keys, column in columns.items() if rules.can_show_field(keys, column)}
