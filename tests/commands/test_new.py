@@ -213,6 +213,8 @@ def test_a_draft_shows_results_and_nothing_that_it_does_not_know(project, fields
 def test_the_first_column_names_the_rows_unless_it_is_private(project):
     assert {"서울", "9.4"} <= {*drafted(project, "a.csv", "도시,인구\n서울,9.4\n")}
     assert "zeus" not in drafted(project, "b.csv", "machine,ms\nzeus,9.4\n")
+    assert "gpu-box-3" not in drafted(project, "c.csv", "where,ms\ngpu-box-3,9.4\n")
+    assert "gpt-4o" in drafted(project, "d.csv", "model,ms\ngpt-4o,9.4\n")
 
 
 def test_a_draft_shows_no_command_line(project):

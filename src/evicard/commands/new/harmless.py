@@ -100,6 +100,11 @@ def is_name(text: str) -> bool:
     return is_short and bool(_NAME.fullmatch(text)) and not _OPTION_OR_PATH.search(text)
 
 
+def could_be_a_host(data: Any) -> bool:
+    """Whether a name is spelt as machines' names are: `gpu-box-3` or `ci07`. Only a key can show otherwise."""
+    return isinstance(data, str) and re.fullmatch(r"(?i)[a-z][a-z0-9]*(?:-[a-z0-9]+)+|[a-z]+0\d+", data) is not None
+
+
 def is_figure(text: str) -> bool:
     """Whether `text` is a number with a sign or a short unit, such as `85%` or `1.2 s`."""
     return _TEXT_FIGURE.fullmatch(text) is not None

@@ -53,8 +53,9 @@ def _columns(rows: list[dict[str, Any]], rules: DraftRules) -> dict[Keys, list[A
     labels: list[Keys] = [
         keys for keys in first if len(keys) == 1 and harmless.names_the_subject(keys[0], of_a_row=True)
     ]
-    labels = labels or first[:1]  # A table's first column names its rows.
     samples = {keys: [value_at(row, keys) for row in rows[:MAX_ROWS]] for keys in first}
+    if not labels:  # A table's first column names its rows.
+        labels = [keys for keys in first[:1] if not any(map(harmless.could_be_a_host, samples[keys]))]
     shown = [keys for keys in first if rules.can_show_field(keys, samples[keys], labels_rows=keys in labels)]
     names = [keys for keys in shown if keys in labels and isinstance(samples[keys][0], str)]
     names = sorted(names, key=lambda keys: keys[-1].lower().endswith(("version", "unit", "mode")))[:2]

@@ -45,7 +45,7 @@ def _add_verdicts(draft: Draft, name: str, data: Any, shown: list[str], rules: D
         title = f"The worst first ({hole(f'count(_verdicts[:{_MAX_VERDICTS}])')} of {hole('count(_verdicts)')})"
         draft.block("table", [found._replace(expression="_verdicts").item(_MAX_VERDICTS)], title=title)
     else:
-        draft.block("table", [found.item()])
+        draft.block("table", [found.item()], title="Verdicts")
     return bool(found.kinds[0])
 
 
