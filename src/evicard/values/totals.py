@@ -20,8 +20,8 @@ def refuse_doubt(totals: list[Total]) -> None:
     doubtful = next((total for total in totals if not total.is_sure), None)
     if doubtful is None:
         return
-    row = f"the row {excerpt(doubtful.name)}" if doubtful.label_column is not None else f"the {doubtful.name} row"
-    names = list(dict.fromkeys(total.name for total in totals if total.receipt == doubtful.receipt))[:8]
+    row = f"the row {excerpt(doubtful.name)}" if doubtful.label_column is not None else "this row"
+    names = list(dict.fromkeys(total.name for total in totals if total.receipt == doubtful.receipt))
     setting = json.dumps(names if len(names) > 1 else names[0], ensure_ascii=False)
     message = f"{row} may be a record, or a total or note about the records, and the result depends on which"
     fix = f'for this receipt, set total = {setting} to leave it out, or total = "none" to count it (`show --total`)'

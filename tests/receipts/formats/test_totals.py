@@ -102,6 +102,7 @@ def test_a_record_is_not_marked_for_its_name_or_by_chance(text):
         ("sum(map(where(r, it.failed > 0), it.passed * 2))", 94),
         ("sum(where(r, it.passed > 50), it.passed)", 0),
         ("sum(where(r, it.suite == 'Total'), it.passed)", 59),
+        ("count(r, 'Tot' in it.suite)", 1),
         ("count(r, it.suite not in ['api', 'ui', 'db'])", 0),
         ("sum([r[-1].failed, r[-1].passed])", 64),
         ("sum(map([r, r], it[-1].passed))", 118),
@@ -118,6 +119,19 @@ def test_the_fix_names_every_statistic_below_the_records(show):
     with pytest.raises(EvidenceError) as refusal:
         show("k,n\na,4\nb,7\nc,9\nMean,6.67\nStd,2.5", "min(r, it.n)")
     assert 'total = ["Mean", "Std"]' in refusal.value.findings[0].fix
+
+
+def test_subtotals_without_a_label_are_named_by_their_lines(show):
+    table = "k,n\na,4\nb,7\n,11\nc,1\nd,5\n,6"
+    with pytest.raises(EvidenceError) as refusal:
+        show(table, "sum(r, it.n)")
+    assert 'total = ["line 4", "line 7"]' in refusal.value.findings[0].fix
+    assert show(table, "sum(r, it.n)", total=["line 4", "line 7"]) == 17
+    assert show("k,n\na,4\nb,7\n,2\nc,1", "sum(r, it.n)") == 14
+
+
+def test_the_subtotal_of_a_single_row_is_one_too(show):
+    assert show("k,n\na,4\nb,7\nSubtotal,11\nc,3\nSubtotal,3", "sum(r, it.n)") == 14
 
 
 def test_the_label_may_stand_in_a_column_of_numbers(show):

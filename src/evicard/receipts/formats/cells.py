@@ -60,13 +60,13 @@ def figures(column: list[Any]) -> list[int | Decimal | None] | None:
     """A column's values as numbers that can be added up, with `85%` as 85. None if it has none, or several units."""
     units: set[tuple[str, str]] = set()
     numbers: dict[str, Decimal] = {}
-    for text in {cell for cell in column if type(cell) is str}:
+    for text in {cell for cell in column if type(cell) is str and not cell[0].isalpha()}:
         if len(text) < 40 and (figure := _FIGURE.fullmatch(text)):
             units.add((figure[1], figure[3]))
             is_decimal_comma = re.fullmatch(r"[^,.]+,(?:[0-9]{1,2}|[0-9]{4,})", figure[2])
             numbers[text] = Decimal(figure[2].replace(",", "." if is_decimal_comma else ""))
     found = [numbers.get(cell) if type(cell) is str else cell for cell in column]
-    return found if len(units) < 2 and found.count(None) < len(found) else None
+    return found if len(units) < 2 and any(figure is not None for figure in found) else None
 
 
 def read(columns: dict[str, list[str]], lines: list[int], delimiter: str, decimal: str | None) -> list[list[Any]]:

@@ -29,7 +29,7 @@ class Label(Enum):
         r"|[합총소누] ?계|(?:전체|총) ?합계|총 ?합계?|[合総总小總][計计]|итого|всего"
     )
     """A word that hardly ever names a record."""
-    ALL = r"all|sum|summary|combined|Σ|∑|전 ?체|종 ?합|[계합計]|全体|全部"
+    ALL = r"all|sum|summary|combined|Σ|∑|전 ?체|종 ?합|요약|[계합計]|全体|全部"
     """A word that may name a record too, as `all` does in a column of feature sets."""
     AVERAGE = (
         r"(?:(?:macro|micro|weighted|geometric)[ _-])?(?:average|avg|(?:geo)?mean|median)"
@@ -80,12 +80,24 @@ def find(columns: Columns, lines: list[int], named: tuple[str, ...] | None) -> l
     with localcontext(EXACT):
         table = _Table(columns, {index for rows in labelled.values() for index in rows})
         totals = _judge_labelled(table, labelled, lines)
+        for index in _unlabelled_subtotals(columns, table.labelled):
+            totals[index] = Total(index, lines[index], None, f"line {lines[index]}", is_sure=False)
         for index, name in ((len(lines) - 1, "last"), (0, "first")):
             if index not in table.labelled and table.looks_like_total(index):
                 totals[index] = Total(index, lines[index], None, name, is_sure=False)
     for index, key in _closing_rows(columns, lines, totals):
         totals[index] = Total(index, lines[index], key, columns[key][index], is_sure=False)
     return [totals[index] for index in sorted(totals)]
+
+
+def _unlabelled_subtotals(columns: Columns, labelled: set[int]) -> list[int]:
+    """The rows that leave the last column of names empty, if most of them are the sum of the rows just above."""
+    names = [column for column in columns.values() if type(column[0]) is str and not cells.is_figure(column[0])]
+    blanks = [index for index, cell in enumerate(names[-1]) if cell is None and index not in labelled] if names else []
+    if not blanks or blanks == [len(names[-1]) - 1] or 2 * len(blanks) > len(names[-1]):
+        return []
+    table = _Table(columns, labelled | set(blanks))
+    return blanks if 2 * sum(map(table.sums_rows_above, blanks)) >= len(blanks) else []
 
 
 def _closing_rows(columns: Columns, lines: list[int], totals: dict[int, Total]) -> list[tuple[int, str]]:
@@ -98,7 +110,8 @@ def _closing_rows(columns: Columns, lines: list[int], totals: dict[int, Total]) 
         if index in totals:
             pass
         elif others and all(columns[other][index] is None for other in others):
-            if not _NOTE.match(text) and lines[index] - lines[index - 1] <= lines[1] - lines[0]:
+            is_set_apart = index - 1 in totals or lines[index] - lines[index - 1] > lines[1] - lines[0]
+            if not is_set_apart and not _NOTE.match(text):
                 break
             notes.append(index)
         elif _STATISTIC.fullmatch(text):
@@ -112,10 +125,13 @@ def _closing_rows(columns: Columns, lines: list[int], totals: dict[int, Total]) 
 
 def _named(columns: Columns, lines: list[int], names: tuple[str, ...]) -> list[Total]:
     totals: dict[int, Total] = {}
+    by_place = {"first": 0, "last": len(lines) - 1} if lines else {}
+    if any(name.startswith("line ") for name in names):
+        by_place |= {f"line {line}": index for index, line in enumerate(lines)}
     for name in () if names == ("none",) else names:
         places: list[tuple[int, str | None]]
-        if name in ("first", "last") and lines:
-            index = 0 if name == "first" else len(lines) - 1
+        if name in by_place:
+            index = by_place[name]
             places = [(index, next((key for key, column in columns.items() if type(column[index]) is str), None))]
         else:
             places = [
@@ -141,11 +157,14 @@ def _labelled_rows(columns: Columns) -> dict[tuple[str, str], list[int]]:
     """The rows under each column and label. A label that every row has sets none of them apart."""
     found: dict[tuple[str, str], list[int]] = defaultdict(list)
     for key, column in columns.items():
-        texts = {cell for cell in column if type(cell) is str}
-        # Names such as run1, run2, ... are many, but few without their digits.
-        if not _LABEL_WORD.search("\n".join(set("\n".join(texts).translate(_WITHOUT_DIGITS).split("\n")))):
+        texts = [cell for cell in set(column) if type(cell) is str] if str in map(type, column) else []
+        if not texts:
             continue
-        labels = {text for text in texts if len(text) <= _LONGEST_LABEL and _LABEL_WORD.search(text)}
+        # Names such as run1, run2, ... are many, but few without their digits. No cell holds a NUL.
+        stems = "\0".join(texts).translate(_WITHOUT_DIGITS).split("\0")
+        likely = set(filter(_LABEL_WORD.search, set(stems)))
+        suspects = (text for text, stem in zip(texts, stems, strict=True) if stem in likely)
+        labels = {text for text in suspects if len(text) <= _LONGEST_LABEL and _LABEL_WORD.search(text)}
         if labels:
             rows = [index for index, cell in enumerate(column) if type(cell) is str and cell in labels]
             if len(rows) == len(column):  # Such as `mean_ms`, `total_ms` and `Total`: only a plain word stands out.
@@ -260,8 +279,10 @@ class _Table:
     def _candidates(self, index: int, label_column: str) -> Iterable[tuple[object, Sequence[int]]]:
         """The sets of rows that a labelled row may sum up, each under a key: all, its neighbours, and its group."""
         yield "all", self._records
-        for run in (self._runs[index], self._runs_after[index]):
-            if 1 < len(run) < len(self._records):
+        # Among other subtotals, one may stand for a group of a single row.
+        shortest = 1 if len(self.labelled) > 1 else 2
+        for run, least in ((self._runs[index], shortest), (self._runs_after[index], 2)):
+            if least <= len(run) < len(self._records):
                 yield run, run
         others = self._columns.items()
         keys = tuple(key for key, column in others if key != label_column and _names_a_group(column[index]))
@@ -323,6 +344,10 @@ class _Table:
         first_word = bare.split()[0].strip(_DECORATION)
         is_summary_word = any(_LABELS[kind].fullmatch(first_word) for kind in (Label.TOTAL, Label.AVERAGE))
         return is_summary_word and index > self._records[-1] and Fit.OTHER not in fits
+
+    def sums_rows_above(self, index: int) -> bool:
+        run = self._runs[index]
+        return Fit.SUM in self._fits(index, run, run)
 
     def looks_like_total(self, index: int) -> bool:
         """Whether the first or last row adds up too well for chance, though no known word calls it a total."""

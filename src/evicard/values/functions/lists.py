@@ -86,7 +86,7 @@ class ListPass:
         column = row.total and row.total.label_column
         if self._each is None or type(row.data) is not dict or type(row.data.get(column)) is not str:
             return False
-        renamed = replace(row, data=row.data | {column: row.data[column] + "_"})
+        renamed = replace(row, data=row.data | {column: row.data[column][0] + "_"})
         return self._scope.holds(self._scope.apply(self._each, [renamed])[0]) is False
 
     def result(self, data: Any) -> Value:
