@@ -13,6 +13,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from tools import require_tool
 
 import evicard
 from evicard.receipts.capture import process
@@ -273,7 +274,8 @@ def test_a_report_that_cannot_be_read_without_its_secret_is_missing_and_not_wron
 
 
 def git(project, *arguments):
-    command = ["git", "-c", "user.name=t", "-c", "user.email=t@example.org", "-c", "core.autocrlf=false", *arguments]
+    settings = ["-c", "user.name=t", "-c", "user.email=t@example.org", "-c", "core.autocrlf=false"]
+    command = [require_tool("git"), *settings, *arguments]
     return subprocess.run(command, cwd=project.path, check=True, capture_output=True, text=True).stdout
 
 
