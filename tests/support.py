@@ -92,7 +92,7 @@ class Project:
 
     def lock(self):
         """The version line of the lock, and its pins."""
-        return [json.loads(line) for line in self.read("evicard.lock").splitlines() if line.startswith("{")]
+        return [json.loads(line) for line in self.read("evicard.lock").splitlines()]
 
     def snapshot(self, folder=""):
         files = (path for path in (self.path / folder).rglob("*") if path.is_file())

@@ -21,7 +21,7 @@ def test_pin_lists_sorted_paths_and_passes_over_dotfiles(project):
     project.write("receipts/b.json", "1").write("receipts/a/z.txt", "z").write("receipts/.DS_Store", "x")
     assert evicard.pin(project.path).pinned == pinned(project) == ["receipts/a/z.txt", "receipts/b.json"]
     header, _, line = project.lock()
-    assert (header, line["sha256"], line["size"]) == ({"evicard_lock": 2}, ONE, 1)
+    assert (header, line["sha256"], line["size"]) == ({"evicard_lock": 1}, ONE, 1)
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", line["pinned_at"])
 
 
@@ -163,8 +163,8 @@ def test_a_pin_that_no_card_uses_is_still_verified(project):
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        (lambda lock: lock + "<<<<<<< HEAD\n", "evicard.lock:6: the file holds merge-conflict"),
-        (lambda lock: lock.replace(":2}", ":3}"), "newer"),
+        (lambda lock: lock + "<<<<<<< HEAD\n", "evicard.lock:3: the file holds merge-conflict"),
+        (lambda lock: lock.replace(":1}", ":2}"), "newer"),
         (lambda lock: "\n" + lock.split("\n", 1)[1], "version line"),
         (lambda lock: lock[:-20], "not a pin"),
     ],

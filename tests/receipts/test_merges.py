@@ -74,43 +74,27 @@ def pinned(repository):
     return "".join(pin["path"].removeprefix("receipts/")[0] for pin in repository.lock()[1:])
 
 
+NEIGHBOURS = [(put("b", 3), "bdf"), (put("f", 3), "bdf"), (put("c", 3), "bcdf"), (put("e", 3), "bdef")]
+
+
 @pytest.mark.parametrize("how", ["merge", "rebase"])
-@pytest.mark.parametrize(
-    ("theirs", "expected"),
-    [(put("b", 3), "bdf"), (put("f", 3), "bdf"), (put("c", 3), "bcdf"), (put("e", 3), "bdef"), (remove("f"), "bd")],
-)
-def test_an_update_merges_cleanly_with_any_change_to_a_neighbour(repository, how, theirs, expected):
-    without_driver(repository).ok("build")
+@pytest.mark.parametrize(("theirs", "expected"), NEIGHBOURS)
+def test_an_update_merges_cleanly_with_a_change_to_a_neighbour(repository, how, theirs, expected):
+    repository.ok("build")
     repository.diverge(put("d", 2), theirs).git(how, "other")
     repository.ok("check")
-    assert pinned(repository) == expected
-
-
-def test_a_union_merge_of_a_version_1_lock_holds_and_the_next_pin_tidies_it(repository):
-    def as_version_1(change):
-        def changed(repository):
-            change(repository)
-            pins = [line for line in repository.read("evicard.lock").splitlines(True) if line.startswith('{"path"')]
-            repository.write("evicard.lock", "".join(['{"evicard_lock":1}\n', *pins]))
-
-        return changed
-
-    as_version_1(put("b", 1))(repository)
-    repository.diverge(as_version_1(put("b", 2)), as_version_1(put("d", 3))).git("merge", "other")
-    assert pinned(repository) == "bdbdf"
-    repository.ok("check")
     assert "tidied evicard.lock" in repository.ok("pin").output
-    assert pinned(repository) == "bdf"
+    assert pinned(repository) == expected
     repository.ok("check")
 
 
-def test_only_an_update_converts_a_version_1_lock_whose_pins_hold(repository):
-    current = repository.read("evicard.lock")
-    pins = [line for line in current.splitlines(True) if line.startswith('{"path"')]
-    repository.write("evicard.lock", "".join(['{"evicard_lock":1}\n', *pins])).ok("pin")
-    assert repository.lock()[0] == {"evicard_lock": 1}
-    repository.ok("pin", "--update", "receipts")
-    assert repository.read("evicard.lock") == current
+@pytest.mark.parametrize(("theirs", "expected"), [*NEIGHBOURS, (remove("f"), "bd")])
+def test_without_the_merge_driver_pin_settles_a_change_to_a_neighbour(repository, theirs, expected):
+    without_driver(repository).ok("build")
+    assert repository.diverge(put("d", 2), theirs).try_git("merge", "other").returncode == 1
+    repository.ok("pin")
+    repository.ok("check")
+    assert pinned(repository) == expected
 
 
 @pytest.mark.parametrize("style", ["merge", "diff3"])
@@ -124,19 +108,14 @@ def test_pin_settles_conflict_markers_in_the_lock(repository, style):
     assert pinned(repository) == "bdfgh"
 
 
-@pytest.mark.parametrize("driver", [True, False])
-@pytest.mark.parametrize(
-    ("ours", "expected"), [(remove("d"), "b"), (remove("f"), "bd"), (put("e", 2), "bde"), (put("g", 2), "bdg")]
-)
-def test_a_removed_pin_stays_removed_whatever_happens_next_to_it(repository, driver, ours, expected):
-    def remove_and_go_on(repository):
-        remove("f")(repository)
-        put("b", 2)(repository)
-
-    (repository if driver else without_driver(repository)).ok("build")
-    repository.diverge(ours, remove_and_go_on).git("merge", "other")
+def test_a_removed_pin_that_a_union_merge_brings_back_is_named_with_its_fix(repository):
+    repository.ok("build")
+    repository.diverge(put("d", 2), remove("f")).git("merge", "other")
+    result = repository.run("check")
+    assert (result.code, "evicard pin --remove receipts/f.json" in result.stderr) == (3, True)
+    repository.ok("pin", "--remove", "receipts/f.json")
     repository.ok("check")
-    assert pinned(repository) == expected
+    assert pinned(repository) == "bd"
 
 
 def test_a_pin_that_one_side_updated_and_the_other_removed_follows_its_file(repository):

@@ -81,10 +81,6 @@ class Stage:
         self._path = os.path.join(root.path, STAGE_FOLDER)
         self._folders: set[str] = set()
 
-    @property
-    def root(self) -> Root:
-        return self._root
-
     def put(self, name: str, content: bytes, *, durable: bool = False) -> None:
         """Stages a file. Set `durable` for what no build can restore, such as a pin: it waits for the disk."""
         path = f"{self._path}/new/{name}"

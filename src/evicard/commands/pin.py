@@ -8,7 +8,6 @@ from contextlib import nullcontext
 from datetime import UTC, datetime
 from hashlib import sha256 as hash_of
 
-from evicard.base import limits
 from evicard.base.files import Root, natural_sort_key
 from evicard.base.findings import EvicardError, EvidenceError, Finding, UsageError
 from evicard.base.report import Report, as_notes
@@ -33,8 +32,7 @@ def pin_of(path: str, content: bytes) -> Pin:
 
 
 def stage_pins(stage: Stage, pins: Pins) -> None:
-    before = stage.root.read(LOCK_FILE, limits.RECEIPT_BYTES) if stage.root.exists(LOCK_FILE) else b""
-    stage.put(LOCK_FILE, encode_pins(pins, before), durable=True)
+    stage.put(LOCK_FILE, encode_pins(pins), durable=True)
 
 
 def private_notes(scanner: Scanner, path: str, content: bytes) -> list[Finding]:
@@ -62,7 +60,7 @@ def pin(
         lock = read_lock(project)
         old = lock.pins
         new, report = dict(old), Report(removed=lock.dropped)
-        if lock.merged or (update and not lock.is_current):
+        if lock.merged:
             report.written = [LOCK_FILE]
         names = [name_in(project, root, path, old) for path in paths]
         names = names or [name_in(project, project.path, "receipts")]

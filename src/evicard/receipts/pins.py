@@ -1,12 +1,10 @@
-"""`evicard.lock`: a version line, then one JSON line a pin, sorted by path and laid out so that git can merge it.
+"""`evicard.lock`: a version line, then one JSON line a pin, sorted by path so that git merges it line by line.
 
-Git sees a conflict where two changes touch, and a union merge then brings back lines that one side deleted. So each pin
-stands between a comment of its own and a blank line, which stay when it is updated or removed, and keep it apart from
-whatever another branch does to its neighbours.
+Where two branches change neighbouring lines, a union merge keeps the lines of both and any other merge leaves conflict
+markers. Git has merged the receipts too, so reading the lock lets those decide which pins hold.
 """
 
 import codecs
-import re
 from contextlib import suppress
 from hashlib import sha256
 from typing import Annotated, Final, TypeAlias
@@ -20,10 +18,7 @@ from evicard.base.files import Root
 from evicard.base.findings import EvidenceError
 
 LOCK_FILE: Final = "evicard.lock"
-VERSION: Final = 2
-_ANCHOR = re.compile(rb"# [0-9a-f]{8}")
-_MOST_VACANT = 1000
-"""Past this many comments of removed pins, as when a large batch goes, all are dropped."""
+VERSION: Final = 1
 _RESTORE = f"restore {LOCK_FILE} from version control"
 
 
@@ -55,8 +50,6 @@ class Lock(Struct):
     pins: Pins = {}
     merged: bool = False
     """Whether the file holds conflict markers or a path twice, which writing it again would clear away."""
-    is_current: bool = True
-    """Whether it starts with the version line that this evicard writes."""
     conflict_line: int | None = None
     dropped: list[str] = []
     """The paths that only one side of a conflict pins, and whose files the merge removed."""
@@ -78,7 +71,7 @@ def read_lock(root: Root) -> Lock:
         return Lock()
     except OSError as error:
         raise EvidenceError("lock", f"cannot read the pins: {error.strerror}", LOCK_FILE) from None
-    lock = Lock(is_current=content.startswith(msgspec.json.encode(_Header(VERSION))))
+    lock = Lock()
     by_side = [_parse(side) for side in sides(content)]
     listed = [pin for side in by_side for pin in side]
     if conflicts := find_conflicts(content):
@@ -110,8 +103,6 @@ def _parse(content: bytes) -> list[Pin]:
     pins = []
     has_version_line = False
     for number, line in enumerate(content.splitlines(), 1):
-        if not line or line.startswith(b"#"):
-            continue
         try:
             pins.append(_PIN.decode(line))
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
@@ -138,29 +129,8 @@ def _is_header(line: bytes, number: int, error: Exception) -> bool:
     return True
 
 
-def encode_pins(pins: Pins, before: bytes = b"") -> bytes:
-    """`before` is the lock that is being replaced, whose removed pins leave their comments behind."""
-    encoder = msgspec.json.Encoder()
-    anchors = {path: b"# " + sha256(path.encode()).hexdigest()[:8].encode() for path in pins}
-    entries = [
-        (path, anchors[path] + b"\n" + encoder.encode_lines(pin.rivals if isinstance(pin, ContestedPin) else [pin]))
-        for path, pin in pins.items()
-    ]
-    vacant = _vacant_anchors(before, set(anchors.values()))
-    if len(vacant) <= _MOST_VACANT:
-        entries += [(after, anchor + b"\n") for anchor, after in vacant.items()]
-    entries.sort(key=lambda entry: entry[0])  # It is stable, so a comment stays after the pin that it followed.
-    return b"\n".join([encoder.encode_lines([_Header(VERSION)]), *(entry for _, entry in entries), b""])
-
-
-def _vacant_anchors(content: bytes, taken: set[bytes]) -> dict[bytes, str]:
-    """The comments of a lock that no pin needs now, in order, each with the path of the pin before it."""
-    vacant: dict[bytes, str] = {}
-    previous = ""
-    for line in content.splitlines():
-        if line.startswith(b'{"path"'):
-            with suppress(msgspec.DecodeError):
-                previous = _PIN.decode(line).path
-        elif line not in taken and _ANCHOR.fullmatch(line):
-            vacant.setdefault(line, previous)
-    return vacant
+def encode_pins(pins: Pins) -> bytes:
+    lines: list[_Header | Pin] = [_Header(VERSION)]
+    for _, pin in sorted(pins.items()):
+        lines += pin.rivals if isinstance(pin, ContestedPin) else [pin]
+    return msgspec.json.Encoder().encode_lines(lines)
