@@ -2,24 +2,18 @@
 
 import posixpath
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Mapping
 from typing import Literal, NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from evicard.base import limits
-from evicard.base.files import Root, project_name
+from evicard.base.files import Root
 from evicard.base.findings import Finding
 from evicard.base.outputs import SVG_SUFFIX
+from evicard.posts.addresses import addresses, file_name, split_address
 from evicard.posts.document import Document
-from evicard.posts.tags import RAW_TEXT_ELEMENTS, Attribute
 from evicard.privacy import Scanner
 
-SRCSET_CANDIDATE = re.compile(r"(?P<address>[^\s,](?:\S*[^\s,])?)(?P<descriptor>[^,]*,?)")
-"""One entry of a `srcset`, such as `a.png 2x,`. An address may hold commas, as a `data:` URL does."""
-
-_ADDRESS_ATTRIBUTES = ("href", "src", "srcset", "poster")
-_ABSOLUTE = re.compile(r"(?i)[a-z][a-z0-9+.-]*:|[/\\]{2}")
-_PATH_AND_SUFFIX = re.compile(r"([^?#]*)(.*)", re.DOTALL)
 _MEDIA_TYPES = {
     ".png": "image/png",
     ".jpg": "image/jpeg",
@@ -37,13 +31,6 @@ _PICTURE_START = re.compile(rb"\x89PNG|\xff\xd8|GIF8|RIFF.{4}WEBP|.{4}ftyp|.*?<(
 def picture_type(name: str) -> str | None:
     """Returns the media type for a picture's file name, or None for any other name."""
     return _MEDIA_TYPES.get(posixpath.splitext(name)[1].lower())
-
-
-def address_attributes(document: Document) -> Iterator[Attribute]:
-    """Yields the attributes of a post's HTML that hold addresses. Its scripts and styles are left alone."""
-    for tag in document.tags:
-        if tag.name not in RAW_TEXT_ELEMENTS:
-            yield from (attribute for attribute in tag.attributes() if attribute.name in _ADDRESS_ATTRIBUTES)
 
 
 class Target(NamedTuple):
@@ -91,10 +78,10 @@ class Links:
 
     def follow(self, post: str, address: str) -> Target:
         """Returns what `address` leads to from the post named `post`."""
-        name = _file_name(post, address)
+        name = file_name(post, address)
         if name is None:
             return Target("external", address)
-        path, suffix = _split(address)
+        path, suffix = split_address(address)
         from_root = path.startswith("/")
         if self.publishes(name) or self._inspect(name).content is not None:
             if from_root:
@@ -109,7 +96,7 @@ class Links:
 
     def pictures_of(self, posts: Mapping[str, Document]) -> LinkedPictures:
         """Returns the project's pictures that these posts show or link to, apart from the cards."""
-        names = [_file_name(post, address) for post, document in posts.items() for address in _addresses(document)]
+        names = [file_name(post, address) for post, document in posts.items() for address, _ in addresses(document)]
         pictures = LinkedPictures({}, [])
         for name in dict.fromkeys(names):
             if name is not None and not self.publishes(name):
@@ -145,27 +132,3 @@ class Links:
             if private:
                 return _Inspection(reason="it holds a private value", findings=tuple(private))
         return _Inspection(content)
-
-
-def _addresses(document: Document) -> Iterator[str]:
-    yield from (link.address for link in document.links)
-    for attribute in address_attributes(document):
-        if attribute.name == "srcset":
-            yield from (candidate["address"] for candidate in SRCSET_CANDIDATE.finditer(attribute.value))
-        else:
-            yield attribute.value
-
-
-def _split(address: str) -> tuple[str, str]:
-    """Returns an address's path, and its query and fragment."""
-    path, suffix = _PATH_AND_SUFFIX.findall(address.strip())[0]
-    return path, suffix
-
-
-def _file_name(post: str, address: str) -> str | None:
-    """Returns the name in the project that `address` would have, or None for a URL or a place in the post."""
-    path, _ = _split(address)
-    if not path or _ABSOLUTE.match(path):
-        return None
-    joined = posixpath.join(posixpath.dirname(post), project_name(unquote(path)))
-    return project_name(posixpath.normpath(joined).lstrip("/"))
