@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from evicard.commands.check import check
     from evicard.commands.explain import explain
     from evicard.commands.export import export
+    from evicard.commands.freeze import freeze
     from evicard.commands.init import init
     from evicard.commands.lint import lint
     from evicard.commands.new import new
@@ -22,7 +23,8 @@ if TYPE_CHECKING:
 
 __version__ = VERSION
 __all__ = ["EvicardError", "EvidenceError", "Finding", "Related", "Report", "UsageError"]
-__all__ += ["build", "capture", "check", "explain", "export", "init", "lint", "new", "pin", "show", "verify"]
+__all__ += ["build", "capture", "check", "explain", "export", "freeze"]
+__all__ += ["init", "lint", "new", "pin", "show", "verify"]
 
 _COMMANDS = frozenset(name for name in __all__ if name.islower())
 

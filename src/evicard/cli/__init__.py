@@ -24,6 +24,7 @@ COMMANDS = (
     "verify",
     "preview",
     "export",
+    "freeze",
     "schema",
 )
 

@@ -1,12 +1,14 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import evicard
-from evicard.base.report import Report
 from evicard.cli.options import FormatOption
 from evicard.cli.reporting import finish, reported
+
+if TYPE_CHECKING:
+    from evicard.commands.verify import Verification
 
 
 def command(
@@ -35,12 +37,32 @@ def command(
     finish(report, format, [_conclusion(card, report, has_receipts=receipts is not None)], root=Path.cwd())
 
 
-def _conclusion(path: str, report: Report, *, has_receipts: bool) -> str:
+def _conclusion(path: str, report: "Verification", *, has_receipts: bool) -> str:
+    from evicard.commands.verify.editions import SUPERSEDED
+
+    checked = []
+    if report.edition:
+        checked.append(f"it has the hash that {report.edition} stores")
+    if not has_receipts:
+        checked.append("its receipts were not checked")
+    elif not report.recomputed:
+        checked.append("its receipts have their published hashes")
+    elif report.partial or report.cards:
+        checked.append("its receipts yield its values")
+    is_superseded = any(note.rule == SUPERSEDED for note in report.notes)
     if report.partial:
-        checked = ["its text and its digest match its evidence file"] if report.cards else []
-        checked.append("its receipts have their published hashes" if has_receipts else "its receipts were not checked")
-        return f"partial: {path} could be checked only in part, as noted above; {'; '.join(checked)}"
-    if not report.cards:
-        return f"the receipts of {path} yield its values"
-    receipts = "its receipts yield its values" if has_receipts else "its receipts were not checked"
-    return f"{path} matches its evidence file, drawn again; {receipts}"
+        if report.cards:
+            checked.insert(0, "its text and its digest match its evidence file")
+        if is_superseded:
+            checked.append("it is authentic as far as that goes, and superseded")
+        return "; ".join([f"partial: {path} could be checked only in part, as noted above", *checked])
+    if is_superseded:
+        start = f"{path} is authentic, and superseded"
+        checked.insert(
+            0, "it matches its evidence file, drawn again" if report.cards else "its receipts yield its values"
+        )
+    elif report.cards:
+        start = f"{path} matches its evidence file, drawn again"
+    else:
+        start = f"the receipts of {path} yield its values"
+    return "; ".join([start, *checked])

@@ -6,6 +6,7 @@ from evicard.base.findings import REBUILD, Finding
 from evicard.base.outputs import svg_path
 from evicard.base.report import Report
 from evicard.pipeline.batch import Progress
+from evicard.pipeline.frozen import check_editions
 from evicard.pipeline.locate import Where, find_root
 from evicard.pipeline.posts import named_files, read_named
 from evicard.pipeline.project import ProjectBuild
@@ -27,6 +28,8 @@ def check_built(built: ProjectBuild, *, figures: bool = True) -> Report:
     for path in built.orphans:
         report.add([Finding("orphan", "no definition makes this file any more", path, None, REBUILD)])
     report.add(_check_posts(built))
+    frozen = {post.path: post.frozen for post in built.posts if post.frozen}
+    report.add(check_editions(built.root, built.settings, None if built.result.errors else frozen))
     if figures and built.settings.contract.figures:
         report.add(_lint_figures(built))
     return report

@@ -1,6 +1,7 @@
 """`export`: what may be published, and nothing else, once `check` has passed.
 
 No card is copied from disk, where it could change after the check: each is made again from the checked inputs.
+The files of an edition cannot be made again, and are hashed as they are read.
 """
 
 import os
@@ -10,11 +11,12 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from evicard.base.files import Root, project_name
-from evicard.base.findings import EvidenceError, Finding, UsageError
-from evicard.base.outputs import CARDS, SVG_SUFFIX, png_path
+from evicard.base.findings import CheckFailed, EvidenceError, Finding, UsageError
+from evicard.base.outputs import CARDS, EDITIONS, SVG_SUFFIX, png_path
 from evicard.base.report import Report
 from evicard.commands.check import check_built
 from evicard.definitions.loading import SETTINGS_FILE
+from evicard.editions.archive import Archive, read_frozen
 from evicard.pipeline.batch import Progress
 from evicard.pipeline.card import BuiltCard
 from evicard.pipeline.jobs import list_jobs
@@ -31,7 +33,7 @@ from evicard.site.export.post_links import rewrite_links
 from evicard.site.links import Links
 from evicard.site.page import Cards, PageCard, Site
 
-_SOURCE_FOLDERS = (CARDS, "receipts", "templates", ".git")
+_SOURCE_FOLDERS = (CARDS, EDITIONS, "receipts", "templates", ".git")
 _PNG_COST = 25
 """How many cards count as much work as one PNG, when workers are chosen."""
 _FILES_PER_CHUNK = 128
@@ -70,6 +72,7 @@ def export(
         count = 1 if dry_run else worker_count(_PNG_COST * exporter.png_count, jobs)
         with workers(count) if count > 1 else nullcontext(map) as map_each:
             rasterise = None if dry_run else partial(map_each, raster.png_of)
+            report.add(exporter.put_editions(folder, rasterise))
             report.add(exporter.put_cards_and_page(folder, rasterise, progress))
         report.written, report.removed = folder.commit()
     return report
@@ -113,10 +116,12 @@ class _Exporter:
         self._digests = {summary.name: summary.digest for summary in run.result.summaries}
         if self._jobs.keys() != self._digests.keys():
             raise _receipts_changed()
-        drawings = [name for name in run.result.outputs if name.endswith(SVG_SUFFIX)]
+        self._frozen_files = Archive(run.root).public_files()
+        card_files = [*run.result.outputs, *self._frozen_files]
+        drawings = [name for name in card_files if name.endswith(SVG_SUFFIX)]
         pngs = set(map(png_path, drawings)) if png else set()
         self.png_count = len(pngs)
-        self.published = {*run.result.outputs, *pngs, *(post.path for post in run.posts)}
+        self.published = {*card_files, *pngs, *(post.path for post in run.posts)}
         """The names of the cards' files and of the posts."""
         self._links = Links(
             run.root, self.published, self._builder.store.pins, self._builder.scanner, run.settings.base_url
@@ -135,6 +140,19 @@ class _Exporter:
         for name, content in (self._posts | self.pictures).items():
             folder.put(name, content, authored=True)
 
+    def put_editions(self, folder: Folder, rasterise: Rasterise | None) -> list[Finding]:
+        """Their cards, evidence files and manifests, and none of their receipts."""
+        names, notes = list(self._frozen_files), []
+        for start in range(0, len(names), _FILES_PER_CHUNK):
+            chunk = names[start : start + _FILES_PER_CHUNK]
+            try:
+                files = {name: read_frozen(self._run.root, name, self._frozen_files[name]) for name in chunk}
+            except CheckFailed as error:  # It changed after it was checked.
+                raise EvidenceError.of(error.findings) from None
+            notes += self._drop_oversized_pngs(files)
+            self._put_card_files(folder, files, rasterise)
+        return notes
+
     def put_cards_and_page(
         self, folder: Folder, rasterise: Rasterise | None, progress: Progress | None
     ) -> list[Finding]:
@@ -143,7 +161,8 @@ class _Exporter:
         It goes through the cards in the page's order, so that each is drawn once and few are in memory at a time.
         """
         posts = {post.path: post.stored for post in self._run.posts}
-        site = Site(Cards.of(self._jobs, self._evaluate, self._draw), posts, self._links)
+        frozen = {post.path: post.frozen for post in self._run.posts if post.frozen}
+        site = Site(Cards.of(self._jobs, self._evaluate, self._draw), posts, self._links, frozen=frozen)
         notes: list[Finding] = []
         chunk: dict[str, bytes] = {}
         done = 0

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from evicard.evidence.statement import Claim, PointInTime
+from evicard.evidence.statement import Claim, Correction, PointInTime
 from evicard.values.model import Kind, Number, Value
 from evicard.values.units import Unit
 
@@ -163,3 +163,4 @@ class Card(Struct):
     point_in_time: PointInTime
     wording: set[str] = set()
     """The sentences that evicard itself put into values, such as a report's `reason`. A release may reword them."""
+    correction: Correction | None = None

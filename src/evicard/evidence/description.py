@@ -2,12 +2,20 @@
 
 from evicard.evidence.blocks import block_type
 from evicard.evidence.card import Card
+from evicard.evidence.statement import Correction
 
 DRAWN_HEADER = ("title", "subtitle", "verdict")
 
 
+def correction_text(correction: Correction) -> str:
+    """What a corrected card says of itself, in its picture and in its description."""
+    return f"Corrected on {correction.date}; replaces evidence {correction.supersedes[:12]}"
+
+
 def describe(card: Card) -> str:
     sentences = [card.header[key].text for key in DRAWN_HEADER if key in card.header]
+    if card.correction:
+        sentences.append(correction_text(card.correction))
     for block in card.blocks:
         if block.title:
             sentences.append(block.title.text)

@@ -95,6 +95,7 @@ def restored_card(predicate: Predicate, content: dict[str, Any], exact: dict[int
         named={},
         verdict_words=predicate.verdict_words,
         point_in_time=predicate.point_in_time,
+        correction=predicate.correction,
     )
 
 

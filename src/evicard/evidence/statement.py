@@ -51,6 +51,11 @@ class PointInTime(Struct, gc=False):
     basis: Literal["at", "captured", "pinned"]
 
 
+class Correction(Struct, frozen=True, gc=False):
+    date: Annotated[str, Meta(pattern="^[0-9]{4}-[0-9]{2}-[0-9]{2}$")]
+    supersedes: Annotated[Sha256, Meta(description="The SHA-256 of the evidence file that was published before.")]
+
+
 class ProjectFile(Struct, omit_defaults=True, frozen=True, gc=False):
     """A font or a template of the project, without which the card cannot be drawn again."""
 
@@ -85,6 +90,7 @@ class Predicate(Struct, omit_defaults=True, kw_only=True, gc=False):
     totals: Annotated[
         tuple[Source, ...], Meta(description="The total rows of tables. Aggregates, ordering and `best` left them out.")
     ] = ()
+    correction: Annotated[Correction | None, Meta(description="Set in an edition that corrects this card.")] = None
     drawing: Annotated[Drawing | None, Meta(description="Absent in version 1, and where there are no blocks.")] = None
 
 

@@ -85,6 +85,7 @@ class Evaluator:
         for receipt in receipts:
             scope.steps += _STEPS_A_BYTE * len(receipt.content)
         card = evaluate(self.plan, job.name, scope, receipts)
+        card.correction = job.correction
         digests = {receipt.path: receipt.sha256 for receipt in receipts}
         predicate = Predicate(
             card=job.name,
@@ -94,6 +95,7 @@ class Evaluator:
             verdict_words=card.verdict_words,
             definition=self.published,
             each=job.each,
+            correction=job.correction,
             totals=_sure_totals(receipts),
         )
         return card, Statement(

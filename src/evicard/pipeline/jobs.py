@@ -9,6 +9,7 @@ from evicard.base.findings import EvicardError, EvidenceError, UsageError, did_y
 from evicard.base.outputs import svg_path, variants_for
 from evicard.definitions.card import Definition
 from evicard.definitions.lines import line_of
+from evicard.evidence.statement import Correction
 from evicard.pipeline.inputs import Inputs
 from evicard.receipts.globs import Tree
 
@@ -20,6 +21,8 @@ class Job(Struct, gc=False):
     definition: str
     each: str | None = None
     """In a batch, the path that `{each}` stands for."""
+    correction: Correction | None = None
+    """Set when the card is built for an edition that corrects it."""
 
 
 def list_jobs(inputs: Inputs, tree: Tree, cards: Sequence[str] = ()) -> list[Job]:

@@ -10,10 +10,12 @@ from evicard.base.findings import Finding, UsageError
 from evicard.definitions.loading import SETTINGS_FILE
 from evicard.definitions.settings import Post, Settings
 from evicard.evidence.summary import Summary
+from evicard.pipeline.frozen import find_frozen, left_as_frozen
 from evicard.pipeline.published import EarlierBuilds
 from evicard.receipts.globs import Tree, is_glob
 
 if TYPE_CHECKING:
+    from evicard.editions.frozen import FrozenPost
     from evicard.posts import Filled
 
 
@@ -21,6 +23,7 @@ class FilledPost(Struct):
     path: str
     stored: bytes
     filled: "Filled"
+    frozen: "FrozenPost | None" = None
 
 
 def named_files(root: Root, pattern: str, key: str, notes: list[Finding]) -> list[str]:
@@ -60,9 +63,15 @@ def filled_posts(
             # Where two entries name one file, either may allow its unbound figures.
             reports_unbound[path] = reports_unbound.get(path, True) and post.unbound == "report"
     earlier = EarlierBuilds(root)
+    contents = {path: read_named(root, path, "posts") for path in reports_unbound}
+    frozen = find_frozen(root, contents)
     for path, report in reports_unbound.items():
         from evicard.posts import fill
 
-        content = read_named(root, path, "posts")
+        content = contents[path]
+        if post_of_edition := frozen.get(path):
+            filled = left_as_frozen(post_of_edition, settings, unbound=unbound and report)
+            yield FilledPost(path, content, filled, post_of_edition)
+            continue
         filled = fill(path, content, cards, settings, unbound=unbound and report, only=only, published=earlier.texts)
         yield FilledPost(path, content, filled)

@@ -17,7 +17,7 @@ from evicard.posts.authorship import Authorship, Content, Published, code_text, 
 from evicard.posts.catalog import Catalog
 from evicard.posts.document import Document, Edit, apply_edits
 from evicard.posts.inline import parse_emphasis
-from evicard.posts.markers import CARD, CODE, INDEX, LITERAL, VALUE, Marker, find_markers
+from evicard.posts.markers import CARD, CODE, EDITION, INDEX, LITERAL, VALUE, Marker, find_markers
 from evicard.posts.merging import split_conflicts
 from evicard.posts.quoter import Quoter
 from evicard.posts.scanner import scan
@@ -74,7 +74,7 @@ def fill(
         document = scan(content)
         markers, errors = find_markers(document, path)
         filler = _Filler(path, document, catalog, quoter, authorship, settings.base_url)
-        filled = filler.fill([marker for marker in markers if marker.kind != LITERAL and _is_selected(marker, only)])
+        filled = filler.fill([marker for marker in markers if _is_selected(marker, only)])
         filled.errors = sorted([*errors, *filled.errors], key=lambda finding: finding.line or 0)
         if unbound:
             # Imported here, because its many patterns are slow to compile and `build` does not need them.
@@ -114,6 +114,8 @@ def _encoding_error(path: str, content: bytes) -> Finding | None:
 
 
 def _is_selected(marker: Marker, only: Container[str] | None) -> bool:
+    if marker.kind in (LITERAL, EDITION):
+        return False
     if only is None:
         return True
     card_or_batch = marker.name if marker.kind in (CARD, INDEX) else marker.name.rpartition(".")[0]

@@ -15,7 +15,9 @@ CARD = "data-ev-card"
 CODE = "data-ev-code"
 INDEX = "data-ev-index"
 LITERAL = "data-ev-literal"
-_ELEMENTS = {VALUE: ("span",), CARD: ("div",), CODE: ("div",), INDEX: ("div",), LITERAL: ("span", "div")}
+EDITION = "data-ev-edition"
+"""Names a frozen post's edition, and holds its notices of correction. Only `freeze` fills it."""
+_ELEMENTS = {VALUE: ("span",), LITERAL: ("span", "div"), **dict.fromkeys((CARD, CODE, INDEX, EDITION), ("div",))}
 """The elements on which each kind of marker may stand."""
 
 

@@ -6,6 +6,7 @@ from fnmatch import translate
 from functools import cache, cached_property
 
 from evicard.base.files import Root, natural_sort_key
+from evicard.base.outputs import edition_of
 
 _WILD = re.compile(r"[*?[]")
 
@@ -67,6 +68,8 @@ class Tree:
             rest = parts
         fits = _matcher(part)
         for leaf, is_folder in self._children(folder).items():
+            if is_folder and edition_of(prefix + leaf):
+                continue  # An edition's copies of receipts and cards are not the project's own.
             if leaf[0] != "." and (leaf == part or fits(leaf)):
                 if not rest:
                     yield prefix + leaf, is_folder

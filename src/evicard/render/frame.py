@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from evicard.base.findings import CheckFailed
 from evicard.base.text import plural, printable
 from evicard.evidence.card import ADVISORY, Block, Card, CardText, advisory_items
+from evicard.evidence.description import correction_text
 from evicard.evidence.point_in_time import footer_time
 from evicard.evidence.statement import Subject
 from evicard.render.canvas import SMALL_SIZE, Canvas
@@ -16,6 +17,7 @@ DIGEST = "evidence"
 _TITLE_SIZE = 26
 _NARROW_TITLE_SIZE = 22
 _SUBTITLE_GAP = 2
+_CORRECTION_GAP = 8
 _TITLE_SHARE = 0.72
 """The least share of the width in which a title is wrapped beside the verdict."""
 
@@ -54,6 +56,9 @@ def header(canvas: Canvas, card: Card, x: int, y: int, width: int, narrow: bool)
     if verdict:
         left, top = (x + width - pill_width, y) if beside else (x, canvas.y + _PILL_GAP_BELOW)
         parts.append(_pill(canvas, verdict, left, top, pill_width))
+    if card.correction:
+        said, top = CardText(correction_text(card.correction)), canvas.bottom + _CORRECTION_GAP
+        parts.append(canvas.text(said, x, top, width, SMALL_SIZE, canvas.theme.gap, bold=True))
     return "".join(parts)
 
 

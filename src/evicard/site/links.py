@@ -9,7 +9,7 @@ from urllib.parse import quote
 from evicard.base import limits
 from evicard.base.files import Root
 from evicard.base.findings import Finding
-from evicard.base.outputs import SVG_SUFFIX
+from evicard.base.outputs import SVG_SUFFIX, edition_of
 from evicard.posts.addresses import addresses, file_name, split_address
 from evicard.posts.document import Document
 from evicard.privacy import Scanner
@@ -66,7 +66,7 @@ class Links:
         self, root: Root, published: Container[str], pinned: Container[str], scanner: Scanner, base_url: str | None
     ) -> None:
         """`published` names the cards' files and the posts, and `pinned` the receipts."""
-        self._root = root
+        self.root = root
         self._published = published
         self._pinned = pinned
         self._scanner = scanner
@@ -88,9 +88,9 @@ class Links:
                 # An export may be served from any folder, so its links are relative.
                 address = quote(posixpath.relpath("/" + name, "/" + posixpath.dirname(post))) + suffix
             return Target("published", address, name)
-        if from_root and not (name and self._root.exists(name)):
+        if from_root and not (name and self.root.exists(name)):
             return Target("external", address)
-        if self._base_url and not name.startswith("..") and self._root.exists(name):
+        if self._base_url and not name.startswith("..") and self.root.exists(name):
             return Target("external", f"{self._base_url.rstrip('/')}/{quote(name)}{suffix}")
         return Target("withheld", "", name, self._inspect(name).reason)
 
@@ -119,12 +119,13 @@ class Links:
 
     def _read_picture(self, name: str) -> _Inspection:
         # A symbolic link with a picture's name can lead to a receipt, so both of its ends are judged.
-        for end in (name, self._root.target(name)):
-            if end in self._pinned or end.casefold().startswith("receipts/"):
+        for end in (name, self.root.target(name)):
+            # An edition's public files are published already, and all else in it is a receipt.
+            if end in self._pinned or end.casefold().startswith("receipts/") or edition_of(end.casefold()):
                 return _Inspection(reason="it is a receipt")
             if not picture_type(end):
                 return _Inspection(reason="it is no card, post or picture")
-        content = self._root.read(name, limits.RECEIPT_BYTES)
+        content = self.root.read(name, limits.RECEIPT_BYTES)
         if not _PICTURE_START.match(content):
             return _Inspection(reason="it does not hold a picture")
         if name.lower().endswith(SVG_SUFFIX):

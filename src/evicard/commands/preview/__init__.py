@@ -19,6 +19,8 @@ from evicard.base.findings import EvicardError, Finding
 from evicard.commands.check import check_built
 from evicard.commands.preview.partial_project import PartialProject, failures_as_findings
 from evicard.definitions.settings import Privacy, Settings
+from evicard.editions.archive import Archive, read_frozen
+from evicard.editions.frozen import frozen_posts
 from evicard.pipeline.batch import Progress
 from evicard.pipeline.inputs import load_words
 from evicard.pipeline.locate import Where, find_root
@@ -27,7 +29,7 @@ from evicard.pipeline.project import ProjectBuild
 from evicard.posts.scanner import scan
 from evicard.privacy import Scanner
 from evicard.site.links import Links, picture_type
-from evicard.site.page import INDEX, Cards, PageCard, Site, findings_html
+from evicard.site.page import INDEX, Cards, Site, findings_html
 from evicard.site.preview.server import NOT_FOUND, Reply, Request, Server, listening
 from evicard.site.preview.watched_root import WatchedRoot
 
@@ -35,8 +37,6 @@ DEFAULT_PORT = 8437
 STATE = "state.json"
 _SMALL_PROJECT = 100
 """A project of this many cards is checked before its page is served, so the findings arrive with it."""
-_NONE: dict[str, PageCard] = {}
-_NO_CARDS = Cards({}, _NONE.__getitem__, _NONE.__getitem__)
 _JSON = "application/json; charset=utf-8"
 
 
@@ -130,7 +130,7 @@ class Snapshot:
                 return Reply(self._scanner.masked(f"{error}\n").encode(errors="replace"), status=404)
             self._findings += error.findings
             self._findings_html = findings_html(self._findings, self._scanner.masked, checking=False)
-            return self._page(Site(_NO_CARDS, {}, self._links, self._scanner.masked))
+            return self._page(Site(Cards.none(), {}, self._links, self._scanner.masked))
 
     def _reply(self, name: str) -> Reply:
         if name in ("", INDEX):
@@ -139,6 +139,8 @@ class Snapshot:
             return Reply(msgspec.json.encode({"version": self._version, "findings": str(self._findings_html)}), _JSON)
         if self._project and name in self._project.files:
             return Reply(self._project.draw(self._project.files[name]).files[name], picture_type(name) or _JSON)
+        if name in self._frozen_files:
+            return Reply(read_frozen(self.root, name, self._frozen_files[name]), picture_type(name) or _JSON)
         if name in self._site.files:
             return Reply(self._site.files[name].render(), "text/javascript; charset=utf-8")
         if name in self._pictures:
@@ -151,9 +153,17 @@ class Snapshot:
         )
 
     @cached_property
+    def _archive(self) -> Archive:
+        return Archive(self.root)
+
+    @cached_property
+    def _frozen_files(self) -> dict[str, str]:
+        return self._archive.public_files() if self._project else {}
+
+    @cached_property
     def _links(self) -> Links:
         files, pins = (self._project.files, self._project.builder.store.pins) if self._project else ({}, {})
-        return Links(self.root, files, pins, self._scanner, self._settings.base_url)
+        return Links(self.root, {*files, *self._frozen_files}, pins, self._scanner, self._settings.base_url)
 
     @cached_property
     def _pictures(self) -> dict[str, bytes]:
@@ -164,8 +174,8 @@ class Snapshot:
     @cached_property
     def _site(self) -> Site:
         # With the pins unread, a post's picture could be a receipt; and none of its markers could be filled.
-        cards, posts = (self._project.cards, self._posts) if self._project else (_NO_CARDS, {})
-        return Site(cards, posts, self._links, self._scanner.masked)
+        cards, posts = (self._project.cards, self._posts) if self._project else (Cards.none(), {})
+        return Site(cards, posts, self._links, self._scanner.masked, frozen_posts(self._archive, posts))
 
     @contextmanager
     def _collect_errors(self) -> Iterator[None]:

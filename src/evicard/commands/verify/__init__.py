@@ -16,6 +16,7 @@ from evicard.base.outputs import EVIDENCE_SUFFIX, Variant, possible_variants
 from evicard.base.report import Report
 from evicard.commands.verify.author_files import AuthorFiles
 from evicard.commands.verify.declared_text import check_declared_text
+from evicard.commands.verify.editions import FrozenCopy
 from evicard.commands.verify.published import DISTRUST, PublishedEvidence, unchecked
 from evicard.commands.verify.recompute import recompute
 from evicard.commands.verify.redraw import CannotRedraw, redraw
@@ -29,6 +30,15 @@ from evicard.values.model import Number
 _DOWNLOAD_AGAIN = "download the file again, byte for byte"
 
 
+class Verification(Report):
+    """The report of `verify`, which also says how far the check went."""
+
+    recomputed: bool = False
+    """Whether the values were computed again from the receipts."""
+    edition: str | None = None
+    """The folder of an edition that has the file's very hash."""
+
+
 def verify(
     card: Where,
     root: Where = ".",
@@ -36,7 +46,7 @@ def verify(
     receipts: Where | None = None,
     fonts: Sequence[Where] = (),
     templates: Where | None = None,
-) -> Report:
+) -> Verification:
     """Draws `card` again from the evidence file beside it, and compares the two. `card` may be an evidence file alone.
 
     With `receipts`, a folder that holds them, their hashes and the values that they yield are checked too. `fonts` and
@@ -44,32 +54,49 @@ def verify(
     something could not be checked.
     """
     path = os.fspath(card)
+    stored, variant = None, None
     try:
         if path.lower().endswith(".json"):
-            return _verify_evidence(_read_evidence(root, path), None if receipts is None else Path(root, receipts))
-        stored = _read_card(root, path)
-        evidence, variant = _evidence_beside(root, path)
-        _refuse_unreleased_card(stored, evidence)
-        _refuse_other_variant(stored, variant, evidence)
+            evidence = _read_evidence(root, path)
+        else:
+            content = read_given(root, path)
+            stored = _read_card(content, path)
+            evidence, variant = _evidence_beside(root, path)
+            _refuse_unreleased_card(stored, evidence)
+            _refuse_other_variant(stored, variant, evidence)
     except CheckFailed as error:
-        return Report(error.findings)
-    report = Report(cards=1)
+        return Verification(error.findings)
+    project = find_root(root)
+    frozen = FrozenCopy(evidence, Path(root, evidence.path), project)
+    report = Verification(cards=1 if stored else 0)
     exact_numbers = None
     if receipts is not None:
-        findings, exact_numbers = recompute(evidence, Path(root, receipts))
+        findings, exact_numbers = recompute(evidence, Path(root, receipts), _where_receipts_are_kept(frozen, root))
         report.add(findings)
-    files = AuthorFiles(root, find_root(root), fonts, templates, receipts)
-    return report.add(_check_card(stored, variant, evidence, files, exact_numbers))
-
-
-def _verify_evidence(evidence: PublishedEvidence, receipts: Path | None) -> Report:
-    report = Report()
-    if receipts is None:
+        report.recomputed = exact_numbers is not None
+    drawing = None
+    if stored and variant is not None:
+        drawing = content, variant
+        files = AuthorFiles(root, project, fonts, templates, [receipts, frozen.folder])
+        report.add(_check_card(stored, variant, evidence, files, exact_numbers))
+    elif receipts is None:
         message = f"the values were not checked: the file is well-formed, and its digest is {evidence.digest}"
         report.add([unchecked(message, evidence.path, "pass --receipts DIR, or compare that digest with the post's")])
-    else:
-        report.add(recompute(evidence, receipts)[0])
+    report.add(frozen.compare(path, drawing))
+    if report.ok and frozen.edition:
+        report.edition = frozen.edition.folder if frozen.holds(drawing) else None
+        report.add(filter(None, [frozen.superseded(path, variant)]))
     return report
+
+
+def _where_receipts_are_kept(frozen: FrozenCopy, start: Where) -> str | None:
+    """The edition's folder as the reader would type it. An export's has no receipts."""
+    if frozen.edition is None or frozen.folder is None:
+        return None
+    if not any((frozen.folder / name).exists() for name in frozen.edition.manifest.inputs):
+        return None
+    here = Path(start).resolve()
+    return frozen.folder.relative_to(here).as_posix() if frozen.folder.is_relative_to(here) else str(frozen.folder)
 
 
 def _check_card(
@@ -102,9 +129,9 @@ def _other_digest(card: StoredCard, evidence: PublishedEvidence) -> Finding:
     return Finding("digest", message, card.path, None, DISTRUST)
 
 
-def _read_card(root: Where, path: str) -> StoredCard:
+def _read_card(content: bytes, path: str) -> StoredCard:
     try:
-        card = stored_card(read_given(root, path), path)
+        card = stored_card(content, path)
     except CheckFailed as error:
         # The linter's advice is for whoever drew the file.
         raise CheckFailed.of(replace(finding, fix=_DOWNLOAD_AGAIN) for finding in error.findings) from None

@@ -18,14 +18,19 @@ from evicard.typeset.shaping import Fonts, UserFont, bundled_fonts
 
 
 class AuthorFiles:
-    """Looks among the files that the reader named, in the project that they are in, and in the folder of receipts."""
+    """Looks among the files that the reader named, in the project that they are in, and in the other `folders`."""
 
     def __init__(
-        self, start: Where, project: Root, fonts: Sequence[Where], templates: Where | None, receipts: Where | None
+        self,
+        start: Where,
+        project: Root,
+        fonts: Sequence[Where],
+        templates: Where | None,
+        folders: Sequence[Where | None],
     ) -> None:
         self._project = project
         self._given_fonts = [_given_font(start, os.fspath(font)) for font in fonts]
-        self._projects = [project] if receipts is None else [project, Root(Path(start, receipts))]
+        self._projects = [project, *(Root(Path(start, folder)) for folder in folders if folder is not None)]
         self._template_folder = None if templates is None else Root(Path(start, templates))
         if self._template_folder and not self._template_folder.path.is_dir():
             raise UsageError("usage", "there is no such folder", str(templates))

@@ -9,6 +9,7 @@ from evicard.commands.verify.author_files import AuthorFiles
 from evicard.commands.verify.published import DISTRUST, PublishedEvidence, unchecked
 from evicard.commands.verify.redraw import CannotRedraw
 from evicard.definitions.settings import Contract
+from evicard.evidence.description import correction_text
 from evicard.evidence.hard_coded import free_claims
 from evicard.evidence.statement import Claim
 from evicard.linter.card import DeclaredText, StoredCard
@@ -61,6 +62,8 @@ def _unlisted(card: StoredCard, evidence: PublishedEvidence) -> Iterator[Finding
     """Numbers and verdicts in the card's other text, and in its description, that the evidence file does not hold."""
     predicate, words = evidence.predicate, evidence.verdict_words
     listed = " ".join([*(claim.text for claim in predicate.values), str(predicate.definition)])
+    if predicate.correction:
+        listed += " " + correction_text(predicate.correction)
     known = {*NUMERAL.findall(listed), *free_claims(listed, (), words), "GAP"}
     texts = [text for text in card.texts if text.value is None and text.part == "body"]
     for element in card.root.iterchildren(SVG + "title", SVG + "desc"):

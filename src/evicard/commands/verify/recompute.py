@@ -19,7 +19,7 @@ from evicard.pipeline.evaluate import Evaluator
 from evicard.pipeline.jobs import Job
 from evicard.receipts.globs import Tree
 from evicard.receipts.pins import Pin
-from evicard.receipts.store import Store
+from evicard.receipts.store import Store, shell_word
 from evicard.render.revision import REVISION
 from evicard.values.model import Number, Source
 
@@ -45,13 +45,18 @@ class _ReadersStore(Store):
         raise EvidenceError("missing", message, path)
 
 
-def recompute(evidence: PublishedEvidence, folder: Path) -> tuple[list[Finding], dict[int, Number] | None]:
-    """The findings, and the exact number behind each value by its index, if the values could be computed."""
+def recompute(
+    evidence: PublishedEvidence, folder: Path, kept_in: str | None = None
+) -> tuple[list[Finding], dict[int, Number] | None]:
+    """The findings, and the exact number behind each value by its index, if the values could be computed.
+
+    `kept_in` is the folder of an edition that has the receipts, in case `folder` has later ones.
+    """
     if not folder.is_dir():
         raise UsageError("usage", "there is no such folder", str(folder))
     store = _ReadersStore(folder, evidence.statement)
     for subject in evidence.statement.subject:
-        _require_published_hash(store, subject.name)
+        _require_published_hash(store, subject.name, kept_in)
     try:
         card, computed = _evaluate(evidence, store)
     except EvicardError as error:
@@ -65,12 +70,14 @@ def recompute(evidence: PublishedEvidence, folder: Path) -> tuple[list[Finding],
     return findings, {text.claim: text.number for text in texts if text.claim is not None and text.number is not None}
 
 
-def _require_published_hash(store: Store, name: str) -> None:
+def _require_published_hash(store: Store, name: str, kept_in: str | None) -> None:
     try:
         store.receipt(name)
     except EvidenceError as error:
         # The store advises an author, who can pin the file again. A reader has no pins.
         fix = "ask the author for the receipt, byte for byte as it was when the card was built"
+        if kept_in and not store.root.path.as_posix().endswith(kept_in):
+            fix = f"the card is frozen, and its edition keeps its receipts: pass --receipts {shell_word(kept_in)}"
         raise EvidenceError.of(replace(finding, fix=fix) for finding in error.findings) from None
 
 

@@ -61,22 +61,26 @@ class Drawing(NamedTuple):
 
 
 class PageCard:
-    def __init__(self, summary: Summary, statement: Statement, files: Mapping[str, bytes]) -> None:
-        """`files` are by project name. The drawings may be absent where only values are wanted."""
+    def __init__(self, summary: Summary, statement: Statement, files: Mapping[str, bytes], folder: str = "") -> None:
+        """`files` are by project name. The drawings may be absent where only values are wanted.
+
+        A frozen card's files lie under its edition's `folder`, which ends in a slash.
+        """
+        self._folder = folder
         self.summary, self.files = summary, files
         self.claims = statement.predicate.values
         self._hashes = {subject.name: subject.digest.sha256 for subject in statement.subject}
 
     @property
     def evidence_address(self) -> str:
-        return quote(evidence_path(self.summary.name))
+        return quote(self._folder + evidence_path(self.summary.name))
 
     @property
     def png_address(self) -> str:
-        return quote(png_path(svg_path(self.summary.name)))
+        return quote(self._folder + png_path(svg_path(self.summary.name)))
 
     def svg_address(self, variant: Variant = Variant.LIGHT) -> str:
-        return quote(svg_path(self.summary.name, variant))
+        return quote(self._folder + svg_path(self.summary.name, variant))
 
     def trace(self, claim: Claim) -> Trace:
         origins = [
@@ -157,6 +161,11 @@ class Cards(NamedTuple):
         for name in names:
             batches.setdefault(name.rpartition("/")[0], []).append(name)
         return cls(batches, evaluate, draw)
+
+    @classmethod
+    def none(cls) -> "Cards":
+        nothing: dict[str, PageCard] = {}
+        return cls({}, nothing.__getitem__, nothing.__getitem__)
 
 
 class CitableCards(Mapping[str, Summary]):

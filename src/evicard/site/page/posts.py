@@ -58,7 +58,9 @@ def _replace(element: HtmlElement, markup: str) -> None:
 class Post:
     """A rendered post: its `html`, its plain `text`, its `title`, and the `traces` of the values that it cites."""
 
-    def __init__(self, path: str, content: bytes, cards: Cards, links: Links) -> None:
+    def __init__(self, path: str, content: bytes, cards: Cards, links: Links, *, frozen: bool = False) -> None:
+        """A `frozen` post is shown as it stands, and its `cards` are its edition's."""
+        self._frozen = frozen
         self.path = path
         self._cards = cards
         self._links = links
@@ -68,8 +70,10 @@ class Post:
         self._figures = 0
         self._cited: dict[str, int] = {}
         self.traces: list[Trace] = []
-        # Default settings, because the page shows its own cards and not those under `base_url`.
-        body = self._render_safely(fill(path, content, self._citable, Settings(), unbound=False).content)
+        if not frozen:
+            # Default settings, because the page shows its own cards and not those under `base_url`.
+            content = fill(path, content, self._citable, Settings(), unbound=False).content
+        body = self._render_safely(content)
         self.text = body.text_content()
         self._rewrite_images(body)
         self._rewrite_links(body)
@@ -182,7 +186,7 @@ class Post:
 
     def _activate_index(self, marker: HtmlElement, name: str) -> bool:
         members = self._cards.batches.get(name, []) if name else []
-        if len(members) > INDEX_ROWS:
+        if len(members) > INDEX_ROWS and not self._frozen:  # The batch's own section has today's cards.
             marker.append(html.fragment_fromstring(str(macros().link_to_batch(name, INDEX_ROWS, len(members)))))
         return any(map(self._citable.built, members[:INDEX_ROWS]))
 

@@ -10,11 +10,14 @@ from typing import NamedTuple
 
 import msgspec
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from evicard.base.findings import EvicardError
 from evicard.base.outputs import png_path, svg_path
+from evicard.editions.frozen import FrozenPost
 from evicard.site.links import Links
 from evicard.site.page.cards import Cards
+from evicard.site.page.editions import cards_of
 from evicard.site.page.findings import Mask, failed_card_html
 from evicard.site.page.posts import Post
 from evicard.site.page.templates import Assets, macros
@@ -62,12 +65,20 @@ class SiteFile(NamedTuple):
 
 
 class Site:
-    def __init__(self, cards: Cards, posts: Mapping[str, bytes], links: Links, mask: Mask | None = None) -> None:
+    def __init__(
+        self,
+        cards: Cards,
+        posts: Mapping[str, bytes],
+        links: Links,
+        mask: Mask | None = None,
+        frozen: Mapping[str, FrozenPost] | None = None,
+    ) -> None:
         """With a `mask` the page is a preview, which reloads itself and also shows the cards that do not build."""
         self._cards = cards
         self._posts = posts
         self._links = links
         self._mask = mask
+        self._frozen = frozen or {}
         self.assets = Assets(live=mask is not None)
         self._sections = [section for section in self._all_sections() if section.names]
         first_cards = [name for section in self._sections for name in section.cards_on(0)]
@@ -102,6 +113,11 @@ class Site:
         return self._post(next(iter(self._posts)))
 
     def _post(self, path: str) -> Post:
+        if frozen := self._frozen.get(path):
+            # Without `base_url`, so that the page shows its own copy of the edition.
+            content = replace(frozen, stored=self._posts[path]).readdressed(None)
+            cards = cards_of(self._links.root, frozen.edition)
+            return Post(path, content, cards, self._links, frozen=True)
         return Post(path, self._posts[path], self._cards, self._links)
 
     def _render_post(self, path: str) -> Markup:

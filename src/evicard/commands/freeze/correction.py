@@ -1,0 +1,119 @@
+"""What a correction changes: which cards are corrected, and the old and new values for the notice."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import zip_longest
+
+from evicard.base.files import Root
+from evicard.base.findings import UsageError
+from evicard.base.outputs import evidence_path
+from evicard.editions.archive import read_frozen
+from evicard.editions.manifest import Citation, Edition, short_digest
+from evicard.editions.notice import ABSENT, Difference
+from evicard.evidence import statement
+from evicard.evidence.statement import Claim, Correction, Statement
+from evicard.pipeline.card import BuiltCard
+from evicard.pipeline.changes import Change, value_changes
+
+_PARTS = {"at_least": "lower limit", "at_most": "upper limit"}
+"""The words for those parts of an item whose keys a reader would not understand."""
+
+
+class Corrector:
+    def __init__(self, root: Root, earlier: Edition, date: str) -> None:
+        self._root, self.earlier, self._date = root, earlier, date
+        self._published = cache(self._read_evidence)
+        self.replaced: list[str] = []
+        """The cards that `correction_of` has found changed."""
+
+    def correction_of(self, today: BuiltCard) -> Correction | None:
+        """What the card is to say of its correction. One that is unchanged goes on saying what it did."""
+        name = today.card.name
+        if (digest := self.earlier.evidence_sha256(name)) is None:
+            return None
+        old = self._published(name)
+        if not any(value_changes(old, today.statement)) and _draws_the_same(old, today.statement):
+            return old.predicate.correction
+        self.replaced.append(name)
+        return Correction(self._date, digest)
+
+    def differences(
+        self, citations: Sequence[Citation], cards: Mapping[str, BuiltCard], mask: Callable[[str], str], post: str
+    ) -> list[Difference]:
+        """The rows of the notice. An old value goes through `mask`, because it may be corrected for being private."""
+        old = self.earlier.manifest
+        evidence = {name: card.digest for name, card in cards.items()}
+        old_evidence = {name: short_digest(self.earlier.evidence_sha256(name) or "") for name in old.cards}
+        if list(citations) == old.citations and evidence == old_evidence:
+            message = f"there is nothing to correct: today's receipts give what {self.earlier.folder} holds"
+            raise UsageError("nothing", message, post, fix="pin the new receipts, and run `evicard build` first")
+        rows = list(_cited_differences(old.citations, citations))
+        for name in self.replaced:
+            if _is_shown(name, citations):
+                rows += self._card_differences(cards[name])
+        return [Difference(mask(row.what), mask(row.old), row.new) for row in dict.fromkeys(rows)]
+
+    def _card_differences(self, card: BuiltCard) -> list[Difference]:
+        name = card.card.name
+        changes = value_changes(self._published(name), card.statement)
+        # A named value is listed where the post cites it, and under its label where the card draws it.
+        rows = [_row(name, change) for change in changes if not change.name.startswith("values.")]
+        before = short_digest(self.earlier.evidence_sha256(name) or "")
+        return rows or [Difference(f"{name}: evidence", before, card.digest)]
+
+    def _read_evidence(self, card: str) -> Statement:
+        path = self.earlier.path(evidence_path(card))
+        return statement.decode(read_frozen(self._root, path, self.earlier.evidence_sha256(card) or ""), path)
+
+
+def _draws_the_same(old: Statement, new: Statement) -> bool:
+    """Beside its values, a card has its words and the points of its lines."""
+    before, after = old.predicate.drawing, new.predicate.drawing
+    if before and after and before.revision == after.revision:
+        return before.content == after.content
+    return old.predicate.definition == new.predicate.definition
+
+
+def _is_shown(card: str, citations: Sequence[Citation]) -> bool:
+    """Whether a reader sees more of the card than the values in the post's text."""
+    for citation in citations:
+        if (citation.kind, citation.name) in (("figure", card), ("index", card.rpartition("/")[0])):
+            return True
+        if citation.kind == "link" and f"/cards/{card}." in citation.name:
+            return True
+    return False
+
+
+def _cited_differences(old: Sequence[Citation], new: Sequence[Citation]) -> Iterator[Difference]:
+    before, after = _texts_by_name(old), _texts_by_name(new)
+    for name in before | after:
+        was, now = before.get(name, []), after.get(name, [])
+        gone, came = [text for text in was if text not in now], [text for text in now if text not in was]
+        yield from (Difference(name, *pair) for pair in zip_longest(gone, came, fillvalue=ABSENT))
+
+
+def _texts_by_name(citations: Sequence[Citation]) -> dict[str, list[str]]:
+    texts: dict[str, list[str]] = {}
+    for citation in citations:
+        if citation.kind in ("figure", "index", "link"):
+            name, text = f"{citation.kind} {citation.name.removeprefix('{edition}/')}", "shown"
+        else:
+            name, text = citation.name or "typed text", citation.text
+        texts.setdefault(name, []).append(text)
+    return texts
+
+
+def _row(card: str, change: Change) -> Difference:
+    claim = change.new or change.old
+    part = claim.id.rpartition(".")[2] if claim else ""
+    what = _PARTS.get(part, part)
+    if claim and claim.label:
+        what = claim.label if part == "value" else f"{claim.label}, {what}"
+    return Difference(f"{card}: {what}", _shown(change.old, change.new), _shown(change.new, change.old))
+
+
+def _shown(claim: Claim | None, other: Claim | None) -> str:
+    if claim is None:
+        return ABSENT
+    # A custom verdict word can keep its text and change its meaning.
+    return f"{claim.text} ({claim.verdict})" if other and other.text == claim.text else claim.text

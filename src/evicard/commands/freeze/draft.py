@@ -1,0 +1,187 @@
+"""Makes an edition in memory. Its cards are built again from the checked inputs, and never copied from disk."""
+
+import secrets
+from collections.abc import Iterator
+from hashlib import sha256
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from evicard.base import git
+from evicard.base.findings import CheckFailed, EvidenceError, Finding, UsageError
+from evicard.base.outputs import CARDS, edition_folder, evidence_path, png_path, svg_path
+from evicard.commands.freeze.correction import Corrector
+from evicard.commands.freeze.rewriting import marked, refilled
+from evicard.editions import manifest
+from evicard.editions.citations import LINK, ScannedPost
+from evicard.editions.frozen import FrozenPost
+from evicard.editions.git_files import git_files
+from evicard.editions.links import THIS_EDITION
+from evicard.editions.manifest import FORMAT_VERSION, MANIFEST, RULE, Citation, Edition, Manifest
+from evicard.editions.notice import notice_lines
+from evicard.pipeline.card import BuiltCard
+from evicard.pipeline.jobs import list_jobs
+from evicard.pipeline.posts import FilledPost
+from evicard.pipeline.project import ProjectBuild
+from evicard.posts.addresses import addresses, file_name, split_address
+from evicard.receipts.ignored import is_deliberate
+
+
+class NewEdition(Struct):
+    edition: Edition
+    files: dict[str, bytes]
+    """By project name."""
+    post: bytes
+    notes: list[Finding]
+
+
+class Draft:
+    def __init__(self, built: ProjectBuild, post: FilledPost, date: str, reason: str | None) -> None:
+        self._built, self._builder, self._settings = built, built.builder, built.settings
+        self._path, self._date, self._reason = post.path, date, reason
+        self._earlier = post.frozen.edition if post.frozen else None
+        self._summaries = {summary.name: summary for summary in built.result.summaries}
+        self.card_of_file = dict(self._card_files())
+        # A post that is not UTF-8 has a finding, and gets no further than this.
+        self._post = ScannedPost(post.path, post.stored.decode(errors="replace").encode(), built.settings.base_url)
+        cited = self._post.cited(self._earlier.digest if self._earlier else "")
+        self.cards = sorted({card for one in cited for card in self._cards_behind(one.citation)})
+        """Those that the post cites."""
+
+    def finish(self) -> NewEdition:
+        """Raises `CheckFailed` if the post cannot be filled, or may not be published."""
+        corrector = Corrector(self._built.root, self._earlier, self._date) if self._earlier else None
+        cards = self._build_cards(corrector)
+        if not cards and not corrector:
+            fix = "give it a marker, such as a figure, and run `evicard build`"
+            raise UsageError("nothing", "the post cites no card, so there is nothing to freeze", self._path, fix=fix)
+        # The digest follows from what the post shows, so the post is first written with a stand-in.
+        stand_in = secrets.token_hex(6)
+        content = refilled(self._post, self._earlier, cards, stand_in, self._built)
+        citations = [one.citation for one in self._scan(content).cited(stand_in)]
+        notice: list[str] = []
+        notes = list(self._addresses_elsewhere())
+        if corrector:
+            differences = corrector.differences(citations, cards, self._builder.scanner.masked, self._path)
+            notice = notice_lines(corrector.earlier, self._date, self._reason or "", differences, corrector.replaced)
+            notes += [
+                Finding("change", "{}: '{}' -> '{}'".format(*row), self._path, level="note") for row in differences
+            ]
+        content = marked(self._scan(content), stand_in, notice)
+        inputs = self._inputs(cards)
+        encoded = manifest.encode(self._manifest(cards, inputs, citations, self._stored_notice(content, stand_in)))
+        digest = manifest.short_digest(sha256(encoded).hexdigest())
+        edition = manifest.decode(encoded, f"{edition_folder(digest)}/{MANIFEST}")
+        frozen = FrozenPost(self._path, content.replace(stand_in.encode(), digest.encode()), edition)
+        frozen.stored = frozen.readdressed(self._settings.base_url)
+        self._require_publishable(frozen, edition)
+        files = {name: data for card in cards.values() for name, data in card.files.items()} | inputs
+        kept = {edition.path(name): data for name, data in (files | {MANIFEST: encoded}).items()}
+        notes += [_kept_out_of_git(edition.path(name)) for name in edition.manifest.uncommitted]
+        return NewEdition(edition, kept | git_files(edition), frozen.stored, notes)
+
+    def _scan(self, content: bytes) -> ScannedPost:
+        return ScannedPost(self._path, content, self._settings.base_url)
+
+    def _card_files(self) -> Iterator[tuple[str, str]]:
+        """Each file that a build or an export writes for a card, with that card."""
+        for name, summary in self._summaries.items():
+            yield evidence_path(name), name
+            for variant in summary.variants:
+                yield svg_path(name, variant), name
+                yield png_path(svg_path(name, variant)), name
+
+    def _cards_behind(self, citation: Citation) -> list[str]:
+        """A marker that names no card is reported when the post is filled."""
+        if citation.kind == "index":
+            return [name for name in self._summaries if name.rpartition("/")[0] == citation.name]
+        if citation.kind == LINK:
+            name = self.card_of_file.get(citation.name.removeprefix(f"{THIS_EDITION}/"), "")
+        elif citation.kind in ("value", "code"):
+            name = citation.name.rpartition(".")[0]
+        else:
+            name = citation.name
+        return [name] if name in self._summaries else []
+
+    def _build_cards(self, corrector: Corrector | None) -> dict[str, BuiltCard]:
+        jobs = {job.name: job for job in list_jobs(self._builder.inputs, self._builder.store.tree)}
+        cards = {}
+        for name in self.cards:
+            today = self._builder.evaluate(jobs[name]) if name in jobs else None
+            if today is None or today.digest != self._summaries[name].digest:
+                message = "the receipts changed after they were checked"
+                raise EvidenceError("pin-mismatch", message, fix="run the command again")
+            correction = corrector.correction_of(today) if corrector else None
+            cards[name] = self._builder.build(replace(jobs[name], correction=correction))
+        return cards
+
+    def _inputs(self, cards: dict[str, BuiltCard]) -> dict[str, bytes]:
+        """All that `verify` needs to compute the cards' values and to draw them again."""
+        pinned, templates = set(), set()
+        for card in cards.values():
+            pinned |= {subject.name for subject in card.statement.subject}
+            if drawing := card.statement.predicate.drawing:
+                pinned |= {font.name for font in drawing.fonts}
+                templates |= {template.name for template in drawing.templates}
+        if clash := pinned & {MANIFEST, ".gitignore", ".gitattributes"}:
+            message = "an edition has a file of its own under this name"
+            raise UsageError("name-clash", message, min(clash), fix="move the receipt into receipts/")
+        inputs = {name: self._builder.store.verified(name) for name in sorted(pinned)}
+        return inputs | {name: self._builder.inputs.templates[name].encode() for name in sorted(templates)}
+
+    def _manifest(
+        self, cards: dict[str, BuiltCard], inputs: dict[str, bytes], citations: list[Citation], notice: str
+    ) -> Manifest:
+        ignored = git.ignored(self._built.root, inputs)
+        return Manifest(
+            evicard_edition=FORMAT_VERSION,
+            post=self._path,
+            number=self._earlier.manifest.number + 1 if self._earlier else 1,
+            date=self._date,
+            previous=self._earlier.sha256 if self._earlier else None,
+            reason=self._reason and self._reason.encode(errors="replace").decode(),
+            cards={name: _hashes(card.files) for name, card in cards.items()},
+            inputs=_hashes(inputs),
+            uncommitted=sorted(name for name, rule in ignored.items() if is_deliberate(name, rule)),
+            citations=citations,
+            notice=notice,
+        )
+
+    def _stored_notice(self, content: bytes, digest: str) -> str:
+        post = self._scan(content)
+        if not post.edition_markers:
+            message = "the post ends inside a code block or a comment, where the edition's marker would not count"
+            raise CheckFailed("marker", message, self._path, fix="close it")
+        return post.citation(post.edition_markers[0], digest).source
+
+    def _require_publishable(self, post: FrozenPost, edition: Edition) -> None:
+        """The post as it will be written must pass `check`. The reason is new text, and may hold a private value."""
+        private = self._builder.scanner.text(self._reason or "", self._path)
+        findings = [replace(one, message=f"in the reason, {one.message}", line=None) for one in private]
+        findings = findings or self._builder.scanner.text(post.stored.decode(), self._path)
+        findings += post.findings(self._settings)
+        if self._built.root.exists(edition.folder):
+            findings.append(Finding(RULE, "the edition's folder exists already", edition.folder, fix="move it away"))
+        if findings:
+            raise CheckFailed.of(findings)
+
+    def _addresses_elsewhere(self) -> Iterator[Finding]:
+        """Notes on URLs that look like a card's of this project. Only `base_url` could tell that they are."""
+        for address, offset in addresses(self._post.document):
+            _, found, below = split_address(address)[0].rpartition(f"/{CARDS}/")
+            if not found or self._post.links.card_file(address):
+                continue
+            name = file_name("", f"{CARDS}/{below}")
+            if name in self.card_of_file:
+                message = f"this address ends like {name}, but does not lead into the project, and is not frozen"
+                fix = "if it shows that card, write a marker or a relative address before you freeze"
+                yield Finding(RULE, message, self._path, self._post.document.line(offset), fix, level="note")
+
+
+def _hashes(files: dict[str, bytes]) -> dict[str, str]:
+    return {name: sha256(content).hexdigest() for name, content in files.items()}
+
+
+def _kept_out_of_git(path: str) -> Finding:
+    message = "git is told to ignore the receipt, and so it ignores this copy too"
+    return Finding("ignored", message, path, fix="keep a backup of it", level="note")

@@ -1,0 +1,50 @@
+"""The frozen posts of a project. Most projects have none, and then load none of the code for editions."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from evicard.base.files import Root
+from evicard.base.findings import Finding
+from evicard.base.outputs import EDITIONS
+from evicard.definitions.settings import Settings
+
+if TYPE_CHECKING:
+    from evicard.editions.frozen import FrozenPost
+    from evicard.posts import Filled
+
+
+def find_frozen(root: Root, posts: Mapping[str, bytes]) -> "dict[str, FrozenPost]":
+    if not posts:
+        return {}
+    from evicard.posts.markers import EDITION
+
+    if not root.exists(EDITIONS) and not any(EDITION.encode() in content.lower() for content in posts.values()):
+        return {}
+    from evicard.editions.archive import Archive
+    from evicard.editions.frozen import frozen_posts
+
+    return frozen_posts(Archive(root), posts)
+
+
+def left_as_frozen(post: "FrozenPost", settings: Settings, *, unbound: bool) -> "Filled":
+    """What `fill` gives for a frozen post: no marker is filled, and its prose is judged like any other."""
+    from evicard.posts import fill
+
+    return fill(post.path, post.readdressed(settings.base_url), {}, settings, unbound=unbound, only=())
+
+
+def check_editions(root: Root, settings: Settings, frozen: "Mapping[str, FrozenPost] | None") -> Iterator[Finding]:
+    """Holds the stored files to their hashes, and the `frozen` posts to their editions. None if no post was read."""
+    if not frozen and not root.exists(EDITIONS):
+        return
+    from evicard.editions.archive import Archive
+    from evicard.editions.frozen import without_a_post
+    from evicard.editions.git_files import ignored_editions
+
+    archive = Archive(root)
+    yield from archive.findings()
+    yield from ignored_editions(root, archive.editions.values())
+    if frozen is not None:
+        yield from without_a_post(archive, frozen)
+        for post in frozen.values():
+            yield from post.findings(settings)
