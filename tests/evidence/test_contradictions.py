@@ -13,6 +13,7 @@ FAILING = {
     "tile": ("tiles", f"items = [{{ {FAILS} @ }}]"),
     "marked value": ("tiles", 'items = [{ value = "{{ verdict(r.no) }}" @ }]'),
     "unmarked word": ("tiles", 'items = [{ value = "{{ r.word }}" @ }]'),
+    "word with a reason": ("tiles", "items = [{ value = \"{{ 'FAIL' if not r.no else 'PASS' }} (slow)\" @ }]"),
     "chosen sign": ("tiles", "items = [{ value = \"{{ '✅' if r.no else '❌' }}\" @ }]"),
     "gate": ("gate", f"items = [{{ {FAILS} @ }}, {{ {PASSES} }}]"),
     "only gate": ("gate", f"items = [{{ {FAILS} @ }}]"),

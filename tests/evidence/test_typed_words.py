@@ -34,6 +34,8 @@ def test_a_value_may_not_be_a_result_in_words(project, value):
         ROW.format('cells = ["unit", { label = "Passed" }]'),
         ROW.format('cells = ["Errors", "zero"]'),
         TILE.format('label = "Lint", note = "Passed"'),
+        TILE.format('value = "{{ r.n }} ms (통과)"'),
+        'title = "Finished with three failures"\n' + PLAIN,
         TILE.format('label = "✅ Lint", value = "{{ r.n }}"'),
         TILE.format('value = "{{ r.n }}", unit = "✅"'),
         'title = "Twice as fast"\n' + PLAIN,
@@ -61,6 +63,9 @@ def test_nor_may_any_other_text(project, definition):
             for label in ("Passed", "✅ Passed", "통과", "통과율")
         ),
         TILE.format('value = "{{ r.n }}", unit = "passed", note = "passed"'),
+        TILE.format('label = "Build failed", value = "{{ r.n }}"'),
+        TILE.format('label = "전체 통과", value = "{{ r.n }}"'),
+        'title = "Three models compared"\nsubtitle = "Averaged over five seeds · 다섯 번 반복"\n' + PLAIN,
         TILE.format('label = "All tests pass", verdict = "{{ r.ok }}"'),
         TILE.format('label = "오류 없음", value = "{{ r.ok }}"'),
         ROW.format('cells = ["Passed", "{{ r.n }}"]'),
@@ -81,6 +86,7 @@ def test_names_and_words_that_a_receipt_chooses_are_allowed(project, definition)
     [
         'title = "All tests passed"\n' + PLAIN,
         'subtitle = "{{ r.n }}개 모두 통과"\n' + PLAIN,
+        TILE.format('label = "Lint: passed"'),
         'caption = "No regressions"\n' + PLAIN,
         PLAIN + '\ntitle = "All {{ r.n }} checks are green"',
         '[[block]]\ntype = "note"\ntext = "빌드 성공. 실패 없음."',

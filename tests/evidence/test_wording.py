@@ -5,6 +5,9 @@ import pytest
 from evicard.evidence.wording import HOLE, find_wording, is_number, outcome_of
 
 CLAIMS = """
+All unit, fuzz and load tests passed | All tests (unit and e2e) passed | All-green | Not a single failure | Never fails
+Faster on every benchmark | Meets all requirements | Fully passing | Lint clean | All systems operational
+전 테스트 통과 | 올패스 | 모두 OK | 모든 테스트가 성공적으로 완료되었습니다 | 이상무
 All tests passed | ALL TESTS PASSED! | all 43 unit tests pass | All checks are green | All green | All good
 Every test passes on Linux | Everything works | Both suites succeeded | All # tests passed | All gates have been met
 All of the tests are passing | Passes all tests | It passed every check | All mutants killed | All passed
@@ -18,6 +21,7 @@ Tests are passing | Status: passed | Release — failed | Passed | Passed in # |
 취약점이 발견되지 않았다 | 오류 없이 통과 | 빌드 성공 | 심사를 통과했다 | 결과: 통과 | 무결점 | 모두 정상 | 다 통과함
 """
 NUMBERS = """
+Half of the tests | Hundreds of tests | an order of magnitude faster | # of twelve | #/twelve | 세 배 빨라짐
 twelve tools | six new tests | Twenty-five requests | two hundred users | a dozen fixes | twice as fast | half the time
 three times faster | ten times as fast | tenfold speedup | Throughput doubled | ninety percent | nine out of ten
 One test failed | two failures | Three failed | two thirds of the runs
@@ -25,6 +29,9 @@ One test failed | two failures | Three failed | two thirds of the runs
 두배 빠름 | 열두 건 | 삼백 명 | 한 건 실패 | 절반으로 줄었다
 """
 HARMLESS = """
+Share of all tests passed | Tests that always pass | A check passes when it exits with zero | Both passes | Gate passes
+Each attempt passes or fails | Double the batch size | First half of the run | A PASS never hides a FAIL
+전체 실패 | 전체 테스트 중 통과 | 오류 없음 여부 | 기준을 넘으면 통과함 | 빌드 실패 | 백 점 만점 | 두 배열 비교
 Zero-shot accuracy | Zero shot results | One-time setup | Two-factor login | Three-way merge | One core | Zero copy
 Two ways to install | Three steps to reproduce | One of the readers | Phase three results | Last seven days
 Median of five runs | Ten slowest tests | Top ten models | Five-fold cross-validation | Cost per million tokens
@@ -50,18 +57,14 @@ def phrases(listed):
     return [phrase.strip().replace("#", HOLE) for line in listed.strip().splitlines() for phrase in line.split("|")]
 
 
-def kinds(text):
-    return {wording.kind for wording in find_wording(text)}
-
-
 @pytest.mark.parametrize("text", phrases(CLAIMS))
 def test_a_claim_is_found(text):
-    assert kinds(text) == {"claim"}
+    assert {wording.is_claim for wording in find_wording(text)} == {True}
 
 
 @pytest.mark.parametrize("text", phrases(NUMBERS))
 def test_a_number_in_words_is_found(text):
-    assert kinds(text) == {"number"}
+    assert {wording.is_figure for wording in find_wording(text)} == {True}
 
 
 @pytest.mark.parametrize("text", phrases(HARMLESS))
@@ -72,7 +75,7 @@ def test_a_name_a_condition_or_a_question_states_nothing(text):
 def test_each_finding_has_its_place():
     text = "Lint ✅, twelve tools. 테스트는 모두 통과했다."
     found = [(wording.kind, text[wording.start : wording.end]) for wording in find_wording(text)]
-    assert found == [("sign", "✅"), ("number", "twelve tools"), ("claim", "모두 통과했다")]
+    assert found == [("sign", "✅"), ("count", "twelve tools"), ("universal", "모두 통과했다")]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from evicard.base.findings import UsageError
 from evicard.evidence.card import CardText, Item, value_of
 from evicard.evidence.recorder import ClaimRecorder
-from evicard.evidence.wording import outcome_of
+from evicard.evidence.wording import SIGNS, outcome_of
 from evicard.values.model import Value, sources_of
 from evicard.values.operands import error_citing
 from evicard.values.verdicts import all_of
@@ -57,7 +57,10 @@ def _reads_as_failure(text: CardText, recorder: ClaimRecorder) -> bool:
     """A reader takes `FAIL` or `❌` for a failure with or without a mark. A plain `false` may be any setting."""
     if text.kind or text.claim is None or text.number is not None or text.text.lower() == "false":
         return text.kind == "fail"
-    return (recorder.scope.verdicts.kind_of(text.text) or outcome_of(text.text)) == "fail"
+    # A reason may follow, as in `FAIL (timeout)`. In lower case that would be a sentence: `error handling`.
+    first_word = text.text.partition(" ")[0].rstrip(":,")
+    word = first_word if first_word.isupper() or first_word[:1] in SIGNS else text.text
+    return (recorder.scope.verdicts.kind_of(word) or outcome_of(word)) == "fail"
 
 
 def verdict_of(item: Item, recorder: ClaimRecorder) -> Value:

@@ -190,7 +190,7 @@ class Plan:
     def _find_typed_words(self, field: Field, place: Place) -> None:
         typed = []
         for wording in typed_words(field.text, place, self.literals, self.words):
-            if wording.kind == "claim" and place is not Place.RESULT:
+            if wording.is_claim and place is not Place.RESULT:
                 self._require_backing(field, wording, place)
             elif wording.text in SIGNS and field.keys in _HEADER_TEXTS and self.definition.card.verdict is not None:
                 self.header_signs.append((field, wording.text))
@@ -211,7 +211,9 @@ class Plan:
         self.findings.append(Finding("typed-number", message, self.definition.path, self.line(field.keys), fix))
 
     def _require_backing(self, field: Field, claim: Wording, place: Place) -> None:
-        if self.definition.card.require:
+        # Beside a value, an outcome may say what was counted: `Build failed` as a label, `passed` as a note.
+        names_count = claim.kind == "outcome" and (field.key == "label" or " " not in claim.text)
+        if self.definition.card.require or (names_count and place is Place.NAME and field.key != "title"):
             return
         message = f"{excerpt(_shown(claim.text))} states a result, but the card has no `require` that checks it"
         fix = 'add the condition that it relies on, as in require = ["{{ tests(run).verdict }}"], '
@@ -291,7 +293,9 @@ def _place_of(key: str, spec: ItemSpec, keys: KeyPath) -> Place:
         return Place.COLUMN
     if key == "label":
         shows_more = any(given_key in _READ_KEYS for given_key, _ in _given_keys(spec))
-        return Place.CELL if keys[-2] == "cells" and not shows_more else Place.NAME
+        if shows_more:
+            return Place.NAME
+        return Place.CELL if keys[-2] == "cells" else Place.PROSE
     return Place.CELL if key == "note" and spec.value is None else Place.NAME
 
 

@@ -21,6 +21,8 @@ from evicard.values.text import Text
 from evicard.values.verdicts import Vocabulary, folded
 
 _LEGEND_END = re.compile(rf"[(:,·/{HOLE}{''.join(SIGNS)}]")
+_SET_UP_BEFORE = re.compile(r"\b(?:of|over|across|on|for|between|with|among|comparing)(?: the| all)? \Z", re.IGNORECASE)
+_SET_UP_AFTER = re.compile(r"(?: \w+)? (?:compared|each|side by side|비교|반복|측정|실행)\b", re.IGNORECASE)
 _ZERO_OR_ONE = re.compile(r"(?:zero|one|none|영|한|하나)\b", re.IGNORECASE)
 
 
@@ -51,7 +53,7 @@ def typed_words(text: Text, place: Place, literals: Sequence[str], words: Vocabu
 
 def _is_figure(wording: Wording) -> bool:
     """A condition can pick `none` or `one test` rightly. It cannot stand for any other count."""
-    return wording.kind == "number" and not _ZERO_OR_ONE.match(wording.text)
+    return wording.is_figure and not _ZERO_OR_ONE.match(wording.text)
 
 
 def typed_in(text: str, place: Place, literals: Sequence[str], words: Vocabulary) -> list[Wording]:
@@ -88,14 +90,22 @@ def _in_running_text(text: str, place: Place) -> Iterator[Wording]:
     for wording in find_wording(text):
         if place is Place.COLUMN and wording.kind != "number":
             continue
+        if wording.kind == "count" and place is not Place.RESULT and _is_set_up(text, wording):
+            continue
         if wording.kind == "sign" and place is Place.NAME and _is_legend(text, wording):
             continue
         yield wording
-    if place in (Place.RESULT, Place.CELL) and HOLE not in text:
-        # With no figure to count them, `Tests passed` and `테스트 통과` are results here.
+    if place in (Place.RESULT, Place.CELL) and (HOLE not in text or text.endswith(")")):
+        # With no figure to count them, `Tests passed` and `테스트 통과` are results here. So is `120 ms (통과)`.
         *subject, last = text.split() or [""]
-        if subject and last.lower().rstrip(".!") in PLAIN_OUTCOMES:
-            yield Wording("sign", text.strip(), 0, len(text))
+        word = last.strip("().!")
+        if subject and word.lower() in PLAIN_OUTCOMES and (HOLE not in text or last.startswith("(")):
+            yield Wording("sign", word, text.rindex(word), text.rindex(word) + len(word))
+
+
+def _is_set_up(text: str, count: Wording) -> bool:
+    """Whether a count says how something was measured, as in "averaged over five seeds" and `다섯 번 반복`."""
+    return bool(_SET_UP_BEFORE.search(text, 0, count.start) or _SET_UP_AFTER.match(text, count.end))
 
 
 def _is_legend(text: str, sign: Wording) -> bool:

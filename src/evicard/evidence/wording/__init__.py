@@ -6,6 +6,7 @@ not. So `english.py` and `korean.py` list words only by their class, and grammar
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from evicard.evidence.wording import english, korean
 from evicard.evidence.wording.model import HOLE, Wording
@@ -38,6 +39,7 @@ def find_wording(text: str) -> list[Wording]:
     return sorted(found, key=lambda wording: wording.start)
 
 
+@lru_cache(maxsize=1024)
 def outcome_of(text: str) -> Kind | None:
     """The verdict that the whole of a text amounts to, as `Passed`, `not ok`, `✅` and `불합격` do. Else None."""
     bare = _bare(text)
@@ -57,7 +59,7 @@ def is_number(text: str) -> bool:
 
 def is_answer(text: str) -> bool:
     """Whether the whole of a text is an answer such as `yes` or `없음`, which may be a result or only a setting."""
-    return _bare(text) in _ANSWERS | _KOREAN_ANSWERS
+    return _bare(text) in _ANSWERS | _KOREAN_ANSWERS or text.strip() in ("O", "X")
 
 
 def _bare(text: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from evicard.evidence.wording.model import HOLE, Wording
+from evicard.evidence.wording.model import HOLE, Wording, WordingKind
 from evicard.values.model import Kind
 
 
@@ -32,9 +32,10 @@ _COMPARATIVES = _words("faster slower quicker smaller larger bigger higher lower
 _PASS_VERBS = _words("pass passes passed succeed succeeds succeeded")
 _FAIL_VERBS = _words("fail fails failed crashed regressed errored broke")
 _VERBS = _PASS_VERBS | _FAIL_VERBS
+_VERBS_OF_MEETING = _words("meets met beats outperforms outperformed satisfies satisfied catches caught kills killed")
 _PASS_STATES = _words(
     "passing successful successfully green clean clear ok okay good fine healthy correct valid verified approved "
-    "accepted met satisfied fixed resolved killed caught covered perfect flawless"
+    "accepted met satisfied fixed resolved killed caught covered perfect flawless operational improved"
 )
 _FAIL_STATES = _words("failing unsuccessful broken rejected unhealthy invalid unmet")
 _STATES = _PASS_STATES | _FAIL_STATES
@@ -50,45 +51,64 @@ _TRIALS = _words("test check gate case suite job run build attempt retry benchma
 _SINGLE_TRIALS = _words("build ci suite run pipeline gate release audit review lint qa deployment validation check")
 _PARTS_OF_A_TEXT = _words("ways steps reasons things parts kinds types forms options rules ideas points sections")
 
-_UNIVERSALS = _words("all every each both everything always")
-_NEGATIVES = _words("no zero none nothing never without")
+_UNIVERSALS = _words("all every each both everything")
+_NEGATIVES = _words("no zero none nothing without")
 _AUXILIARIES = _words("is are was were has have had been now still remain remains stay stays")
 _DETERMINERS = _words("the our this these those its their")
 _PREPOSITIONS = _words("in on at by for with without across under over after before since from to per against of")
 _CONJUNCTIONS = _words("and or but so than as vs")
-_UNASSERTED = _words(
-    "if when whenever unless until whether where which once sure ensure ensures must should shall need needs "
+_CONDITIONS = _words("if when whenever unless until")
+"""A clause that holds one of these gives a rule, and no result."""
+_UNASSERTED = _CONDITIONS | _words(
+    "whether where which once sure ensure ensures must should shall need needs "
     "require requires means how why goal target"
 )
 """After one of these, a clause gives a condition, an instruction or a question, and no result."""
 _FUNCTION_WORDS = _AUXILIARIES | _DETERMINERS | _PREPOSITIONS | _CONJUNCTIONS | _UNASSERTED | {"a", "an", "that"}
 _LONGEST_SUBJECT = 6
+_LONGEST_NUMBER = 8
 _MOST_ADJECTIVES = 2
 
 # A hyphen or an underscore joins words into a name, so `zero-shot` and `all_passed` are each one word.
 _WORD = re.compile(rf"[A-Za-z0-9{HOLE}]+(?:[-_'’/@.][A-Za-z0-9{HOLE}]+)*%?")
-_CLAUSE = re.compile(r"(?:[^.,;:!?()|·•—–\n]|[.,](?=\w))+")
+_CLAUSE = re.compile(r"(?:[^.,;:!?()|·•—–\n]|[.,](?=\w)|\n(?=\w))+")
+# The commas and brackets inside a subject end no clause: "all unit, fuzz and load tests (on Linux) pass".
+_LONG_SUBJECT = re.compile(r"\b(?:all|every)(?: \w+(?:, \w+){1,4},? and| \w+(?: \w+)? \([\w ,]{1,40}\))", re.IGNORECASE)
 
 
 def find(text: str) -> Iterator[Wording]:
-    for clause in _CLAUSE.finditer(text):
+    joined = _LONG_SUBJECT.sub(lambda subject: re.sub("[,()]", " ", subject[0]), text)
+    for clause in _CLAUSE.finditer(joined):
         tokens = list(_WORD.finditer(text, *clause.span()))
         words = [token[0].lower() for token in tokens]
         if _is_bare_outcome(text, clause, words):
-            yield Wording("claim", tokens[0][0], *tokens[0].span())
-        is_asserted = not text.startswith("?", clause.end())
-        at = 0
-        while at < len(words):
-            is_asserted = is_asserted and words[at] not in _UNASSERTED
-            claim_end = _claim_end(words, at) if is_asserted else None
-            if end := claim_end or _number_end(words, at):
-                start, stop = tokens[at].start(), tokens[end - 1].end()
-                yield Wording("claim" if claim_end else "number", text[start:stop], start, stop)
-            at = end or at + 1
+            yield Wording("outcome", tokens[0][0], *tokens[0].span())
+        is_asserted = not text.startswith("?", clause.end()) and _CONDITIONS.isdisjoint(words)
+        for kind, first, end in _phrases(words, is_asserted):
+            start, stop = tokens[first].start(), tokens[end - 1].end()
+            yield Wording(kind, text[start:stop], start, stop)
+
+
+def _phrases(words: list[str], is_asserted: bool) -> Iterator[tuple[WordingKind, int, int]]:
+    """The kind of each result in a clause, the place of its first word, and the place after its last."""
+    at = 0
+    while at < len(words):
+        is_asserted = is_asserted and words[at] not in _UNASSERTED
+        if is_asserted and (end := _universal_end(words, at)):
+            yield "universal", at, end
+        elif is_asserted and at == 0 and (end := _sentence_end(words)):
+            yield "outcome", at, end
+        elif end := _number_end(words, at):
+            noun = words[end - 1]
+            is_count = _is_plural(noun) and not _is_one_of(noun, _FAULTS) and _is_cardinal(words[at])
+            yield "count" if is_count else "number", at, end
+        else:
+            end = at + 1
+        at = end
 
 
 def outcome_of(text: str) -> Kind | None:
-    words = [word for word in text.split() if word not in ("all", "fully", "mostly")]
+    words = [word for word in text.split() if word not in ("all", "fully", "mostly", "looks")]
     is_negated = words[:1] == ["not"] or words[:2] == ["did", "not"]
     if len(words) != (words.index("not") + 2 if is_negated else 1):
         return None
@@ -144,11 +164,21 @@ def _is_bare_outcome(text: str, clause: re.Match[str], words: list[str]) -> bool
     return not after.strip(" .!") and (not before or before[-1] in ":—–")
 
 
-def _claim_end(words: list[str], at: int) -> int | None:
-    """The place after the claim that starts at `at`, if one does."""
-    word = words[at]
+def _universal_end(words: list[str], at: int) -> int | None:
+    """The place after the claim about all or none that starts at `at`, if one does."""
+    word, following = words[at], _word(words, at + 1)
+    if _word(words, at - 1) in ("of", "that"):
+        return None  # It is part of a name: "share of all tests passed", "tests that always pass".
+    if word in ("always", "never", "fully"):
+        return at + 2 if following in _VERBS | _STATES and _ends_phrase(words, at + 1) else None
     if word in _UNIVERSALS:
         return _predicate_end(words, at)
+    if word.startswith("all-") and word.removeprefix("all-") in _PASS_WORDS:
+        return at + 1
+    if word == "not" and following == "a":
+        return _fault_end(words, at)
+    if word in _COMPARATIVES and following in _PREPOSITIONS | {"than"} and _word(words, at + 2) in ("all", "every"):
+        return min(at + 4, len(words))
     if word in _NEGATIVES:
         # "Runs with no errors" names a group, where "finished with no errors" states a result.
         owner = _word(words, at - 2) if _word(words, at - 1) == "with" else _word(words, at - 1)
@@ -157,16 +187,16 @@ def _claim_end(words: list[str], at: int) -> int | None:
         return _fault_end(words, at) or _predicate_end(words, at)
     if word.endswith("-free") and word.removesuffix("-free") in _FAULTS and _ends_phrase(words, at):
         return at + 1
-    if word in _VERBS and _word(words, at + 1) in ("all", "every", "everything") and (at or word != "pass"):
+    if word in _VERBS | _VERBS_OF_MEETING and following in ("all", "every", "everything") and (at or word != "pass"):
         return min(at + 3, len(words))
-    return _sentence_end(words) if at == 0 else None
+    return None
 
 
 def _predicate_end(words: list[str], at: int) -> int | None:
     """After a quantifier at `at`: its subject, if it has one, and then an outcome."""
     for place in range(at + 1, min(at + _LONGEST_SUBJECT + 2, len(words))):
         word = words[place]
-        if word in _UNASSERTED or word in ("that", "to", "by", "with", "per"):
+        if word in _UNASSERTED or word in ("that", "to", "by", "per", "or"):
             return None
         is_outcome = word in _VERBS or word in _STATES or word in ("work", "works")
         # Straight after the quantifier, `all passed and failed tests` is still the subject.
@@ -179,8 +209,8 @@ def _predicate_end(words: list[str], at: int) -> int | None:
 def _is_noun(words: list[str], at: int) -> bool:
     """Whether `pass` is a noun here, as in "each pass" and "all compiler passes", where a verb would not agree."""
     if words[at] == "pass":
-        return "each" in words[:at] or "every" in words[:at] or _word(words, at - 1) == "no"
-    return words[at] == "passes" and "all" in words[max(at - _LONGEST_SUBJECT, 0) : at]
+        return not {"each", "every"}.isdisjoint(words[max(at - 2, 0) : at]) or _word(words, at - 1) == "no"
+    return words[at] == "passes" and not {"all", "both"}.isdisjoint(words[max(at - _LONGEST_SUBJECT, 0) : at])
 
 
 def _fault_end(words: list[str], at: int) -> int | None:
@@ -197,7 +227,7 @@ def _fault_end(words: list[str], at: int) -> int | None:
 
 def _sentence_end(words: list[str]) -> int | None:
     """A clause that gives an outcome with no quantifier: "the tests pass", "CI is green", "build succeeded"."""
-    if words[0] in ("passed", "succeeded") and _word(words, 1) in ("in", "with", "without"):
+    if words[0] in ("passed", "passing", "succeeded") and _word(words, 1) in ("in", "on", "with", "without"):
         return 1
     for place in range(1, min(_LONGEST_SUBJECT, len(words))):
         word, previous = words[place], words[place - 1]
@@ -215,11 +245,13 @@ def _sentence_end(words: list[str]) -> int | None:
             return place + 1
         if word in ("pass", "fail", "succeed"):
             is_stated = _is_plural(subject)
+        elif word == "passes":
+            is_stated = words[0] in _DETERMINERS
+        elif word in ("green", "clean", "approved"):
+            is_stated = True
         else:
             # A plural with a participle, "Tests passed", is the usual heading of a count.
-            is_stated = word in _VERBS | PLAIN_OUTCOMES | {"green"} and (
-                subject in _SINGLE_TRIALS or words[0] in _DETERMINERS
-            )
+            is_stated = word in _VERBS | PLAIN_OUTCOMES and (subject in _SINGLE_TRIALS or words[0] in _DETERMINERS)
         if is_stated and word != "success":
             return place + 1
     return None
@@ -236,8 +268,15 @@ def _is_multiple(word: str) -> bool:
 def _number_end(words: list[str], at: int) -> int | None:
     """The place after the count, share or multiple that starts at `at`, if one does."""
     word, previous, following = words[at], _word(words, at - 1), _word(words, at + 1)
-    if word in _MULTIPLES and (following in ("as", "the") or following in _COMPARATIVES):
+    is_command = at == 0 and word in ("double", "triple", "quadruple")
+    if word in _MULTIPLES and not is_command and (following in ("as", "the", "of") or following in _COMPARATIVES):
+        return None if previous in ("first", "second", "last", "each") else min(at + 3, len(words))
+    if word.removesuffix("s") in _SCALES and word not in _SCALES and following == "of":
         return min(at + 3, len(words))
+    if words[at : at + 3] in (["order", "of", "magnitude"], ["orders", "of", "magnitude"]):
+        return at + 3 if _word(words, at + 3) in _COMPARATIVES else None
+    if word.startswith(HOLE + "/") and _is_cardinal(word[2:]):
+        return at + 1
     if word in _MULTIPLIED and previous and _ends_phrase(words, at):
         return at + 1
     if _is_multiple(word) and (not following or following in _COMPARATIVES | {"speedup", "increase", "reduction"}):
@@ -246,10 +285,12 @@ def _number_end(words: list[str], at: int) -> int | None:
         return None
     if word in _SCALES and (previous in ("per", "in") or HOLE in previous or previous[:1].isdigit()):
         return None  # A unit: `per million tokens`, `3 million rows`.
+    if previous == "of" and HOLE in (_word(words, at - 2), _word(words, at - 3)):
+        return at + 1  # The whole, typed beside a part that was read.
     if previous in _SELECTORS or (previous == "of" and _word(words, at - 2) in _STATISTICS):
         return None
     end = at + 1
-    while _is_cardinal(_word(words, end)):
+    while end - at < _LONGEST_NUMBER and _is_cardinal(_word(words, end)):
         end += 1
     return _counted_end(words, end, is_small=end == at + 1 and word in _SMALL_NUMBERS)
 

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Literal
 
-from evicard.evidence.wording.model import HOLE, Wording
+from evicard.evidence.wording.model import HOLE, Wording, WordingKind
 from evicard.values.model import Kind
 
 _START = rf"(?<![\w{HOLE}])"
 _END_OF_CLAUSE = r"(?= *(?:$|[^\w ?/" + HOLE + "]))"
-_PARTICLE = r"(?:[이가은는을를의도만와과로에씩나뿐]|으로|에서|이나|까지|부터|밖에|[이였][가-힣]+|입니다|다)?(?![가-힣])"
+_PARTICLE = r"(?:[이가은는을를의도만와과로에씩나뿐]|으로|에서|이나|까지|부터|밖에|[이였]\w+|입니다|다)?(?!\w)"
 
 _TENS = "(?:열|스물|서른|마흔|쉰|예순|일흔|여든|아흔)"
 _FROM_THREE = "(?:세|네|석|넉|다섯|여섯|일곱|여덟|아홉)"
@@ -25,33 +24,43 @@ _FAILS = "(?:실패|불합격|미통과|불통과|탈락|비정상|미충족|미
 PLAIN_OUTCOMES = ("통과", "성공", "합격", "실패", "불합격")
 _OUTCOME = f"(?:{_FAILS}|{_PASSES})"
 _FAULT = "(?:실패|오류|에러|결함|회귀|경고|취약점|문제|이상|버그|누수|장애|위반|충돌|누락|손실)"
-_PAST = r"(?:했|하였|됐|되었|이었|였)(?!(?:는지|는가|을|나|다면|으면|던|어야|습니까))[가-힣]+"
-_STATED = rf"(?:{_PAST}|함|됨|임|한다|된다|이다|합니다|됩니다|입니다|해요| ?완료{_END_OF_CLAUSE})(?![가-힣?])"
+_PAST = r"(?:했|하였|됐|되었|이었|였)(?!(?:는지|는가|을|나|다면|으면|던|어야|습니까))\w+"
+_STATED = rf"(?:{_PAST}|함|됨|임|한다|된다|이다|합니다|됩니다|입니다|해요| ?완료{_END_OF_CLAUSE})(?![\w?])"
 """The endings of a statement. Those of a condition, a question or a modifier (`하면`, `했는지`, `한`) are not here."""
-_ABSENT = (
-    r"(?:없(?:음|다|습니다|어요|고|었[다고음으습][가-힣]*)|(?:발견|발생)(?:되|하)지 않(?:음|았[다음습][가-힣]*)|제로)"
-)
-_UNIVERSAL = "(?:모두|전부|모든|전체|전원|전 ?항목|전건|전수|다|빠짐없이|항상)"
-_WORDS_BETWEEN = rf"(?: [\w{HOLE}]+){{0,3}}?"
+_ABSENT = r"(?:없(?:음|다|습니다|어요|고|었[다고음으습]\w*)|(?:발견|발생)(?:되|하)지 않(?:음|았[다음습]\w*)|제로)"
+_UNIVERSAL = "(?:모두|전부|모든|전원|전 ?항목|전건|전수|다|빠짐없이|항상|올)"
+_WORDS_BETWEEN = rf"(?: (?!중 )[\w{HOLE}]+)"
+_ANY_OUTCOME = f"(?:{_OUTCOME}|완료|초록|녹색|(?i:ok|pass|green))"
+_CLOSED = f"(?:{_STATED}|{_END_OF_CLAUSE})"
 
-_CLAIMS = (
-    rf"{_UNIVERSAL}{_WORDS_BETWEEN} ?{_OUTCOME}(?:{_STATED}|{_END_OF_CLAUSE})",
-    rf"{_FAULT}(?:[한된] \w+?)?[이가은는도]? ?(?:하나도 |전혀 |한 건도 )?{_ABSENT}(?![가-힣?])",
-    rf"{_FAULT} 없이 {_OUTCOME}",
-    rf"(?:하나도|한 건도) {_FAILS}하지 않[가-힣]+",
-    rf"무(?:결점|결함|오류|장애){_END_OF_CLAUSE}",
-    # These happen once, so `빌드 성공` is a result, where `테스트 통과` may head a count.
-    rf"(?:빌드|배포|검증|심사|게이트|CI|QA) {_OUTCOME}{_END_OF_CLAUSE}",
-)
-_NUMBERS = (
-    rf"{_NATIVE} {_COUNTER}{_PARTICLE}",
-    # Without the space, only where the two do not spell another word, as 세대, 세일 and 열대 do.
-    rf"{_NATIVE}(?:개|건|번|명|배){_PARTICLE}",
-    rf"(?:{_SINO} |(?=[가-힣]{{3}}){_SINO}){_COUNTER}{_PARTICLE}",
-    rf"두 ?(?:배|건|번|차례){_PARTICLE}",
-    rf"(?:(?:한|두) ?{_COUNTER}|{_STANDING_ALONE})[이가만]? {_OUTCOME}(?:{_STATED}|{_END_OF_CLAUSE})",
-    r"(?:절반|반)으로 (?:줄|감소|단축)[가-힣]*",
-)
+_CLAIMS: dict[WordingKind, tuple[str, ...]] = {
+    "universal": (
+        # 전체 needs a noun after it, because `전체 통과` also means "passed in total".
+        rf"(?:{_UNIVERSAL}|(?:전체|전){_WORDS_BETWEEN}){_WORDS_BETWEEN}{{0,3}}? ?{_ANY_OUTCOME}{_CLOSED}",
+        rf"{_FAULT}(?:[한된] \w+?)?[이가은는도]? ?(?:하나도 |전혀 |한 건도 )?{_ABSENT}(?![\w?]| (?:여부|비율|기준))",
+        rf"{_FAULT} 없이 {_OUTCOME}",
+        rf"(?:하나도|한 건도) {_FAILS}하지 않\w+",
+        rf"(?:무(?:결점|결함|오류|장애)|이상 ?무){_END_OF_CLAUSE}",
+    ),
+    "outcome": (
+        # These happen once, so `빌드 성공` is a result, where `테스트 통과` may head a count.
+        rf"(?:빌드|배포|검증|심사|게이트|CI|QA) {_PASSES}(?!·){_END_OF_CLAUSE}",
+        _OUTCOME + _STATED,
+    ),
+}
+_FIGURES: dict[WordingKind, tuple[str, ...]] = {
+    "number": (
+        rf"(?:{_NATIVE}|두|{_SINO}) ?배{_PARTICLE}",
+        rf"(?:(?:한|두|{_NATIVE}) ?{_COUNTER}|{_STANDING_ALONE})[이가만]? {_OUTCOME}{_CLOSED}",
+        r"(?:절반|반)으로 (?:줄|감소|단축)\w*",
+    ),
+    "count": (
+        # With no space, only where the two do not spell another word, as 세대, 세일, 열대 and 천장 do.
+        rf"(?:(?:{_NATIVE}|{_SINO}) {_COUNTER}|{_NATIVE}(?:개|건|번|명)|"
+        rf"두 ?(?:건|번|차례)|(?=\w{{3}}){_SINO}{_COUNTER})"
+        rf"{_PARTICLE}(?! (?:만점|단위|요약))",
+    ),
+}
 _BEFORE_NO_COUNT = (HOLE, *"0123456789", "최근", "지난", "처음", "첫", "마지막", "상위", "하위", "다음")
 """A number after one of these is a unit (`3 만 건`), or a choice of what to show (`최근 세 번`)."""
 _STATISTIC = re.compile(r"(?: \w+){0,2} (?:평균|중앙값|중 최)")
@@ -68,27 +77,45 @@ def _has_hangul(text: str) -> bool:
     return any("가" <= character <= "힣" for character in text)
 
 
+def _matches(rules: dict[WordingKind, tuple[str, ...]], text: str) -> Iterator[Wording]:
+    groups = "|".join(f"(?P<{kind}>{'|'.join(patterns)})" for kind, patterns in rules.items())
+    for match in _compiled(f"{_START}(?:{groups})").finditer(text):
+        yield Wording(next(kind for kind in rules if match[kind]), match[0], *match.span())
+
+
 def find(text: str) -> Iterator[Wording]:
     if not _has_hangul(text):
         return
-    rules = f"{_START}(?:(?P<claim>{'|'.join(_CLAIMS)})|(?P<number>{'|'.join(_NUMBERS)})|{_OUTCOME}{_STATED})"
-    for match in _compiled(rules).finditer(text):
-        kind: Literal["number", "claim"] = "number" if match["number"] else "claim"
-        before = text[max(match.start() - 40, 0) : match.start()]
-        if kind == "number" and (before.rstrip().endswith(_BEFORE_NO_COUNT) or _STATISTIC.match(text, match.end())):
-            continue
-        # With a figure in its sentence, a verb only says what was counted.
-        if match.lastgroup or not re.search(rf"[\d{HOLE}][^.!\n]*$", before):
-            yield Wording(kind, match[0], *match.span())
-    if bare := _compiled(rf"(?:\A|[:—–] *)({'|'.join(PLAIN_OUTCOMES)})[.!]?\Z").search(text):
-        yield Wording("claim", bare[1], *bare.span(1))
+    if _compiled(f"{_ANY_OUTCOME}|{_FAULT}|무결").search(text):
+        yield from (claim for claim in _matches(_CLAIMS, text) if _is_asserted(claim, text))
+        if bare := _compiled(rf"(?:\A|[:—–] *)({'|'.join(PLAIN_OUTCOMES)})[.!]?\Z").search(text):
+            yield Wording("outcome", bare[1], *bare.span(1))
+    if _compiled(f"{_START}(?:{_NATIVE}|{_STANDING_ALONE}|{_SINO}|한|두|절반|반)").search(text):
+        for figure in _matches(_FIGURES, text):
+            if not _before(figure, text).rstrip().endswith(_BEFORE_NO_COUNT) and not _STATISTIC.match(text, figure.end):
+                yield figure
+
+
+def _before(wording: Wording, text: str) -> str:
+    """The last few words of its sentence before `wording`."""
+    return re.split(r"[.!?] |\n", text[max(wording.start - 40, 0) : wording.start])[-1]
+
+
+def _is_asserted(claim: Wording, text: str) -> bool:
+    """After a condition (`넘으면`), a verb gives a rule. After a figure, it only says what was counted."""
+    before = _before(claim, text)
+    if _compiled(r"(?:[으이하되다]면|경우|때)[에는만,]* ").search(before):
+        return False
+    return claim.kind == "universal" or not (HOLE in before or any(map(str.isdigit, before)))
 
 
 def outcome_of(text: str) -> Kind | None:
     if not _has_hangul(text):
         return None
-    negated = f"{_PASSES} ?(?:못|안 ?|하지 [못않])[가-힣]+"
-    whole = f"(?:{_UNIVERSAL} ?)?(?:(?P<fail>{_FAILS}|{negated})|{_PASSES}|완료)(?:{_STATED})?"
+    if not _compiled(f"{_OUTCOME}|완료").search(text):
+        return None
+    negated = rf"{_PASSES} ?(?:못|안 ?|하지 [못않])\w+"
+    whole = f"(?:(?:{_UNIVERSAL}|전체) ?)?(?:(?P<fail>{_FAILS}|{negated})|{_PASSES}적?|완료)(?:{_STATED})?"
     if match := _compiled(whole).fullmatch(text):
         return "fail" if match["fail"] else "pass"
     return None

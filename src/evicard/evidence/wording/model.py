@@ -1,19 +1,32 @@
 """What the readers of each language share."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 HOLE = "\ufffc"
 """Stands in a text for a value that is read from a receipt."""
 
+WordingKind: TypeAlias = Literal["number", "count", "sign", "outcome", "universal"]
+"""
+- `number`: a result in words, such as "twice as fast" or "three failures".
+- `count`: a number of anything else, such as "twelve tools". It may be a result, or only describe the set-up.
+- `sign`: a tick, a cross or the like.
+- `outcome`: how one thing turned out, such as "the build passed".
+- `universal`: a claim about all or none, such as "all tests pass" or "no regressions".
+"""
+
 
 class Wording(NamedTuple):
-    """A result that is stated without digits, and where it stands in the text that was searched.
+    """A result that is stated without digits, and where it stands in the text that was searched."""
 
-    A `number` is a count or a multiple in words, a `sign` is a tick, a cross or the like, and a `claim` says how
-    something turned out: "all tests pass", "no regressions".
-    """
-
-    kind: Literal["number", "sign", "claim"]
+    kind: WordingKind
     text: str
     start: int
     end: int
+
+    @property
+    def is_claim(self) -> bool:
+        return self.kind in ("outcome", "universal")
+
+    @property
+    def is_figure(self) -> bool:
+        return self.kind in ("number", "count")

@@ -89,7 +89,7 @@ class AllowedText:
         typed = free_claims(text, self._literals, self._verdict_words)
         # Under a condition, as in `"✓" if item.verdict.kind == "pass"`, a sign or a claim follows from the block.
         words = typed_in(text.strip(), Place.NAME, self._literals, self._verdict_words)
-        typed += [wording.text for wording in words if wording.kind == "number" or not is_conditional]
+        typed += [wording.text for wording in words if wording.is_figure or not is_conditional]
         for token in typed:
             if token != "GAP":
                 message = f"{excerpt(token)} is typed into the template, not read from a receipt"
