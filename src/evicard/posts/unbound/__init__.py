@@ -12,7 +12,7 @@ from evicard.base.text import escape
 from evicard.evidence.hard_coded import HardCoded, find_hard_coded
 from evicard.posts.catalog import Catalog
 from evicard.posts.document import CELL, Document, Passage
-from evicard.posts.harmless import OPAQUE, Harmless, is_label_column
+from evicard.posts.unbound.harmless import OPAQUE, Harmless, is_label_column
 from evicard.posts.inline import as_text
 from evicard.posts.markers import Marker
 from evicard.posts.quoter import Quoter
