@@ -33,6 +33,8 @@ class Finding(Struct, frozen=True):
     fix: str | None = None
     related: tuple[Related, ...] = ()
     level: Literal["error", "note"] = "error"
+    column: int | None = None
+    """Counted in characters, from 1."""
 
     def __str__(self) -> str:
         text = f"{self.message} [{self.rule}]"

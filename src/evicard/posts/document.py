@@ -23,6 +23,14 @@ class Piece(Struct, gc=False):
     text: str
     offset: int
     kind: TextKind
+    end: int
+    """Where its source ends. That of a character reference, for one, is longer than its text."""
+
+    def offset_at(self, position: int) -> int:
+        """Returns the offset of the character at `position` of the text, or of its end."""
+        if position >= len(self.text):
+            return self.end
+        return min(self.offset + len(self.text[:position].encode()), self.end)
 
 
 class Passage(Struct, eq=False):
@@ -34,17 +42,25 @@ class Passage(Struct, eq=False):
     """Where each piece starts in `text()`."""
     length: int = 0
 
-    def add(self, text: str, offset: int, kind: TextKind = "prose") -> None:
-        self.pieces.append(Piece(text, offset, kind))
+    def add(self, text: str, offset: int, kind: TextKind = "prose", end: int | None = None) -> None:
+        """Without `end`, the text is as the source has it."""
+        self.pieces.append(Piece(text, offset, kind, offset + len(text.encode()) if end is None else end))
         self.positions.append(self.length)
         self.length += len(text)
 
     def text(self) -> str:
         return "".join([piece.text for piece in self.pieces])
 
-    def offset_of(self, position: int) -> int:
-        """Returns the offset of the piece that holds the character at `position` of `text()`."""
-        return self.pieces[bisect_right(self.positions, position) - 1].offset
+    def piece_at(self, position: int) -> Piece:
+        return self.pieces[bisect_right(self.positions, position) - 1]
+
+    def offsets(self, start: int, end: int) -> tuple[int, int]:
+        """Returns where the source has the characters of `text()` from `start` to `end`."""
+        first, last = bisect_right(self.positions, start) - 1, bisect_right(self.positions, end - 1) - 1
+        return (
+            self.pieces[first].offset_at(start - self.positions[first]),
+            self.pieces[last].offset_at(end - self.positions[last]),
+        )
 
 
 class PlacedTag(Tag, gc=False):
@@ -86,6 +102,11 @@ class Document(Struct):
     def line(self, offset: int) -> int:
         """Returns the number of the line that holds `offset`, counted from 1."""
         return bisect_right(self._lines(), offset)
+
+    def column(self, offset: int) -> int:
+        """Returns which character of its line stands at `offset`, counted from 1."""
+        before = self.content[self._lines()[self.line(offset) - 1] : offset]
+        return len(before.decode("utf-8-sig", errors="replace")) + 1
 
     def line_range(self, number: int) -> tuple[int, int]:
         """Returns the offsets at which a line starts and ends, its line ending included."""

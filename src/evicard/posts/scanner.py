@@ -22,6 +22,7 @@ _PREAMBLE = re.compile(
     rb"(?s:.*?)\n(?:\1|\.\.\.)[ \t]*(?:\r?\n|\Z))?"
 )
 _LONE_CR = re.compile(rb"\r(?!\n)")
+_REFERENCE = re.compile(rb"(&#?\w+;)")
 _QUOTE_MARKS = re.compile(rb"(?<=\n)[ \t>]+")
 _MARKER_START = re.compile(rb"(?i)(?<!\\)<\s*(?:span|div)[^<>\n]{0,200}?data-ev\b")
 _LONGEST_MARKER_START = 220
@@ -99,9 +100,9 @@ class _Scanner:
         elif kind == "Html":
             self._html_lines.append((start, end))
         elif kind == "Code":
-            self._passage.add(detail, start, "code")
+            self._code_span(detail, start, end)
         elif kind in ("SoftBreak", "HardBreak"):
-            self._passage.add("\n", start)
+            self._passage.add("\n", start, end=end)
         # The range of a start event covers the whole element, of which nothing is read yet.
         self._read_up_to = start if kind == "Start" else end
 
@@ -128,7 +129,7 @@ class _Scanner:
             if element == "BlockQuote":
                 self._quote_depth -= 1
             if element == "TableCell":
-                self._passage.add(CELL, start)
+                self._passage.add(CELL, end, end=end)
             else:
                 self._new_passage()
         return end
@@ -158,12 +159,17 @@ class _Scanner:
         self._passage = Passage(role)
 
     def _text(self, text: str, start: int, end: int) -> None:
-        self._passage.add(text, start, self._text_kind())
+        self._passage.add(text, start, self._text_kind(), end)
         # The parser gives a malformed tag as text, often in several events, so the source is searched past `end`.
         if "<" in text and not (self._in_code_block or self._open_links):
             found = _MARKER_START.search(self._source, start, end + _LONGEST_MARKER_START)
             if found and found.start() < end:
                 self._document.malformed_markers.append(found.start())
+
+    def _code_span(self, text: str, start: int, end: int) -> None:
+        # The source differs from the text where the span runs over two lines, or holds `\|` in a table.
+        at = self._source.find(text.encode(), start + 1, end)
+        self._passage.add(text, max(at, start), "code", None if at >= 0 else end)
 
     def _text_kind(self) -> TextKind:
         if self._open_links or "a" in self._open_elements:
@@ -194,10 +200,10 @@ class _Scanner:
                 self._html_text(token.source, token.start)
 
     def _html_text(self, source: bytes, start: int) -> None:
-        # A piece for each line, so that a finding can name the right one.
-        for line in source.splitlines(keepends=True):
-            self._text(unescape(line.decode()), start, start + len(line))
-            start += len(line)
+        # A character reference is a piece of its own, so that what follows it keeps its offset.
+        for part in filter(None, _REFERENCE.split(source)):
+            self._text(unescape(part.decode()), start, start + len(part))
+            start += len(part)
 
     def _indent(self, start: int) -> bytes | None:
         """Returns `PlacedTag.indent` for the tags of the HTML block at `start`."""
@@ -220,7 +226,7 @@ class _Scanner:
         elif _BLOCK_ELEMENT.fullmatch(tag.name):
             self._new_passage("heading" if tag.name in _HEADING_ELEMENTS and not tag.is_closing else "text")
         elif text := (_TEXT_OF_CLOSING_TAG if tag.is_closing else _TEXT_OF_OPENING_TAG).get(tag.name):
-            passage.add(text, tag.start)
+            passage.add(text, tag.start, end=tag.start)
 
     def _track_element(self, tag: Tag) -> None:
         is_only_anchor = tag.name == "a" and b"href" not in tag.source.lower()

@@ -12,7 +12,17 @@ from evicard.evidence.wording import english, korean
 from evicard.evidence.wording.model import HOLE, Wording
 from evicard.values.model import Kind
 
-__all__ = ["HOLE", "PLAIN_OUTCOMES", "SIGNS", "Wording", "find_wording", "is_answer", "is_number", "outcome_of"]
+__all__ = [
+    "HOLE",
+    "PLAIN_OUTCOMES",
+    "SIGNS",
+    "Wording",
+    "find_wording",
+    "is_answer",
+    "is_number",
+    "leading_number",
+    "outcome_of",
+]
 
 PLAIN_OUTCOMES = english.PLAIN_OUTCOMES | frozenset(korean.PLAIN_OUTCOMES)
 """The words that state a result even with no verb, as in `Status: passed`."""
@@ -55,6 +65,11 @@ def is_number(text: str) -> bool:
     """Whether the whole of a text is a number without digits, such as `zero`, `about a dozen`, `셋` or `Ⅻ`."""
     bare = _bare(text)
     return text.strip().isnumeric() or bare in ("∞", "∅") or english.is_number(bare) or korean.is_number(bare)
+
+
+def leading_number(text: str) -> tuple[int, int] | None:
+    """The value and the length of the number in words with which a text starts, as `forty-three tests` does."""
+    return english.leading_number(text) if text[:1].isascii() else korean.leading_number(text)
 
 
 def is_answer(text: str) -> bool:

@@ -13,11 +13,15 @@ def _words(listed: str) -> frozenset[str]:
 
 _SMALL_NUMBERS = _words("zero one two")
 """These mostly serve as articles and names ("one core", "two ways", "zero copy"), so they count only results."""
-_CARDINALS = _SMALL_NUMBERS | _words(
-    "three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen "
-    "nineteen twenty thirty forty fifty sixty seventy eighty ninety"
+_IN_ORDER = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
 )
-_SCALES = _words("dozen hundred thousand million billion trillion")
+_VALUES = dict(zip(_IN_ORDER.split(), [*range(20), *range(20, 100, 10)], strict=True))
+_SCALE_VALUES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_FACTORS = {"twice": 2, "double": 2, "doubled": 2, "thrice": 3, "triple": 3, "tripled": 3, "quadrupled": 4}
+_CARDINALS = frozenset(_VALUES)
+_SCALES = frozenset(_SCALE_VALUES)
 _FRACTIONS = _words("half third thirds quarter quarters fifth fifths tenth tenths")
 _MULTIPLES = _words("twice thrice double triple quadruple half")
 _MULTIPLIED = _words("doubled tripled quadrupled halved")
@@ -124,6 +128,24 @@ def is_number(text: str) -> bool:
         return False
     # What follows a number after a space is what it counts: `zero ms`, `one test`. After a hyphen it is a name.
     return all(word in numbers | _FRACTIONS for word in words[1:]) or (len(words) == 2 and _counts(text, words[1]))
+
+
+def leading_number(text: str) -> tuple[int, int] | None:
+    value = group = end = 0
+    for token in re.finditer(r"[a-z]+", text.lower()):
+        word = token[0].removesuffix("fold")
+        if not end and word in _FACTORS:
+            return _FACTORS[word], token.end()
+        if word in _VALUES:
+            group += _VALUES[word]
+        elif word in ("dozen", "hundred"):
+            group = (group or 1) * _SCALE_VALUES[word]
+        elif word in _SCALES:
+            value, group = value + (group or 1) * _SCALE_VALUES[word], 0
+        else:
+            break
+        end = token.start() + len(word)
+    return (value + group, end) if end else None
 
 
 def _counts(text: str, noun: str) -> bool:

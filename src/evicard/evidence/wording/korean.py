@@ -17,6 +17,16 @@ _SINO = "(?:[일이삼사오육칠팔구수]?[십백천만억])+[일이삼사오
 _NATIVE = f"(?:{_TENS}(?: ?(?:한|두|{_FROM_THREE}))?|스무|{_FROM_THREE})"
 """The forms that stand before a counter, from three up. 한 and 두 mostly serve as articles: `한 줄 요약`, `두 형태`."""
 _STANDING_ALONE = f"(?:{_TENS}? ?(?:하나|둘|셋|넷|다섯|여섯|일곱|여덟|아홉)|{_TENS})"
+_TENS_VALUES = {"스무": 20} | dict(zip(_TENS[3:-1].split("|"), range(10, 100, 10), strict=True))
+_ONES_VALUES = {
+    word: value
+    for value, forms in enumerate(
+        ("한 하나", "두 둘", "세 셋 석", "네 넷 넉", "다섯", "여섯", "일곱", "여덟", "아홉"), start=1
+    )
+    for word in forms.split()
+}
+_SINO_DIGITS = "일이삼사오육칠팔구"
+_SINO_SCALES = {"십": 10, "백": 100, "천": 1000, "만": 10**4, "억": 10**8}
 _COUNTER = "(?:개|건|번|회|차례|명|배|곳|종|대|줄|장|점|초|분|시간|일|주|달|개월|년|퍼센트|문제|항목)"
 
 _PASSES = "(?:통과|성공|합격|정상|충족|적합|승인|양호|패스|달성|해결)"
@@ -126,3 +136,21 @@ def is_number(text: str) -> bool:
         return False
     counted = f"(?:{_NATIVE}|한|두|영|{_SINO}) {_COUNTER}|(?:{_NATIVE}|한|두|영|{_SINO})(?:개|건|번|명|배)"
     return bool(_compiled(f"(?:약 )?(?:{counted}|{_STANDING_ALONE}|{_SINO}|영|제로|절반|만점)").fullmatch(text))
+
+
+def leading_number(text: str) -> tuple[int, int] | None:
+    native = _compiled(f"({_TENS}|스무)? ?({'|'.join(_ONES_VALUES)})?").match(text)
+    if native and native.lastindex:
+        return _TENS_VALUES.get(native[1], 0) + _ONES_VALUES.get(native[2], 0), native.end(native.lastindex)
+    sino = _compiled(_SINO).match(text)
+    if not sino or "수" in sino[0]:
+        return None
+    value = group = digit = 0
+    for syllable in sino[0]:
+        if syllable in "만억":
+            value, group, digit = value + (group + digit or 1) * _SINO_SCALES[syllable], 0, 0
+        elif syllable in _SINO_SCALES:
+            group, digit = group + (digit or 1) * _SINO_SCALES[syllable], 0
+        else:
+            digit = _SINO_DIGITS.index(syllable) + 1
+    return value + group + digit, sino.end()

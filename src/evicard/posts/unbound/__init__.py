@@ -5,23 +5,36 @@ A finding may suggest a marker, but nothing is bound for the author, because two
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
 
 from evicard.base.findings import Finding
 from evicard.base.text import escape
+from evicard.definitions.settings import Settings
 from evicard.evidence.hard_coded import HardCoded, find_hard_coded
 from evicard.posts.catalog import Catalog
 from evicard.posts.document import CELL, Document, Passage
-from evicard.posts.unbound.harmless import OPAQUE, Harmless, is_label_column
 from evicard.posts.inline import as_text
-from evicard.posts.markers import Marker
+from evicard.posts.markers import Marker, find_markers
 from evicard.posts.quoter import Quoter
+from evicard.posts.scanner import scan
+from evicard.posts.unbound.figure import UnboundFigure
+from evicard.posts.unbound.harmless import OPAQUE, Harmless, is_label_column
 from evicard.privacy.scanner import BLANK
-from evicard.values.verdicts import BUILT_IN, Vocabulary, folded
+from evicard.values.verdicts import BUILT_IN, Vocabulary, folded, vocabulary
 
 _UNIT = re.compile(r" ?(?:%|[A-Za-zµ]{1,3}(?![A-Za-z]))")
 _LABEL_CELL = re.compile(r"[\d.+x <>=~-]*")
 _SIGN = re.compile(r"\W?[-+−]")
+
+
+def find_unbound(
+    path: str, content: bytes, settings: Settings, covered: Iterable[tuple[int, int]] = ()
+) -> list[UnboundFigure]:
+    """Lists a UTF-8 post's unbound figures in order. `covered` are the ranges of bytes that are bound or literal."""
+    document = scan(content)
+    search = UnboundSearch(path, document, Catalog({}), Quoter(settings.privacy), vocabulary(settings.verdicts))
+    return search.figures(find_markers(document, path)[0], covered)
 
 
 class UnboundSearch:
@@ -38,12 +51,16 @@ class UnboundSearch:
         self._label_columns: set[int] = set()
         """Of the table that is being searched."""
 
-    def outside(self, markers: list[Marker]) -> list[Finding]:
-        """Returns a finding for each number and verdict that none of the `markers` holds."""
-        edges = _edges(markers)
-        return [finding for passage in self._document.passages for finding in self._search(passage, edges)]
+    def outside(self, markers: list[Marker], covered: Iterable[tuple[int, int]] = ()) -> list[Finding]:
+        """Returns a finding for each figure that is in no marker, and in none of the `covered` ranges of bytes."""
+        return [self._finding(figure) for figure in self.figures(markers, covered)]
 
-    def _search(self, passage: Passage, edges: list[int]) -> Iterator[Finding]:
+    def figures(self, markers: list[Marker], covered: Iterable[tuple[int, int]] = ()) -> list[UnboundFigure]:
+        edges, covered = _edges(markers), list(covered)
+        found = (figure for passage in self._document.passages for figure in self._search(passage, edges))
+        return [one for one in found if not any(start <= one.start and one.end <= end for start, end in covered)]
+
+    def _search(self, passage: Passage, edges: list[int]) -> Iterator[UnboundFigure]:
         text = self._hide_label_columns(_unmarked_prose(passage, edges), passage)
         # Most passages hold no number at all, and the steps below are the slow ones.
         if not self._find(text):
@@ -53,7 +70,7 @@ class UnboundSearch:
         text = "".join(OPAQUE if public == BLANK else character for character, public in characters)
         text = self._harmless.hide(text, heading=passage.role == "heading")
         for found in self._find(text):
-            yield self._finding(passage, text, found)
+            yield self._figure(passage, text, found)
 
     def _hide_label_columns(self, text: str, passage: Passage) -> str:
         cells = text.split(CELL)
@@ -89,16 +106,40 @@ class UnboundSearch:
                 yield HardCoded("verdict", cell, start, start + len(cell))
             start += len(cell) + len(CELL)
 
-    def _finding(self, passage: Passage, text: str, found: HardCoded) -> Finding:
+    def _figure(self, passage: Passage, text: str, found: HardCoded) -> UnboundFigure:
         start, end = found.start, found.end
         if _SIGN.fullmatch(text[max(start - 2, 0) : start]):
             start -= 1
+        written, (first, last) = text[start:end], passage.offsets(start, end)
+        digits = re.findall(r"-?[\d.]+", written.replace(",", "").replace("−", "-"))
+        unit = re.match(r" ?(%|[A-Za-zµ]+|[가-힣])?", text[end:])
+        public = self._quoter.public(passage)
+        before = re.split(r"[.!?]\s", public[:start])[-1]
+        return UnboundFigure(
+            found.kind,
+            written,
+            first,
+            last,
+            self._document.line(first),
+            self._document.column(first),
+            tuple(Decimal(one) for one in digits if one.count(".") < 2 and found.kind == "number"),
+            self._words.get(folded(written)),
+            (unit and unit[1]) or "",
+            before + re.split(r"(?<=[.!?])\s", public[start:])[0],
+            len(before),
+            passage,
+            start,
+        )
+
+    def _finding(self, figure: UnboundFigure) -> Finding:
+        passage, start = figure.passage, figure.passage_position
+        end = start + len(figure.text)
         quoted = self._quoter.part(passage, start, end)
         sentence = self._quoter.sentence(passage, start, end)
-        message = f"the {found.kind} {quoted} is not bound to a receipt, in {sentence}"
-        unit = _UNIT.match(text, end)
-        fix = self._fix(text[start:end], unit[0] if unit else "")
-        return Finding("unbound", message, self._path, self._document.line(passage.offset_of(start)), fix)
+        message = f"the {figure.kind} {quoted} is not bound to a receipt, in {sentence}"
+        unit = _UNIT.match(passage.text(), end)
+        fix = self._fix(figure.text, unit[0] if unit else "")
+        return Finding("unbound", message, self._path, figure.line, fix, column=figure.column)
 
     def _fix(self, written: str, unit: str) -> str:
         literal = f"if it claims nothing, write <span data-ev-literal>{as_text(written)}</span>"
