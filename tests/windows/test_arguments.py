@@ -60,7 +60,7 @@ def test_wildcards_still_name_files_where_the_shell_expands_none(project):
     [
         ["test", "--", "-t", "add|sub"],
         ["a&b", "x>out.txt", "<in", "(a)", "^add"],
-        ["", "two words", "--key=a,b;c", "C:\\a b\\", "plain\\", "*.js"],
+        ["", "two words", "--only=a,b;c", "C:\\a b\\", "plain\\", "*.js"],
         ["!PATH!", "한글"],
     ],
     ids=["pipe", "operators", "separators", "signs"],
