@@ -24,6 +24,12 @@ def test_a_name_is_stored_as_it_is_on_disk(project, command, typed):
         assert '"receipts/Runs/qa.json"' in project.read("cards/qa.toml")
 
 
+def test_a_capture_into_a_folder_of_another_case_never_pins_a_name_that_is_not_on_disk(project):
+    project.ok("capture", "Runs/a", "--", sys.executable, "-c", "")
+    project.run("capture", "runs/b", "--", sys.executable, "-c", "")
+    assert sorted(pinned(project)) == sorted(project.snapshot("receipts"))
+
+
 def test_a_definition_that_would_fail_on_linux_fails_here(project):
     project.card(NOTE, {"n": 3}).ok("build")
     done = project.edit("cards/c.toml", "receipts/r.json", "receipts/R.json").run("build")

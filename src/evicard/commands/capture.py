@@ -93,6 +93,11 @@ def _capture_folder(project: Root, name: str) -> str:
     if not _NAME.fullmatch(stem):
         raise UsageError("usage", f"{excerpt(name)} cannot name a capture", fix="use letters, digits, - and _")
     folder = f"receipts/{stem}"
+    for typed in (each.as_posix() for each in Path(folder, "file").parents):
+        # Windows and macOS would write into the folder that exists, and the pin would then fail on Linux.
+        if (on_disk := project.spelling(typed)) != typed:
+            message = f"this differs only in letter case from {on_disk}"
+            raise UsageError("exists", message, typed, fix="spell it as it is on disk, or use another name")
     try:
         place = Path(project.locate(f"{folder}/file")).parent
     except OSError as error:
