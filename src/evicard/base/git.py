@@ -8,7 +8,8 @@ never use a command that reads the content of the work tree, such as `status`, `
 import hashlib
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ _OPTIONS = (
 _KEPT_VARIABLES = ("GIT_CONFIG_", "GIT_CEILING_DIRECTORIES", "GIT_DISCOVERY_ACROSS_FILESYSTEM")
 _NO_FETCH = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_TERMINAL_PROMPT": "0"}
 _SECONDS = 60
+_BLOBS_AT_ONCE = 1000
 _SHA1_DIGITS = 40
 _LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:[0-9a-f]{64}\s")
 
@@ -120,6 +122,41 @@ def versions(root: Root, name: str, most: int) -> Iterator[bytes]:
     for commit in (ask(root, "rev-list", *options, *tips, "--", f":(literal){name}") or b"").decode().split():
         if content := ask(root, "cat-file", "blob", f"{commit}:./{name}"):
             yield content
+
+
+def commit_of(root: Root, ref: str) -> str | None:
+    """The commit that `ref` names. `main...` is where HEAD left `main`, as it is for `git diff`."""
+    name, is_fork, other = ref.partition("...")
+    if is_fork:
+        tips = [commit_of(root, tip or "HEAD") for tip in (name, other)]
+        answer = ask(root, "merge-base", *filter(None, tips)) if all(tips) else None
+    elif ref.startswith(("-", "^")):  # Git would read an option, or an exclusion.
+        return None
+    else:
+        answer = ask(root, "rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}")
+    return answer.decode().strip() if answer else None
+
+
+def tree(root: Root, commit: str) -> dict[str, str] | None:
+    """The object id of each of the project's files in a commit, by project name. None if git cannot tell."""
+    if (answer := ask(root, "ls-tree", "-r", "-z", commit)) is None:
+        return None
+    entries = (entry.partition("\t") for entry in _fields(answer))
+    return {project_name(path): details.split()[2] for details, _, path in entries if " blob " in details}
+
+
+def blobs(root: Root, object_ids: Sequence[str]) -> Iterator[bytes | None]:
+    """The content of each object, or None for one that this clone lacks."""
+    for start in range(0, len(object_ids), _BLOBS_AT_ONCE):
+        asked = object_ids[start : start + _BLOBS_AT_ONCE]
+        answer = BytesIO(ask(root, "cat-file", "--batch", stdin="\n".join([*asked, ""]).encode()) or b"")
+        for _ in asked:
+            header = answer.readline().split()
+            yield answer.read(int(header[2]) + 1)[:-1] if header[1:2] == [b"blob"] else None
+
+
+def is_blob(content: bytes, object_id: str) -> bool:
+    return _blob_id(content, len(object_id)) == object_id
 
 
 def is_lfs_pointer(content: bytes) -> bool:

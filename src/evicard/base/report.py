@@ -1,7 +1,7 @@
 """What a command of the library returns."""
 
 from collections.abc import Iterable
-from typing import Self
+from typing import Literal, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,6 +10,17 @@ from evicard.base.findings import Finding
 
 PARTIAL = "partial"
 """The rule of the notes in which `verify` says what it could not check."""
+
+
+class PublishedChange(Struct, frozen=True, gc=False):
+    """Something that a reader sees, or that guards it, as it was and as it is. None where it came or went."""
+
+    kind: Literal["value", "verdict", "sentence", "card", "definition", "attempt", "edition"]
+    name: str
+    old: str | None
+    new: str | None
+    path: str
+    line: int | None = None
 
 
 class Report(Struct):
@@ -24,6 +35,8 @@ class Report(Struct):
     written: list[str] = []
     removed: list[str] = []
     pinned: list[str] = []
+    changes: list[PublishedChange] = []
+    """What `check` found changed since the git ref that it was given."""
 
     @property
     def ok(self) -> bool:

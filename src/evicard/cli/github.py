@@ -6,10 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from evicard.base.findings import Finding, location
+from evicard.base.report import PublishedChange
 from evicard.posts.inline import as_text
 
-SUMMARY_BYTES = 900_000
-"""GitHub drops a step's summary of more than 1 MiB."""
+TABLE_BYTES = 450_000
+"""A step's summary has two tables at most, and GitHub drops one of more than 1 MiB."""
 
 _MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
@@ -22,10 +23,21 @@ def annotations(findings: Sequence[Finding], root: Path) -> list[str]:
 
 
 def write_summary(findings: Sequence[Finding], title: str) -> None:
-    """Appends to the job's summary, if there is one. A summary that cannot be written changes no result."""
-    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
-        with suppress(OSError), open(path, "a", encoding="utf-8", errors="replace", newline="\n") as summary:
-            summary.write(f"\n### {as_text(title)}\n\n{_table(findings)}")
+    rows = []
+    for finding in findings:
+        text = "<br>".join(map(as_text, [finding.message, *_details(finding)]))
+        rows.append([finding.level, as_text(location(finding.path, finding.line)), finding.rule, text])
+    _append(f"\n### {as_text(title)}\n\n{_table(['Level', 'Where', 'Rule', 'Finding'], rows)}")
+
+
+def write_changes(changes: Sequence[PublishedChange]) -> None:
+    """Adds a table of old beside new. Verdicts come first, since a long table is cut short."""
+    rows = []
+    for change in sorted(changes, key=lambda change: change.kind != "verdict"):
+        texts = (location(change.path, change.line), change.name, change.old, change.new)
+        rows.append(["*nothing*" if text is None else as_text(text) for text in texts])
+    if rows:
+        _append(f"\n#### Published changes\n\n{_table(['Where', 'What', 'Before', 'After'], rows)}")
 
 
 def _annotation(finding: Finding, root: Path, workspace: Path) -> str:
@@ -49,15 +61,22 @@ def _details(finding: Finding) -> list[str]:
     return details
 
 
-def _table(findings: Sequence[Finding]) -> str:
-    if not findings:
+def _append(markdown: str) -> None:
+    """Appends to the job's summary, if there is one. A summary that cannot be written changes no result."""
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with suppress(OSError), open(path, "a", encoding="utf-8", errors="replace", newline="\n") as summary:
+            summary.write(markdown)
+
+
+def _table(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """The cells are Markdown already."""
+    if not rows:
         return ""
-    rows, size = ["| Level | Where | Rule | Finding |\n|---|---|---|---|\n"], 0
-    for number, finding in enumerate(findings):
-        cell = "<br>".join(map(as_text, [finding.message, *_details(finding)]))
-        row = f"| {finding.level} | {as_text(location(finding.path, finding.line))} | {finding.rule} | {cell} |\n"
-        size += len(row.encode(errors="replace"))
-        if size > SUMMARY_BYTES:
-            return "".join(rows) + f"\n{len(findings) - number} more are in the log.\n"
-        rows.append(row)
-    return "".join(rows)
+    lines, size = [f"| {' | '.join(columns)} |\n", "|---" * len(columns) + "|\n"], 0
+    for number, cells in enumerate(rows):
+        line = f"| {' | '.join(cells)} |\n"
+        size += len(line.encode(errors="replace"))
+        if size > TABLE_BYTES:
+            return "".join(lines) + f"\n{len(rows) - number} more are in the log.\n"
+        lines.append(line)
+    return "".join(lines)

@@ -10,11 +10,12 @@ from typing import Any, NoReturn, TextIO
 import msgspec
 import typer
 
-from evicard.base.findings import EvicardError, Finding, UsageError
-from evicard.base.report import Report
+from evicard.base.findings import EvicardError, Finding, UsageError, excerpt, location
+from evicard.base.report import PublishedChange, Report
 from evicard.base.text import plural, printable
 from evicard.cli.options import Format
 
+_LONGEST_CHANGE = 500
 _MAX_NAMES = 20
 """File names printed before the rest are only counted."""
 
@@ -52,6 +53,11 @@ def _print_finding(finding: Finding, stream: TextIO) -> None:
             say(f"  see: {place}", stream)
     if finding.fix:
         say(f"  fix: {finding.fix}", stream)
+
+
+def _old_beside_new(change: PublishedChange) -> str:
+    old, new = ("(nothing)" if text is None else excerpt(text, _LONGEST_CHANGE) for text in (change.old, change.new))
+    return f"{change.name}: {old} -> {new}"
 
 
 def name_lines(verb: str, names: Sequence[str]) -> list[str]:
@@ -94,6 +100,8 @@ def finish(
     stream = sys.stderr if code > 1 and format is Format.text else sys.stdout
     for finding in (*report.notes, *report.findings):
         _print_finding(finding, stream)
+    for change in report.changes:
+        say(f"changed: {location(change.path, change.line)}: {_old_beside_new(change)}", stream)
     closing: Sequence[str] = []
     if report.ok:
         closing = lines
@@ -108,6 +116,7 @@ def finish(
         for annotation in github.annotations([*report.findings, *report.notes], root or find_root().path):
             print(annotation)
         github.write_summary([*report.findings, *report.notes], f"evicard: {closing[-1] if closing else 'stopped'}")
+        github.write_changes(report.changes)
     raise typer.Exit(code)
 
 

@@ -33,6 +33,7 @@ def build(
             return report
         changed_posts = [post for post in built.posts if post.filled.content != post.stored]
         report.written = built.result.changed + [post.path for post in changed_posts]
+        report.add(built.result.replaced.notes())
         report.add(note for post in changed_posts for note in post.filled.replaced)
         report.removed = built.orphans
         if stage:

@@ -14,10 +14,22 @@ from evicard.receipts.ignored import ignored_receipts
 
 
 def check(
-    root: Where = ".", cards: Sequence[str] = (), *, jobs: int | None = None, progress: Progress | None = None
+    root: Where = ".",
+    cards: Sequence[str] = (),
+    *,
+    since: str | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
 ) -> Report:
-    """Does the work of `build`, writing nothing and trusting no cache, and reports all that differs on disk."""
+    """Does the work of `build`, writing nothing and trusting no cache, and reports all that differs on disk.
+
+    With `since`, a git ref, the report's `changes` list what a reader would see changed since then.
+    """
     built = ProjectBuild(find_root(root), cards, "check", jobs, progress)
+    if since is not None:
+        from evicard.pipeline.since import compare_with
+
+        compare_with(since, built)
     receipts = dict.fromkeys(built.result.receipts if cards else built.builder.store.pins)
     return check_built(built, figures=not cards).add(ignored_receipts(built.root, receipts))
 

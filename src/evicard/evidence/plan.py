@@ -35,7 +35,7 @@ _READ_KEYS = frozenset({"value", "verdict", "gates", "cells", *LIST_KEYS})
 _BLOCK_PLACES = {"title": Place.NAME, "yes": Place.COLUMN, "no": Place.COLUMN}
 _KEYWORDS = ("true", "false", "none", "True", "False", "None", "not")
 _NUMBER = re.compile(r"\s*-?\d+(\.\d+)?\s*")
-_EACH = re.compile(r"\s*(\w+)\s+in\s+(.+)", re.DOTALL)
+LOOP = re.compile(r"\s*(\w+)\s+in\s+(.+)", re.DOTALL)
 
 
 def _keys_holding_text(holder: type) -> frozenset[str]:
@@ -279,7 +279,7 @@ class Plan:
         return item
 
     def _loop(self, each: str, keys: KeyPath, names: set[str]) -> tuple[str, Field]:
-        found = _EACH.fullmatch(each)
+        found = LOOP.fullmatch(each)
         if not found or "{{" in each:
             raise self.mistake(keys, f"cannot read each = {excerpt(each)}", 'write "name in list", without braces')
         name, expression = found.groups()

@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from typing import Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from evicard.base.findings import EvicardError, Finding
+from evicard.base.outputs import EVIDENCE_SUFFIX
 from evicard.base.writing import Stage
 from evicard.evidence.summary import Summary
 from evicard.pipeline.card import BuiltCard, CardBuilder
+from evicard.pipeline.change_log import ChangeLog
 from evicard.pipeline.inputs import Inputs
 from evicard.pipeline.jobs import Job
 from evicard.pipeline.outputs import is_ours, not_ours, stored
@@ -39,10 +41,12 @@ class BatchResult(Struct):
     """The outputs that are not on disk as they were built."""
     receipts: list[str] = []
     summaries: list[Summary] = []
+    replaced: ChangeLog = field(default_factory=ChangeLog)
+    """Outside `check` mode, the published values that the changed files replace."""
 
     def extend(self, other: "BatchResult") -> None:
-        for field in self.__struct_fields__:
-            getattr(self, field).extend(getattr(other, field))
+        for key in self.__struct_fields__:
+            getattr(self, key).extend(getattr(other, key))
 
 
 class BatchBuilder:
@@ -97,6 +101,8 @@ class BatchBuilder:
                 raise not_ours(path, old)
             elif self.mode == "build":
                 self._stage.put(path, content)
+            if old and self.mode != "check" and path.endswith(EVIDENCE_SUFFIX):
+                result.replaced.add(old, built, self.builder.scanner)
 
     def _naming_the_card(self, finding: Finding, job: Job) -> Finding:
         """In a batch, a finding at the definition must say which card it is about."""

@@ -4,14 +4,43 @@ import re
 from collections.abc import Collection, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from evicard.base.findings import Finding, Related, excerpt
-from evicard.base.text import NUMERAL, printable
+from evicard.base.conflicts import sides
+from evicard.base.findings import Finding, Related, UsageError, excerpt
+from evicard.base.text import NUMERAL, REMOVED, printable
+from evicard.evidence import statement
+from evicard.evidence.privacy import ClaimScanner
 from evicard.evidence.statement import Claim, Statement
 
+RULE = "change"
 NOTHING = "(nothing)"
+WITHHELD = "(withheld)"
+"""Stands for an old text that holds what its author has now redacted."""
 _CITED_SOURCES = 4
 _LONGEST_VALUE = 200
+
+
+def decoded_or_none(content: bytes | None) -> Statement | None:
+    """A stored evidence file. Of one that is in a merge conflict, our side."""
+    try:
+        return statement.decode(sides(content or b"")[0], "")
+    except UsageError:
+        return None
+
+
+def without_private(old: Statement, scanner: ClaimScanner) -> Statement:
+    """An earlier statement as it may be quoted today. A value is often changed just because it was private."""
+    private = {claim.id for claim, _ in scanner.claims(old.predicate.values) if claim}
+    if not private:
+        return old
+    labels = [claim.text for claim in old.predicate.values if claim.id in private]
+    values = []
+    for claim in old.predicate.values:
+        text = REMOVED if claim.id in private else claim.text
+        is_label_private = any(label in (claim.label or "") for label in labels)
+        values.append(replace(claim, text=text, label=REMOVED if is_label_private else claim.label))
+    return replace(old, predicate=replace(old.predicate, values=values))
 
 
 def name_of(claim: Claim) -> str:
@@ -31,6 +60,17 @@ class Change(Struct):
 
     def __str__(self) -> str:
         return f"{self.name}: {_quoted(self.old, self.new)} -> {_quoted(self.new, self.old)}"
+
+    @property
+    def id(self) -> str:
+        return next(claim.id for claim in (self.new, self.old) if claim)
+
+    @property
+    def is_verdict(self) -> bool:
+        return any(claim and claim.verdict for claim in (self.old, self.new))
+
+    def finding(self, rule: str, path: str, fix: str | None = None) -> Finding:
+        return Finding(rule, str(self), path, None, fix, related_to(self.new) if self.new else ())
 
     def is_rewording(self, wording: Collection[str]) -> bool:
         """Whether the two differ only where the new one holds `wording`, the sentences that evicard itself wrote."""
@@ -70,9 +110,18 @@ def value_changes(old: Statement, new: Statement) -> Iterator[Change]:
     for key, claim in after.items():
         was = before.get(key) or relabelled.pop(claim.id, None)
         if was is None or (was.text, was.verdict) != (claim.text, claim.verdict):
-            yield Change(name_of(claim), was, claim)
+            yield _change(was, claim)
     for claim in relabelled.values():
         yield Change(name_of(claim), claim, None)
+
+
+def _change(old: Claim | None, new: Claim) -> Change:
+    name = name_of(new)
+    if old and REMOVED in new.text and REMOVED not in old.text:
+        old = replace(old, text=WITHHELD)
+    if old and old.label and new.label and old.label != new.label and REMOVED not in new.label:
+        name = f"{new.id} ({new.label}, in the place of {old.label})"  # Another row has moved here.
+    return Change(name, old, new)
 
 
 def changes(
@@ -81,8 +130,14 @@ def changes(
     """A finding for each value that differs, and for another point in time."""
     for change in value_changes(old, new):
         if not change.is_rewording(ignored_wording):
-            yield Finding(rule, str(change), path, None, fix, related_to(change.new) if change.new else ())
-    is_a_value = any(claim.id == "at" for claim in new.predicate.values)
-    if old.predicate.point_in_time != new.predicate.point_in_time and not is_a_value:
-        times = f"{old.predicate.point_in_time.time} -> {new.predicate.point_in_time.time}"
-        yield Finding(rule, f"the point in time: {times}", path, None, fix)
+            yield change.finding(rule, path, fix)
+    if times := other_times(old, new):
+        yield Finding(rule, f"the point in time: {' -> '.join(times)}", path, None, fix)
+
+
+def other_times(old: Statement, new: Statement) -> tuple[str, str] | None:
+    """The two points in time, if they differ and no value says so already."""
+    before, after = old.predicate.point_in_time, new.predicate.point_in_time
+    if before == after or any(claim.id == "at" for claim in new.predicate.values):
+        return None
+    return before.time, after.time

@@ -5,25 +5,21 @@ from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
-from evicard.base.conflicts import sides
 from evicard.base.files import Root
-from evicard.base.findings import EvicardError, Finding, UsageError
+from evicard.base.findings import EvicardError, Finding
 from evicard.base.outputs import evidence_path, svg_path
 from evicard.base.report import as_notes
 from evicard.definitions.card import CardSpec
-from evicard.evidence import statement
 from evicard.evidence.statement import Claim, Statement
 from evicard.evidence.summary import Summary
 from evicard.pipeline.card import CardBuilder
-from evicard.pipeline.changes import NOTHING, changes
+from evicard.pipeline.changes import NOTHING, RULE, changes, decoded_or_none
 from evicard.pipeline.evaluate import Evaluator
 from evicard.pipeline.inputs import load_inputs
 from evicard.pipeline.jobs import Job, list_jobs
 from evicard.pipeline.outputs import stored
 from evicard.pipeline.posts import filled_posts
 from evicard.receipts.pins import Pins
-
-RULE = "change"
 
 
 def effects(root: Root, old: Pins, new: Pins) -> list[Finding]:
@@ -63,7 +59,7 @@ def _card_changes(
 ) -> Iterator[Finding]:
     """How one card changes. Its summary is added to `summaries`, by which the posts are compared afterwards."""
     path = evidence_path(job.name)
-    old = _decoded_or_none(stored(builder.inputs.root, path), path)
+    old = decoded_or_none(stored(builder.inputs.root, path))
     card = svg_path(job.name) if builder.inputs.definitions[job.definition].blocks else path
     try:
         built = builder.evaluate(job)
@@ -83,13 +79,6 @@ def _card_changes(
         yield from found or [Finding(RULE, "no value changes, only the hashes that are cited", card)]
     else:
         yield Finding(RULE, f"the card {job.name} is new, or its evidence file cannot be read", path)
-
-
-def _decoded_or_none(content: bytes | None, path: str) -> Statement | None:
-    try:
-        return statement.decode(sides(content or b"")[0], path)
-    except UsageError:
-        return None
 
 
 def _named_values(builder: CardBuilder, job: Job) -> list[Claim]:

@@ -30,7 +30,7 @@ class ProjectBuild:
     ) -> None:
         """`summaries` keeps a summary of each card even where no post needs one."""
         self.root = root
-        names = [card_name(card) for card in ([cards] if isinstance(cards, str) else cards)]
+        self.names = names = [card_name(card) for card in ([cards] if isinstance(cards, str) else cards)]
         self.builder = CardBuilder(load_inputs(root, names), cached=mode != "check")
         self.settings = self.builder.inputs.settings
         wanted = list_jobs(self.builder.inputs, self.builder.store.tree, names)

@@ -17,7 +17,7 @@ _CONTEXT = 70
 """The most characters that are quoted on either side of a part of a sentence."""
 _LEAD_IN = 30
 """About how many characters are quoted before the first difference between two lines."""
-_SENTENCE_END = re.compile(r"[.!?。]\s")
+SENTENCE_END = re.compile(r"[.!?。]\s")
 
 
 class Quoter:
@@ -44,9 +44,9 @@ class Quoter:
     def sentence(self, passage: Passage, start: int, end: int, instead: str | None = None) -> str:
         """Quotes the sentence around a part of a passage, with `instead` for that part if it is given."""
         text = self.public(passage)
-        *earlier, before = _SENTENCE_END.split(text[max(0, start - _CONTEXT) : start])
+        *earlier, before = SENTENCE_END.split(text[max(0, start - _CONTEXT) : start])
         after = text[end : end + _CONTEXT]
-        if stop := _SENTENCE_END.search(after):
+        if stop := SENTENCE_END.search(after):
             after = after[: stop.end()]
         elif end + _CONTEXT < len(text):
             after = after.rpartition(" ")[0] + " ..."

@@ -72,7 +72,7 @@ def read_lock(root: Root) -> Lock:
     except OSError as error:
         raise EvidenceError("lock", f"cannot read the pins: {error.strerror}", LOCK_FILE) from None
     lock = Lock()
-    by_side = [_parse(side) for side in sides(content)]
+    by_side = [parse_pins(side) for side in sides(content)]
     listed = [pin for side in by_side for pin in side]
     if conflicts := find_conflicts(content):
         lock.conflict_line = content.count(b"\n", 0, conflicts[0].start) + 1
@@ -99,7 +99,7 @@ def _matching_pin(root: Root, path: str, by_hash: dict[str, Pin]) -> Pin:
     return ContestedPin(path, rivals[0].sha256, rivals[0].size, rivals[0].pinned_at, rivals)
 
 
-def _parse(content: bytes) -> list[Pin]:
+def parse_pins(content: bytes) -> list[Pin]:
     pins = []
     has_version_line = False
     for number, line in enumerate(content.splitlines(), 1):

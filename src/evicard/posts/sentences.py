@@ -1,0 +1,77 @@
+"""The sentences that state a figure, and how those of two versions of a post differ."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import pairwise, zip_longest
+from typing import NamedTuple
+
+from evicard.base.text import NUMERAL, printable
+from evicard.posts.document import Passage
+from evicard.posts.markers import CARD, INDEX, VALUE, Marker, find_markers
+from evicard.posts.quoter import SENTENCE_END, Quoter
+from evicard.posts.scanner import scan
+from evicard.privacy.scanner import spelt_out
+
+_MOST_PAIRED = 2500
+"""In a rewritten stretch with more pairs of sentences than this, they are paired by their order."""
+_LEAST_LIKENESS = 0.4
+
+
+class Sentence(NamedTuple):
+    text: str
+    line: int
+    has_figure: bool
+
+
+def changed_sentences(old: bytes, new: bytes, quoter: Quoter) -> Iterator[tuple[Sentence | None, Sentence | None]]:
+    """Each sentence with a figure that was changed, added or removed. One that only moved or wraps anew is the same."""
+    before, after = _sentences(old, quoter), _sentences(new, quoter)
+    matcher = SequenceMatcher(None, [one.text for one in before], [one.text for one in after])
+    kept = {one.text for one in before} & {one.text for one in after}
+    for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        if tag == "equal":
+            continue
+        for was, now in _paired(before[old_start:old_end], after[new_start:new_end]):
+            if any(one and one.has_figure and one.text not in kept for one in (was, now)):
+                yield was, now
+
+
+def _paired(old: list[Sentence], new: list[Sentence]) -> Iterator[tuple[Sentence | None, Sentence | None]]:
+    """Each new sentence beside the old one that is most like it."""
+    if len(old) == len(new) or len(old) * len(new) > _MOST_PAIRED:
+        yield from zip_longest(old, new)
+        return
+    likeness = {
+        (at_old, at_new): SequenceMatcher(None, was.text.split(), now.text.split()).ratio()
+        for at_old, was in enumerate(old)
+        for at_new, now in enumerate(new)
+    }
+    unpaired, partners = dict(enumerate(old)), dict[int, Sentence]()
+    for (at_old, at_new), ratio in sorted(likeness.items(), key=lambda entry: -entry[1]):
+        if ratio >= _LEAST_LIKENESS and at_old in unpaired and at_new not in partners:
+            partners[at_new] = unpaired.pop(at_old)
+    yield from ((was, None) for was in unpaired.values())
+    yield from ((partners.get(at), now) for at, now in enumerate(new))
+
+
+def _sentences(content: bytes, quoter: Quoter) -> list[Sentence]:
+    document = scan(content.decode(errors="replace").encode())
+    markers, _ = find_markers(document, "")
+    # What these hold is a card's own text, and a digest that changes with every run.
+    generated = [marker for marker in markers if marker.kind in (CARD, INDEX)]
+    edges = [offset for marker in generated for offset in (marker.opening.end, marker.closing.start)]
+    values: dict[Passage, list[Marker]] = {}
+    for marker in markers:
+        if marker.kind == VALUE:
+            values.setdefault(marker.opening.passage, []).append(marker)
+    sentences = []
+    for passage in document.passages:
+        text = quoter.public(passage)
+        ends = [found.end() for found in SENTENCE_END.finditer(text)] if passage.role == "text" else []
+        for start, end in pairwise([0, *ends, len(text)]):
+            words = " ".join(printable(spelt_out(text[start:end])).split()).strip(" |")
+            if words and bisect_right(edges, offset := passage.offsets(start, end)[0]) % 2 == 0:
+                is_bound = any(start <= marker.opening.position < end for marker in values.get(passage, ()))
+                sentences.append(Sentence(words, document.line(offset), is_bound or bool(NUMERAL.search(words))))
+    return sentences
