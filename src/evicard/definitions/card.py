@@ -84,6 +84,19 @@ class ReceiptSpec(Table, frozen=True):
     empty_rows: _EmptyRows | None = None
 
 
+class PhraseSpec(Table, frozen=True):
+    """Words of a post, whose holes `build` keeps up to date with no markup in the post."""
+
+    post: Annotated[str, Meta(description="The path of a file that `posts` names.")]
+    text: Annotated[str, Meta(description="The words as the post has them, with a hole for each figure.")]
+    count: Annotated[int, Meta(ge=1, description="In how many places the words stand.")] = 1
+    require: Annotated[str | list[str], Meta(description="What the wording relies on.")] = []
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        return (self.require,) if isinstance(self.require, str) else tuple(self.require)
+
+
 class CardSpec(Table, frozen=True):
     """An evicard card definition. Every string is text with `{{ expression }}` holes."""
 
@@ -98,6 +111,7 @@ class CardSpec(Table, frozen=True):
     receipts: dict[str, str | ReceiptSpec] = {}
     values: Annotated[dict[str, TextWithHoles], Meta(description="Names for this card and for posts.")] = {}
     block: list[dict[str, Any]] = []
+    phrase: list[PhraseSpec] = []
 
 
 class Definition(Struct):

@@ -44,10 +44,11 @@ class Privacy(Table, frozen=True):
 
 
 class Post(Table, frozen=True):
-    """Markdown files whose markers are filled and checked."""
+    """Text files whose phrases and markers are filled and checked."""
 
     path: str
     unbound: Annotated[Literal["report", "allow"], Meta(description="Whether a typed number is a finding.")] = "report"
+    literals: Annotated[tuple[str, ...], Meta(description="Regular expressions for text that claims nothing.")] = ()
 
 
 class FontFile(Table, frozen=True):
@@ -81,7 +82,7 @@ class Theme(Colours, frozen=True):
 class Settings(Table, frozen=True):
     """The settings of an evicard project."""
 
-    posts: Annotated[tuple[str | Post, ...], Meta(description="Markdown files, or globs of them.")] = ()
+    posts: Annotated[tuple[str | Post, ...], Meta(description="Text files, or globs of them.")] = ()
     variants: Annotated[tuple[Literal["dark", "narrow"], ...], Meta(description="More drawings of each card.")] = ()
     fonts: Annotated[tuple[str | FontFile, ...], Meta(description="Pinned fonts for what the bundled ones lack.")] = ()
     base_url: Annotated[str | None, Meta(description="The project root's URL, for absolute links in posts.")] = None

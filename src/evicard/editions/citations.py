@@ -37,7 +37,7 @@ class ScannedPost:
 
     def __init__(self, path: str, content: bytes, base_url: str | None) -> None:
         self.path = path
-        self.document = scan(content)
+        self.document = scan(content, path)
         self.links = EditionLinks(path, base_url)
         self.markers, _ = find_markers(self.document, path)
         self.edition_markers = [marker for marker in self.markers if marker.kind == EDITION]

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from evicard.evidence.phrases import Phrase
 from evicard.evidence.statement import Claim, Correction, PointInTime
 from evicard.values.model import Kind, Number, Value
 from evicard.values.units import Unit
@@ -163,4 +164,5 @@ class Card(Struct):
     point_in_time: PointInTime
     wording: set[str] = set()
     """The sentences that evicard itself put into values, such as a report's `reason`. A release may reword them."""
+    phrases: list[Phrase] = []
     correction: Correction | None = None

@@ -10,11 +10,17 @@ from evicard.base.text import printable
 from evicard.evidence.blocks.base import BlockContext, BlockType, ItemContext
 from evicard.evidence.card import ADVISORY, Block, Card, CardText, Item
 from evicard.evidence.conclusions import refuse_pass_above_failures
-from evicard.evidence.plan import LIST_KEYS, BlockPlan, Field, ItemPlan, Plan
+from evicard.evidence.phrases import Phrase, claim_id, phrase_of, wording_of
+from evicard.evidence.plan import LIST_KEYS, BlockPlan, Field, ItemPlan, PhrasePlan, Plan
 from evicard.evidence.point_in_time import point_in_time
 from evicard.evidence.privacy import cut_pointers
 from evicard.evidence.recorder import ClaimRecorder
-from evicard.evidence.requirements import enforce_requirements, refuse_contrary_signs, refuse_unanswered
+from evicard.evidence.requirements import (
+    enforce_requirements,
+    refuse_contrary_signs,
+    refuse_unanswered,
+    unmet_requirements,
+)
 from evicard.evidence.total_rows import TotalRows
 from evicard.receipts.formats.options import Total
 from evicard.receipts.receipt import Receipt
@@ -62,12 +68,13 @@ class _Evaluation:
             refuse_contrary_signs(plan, header["verdict"])
         if plan.require:
             enforce_requirements(plan, scope)
+        phrases = [self._phrase(name, index, phrase) for index, phrase in enumerate(plan.phrases)]
         named = {key: claims[text.claim] for key, text in (header | values).items() if text.claim is not None}
         try:
             time = point_in_time(header.get("at"), self._receipts)
         except EvicardError as error:
             raise plan.located(error, ("at",)) from None
-        return Card(name, header, blocks, claims, named, scope.verdicts.used, time, scope.wording)
+        return Card(name, header, blocks, claims, named, scope.verdicts.used, time, scope.wording, phrases=phrases)
 
     def _named_values(self) -> dict[str, CardText]:
         """Evaluates `[values]`, and records all but the `_helpers`."""
@@ -80,6 +87,15 @@ class _Evaluation:
                 if not name.startswith("_"):
                     texts[name] = self._recorder.record(value, f"values.{name}", field.text.source, None)
         return texts
+
+    def _phrase(self, card: str, index: int, plan: PhrasePlan) -> Phrase:
+        first = len(self._recorder.claims)
+        for hole, field in enumerate(plan.holes):
+            with self._plan.errors_at(field.keys):
+                value = field.text(self._scope)
+                self._recorder.record(value, claim_id(index, hole), field.text.source, wording_of(plan.words))
+        phrase = phrase_of(card, plan.spec, plan.words, self._recorder.claims[first:])
+        return replace(phrase, line=plan.line, unmet=tuple(unmet_requirements(self._plan, plan.require, self._scope)))
 
     def _evaluate(self, field: Field, scope: Scope) -> Value:
         with self._plan.errors_at(field.keys):

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from evicard.base.findings import EvicardError, Finding, UsageError, excerpt
 from evicard.base.text import printable
-from evicard.definitions.card import BlockSpec, Definition, ItemSpec, TextWithHoles
+from evicard.definitions.card import BlockSpec, Definition, ItemSpec, PhraseSpec, TextWithHoles
 from evicard.definitions.lines import KeyPath, line_of
 from evicard.evidence.blocks import block_type
 from evicard.evidence.blocks.base import BlockType
@@ -19,6 +19,7 @@ from evicard.evidence.typed_words import Place, typed_words
 from evicard.evidence.wording import HOLE, SIGNS, Wording, is_answer, outcome_of
 from evicard.reports.functions import FUNCTIONS
 from evicard.values.model import Kind
+from evicard.values.parsing import split_holes
 from evicard.values.text import Text
 
 HEADER = ("title", "subtitle", "verdict", "at", "caption")
@@ -83,6 +84,14 @@ class BlockPlan(Struct):
     """The keys that are plain settings, such as `scale`, which the block gets as they are."""
 
 
+class PhrasePlan(Struct):
+    spec: PhraseSpec
+    line: int | None
+    words: list[str]
+    holes: list[Field]
+    require: list[Field]
+
+
 class Plan:
     def __init__(self, definition: Definition, words: dict[str, Kind]) -> None:
         """`words` are the project's verdict words."""
@@ -100,6 +109,7 @@ class Plan:
         self.header = [self._field(key, (key,), text, names) for key, text in header.items() if text is not None]
         self.require = [self._field("require", ("require", at), text, names) for at, text in enumerate(card.require)]
         self.blocks = [self._block(spec, ("block", at), names) for at, spec in enumerate(definition.blocks)]
+        self.phrases = [self._phrase(spec, ("phrase", at), names) for at, spec in enumerate(card.phrase)]
 
     def line(self, keys: KeyPath) -> int | None:
         return line_of(self.definition.source, keys)
@@ -223,6 +233,19 @@ class Plan:
             field.unanswered = finding
         else:
             self.findings.append(finding)
+
+    def _phrase(self, spec: PhraseSpec, keys: KeyPath, names: set[str]) -> PhrasePlan:
+        """Its words are the post's, so a number that is typed in them is reported there, as unbound."""
+        if self.definition.card.each is not None:
+            fix = "move it to a definition without `each`, which names the receipt"
+            raise self.mistake(keys, "a batch cannot have a phrase, since each card would fill the same place", fix)
+        if not spec.text.strip():
+            raise self.mistake((*keys, "text"), "the phrase has no text", "copy the words from the post")
+        with self.errors_at((*keys, "text")):
+            words, sources = split_holes(spec.text)
+        holes = [self._field("value", (*keys, "text"), source, names) for source in sources]
+        require = [self._field("require", (*keys, "require"), source, names) for source in spec.conditions]
+        return PhrasePlan(spec, self.line((*keys, "text")), words, holes, require)
 
     def _block(self, spec: BlockSpec, keys: KeyPath, names: set[str]) -> BlockPlan:
         block = BlockPlan(spec.type, block_type(spec.type), keys, [], {}, None, {})

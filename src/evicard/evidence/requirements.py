@@ -4,7 +4,7 @@ from jinja2 import nodes
 
 from evicard.base.findings import CheckFailed, Finding, Related
 from evicard.evidence.card import CardText, Item, value_of
-from evicard.evidence.plan import Plan
+from evicard.evidence.plan import Field, Plan
 from evicard.evidence.wording import SIGNS, is_answer, outcome_of
 from evicard.reports.functions import FUNCTIONS
 from evicard.values.compiling import Context, compile_node
@@ -17,8 +17,13 @@ _CITED_SOURCES = 8
 
 def enforce_requirements(plan: Plan, scope: Scope) -> None:
     """Raises `CheckFailed` with a finding for each requirement that does not hold."""
+    if findings := unmet_requirements(plan, plan.require, scope):
+        raise CheckFailed.of(findings)
+
+
+def unmet_requirements(plan: Plan, conditions: list[Field], scope: Scope) -> list[Finding]:
     findings = []
-    for field in plan.require:
+    for field in conditions:
         with plan.errors_at(field.keys):
             value = field.text(scope)
             if scope.holds(value):
@@ -29,8 +34,7 @@ def enforce_requirements(plan: Plan, scope: Scope) -> None:
         fix = "the results no longer support the wording: fix them, or reword the card and its requirement"
         related = tuple(Related(source.receipt, source.pointer) for source in value.sources[:_CITED_SOURCES])
         findings.append(Finding("require", message, plan.definition.path, plan.line(field.keys), fix, related))
-    if findings:
-        raise CheckFailed.of(findings)
+    return findings
 
 
 def refuse_contrary_signs(plan: Plan, verdict: CardText) -> None:

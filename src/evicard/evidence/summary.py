@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from evicard.base.outputs import Variant
+from evicard.evidence.phrases import Phrase
 from evicard.evidence.statement import Claim
 
 
@@ -19,3 +20,4 @@ class Summary(Struct, gc=False):
     """What `data-ev` markers can cite: the published `[values]`, and `title`, `subtitle`, `verdict` and `at`."""
     variants: tuple[Variant, ...]
     """The variants in which it is drawn. A definition with no blocks has none."""
+    phrases: tuple[Phrase, ...] = ()

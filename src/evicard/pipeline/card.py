@@ -51,6 +51,7 @@ class BuiltCard(Struct):
             description=self.description,
             named=citable,
             variants=self.variants,
+            phrases=tuple(self.card.phrases),
         )
 
 

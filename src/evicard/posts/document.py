@@ -1,12 +1,15 @@
 """What the scanner finds in a post: visible text, code, links and HTML tags. Every offset counts the file's bytes."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
 
+from evicard.posts.formats import Format
 from evicard.posts.tags import Tag
 
 Role = Literal["text", "heading", "header", "row"]
@@ -90,14 +93,34 @@ class Link(Struct, gc=False):
     end: int
 
 
-class Document(Struct):
+class Document(Struct, dict=True):
     content: bytes
+    format: Format = Format.MARKDOWN
     passages: list[Passage] = field(default_factory=list)
     tags: list[PlacedTag] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     malformed_markers: list[int] = field(default_factory=list)
     """The offsets at which something starts like a marker but is not a well-formed tag."""
     _line_starts: list[int] = field(default_factory=list)
+
+    @cached_property
+    def source(self) -> str:
+        """The content as text, in which patterns are searched. A place in it is a position, and counts characters."""
+        return self.content.decode()
+
+    def offsets(self, start: int, end: int) -> tuple[int, int]:
+        """Returns the offsets of two positions of `source`."""
+        return self._offsets[start], self._offsets[end]
+
+    def positions(self, start: int, end: int) -> tuple[int, int]:
+        """Returns the positions in `source` of two offsets."""
+        return bisect_left(self._offsets, start), bisect_left(self._offsets, end)
+
+    @cached_property
+    def _offsets(self) -> range | list[int]:
+        if self.content.isascii():
+            return range(len(self.content) + 1)
+        return list(accumulate(map(len, map(str.encode, self.source)), initial=0))
 
     def line(self, offset: int) -> int:
         """Returns the number of the line that holds `offset`, counted from 1."""
@@ -126,6 +149,29 @@ class Document(Struct):
         if not self._line_starts:
             self._line_starts = [0, *(found.end() for found in re.finditer(rb"\r\n?|\n", self.content))]
         return self._line_starts
+
+
+class Ranges:
+    """A set of a post's bytes. The ranges that make it up may overlap."""
+
+    def __init__(self, ranges: Iterable[tuple[int, int]] = ()) -> None:
+        self._edges: list[int] = []
+        """Starts and ends, by turns."""
+        for start, end in sorted(ranges):
+            if self._edges and start <= self._edges[-1]:
+                self._edges[-1] = max(self._edges[-1], end)
+            else:
+                self._edges += [start, end]
+
+    def hold(self, start: int, end: int) -> bool:
+        """Whether all bytes from `start` to `end` are in the set."""
+        index = bisect_right(self._edges, start)
+        return index % 2 == 1 and end <= self._edges[index]
+
+    def touch(self, start: int, end: int) -> bool:
+        """Whether any of them is."""
+        index = bisect_right(self._edges, start)
+        return index % 2 == 1 or (index < len(self._edges) and self._edges[index] < end)
 
 
 class Edit(NamedTuple):

@@ -71,7 +71,7 @@ def fill(
     authorship = Authorship(published, verdict_words)
 
     def fill_markers(content: bytes, unbound: bool = False) -> Filled:
-        document = scan(content)
+        document = scan(content, path)
         markers, errors = find_markers(document, path)
         filler = _Filler(path, document, catalog, quoter, authorship, settings.base_url)
         filled = filler.fill([marker for marker in markers if _is_selected(marker, only)])

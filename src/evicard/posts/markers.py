@@ -52,7 +52,11 @@ def find_markers(document: Document, path: str) -> tuple[list[Marker], list[Find
     matcher.report_unclosed("span")
     matcher.report_unclosed("div")
     for offset in document.malformed_markers:
-        matcher.report(offset, "this marker is not a well-formed tag", "check its quotes and its closing >")
+        if document.format.has_markers:
+            matcher.report(offset, "this marker is not a well-formed tag", "check its quotes and its closing >")
+        else:
+            message = f"a marker is HTML, which {document.format.value} would show as it is"
+            matcher.report(offset, message, "write just the figure here, and bind it with a [[phrase]]")
     return list(matcher.unnested_markers()), matcher.errors
 
 

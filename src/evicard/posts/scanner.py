@@ -10,6 +10,8 @@ from typing import Any
 import pyromark
 
 from evicard.posts.document import CELL, Document, Link, Passage, PlacedTag, Role, TextKind
+from evicard.posts.formats import Format, format_of
+from evicard.posts.plain_scanner import scan_plain
 from evicard.posts.tags import Tag, parse_tag, scan_html
 
 _OPTIONS = pyromark.Options
@@ -39,9 +41,14 @@ _TEXT_OF_OPENING_TAG = {"br": "\n", "sup": "^", "img": " "}
 _TEXT_OF_CLOSING_TAG = {"td": CELL, "th": CELL}
 
 
-def scan(content: bytes) -> Document:
-    """Scans a post, which must be UTF-8."""
-    return _Scanner(content).scan()
+def scan(content: bytes, path: str = "") -> Document:
+    """Scans a post, which must be UTF-8. Its `path` tells its format, which is Markdown by default."""
+    format = format_of(path)
+    if format.has_markers:
+        return _Scanner(content, format).scan()
+    document = scan_plain(content, format)
+    document.malformed_markers = [found.start() for found in _MARKER_START.finditer(content)]
+    return document
 
 
 def body_start(content: bytes) -> int:
@@ -63,8 +70,8 @@ def _without_lone_cr(content: bytes) -> bytes:
 class _Scanner:
     """Turns the Markdown parser's events into a `Document`."""
 
-    def __init__(self, content: bytes) -> None:
-        self._document = Document(content)
+    def __init__(self, content: bytes, format: Format) -> None:
+        self._document = Document(content, format)
         self._source = _without_lone_cr(content)
         self._body_start = body_start(content)
         self._passage = Passage()
@@ -81,6 +88,9 @@ class _Scanner:
         """Where the previous event left off. A link's closing bracket is the first one after that."""
 
     def scan(self) -> Document:
+        if self._document.format is Format.HTML:
+            self._html_file()
+            return self._document
         events: Any = _PARSER.events_with_range(self._source[self._body_start :].decode())
         for event, place in events:
             kind, detail = _unpack(event)
@@ -198,6 +208,14 @@ class _Scanner:
                 self._tag(token, indent)
             else:
                 self._html_text(token.source, token.start)
+
+    def _html_file(self) -> None:
+        for token in scan_html(self._source[self._body_start :], self._body_start):
+            if isinstance(token, Tag):
+                self._tag(token, indent=b"")
+            else:
+                self._html_text(token.source, token.start)
+        self._new_passage()
 
     def _html_text(self, source: bytes, start: int) -> None:
         # A character reference is a piece of its own, so that what follows it keeps its offset.

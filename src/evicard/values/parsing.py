@@ -58,3 +58,18 @@ def parse_text(text: str) -> list[nodes.Expr]:
         raise UsageError.of(error.findings) from None
     except RecursionError:
         raise UsageError("limit", f"{excerpt(text)} is nested too deeply") from None
+
+
+def split_holes(text: str) -> tuple[list[str], list[str]]:
+    """The words before, between and after the holes of `text`, and each hole as it was typed, with its braces."""
+    parse_text(text)  # It reports any mistake.
+    words, holes = [""], []
+    for _, kind, raw in _environment().lexer.tokeniter(text.replace("{{-", "{{ -"), None):
+        if kind == "data":
+            words[-1] += raw
+        elif kind == "variable_begin":
+            holes.append(raw)
+            words.append("")
+        else:
+            holes[-1] += raw
+    return words, holes

@@ -32,7 +32,7 @@ def find_unbound(
     path: str, content: bytes, settings: Settings, covered: Iterable[tuple[int, int]] = ()
 ) -> list[UnboundFigure]:
     """Lists a UTF-8 post's unbound figures in order. `covered` are the ranges of bytes that are bound or literal."""
-    document = scan(content)
+    document = scan(content, path)
     search = UnboundSearch(path, document, Catalog({}), Quoter(settings.privacy), vocabulary(settings.verdicts))
     return search.figures(find_markers(document, path)[0], covered)
 

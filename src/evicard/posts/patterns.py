@@ -1,0 +1,178 @@
+"""The regular expression for a phrase, as it may be spelt in a post's source.
+
+An author wraps lines, sets a figure in bold and escapes signs, and the words still read the same.
+"""
+
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+from html.entities import codepoint2name
+
+from evicard.posts import particles
+from evicard.posts.formats import Format
+from evicard.values.verdicts import Vocabulary, folded, prose_pattern
+
+LATEX_COMMANDS = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "±": r"\ensuremath{\pm}",
+    "×": r"\ensuremath{\times}",
+    "−": r"\ensuremath{-}",
+    "≤": r"\ensuremath{\leq}",
+    "≥": r"\ensuremath{\geq}",
+    "μ": r"\ensuremath{\mu}",
+    "µ": r"\ensuremath{\mu}",
+}
+"""How LaTeX spells the signs for which a backslash before them will not do."""
+_OTHER_LATEX = {"±": (r"\pm", r"$\pm$"), "×": (r"\times", r"$\times$"), ",": ("{,}",)}
+
+_INLINE_TAG = r"</?(?:b|strong|i|em|code|mark|u|ins|kbd|small|span)(?: [^<>\n]{0,200})?>"
+_EMPHASIS = {
+    Format.MARKDOWN: rf"[*_`]|{_INLINE_TAG}",
+    Format.HTML: _INLINE_TAG,
+    Format.LATEX: r"\\(?:text(?:bf|it|tt|sc)|math(?:bf|rm)|emph|underline)\{|[{}$]",
+    Format.PLAIN: r"[*`]",
+}
+_BLANK = {
+    Format.MARKDOWN: r"[^\S\r\n]|&(?:nbsp|#(?:9|10|32|160));|%20",
+    Format.HTML: r"[^\S\r\n]|&(?:nbsp|#(?:9|10|32|160));|%20",
+    Format.LATEX: r"[^\S\r\n]|~|\\[ ,]",
+    Format.PLAIN: r"[^\S\r\n]",
+}
+_LINE_BREAK = r"(?:\r\n?+|\n)[ \t>]*"
+
+_NUMBER = r"(?:(?<![\w)%])[-+−])?(?:\d+(?:(?:[.,]|\{,\})\d+)*|\.\d+)(?:[eE][-+]?\d+)?"
+_NUMBER_IN_VALUE = re.compile(rf"({_NUMBER})")
+_UNIT_IN_VALUE = re.compile(r" ?(?:[%+]|[A-Za-zµμ]{1,3})")
+_HASH = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,}")
+WORD = r"(?:[A-Za-z]+(?:-[A-Za-z]+)?|[가-힣]{1,6})"
+_ANYTHING = r"\S[^\r\n]{0,80}?"
+
+# A figure is never the end or the start of a longer one, such as the 43 of `1,043`, `0.43`, `-43`, `v43` or `43.5`.
+_START_OF_FIGURE = r"(?<![A-Za-z\d])(?<!\d[.,])(?!(?<=\.)\d)(?!(?<=(?<![\w)%])[-+−])\d)(?<!\d\{,\})"
+_END_OF_FIGURE = r"(?!(?<=\d)(?:(?:[.,]|\{,\})?\d|[eE][-+]?\d))(?!(?<=[A-Za-z])(?:[A-Za-z\d]|_[A-Za-z\d]))"
+
+
+def emphasis(format: Format) -> str:
+    """Matches any markup that only sets off the text beside it, or none."""
+    return f"(?:{_EMPHASIS[format]}){{0,4}}?"
+
+
+def phrase_pattern(words: Sequence[str], figures: Sequence[str], format: Format) -> re.Pattern[str]:
+    """Has a group for each hole, which matches the pattern that `figures` has for it."""
+    words = [unicodedata.normalize("NFC", part) for part in words]
+    words[0] = words[0].lstrip()
+    words[-1] = words[-1].rstrip()
+    marks = emphasis(format)
+    pattern = _start(words[0]) + _words(words[0], format)
+    for index, (figure, after) in enumerate(zip(figures, words[1:], strict=True)):
+        if index or words[0]:
+            pattern += marks
+        pattern += f"({figure}){_END_OF_FIGURE}"
+        if particle := particles.leading(after):
+            pattern += marks + f"(?:{'|'.join(spelt(form, format) for form in particle.forms)})"
+            pattern += _words(after[len(particle.written) :], format)
+        elif after:
+            pattern += marks + _words(after, format)
+    return re.compile(pattern + _end(words[-1]))
+
+
+def figure_pattern(known: Collection[str], format: Format, verdict_words: Vocabulary, *, others: bool = True) -> str:
+    """Matches each of the `known` texts. With `others`, also any figure of their kind, which may be a wrong one."""
+    alternatives = [spelt(text, format) for text in sorted(known, key=lambda text: (-len(text), text))]
+    if others:
+        alternatives += sorted({kind for text in known for kind in _kinds(text, format, verdict_words)})
+    return "|".join(alternatives)
+
+
+def any_figure() -> str:
+    """For saying what stands in a hole's place where that is nothing like its value."""
+    return _ANYTHING
+
+
+def standing_alone(text: str, format: Format) -> re.Pattern[str]:
+    """Matches `text` where it is no part of a longer figure."""
+    return re.compile(_START_OF_FIGURE + spelt(text, format) + _END_OF_FIGURE)
+
+
+def spelt(text: str, format: Format) -> str:
+    """Matches `text` however it is wrapped and escaped."""
+    return "".join(_token(token, format) for token in re.findall(r"\s+|[^\W_]+|.", text))
+
+
+def _words(text: str, format: Format) -> str:
+    """As `spelt`, and emphasis may begin or end at any space."""
+    marks = emphasis(format)
+    parts = re.split(r"(\s+)", text)
+    return "".join(marks + spelt(part, format) + marks if part.isspace() else spelt(part, format) for part in parts)
+
+
+def _token(token: str, format: Format) -> str:
+    if token.isspace():
+        blank = f"(?:{_BLANK[format]})"
+        # Words do not run on into the next paragraph, unless the phrase has a blank line too.
+        if token.count("\n") > 1 or format is Format.HTML:
+            return rf"(?:{blank}|[\r\n][ \t>]*+)++"
+        return f"(?:{blank}*+{_LINE_BREAK}|{blank}++)"
+    spellings = [token, unicodedata.normalize("NFD", token)]
+    if token == "-":
+        spellings += ["--", "−"]  # A badge's address doubles it.
+    if format.has_markers and not (token.isascii() and token.isalnum()):
+        spellings.append("".join(f"%{byte:02X}" for byte in token.encode()))
+    if len(token) == 1 and not token.isalnum():
+        spellings += _escapes(token, format)
+    elif format is Format.LATEX:
+        spellings.append("".join(LATEX_COMMANDS.get(character, character) for character in token))
+    alternatives = [re.escape(one) for one in sorted(set(spellings), key=lambda one: (-len(one), one))]
+    return alternatives[0] if len(alternatives) == 1 else f"(?:{'|'.join(alternatives)})"
+
+
+def _escapes(sign: str, format: Format) -> list[str]:
+    if format is Format.LATEX:
+        return [LATEX_COMMANDS.get(sign, f"\\{sign}"), *_OTHER_LATEX.get(sign, ())]
+    spellings = [] if format is Format.HTML else [f"\\{sign}"]
+    if format.has_markers:
+        spellings.append(f"&#{ord(sign)};")
+        if name := codepoint2name.get(ord(sign)):
+            spellings.append(f"&{name};")
+        if sign == "_":
+            spellings.append("__")
+    return spellings
+
+
+def _kinds(text: str, format: Format, verdict_words: Vocabulary) -> list[str]:
+    """The patterns for the figures that are like `text`."""
+    if folded(text) in verdict_words:
+        words = sorted(verdict_words, key=len, reverse=True)
+        # Where the value is not in capitals, a verdict cannot be told from other words by them.
+        verdict = prose_pattern(words) if text.isupper() else f"(?i:{'|'.join(map(re.escape, words))})"
+        return [verdict, _NUMBER] if text == "GAP" else [verdict]
+    if _HASH.fullmatch(text):
+        return ["[0-9a-f]{7,}"]
+    parts = _NUMBER_IN_VALUE.split(text)
+    if len(parts) == 1:
+        return []
+    patterns = [_NUMBER if index % 2 else spelt(part, format) for index, part in enumerate(parts)]
+    if _UNIT_IN_VALUE.fullmatch(parts[-1]):
+        patterns[-1] = f"(?:(?:{_BLANK[format]})?(?:{spelt('%', format)}|[+]|[A-Za-zµμ]{{1,3}}))?"
+    return ["".join(patterns)]
+
+
+def _start(words: str) -> str:
+    """A phrase does not start in the middle of a word."""
+    if not words or words[0].isdigit():
+        return _START_OF_FIGURE
+    if words[0].isascii():
+        return r"(?<![A-Za-z\d])" if words[0].isalpha() else ""
+    return "(?<![가-힣])" if "가" <= words[0] <= "힣" else ""
+
+
+def _end(words: str) -> str:
+    """Nor does it end in one, unless that is Korean, where endings and particles follow without a space."""
+    if words.endswith((".", ",")):
+        return r"(?!\d)"
+    return _END_OF_FIGURE if words else ""

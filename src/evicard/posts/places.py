@@ -1,0 +1,108 @@
+"""Finds where a phrase's words stand in a post: in prose, headings, front matter, code, alt text and URLs alike."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from evicard.evidence.wording import leading_number
+from evicard.posts import patterns
+from evicard.posts.document import Document, Ranges
+from evicard.posts.formats import Format
+from evicard.values.verdicts import BUILT_IN, Vocabulary
+
+
+class Figure(NamedTuple):
+    """What stands in a hole. The offsets count bytes."""
+
+    start: int
+    end: int
+    written: str
+    """As the source has it."""
+    known: str | None
+    """Which of the hole's known texts it reads as. None for any other figure."""
+
+
+class Place(NamedTuple):
+    start: int
+    end: int
+    figures: tuple[Figure, ...]
+
+
+def find_places(
+    document: Document,
+    words: Sequence[str],
+    known: Sequence[Collection[str]],
+    closed: Ranges | None = None,
+    verdict_words: Vocabulary = BUILT_IN,
+) -> list[Place]:
+    """The places where `words` stand around figures. `known` has the texts that each hole is expected to hold.
+
+    A place counts with any figure of the same kind too, since it may be about another run. No hole matches in what is
+    `closed`: the markers and the literals. A phrase that is only a hole has just its known texts to go by.
+    """
+    has_words = any(part.strip() for part in words)
+    figures = []
+    for texts in known:
+        figure = patterns.figure_pattern(texts, document.format, verdict_words, others=has_words)
+        if any(map(is_in_words, texts)):
+            figure += f"|(?<![가-힣]){patterns.WORD}"
+        figures.append(figure)
+    places = _search(document, patterns.phrase_pattern(words, figures, document.format), known, closed or Ranges())
+    return [place for place in places if all(map(_is_figure, place.figures, known))]
+
+
+def find_near_places(document: Document, words: Sequence[str], closed: Ranges) -> list[Place]:
+    """The places where `words` stand around anything at all. They help to explain why a phrase binds too few."""
+    if not any(part.strip() for part in words):
+        return []
+    figures = [patterns.any_figure()] * (len(words) - 1)
+    # At an end of the phrase no words say how far the figure reaches.
+    for index, outer in ((0, words[0]), (-1, words[-1])):
+        if figures and not outer.strip():
+            figures[index] = r"\S{1,80}"
+    pattern = patterns.phrase_pattern(words, figures, document.format)
+    return list(_search(document, pattern, [()] * len(figures), closed))
+
+
+def is_in_words(text: str) -> bool:
+    """Whether the whole of `text` is a number in words, such as `twelve` or `세`."""
+    if not re.fullmatch(patterns.WORD, text):
+        return False
+    found = leading_number(text) or leading_number(f"{text} 개")
+    return found is not None and found[1] >= len(text)
+
+
+def _is_figure(figure: Figure, known: Collection[str]) -> bool:
+    """The pattern for a number in words takes any word."""
+    if figure.known is not None or not any(map(is_in_words, known)):
+        return True
+    return is_in_words(figure.written) or not re.fullmatch(patterns.WORD, figure.written)
+
+
+def _search(
+    document: Document, pattern: re.Pattern[str], known: Sequence[Collection[str]], closed: Ranges
+) -> Iterator[Place]:
+    position = 0
+    while position <= len(document.source) and (found := pattern.search(document.source, position)):
+        figures = tuple(
+            Figure(*document.offsets(*found.span(group)), found[group], _read(found[group], texts, document.format))
+            for group, texts in enumerate(known, 1)
+        )
+        place = Place(*document.offsets(*found.span()), figures)
+        if figures:
+            is_closed = any(closed.touch(figure.start, figure.end) for figure in figures)
+        else:
+            is_closed = closed.hold(place.start, place.end)
+        if not is_closed:
+            yield place
+        # The words after the last hole may begin the next place, as the bar between two table cells does.
+        position = max(found.end(len(figures)), found.start() + 1)
+
+
+def _read(written: str, known: Collection[str], format: Format) -> str | None:
+    if written in known:
+        return written
+    for text in sorted(known):
+        if re.fullmatch(patterns.spelt(text, format), written) or (is_in_words(text) and written == text.capitalize()):
+            return text
+    return None
