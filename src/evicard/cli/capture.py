@@ -18,6 +18,7 @@ def command(
     ] = None,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="End the command after this long.")] = None,
     update: Annotated[bool, typer.Option("--update", help="Replace the capture, keeping the earlier run.")] = False,
+    next: Annotated[bool, typer.Option("--next", help="Add the next attempt: receipts/NAME/1.json, 2.json...")] = False,
     dry_run: DryRun = False,
     format: FormatOption = None,
 ) -> None:
@@ -29,13 +30,22 @@ def command(
     Examples:
       evicard capture tests --attach junit.xml -- pytest --junitxml=junit.xml
       evicard capture tests --update --timeout 600 -- node --test
+      evicard capture parser --next -- pytest -q
     """
     # With --format json, standard output is the report's alone.
     echo = (sys.stderr if format is Format.json else sys.stdout).buffer, sys.stderr.buffer
     try:
         with reported(format):
             report = evicard.capture(
-                ".", name, argv, attach=attach or (), timeout=timeout, update=update, dry_run=dry_run, echo=echo
+                ".",
+                name,
+                argv,
+                attach=attach or (),
+                timeout=timeout,
+                update=update,
+                next=next,
+                dry_run=dry_run,
+                echo=echo,
             )
     except KeyboardInterrupt:
         say("interrupted: the command was ended, and nothing was recorded", sys.stderr)

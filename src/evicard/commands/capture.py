@@ -15,18 +15,21 @@ from evicard.base.files import Root, project_name
 from evicard.base.findings import UsageError, excerpt
 from evicard.base.report import Report
 from evicard.base.writing import cannot_write, writing
+from evicard.commands.attempts import as_next_attempt, expected_attempt
 from evicard.commands.pin import pin_of, private_notes, stage_pins
-from evicard.commands.recording import record
+from evicard.commands.recording import Recording, record
 from evicard.definitions.loading import load_settings
 from evicard.pipeline.effects import effects
 from evicard.pipeline.locate import Where, find_root
 from evicard.privacy import Scanner
 from evicard.receipts.capture import process
 from evicard.receipts.capture.attachments import AttachmentWatcher
+from evicard.receipts.capture.attempts import check_outside_chains
 from evicard.receipts.capture.earlier import attachment_paths
 from evicard.receipts.capture.replaced import keep_replaced
 from evicard.receipts.ignored import ignored_receipts
 from evicard.receipts.pins import LOCK_FILE, Pins, read_lock
+from evicard.receipts.store import Store
 
 # Parts of at most 100 characters, joined by slashes. None ends in a dot or a space, which Windows would drop.
 _NAME = re.compile(r"\w(?:[\w.+@= -]{0,98}[\w+-])?(?:/\w(?:[\w.+@= -]{0,98}[\w+-])?)*")
@@ -40,12 +43,14 @@ def capture(
     attach: Sequence[Where] = (),
     timeout: float | None = None,
     update: bool = False,
+    next: bool = False,
     dry_run: bool = False,
     echo: tuple[IO[bytes] | None, IO[bytes] | None] = (None, None),
 ) -> Report:
     """Runs `argv` in the folder `root`, and records it as `receipts/NAME.json`, whatever it returns.
 
     `attach` names files, folders or globs that the run writes. `echo` gets its stdout and stderr as they come.
+    With `next`, the run is the next attempt in the folder `receipts/NAME/`.
     """
     project, start = find_root(root), Path(root).resolve()
     if isinstance(attach, str | os.PathLike):
@@ -57,7 +62,10 @@ def capture(
     folder = _capture_folder(project, name)
     path = f"{folder}.json"
     scanner = Scanner(load_settings(project)[0].privacy)
-    _files_to_replace(project, read_lock(project).pins, folder, update)
+    if next:
+        path = expected_attempt(project, folder, update=update, dry_run=dry_run)
+    else:
+        _files_to_replace(project, read_lock(project).pins, folder, update)
     for pattern in patterns:
         if (start / pattern).resolve().is_relative_to(project.path / folder):
             fix = "have the run write it elsewhere"
@@ -70,7 +78,7 @@ def capture(
         watcher = AttachmentWatcher(start, patterns)
         result = process.run(words, start, timeout, echo)
         recording = record(folder, words, result, watcher, scanner)
-        report = _write(project, folder, recording.files, update)
+        report, recording = _write(project, folder, recording, update, next)
 
     report.add(ignored_receipts(project, report.pinned))
     report.add(recording.notes)
@@ -112,6 +120,7 @@ def _capture_folder(project: Root, name: str) -> str:
 def _files_to_replace(project: Root, pins: Pins, folder: str, update: bool) -> set[str]:
     """The files of the earlier capture of this name. Raises if the name is taken and may not be reused."""
     path = f"{folder}.json"
+    check_outside_chains(Store(project, pins), folder)
     for other in pins:
         if other != path and other.casefold() == path.casefold():
             message = f"on Windows and macOS this is the same file as {other}"
@@ -136,10 +145,15 @@ def _name_taken(path: str) -> UsageError:
     return UsageError("exists", "the name is taken", path, fix="use another name, or replace the capture with --update")
 
 
-def _write(project: Root, folder: str, files: dict[str, bytes], update: bool) -> Report:
+def _write(project: Root, folder: str, recording: Recording, update: bool, next: bool) -> tuple[Report, Recording]:
     with writing(project) as stage:
         old = read_lock(project).pins
-        own = _files_to_replace(project, old, folder, update)  # Again, since the name may have been taken meanwhile.
+        own: set[str] = set()
+        if next:
+            folder, recording = as_next_attempt(project, old, folder, recording)
+        else:
+            own = _files_to_replace(project, old, folder, update)  # Again: the name may have been taken meanwhile.
+        files = recording.files
         for name, content in files.items():
             # An identical file is what a capture leaves when it is killed before its receipt is in place.
             if name not in own and project.exists(name) and project.read(name, limits.RECEIPT_BYTES) != content:
@@ -154,4 +168,4 @@ def _write(project: Root, folder: str, files: dict[str, bytes], update: bool) ->
     report = Report(written=list(files), pinned=list(files), removed=removed, notes=kept)
     if update:
         report.add(effects(project, old, new))
-    return report
+    return report, recording

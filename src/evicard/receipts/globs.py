@@ -52,7 +52,7 @@ class Tree:
         found = {name: is_folder for name, is_folder in self._match("", pattern.split("/")) if folders or not is_folder}
         return {name: found[name] for name in sorted(found, key=natural_sort_key)}
 
-    def _children(self, folder: str) -> dict[str, bool]:
+    def children(self, folder: str) -> dict[str, bool]:
         """The pins overrule the disk, so that a link in place of a pinned folder cannot hide its receipts."""
         return (self._root.entries(folder) if self._root else {}) | self._folders.get(folder, {})
 
@@ -67,7 +67,7 @@ class Tree:
             yield from self._match(folder, rest or ["*"])
             rest = parts
         fits = _matcher(part)
-        for leaf, is_folder in self._children(folder).items():
+        for leaf, is_folder in self.children(folder).items():
             if is_folder and edition_of(prefix + leaf):
                 continue  # An edition's copies of receipts and cards are not the project's own.
             if leaf[0] != "." and (leaf == part or fits(leaf)):
