@@ -15,6 +15,7 @@ from evicard.values.arithmetic import NUMBERS, OPERATIONS, subtract
 from evicard.values.comparing import relation
 from evicard.values.functions.registry import Functions
 from evicard.values.model import FAIL, GAP, PASS, Formatted, Value, Verdict, exact, merged, sources_of
+from evicard.values.numerals import followed_by
 from evicard.values.operands import list_of, member, text_of, wrong_type
 from evicard.values.operators import calculate
 from evicard.values.quantities import align, figure_of, joined
@@ -283,6 +284,7 @@ def _concatenation(node: nodes.Concat, context: Context) -> Compiled:
 
 def concatenated(values: list[Value]) -> Formatted | str:
     """The values' texts, joined. One formatted number with its unit stays a number."""
+    values = [followed_by(value, text_of(after)) for value, after in pairwise(values)] + values[-1:]
     texts = [text_of(value) for value in values]
     text = bounded("".join(texts))
     places = [at for at, value in enumerate(values) if type(value.data) is not str]

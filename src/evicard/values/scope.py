@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 from evicard.base import limits
 from evicard.base.findings import UsageError
+from evicard.base.language import ENGLISH, Language
 from evicard.values.guards import Guards
 from evicard.values.model import Kind, Value
 from evicard.values.verdicts import Verdicts, truth
@@ -17,9 +18,21 @@ Attached: TypeAlias = Callable[[str], Value]
 class Scope(dict[str, Value]):
     """Values by name. A name in `pending` is computed when it is first used, so `[values]` may come in any order."""
 
-    __slots__ = ("attached", "guards", "invariant", "pending", "redacted", "reports", "steps", "verdicts", "wording")
+    __slots__ = (
+        "attached",
+        "guards",
+        "invariant",
+        "language",
+        "pending",
+        "redacted",
+        "reports",
+        "steps",
+        "verdicts",
+        "wording",
+    )
 
-    def __init__(self, words: dict[str, Kind], attached: Attached) -> None:
+    def __init__(self, words: dict[str, Kind], attached: Attached, language: Language = ENGLISH) -> None:
+        self.language = language
         self.verdicts = Verdicts(words)
         self.attached = attached
         self.pending: dict[str, Compiled] = {}

@@ -8,6 +8,7 @@ from evicard.base.findings import CheckFailed, UsageError, excerpt
 from evicard.values.compiling import Context, bounded, compile_node
 from evicard.values.functions.registry import Functions
 from evicard.values.model import Formatted, Source, Value
+from evicard.values.numerals import followed_by
 from evicard.values.operands import AbsentError, text_of
 from evicard.values.parsing import parse_text
 from evicard.values.quantities import joined
@@ -45,7 +46,7 @@ class Text:
         text = ""
         sources: tuple[Source, ...] = ()
         figure: tuple[int, Value] | None = None
-        for part in self._parts:
+        for after, part in enumerate(self._parts, 1):
             if isinstance(part, str):
                 text += part
                 continue
@@ -60,6 +61,9 @@ class Text:
                 )
             if len(self._parts) == 1:
                 return value
+            if scope.language.code == "ko":
+                following = self._parts[after] if after < len(self._parts) else ""
+                value = followed_by(value, following if isinstance(following, str) else "")
             if type(value.data) is Formatted and len(text) <= 1:
                 figure = len(text), value
             text += text_of(value)
