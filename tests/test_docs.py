@@ -18,6 +18,7 @@ import evicard
 from evicard.base import limits
 from evicard.reports.functions import FUNCTIONS
 
+DIGEST = r"\b[0-9a-f]{12}\b"
 PAGES = sorted([*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md"), *REPOSITORY.glob("examples/*/*.md")])
 
 
@@ -29,20 +30,32 @@ def fences(text, language=r"\w+"):
     return re.findall(rf"^```({language})(?: file=(\S+))?\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
 
 
-def test_the_tutorial_runs_as_written(project):
+def as_pattern(line):
+    """A line of a session, in which a digest or a date stands for any."""
+    return re.sub(r"\d{4}\\-\d\d\\-\d\d", r"[-0-9]{10}", re.sub(DIGEST, "([0-9a-f]{12})", re.escape(line)))
+
+
+@pytest.mark.parametrize("guide", ["tutorial.md", "editions.md"])
+def test_a_guide_runs_as_written(project, guide):
     path = f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"
     env = {**os.environ, "PATH": path, "GITHUB_ACTIONS": "", "PYTHONDONTWRITEBYTECODE": "1"}
-    commands = 0
-    for _, file, body in fences(page("tutorial.md")):
+    commands, digests = 0, {}
+    for language, file, body in fences(page(guide)):
         if file:
             project.write(file, body)
             continue
+        if language == "html":
+            assert re.search(as_pattern(body), "".join(post.read_text("utf-8") for post in project.path.rglob("*.md")))
         for session in body.split("$ ")[1:]:
             command, *expected = session.splitlines()
-            program, *arguments = shlex.split(command)
+            program, *arguments = shlex.split(re.sub(DIGEST, lambda shown: digests[shown[0]], command))
             words = [shutil.which(program, path=path), *arguments]
             done = subprocess.run(words, cwd=project.path, env=env, capture_output=True, encoding="utf-8")
-            assert {*expected} <= {*(done.stdout + done.stderr).splitlines()}, done.stdout + done.stderr
+            for line in expected:
+                found = re.search(f"^{as_pattern(line)}$", done.stdout + done.stderr, re.MULTILINE)
+                assert found, done.stdout + done.stderr
+                for shown, real in zip(re.findall(DIGEST, line), found.groups(), strict=True):
+                    assert digests.setdefault(shown, real) == real
             assert done.returncode == ("error:" in session)
             commands += 1
     assert commands > 10

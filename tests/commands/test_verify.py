@@ -320,6 +320,14 @@ def test_a_card_from_a_template_is_partial_without_it_and_whole_with_it(project,
     assert reader.run("verify", "cards/c.svg", "--templates", "theirs").code == 1
 
 
+def test_the_last_line_of_a_partial_result_says_that_the_values_were_computed_again(project, tmp_path):
+    reader = download(with_template(project, "r.a"), tmp_path, "c")
+    last = reader.ok("verify", "cards/c.svg", "--receipts", project.path / "receipts").stdout.splitlines()[-1]
+    assert last.startswith("partial")
+    assert last.endswith("its receipts yield its values")
+    assert reader.ok("verify", "cards/c.svg").stdout.endswith("its receipts were not checked\n")
+
+
 def test_another_template_of_the_same_name_is_not_drawn_with(project):
     with_template(project, "r.a")
     assert "drawn again" in project.ok("verify", "cards/c.svg").stdout

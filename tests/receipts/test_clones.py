@@ -136,7 +136,7 @@ def test_init_adds_to_prettierignore_once(project, name, content):
     project.write(name, content).write("data/[1].json", "1").ok("pin", "data")
     project.ok("init")
     lines = project.read(".prettierignore").splitlines()
-    assert lines[-4:] == ["/receipts/", "/cards/", "/schemas/", r"/data/\[1\].json"]
+    assert lines[-5:] == ["/receipts/", "/cards/", "/editions/", "/schemas/", r"/data/\[1\].json"]
     assert (lines[0] == "dist") == (name == ".prettierignore")
     assert "nothing to set up" in project.ok("init").output
 

@@ -26,6 +26,17 @@ def test_serves_the_bytes_that_a_build_would_write_and_writes_nothing(project, s
     assert "Everything holds" in preview.get().text
 
 
+def test_serves_a_frozen_posts_own_figures_and_none_of_its_receipts(project, serve):
+    small(project, '<div data-ev-card="c"></div>').ok("build")
+    project.ok("freeze", "post.md")
+    (project.path / "cards/c.toml").unlink()
+    preview, files = serve(project), project.snapshot("editions")
+    (card,) = (name for name in files if name.endswith(".svg"))
+    assert f'<img src="{card}"' in preview.get().text
+    assert preview.get(card).body == files[card]
+    assert {preview.get(name).status for name in files if "receipts" in name} == {404}
+
+
 def test_serves_a_posts_picture_and_no_other_file(project, serve):
     small(project, "![a](shot.png) ![b](receipts/shot.png) [c](receipts/r.json) [d](notes.txt)")
     for name in ("shot.png", "unused.png", "receipts/shot.png", "notes.txt"):

@@ -63,10 +63,10 @@ class Archive:
             yield Finding(RULE, message, path, fix="keep the one that was published, and delete the other's folder")
 
     def _check_files(self, edition: Edition) -> Iterator[Finding]:
-        manifest = edition.manifest
+        manifest, uncommitted = edition.manifest, set(edition.manifest.uncommitted)
         for files in (*manifest.cards.values(), manifest.inputs):
             for name, digest in files.items():
-                if name in manifest.uncommitted and not self.root.exists(edition.path(name)):
+                if name in uncommitted and not self.root.exists(edition.path(name)):
                     message = "this receipt of an edition is kept out of git and is not here, so it was not checked"
                     yield Finding(RULE, message, edition.path(name), level="note")
                     continue

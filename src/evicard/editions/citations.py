@@ -5,11 +5,13 @@ wrapping of a value, and how emphasis is spelt.
 """
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from evicard.base.outputs import edition_folder
+from evicard.base.text import without_spaces
 from evicard.editions.links import THIS_EDITION, EditionLinks, portable
 from evicard.editions.manifest import Citation
 from evicard.posts.addresses import addresses
@@ -23,6 +25,12 @@ KINDS = {VALUE: "value", CODE: "code", CARD: "figure", INDEX: "index", LITERAL: 
 LINK = "link"
 """The kind of a link or an image of the author's own that leads to a card's file."""
 WRITTEN_AS_HTML = (CARD, INDEX, EDITION)
+# Stored manifests depend on these patterns, so they do not follow the rules for unbound numbers, which may change.
+_FIGURE = re.compile(r"(?:(?<!\w)[-+−])?\d+(?:[.,]\d+)*%?|PASS[A-Z_]*|FAIL[A-Z_]*|GAP")
+_BEFORE = re.compile(r"(?:(?<!\w)[-+−])?(?:\d[\d.,]*)?\Z")
+_AFTER = re.compile(r"(?:[.,]?\d)*(?:\s?%)?")
+_LONGEST_ADJOINING = 40
+_IN_QUOTE = re.compile(rb"[-*+\d.) \t]*>")
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -54,21 +62,52 @@ class ScannedPost:
     def citation(self, marker: Marker, own: str) -> Citation:
         content, text = self.inside(marker), ""
         if marker.kind in WRITTEN_AS_HTML:
-            source = portable("\n".join(_unindented(content)), own)
+            source = portable("\n".join(self._unindented(marker, content)), own)
+        elif marker.kind == LITERAL:
+            text = self._literal(marker)
+            before, after = _adjoining(marker)
+            source = before + text + after
         elif marker.kind == CODE:
             indent = (marker.opening.indent or b"").decode()
             source = "\n".join(_without(indent, line) for line in _LINE_END.split(content)).strip("\n")
             text = code_text(content).strip("\n")
         else:
             emphasis = parse_emphasis(content)
-            source = " ".join(" ".join(_unindented(emphasis.with_tags())).split())
+            before, after = _adjoining(marker)
+            source = before + " ".join(" ".join(self._unindented(marker, emphasis.with_tags())).split()) + after
             text = " ".join(span_text(emphasis.value, in_code=emphasis.is_code_span).split())
         others = sorted(f"{one.name}={one.value}" for one in marker.opening.attributes() if one.name != marker.kind)
         return Citation(KINDS[marker.kind], marker.name, source, text, " ".join(others))
 
+    def _unindented(self, marker: Marker, content: str) -> list[str]:
+        """The lines that are not blank, without the indentation of a list item and the marks of a quote."""
+        line_start, _ = self.document.line_range(self.document.line(marker.opening.start))
+        margin = " \t>" if _IN_QUOTE.match(self.document.content, line_start) else " \t"
+        first, *others = _LINE_END.split(content)
+        lines = [first.strip(), *(line.lstrip(margin).rstrip() for line in others)]
+        return [line for line in lines if line]
+
+    def _literal(self, marker: Marker) -> str:
+        """Its text, less that of the markers in it. Of a `div` only the figures, so that its words can be mended."""
+        start, end = (
+            bisect_left(self._own_text, (offset, "")) for offset in (marker.opening.end, marker.closing.start)
+        )
+        text = "".join(text for _, text in self._own_text[start:end])
+        return " ".join(text.split() if marker.opening.name == "span" else _FIGURE.findall(text))
+
+    @cached_property
+    def _own_text(self) -> list[tuple[int, str]]:
+        """The visible text that is in no marker but a literal, in pieces with their offsets."""
+        edges = _edges(marker for marker in self.markers if marker.kind != LITERAL)
+        found = []
+        for passage in self.document.passages:
+            for piece in passage.pieces:
+                if bisect_right(edges, piece.offset) % 2 == 0:
+                    found.append((piece.offset, "\n" + piece.text if piece is passage.pieces[0] else piece.text))
+        return sorted(found, key=lambda piece: piece[0])
+
     def _links(self, own: str) -> Iterator[Cited]:
-        written = [marker for marker in self.markers if marker.kind in WRITTEN_AS_HTML]
-        edges = [offset for marker in written for offset in (marker.opening.start, marker.closing.end)]
+        edges = _edges(marker for marker in self.markers if marker.kind in WRITTEN_AS_HTML)
         for address, offset in addresses(self.document):
             is_the_authors = bisect_right(edges, offset) % 2 == 0
             if is_the_authors and (name := self.links.card_file(address)):
@@ -77,11 +116,19 @@ class ScannedPost:
                 yield Cited(Citation(LINK, name, ""), offset, None)
 
 
-def _unindented(content: str) -> list[str]:
-    """The lines that are not blank, without the indentation and the quote marks of a list item or a quote."""
-    first, *others = _LINE_END.split(content)
-    lines = [first.strip(), *(line.lstrip(" \t>").rstrip() for line in others)]
-    return [line for line in lines if line]
+def _edges(markers: Iterable[Marker]) -> list[int]:
+    """The offsets at which the markers start and end, by turns."""
+    return [offset for marker in markers for offset in (marker.opening.start, marker.closing.end)]
+
+
+def _adjoining(marker: Marker) -> tuple[str, str]:
+    """The sign and digits just before a span, and the digits and percent sign after it. They are read as part of it."""
+    if marker.opening.name != "span":
+        return "", ""
+    start = marker.opening.position
+    before = _BEFORE.search(marker.opening.passage.text(), max(start - _LONGEST_ADJOINING, 0), start)
+    after = _AFTER.match(marker.closing.passage.text(), marker.closing.position)
+    return before[0] if before else "", without_spaces(after[0]) if after else ""
 
 
 def _without(indent: str, line: str) -> str:

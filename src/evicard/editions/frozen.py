@@ -13,17 +13,15 @@ from msgspec import Struct
 
 from evicard.base.findings import REBUILD, Finding, excerpt
 from evicard.base.outputs import edition_folder
-from evicard.base.text import NUMERAL
 from evicard.definitions.settings import Settings
 from evicard.editions.archive import Archive
 from evicard.editions.citations import WRITTEN_AS_HTML, Cited, ScannedPost
+from evicard.editions.links import THIS_EDITION
 from evicard.editions.manifest import MANIFEST, RESTORE, RULE, Citation, Edition
-from evicard.evidence.hard_coded import free_claims
 from evicard.posts.document import Edit, apply_edits
 from evicard.posts.markers import EDITION
 from evicard.posts.quoter import Quoter
 from evicard.receipts.store import shell_word
-from evicard.values.verdicts import vocabulary
 
 FROZEN = "frozen"
 """The rule of the findings that a correction settles."""
@@ -132,7 +130,6 @@ class _Comparison:
     def __init__(self, post: ScannedPost, edition: Edition, settings: Settings) -> None:
         self._post, self._edition = post, edition
         self._quoter = Quoter(settings.privacy)
-        self._verdict_words = vocabulary(settings.verdicts)
         self._since = f"since edition {edition.manifest.number} was frozen"
 
     def findings(self) -> Iterator[Finding]:
@@ -141,7 +138,7 @@ class _Comparison:
             return  # It shows an earlier edition, which is reported. Each difference would only repeat that.
         yield from self._notice()
         stored, present = self._edition.manifest.citations, self._post.cited(self._edition.digest)
-        stored_keys, present_keys = [*map(self._key, stored)], [self._key(one.citation) for one in present]
+        stored_keys, present_keys = [*map(_key, stored)], [_key(one.citation) for one in present]
         if stored_keys == present_keys:
             return
         for tag, start, end, new_start, new_end in SequenceMatcher(None, stored_keys, present_keys).get_opcodes():
@@ -151,13 +148,6 @@ class _Comparison:
             nearby = present[max(new_start - 1, 0)].offset if present else 0
             for old, new in zip_longest(stored[start:end], present[new_start:new_end]):
                 yield from self._differences(old, new, nearby)
-
-    def _key(self, citation: Citation) -> tuple[str, ...]:
-        """What must stay of a citation. A literal holds the author's words, of which only the figures count."""
-        source = citation.source
-        if citation.kind == "literal":
-            source = " ".join([*NUMERAL.findall(source), *free_claims(source, (), self._verdict_words)])
-        return citation.kind, citation.name, source, citation.attributes
 
     def _notice(self) -> Iterator[Finding]:
         path, edition = self._post.path, self._edition
@@ -176,10 +166,11 @@ class _Comparison:
 
     def _differences(self, old: Citation | None, new: Cited | None, nearby: int) -> Iterator[Finding]:
         if old and new and (old.kind, old.name) == (new.citation.kind, new.citation.name):
-            if self._key(old) != self._key(new.citation):
-                contrast = self._contrast(
-                    old.text or old.source, new.citation.text or new.citation.source, not old.text
-                )
+            if _key(old) != _key(new.citation):
+                if old.text != new.citation.text:
+                    contrast = self._contrast(old.text, new.citation.text, html=False)
+                else:
+                    contrast = self._contrast(old.source, new.citation.source, html=old.kind != "code")
                 yield self._finding(f"{_named(old)} {contrast}", new.offset)
             return
         if old:
@@ -200,7 +191,12 @@ class _Comparison:
         return Finding(FROZEN, message, path, self._post.document.line(offset), fix)
 
 
+def _key(citation: Citation) -> tuple[str, ...]:
+    """What must stay of a citation. Its `text` only follows from its source."""
+    return citation.kind, citation.name, citation.source, citation.attributes
+
+
 def _named(citation: Citation) -> str:
     if citation.kind == "literal":
         return "the literal"
-    return f"the {_NOUNS.get(citation.kind, citation.kind)} {citation.name.removeprefix('{edition}/')}"
+    return f"the {_NOUNS.get(citation.kind, citation.kind)} {citation.name.removeprefix(THIS_EDITION + '/')}"

@@ -23,7 +23,8 @@ def portable(html: str, own: str) -> str:
     def placeholder(found: re.Match[str]) -> str:
         return found["attribute"] + (THIS_EDITION if found["digest"] == own else f"{{edition {found['digest']}}}")
 
-    return _FOLDER_IN_HTML.sub(placeholder, html)
+    # evicard writes no brace, so one that is there was typed, and must not pass for a placeholder.
+    return _FOLDER_IN_HTML.sub(placeholder, html.replace("{", "&#123;"))
 
 
 def with_folders(stored: str, own: str) -> str:
@@ -57,4 +58,5 @@ class EditionLinks:
         name = file_name(self._post, address)
         if name is None or not name.endswith(_CARD_SUFFIXES):
             return None
-        return name if edition_of(name) or name.startswith(f"{CARDS}/") else None
+        folder = f"{edition_folder(digest)}/" if (digest := edition_of(name)) else ""
+        return name if name.startswith(f"{folder}{CARDS}/") else None

@@ -8,6 +8,7 @@ from evicard.base.files import Root
 from evicard.base.findings import UsageError
 from evicard.base.outputs import evidence_path
 from evicard.editions.archive import read_frozen
+from evicard.editions.links import THIS_EDITION
 from evicard.editions.manifest import Citation, Edition, short_digest
 from evicard.editions.notice import ABSENT, Difference
 from evicard.evidence import statement
@@ -15,6 +16,7 @@ from evicard.evidence.statement import Claim, Correction, Statement
 from evicard.pipeline.card import BuiltCard
 from evicard.pipeline.changes import Change, value_changes
 
+_SHOWN = "shown"
 _PARTS = {"at_least": "lower limit", "at_most": "upper limit"}
 """The words for those parts of an item whose keys a reader would not understand."""
 
@@ -48,6 +50,10 @@ class Corrector:
             message = f"there is nothing to correct: today's receipts give what {self.earlier.folder} holds"
             raise UsageError("nothing", message, post, fix="pin the new receipts, and run `evicard build` first")
         rows = list(_cited_differences(old.citations, citations))
+        for name in sorted(cards.keys() ^ old.cards.keys()):
+            # A row that an index gains or loses.
+            if all(_is_in_index(name, cited) for cited in (old.citations, citations)):
+                rows.append(Difference(name, ABSENT, _SHOWN) if name in cards else Difference(name, _SHOWN, ABSENT))
         for name in self.replaced:
             if _is_shown(name, citations):
                 rows += self._card_differences(cards[name])
@@ -77,11 +83,15 @@ def _draws_the_same(old: Statement, new: Statement) -> bool:
 def _is_shown(card: str, citations: Sequence[Citation]) -> bool:
     """Whether a reader sees more of the card than the values in the post's text."""
     for citation in citations:
-        if (citation.kind, citation.name) in (("figure", card), ("index", card.rpartition("/")[0])):
+        if (citation.kind, citation.name) == ("figure", card):
             return True
         if citation.kind == "link" and f"/cards/{card}." in citation.name:
             return True
-    return False
+    return _is_in_index(card, citations)
+
+
+def _is_in_index(card: str, citations: Sequence[Citation]) -> bool:
+    return any((citation.kind, citation.name) == ("index", card.rpartition("/")[0]) for citation in citations)
 
 
 def _cited_differences(old: Sequence[Citation], new: Sequence[Citation]) -> Iterator[Difference]:
@@ -96,7 +106,7 @@ def _texts_by_name(citations: Sequence[Citation]) -> dict[str, list[str]]:
     texts: dict[str, list[str]] = {}
     for citation in citations:
         if citation.kind in ("figure", "index", "link"):
-            name, text = f"{citation.kind} {citation.name.removeprefix('{edition}/')}", "shown"
+            name, text = f"{citation.kind} {citation.name.removeprefix(THIS_EDITION + '/')}", _SHOWN
         else:
             name, text = citation.name or "typed text", citation.text
         texts.setdefault(name, []).append(text)

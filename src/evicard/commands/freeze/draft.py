@@ -1,15 +1,18 @@
 """Makes an edition in memory. Its cards are built again from the checked inputs, and never copied from disk."""
 
+import re
 import secrets
 from collections.abc import Iterator
 from hashlib import sha256
+from urllib.parse import unquote
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from evicard.base import git
+from evicard.base.files import project_name
 from evicard.base.findings import CheckFailed, EvidenceError, Finding, UsageError
-from evicard.base.outputs import CARDS, edition_folder, evidence_path, png_path, svg_path
+from evicard.base.outputs import CARDS, EDITIONS, edition_folder, evidence_path, png_path, svg_path
 from evicard.commands.freeze.correction import Corrector
 from evicard.commands.freeze.rewriting import marked, refilled
 from evicard.editions import manifest
@@ -23,8 +26,11 @@ from evicard.pipeline.card import BuiltCard
 from evicard.pipeline.jobs import list_jobs
 from evicard.pipeline.posts import FilledPost
 from evicard.pipeline.project import ProjectBuild
-from evicard.posts.addresses import addresses, file_name, split_address
 from evicard.receipts.ignored import is_deliberate
+
+_PICTURE_NAME = re.compile(
+    rf"(?P<edition>{EDITIONS}/[0-9a-f]{{12}}/)?(?P<name>{CARDS}/[^\s\"'<>]{{1,500}}?\.(?:svg|png))"
+)
 
 
 class NewEdition(Struct):
@@ -60,7 +66,7 @@ class Draft:
         content = refilled(self._post, self._earlier, cards, stand_in, self._built)
         citations = [one.citation for one in self._scan(content).cited(stand_in)]
         notice: list[str] = []
-        notes = list(self._addresses_elsewhere())
+        notes: list[Finding] = []
         if corrector:
             differences = corrector.differences(citations, cards, self._builder.scanner.masked, self._path)
             notice = notice_lines(corrector.earlier, self._date, self._reason or "", differences, corrector.replaced)
@@ -78,6 +84,7 @@ class Draft:
         files = {name: data for card in cards.values() for name, data in card.files.items()} | inputs
         kept = {edition.path(name): data for name, data in (files | {MANIFEST: encoded}).items()}
         notes += [_kept_out_of_git(edition.path(name)) for name in edition.manifest.uncommitted]
+        notes += self._unfrozen_pictures(frozen.stored, edition)
         return NewEdition(edition, kept | git_files(edition), frozen.stored, notes)
 
     def _scan(self, content: bytes) -> ScannedPost:
@@ -165,17 +172,19 @@ class Draft:
         if findings:
             raise CheckFailed.of(findings)
 
-    def _addresses_elsewhere(self) -> Iterator[Finding]:
-        """Notes on URLs that look like a card's of this project. Only `base_url` could tell that they are."""
-        for address, offset in addresses(self._post.document):
-            _, found, below = split_address(address)[0].rpartition(f"/{CARDS}/")
-            if not found or self._post.links.card_file(address):
-                continue
-            name = file_name("", f"{CARDS}/{below}")
-            if name in self.card_of_file:
-                message = f"this address ends like {name}, but does not lead into the project, and is not frozen"
-                fix = "if it shows that card, write a marker or a relative address before you freeze"
-                yield Finding(RULE, message, self._path, self._post.document.line(offset), fix, level="note")
+    def _unfrozen_pictures(self, post: bytes, edition: Edition) -> Iterator[Finding]:
+        """Notes on a card's picture that is named where no link can be told: in front matter, a shortcode or a URL."""
+        for number, line in enumerate(post.decode().splitlines(), 1):
+            for found in _PICTURE_NAME.finditer(line):
+                name = project_name(unquote(found["name"]))
+                if not found["edition"] and name in self.card_of_file:
+                    message = f"{name} is named here but not linked in the project, and so this place is not frozen"
+                    fix = (
+                        f"if it shows the card, write {edition.path(name)}"
+                        if edition.path(name) in edition.files()
+                        else None
+                    )
+                    yield Finding(RULE, message, self._path, number, fix, level="note")
 
 
 def _hashes(files: dict[str, bytes]) -> dict[str, str]:

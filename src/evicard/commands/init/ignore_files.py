@@ -6,7 +6,7 @@ from contextlib import suppress
 from evicard.base import git
 from evicard.base.files import Root
 from evicard.base.findings import EvicardError, Finding
-from evicard.base.outputs import CARDS
+from evicard.base.outputs import CARDS, EDITIONS
 from evicard.base.report import Report
 from evicard.receipts.pins import read_lock
 
@@ -20,7 +20,7 @@ _REPORTS = b"""\
 !*.log
 !*.xml
 """
-_HASHED_FOLDERS = ("receipts", CARDS, "schemas")
+_HASHED_FOLDERS = ("receipts", CARDS, EDITIONS, "schemas")
 _PRETTIER_SETTINGS = (".prettierrc*", "prettier.config.*", _PRETTIERIGNORE)
 _TOOL_LISTS = ("package.json", "package.yaml", ".pre-commit-config.yaml")
 _PATTERN_SIGN = re.compile(r"[*?\[\]\\]| $")
