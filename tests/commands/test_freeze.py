@@ -442,6 +442,19 @@ def test_an_export_shows_the_frozen_figures_and_holds_no_receipt(frozen):
     assert frozen.run("export", "editions/out").code == 2
 
 
+def test_a_value_that_turns_out_private_is_corrected_and_its_edition_is_not_exported(built):
+    built.write("receipts/r.json", receipt(0.98).replace("done", "falcon")).ok("pin", "--update", "receipts")
+    built.write(PATH, '<div data-ev-card="c"></div>\n').ok("build")
+    built.ok("freeze", PATH)
+    first = edition(built)
+    built.write("evicard.toml", built.read("evicard.toml") + '[privacy]\ndeny = ["falcon"]\n')
+    rescore(built, 0.98)
+    assert built.run("export", "dist", "--format", "json").rules == {"private"}
+    built.ok("freeze", PATH, "--correct", "A name was taken out.")
+    assert "is left out" in built.ok("export", "dist", "--no-png").stdout
+    assert [name for name, content in built.snapshot("dist").items() if first in name or b"falcon" in content] == []
+
+
 def test_a_clone_holds_despite_autocrlf_and_stock_ignore_rules(tmp_path):
     repository = prepare(Repository(tmp_path / "project"))
     repository.write("receipts/r.json", receipt(0.98) + "\n").ok("pin", "--update", "receipts")
@@ -479,7 +492,7 @@ def test_editions_of_format_version_1_go_on_holding(tmp_path):
     stored.ok("build")
     assert (findings(stored), stored.snapshot()) == ([], before)
     folders = [f"editions/{path.name}" for path in (stored.path / "editions").iterdir()]
-    reports = [evicard.verify(f"{folder}/cards/c.svg", stored.path, receipts=folder) for folder in folders]
+    reports = [evicard.verify(f"{folder}/cards/c.evidence.json", stored.path) for folder in folders]
     assert [(report.ok, report.edition) for report in reports] == [(True, folder) for folder in folders]
     assert sum(note.rule == "superseded" for report in reports for note in report.notes) == 1
     stored.ok("export", "dist", "--no-png")

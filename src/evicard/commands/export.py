@@ -27,6 +27,7 @@ from evicard.posts import strip
 from evicard.posts.scanner import scan
 from evicard.receipts.globs import Tree
 from evicard.receipts.pins import LOCK_FILE
+from evicard.site.editions import publishable
 from evicard.site.export import raster
 from evicard.site.export.folder import Folder, open_folder
 from evicard.site.export.post_links import rewrite_links
@@ -62,7 +63,7 @@ def export(
     if not (report := check_built(run)).ok:
         return report
     exporter = _Exporter(run, png)
-    if not report.add(exporter.link_findings).ok:
+    if not report.add(exporter.findings).ok:
         return report
     if path.is_relative_to(project.path):
         _refuse_feedback(run, project.name_of(path), [*exporter.published, *exporter.pictures], label)
@@ -116,7 +117,7 @@ class _Exporter:
         self._digests = {summary.name: summary.digest for summary in run.result.summaries}
         if self._jobs.keys() != self._digests.keys():
             raise _receipts_changed()
-        self._frozen_files = Archive(run.root).public_files()
+        self._frozen_files, of_editions = publishable(Archive(run.root), self._builder.scanner)
         card_files = [*run.result.outputs, *self._frozen_files]
         drawings = [name for name in card_files if name.endswith(SVG_SUFFIX)]
         pngs = set(map(png_path, drawings)) if png else set()
@@ -130,11 +131,12 @@ class _Exporter:
         self._draw = lru_cache(maxsize=256)(self._draw_anew)
 
         documents = {post.path: scan(strip(post.filled.content)) for post in run.posts}
-        self.pictures, self.link_findings = self._links.pictures_of(documents)
+        self.pictures, self.findings = self._links.pictures_of(documents)
+        self.findings += of_editions
         self._posts: dict[str, bytes] = {}
         for path, document in documents.items():
             self._posts[path], notes = rewrite_links(path, document, self._links)
-            self.link_findings += notes
+            self.findings += notes
 
     def put_posts(self, folder: Folder) -> None:
         for name, content in (self._posts | self.pictures).items():

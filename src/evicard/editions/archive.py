@@ -33,10 +33,6 @@ class Archive:
         """The editions that none corrects."""
         return [edition for edition in self.editions.values() if edition.sha256 not in self._corrections]
 
-    def public_files(self) -> dict[str, str]:
-        """The SHA-256 of each file that may be published. Earlier editions stay public: a notice links to them."""
-        return {path: digest for edition in self.editions.values() for path, digest in edition.public_files().items()}
-
     def corrections_of(self, edition: Edition) -> Iterator[Edition]:
         """The later editions of the same post, the earliest first."""
         while later := self._corrections.get(edition.sha256):

@@ -120,8 +120,9 @@ class Links:
     def _read_picture(self, name: str) -> _Inspection:
         # A symbolic link with a picture's name can lead to a receipt, so both of its ends are judged.
         for end in (name, self.root.target(name)):
-            # An edition's public files are published already, and all else in it is a receipt.
-            if end in self._pinned or end.casefold().startswith("receipts/") or edition_of(end.casefold()):
+            if edition_of(end.casefold()):
+                return _Inspection(reason="it is no public file of its edition")
+            if end in self._pinned or end.casefold().startswith("receipts/"):
                 return _Inspection(reason="it is a receipt")
             if not picture_type(end):
                 return _Inspection(reason="it is no card, post or picture")

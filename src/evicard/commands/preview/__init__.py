@@ -28,6 +28,7 @@ from evicard.pipeline.posts import named_files, read_named
 from evicard.pipeline.project import ProjectBuild
 from evicard.posts.scanner import scan
 from evicard.privacy import Scanner
+from evicard.site.editions import publishable
 from evicard.site.links import Links, picture_type
 from evicard.site.page import INDEX, Cards, Site, findings_html
 from evicard.site.preview.server import NOT_FOUND, Reply, Request, Server, listening
@@ -158,7 +159,7 @@ class Snapshot:
 
     @cached_property
     def _frozen_files(self) -> dict[str, str]:
-        return self._archive.public_files() if self._project else {}
+        return publishable(self._archive, self._project.builder.scanner)[0] if self._project else {}
 
     @cached_property
     def _links(self) -> Links:

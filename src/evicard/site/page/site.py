@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from evicard.base.findings import EvicardError
 from evicard.base.outputs import png_path, svg_path
 from evicard.editions.frozen import FrozenPost
+from evicard.editions.manifest import MANIFEST
 from evicard.site.links import Links
 from evicard.site.page.cards import Cards
 from evicard.site.page.editions import cards_of
@@ -116,7 +117,8 @@ class Site:
         if frozen := self._frozen.get(path):
             # Without `base_url`, so that the page shows its own copy of the edition.
             content = replace(frozen, stored=self._posts[path]).readdressed(None)
-            cards = cards_of(self._links.root, frozen.edition)
+            is_public = frozen.edition and self._links.publishes(frozen.edition.path(MANIFEST))
+            cards = cards_of(self._links.root, frozen.edition if is_public else None)
             return Post(path, content, cards, self._links, frozen=True)
         return Post(path, self._posts[path], self._cards, self._links)
 

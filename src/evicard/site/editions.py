@@ -1,0 +1,45 @@
+"""Which files of the editions may be published. What counts as private can have grown since they were frozen."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from evicard.base.findings import CheckFailed, Finding
+from evicard.base.outputs import evidence_path
+from evicard.editions.archive import Archive, read_frozen
+from evicard.editions.manifest import Edition
+from evicard.evidence import statement
+from evicard.evidence.privacy import ClaimScanner
+
+
+def publishable(archive: Archive, scanner: ClaimScanner) -> tuple[dict[str, str], list[Finding]]:
+    """The SHA-256 of each public file by its path, and why any edition is left out.
+
+    Earlier editions stay public, since a notice links to them. One that holds a private value is left out with a note,
+    because it may have been corrected for just that. In a post's latest edition, such a value is a finding.
+    """
+    files: dict[str, str] = {}
+    findings: list[Finding] = []
+    latest = {edition.digest for edition in archive.latest()}
+    for edition in archive.editions.values():
+        private = list(_private_values(archive, edition, scanner))
+        if not private:
+            files |= edition.public_files()
+        elif edition.digest in latest:
+            fix = "take it off the card and run `evicard freeze` with --correct, or add it to `allow` under [privacy]"
+            findings += [replace(finding, fix=fix) for finding in private]
+        else:
+            message = f"{edition} holds a private value, and is left out"
+            findings.append(Finding("private", message, edition.folder, level="note"))
+    return files, findings
+
+
+def _private_values(archive: Archive, edition: Edition, scanner: ClaimScanner) -> Iterator[Finding]:
+    for card, files in edition.manifest.cards.items():
+        path = edition.path(evidence_path(card))
+        try:
+            content = read_frozen(archive.root, path, files[evidence_path(card)])
+        except CheckFailed:
+            continue  # `check` reports it, and it is hashed again before it is published.
+        for _, finding in scanner.claims(statement.decode(content, path).predicate.values):
+            yield replace(finding, path=path, line=None, related=())
