@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from evicard.commands.lint import lint
     from evicard.commands.new import new
     from evicard.commands.pin import pin
+    from evicard.commands.rerun import rerun
     from evicard.commands.show import show
     from evicard.commands.verify import verify
 
@@ -25,6 +26,7 @@ __version__ = VERSION
 __all__ = ["EvicardError", "EvidenceError", "Finding", "Related", "Report", "UsageError"]
 __all__ += ["build", "capture", "check", "explain", "export", "freeze"]
 __all__ += ["init", "lint", "new", "pin", "show", "verify"]
+__all__ += ["rerun"]
 
 _COMMANDS = frozenset(name for name in __all__ if name.islower())
 

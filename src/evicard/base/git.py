@@ -9,6 +9,7 @@ import hashlib
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
@@ -28,9 +29,18 @@ _KEPT_VARIABLES = ("GIT_CONFIG_", "GIT_CEILING_DIRECTORIES", "GIT_DISCOVERY_ACRO
 _NO_FETCH = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_TERMINAL_PROMPT": "0"}
 _SECONDS = 60
 _BLOBS_AT_ONCE = 1000
-_SHA1_DIGITS = 40
 _LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:[0-9a-f]{64}\s")
+_OBJECT_NAME = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
+_INDEX_ENTRY = re.compile(
+    r"(\S) (\d{6}) ([0-9a-f]+) (\d)\t([^\0]*)\0"
+    # Git does not promise the form of `--debug`. If it changes, no entry has a stamp, and every file is read.
+    r"(?:  ctime: (\d+):(\d+)\n  mtime: (\d+):(\d+)\n.*\n.*\n  size: (\d+))?"
+)
+_SECOND = 10**9
 
+SHA1_DIGITS = 40
+REGULAR, EXECUTABLE, SUBMODULE = "100644", "100755", "160000"
+"""The modes of git's entries."""
 FETCH_FROM_LFS = "run `git lfs pull`; under GitHub Actions, give the checkout step `lfs: true`"
 
 
@@ -41,6 +51,26 @@ class IgnoreRule(NamedTuple):
     """The file that holds it, as git names it: from the top of the repository, or absolute."""
     line: int
     pattern: str
+
+
+class IndexEntry(NamedTuple):
+    """A tracked file."""
+
+    path: str
+    mode: str
+    object_id: str
+    stamp: tuple[int, int, int] | None
+    """The file's change time, modification time and size when git read it, if they can be relied on."""
+    sparse: bool
+    """Whether a sparse checkout may leave it out."""
+
+    def describes(self, path: str) -> bool:
+        """Whether the file at `path` is known to hold this object, without reading it."""
+        try:
+            status = os.lstat(path)
+        except OSError:
+            return self.sparse
+        return self.stamp == (status.st_ctime_ns, status.st_mtime_ns, status.st_size)
 
 
 def top_folder(root: Root) -> Path | None:
@@ -89,12 +119,55 @@ def committed(root: Root, files: Mapping[str, bytes], commit: str = "HEAD") -> s
     if not files:
         return set()
     held = set()
-    for entry in _fields(ask(root, "ls-tree", "-r", "-z", commit)):
-        details, _, path = entry.partition("\t")
-        name, object_id = project_name(path), details.split()[2]
-        if name in files and _blob_id(files[name], len(object_id)) == object_id:
+    for path, _, object_id in files_of(root, commit) or ():
+        name = project_name(path)
+        if name in files and blob_id(files[name], len(object_id)) == object_id:
             held.add(name)
     return held
+
+
+def files_of(root: Root, commit: str) -> list[tuple[str, str, str]] | None:
+    """The path, mode and object of each file that a commit holds below `root`. None if the commit is not here."""
+    if commit.startswith("-") or (answer := ask(root, "ls-tree", "-r", "-z", commit)) is None:
+        return None
+    entries = (entry.partition("\t") for entry in _fields(answer))
+    return [(path, details[: len(REGULAR)], details.rpartition(" ")[2]) for details, _, path in entries]
+
+
+def index(root: Root) -> list[IndexEntry] | None:
+    """The tracked files below `root`, staged ones included. None if git gives no answer."""
+    if (place := ask(root, "rev-parse", "--git-path", "index")) is None:
+        return None
+    written = 0
+    with suppress(OSError):
+        written = os.stat(root.path / os.fsdecode(place.removesuffix(b"\n"))).st_mtime_ns
+    if (answer := ask(root, "ls-files", "-z", "-t", "--stage", "--debug")) is None:
+        return None
+    entries = []
+    for tag, mode, object_id, stage, path, *numbers in _INDEX_ENTRY.findall(os.fsdecode(answer)):
+        stamp = None
+        if numbers[0] and stage == "0":
+            changed, changed_ns, modified, modified_ns, size = map(int, numbers)
+            # A file written in the same tick as the index may have been written again without a trace.
+            if (changed_at := changed * _SECOND + changed_ns) < written:
+                stamp = changed_at, modified * _SECOND + modified_ns, size
+        entries.append(IndexEntry(path, mode, object_id, stamp, tag == "S"))
+    return entries
+
+
+def untracked(root: Root) -> list[str]:
+    """The files below `root` that `git add` would start to track. Other repositories are left out."""
+    paths = _fields(ask(root, "ls-files", "-z", "--others", "--exclude-standard"))
+    return [path for path in paths if not path.endswith("/")]
+
+
+def added_since(root: Root, commit: str | None) -> list[str]:
+    """The paths, from the top, that HEAD's history has added since a commit; with None, since its start."""
+    if commit is not None and not _OBJECT_NAME.fullmatch(commit):
+        return []
+    commits = ask(root, "rev-list", "HEAD", *([f"^{commit}"] if commit else []), "--")
+    options = ("--stdin", "-r", "-z", "--root", "--no-commit-id", "--name-only", "--no-renames", "--diff-filter=A")
+    return _fields(ask(root, "diff-tree", *options, stdin=commits)) if commits else []
 
 
 def ignored(root: Root, names: Iterable[str]) -> dict[str, IgnoreRule]:
@@ -156,12 +229,24 @@ def blobs(root: Root, object_ids: Sequence[str]) -> Iterator[bytes | None]:
 
 
 def is_blob(content: bytes, object_id: str) -> bool:
-    return _blob_id(content, len(object_id)) == object_id
+    return blob_id(content, len(object_id)) == object_id
 
 
 def is_lfs_pointer(content: bytes) -> bool:
     """Whether this is the reference that a checkout without Git LFS leaves in a file's place."""
     return _LFS_POINTER.match(content) is not None
+
+
+def blob_hasher(size: int, digits: int) -> "hashlib._Hash":
+    """Gives the name of the content that it is then fed. The name's length tells which hash the repository uses."""
+    return hashlib.new("sha1" if digits == SHA1_DIGITS else "sha256", b"blob %d\0" % size, usedforsecurity=False)
+
+
+def blob_id(content: bytes, digits: int) -> str:
+    """The name that git gives to this content."""
+    hasher = blob_hasher(len(content), digits)
+    hasher.update(content)
+    return hasher.hexdigest()
 
 
 def _program() -> str | None:
@@ -174,11 +259,3 @@ def _program() -> str | None:
 def _fields(answer: bytes | None) -> list[str]:
     """The parts of an answer that `-z` ends with NUL bytes."""
     return os.fsdecode(answer or b"").split("\0")[:-1]
-
-
-def _blob_id(content: bytes, digits: int) -> str:
-    """The name that git gives to this content. Its length tells which hash the repository uses."""
-    digest = hashlib.new("sha1" if digits == _SHA1_DIGITS else "sha256", usedforsecurity=False)
-    digest.update(b"blob %d\0" % len(content))
-    digest.update(content)
-    return digest.hexdigest()

@@ -37,6 +37,10 @@ class Report(Struct):
     pinned: list[str] = []
     changes: list[PublishedChange] = []
     """What `check` found changed since the git ref that it was given."""
+    outdated: list[str] = []
+    """From `check`: the captures whose inputs have changed, whether or not that is a finding."""
+    failed: dict[str, int] = {}
+    """From `capture` and `rerun`: each capture whose command failed, with the code that a shell would give for it."""
 
     @property
     def ok(self) -> bool:

@@ -14,6 +14,7 @@ from evicard.cli.streams import standard_streams
 COMMANDS = (
     "init",
     "capture",
+    "rerun",
     "pin",
     "new",
     "build",

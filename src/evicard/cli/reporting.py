@@ -97,7 +97,7 @@ def finish(
         write_json(_encodable(report))
         raise typer.Exit(code)
     # Findings are the command's result, and go to stdout. What stopped it from working goes to stderr.
-    stream = sys.stderr if code > 1 and format is Format.text else sys.stdout
+    stream = sys.stderr if code > 1 and not report.ok and format is Format.text else sys.stdout
     for finding in (*report.notes, *report.findings):
         _print_finding(finding, stream)
     for change in report.changes:

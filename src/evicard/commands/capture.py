@@ -8,7 +8,6 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
 
 from evicard.base import limits
 from evicard.base.files import Root, project_name
@@ -17,13 +16,13 @@ from evicard.base.report import Report
 from evicard.base.writing import cannot_write, writing
 from evicard.commands.attempts import as_next_attempt, expected_attempt
 from evicard.commands.pin import pin_of, private_notes, stage_pins
-from evicard.commands.recording import Recording, record
+from evicard.commands.recording import Recording
+from evicard.commands.running import Echo, Request, check_inputs, input_pattern, run_and_record
 from evicard.definitions.loading import load_settings
 from evicard.pipeline.effects import effects
 from evicard.pipeline.locate import Where, find_root
 from evicard.privacy import Scanner
 from evicard.receipts.capture import process
-from evicard.receipts.capture.attachments import AttachmentWatcher
 from evicard.receipts.capture.attempts import check_outside_chains
 from evicard.receipts.capture.earlier import attachment_paths
 from evicard.receipts.capture.replaced import keep_replaced
@@ -41,50 +40,68 @@ def capture(
     argv: Sequence[Where],
     *,
     attach: Sequence[Where] = (),
+    inputs: Sequence[Where] = (),
+    dated: bool = False,
     timeout: float | None = None,
     update: bool = False,
     next: bool = False,
     dry_run: bool = False,
-    echo: tuple[IO[bytes] | None, IO[bytes] | None] = (None, None),
+    echo: Echo = (None, None),
 ) -> Report:
     """Runs `argv` in the folder `root`, and records it as `receipts/NAME.json`, whatever it returns.
 
-    `attach` names files, folders or globs that the run writes. `echo` gets its stdout and stderr as they come.
+    `attach` names files, folders or globs that the run writes, and `inputs` those that it reads: by default, the
+    repository's files. A `dated` capture has none. `echo` gets the command's stdout and stderr as they come.
     With `next`, the run is the next attempt in the folder `receipts/NAME/`.
     """
     project, start = find_root(root), Path(root).resolve()
-    if isinstance(attach, str | os.PathLike):
-        attach = [attach]
-    patterns = [os.fspath(pattern) for pattern in attach]
-
-    # All that can be refused is refused before the run, which may be long.
     _check_usage(argv, timeout)
-    folder = _capture_folder(project, name)
-    path = f"{folder}.json"
+    if (dated or next) and inputs:
+        raise UsageError("usage", "an attempt or a dated capture has no inputs", fix="leave out --input")
+    request = Request(
+        path=f"{_capture_folder(project, name)}.json",
+        argv=[os.fspath(word) for word in argv],
+        start=start,
+        attach=_patterns(attach),
+        inputs=[input_pattern(project, start, pattern) for pattern in _patterns(inputs)],
+        dated=dated or next,
+        timeout=timeout,
+    )
+    check_inputs(project, request)
+    return capture_request(project, request, update=update, next=next, dry_run=dry_run, echo=echo)
+
+
+def capture_request(project: Root, request: Request, *, update: bool, next: bool, dry_run: bool, echo: Echo) -> Report:
+    # All that can be refused is refused before the run, which may be long.
+    path, folder = request.path, request.folder
     scanner = Scanner(load_settings(project)[0].privacy)
     if next:
         path = expected_attempt(project, folder, update=update, dry_run=dry_run)
     else:
         _files_to_replace(project, read_lock(project).pins, folder, update)
-    for pattern in patterns:
-        if (start / pattern).resolve().is_relative_to(project.path / folder):
+    for pattern in request.attach:
+        if (request.start / pattern).resolve().is_relative_to(project.path / folder):
             fix = "have the run write it elsewhere"
             raise UsageError("usage", f"attachments are copied to {folder}/", pattern, fix=fix)
     if dry_run:
         return Report(written=[path], pinned=[path])
 
-    words = [os.fspath(word) for word in argv]
     with process.termination_as_interrupt():
-        watcher = AttachmentWatcher(start, patterns)
-        result = process.run(words, start, timeout, echo)
-        recording = record(folder, words, result, watcher, scanner)
+        recording = run_and_record(project, request, echo)
         report, recording = _write(project, folder, recording, update, next)
 
+    if recording.status:
+        report.failed[report.pinned[0]] = recording.status
     report.add(ignored_receipts(project, report.pinned))
     report.add(recording.notes)
     for written, content in recording.files.items():
         report.add(private_notes(scanner, written, content))
     return report
+
+
+def _patterns(given: Sequence[Where] | Where) -> list[str]:
+    listed = [given] if isinstance(given, str | os.PathLike) else given
+    return list(dict.fromkeys(os.fspath(pattern) for pattern in listed))
 
 
 def _check_usage(argv: Sequence[Where], timeout: float | None) -> None:

@@ -2,9 +2,12 @@
 
 import json
 import os
+import signal
 from collections.abc import Iterator
 from hashlib import sha256
 from typing import Any, NamedTuple
+
+import msgspec
 
 from evicard.base.findings import Finding
 from evicard.base.text import REMOVED, plural
@@ -15,20 +18,41 @@ from evicard.privacy.redaction import Outcome, Redacted, redact_file, redact_wor
 from evicard.privacy.scrubbing import Scrubber
 from evicard.privacy.secrets import secrets_in_arguments, secrets_in_environment
 from evicard.receipts.capture.attachments import Attachment, AttachmentWatcher
+from evicard.receipts.capture.inputs.snapshot import Snapshot
 from evicard.receipts.capture.process import CommandResult
 from evicard.reports.gathering import why_stopped
 
 _ALLOW = "if it is no secret, add a pattern for it to [privacy] allow in evicard.toml, and capture again"
+_TIMED_OUT, _SIGNALLED = 124, 128
+"""The exit code of `timeout`, and what a shell adds to the number of a signal."""
+_EDITS_NAMED = 5
+
+
+class Circumstances(NamedTuple):
+    """What it takes, beside the command, to run it again and to tell when that is due."""
+
+    folder: str
+    attach: list[str]
+    timeout: float | None
+    dated: bool
+    snapshot: Snapshot
 
 
 class Recording(NamedTuple):
     files: dict[str, bytes]
     """The receipt, and then its attachments."""
     notes: list[Finding]
+    status: int
+    """The exit code that a shell would give for the command."""
 
 
 def record(
-    folder: str, argv: list[str], result: CommandResult, watcher: AttachmentWatcher, scanner: Scanner
+    folder: str,
+    argv: list[str],
+    result: CommandResult,
+    watcher: AttachmentWatcher,
+    scanner: Scanner,
+    circumstances: Circumstances,
 ) -> Recording:
     """The capture `folder`.json, whose attachments lie in `folder`."""
     path = f"{folder}.json"
@@ -37,7 +61,13 @@ def record(
     streams = {"stdout": result.stdout.text(), "stderr": result.stderr.text()}
     for text in (" ".join(argv), *streams.values()):
         scrubber.learn(text)
-    attachments = watcher.written(lambda name: redact_words(scrubber, [name])[0].content.decode())
+
+    def public(name: str) -> str:
+        return redact_words(scrubber, [name])[0].content.decode()
+
+    attachments = watcher.written(public)
+    snapshot = circumstances.snapshot
+    snapshot.finish(attachment.source for attachment in attachments if attachment.source)
     for attachment in attachments:
         for text in texts_in(attachment.content):
             scrubber.learn(text)
@@ -59,6 +89,13 @@ def record(
         **{name: stream.content.decode() for name, stream in output.items()},
         "omitted": result.stdout.omitted + result.stderr.omitted,
         "removals": sum(each.secrets + each.names for each in (*own, *copies)),
+        "commit": snapshot.commit,
+        "dirty": snapshot.dirty,
+        "folder": public(circumstances.folder),
+        "attach": list(map(public, circumstances.attach)),
+        "timeout": circumstances.timeout if circumstances.timeout != float("inf") else None,
+        "wrote": snapshot.wrote,
+        "inputs": None if circumstances.dated else msgspec.to_builtins(snapshot.state(public)),
     }
 
     files = {path: (json.dumps(receipt, ensure_ascii=False, indent=2) + "\n").encode()}
@@ -76,7 +113,24 @@ def record(
             notes.append(
                 Finding("private", _removal(entry["name"], copy), entry["path"] or path, fix=fix, level="note")
             )
-    return Recording(files, notes)
+    if snapshot.edited and receipt["inputs"]:
+        notes.append(_edited_meanwhile(path, [public(name) for name in snapshot.edited]))
+    return Recording(files, notes, _status(result))
+
+
+def _status(result: CommandResult) -> int:
+    if result.exit is not None:
+        return result.exit
+    if result.timed_out:
+        return _TIMED_OUT
+    return _SIGNALLED + getattr(signal, result.signal or "", 0)
+
+
+def _edited_meanwhile(path: str, names: list[str]) -> Finding:
+    listed = ", ".join(names[:_EDITS_NAMED]) + (", ..." if len(names) > _EDITS_NAMED else "")
+    message = f"the capture is outdated already, since its inputs changed while the command ran: {listed}"
+    fix = "if the command writes them, name them with --attach; if they were edited meanwhile, run `evicard rerun`"
+    return Finding("outdated", message, path, fix=fix, level="note")
 
 
 def _entry(folder: str, attachment: Attachment, copy: Redacted) -> dict[str, Any]:

@@ -22,6 +22,8 @@ class Attachment(NamedTuple):
     file_name: str | None = None
     """Its file name among the receipts; None if the run did not write it."""
     content: bytes = b""
+    source: Path | None = None
+    """The file that the run wrote."""
 
 
 class AttachmentWatcher:
@@ -53,7 +55,8 @@ class AttachmentWatcher:
         name = public(_recorded_name(path))
         file_name = _free_file_name(name, taken_names)
         try:
-            return Attachment(name, file_name, read_regular(self._folder / path, limits.RECEIPT_BYTES))
+            source = self._folder / path
+            return Attachment(name, file_name, read_regular(source, limits.RECEIPT_BYTES), source)
         except OSError:
             return Attachment(name)
 

@@ -1,0 +1,36 @@
+import sys
+from typing import Annotated
+
+import typer
+
+import evicard
+from evicard.cli.capture import ExitCode, echo_streams, finish_runs, interruptible
+from evicard.cli.options import DryRun, FormatOption
+from evicard.cli.reporting import changed_files, say
+
+
+def command(
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME]...", help="Captures. By default, each that is outdated.")
+    ] = None,
+    exit_code: ExitCode = False,
+    dry_run: DryRun = False,
+    format: FormatOption = None,
+) -> None:
+    """Capture again, with the recorded command, attachments and inputs.
+
+    This runs the commands that the project's receipts hold. --dry-run shows them first.
+
+    \b
+    Examples:
+      evicard rerun
+      evicard rerun tests --exit-code
+    """
+
+    def announce(name: str, command: str) -> None:
+        say(f"{'would run' if dry_run else 'running'} {name}: {command}", sys.stderr)
+        sys.stderr.flush()
+
+    with interruptible(format):
+        report = evicard.rerun(".", names or (), dry_run=dry_run, echo=echo_streams(format), announce=announce)
+    finish_runs(report, format, changed_files(report, dry_run) or ["no capture is outdated"], exit_code)

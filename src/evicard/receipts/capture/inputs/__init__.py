@@ -1,0 +1,1 @@
+"""A capture's inputs: which files they are, their state before the run, and what has changed in them since."""

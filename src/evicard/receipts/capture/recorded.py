@@ -1,0 +1,99 @@
+"""The captures of a project, with what each one records of how it was made."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import msgspec
+from msgspec import Struct
+
+from evicard.base import limits
+from evicard.base.conflicts import sides
+from evicard.base.files import Root
+from evicard.base.findings import EvidenceError
+from evicard.receipts import formats
+from evicard.receipts.capture.inputs.state import InputState, from_lines, name_mark, name_part
+from evicard.receipts.capture.record import is_capture
+from evicard.receipts.store import Store
+
+
+class _Copy(Struct):
+    name: str
+    path: str | None = None
+
+
+class RecordedCapture(Struct, kw_only=True):
+    """A capture's receipt, less the results. One of 0.1.0 has only `argv` and `attachments`."""
+
+    path: str = ""
+    """Of the receipt. It is not stored in it."""
+    argv: list[str]
+    attachments: list[_Copy]
+    folder: str = "."
+    """Where the command ran, from the project's folder."""
+    attach: list[str] | None = None
+    """The paths and globs of `--attach`, from `folder`."""
+    timeout: float | None = None
+    commit: str | None = None
+    wrote: list[str] = []
+    """The marks of the files that the run wrote."""
+    inputs: InputState | None = None
+    """None for a dated capture."""
+
+    @property
+    def name(self) -> str:
+        return self.path.removeprefix("receipts/").removesuffix(".json")
+
+    @property
+    def files(self) -> list[str]:
+        """The receipt and the copies of its attachments."""
+        return [self.path, *(copy.path for copy in self.attachments if copy.path)]
+
+    def reads_output_of(self, other: "RecordedCapture") -> bool:
+        """Whether one of the listed inputs is a file that the other run wrote, or a file of its capture."""
+        listed = from_lines(self.inputs.files or ()) if self.inputs and self.inputs.named else {}
+        written = set(map(name_part, other.wrote))
+        return any(name in other.files or name_mark(name) in written for name in listed)
+
+
+def decode(path: str, content: bytes) -> RecordedCapture | None:
+    """None if the receipt is no capture. Raises for one whose record of its inputs cannot be read."""
+    try:
+        data = formats.parse(content, "json")
+    except EvidenceError:
+        return None
+    if not is_capture(data):
+        return None
+    try:
+        return msgspec.convert({**data, "path": path, "timeout": _seconds(data.get("timeout"))}, RecordedCapture)
+    except msgspec.ValidationError as error:
+        if data.get("inputs") is None:
+            return None
+        fix = "upgrade evicard, or record it again with `evicard capture --update`"
+        raise EvidenceError("capture", f"cannot read how the capture was made: {error}", path, fix=fix) from None
+
+
+def _seconds(value: object) -> float | None:
+    with suppress(ValueError):
+        return float(str(value))
+    return None
+
+
+def pinned_captures(store: Store) -> Iterator[RecordedCapture]:
+    """Those that match their pins. Reporting any other is left to the build."""
+    for path in store.pins:
+        if not path.endswith(".json"):
+            continue
+        try:
+            content = store.verified(path)
+        except EvidenceError:
+            continue
+        # A batch may have a hundred thousand receipts, which are not to be parsed for this.
+        if b'"argv"' in content and (capture := decode(path, content)):
+            yield capture
+
+
+def previous_capture(root: Root, path: str) -> RecordedCapture | None:
+    """The capture at `path`, whatever its pin says. It only steers the run that replaces it."""
+    with suppress(OSError, EvidenceError):
+        return decode(path, sides(root.read(path, limits.RECEIPT_BYTES))[0])
+    return None
