@@ -322,7 +322,7 @@ def test_a_wrong_step_is_refused_with_the_right_one(built, frozen):
 
 
 def test_a_card_that_is_named_outside_a_link_is_noted(built):
-    built.write(PATH, "---\nimage: /cards/c.svg\n---\n" + built.read(PATH))
+    built.write(PATH, "---\nimage: /cards/c.svg\n---\n" + built.read(PATH) + "[picture]: ../cards/c.svg\n")
     notes = evicard.freeze(PATH, built.path).notes
     assert [(note.line, note.fix) for note in notes] == [
         (2, f"if it shows the card, write {edition(built)}/cards/c.svg")

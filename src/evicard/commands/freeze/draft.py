@@ -31,6 +31,7 @@ from evicard.receipts.ignored import is_deliberate
 _PICTURE_NAME = re.compile(
     rf"(?P<edition>{EDITIONS}/[0-9a-f]{{12}}/)?(?P<name>{CARDS}/[^\s\"'<>]{{1,500}}?\.(?:svg|png))"
 )
+_LINK_DEFINITION = re.compile(r" {0,3}\[[^^\]][^\]]*\]:")
 
 
 class NewEdition(Struct):
@@ -175,6 +176,8 @@ class Draft:
     def _unfrozen_pictures(self, post: bytes, edition: Edition) -> Iterator[Finding]:
         """Notes on a card's picture that is named where no link can be told: in front matter, a shortcode or a URL."""
         for number, line in enumerate(post.decode().splitlines(), 1):
+            if _LINK_DEFINITION.match(line):
+                continue  # The links that used it have been written out, and lead to the edition.
             for found in _PICTURE_NAME.finditer(line):
                 name = project_name(unquote(found["name"]))
                 if not found["edition"] and name in self.card_of_file:
