@@ -55,7 +55,10 @@ def _jobs_of(definition: Definition, tree: Tree) -> list[Job]:
     name, pattern = definition.name, definition.card.each
     if pattern is None:
         return [Job(name, name)]
-    if not (matches := tree.match(project_name(pattern), folders=True)):
+    matches = tree.match(project_name(pattern), folders=True)
+    if pattern.endswith("/"):
+        matches = {path: is_folder for path, is_folder in matches.items() if is_folder}
+    if not matches:
         fix = "add the receipts, or fix the glob"
         raise EvidenceError("empty-glob", f"nothing matches each = '{pattern}'", fix=fix)
     return [Job(f"{name}/{_stem(path, is_folder)}", name, path) for path, is_folder in matches.items()]

@@ -6,9 +6,11 @@ error, and what a file does not say is GAP. The readers are imported on first us
 
 from collections.abc import Callable
 
+from evicard.receipts.capture.record import is_capture
 from evicard.values.functions import CORE_FUNCTIONS
 from evicard.values.functions.registry import Functions, function, table_of
 from evicard.values.model import Value
+from evicard.values.operands import wrong_type
 from evicard.values.scope import Scope
 
 
@@ -40,7 +42,29 @@ def benchmarks(scope: Scope, r: Value) -> Value:
     return _read_once(scope, read_benchmarks, r)
 
 
-FUNCTIONS: Functions = {**CORE_FUNCTIONS, **table_of(tests, coverage, findings, benchmarks)}
+@function(not_drawn=["r"])
+def outcome(scope: Scope, r: Value) -> Value:
+    from evicard.reports.outcome import read_outcome
+
+    return _noting_reason(scope, _read_once(scope, read_outcome, _capture(r)))
+
+
+@function(not_drawn=["r", "name"])
+def attached(scope: Scope, r: Value, name: Value) -> Value:
+    from evicard.reports.outcome import read_attached
+
+    if type(name.data) is not str:
+        raise wrong_type(name, "an attachment's name in quotes")
+    return _read_once(scope, read_attached, _capture(r), name.data)
+
+
+FUNCTIONS: Functions = {**CORE_FUNCTIONS, **table_of(tests, coverage, findings, benchmarks, outcome, attached)}
+
+
+def _capture(r: Value) -> Value:
+    if not is_capture(r.data):
+        raise wrong_type(r, "a capture")
+    return r
 
 
 def _read_once(scope: Scope, read: Callable[..., Value], r: Value, *more: object) -> Value:

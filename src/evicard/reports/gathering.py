@@ -91,11 +91,10 @@ class ReportType(Generic[T]):
 
     def _read_capture(self, r: Value, attached: Attached) -> Shard[T]:
         """The reports among the attachments or, if there are none, in the command's output."""
-        data = _validated_capture(r)
+        data = validated_capture(r)
         argv = tuple(map(str, data["argv"]))
-        receipts = list(_attachments(r, attached))
-        lost = [str(entry.get("name")) for entry in data["attachments"] if not entry.get("path")]
-        missing = f"the run did not write {', '.join(lost)}" if lost else None
+        receipts = list(verified_attachments(r, attached))
+        missing = missing_attachments(data)
         try:
             shard = self.read([Document(_attachment_value(receipt), argv) for receipt in receipts])
         except EvidenceError:
@@ -154,6 +153,11 @@ def why_stopped(capture: dict[str, Any]) -> str | None:
     return None
 
 
+def missing_attachments(capture: dict[str, Any]) -> str | None:
+    lost = [str(entry.get("name")) for entry in capture["attachments"] if not entry.get("path")]
+    return f"the run did not write {', '.join(lost)}" if lost else None
+
+
 def _readings(reader: Reader[T], documents: list[Document]) -> Iterator[T]:
     for document in documents:
         try:
@@ -171,7 +175,7 @@ def _truncated_output_error(r: Value) -> EvidenceError:
     return EvidenceError("limit", message, Document(r).path, fix="have the tool write a report file, and --attach it")
 
 
-def _validated_capture(r: Value) -> dict[str, Any]:
+def validated_capture(r: Value) -> dict[str, Any]:
     data: dict[str, Any] = r.data
     entries = data["attachments"]
     if (
@@ -185,7 +189,7 @@ def _validated_capture(r: Value) -> dict[str, Any]:
     raise Document(r).error("not a valid capture: see its argv, exit, timed_out and attachments")
 
 
-def _attachments(r: Value, attached: Attached) -> Iterator[Receipt]:
+def verified_attachments(r: Value, attached: Attached) -> Iterator[Receipt]:
     for entry in r.data["attachments"]:
         if entry.get("path"):
             receipt = attached(entry["path"]).receipt

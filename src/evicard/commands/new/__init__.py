@@ -1,18 +1,18 @@
 """`new`: drafts a card definition to suit what a receipt holds. A draft types no number, and builds as it is."""
 
 import os
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import PurePosixPath
 
-from evicard.base.files import Root, natural_sort_key, project_name
+from evicard.base.files import Root, project_name
 from evicard.base.findings import EvidenceError, UsageError
 from evicard.base.outputs import CARDS, definition_path
 from evicard.base.report import Report
 from evicard.base.writing import writing
 from evicard.commands.new import lineage, plain, reports
 from evicard.commands.new.draft import Draft, hole
+from evicard.commands.new.folders import find_attempts
 from evicard.commands.new.rules import DraftRules
 from evicard.commands.pin import case_clashes, pin_of, private_notes, stage_pins
 from evicard.evidence.wording import find_wording
@@ -20,7 +20,6 @@ from evicard.pipeline.inputs import load_fonts, load_words
 from evicard.pipeline.locate import Where, find_root, name_in
 from evicard.privacy import Scanner
 from evicard.receipts.formats import format_of
-from evicard.receipts.globs import literal
 from evicard.receipts.ignored import ignored_receipts
 from evicard.receipts.pins import LOCK_FILE, read_pins
 from evicard.receipts.receipt import Receipt
@@ -91,12 +90,7 @@ class _Drafter:
         if title and find_wording(title):
             title = None  # `Passed` can be a label, but as a card's title it states a result.
         if (self.store.root.path / name).is_dir():
-            paths, glob = self._attempts(name)
-            attempts = [self._opened(path) for path in paths]
-            draft.header["title"] = title or "Attempts"
-            draft.receipts["attempts"] = _receipts_entry(glob, attempts)
-            lineage.fill_draft(draft, attempts, self._attached, rules)
-            return draft
+            return self._draft_folder(name, title)
         r = self._opened(name)
         if not title:
             # A name such as `run-17` holds a number, so it is read and not typed.
@@ -107,17 +101,19 @@ class _Drafter:
             plain.fill_draft(draft, "r", r.data, rules)
         return draft
 
-    def _attempts(self, folder: str) -> tuple[list[str], str]:
-        """The files of the commonest extension, and the glob that names them."""
-        files = [leaf for leaf, is_folder in self.store.root.entries(folder).items() if not is_folder]
-        if not files:
-            raise UsageError(
-                "nothing", "the folder holds no file", folder, fix="name a folder with one file an attempt"
-            )
-        suffixes = Counter(PurePosixPath(leaf).suffix.lower() for leaf in sorted(files, key=natural_sort_key))
-        [(commonest, _)] = suffixes.most_common(1)
-        glob = f"{literal(folder)}/*{literal(commonest)}"
-        return list(self.store.tree.match(glob)), glob
+    def _draft_folder(self, name: str, title: str | None) -> Draft:
+        """A lineage of the attempts in a folder, or a batch with a lineage for each candidate in it."""
+        draft, found = Draft(), find_attempts(self.store.tree, name)
+        candidates = [[self._opened(path) for path in paths] for paths in found.paths.values()]
+        if found.each:
+            draft.header["each"] = found.each
+        if found.each or not title:
+            can_be_named = self._rules.can_show(*(PurePosixPath(folder).name for folder in found.paths))
+            title = hole(f"folder({lineage.LAST})") if can_be_named else "Attempts"
+        draft.header["title"] = title
+        draft.receipts["attempts"] = _receipts_entry(found.glob, [each for attempts in candidates for each in attempts])
+        lineage.fill_draft(draft, candidates, self._attached, self._rules)
+        return draft
 
     def _opened(self, path: str) -> Value:
         value = parse_undeclared(self._receipt(path))

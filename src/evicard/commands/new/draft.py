@@ -48,7 +48,7 @@ class Draft:
         header = dict(self.header)
         if self.verdict:
             header["verdict"] = hole(self.verdict)
-        order = [key for key in ("title", "subtitle", "verdict", "at") if key in header]
+        order = [key for key in ("each", "title", "subtitle", "verdict", "at") if key in header]
         sections = [
             [f"# {hint}" for hint in self.hints],
             _pairs({key: header[key] for key in order}),

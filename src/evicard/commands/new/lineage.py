@@ -1,9 +1,10 @@
 """A draft for a folder of attempts: all of them in order, the failed ones kept."""
 
 from itertools import islice
+from pathlib import PurePosixPath
 from typing import Any
 
-from evicard.commands.new import reports, verdicts
+from evicard.commands.new import captures, reports, verdicts
 from evicard.commands.new.draft import Draft, Item, hole, member
 from evicard.commands.new.fields import MAX_FIELDS, Keys, fields, is_verdict, time_key, value_at
 from evicard.commands.new.rules import DraftRules, is_number, rounded_if_noisy
@@ -15,7 +16,7 @@ from evicard.values.scope import Attached
 _NUMBER_KEYS = ("attempt", "run", "number", "iteration")
 _MAX_GATES = 6
 _MAX_ATTEMPTS = 50
-_LAST = "attempts[-1]"
+LAST = "attempts[-1]"
 """The attempt that gives the card its verdict and its time."""
 
 # What an attempt shows beside its verdict, for each kind of report. The first kind that the attempts hold is used.
@@ -26,38 +27,32 @@ _REPORT_ITEMS: dict[str, Item] = {
 }
 
 
-def fill_draft(draft: Draft, attempts: list[Value], attached: Attached, rules: DraftRules) -> None:
-    """Fills the draft in for the list that it names `attempts`."""
+def fill_draft(draft: Draft, candidates: list[list[Value]], attached: Attached, rules: DraftRules) -> None:
+    """Fills the draft in for the list that it names `attempts`. A batch has several candidates, and it suits all."""
+    attempts = [attempt for candidate in candidates for attempt in candidate]
     item: Item = {"each": "a in attempts", "label": "{{ stem(a) }}"}
-    data = [attempt.data for attempt in attempts]
-    if kind := _shared_report(attempts, attached):
+    if all(attempt.receipt and PurePosixPath(attempt.receipt.path).stem.isdecimal() for attempt in attempts):
+        item["label"] = "Attempt {{ stem(a) }}"
+    if all(is_capture(attempt.data) for attempt in attempts):
+        item |= captures.lineage_item(draft, attempts, LAST, attached, rules)
+    elif kind := _shared_report(attempts, attached):
         if kind in reports.WITH_VERDICT:
             item["verdict"] = hole(f"{kind}(a).verdict")
-            draft.verdict = f"{kind}({_LAST}).verdict"
+            draft.verdict = f"{kind}({LAST}).verdict"
         item |= _REPORT_ITEMS[kind]
-    elif all(map(is_capture, data)):
-        item |= {"verdict": hole(reports.command_verdict("a", data)), "note": "exit {{ a.exit }}"}
-        draft.verdict = reports.command_verdict(_LAST, data)
-    elif all(isinstance(each, dict) for each in data):
+    elif all(isinstance(attempt.data, dict) for attempt in attempts):
         item |= _record_item(draft, attempts, rules)
     draft.header["subtitle"] = f"Attempts in order: {draft.named('tried', 'count(attempts)')}"
-    if len(attempts) > _MAX_ATTEMPTS:
+    if max(map(len, candidates)) > _MAX_ATTEMPTS:
         item["each"] += f"[-{_MAX_ATTEMPTS}:]"
         draft.header["subtitle"] += f", the last {hole(f'count(attempts[-{_MAX_ATTEMPTS}:])')} shown"
     draft.block("lineage", [item])
 
 
 def _shared_report(attempts: list[Value], attached: Attached) -> str | None:
-    """The kind of report that the attempts hold, or None if they have none in common."""
+    """The kind of report that every attempt holds, or None if they have none in common."""
     held = [reports.reports_in(attempt, attached) for attempt in attempts]
-    all_captures = all(is_capture(attempt.data) for attempt in attempts)
-    for kind in _REPORT_ITEMS:
-        lacking = [attempt for attempt, kinds in zip(attempts, held, strict=True) if kind not in kinds]
-        # A capture that crashed holds no report, and is still an attempt at the same thing.
-        only_crashes_lack_it = all(all_captures and attempt.data["exit"] != 0 for attempt in lacking)
-        if len(lacking) < len(attempts) and only_crashes_lack_it:
-            return kind
-    return None
+    return next((kind for kind in _REPORT_ITEMS if all(kind in kinds for kinds in held)), None)
 
 
 def _record_item(draft: Draft, attempts: list[Value], rules: DraftRules) -> Item:
@@ -95,7 +90,7 @@ def _record_item(draft: Draft, attempts: list[Value], rules: DraftRules) -> Item
     is_judged = main and is_verdict(main, columns[main], rules)
     if main and is_judged and _passes_only_with_gates(columns[main], gate_kinds, rules):
         item["verdict"] = hole(expression(main))
-        draft.verdict = expression(main, _LAST)
+        draft.verdict = expression(main, LAST)
     elif main:
         item["value"] = hole(expression(main))
         draft.hints.append(
@@ -103,10 +98,18 @@ def _record_item(draft: Draft, attempts: list[Value], rules: DraftRules) -> Item
         )
     if figures and "value" not in item and (label := rules.heading(figures[0][-1])):
         item |= {"value": hole(rounded_if_noisy(expression(figures[0]), columns[figures[0]])), "unit": label.lower()}
-    item["gates"] = [{"label": label, "verdict": hole(expression(keys))} for keys, label in labels.items()]
-    item["gates"].append(others.item(_MAX_GATES))
+    if main and "verdict" in item and not labels and not all(others.kinds):
+        # A PASS may not stand above an empty list of gates, so a check that fails goes into the verdict itself.
+        for_a, for_last = (verdicts.failures(attempt, others.skipped) for attempt in ("a", LAST))
+        item["verdict"] = hole(f"{expression(main)} if count({for_a}) == 0 else false")
+        draft.verdict = f"{expression(main, LAST)} if count({for_last}) == 0 else false"
+        if others.can_be_named:
+            item["note"] = hole(f"{for_a}[0].key if count({for_a}) > 0 else ''")
+    else:
+        item["gates"] = [{"label": label, "verdict": hole(expression(keys))} for keys, label in labels.items()]
+        item["gates"].append(others.item(_MAX_GATES))
     if time := time_key([attempt.data for attempt in attempts]):
-        draft.header["at"] = hole(member(_LAST, time))
+        draft.header["at"] = hole(member(LAST, time))
     return item
 
 

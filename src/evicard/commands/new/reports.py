@@ -75,7 +75,7 @@ def fill_draft(draft: Draft, r: Value, attached: Attached, rules: DraftRules) ->
             verdicts += _add_attached_data(draft, r.data, attached, rules)
             _add_command_tiles(draft, r.data, rules)
         if not judging:  # Those reports take the exit code into account already.
-            verdicts.append(command_verdict("r", [r.data]))
+            verdicts.append(_command_verdict(r.data))
     if "benchmarks" in found and all(each.part("ok").data is not None for each in found["benchmarks"].elements()):
         verdicts.append("all(_benchmarks, it.ok)")
     if verdicts:
@@ -83,11 +83,11 @@ def fill_draft(draft: Draft, r: Value, attached: Attached, rules: DraftRules) ->
     return bool(found) or is_capture(r.data)
 
 
-def command_verdict(name: str, captures: list[dict[str, Any]]) -> str:
-    """The expression for whether the capture called `name` succeeded: it exited with 0, and wrote every attachment."""
-    if any(capture["attachments"] for capture in captures):
-        return f"{name}.exit == 0 and count({name}.attachments, not known(it.path)) == 0"
-    return f"{name}.exit == 0"
+def _command_verdict(capture: dict[str, Any]) -> str:
+    """The expression for whether the capture succeeded: it exited with 0, and wrote every attachment."""
+    if capture["attachments"]:
+        return "r.exit == 0 and count(r.attachments, not known(it.path)) == 0"
+    return "r.exit == 0"
 
 
 def _add_attached_data(draft: Draft, capture: dict[str, Any], attached: Attached, rules: DraftRules) -> list[str]:
@@ -139,7 +139,11 @@ def _add_tests(draft: Draft, result: Value, rules: DraftRules) -> None:
     draft.hints.append('If a post will say that all is well, put require = ["{{ _tests.verdict }}"] under the title.')
     shown = {key: draft.named(key, f"_tests.{key}") for key in ("total", "passed", "failed", "errors", "skipped")}
     shown["passed"] += "/" + shown.pop("total")
-    draft.block("tiles", [{"label": key.capitalize(), "value": value} for key, value in shown.items()])
+    tiles: list[Item] = [{"label": key.capitalize(), "value": value} for key, value in shown.items()]
+    # Drawn only where it is not zero, in this run or a later one. Without it the counts would not add up.
+    draft.named("unknown", "_tests.unknown")
+    each = "n in ([unknown] if known(unknown) and unknown > 0 else [])"
+    draft.block("tiles", [*tiles, {"each": each, "label": "Result unknown", "value": hole("n")}])
     named = [each for each in result.part("failing").data if each["name"] is not None][:_MAX_ROWS]
     # Drafted for a green run too: an empty table is not drawn, and the next run may fill it.
     if not rules.can_show(*(each["name"] for each in named), longest=300):

@@ -20,6 +20,7 @@ class Listing(NamedTuple):
     """Whether the keys of the verdicts may be published."""
     kinds: list[list[Kind | None]]
     """For each receipt, what the list holds today."""
+    skipped: list[str]
 
     def item(self, limit: int | None = None) -> Item:
         """The item that repeats for each verdict. If they cannot be named, one verdict stands for them all."""
@@ -40,8 +41,17 @@ def listing(name: str, receipts: list[Any], shown: list[str], rules: DraftRules)
         [rules.verdict_kind(reduce(getitem, path, data)) for path in found]
         for data, found in zip(receipts, paths, strict=True)
     ]
+    return Listing(_expression(name, skip), rules.can_show(*keys), kinds, skip)
+
+
+def failures(name: str, skip: list[str]) -> str:
+    """The expression for the verdicts of `name` that are FAIL, less the dotted keys in `skip`."""
+    return f"where({_expression(name, skip)}, it.value == 'FAIL')"
+
+
+def _expression(name: str, skip: list[str]) -> str:
     arguments = f"{name}, [{', '.join(map(quoted, skip))}]" if skip else name
-    return Listing(f"verdicts({arguments})", rules.can_show(*keys), kinds)
+    return f"verdicts({arguments})"
 
 
 def holds_a_failure(data: Any, rules: DraftRules) -> bool:

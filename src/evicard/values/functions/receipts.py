@@ -29,6 +29,11 @@ def stem(scope: Scope, r: Value) -> Value:
 
 
 @function(not_drawn=["r"])
+def folder(scope: Scope, r: Value) -> Value:
+    return Value(PurePosixPath(_receipt(r).path).parent.name, r.sources)
+
+
+@function(not_drawn=["r"])
 def sha256(scope: Scope, r: Value) -> Value:
     return Value(_receipt(r).sha256, r.sources)
 
@@ -47,13 +52,16 @@ def chain(scope: Scope, receipts: Value, each: Compiled) -> Value:
     links = scope.apply(lambda scope: maybe.run(scope, each), elements[:1])
     links += scope.apply(each, elements[1:])
     before: Receipt | None = None
+    successors: dict[str, Receipt] = {}
     for element, link in zip(elements, links, strict=True):
         named = "" if link.data is None else text_of(link).lower().removeprefix("sha256:")
         if named != (before.sha256 if before else ""):
-            raise error_citing(
-                "broken-chain", _broken_link_message(named, before), element.sources, _broken_link_fix(before)
-            )
-        before = _receipt(element)
+            message, fix = _broken_link_message(named, before), _broken_link_fix(before)
+            if named and (rival := successors.get(named)):
+                message += f"; {rival.path} has that same predecessor, as when two branches each added an attempt"
+                fix = "keep the attempts of one branch, and make the other's again after them"
+            raise error_citing("broken-chain", message, element.sources, fix)
+        before = successors[named] = _receipt(element)
     return receipts
 
 

@@ -1,0 +1,104 @@
+"""The item of a lineage of captures. It also suits attempts still to come, whether or not they leave a report."""
+
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from evicard.base.findings import EvidenceError
+from evicard.commands.new import reports, verdicts
+from evicard.commands.new.draft import Draft, Item, hole, member, quoted
+from evicard.commands.new.fields import fields, value_at
+from evicard.commands.new.rules import DraftRules, is_number, rounded_if_noisy
+from evicard.receipts.capture.attempts import is_attempt
+from evicard.reports.gathering import validated_capture, verified_attachments
+from evicard.reports.outcome import read_attached
+from evicard.values.model import Value
+from evicard.values.scope import Attached
+
+_MAX_FAILURES = 6
+
+
+def lineage_item(draft: Draft, attempts: list[Value], last: str, attached: Attached, rules: DraftRules) -> Item:
+    """Also gives the card the verdict of the attempt that the expression `last` names."""
+    item: Item = {}
+    if any(is_attempt(attempt.data) for attempt in attempts):
+        item["each"] = "a in chain(attempts, it.previous)"
+    held = {kind for attempt in attempts for kind in _readable_reports(attempt, attached)}
+    results = None if held else _attached_results(attempts, attached, rules)
+
+    def verdict(attempt: str) -> str:
+        judged = f"outcome({attempt}).verdict"
+        if "tests" in held:
+            # Where the others ran tests, an attempt that exits with 0 and ran none has not shown that they pass.
+            return f"{judged} and (true if known(outcome({attempt}).tests) else none)"
+        if results:
+            # A script may well exit with 0 above a check that failed.
+            return f"{judged} and count({results.failures(attempt)}) == 0"
+        return judged
+
+    without_tests = "''"
+    if "tests" in held:
+        without_tests = "'no test report'"
+    elif "coverage" in held:
+        without_tests = "coverage(a).percent ~ '%' if known(coverage(a).percent) else ''"
+    elif results and results.figure:
+        without_tests = results.figure
+    tests = "outcome(a).tests"
+    item |= {
+        "verdict": hole(verdict("a")),
+        "value": hole(f"{tests}.passed ~ '/' ~ {tests}.total ~ ' tests' if known({tests}) else {without_tests}"),
+        "note": hole("outcome(a).reason"),
+    }
+    if results and results.can_name_failures:
+        failures = f"check in {results.failures('a')}[:{_MAX_FAILURES}]"
+        item["gates"] = [
+            {"label": "Command", "verdict": hole("outcome(a).verdict")},
+            {"each": failures, "label": hole("check.key"), "verdict": hole("check.value")},
+        ]
+    draft.verdict = verdict(last)
+    return item
+
+
+def _readable_reports(attempt: Value, attached: Attached) -> list[str]:
+    """The kinds of report in a capture. One that cannot be read is left to `outcome`, which shows it as such."""
+    validated_capture(attempt)
+    list(verified_attachments(attempt, attached))  # Pins them, and raises for one that is not the capture's.
+    with suppress(EvidenceError):
+        return list(reports.reports_in(attempt, attached))
+    return []
+
+
+class _Results(NamedTuple):
+    """The file in which a captured script writes its own results."""
+
+    name: str
+    skipped: list[str]
+    """The dotted keys of its settings, among which `error` is no verdict."""
+    can_name_failures: bool
+    figure: str | None
+    """The expression that shows its first figure, for the attempt `a`."""
+
+    def failures(self, attempt: str) -> str:
+        return verdicts.failures(f"attached({attempt}, {quoted(self.name)})", self.skipped)
+
+
+def _attached_results(attempts: list[Value], attached: Attached, rules: DraftRules) -> _Results | None:
+    """The first attachment that holds data, in the latest attempt that has one."""
+    names = (entry.get("name") for attempt in reversed(attempts) for entry in attempt.data["attachments"])
+    for name in filter(rules.can_show, dict.fromkeys(map(str, names))):
+        files = [read_attached(attempt, attached, name).data for attempt in attempts]
+        if files := [data for data in files if isinstance(data, dict | list)]:
+            for data in files:
+                rules.note_hosts(data)
+            found = verdicts.listing("", files, [], rules)
+            return _Results(name, found.skipped, found.can_be_named, _first_figure(name, files, rules))
+    return None
+
+
+def _first_figure(name: str, files: list[Any], rules: DraftRules) -> str | None:
+    for keys in fields(files[-1]) if isinstance(files[-1], dict) else ():
+        column = [value for data in files if (value := value_at(data, keys)) is not None]
+        is_figure = column and all(map(is_number, column)) and rules.can_show_field(keys, column)
+        if is_figure and (label := rules.heading(keys[-1])):
+            field = f"maybe({member(f'attached(a, {quoted(name)})', *keys)})"
+            return f"{quoted(label + ' ')} ~ {rounded_if_noisy(field, column)} if known({field}) else ''"
+    return None

@@ -1,0 +1,69 @@
+"""What a folder that is given to `new` holds: attempts, or candidates that are each a folder of attempts."""
+
+from collections import Counter
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from evicard.base.findings import UsageError
+from evicard.receipts.globs import Tree, literal
+
+_NOTES = (".md", "")
+
+
+class Attempts(NamedTuple):
+    paths: dict[str, list[str]]
+    """The attempts in order, under the folder of each candidate."""
+    glob: str
+    """What names one candidate's attempts in `[receipts]`."""
+    each: str | None = None
+    """What names the candidates, if the folder is a batch."""
+
+
+def find_attempts(tree: Tree, folder: str) -> Attempts:
+    own = list(tree.match(f"{literal(folder)}/*"))
+    # A capture keeps its attachments in the folder of its name, and that is no candidate.
+    candidates = [
+        path
+        for path, is_folder in tree.match(f"{literal(folder)}/*", folders=True).items()
+        if is_folder and f"{path}.json" not in own
+    ]
+    inner = [path for candidate in candidates for path in tree.match(f"{literal(candidate)}/*")]
+    if inner and _is_batch(own, inner):
+        return _batch(tree, folder, candidates, _extension(inner))
+    if not own:
+        raise UsageError("nothing", "the folder holds no file", folder, fix="name a folder with one file an attempt")
+    glob = f"{literal(folder)}/*{literal(_extension(own))}"
+    return Attempts({folder: list(tree.match(glob))}, glob)
+
+
+def _is_batch(own: list[str], inner: list[str]) -> bool:
+    """Whether the evidence lies in the subfolders. A README or other notes may lie beside them."""
+    if any(map(_is_first_attempt, own)):
+        return False
+    return any(map(_is_first_attempt, inner)) or all(_suffix(path) in _NOTES for path in own)
+
+
+def _batch(tree: Tree, folder: str, candidates: list[str], extension: str) -> Attempts:
+    files = f"*{literal(extension)}"
+    paths = {candidate: list(tree.match(f"{literal(candidate)}/{files}")) for candidate in candidates}
+    for candidate, attempts in paths.items():
+        if not attempts:
+            message = f"this candidate has no attempt in a {extension or 'plain'} file, as the others have"
+            raise UsageError("nothing", message, candidate, fix=f"add one, or move the folder out of {folder}/")
+    return Attempts(paths, f"{{each}}/{files}", f"{literal(folder)}/*/")
+
+
+def _extension(paths: list[str]) -> str:
+    """The extension of the attempts among these files: that of `capture --next`, or else the commonest."""
+    if any(map(_is_first_attempt, paths)):
+        return ".json"
+    [(commonest, _)] = Counter(map(_suffix, paths)).most_common(1)
+    return commonest
+
+
+def _is_first_attempt(path: str) -> bool:
+    return path.endswith("/1.json")
+
+
+def _suffix(path: str) -> str:
+    return PurePosixPath(path).suffix.lower()
