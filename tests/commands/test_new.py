@@ -266,3 +266,20 @@ def test_a_table_shows_its_measurements_before_its_constants(project):
     constants = {f"setting_{letter}": 1 for letter in "abcdef"}
     rows = [{**constants, "benchmark": name, "primary": {"score": score}} for name, score in (("a", 1.5), ("b", 2.5))]
     assert {"a", "1.5", "b", "2.5"} <= {*drafted(project, "bench.json", rows)}
+
+
+def test_a_test_with_no_known_result_gets_a_tile(project):
+    def report(status):
+        tests = [{"name": "a", "status": "passed", "duration": 1}, {"name": "b", "status": status, "duration": 1}]
+        return {"reportFormat": "CTRF", "results": {"tool": {"name": "t"}, "tests": tests}}
+
+    assert "Result unknown" not in drafted(project, "run.json", report("passed"))
+    project.write("receipts/run.json", report("other")).ok("pin", "--update", "receipts")
+    project.ok("build")
+    assert "Result unknown" in project.texts("run")
+    assert project.values("run")["values.unknown"] == "1"
+
+
+def test_a_bare_host_name_is_left_out_only_where_the_receipt_calls_it_one(project):
+    assert "zeus" in drafted(project, "a.json", {"model": "zeus", "score": 1})
+    assert "zeus" not in drafted(project, "b.json", {"model": "zeus", "score": 1, "hostname": "zeus"})
