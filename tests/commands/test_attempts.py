@@ -130,6 +130,16 @@ def test_parallel_runs_make_one_chain(project):
     drafted(project)
 
 
+@pytest.mark.parametrize(("inner", "is_noted"), [("out.json", True), ("other.json", False)])
+def test_overlapping_runs_that_attach_one_file_are_told_so(project, inner, is_noted):
+    project.write("evicard.toml", "")
+    overlapping = [sys.executable, "-m", "evicard", "capture", "fix", "--next", "--attach", inner]
+    words = [*overlapping, "--", sys.executable, "-c", WRITE, "{}"]
+    result = project.ok("capture", "fix", "--next", "--attach", "out.json", "--", *words)
+    assert ("each may hold the other's results" in result.output) == is_noted
+    assert_chain(project, 2)
+
+
 def test_a_batch_has_a_lineage_for_each_candidate(project):
     with_report(project, "pytest-mixed", 1, name="후보/캐시")
     with_report(project, "pytest-green", 0, name="후보/캐시")
@@ -203,6 +213,7 @@ def test_no_attempt_is_added_to_a_damaged_chain(project, change, rule):
         "fix/1 --next",
         "fix/2 --next",
         "fix/more --next",
+        "fix --next --input receipts",
         "plain --next",
         "numbered --next",
     ],
@@ -233,8 +244,7 @@ def repository(tmp_path):
 
 def commit(repository):
     repository.ok("build")
-    repository.git("add", "-A")
-    repository.git("commit", "-m", "Work")
+    repository.commit()
 
 
 @pytest.mark.parametrize("is_made_again", [False, True])
@@ -250,20 +260,33 @@ def test_the_last_attempt_cannot_be_dropped_unnoticed(repository, is_made_again)
     assert f"the attempt was {'rewritten' if is_made_again else 'dropped'}" in result.output
 
 
-def test_two_branches_that_each_added_attempt_3(repository):
-    repository.git("branch", "-M", "main")
+def test_an_attempt_is_history_and_is_not_run_again(repository):
+    repository.write("code.py", "").commit()
+    assert "older" not in repository.ok("check").output
+    assert "--next" in repository.run("rerun", "fix/2").output
+    assert not repository.git("status", "--porcelain")
+    assert repository.run("capture", "fix", "--next", "--exit-code", "--", sys.executable, "-c", EXIT, 7).code == 7
+
+
+@pytest.mark.parametrize("is_ahead", [False, True])
+def test_two_branches_that_each_added_attempt_3(repository, is_ahead):
     repository.git("branch", "topic")
     with_report(repository, "pytest-mixed", 1)
     commit(repository)
     repository.git("switch", "topic")
+    if is_ahead:
+        with_report(repository, "pytest-green", 1)
     with_report(repository, "pytest-green", 0)
     commit(repository)
-    repository.git("merge", "main")
+    assert "add/add" in repository.try_git("merge", "main").stdout
 
     assert repository.run("build").code == 3
     refusal = repository.run("capture", "fix", "--next", *LEAVE_A_TRACE).output
     assert "git restore --source BRANCH --staged --worktree receipts/fix" in refusal
     repository.git("restore", "--source", "main", "--staged", "--worktree", "receipts/fix")
+    if is_ahead:
+        assert "evicard pin --remove receipts/fix/4.json" in repository.run("pin").output
+        repository.ok("pin", "--remove", "receipts/fix/4.json", "receipts/fix/4")
     repository.ok("pin")
     with_report(repository, "pytest-green", 0)
     commit(repository)

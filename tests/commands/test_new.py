@@ -140,7 +140,7 @@ def test_a_folder_becomes_a_chained_lineage(project):
 def test_a_folder_of_captures_keeps_the_one_that_crashed(project):
     copying(project, "junit/absent.xml", 0, name="tries/1")
     copying(project, "junit/pytest-green.xml", 0, name="tries/2")
-    assert {"FAIL", "PASS", "12/12"} <= {*drafted(project, "tries")}
+    assert {"FAIL", "PASS", "12/12 tests"} <= {*drafted(project, "tries")}
 
 
 @pytest.mark.parametrize(
@@ -271,7 +271,7 @@ def test_a_table_shows_its_measurements_before_its_constants(project):
 def test_a_test_with_no_known_result_gets_a_tile(project):
     def report(status):
         tests = [{"name": "a", "status": "passed", "duration": 1}, {"name": "b", "status": status, "duration": 1}]
-        return {"reportFormat": "CTRF", "results": {"tool": {"name": "t"}, "tests": tests}}
+        return {"results": {"summary": {"tests": 2}, "tests": tests}}
 
     assert "Result unknown" not in drafted(project, "run.json", report("passed"))
     project.write("receipts/run.json", report("other")).ok("pin", "--update", "receipts")

@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime, timedelta
 
+from evicard.base.findings import EvidenceError
 from evicard.evidence.card import CardText, value_of
 from evicard.evidence.statement import PointInTime
 from evicard.receipts.capture.record import captured_at
@@ -24,9 +25,16 @@ _UNKNOWN = datetime(2, 1, 1)
 def point_in_time(at: CardText | None, receipts: list[Receipt]) -> PointInTime:
     if at:
         return PointInTime(_stated_time(at), "at")
-    if captures := [time for receipt in receipts if receipt.format == "json" and (time := captured_at(receipt.data))]:
+    if captures := [time for receipt in receipts if (time := _capture_time(receipt))]:
         return PointInTime(max(captures, key=_as_instant), "captured")
     return PointInTime(max((receipt.pinned_at or "" for receipt in receipts), key=_as_instant), "pinned")
+
+
+def _capture_time(receipt: Receipt) -> str | None:
+    try:
+        return captured_at(receipt.data) if receipt.format == "json" else None
+    except EvidenceError:
+        return None  # An attachment need not parse: a run that is killed leaves half of one.
 
 
 def _as_instant(time: str) -> datetime:

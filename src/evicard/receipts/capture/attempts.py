@@ -43,6 +43,7 @@ def check_chain(store: Store, folder: str) -> None:
     if f"{folder}.json" in store.pins or store.root.exists(f"{folder}.json"):
         message = "this name belongs to a single receipt, and attempts need a folder of their own"
         raise UsageError("exists", message, f"{folder}.json", fix=_ANOTHER_NAME)
+    check_outside_chains(store, folder.rpartition("/")[0])
     children = store.tree.children(folder)
     numbers = _numbers(children)
     for leaf, is_folder in sorted(children.items()):
@@ -65,7 +66,7 @@ def check_chain(store: Store, folder: str) -> None:
 
 
 def check_outside_chains(store: Store, folder: str) -> None:
-    """Raises if a plain capture at `folder`.json would replace an attempt, or put files among attempts."""
+    """Raises if `folder` holds attempts or lies in one that does. A capture there would mix with them."""
     place = folder
     while "/" in place:
         if _holds_attempts(store, place):
