@@ -49,6 +49,9 @@ class Post(Table, frozen=True):
     path: str
     unbound: Annotated[Literal["report", "allow"], Meta(description="Whether a typed number is a finding.")] = "report"
     literals: Annotated[tuple[str, ...], Meta(description="Regular expressions for text that claims nothing.")] = ()
+    current: Annotated[
+        bool | None, Meta(description="Whether it speaks of the present, and so may cite no outdated run. A README does.")
+    ] = None
 
 
 class FontFile(Table, frozen=True):

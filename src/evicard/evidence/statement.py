@@ -25,11 +25,20 @@ class Digest(Struct, gc=False):
     sha256: Sha256
 
 
+class Code(Struct, omit_defaults=True, frozen=True, gc=False):
+    """The code that a captured command ran on."""
+
+    commit: Annotated[str | None, Meta(description="The git commit that was checked out.")] = None
+    dirty: Annotated[bool | None, Meta(description="Whether the files differed from that commit.")] = None
+    inputs: Annotated[str | None, Meta(description="One SHA-256 over the inputs. A dated capture has none.")] = None
+
+
 class Subject(Struct, omit_defaults=True, gc=False):
     """A receipt, by its path in the project."""
 
     name: str
     digest: Digest
+    annotations: Annotated[Code | None, Meta(description="Only for a capture that records it.")] = None
 
 
 class Claim(Struct, omit_defaults=True, gc=False):

@@ -9,6 +9,7 @@ from evicard.base.files import project_name
 from evicard.base.findings import EvicardError, EvidenceError, Finding
 from evicard.definitions.card import Definition, ReceiptSpec
 from evicard.evidence.card import Card
+from evicard.evidence.code import code_of
 from evicard.evidence.evaluation import evaluate
 from evicard.evidence.plan import Plan
 from evicard.evidence.statement import PREDICATE_TYPE, STATEMENT_TYPE, Digest, Predicate, Statement, Subject
@@ -86,7 +87,7 @@ class Evaluator:
             scope.steps += _STEPS_A_BYTE * len(receipt.content)
         card = evaluate(self.plan, job.name, scope, receipts)
         card.correction = job.correction
-        digests = {receipt.path: receipt.sha256 for receipt in receipts}
+        subjects = {one.path: Subject(one.path, Digest(one.sha256), code_of(one)) for one in receipts}
         predicate = Predicate(
             card=job.name,
             point_in_time=card.point_in_time,
@@ -100,7 +101,7 @@ class Evaluator:
         )
         return card, Statement(
             STATEMENT_TYPE,
-            [Subject(path, Digest(digest)) for path, digest in digests.items()],
+            list(subjects.values()),
             PREDICATE_TYPE,
             predicate,
         )

@@ -110,10 +110,13 @@ def _differences(evidence: PublishedEvidence, card: Card, computed: Statement) -
     yield from _other_expressions(evidence, card, computed)
     if not evidence.earlier_release:
         yield from _other_sources(evidence, computed)
-    read = {subject.name for subject in computed.subject}
+    read = {subject.name: subject for subject in computed.subject}
     for subject in stated.subject:
         if subject.name not in read:
             yield Finding("value", f"the definition does not read the receipt {subject.name}", path, None, DISTRUST)
+        elif subject.annotations != read[subject.name].annotations:
+            message = f"the commit or the inputs cited for {subject.name} are not those that it records"
+            yield Finding("value", message, path, None, DISTRUST)
     if not set(stated.predicate.totals) <= set(computed.predicate.totals):
         yield Finding("value", "a row that is listed as a total is none", path, None, DISTRUST)
     drawing = stated.predicate.drawing
