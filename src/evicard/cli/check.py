@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 import evicard
+from evicard.base.report import Report
 from evicard.base.text import plural
 from evicard.cli.options import Cards, FormatOption, Jobs
 from evicard.cli.reporting import finish, progress, reported
@@ -11,9 +12,18 @@ Since = Annotated[
     str | None,
     typer.Option("--since", metavar="REF", help="List what changed since a git ref; fail if an attempt is lost."),
 ]
+AllowOutdated = Annotated[
+    bool, typer.Option("--allow-outdated", help="Only note an outdated run, as in a commit hook.")
+]
 
 
-def command(cards: Cards = None, since: Since = None, jobs: Jobs = 0, format: FormatOption = None) -> None:
+def command(
+    cards: Cards = None,
+    since: Since = None,
+    allow_outdated: AllowOutdated = False,
+    jobs: Jobs = 0,
+    format: FormatOption = None,
+) -> None:
     """Report all that differs from a fresh build. Writes nothing.
 
     \b
@@ -23,6 +33,13 @@ def command(cards: Cards = None, since: Since = None, jobs: Jobs = 0, format: Fo
       evicard -C docs check --format json
     """
     with reported(format), progress() as count:
-        report = evicard.check(".", cards or (), since=since, jobs=jobs, progress=count)
+        report = evicard.check(".", cards or (), since=since, allow_outdated=allow_outdated, jobs=jobs, progress=count)
     lines = [] if since is None else [f"{plural(len(report.changes), 'published change')} since {since}"]
-    finish(report, format, [*lines, f"{plural(report.cards, 'card')} checked; everything holds"])
+    finish(report, format, [*lines, _last_line(report)])
+
+
+def _last_line(report: Report) -> str:
+    line = f"{plural(report.cards, 'card')} checked; everything holds"
+    if count := len(report.outdated):
+        line += f"; {plural(count, 'run')} {'is' if count == 1 else 'are'} older than the code"
+    return line

@@ -1,13 +1,15 @@
 """`check`: builds everything in memory, and accepts only stored files that are those same bytes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from evicard.base.findings import REBUILD, Finding
 from evicard.base.outputs import svg_path
-from evicard.base.report import Report
+from evicard.base.report import Report, as_notes
 from evicard.pipeline.batch import Progress
+from evicard.pipeline.current import outdated_findings
 from evicard.pipeline.frozen import check_editions
 from evicard.pipeline.locate import Where, find_root
+from evicard.pipeline.outdated import outdated_captures
 from evicard.pipeline.posts import named_files, read_named
 from evicard.pipeline.project import ProjectBuild
 from evicard.receipts.ignored import ignored_receipts
@@ -18,12 +20,14 @@ def check(
     cards: Sequence[str] = (),
     *,
     since: str | None = None,
+    allow_outdated: bool = False,
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Report:
     """Does the work of `build`, writing nothing and trusting no cache, and reports all that differs on disk.
 
     With `since`, a git ref, the report's `changes` list what a reader would see changed since then.
+    `allow_outdated` makes each `outdated` finding a note.
     """
     built = ProjectBuild(find_root(root), cards, "check", jobs, progress)
     if since is not None:
@@ -31,7 +35,18 @@ def check(
 
         compare_with(since, built)
     receipts = dict.fromkeys(built.result.receipts if cards else built.builder.store.pins)
-    return check_built(built, figures=not cards).add(ignored_receipts(built.root, receipts))
+    report = check_built(built, figures=not cards).add(ignored_receipts(built.root, receipts))
+    findings = check_runs(built, receipts if cards else None)
+    return report.add(as_notes(findings) if allow_outdated else findings)
+
+
+def check_runs(built: ProjectBuild, receipts: Container[str] | None = None) -> list[Finding]:
+    """The `outdated` findings, of all captures or of those behind `receipts`. The report counts the other ones too."""
+    outdated = outdated_captures(built.root, built.settings, built.builder.store)
+    if receipts is not None:
+        outdated = [one for one in outdated if any(file in receipts for file in one.capture.files)]
+    built.report.outdated = [one.capture.path for one in outdated]
+    return list(outdated_findings(built, outdated))
 
 
 def check_built(built: ProjectBuild, *, figures: bool = True) -> Report:

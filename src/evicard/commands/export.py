@@ -14,7 +14,7 @@ from evicard.base.files import Root, project_name
 from evicard.base.findings import CheckFailed, EvidenceError, Finding, UsageError
 from evicard.base.outputs import CARDS, EDITIONS, SVG_SUFFIX, png_path
 from evicard.base.report import Report
-from evicard.commands.check import check_built
+from evicard.commands.check import check_built, check_runs
 from evicard.definitions.loading import SETTINGS_FILE
 from evicard.editions.archive import Archive, read_frozen
 from evicard.pipeline.batch import Progress
@@ -60,7 +60,7 @@ def export(
     path = Path(os.path.realpath(Path(root) / directory))
     _refuse_source_folder(project, path, label)
     run = ProjectBuild(project, (), "check", jobs, progress, summaries=True)
-    if not (report := check_built(run)).ok:
+    if not (report := check_built(run).add(check_runs(run))).ok:
         return report
     exporter = _Exporter(run, png)
     if not report.add(exporter.findings).ok:

@@ -94,6 +94,7 @@ def record(
         "folder": public(circumstances.folder),
         "attach": list(map(public, circumstances.attach)),
         "timeout": circumstances.timeout if circumstances.timeout != float("inf") else None,
+        "dated": circumstances.dated,
         "wrote": snapshot.wrote,
         "inputs": None if circumstances.dated else msgspec.to_builtins(snapshot.state(public)),
     }
@@ -113,6 +114,9 @@ def record(
             notes.append(
                 Finding("private", _removal(entry["name"], copy), entry["path"] or path, fix=fix, level="note")
             )
+    if not (circumstances.dated or receipt["inputs"]):
+        message = "git finds no repository here, so the capture has no inputs and is never outdated"
+        notes.append(Finding("capture", message, path, fix="name them with --input, or give --dated", level="note"))
     if snapshot.edited and receipt["inputs"]:
         notes.append(_edited_meanwhile(path, [public(name) for name in snapshot.edited]))
     return Recording(files, notes, _status(result))

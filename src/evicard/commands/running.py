@@ -18,7 +18,7 @@ from evicard.privacy import Scanner
 from evicard.receipts.capture import process
 from evicard.receipts.capture.attachments import AttachmentWatcher
 from evicard.receipts.capture.inputs.selection import OwnFiles, named_inputs, split_glob
-from evicard.receipts.capture.inputs.snapshot import Snapshot, current_tree
+from evicard.receipts.capture.inputs.snapshot import Snapshot, current_tree, levels_up
 from evicard.receipts.capture.recorded import RecordedCapture, pinned_captures, previous_capture
 from evicard.receipts.pins import LOCK_FILE, read_lock
 from evicard.receipts.store import Store, shell_word
@@ -84,7 +84,7 @@ def request_of(project: Root, capture: RecordedCapture) -> Request:
         start=start,
         attach=attach,
         inputs=inputs,
-        dated=capture.inputs is None,
+        dated=capture.dated,
         timeout=capture.timeout,
     )
     check_inputs(project, request)
@@ -106,7 +106,7 @@ def check_inputs(project: Root, request: Request) -> None:
     """Refuses a named input that could never outdate the capture, or always would."""
     if not request.inputs:
         return
-    tree = current_tree(project, request.inputs)
+    tree = current_tree(project, levels_up(request.inputs))
     for pattern in request.inputs:
         if tree.from_top(split_glob(pattern)[0]) is None:
             raise _outside(pattern)
@@ -127,7 +127,7 @@ def _outside(pattern: str) -> UsageError:
 def run_and_record(project: Root, request: Request, echo: Echo) -> Recording:
     settings = load_settings(project)[0]
     store = Store(project, read_lock(project).pins)
-    tree = current_tree(project, request.inputs)
+    tree = current_tree(project, levels_up(request.inputs))
     captures = list(pinned_captures(store)) if tree.has_git else []
     previous = previous_capture(project, request.path)
     own = own_files(tree, settings, store, captures)

@@ -50,7 +50,8 @@ class Post(Table, frozen=True):
     unbound: Annotated[Literal["report", "allow"], Meta(description="Whether a typed number is a finding.")] = "report"
     literals: Annotated[tuple[str, ...], Meta(description="Regular expressions for text that claims nothing.")] = ()
     current: Annotated[
-        bool | None, Meta(description="Whether it speaks of the present, and so may cite no outdated run. A README does.")
+        bool | None,
+        Meta(description="Whether it speaks of the present, and so may cite no outdated run. A README does."),
     ] = None
 
 

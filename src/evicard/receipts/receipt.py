@@ -43,6 +43,10 @@ class Receipt:
         self._data: Any = _UNPARSED
 
     @property
+    def is_parsed(self) -> bool:
+        return self._data is not _UNPARSED
+
+    @property
     def data(self) -> Any:
         """The parsed content: None, bool, int, WrittenNumber, str, and lists and dicts of those."""
         if self._data is _UNPARSED:

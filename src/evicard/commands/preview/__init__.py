@@ -16,7 +16,7 @@ from typing import NoReturn
 import msgspec
 
 from evicard.base.findings import EvicardError, Finding
-from evicard.commands.check import check_built
+from evicard.commands.check import check_built, check_runs
 from evicard.commands.preview.partial_project import PartialProject, failures_as_findings
 from evicard.definitions.settings import Privacy, Settings
 from evicard.editions.archive import Archive, read_frozen
@@ -118,7 +118,8 @@ class Snapshot:
 
     def check(self, progress: Progress) -> None:
         with self._collect_errors():
-            report = check_built(ProjectBuild(self.root, (), "check", 1, progress))
+            built = ProjectBuild(self.root, (), "check", 1, progress)
+            report = check_built(built).add(check_runs(built))
             self._findings += [*report.findings, *report.notes]
         self._findings_html = findings_html(self._findings, self._scanner.masked, checking=False)
 

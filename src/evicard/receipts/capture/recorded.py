@@ -36,8 +36,9 @@ class RecordedCapture(Struct, kw_only=True):
     commit: str | None = None
     wrote: list[str] = []
     """The marks of the files that the run wrote."""
+    dated: bool = True
     inputs: InputState | None = None
-    """None for a dated capture."""
+    """None for a dated capture, and for one that was made outside a repository with no input named."""
 
     @property
     def name(self) -> str:
@@ -84,11 +85,13 @@ def pinned_captures(store: Store) -> Iterator[RecordedCapture]:
         if not path.endswith(".json"):
             continue
         try:
+            # A batch may have a hundred thousand receipts, which are not to be hashed or parsed for this.
+            if b'"argv"' not in store.unverified(path):
+                continue
             content = store.verified(path)
         except EvidenceError:
             continue
-        # A batch may have a hundred thousand receipts, which are not to be parsed for this.
-        if b'"argv"' in content and (capture := decode(path, content)):
+        if capture := decode(path, content):
             yield capture
 
 

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Callable, Collection, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
 from evicard.base import git
-from evicard.base.files import Root, natural_sort_key
+from evicard.base.files import Root, natural_sort_key, project_name
 from evicard.receipts.capture.inputs.selection import OwnFiles, default_inputs, named_inputs
-from evicard.receipts.capture.inputs.snapshot import current_tree
+from evicard.receipts.capture.inputs.snapshot import current_tree, levels_up
 from evicard.receipts.capture.inputs.state import (
     Entry,
     InputState,
@@ -21,7 +21,7 @@ from evicard.receipts.capture.inputs.state import (
 )
 from evicard.receipts.capture.inputs.tree import WorkTree
 
-_UNNAMED = "a file with a private name"
+PRIVATE_NAME = "a file with a private name"
 
 
 class Change(NamedTuple):
@@ -35,22 +35,27 @@ class Comparer:
 
     def __init__(self, project: Root, own_files: Callable[[WorkTree], OwnFiles]) -> None:
         self._project = project
-        self._tree = cache(self._open_tree)
+        self._current_tree = cache(partial(current_tree, project))
+        self._repository = cache(self._open_repository)
         self._own_files = cache(own_files)
 
     def changes(self, state: InputState, commit: str | None, wrote: Collection[str]) -> list[Change] | None:
         """None if nothing has changed. The list is empty if something has, and the files cannot be named."""
-        tree = self._tree(tuple(state.named), state.project, len(commit or "") or git.SHA1_DIGITS)
+        if state.named:
+            tree = self._current_tree(levels_up(state.named))
+        else:
+            tree = self._repository(state.project, len(commit or "") or git.SHA1_DIGITS)
         changes = _Comparison(tree, self._own_files(tree), state, commit, wrote).changes()
         return changes and sorted(changes, key=lambda change: natural_sort_key(change.name))
 
-    def _open_tree(self, named: tuple[str, ...], prefix: str, digits: int) -> WorkTree:
-        tree = current_tree(self._project, named)
-        if tree.has_git or named:
+    def _open_repository(self, prefix: str, digits: int) -> WorkTree:
+        """`prefix` is the project's folder in the repository in which the capture was made."""
+        tree = self._current_tree(0)
+        if tree.has_git and (tree.prefix == prefix or tree.tracks_project):
             return tree
         # A copy of the repository, such as an archive. If only the project's folder was copied, the rest is missing.
         parts = tuple(filter(None, prefix.split("/")))
-        is_whole = bool(parts) and self._project.path.parts[-len(parts) :] == parts
+        is_whole = bool(parts) and project_name(self._project.path.as_posix()).endswith(f"/{prefix}")
         top = self._project.path.parents[len(parts) - 1] if is_whole else self._project.path
         return WorkTree(self._project, top, use_git=False, digits=digits)
 
@@ -132,7 +137,7 @@ class _Comparison:
             elif not tree.has_git and os.path.isdir(tree.path(name)):
                 submodules.append(f"{name}/")  # Only git can tell which commit it is at.
             else:
-                yield Change(_UNNAMED if name.startswith("/") else name, "deleted")
+                yield Change(PRIVATE_NAME if name.startswith("/") else name, "deleted")
         for name in self._present:
             if recorded.get(name) or not tree.id(name) or name.startswith(tuple(submodules)):
                 continue

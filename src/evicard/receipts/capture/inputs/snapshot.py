@@ -26,20 +26,24 @@ MOST_MARKS = 5000
 """Of untracked and of created files. One beyond these outdates the capture when it is committed."""
 
 
-def current_tree(project: Root, named: Sequence[str] = ()) -> WorkTree:
-    """The project's repository; with none, its folder and as many above it as the named inputs climb."""
+def levels_up(named: Sequence[str]) -> int:
+    """How many folders above the project the named inputs reach."""
+    return max((pattern.split("/").count("..") for pattern in named), default=0)
+
+
+def current_tree(project: Root, climbed: int) -> WorkTree:
+    """The project's repository; with none, its folder and the `climbed` folders above it."""
     if (top := git.top_folder(project)) is not None:
         tree = WorkTree(project, top)
         if tree.has_git and not _is_foreign(tree):
             return tree
-    climbed = max((pattern.split("/").count("..") for pattern in named), default=0)
     folders = [project.path, *project.path.parents]
     return WorkTree(project, folders[min(climbed, len(folders) - 1)], use_git=False)
 
 
 def _is_foreign(tree: WorkTree) -> bool:
     """Whether the project only lies in an ignored folder of some other work's repository."""
-    if not tree.prefix or any(not name.startswith("../") for name in tree.tracked):
+    if not tree.prefix or tree.tracks_project:
         return False
     return len(git.ignored(tree.project, [LOCK_FILE, "any"])) == 2
 
@@ -78,7 +82,7 @@ class Snapshot:
 
     def finish(self, attached: Iterable[Path]) -> None:
         """Looks at the files again. A change to one that was there before is an edit, unless it is a known output."""
-        after = current_tree(self._tree.project, self._named)
+        after = current_tree(self._tree.project, levels_up(self._named))
         selections = [self._select_default(after), named_inputs(after, self._named, self._own)]
         paths = (after.from_top(os.fspath(path)) for path in attached)
         attachments = {after.name(path) for path in paths if path}

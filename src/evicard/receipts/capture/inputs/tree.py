@@ -21,7 +21,7 @@ class WorkTree:
     def __init__(self, project: Root, top: Path, *, use_git: bool = True, digits: int = git.SHA1_DIGITS) -> None:
         """`digits` is the length of the repository's object names, where git is not there to tell."""
         self.project, self.top = project, Root(top)
-        self.prefix = "/".join(project.path.relative_to(top).parts)
+        self.prefix = unicodedata.normalize("NFC", "/".join(project.path.relative_to(top).parts))
         """The project's folder, as seen from `top`."""
         self._base = os.path.join(top, "")
         self._paths: dict[str, str] = {}
@@ -44,8 +44,7 @@ class WorkTree:
         return name
 
     def _name_of_folder(self, folder: str) -> str:
-        prefix = unicodedata.normalize("NFC", self.prefix)
-        relative = posixpath.relpath(f"/{unicodedata.normalize('NFC', folder)}", f"/{prefix}")
+        relative = posixpath.relpath(f"/{unicodedata.normalize('NFC', folder)}", f"/{self.prefix}")
         return "" if relative == "." else f"{relative}/"
 
     def from_top(self, name: str) -> str | None:
@@ -65,6 +64,10 @@ class WorkTree:
             return "" if path.startswith("../") else self.top.locate(path)
         except OSError:
             return ""
+
+    @property
+    def tracks_project(self) -> bool:
+        return any(not name.startswith("../") for name in self.tracked)
 
     @cached_property
     def untracked(self) -> set[str]:
