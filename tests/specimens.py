@@ -45,6 +45,8 @@ def specimen(kind, count):
             item["cells"] = [NUMBERS[at % 4], items(31)[at]]
         elif kind == "line":
             item |= {"x": [*range(12)], "y": [None if step == at else (step - at) ** 2 / 7 for step in range(12)]}
+            if "unit" in item:
+                item["unit"] = UNITS[2]  # The series share an axis, and so a kind of unit.
     if kind == "table":
         block["columns"] = ["이름", {"label": "Score", "unit": "points", "best": "max"}, *items(4)[2:]]
     return block
