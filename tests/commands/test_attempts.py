@@ -27,8 +27,7 @@ def with_report(project, sample, exit, name="fix"):
 
 
 def drafted(project, name="fix"):
-    project.ok("new", f"receipts/{name}")
-    project.ok("build")
+    project.ok("new", f"receipts/{name}", "--build")
 
 
 def rows(project, card="fix"):
@@ -107,6 +106,15 @@ def test_a_script_is_judged_by_the_results_that_it_wrote(project, written, verdi
     project.ok("build")
     assert project.values("fix")["verdict"] == verdict
     assert shown in rows(project)[1]
+
+
+def test_an_attempt_may_lack_the_coverage_that_the_others_have(project):
+    attempt(project, "print('SF:a.c', 'DA:1,1', 'DA:2,0', 'end_of_record', sep=chr(10))")
+    drafted(project)
+    attempt(project)
+    project.ok("build")
+    assert ["% of lines" in row for row in rows(project)] == [True, False]
+    assert "Attempt 2: PASS" in project.read("cards/fix.svg")
 
 
 def test_parallel_runs_make_one_chain(project):

@@ -46,7 +46,7 @@ def benchmarks(scope: Scope, r: Value) -> Value:
 def outcome(scope: Scope, r: Value) -> Value:
     from evicard.reports.outcome import read_outcome
 
-    return _noting_reason(scope, _read_once(scope, read_outcome, _capture(r)))
+    return _noting_reason(scope, _read_once(scope, read_outcome, _capture(r), scope.guards))
 
 
 @function(not_drawn=["r", "name"])

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from evicard.base.findings import EvidenceError
+from evicard.reports.coverage import read_coverage
 from evicard.reports.findings import read_findings
 from evicard.reports.gathering import (
     missing_attachments,
@@ -16,6 +17,7 @@ from evicard.reports.gathering import (
     why_stopped,
 )
 from evicard.reports.tests import read_tests
+from evicard.values.guards import Guards
 from evicard.values.model import FAIL, GAP, PASS, Source, Value, Verdict
 from evicard.values.scope import Attached
 
@@ -28,7 +30,7 @@ class _Judgement(NamedTuple):
     sources: tuple[Source, ...]
 
 
-def read_outcome(r: Value, attached: Attached) -> Value:
+def read_outcome(r: Value, attached: Attached, guards: Guards) -> Value:
     validated_capture(r)
     # Read first, so that an attachment that fails its pin stops the run, and is not taken for an unreadable report.
     list(verified_attachments(r, attached))
@@ -36,7 +38,7 @@ def read_outcome(r: Value, attached: Attached) -> Value:
     command = _judge_command(r, ending)
 
     judgements = []
-    reports = {"tests": Value(None, ending), "findings": Value(None, ending)}
+    reports = dict.fromkeys(("tests", "findings", "coverage"), Value(None, ending))
     for kind, read in (("tests", read_tests), ("findings", read_findings)):
         try:
             report = read(r, attached)
@@ -49,6 +51,10 @@ def read_outcome(r: Value, attached: Attached) -> Value:
             reports[kind] = report
             verdict = report.part("verdict")
             judgements.append(_Judgement(verdict.data, report.part("reason").data, verdict.sources))
+
+    with suppress(EvidenceError):  # Coverage has no verdict, so it judges nothing.
+        if (coverage := read_coverage(r, attached, guards)).part("total").data is not None:
+            reports["coverage"] = coverage
 
     worst = min(judgements, key=lambda each: _WORST_FIRST.index(each.verdict.kind), default=command)
     members = {"verdict": Value(worst.verdict, worst.sources), "reason": Value(worst.reason, worst.sources)}

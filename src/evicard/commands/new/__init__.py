@@ -10,6 +10,7 @@ from evicard.base.findings import EvidenceError, UsageError
 from evicard.base.outputs import CARDS, definition_path
 from evicard.base.report import Report
 from evicard.base.writing import writing
+from evicard.commands.build import build as build_cards
 from evicard.commands.new import lineage, plain, reports
 from evicard.commands.new.draft import Draft, hole
 from evicard.commands.new.folders import find_attempts
@@ -29,8 +30,11 @@ from evicard.typeset.shaping import Fonts
 from evicard.values.model import Value
 
 
-def new(root: Where, receipts: Sequence[Where], *, dry_run: bool = False) -> Report:
-    """Writes `cards/<stem>.toml` for each file or folder, and pins what is new. Nothing is replaced."""
+def new(root: Where, receipts: Sequence[Where], *, build: bool = False, dry_run: bool = False) -> Report:
+    """Writes `cards/<stem>.toml` for each file or folder, and pins what is new. Nothing is replaced.
+
+    With `build`, the new cards are then built. A dry run builds nothing.
+    """
     receipts = [receipts] if isinstance(receipts, str | os.PathLike) else receipts
     if not receipts:
         raise UsageError("usage", "name a receipt or a folder of them", fix="as in `evicard new receipts/tests.json`")
@@ -48,7 +52,13 @@ def new(root: Where, receipts: Sequence[Where], *, dry_run: bool = False) -> Rep
             if drafter.report.pinned:
                 stage_pins(stage, drafter.store.pins)
             stage.commit()
-    return drafter.report.add(ignored_receipts(project, drafter.report.pinned))
+    report = drafter.report.add(ignored_receipts(project, drafter.report.pinned))
+    if build and not dry_run:
+        built = build_cards(project.path, [PurePosixPath(path).stem for path in drafts])
+        report.add([*built.findings, *built.notes])
+        report.cards, report.removed = built.cards, built.removed
+        report.written += built.written
+    return report
 
 
 def _destinations(project: Root, names: list[str]) -> dict[str, str]:

@@ -39,7 +39,7 @@ def lineage_item(draft: Draft, attempts: list[Value], last: str, attached: Attac
     if "tests" in held:
         without_tests = "'no test report'"
     elif "coverage" in held:
-        without_tests = "coverage(a).percent ~ '%' if known(coverage(a).percent) else ''"
+        without_tests = "outcome(a).coverage.percent ~ '% of lines' if known(outcome(a).coverage) else ''"
     elif results and results.figure:
         without_tests = results.figure
     tests = "outcome(a).tests"

@@ -79,7 +79,7 @@ def describe_item(item: Item) -> str:
         parts.append(item.note.text)
     if inner := item.gates or item.cells:
         parts.append(f"({'; '.join(map(describe_item, inner))})")
-    details = ", ".join(parts)
+    details = ", ".join(filter(None, parts))
     mark = f" ({item.advisory})" if item.advisory else ""
     if not item.label:
         return details + mark
