@@ -93,3 +93,12 @@ def card_name(given: str) -> str:
             name = name.removesuffix(suffix)
             return name.removeprefix(folder) if name.startswith(folder) else name.rpartition(f"/{folder}")[2]
     return name.removeprefix(folder)
+
+
+def cards_with_file(path: str) -> list[str]:
+    """The names of the cards that could have this file. `a.dark.svg` may be of the card `a` or of `a.dark`."""
+    if not path.startswith(f"{CARDS}/"):
+        return []
+    name = path.removeprefix(f"{CARDS}/")
+    endings = [EVIDENCE_SUFFIX, *(variant + SVG_SUFFIX for variant in Variant)]
+    return [name.removesuffix(ending) for ending in endings if name.endswith(ending)]

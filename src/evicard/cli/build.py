@@ -1,16 +1,25 @@
+from typing import Annotated
+
+import typer
+
 import evicard
 from evicard.cli.options import Cards, DryRun, FormatOption, Jobs
 from evicard.cli.reporting import build_summary, finish, progress, reported
 
+Accept = Annotated[bool, typer.Option("--accept", help="Go on past the `reread` findings, once you have read them.")]
 
-def command(cards: Cards = None, dry_run: DryRun = False, jobs: Jobs = 0, format: FormatOption = None) -> None:
+
+def command(
+    cards: Cards = None, accept: Accept = False, dry_run: DryRun = False, jobs: Jobs = 0, format: FormatOption = None
+) -> None:
     """Write cards, evidence files and posts: all or none.
 
     \b
     Examples:
       evicard build
       evicard build pilot runs/r17
+      evicard build --accept
     """
     with reported(format), progress() as count:
-        report = evicard.build(".", cards or (), dry_run=dry_run, jobs=jobs, progress=count)
+        report = evicard.build(".", cards or (), accept=accept, dry_run=dry_run, jobs=jobs, progress=count)
     finish(report, format, build_summary(report, dry_run))

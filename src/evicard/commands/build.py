@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from contextlib import nullcontext
 
+from msgspec.structs import replace
+
 from evicard.base.files import Root
-from evicard.base.report import Report
+from evicard.base.report import Report, as_notes
 from evicard.base.writing import Stage, writing
 from evicard.pipeline.batch import Progress
 from evicard.pipeline.locate import Where, find_root
@@ -16,11 +18,14 @@ def build(
     root: Where = ".",
     cards: Sequence[str] = (),
     *,
+    accept: bool = False,
     dry_run: bool = False,
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Report:
     """Verifies, evaluates, draws and lints, then writes cards, evidence files and posts: all of them or none.
+
+    It stops with `reread` findings where a new value may make a post's words false. `accept` makes them notes.
 
     `jobs` is the number of worker processes. 0 chooses by the size of the batch. So does None, but only where workers
     are forked, so that the calling script needs no `if __name__ == "__main__"`.
@@ -29,6 +34,8 @@ def build(
     with nullcontext(None) if dry_run else writing(project) as stage:
         built = ProjectBuild(project, cards, "dry-run" if dry_run else "build", jobs, progress)
         report = built.report
+        reread = [finding for post in built.posts for finding in post.filled.reread]
+        report.add(as_notes(replace(finding, fix=None) for finding in reread) if accept else reread)
         if report.findings:
             return report
         changed_posts = [post for post in built.posts if post.filled.content != post.stored]

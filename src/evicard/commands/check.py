@@ -67,6 +67,7 @@ def _check_posts(built: ProjectBuild) -> Iterator[Finding]:
     changed = set(built.result.changed)
     for post in built.posts:
         yield from post.filled.stale
+        yield from post.filled.reread
         yield from post.filled.unbound
         for card, line in post.filled.figures:
             for variant in variants.get(card, ()):

@@ -17,14 +17,22 @@ from evicard.editions.manifest import Citation
 from evicard.posts.addresses import addresses
 from evicard.posts.authorship import code_text, span_text
 from evicard.posts.inline import parse_emphasis
-from evicard.posts.markers import CARD, CODE, EDITION, INDEX, LITERAL, VALUE, Marker, find_markers
+from evicard.posts.markers import CARD, CODE, EDITION, EVIDENCE, INDEX, LITERAL, VALUE, Marker, find_markers
 from evicard.posts.scanner import scan
 
-KINDS = {VALUE: "value", CODE: "code", CARD: "figure", INDEX: "index", LITERAL: "literal", EDITION: "notice"}
+KINDS = {
+    VALUE: "value",
+    CODE: "code",
+    CARD: "figure",
+    INDEX: "index",
+    LITERAL: "literal",
+    EDITION: "notice",
+    EVIDENCE: "evidence",
+}
 """The kind of citation that each marker makes."""
 LINK = "link"
 """The kind of a link or an image of the author's own that leads to a card's file."""
-WRITTEN_AS_HTML = (CARD, INDEX, EDITION)
+WRITTEN_AS_HTML = (CARD, INDEX, EVIDENCE, EDITION)
 # Stored manifests depend on these patterns, so they do not follow the rules for unbound numbers, which may change.
 _FIGURE = re.compile(r"(?:(?<!\w)[-+−])?\d+(?:[.,]\d+)*%?|PASS[A-Z_]*|FAIL[A-Z_]*|GAP")
 _BEFORE = re.compile(r"(?:(?<!\w)[-+−])?(?:\d[\d.,]*)?\Z")

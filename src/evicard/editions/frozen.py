@@ -187,8 +187,11 @@ class _Comparison:
 
     def _finding(self, message: str, offset: int) -> Finding:
         path = self._post.path
-        fix = f"undo the edit, or publish a correction with `evicard freeze {shell_word(path)} --correct REASON`"
-        return Finding(FROZEN, message, path, self._post.document.line(offset), fix)
+        return Finding(FROZEN, message, path, self._post.document.line(offset), how_to_correct(path))
+
+
+def how_to_correct(path: str) -> str:
+    return f"undo the edit, or publish a correction with `evicard freeze {shell_word(path)} --correct REASON`"
 
 
 def _key(citation: Citation) -> tuple[str, ...]:

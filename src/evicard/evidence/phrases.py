@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from evicard.base.files import project_name
 from evicard.base.findings import Finding, UsageError
@@ -72,3 +73,18 @@ def published_phrases(evidence: Statement) -> list[Phrase]:
     except (msgspec.ValidationError, UsageError, KeyError):
         return []
     return phrases
+
+
+def with_earlier(phrase: Phrase, published: Sequence[Phrase]) -> Phrase:
+    """`phrase` with what its card last `published` in its holes.
+
+    If its words have changed since, a hole is known by its expression. So a sentence can be reworded for its new
+    figures before the build that writes them.
+    """
+    in_post = [one for one in published if one.post == phrase.post] or published
+    same_words = [one for one in in_post if one.words == phrase.words]
+    earlier = []
+    for index, claim in enumerate(phrase.values):
+        alike = (old for one in in_post for old in one.values if old.expression.split() == claim.expression.split())
+        earlier.append(frozenset(old.text for old in [one.values[index] for one in same_words] or alike))
+    return replace(phrase, earlier=tuple(earlier))

@@ -42,6 +42,9 @@ class BuiltCard(Struct):
         header = {key: text.text for key, text in self.card.header.items()}
         # A post may cite a title that the author typed, for which the evidence file lists no claim.
         citable = {key: Claim(key, text, text, ()) for key, text in header.items()} | self.card.named
+        claims = self.card.claims
+        if self.statement.predicate.each is not None:
+            claims = [claim for claim in claims if claim.id == "verdict"]
         return Summary(
             name=self.card.name,
             digest=self.digest,
@@ -53,6 +56,7 @@ class BuiltCard(Struct):
             variants=self.variants,
             receipts=tuple(subject.name for subject in self.statement.subject),
             phrases=tuple(self.card.phrases),
+            claims=tuple(claims),
         )
 
 

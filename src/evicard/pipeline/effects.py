@@ -51,7 +51,9 @@ def _effects(root: Root, old: Pins, new: Pins, touched: set[str]) -> Iterator[Fi
         if not touched.isdisjoint(before.evaluators[job.definition].paths(job)):
             yield from _card_changes(after, job, touched, summaries)
     for post in filled_posts(root, inputs.settings, summaries, [], only=summaries):
-        yield from (replace(finding, rule=RULE, fix=None) for finding in post.filled.stale)
+        yield from (replace(finding, rule=RULE, fix=None) for finding in post.filled.stale if not post.frozen)
+        yield from (error for error in post.filled.errors if error.rule == "require")
+        yield from post.filled.reread
 
 
 def _card_changes(

@@ -1,12 +1,13 @@
 """The frozen posts of a project. Most projects have none, and then load none of the code for editions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from evicard.base.files import Root
 from evicard.base.findings import Finding
 from evicard.base.outputs import EDITIONS
 from evicard.definitions.settings import Settings
+from evicard.evidence.phrases import Phrase
 
 if TYPE_CHECKING:
     from evicard.editions.frozen import FrozenPost
@@ -26,11 +27,33 @@ def find_frozen(root: Root, posts: Mapping[str, bytes]) -> "dict[str, FrozenPost
     return frozen_posts(Archive(root), posts)
 
 
-def left_as_frozen(post: "FrozenPost", settings: Settings, *, unbound: bool) -> "Filled":
-    """What `fill` gives for a frozen post: no marker is filled, and its prose is judged like any other."""
+def left_as_frozen(
+    root: Root,
+    post: "FrozenPost",
+    settings: Settings,
+    todays: Sequence[Phrase],
+    literals: Sequence[str],
+    *,
+    unbound: bool,
+) -> "Filled":
+    """What `fill` gives for a frozen post: nothing is filled, and its prose is judged like any other.
+
+    Its phrases are those of its edition, with the values that they had then. Of `todays`, only new ones are reported.
+    """
+    from evicard.editions.phrases import as_frozen, frozen_phrases
     from evicard.posts import fill
 
-    return fill(post.path, post.readdressed(settings.base_url), {}, settings, unbound=unbound, only=())
+    content, phrases = post.readdressed(settings.base_url), frozen_phrases(root, post.edition)
+    frozen_words = {phrase.words for phrase in phrases}
+    added = [phrase for phrase in todays if phrase.words not in frozen_words]
+    filled = fill(post.path, content, {}, settings, unbound=False, only=(), phrases=phrases, literals=literals)
+    if unbound:
+        # A correction may bring sentences of its own. Their figures are not unbound, though they are not frozen yet.
+        with_added = fill(
+            post.path, content, {}, settings, unbound=True, only=(), phrases=phrases + added, literals=literals
+        )
+        filled.unbound = with_added.unbound
+    return as_frozen(filled, post.path, content, added if post.edition else [])
 
 
 def check_editions(root: Root, settings: Settings, frozen: "Mapping[str, FrozenPost] | None") -> Iterator[Finding]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from evicard.base.files import Root
-from evicard.base.findings import CheckFailed, EvidenceError, UsageError
+from evicard.base.findings import CheckFailed, EvidenceError, Finding, UsageError
 from evicard.base.outputs import CARDS, DEFINITION_SUFFIX, card_name
 from evicard.base.report import Report
 from evicard.pipeline.batch import BatchBuilder, Mode, Progress, build_all
@@ -34,7 +34,8 @@ class ProjectBuild:
         self.builder = CardBuilder(load_inputs(root, names), cached=mode != "check")
         self.settings = self.builder.inputs.settings
         wanted = list_jobs(self.builder.inputs, self.builder.store.tree, names)
-        batch = BatchBuilder(self.builder, mode, summaries or bool(self.settings.posts))
+        has_phrases = any(definition.card.phrase for definition in self.builder.inputs.definitions.values())
+        batch = BatchBuilder(self.builder, mode, summaries or has_phrases or bool(self.settings.posts))
         self.result = build_all(batch, wanted, jobs, progress)
         self.report = Report(list(self.builder.definition_findings()), cards=len(wanted))
         self._raise_errors(whole_project=not names)
@@ -85,8 +86,9 @@ class ProjectBuild:
 
     def _fill_posts(self, mode: Mode, only: set[str] | None) -> None:
         cards = {summary.name: summary for summary in self.result.summaries}
-        notes = self.report.notes
+        notes: list[Finding] = []
         self.posts = list(filled_posts(self.root, self.settings, cards, notes, unbound=mode == "check", only=only))
+        self.report.add(notes)
         for post in self.posts:
             self.report.add(post.filled.errors)
             self.report.add(self.builder.scanner.text(post.filled.content.decode(errors="replace"), post.path))

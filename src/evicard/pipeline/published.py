@@ -1,7 +1,7 @@
 """What earlier builds published of a card, by which a post's markers tell evicard's text from the author's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from html import unescape
@@ -13,7 +13,10 @@ from evicard.base.files import Root
 from evicard.base.findings import UsageError
 from evicard.base.outputs import evidence_path, svg_path
 from evicard.evidence import statement
+from evicard.evidence.phrases import Phrase, published_phrases, with_earlier
 from evicard.evidence.plan import HEADER
+from evicard.evidence.statement import Statement
+from evicard.pipeline.changes import decoded_or_none
 from evicard.pipeline.outputs import stored
 
 _MOST_COMMITS = 30
@@ -24,6 +27,8 @@ class EarlierBuilds:
     def __init__(self, root: Root) -> None:
         self._root = root
         self._on_disk = cache(self._read_from_disk)
+        self.last_built = cache(self._read_evidence)
+        self._phrases = cache(self._read_phrases)
         self._in_git = cache(self._read_from_git)
 
     def texts(self, card: str) -> Iterator[set[str]]:
@@ -33,6 +38,20 @@ class EarlierBuilds:
         """
         yield self._on_disk(card)
         yield from self._in_git(card)
+
+    def with_earlier(self, phrase: Phrase) -> Phrase:
+        return with_earlier(phrase, self._phrases(phrase.card))
+
+    def _read_evidence(self, card: str) -> list[Statement]:
+        """The card's stored evidence. A file with merge conflicts gives that of both sides."""
+        with suppress(UsageError):
+            return _decoded(sides(stored(self._root, evidence_path(card)) or b""))
+        return []
+
+    def _read_phrases(self, card: str) -> list[Phrase]:
+        """Git still knows an evidence file that was deleted."""
+        last = self.last_built(card) or _decoded(git.versions(self._root, evidence_path(card), 2))[:1]
+        return [phrase for evidence in last for phrase in published_phrases(evidence)]
 
     def _read_from_git(self, card: str) -> list[set[str]]:
         histories = (git.versions(self._root, path, _MOST_COMMITS) for path in (evidence_path(card), svg_path(card)))
@@ -46,6 +65,10 @@ class EarlierBuilds:
                 texts |= _evidence_texts(side)
             texts |= _descriptions(stored(self._root, svg_path(card)) or b"")
         return texts
+
+
+def _decoded(contents: Iterable[bytes]) -> list[Statement]:
+    return [evidence for content in contents if (evidence := decoded_or_none(content))]
 
 
 def _evidence_texts(content: bytes) -> set[str]:

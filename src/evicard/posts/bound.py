@@ -39,6 +39,8 @@ class Bindings:
     ) -> None:
         self._document = document
         self._declared = [*map(_of_marker, markers), *_literals(document, literals)]
+        self.markers = Ranges(_of_marker(marker)[:2] for marker in markers if marker.kind != LITERAL)
+        """What evicard fills."""
         self.closed = Ranges(stretch[:2] for stretch in self._declared)
         """Where no phrase matches."""
         self.phrases = [

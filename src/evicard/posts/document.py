@@ -18,6 +18,12 @@ TextKind = Literal["prose", "code", "link"]
 """`link` includes an image's alt text, and `code` all other text that is no prose, such as `<kbd>` and `<math>`."""
 CELL = " | "
 """Follows each cell of a table row in its passage."""
+_END_OF_SENTENCE = rb"""(?xm)
+      (?<! \b vs | \b cf | \b ca | \b al ) (?<! e\.g | i\.e | Fig ) (?<! approx ) [.!?] [*_"')]* (?= \s )
+    | \xe3\x80\x82                                               # the full stop of Chinese and Japanese
+    | \n (?= [ \t>]* (?: \r?\n | [-*+][ ] | \d+[.)][ ] | [#|] | ``` | ~~~ | --- | \\item ) )
+    | ^ \#.* | \| [ \t\r]* $ | \\\\ [ \t\r]* $ | </ (?: p | li | tr | h[1-6] ) >
+"""
 
 
 class Piece(Struct, gc=False):
@@ -93,12 +99,21 @@ class Link(Struct, gc=False):
     end: int
 
 
+class Code(NamedTuple):
+    """A Markdown code span or code block, in which nothing can be escaped."""
+
+    start: int
+    end: int
+    is_block: bool
+
+
 class Document(Struct, dict=True):
     content: bytes
     format: Format = Format.MARKDOWN
     passages: list[Passage] = field(default_factory=list)
     tags: list[PlacedTag] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
+    code: list[Code] = field(default_factory=list)
     malformed_markers: list[int] = field(default_factory=list)
     """The offsets at which something starts like a marker but is not a well-formed tag."""
     _line_starts: list[int] = field(default_factory=list)
@@ -121,6 +136,16 @@ class Document(Struct, dict=True):
         if self.content.isascii():
             return range(len(self.content) + 1)
         return list(accumulate(map(len, map(str.encode, self.source)), initial=0))
+
+    def sentence(self, offset: int) -> tuple[int, int]:
+        """Returns the offsets of the source's sentence at `offset`. A heading, a list item or a table row ends one."""
+        index = bisect_right(self._sentence_starts, offset)
+        end = self._sentence_starts[index] if index < len(self._sentence_starts) else len(self.content)
+        return self._sentence_starts[index - 1], end
+
+    @cached_property
+    def _sentence_starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer(_END_OF_SENTENCE, self.content))]
 
     def line(self, offset: int) -> int:
         """Returns the number of the line that holds `offset`, counted from 1."""

@@ -36,6 +36,13 @@ class CardLinks:
     def evidence_link(self, card: Summary) -> str:
         return f'<a href="{self._address(evidence_path(card.name))}">evidence <code>{card.digest}</code></a>'
 
+    def with_evidence_link(self, links: str, card: Summary) -> str:
+        """Returns a list of evidence links with the card's brought up to date, or added."""
+        new = self.evidence_link(card)
+        opening = new.partition(">")[0]
+        others = [link for link in links.split(", ") if link and not link.startswith(opening)]
+        return ", ".join(sorted([*others, new]))
+
     def _address(self, path: str) -> str:
         return escape(self._cards_folder + quote(path.removeprefix(CARDS)))
 

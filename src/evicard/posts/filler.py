@@ -1,53 +1,52 @@
-"""Fills a post's markers from the cards. It reads and writes no file, and deletes none of the author's words."""
+"""Fills a post's markers and phrases from the cards. It reads and writes no file, and deletes none of the author's words."""
 
-from collections.abc import Callable, Container, Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from evicard.base.conflicts import Conflict, resolve
-from evicard.base.findings import REBUILD, CheckFailed, Finding, Related
-from evicard.base.outputs import evidence_path
+from evicard.base.findings import REBUILD, Finding
+from evicard.base.outputs import cards_with_file
 from evicard.definitions.settings import Settings
-from evicard.evidence.statement import Claim
+from evicard.evidence.phrases import Phrase
 from evicard.evidence.summary import Summary
-from evicard.posts import figures, stale_messages
-from evicard.posts.authorship import Authorship, Content, Published, code_text, span_text
+from evicard.posts.addresses import addresses, file_name
+from evicard.posts.authorship import Authorship, Published
+from evicard.posts.bound import Bindings, Stretch
 from evicard.posts.catalog import Catalog
-from evicard.posts.document import Document, Edit, apply_edits
-from evicard.posts.inline import parse_emphasis
-from evicard.posts.markers import CARD, CODE, EDITION, INDEX, LITERAL, VALUE, Marker, find_markers
+from evicard.posts.document import Document, Ranges, apply_edits
+from evicard.posts.marker_filler import MarkerFiller
+from evicard.posts.markers import find_markers
 from evicard.posts.merging import split_conflicts
+from evicard.posts.phrases import PhraseFiller
 from evicard.posts.quoter import Quoter
+from evicard.posts.rereading import CitedCard, LastBuilt, Rereading
 from evicard.posts.scanner import scan
+from evicard.posts.shown import particle_edits
 from evicard.values.verdicts import vocabulary
 
 
 class Filled(Struct):
-    """A post with its markers filled, and what was found on the way."""
+    """A post with its markers and phrases filled, and what was found on the way."""
 
     content: bytes
     errors: list[Finding] = field(default_factory=list)
-    """Markers that are malformed, name nothing or hold the author's words. They stay, and stop a build."""
+    """Phrases that do not fit, and markers that are malformed or hold the author's words. They stop a build."""
     stale: list[Finding] = field(default_factory=list)
-    """Markers whose content had to change."""
+    """Markers and holes whose content had to change."""
     replaced: list[Finding] = field(default_factory=list)
-    """Notes, old beside new, on those of the stale markers that held a figure."""
+    """Notes, old beside new, on those of them that held a figure."""
     unbound: list[Finding] = field(default_factory=list)
     figures: list[tuple[str, int]] = field(default_factory=list)
     """The card and the line of each figure."""
-
-
-class _Expected(NamedTuple):
-    """What a marker should hold, and what to say if it does not."""
-
-    content: str
-    describe_staleness: Callable[[], str]
-    """Called only for a stale marker, because quoting a post takes a privacy scan."""
-    held: Callable[[], tuple[Content, str]]
-    """What the marker holds now, with the text that tells. It is empty where that may not be quoted."""
-    related: Iterable[Related] = ()
+    reread: list[Finding] = field(default_factory=list)
+    """Where a new value may make the author's words false."""
+    phrases: list[Phrase] = field(default_factory=list)
+    bound: list[Stretch] = field(default_factory=list)
+    """What is bound or literal, in the post as it was given."""
+    cited: dict[str, int] = field(default_factory=dict)
+    """The line at which the post first cites each card: by a marker, a phrase, a picture or a link."""
 
 
 def fill(
@@ -59,28 +58,56 @@ def fill(
     unbound: bool,
     only: Container[str] | None = None,
     published: Published = lambda card: (),
+    phrases: Sequence[Phrase] = (),
+    literals: Sequence[str] = (),
+    last_built: LastBuilt = lambda card: (),
 ) -> Filled:
     """Fills the post named `path`, and searches it for unbound numbers if `unbound` is set.
 
     With `only`, the markers of all other cards and batches are neither filled nor judged. `published` gives
-    what earlier builds wrote, which may be replaced whatever its words.
+    what earlier builds wrote, which may be replaced whatever its words. `phrases` and `literals` are the post's own.
     """
     if error := _encoding_error(path, content):
         return Filled(content, [error])
     catalog, quoter, verdict_words = Catalog(cards), Quoter(settings.privacy), vocabulary(settings.verdicts)
     authorship = Authorship(published, verdict_words)
 
+    def bindings_in(content: bytes) -> Bindings:
+        document = scan(content, path)
+        return Bindings(document, find_markers(document, path)[0], phrases, literals, verdict_words)
+
     def fill_markers(content: bytes, unbound: bool = False) -> Filled:
         document = scan(content, path)
         markers, errors = find_markers(document, path)
-        filler = _Filler(path, document, catalog, quoter, authorship, settings.base_url)
-        filled = filler.fill([marker for marker in markers if _is_selected(marker, only)])
-        filled.errors = sorted([*errors, *filled.errors], key=lambda finding: finding.line or 0)
+        bindings = Bindings(document, markers, phrases, literals, verdict_words)
+        by_marker = MarkerFiller(path, document, catalog, quoter, authorship, settings.base_url)
+        by_marker.fill(markers, only, sorted({phrase.card for phrase in phrases}))
+        by_phrase = PhraseFiller(path, document, bindings, quoter)
+        shown = by_marker.shown + by_phrase.shown
+        edits = by_marker.edits + by_phrase.edits + [edit for one in shown for edit in particle_edits(document, one)]
+        filled = Filled(
+            apply_edits(content, edits),
+            errors=_by_line([*errors, *by_marker.errors, *by_phrase.errors]),
+            stale=_by_line(by_marker.stale + by_phrase.stale),
+            replaced=[_as_note(stale) for stale in _by_line(by_marker.replaced + by_phrase.stale)],
+            figures=by_marker.figures,
+            phrases=list(phrases),
+            bound=bindings.stretches(),
+        )
+        if edits and phrases and not filled.errors:
+            filled.errors = by_phrase.unsettled(bindings_in(filled.content))
+        cited = _first_citations(path, document, cards, by_marker.cited, bindings)
+        filled.cited = {name: document.line(offset) for name, offset in cited.items()}
+        covered = [stretch[:2] for stretch in filled.bound]
+        rereading = Rereading(path, document, Ranges(covered), quoter, verdict_words)
+        filled.reread = rereading.findings(
+            shown, [CitedCard(cards[name], at) for name, at in cited.items()], last_built
+        )
         if unbound:
             # Imported here, because its many patterns are slow to compile and `build` does not need them.
             from evicard.posts.unbound import UnboundSearch
 
-            filled.unbound = UnboundSearch(path, document, catalog, quoter, verdict_words).outside(markers)
+            filled.unbound = UnboundSearch(path, document, catalog, quoter, verdict_words).outside(markers, covered)
         return filled
 
     generated, left = split_conflicts(content, lambda side: fill_markers(side).content)
@@ -96,6 +123,8 @@ def fill(
     said = {note.message for note in filled.replaced}
     theirs = fill_markers(resolve(content, generated, set(generated)))
     filled.replaced += [note for note in theirs.replaced if note.message not in said]
+    said = {finding.message for finding in filled.reread}
+    filled.reread += [finding for finding in theirs.reread if finding.message not in said]
     return filled
 
 
@@ -113,109 +142,20 @@ def _encoding_error(path: str, content: bytes) -> Finding | None:
     return None
 
 
-def _is_selected(marker: Marker, only: Container[str] | None) -> bool:
-    if marker.kind in (LITERAL, EDITION):
-        return False
-    if only is None:
-        return True
-    card_or_batch = marker.name if marker.kind in (CARD, INDEX) else marker.name.rpartition(".")[0]
-    return card_or_batch in only
+def _by_line(findings: list[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: finding.line or 0)
 
 
-class _Filler:
-    def __init__(
-        self,
-        path: str,
-        document: Document,
-        catalog: Catalog,
-        quoter: Quoter,
-        authorship: Authorship,
-        base_url: str | None,
-    ) -> None:
-        self.authorship = authorship
-        self.path = path
-        self.document = document
-        self.catalog = catalog
-        self.quoter = quoter
-        self.links = figures.CardLinks(path, base_url)
-
-    def fill(self, markers: list[Marker]) -> Filled:
-        by_kind = {VALUE: self._value, CARD: self._figure, CODE: self._code, INDEX: self._index}
-        filled = Filled(self.document.content)
-        edits = []
-        for marker in markers:
-            start, end = marker.opening.end, marker.closing.start
-            line = self.document.line(marker.opening.start)
-            old = self.document.content[start:end].decode()
-            try:
-                expected = by_kind[marker.kind](marker, old)
-            except CheckFailed as error:
-                filled.errors += error.at(self.path, line).findings
-                continue
-            if marker.kind == CARD:
-                filled.figures.append((marker.name, line))
-            if expected.content == old:
-                continue
-            held, typed = expected.held()
-            if held is Content.WORDS:
-                message, fix = stale_messages.of_typed_words(marker, typed, self.quoter)
-                filled.errors.append(Finding("marker", message, self.path, line, fix))
-                continue
-            stale = Finding("stale", expected.describe_staleness(), self.path, line, REBUILD, tuple(expected.related))
-            filled.stale.append(stale)
-            if held is Content.FIGURE:
-                filled.replaced.append(replace(stale, rule="change", fix=None, related=(), level="note"))
-            edits.append(Edit(start, end, expected.content.encode()))
-        filled.content = apply_edits(self.document.content, edits)
-        return filled
-
-    def _value(self, marker: Marker, old: str) -> _Expected:
-        claim = self.catalog.value(marker.name)
-        emphasis = parse_emphasis(old)
-        return _Expected(
-            emphasis.with_value(claim.text),
-            lambda: stale_messages.of_value(marker, claim, self.quoter),
-            lambda: self._held_value(marker, span_text(emphasis.value, in_code=emphasis.is_code_span), claim),
-            _sources(claim),
-        )
-
-    def _figure(self, marker: Marker, old: str) -> _Expected:
-        card = self.catalog.card_with_picture(marker.name)
-        new = self._join_lines(marker, figures.figure(card, self.links))
-        return _Expected(
-            new,
-            lambda: stale_messages.of_figure(marker, card, old, new, self.quoter),
-            lambda: self.authorship.of_html(old, new, card.name),
-            [Related(evidence_path(card.name))],
-        )
-
-    def _code(self, marker: Marker, old: str) -> _Expected:
-        claim = self.catalog.value(marker.name)
-        on_one_line = marker.opening.indent is None
-        lines = figures.preformatted(claim.text) if on_one_line else figures.fenced(claim.text, old)
-        new = self._join_lines(marker, lines)
-        return _Expected(
-            new,
-            lambda: stale_messages.of_code(marker, claim, old, new, self.quoter),
-            lambda: self._held_value(marker, code_text(old), claim),
-            _sources(claim),
-        )
-
-    def _index(self, marker: Marker, old: str) -> _Expected:
-        new = self._join_lines(marker, figures.index(self.catalog.batch(marker.name), self.links))
-        return _Expected(
-            new,
-            lambda: stale_messages.of_lines(marker, old, new, self.quoter),
-            lambda: self.authorship.of_html(old, new, marker.name),
-        )
-
-    def _held_value(self, marker: Marker, text: str, claim: Claim) -> tuple[Content, str]:
-        held = self.authorship.of_value(text, claim.text, marker.name.rpartition(".")[0])
-        return held, "" if stale_messages.is_withheld(claim, self.quoter) else text
-
-    def _join_lines(self, marker: Marker, lines: list[str]) -> str:
-        return figures.join_lines(lines, marker.opening.indent, self.document.newline(marker.opening.start))
+def _as_note(stale: Finding) -> Finding:
+    return replace(stale, rule="change", fix=None, related=(), level="note")
 
 
-def _sources(claim: Claim) -> Iterable[Related]:
-    return (Related(source.receipt, source.pointer or None) for source in claim.sources[:5])
+def _first_citations(
+    path: str, document: Document, cards: Container[str], by_markers: Iterable[tuple[int, str]], bindings: Bindings
+) -> dict[str, int]:
+    """The offset at which the post first cites each of the `cards`."""
+    citations = [*by_markers, *((places[0].start, phrase.card) for phrase, places in bindings.phrases if places)]
+    for address, offset in addresses(document):
+        if not bindings.markers.touch(offset, offset):
+            citations += [(offset, card) for card in cards_with_file(file_name(path, address) or "")]
+    return {card: offset for offset, card in sorted(citations, reverse=True) if card in cards}

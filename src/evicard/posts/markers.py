@@ -14,10 +14,16 @@ VALUE = "data-ev"
 CARD = "data-ev-card"
 CODE = "data-ev-code"
 INDEX = "data-ev-index"
+EVIDENCE = "data-ev-evidence"
+"""Links to the evidence file of the card that it names, or else to those of the post's phrases."""
 LITERAL = "data-ev-literal"
 EDITION = "data-ev-edition"
 """Names a frozen post's edition, and holds its notices of correction. Only `freeze` fills it."""
-_ELEMENTS = {VALUE: ("span",), LITERAL: ("span", "div"), **dict.fromkeys((CARD, CODE, INDEX, EDITION), ("div",))}
+_ELEMENTS = {
+    VALUE: ("span",),
+    **dict.fromkeys((LITERAL, EVIDENCE), ("span", "div")),
+    **dict.fromkeys((CARD, CODE, INDEX, EDITION), ("div",)),
+}
 """The elements on which each kind of marker may stand."""
 
 

@@ -9,7 +9,7 @@ from evicard.base.findings import excerpt
 from evicard.base.text import escape, printable
 from evicard.definitions.settings import Privacy
 from evicard.evidence.privacy import ClaimScanner
-from evicard.posts.document import Passage
+from evicard.posts.document import Document, Passage
 from evicard.posts.tags import Tag, replace_tags
 from evicard.privacy.scanner import spelt_out
 
@@ -18,12 +18,14 @@ _CONTEXT = 70
 _LEAD_IN = 30
 """About how many characters are quoted before the first difference between two lines."""
 SENTENCE_END = re.compile(r"[.!?。]\s")
+_TAG = re.compile(r"</?(?:span|div|p|li|t[rdh]|h[1-6]|b|strong|em)\b[^<>]*>")
 
 
 class Quoter:
     def __init__(self, privacy: Privacy) -> None:
         self._privacy = privacy
         self._passages: dict[Passage, str] = {}
+        self._sources: dict[bytes, str] = {}
 
     @cached_property
     def scanner(self) -> ClaimScanner:
@@ -54,6 +56,27 @@ class Quoter:
             before = "... " + before.partition(" ")[2]
         part = text[start:end] if instead is None else instead
         return _quoted((before + part + after).strip(" |"), 240)
+
+    def source(self, document: Document, start: int, end: int) -> str:
+        """Quotes the post's source between two offsets."""
+        return _quoted(self._public_source(document)[slice(*document.positions(start, end))])
+
+    def source_sentence(self, document: Document, start: int, end: int) -> str:
+        """Quotes the sentence of the source around two offsets, without its tags."""
+        text = self._public_source(document)
+        first, last = document.positions(document.sentence(start)[0], document.sentence(max(start, end - 1))[1])
+        start, end = document.positions(start, end)
+        before, after = _TAG.sub("", text[first:start]), _TAG.sub("", text[end:last])
+        if len(before) > _CONTEXT:
+            before = "... " + before[-_CONTEXT:].partition(" ")[2]
+        if len(after) > _CONTEXT:
+            after = after[:_CONTEXT].rpartition(" ")[0] + " ..."
+        return _quoted(before + _TAG.sub("", text[start:end]) + after, 240)
+
+    def _public_source(self, document: Document) -> str:
+        if document.content not in self._sources:
+            self._sources[document.content] = self.scanner.blanked(document.source)
+        return self._sources[document.content]
 
     def difference(self, old: str, new: str, *, html: bool) -> tuple[str, str]:
         """Quotes the first line that differs between `old` and `new`, from each, starting just before the change."""

@@ -9,7 +9,7 @@ from typing import Any
 
 import pyromark
 
-from evicard.posts.document import CELL, Document, Link, Passage, PlacedTag, Role, TextKind
+from evicard.posts.document import CELL, Code, Document, Link, Passage, PlacedTag, Role, TextKind
 from evicard.posts.formats import Format, format_of
 from evicard.posts.plain_scanner import scan_plain
 from evicard.posts.tags import Tag, parse_tag, scan_html
@@ -99,6 +99,8 @@ class _Scanner:
         return self._document
 
     def _event(self, kind: str, detail: Any, start: int, end: int) -> None:
+        if kind == "Code" or (kind == "Start" and _unpack(detail)[0] == "CodeBlock"):
+            self._document.code.append(Code(start, end, is_block=kind != "Code"))
         if kind == "Text":
             self._text(detail, start, end)
         elif kind == "Start":

@@ -5,10 +5,10 @@ import re
 from evicard.base.text import REMOVED
 from evicard.evidence.statement import Claim
 from evicard.evidence.summary import Summary
-from evicard.posts.markers import CARD, CODE, INDEX, Marker
+from evicard.posts.markers import CARD, CODE, EVIDENCE, INDEX, Marker
 from evicard.posts.quoter import Quoter
 
-_NOUNS = {CARD: "figure", CODE: "code block", INDEX: "index"}
+_NOUNS = {CARD: "figure", CODE: "code block", INDEX: "index", EVIDENCE: "evidence link"}
 
 
 def of_value(marker: Marker, claim: Claim, quoter: Quoter) -> str:
@@ -40,7 +40,7 @@ def of_code(marker: Marker, claim: Claim, old: str, new: str, quoter: Quoter) ->
 
 
 def of_lines(marker: Marker, old: str, new: str, quoter: Quoter) -> str:
-    what = f"the {_NOUNS[marker.kind]} of {marker.name}"
+    what = f"the {_NOUNS[marker.kind]} of {marker.name or 'the phrases'}"
     if not old.strip():
         return f"{what} is not filled in"
     was, now = quoter.difference(old, new, html=marker.kind != CODE)
@@ -51,7 +51,7 @@ def of_lines(marker: Marker, old: str, new: str, quoter: Quoter) -> str:
 
 def of_typed_words(marker: Marker, typed: str, quoter: Quoter) -> tuple[str, str]:
     """The message and the fix for a marker that is not filled, because its author's words would be lost."""
-    message = f"the marker of {marker.name} holds words that no known build wrote, and filling it would delete them"
+    message = f"the marker of {marker.name or 'the evidence link'} holds words that no known build wrote, and filling it would delete them"
     if typed:
         message += f": {quoter.text(typed, 200)}"
     fix = f"move them after the </{marker.opening.name}>, or empty the marker if they may go"

@@ -1,0 +1,51 @@
+"""A bound value in its place in a post, and the words around it."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from evicard.base.findings import Related
+from evicard.evidence.statement import Claim
+from evicard.posts import particles, patterns
+from evicard.posts.document import Document, Edit
+
+_END_OF_LINK = r"(?:\]\([^()\s]*\)|</a>)?"
+_LONGEST_TAIL = 400
+"""How many characters after a value are searched for its particle."""
+_CITED_SOURCES = 5
+
+
+class Shown(NamedTuple):
+    start: int
+    end: int
+    """The offsets of the figure, or of its marker."""
+    old: str
+    """What a reader sees there now. It is empty in a new marker."""
+    claim: Claim
+    card: str
+
+    @property
+    def is_changed(self) -> bool:
+        return self.old.split() != self.claim.text.split()
+
+
+def sources_of(claim: Claim) -> tuple[Related, ...]:
+    return tuple(Related(source.receipt, source.pointer or None) for source in claim.sources[:_CITED_SOURCES])
+
+
+def particle_edits(document: Document, shown: Shown) -> list[Edit]:
+    """Gives the Korean particle after a value that is replaced the form that its new sound asks for."""
+    if not shown.is_changed or document.content[shown.end : shown.end + _LONGEST_TAIL].isascii():
+        return []
+    _, end = document.positions(shown.start, shown.end)
+    marks = patterns.emphasis(document.format)
+    # Hangul is matched in its composed and its decomposed form.
+    word = re.compile(rf"{marks}{_END_OF_LINK}{marks}([가-힣\u1100-\u11ff]+)")
+    found = word.match(document.source, end, end + _LONGEST_TAIL)
+    particle = found and particles.leading(unicodedata.normalize("NFC", found[1]))
+    if not found or not particle or (sound := particles.sound_of(shown.claim.text)) is None:
+        return []
+    old, new = particle.written, particle.after(sound)
+    if not found[1].startswith(old):
+        old, new = unicodedata.normalize("NFD", old), unicodedata.normalize("NFD", new)
+    return [Edit(*document.offsets(found.start(1), found.start(1) + len(old)), new.encode())]
