@@ -25,6 +25,7 @@ Published: TypeAlias = Callable[[str], Iterable[Collection[str]]]
 _NUMBER = r"\d+(?:[.,:/-]\d+)*(?:[eE][-+]?\d+)?"
 _TOKEN = re.compile(rf"(?P<number>{_NUMBER})|(?P<word>[^\W\d_]+)|\S")
 _PLACEHOLDER = re.compile(r"(?i)(?:todo|tbd|fixme|n/?a|[nx]+(?:[./][nx]+)?)%?")
+_ZERO = re.compile(r"0[0./]*%?")
 _HASH = re.compile(r"(?=.*\d)[0-9a-f]{7,}")
 _WITH_UNIT = re.compile(rf"{_NUMBER} ?[A-Za-zµ]{{1,3}}(?:/[a-z]{{1,3}})?")
 _LINE_MARGIN = re.compile(r"^[ \t>]+", re.MULTILINE)
@@ -71,6 +72,17 @@ class Authorship:
         if self._is_figure(old, new) or self._by_earlier_builds(old, card) is Content.GENERATED:
             return Content.FIGURE
         return Content.WORDS
+
+    def is_news(self, old: str, new: str, card: str) -> bool:
+        """Whether the words around a value that is replaced may have been written about the `old` one.
+
+        They were not if that is a typed zero, which holds a place, or if it was typed over a value that stays.
+        """
+        old, new = _normal(old), _normal(new)
+        if self._by_earlier_builds(old, card) is Content.GENERATED:
+            return True
+        last_build = next(iter(self._published(card)), ())
+        return not _ZERO.fullmatch(old) and new not in map(_normal, last_build)
 
     def of_html(self, old: str, new: str, card: str) -> tuple[Content, str]:
         """What a figure or an index holds, with the text that tells."""

@@ -1,4 +1,4 @@
-"""Fills a post's markers and phrases from the cards. It reads and writes no file, and deletes none of the author's words."""
+"""Fills a post's markers and phrases. It reads and writes no file, and deletes none of the author's words."""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 

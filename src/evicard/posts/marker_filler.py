@@ -110,8 +110,10 @@ class MarkerFiller:
             if held is Content.FIGURE:
                 self.replaced.append(stale)
             self.edits.append(Edit(marker.opening.end, marker.closing.start, expected.content.encode()))
-        if expected.shown:
-            self.shown.append(expected.shown)
+        if shown := expected.shown:
+            if shown.old and shown.is_changed:
+                shown = shown._replace(is_news=self.authorship.is_news(shown.old, shown.claim.text, shown.card))
+            self.shown.append(shown)
 
     def _cite(self, marker: Marker, cards: Iterable[str]) -> None:
         self.cited += [(marker.opening.start, card) for card in cards]

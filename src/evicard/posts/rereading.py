@@ -62,7 +62,8 @@ class Rereading:
         self._path, self._document, self._covered, self._quoter, self._words = path, document, covered, quoter, words
 
     def findings(self, shown: list[Shown], cited: Iterable[CitedCard], last_built: LastBuilt) -> list[Finding]:
-        shown = sorted((one for one in shown if one.old), key=lambda one: one.start)
+        shown = [one if one.old and one.is_news else one._replace(old=one.claim.text) for one in shown]
+        shown.sort(key=lambda one: one.start)
         changed = [one for one in shown if one.is_changed]
         replaced = {one.old: one.claim for one in changed}
         findings = [finding for one in changed for finding in self._of_value(one)]
@@ -162,7 +163,7 @@ class Rereading:
             if not self._covered.touch(start, end) and not _is_part_of_name(found):
                 sentence = self._quoter.source_sentence(self._document, start, end)
                 message = f"a value changes, {self._arrow(old, claim)}, but the old one still stands in {sentence}"
-                fix = "bind it, correct it or list it in the post's `literals`; if it is right, run `evicard build --accept`"
+                fix = "correct it and bind it; if it is right as it stands, run `evicard build --accept`"
                 yield self._finding(message, start, claim, fix)
 
     def _arrow(self, old: str, claim: Claim) -> str:

@@ -23,6 +23,8 @@ class Shown(NamedTuple):
     """What a reader sees there now. It is empty in a new marker."""
     claim: Claim
     card: str
+    is_news: bool = True
+    """False where the old figure only held the place, so that no words can rely on it."""
 
     @property
     def is_changed(self) -> bool:
