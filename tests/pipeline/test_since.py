@@ -29,7 +29,7 @@ def repo(tmp_path):
 def publish(project, n=434, ok=True):
     if not (project.path / "post.md").exists():
         project.write("evicard.toml", 'posts = ["post.md"]').write("post.md", POST)
-    project.card(CARD, {"n": n, "ok": ok}).ok("build")
+    project.card(CARD, {"n": n, "ok": ok}).ok("build", "--accept")
     return project
 
 

@@ -61,7 +61,7 @@ def test_words_in_a_span_stop_the_build(project, typed):
 def test_a_typed_figure_is_replaced_and_shown_beside_the_new_one(project, typed, value):
     with_post(project, SPAN.format(typed), value)
     for options in (["--dry-run"], []):
-        assert f"p.md:1: c.v reads '{typed}' but is '{value}'" in project.ok("build", *options).output
+        assert f"p.md:1: c.v reads '{typed}' but is '{value}'" in project.ok("build", "--accept", *options).output
     assert project.read("p.md") == SPAN.format(value)
 
 

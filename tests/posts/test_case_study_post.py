@@ -19,7 +19,8 @@ def line_of(project, text):
 
 def faults(project):
     result = project.run("check", "--format", "json")
-    return result.code, [(one["rule"], one["line"]) for one in result.findings if one["path"] == "post.md"]
+    in_post = [one for one in result.findings if one["path"] == "post.md" and one["rule"] != "reread"]
+    return result.code, [(one["rule"], one["line"]) for one in in_post]
 
 
 def test_the_post_holds_and_a_second_build_changes_nothing(study):
