@@ -71,6 +71,28 @@ def test_the_workflow_never_installs_by_bare_name(project, source):
     assert "Set EVICARD_SOURCE" in done.stdout
 
 
+def test_the_workflow_reruns_after_a_place_for_the_set_up(project):
+    assert project.read(WORKFLOW).partition("SET-UP GOES HERE")[2].endswith("- run: evicard check --rerun\n")
+
+
+@pytest.mark.parametrize(
+    ("rerun", "since", "options"),
+    [("false", "", []), ("true", "a b; c", ["--rerun", "--since=a b; c"]), ("yes", "", None)],
+)
+def test_the_action_hands_its_inputs_to_check(project, rerun, since, options):
+    script = yaml.safe_load((REPOSITORY / "action.yml").read_bytes())["runs"]["steps"][1]["run"]
+    project.write("evicard/bin/python", "#!/bin/sh\n").write("evicard/bin/evicard", '#!/bin/sh\nprintf "%s\\n" "$@"\n')
+    for program in (project.path / "evicard/bin").iterdir():
+        program.chmod(0o755)
+    done = run(
+        project.path, "bash", "-ec", script, PYTHON="true", RUNNER_TEMP=".", DIRECTORY="docs", RERUN=rerun, SINCE=since
+    )
+    if options is None:
+        assert done.returncode == 2
+    else:
+        assert done.stdout.splitlines() == ["-C", "docs", "check", "--format", "github", *options]
+
+
 def test_actionlint_accepts_the_workflows_and_the_action(project):
     run(project.path, "git", "init", "-q")
     project.write("action.yml", (REPOSITORY / "action.yml").read_bytes())

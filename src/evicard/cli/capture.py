@@ -65,6 +65,11 @@ def command(
     finish_runs(report, format, changed_files(report, dry_run), exit_code)
 
 
+def announce_run(name: str, command: str, verb: str = "running") -> None:
+    say(f"{verb} {name}: {command}", sys.stderr)
+    sys.stderr.flush()
+
+
 def echo_streams(format: Format | None) -> tuple[IO[bytes], IO[bytes]]:
     """Where a command's output is shown. With --format json, standard output is the report's alone."""
     return (sys.stderr if format is Format.json else sys.stdout).buffer, sys.stderr.buffer

@@ -5,6 +5,7 @@ import typer
 import evicard
 from evicard.base.report import Report
 from evicard.base.text import plural
+from evicard.cli.capture import announce_run, echo_streams, interruptible
 from evicard.cli.options import Cards, FormatOption, Jobs
 from evicard.cli.reporting import finish, progress, reported
 
@@ -15,25 +16,43 @@ Since = Annotated[
 AllowOutdated = Annotated[
     bool, typer.Option("--allow-outdated", help="Only note an outdated run, as in a commit hook.")
 ]
+Rerun = Annotated[
+    bool, typer.Option("--rerun", help="Run the commands of outdated captures, and fail only if a result differs.")
+]
 
 
 def command(
     cards: Cards = None,
     since: Since = None,
+    rerun: Rerun = False,
     allow_outdated: AllowOutdated = False,
     jobs: Jobs = 0,
     format: FormatOption = None,
 ) -> None:
     """Report all that differs from a fresh build. Writes nothing.
 
+    It runs nothing from the project, unless you give --rerun.
+
     \b
     Examples:
       evicard check
       evicard check --since origin/main
+      evicard check --rerun
       evicard -C docs check --format json
     """
-    with reported(format), progress() as count:
-        report = evicard.check(".", cards or (), since=since, allow_outdated=allow_outdated, jobs=jobs, progress=count)
+    with (interruptible if rerun else reported)(format), progress() as count:
+        echo = echo_streams(format) if rerun else (None, None)
+        report = evicard.check(
+            ".",
+            cards or (),
+            since=since,
+            rerun=rerun,
+            allow_outdated=allow_outdated,
+            jobs=jobs,
+            progress=count,
+            echo=echo,
+            announce=announce_run,
+        )
     lines = [] if since is None else [f"{plural(len(report.changes), 'published change')} since {since}"]
     finish(report, format, [*lines, _last_line(report)])
 

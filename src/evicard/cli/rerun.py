@@ -1,12 +1,12 @@
-import sys
+from functools import partial
 from typing import Annotated
 
 import typer
 
 import evicard
-from evicard.cli.capture import ExitCode, echo_streams, finish_runs, interruptible
+from evicard.cli.capture import ExitCode, announce_run, echo_streams, finish_runs, interruptible
 from evicard.cli.options import DryRun, FormatOption
-from evicard.cli.reporting import changed_files, say
+from evicard.cli.reporting import changed_files
 
 
 def command(
@@ -27,10 +27,7 @@ def command(
       evicard rerun tests --exit-code
     """
 
-    def announce(name: str, command: str) -> None:
-        say(f"{'would run' if dry_run else 'running'} {name}: {command}", sys.stderr)
-        sys.stderr.flush()
-
+    announce = partial(announce_run, verb="would run" if dry_run else "running")
     with interruptible(format):
         report = evicard.rerun(".", names or (), dry_run=dry_run, echo=echo_streams(format), announce=announce)
     finish_runs(report, format, changed_files(report, dry_run) or ["no capture is outdated"], exit_code)

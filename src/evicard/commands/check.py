@@ -1,6 +1,7 @@
 """`check`: builds everything in memory, and accepts only stored files that are those same bytes."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from typing import IO
 
 from evicard.base.findings import REBUILD, Finding
 from evicard.base.outputs import svg_path
@@ -20,14 +21,19 @@ def check(
     cards: Sequence[str] = (),
     *,
     since: str | None = None,
+    rerun: bool = False,
     allow_outdated: bool = False,
     jobs: int | None = None,
     progress: Progress | None = None,
+    echo: tuple[IO[bytes] | None, IO[bytes] | None] = (None, None),
+    announce: Callable[[str, str], None] | None = None,
 ) -> Report:
     """Does the work of `build`, writing nothing and trusting no cache, and reports all that differs on disk.
 
     With `since`, a git ref, the report's `changes` list what a reader would see changed since then.
     `allow_outdated` makes each `outdated` finding a note.
+    Only with `rerun` does it run anything: the command of each outdated capture, whose results it compares with the
+    published ones. `echo` and `announce` are then as for `rerun`.
     """
     built = ProjectBuild(find_root(root), cards, "check", jobs, progress)
     if since is not None:
@@ -36,6 +42,10 @@ def check(
         compare_with(since, built)
     receipts = dict.fromkeys(built.result.receipts if cards else built.builder.store.pins)
     report = check_built(built, figures=not cards).add(ignored_receipts(built.root, receipts))
+    if rerun:
+        from evicard.commands.trial import try_outdated
+
+        return report.add(try_outdated(built, echo, announce))
     findings = check_runs(built, receipts if cards else None)
     return report.add(as_notes(findings) if allow_outdated else findings)
 

@@ -48,7 +48,7 @@ def rerun(
     done: set[str] = set()
     # One run may write what the next reads, so the question is asked again until nothing new is outdated.
     while waiting := [one.capture for one in outdated_captures(project) if one.capture.path not in done]:
-        for capture in _producers_first(waiting):
+        for capture in producers_first(waiting):
             done.add(capture.path)
             try:
                 run(capture)
@@ -57,7 +57,7 @@ def rerun(
     return report.add(refused)
 
 
-def _producers_first(captures: list[RecordedCapture]) -> list[RecordedCapture]:
+def producers_first(captures: list[RecordedCapture]) -> list[RecordedCapture]:
     """Puts each capture after those that wrote one of its inputs, and otherwise keeps the order."""
     ordered, left = [], list(captures)
     while left:

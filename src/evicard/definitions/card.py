@@ -21,6 +21,9 @@ _Encoding = Annotated[str, Meta(description="For a file with no BOM that is not 
 _TotalRows = Annotated[
     str | list[str], Meta(description="A table's rows that sum up the others: `first`, `last`, a label, or `none`.")
 ]
+_Tolerance = Annotated[
+    str | int | float, Meta(description="How far `check --rerun` lets this value move: `10%`, `5 ms`, `2 pp` or 0.01.")
+]
 _EmptyRows = Annotated[Literal["keep", "skip"], Meta(description="Whether a table's row of empty cells is a record.")]
 
 
@@ -110,6 +113,7 @@ class CardSpec(Table, frozen=True):
     literals: Annotated[list[str], Meta(description="Typed phrases that may hold a number.")] = []
     receipts: dict[str, str | ReceiptSpec] = {}
     values: Annotated[dict[str, TextWithHoles], Meta(description="Names for this card and for posts.")] = {}
+    tolerance: dict[str, _Tolerance] = {}
     block: list[dict[str, Any]] = []
     phrase: list[PhraseSpec] = []
 

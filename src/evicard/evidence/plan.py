@@ -15,6 +15,7 @@ from evicard.evidence.blocks import block_type
 from evicard.evidence.blocks.base import BlockType
 from evicard.evidence.card import Block, CardText, Item
 from evicard.evidence.hard_coded import hard_coded_in
+from evicard.evidence.tolerance import Tolerance, check_subject, read_tolerance
 from evicard.evidence.typed_words import Place, typed_words
 from evicard.evidence.wording import HOLE, SIGNS, Wording, is_answer, outcome_of
 from evicard.reports.functions import FUNCTIONS
@@ -110,6 +111,7 @@ class Plan:
         self.require = [self._field("require", ("require", at), text, names) for at, text in enumerate(card.require)]
         self.blocks = [self._block(spec, ("block", at), names) for at, spec in enumerate(definition.blocks)]
         self.phrases = [self._phrase(spec, ("phrase", at), names) for at, spec in enumerate(card.phrase)]
+        self.tolerances = {name: self._tolerance(name, given) for name, given in card.tolerance.items()}
 
     def line(self, keys: KeyPath) -> int | None:
         return line_of(self.definition.source, keys)
@@ -161,6 +163,11 @@ class Plan:
                     raise self.mistake((table, name), f"the name '{name}' is already in use", "rename one of them")
                 names.add(name)
         return names
+
+    def _tolerance(self, name: str, given: str | int | float) -> Tolerance:
+        with self.errors_at(("tolerance", name)):
+            check_subject(name, self.values, len(self.blocks))
+            return read_tolerance(given)
 
     def _check_name(self, name: str, keys: KeyPath, reserved: tuple[str, ...] = _KEYWORDS) -> None:
         if not name.isidentifier() or name in reserved:

@@ -61,10 +61,10 @@ class BuiltCard(Struct):
 
 
 class CardBuilder:
-    def __init__(self, inputs: Inputs, *, cached: bool = False) -> None:
+    def __init__(self, inputs: Inputs, *, cached: bool = False, store: Store | None = None) -> None:
         """`cached` lets the built-in templates be loaded from their bytecode, as Python modules are."""
         self.inputs, self._cached = inputs, cached
-        self.store = Store(inputs.root, inputs.pins)
+        self.store = store or Store(inputs.root, inputs.pins)
         self.scanner = ClaimScanner(inputs.settings.privacy)
         self.appearance = Appearance(inputs, self.store)
         self.variants = variants_for(inputs.settings.variants)

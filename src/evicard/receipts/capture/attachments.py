@@ -35,6 +35,10 @@ class AttachmentWatcher:
         if self._before:  # File times advance in ticks, and a write within the same one would not show.
             time.sleep(_CLOCK_TICK_SECONDS)
 
+    def files(self) -> list[Path]:
+        """The files that the patterns name now."""
+        return [self._folder / path for pattern in self._patterns for path, _ in self._stamps(pattern)]
+
     def written(self, public: Callable[[str], str]) -> list[Attachment]:
         """Each file that is new or changed, and a missing attachment for each pattern that has none.
 

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 
 from evicard.base.findings import EvidenceError
 from evicard.base.text import plural
+from evicard.reports.document import Document
 from evicard.reports.gathering import ReportType, Shard
 from evicard.reports.tests import cargo, ctrf, gotest, jest, junit, node, pytest_json, pytest_text, tap, unittest
 from evicard.reports.tests.failure_signs import find_failure
@@ -62,6 +63,13 @@ def read_tests(r: Value, attached: Attached) -> Value:
     result["verdict"] = Value(verdict, judged_by)
     result["reason"] = Value(reason, judged_by)
     return Value(result, judged_by)
+
+
+def is_test_report(text: str) -> bool:
+    try:
+        return bool(_REPORT_TYPE.read([Document(Value(text))]).reports)
+    except EvidenceError:
+        return False
 
 
 def _run_of(shard: Shard[TestRun]) -> TestRun:

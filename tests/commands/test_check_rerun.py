@@ -1,0 +1,207 @@
+"""`check --rerun`: red where a published result would differ, green where only the code or the noise does."""
+
+import json
+import os
+import sys
+
+import pytest
+from repository import Repository
+
+COPY = "import shutil; shutil.copy('result.json', 'out.json')"
+TILE = '[[block]]\ntype = "tiles"\nitems = [{ label = "Result", %s }]\n'
+RECEIPTS = '[receipts]\nrun = "receipts/run.json"\nr = "receipts/run/out.json"\n'
+
+
+def measured(project, definition, result, post=None, script=COPY):
+    """A card of a command that copies its one input to its attachment."""
+    project.write("result.json", result)
+    project.ok("capture", "run", "--input", "result.json", "--attach", "out.json", "--", *python(script))
+    project.write("cards/c.toml", f'title = "Title"\n{definition}\n{RECEIPTS}')
+    if post:
+        project.write("evicard.toml", 'posts = ["README.md"]').write("README.md", post)
+    project.ok("build")
+    return project
+
+
+def python(script):
+    return ["python", "-c", script]
+
+
+@pytest.fixture(autouse=True)
+def python_on_the_path(monkeypatch):
+    """By its bare name, since a path under the home folder is scrubbed from a capture."""
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+
+
+def failures(project, result=None):
+    if result is not None:
+        project.write("result.json", result)
+    before = project.snapshot()
+    done = project.run("check", "--rerun", "--format", "json")
+    assert project.snapshot() == before
+    assert done.code == (1 if done.findings else 0), done.output
+    return [finding["message"].removeprefix("after a new run, ") for finding in done.findings]
+
+
+def test_only_a_published_value_fails_it_and_the_sentence_is_named(project):
+    post = 'Hi. All <span data-ev="c.n"></span> pass, in <span data-ev="c.s"></span>.\n\n<div data-ev-card="c"></div>\n'
+    definition = (
+        '[values]\nn = "{{ r.n }}"\ns = "{{ run.started_at }} {{ run.seconds }}"\n' + TILE % 'value = "{{ n }}"'
+    )
+    measured(project, definition, {"n": 434, "other": 1}, post)
+    assert failures(project, {"n": 434, "other": 2}) == []
+    value, tile, sentence = failures(project, {"n": 502})
+    assert (value, tile) == ("values.n: '434' -> '502'", "block1.item1.value (Result): '434' -> '502'")
+    assert sentence.startswith("c.n reads '434' but is '502', in 'All 434 pass, in ")
+
+
+def test_a_command_is_printed_before_it_runs_and_only_runs_if_asked_and_outdated(project):
+    script = f"{COPY}; import sys; print('hel' + 'lo', file=sys.stderr)"
+    measured(project, '[values]\nn = "{{ r.n }}"', {"n": 1}, script=script)
+    assert "hello" not in project.ok("check", "--rerun").output
+    assert "hello" not in project.write("result.json", {"n": 1, "m": 2}).run("check").output
+    announced, printed = project.spawn("check", "--rerun").stderr.splitlines()
+    assert (announced.startswith("running run: python -c "), printed) == (True, "hello")
+
+
+def test_a_command_with_a_secret_removed_says_that_it_cannot_run(project):
+    project.write("result.json", {})
+    project.ok("capture", "run", "--input", "result.json", "--", *python("pass"), "--password=hunter2hunter2")
+    project.write("cards/c.toml", '[receipts]\nr = "receipts/run.json"\n[values]\nexit = "{{ r.exit }}"').ok("build")
+    (message,) = failures(project, {"n": 1})
+    assert "cannot be run again: its command holds [removed]" in message
+
+
+def test_a_text_that_mixes_the_clock_with_a_count_fails_for_the_count_alone(project):
+    definition = '[values]\nboth = "{{ r.n }} in {{ run.seconds }} s"\nhash = "{{ sha256(run) }}"\n'
+    definition += 'rate = "{{ round(r.n / run.seconds, 3) }}"'
+    measured(project, definition, {"n": 3})
+    assert failures(project, {"n": 3, "m": 1}) == []
+    assert failures(project, {"n": 4})[0].startswith("values.both: '3 in ")
+
+
+def test_the_durations_of_a_real_test_run_never_fail_it(tmp_path):
+    repo = Repository(tmp_path / "repo")
+    test = "import time\ndef test_a():\n    time.sleep(%s)\n"
+    repo.write("test_a.py", test % 0).commit()
+    command = ["python", "-m", "pytest", "-q", "-p", "no:cacheprovider", "--junitxml=junit.xml"]
+    repo.ok("capture", "t", "--attach", "junit.xml", "--", *command)
+    (repo.path / "junit.xml").unlink()
+    definition = """[receipts]
+r = "receipts/t.json"
+xml = { path = "receipts/t/junit.xml", format = "text" }
+[values]
+passed = "{{ tests(r).passed }} at {{ r.commit }}"
+printed = "{{ match(r.stdout, 'passed in (.*)') }}"
+reported = "{{ match(xml, '<testsuite [^>]* time=.([0-9.]+)') }}"
+"""
+    repo.write("cards/c.toml", definition).ok("build")
+    assert failures(repo.write("test_a.py", test % 0.3).commit()) == []
+    (message,) = failures(repo.write("test_a.py", test % 0 + "def test_b(): pass\n"))
+    assert message.startswith("values.passed: '1 at ")
+
+
+@pytest.mark.parametrize(
+    ("expression", "tolerance", "old", "near", "far"),
+    [
+        ("r.x", '"10%"', 2.0, 2.2, 2.21),
+        ("r.x", '"10%"', -50, -45, 50),
+        ("r.x", "0.1", 0.2, 0.3, 0.31),
+        ("duration(r.x)", '"50 ms"', 0.98, 1.02, 1.2),
+        ("percent(r.x, 1)", '"2 pp"', 0.5, 0.52, 0.53),
+        ("r.x", '"10%"', "990 ms", "1.05 s", "990 MB"),
+        ("r.x", '"10%"', 5, 5.1, None),
+    ],
+)
+def test_a_tolerance_covers_its_value_wherever_that_is_shown(project, expression, tolerance, old, near, far):
+    definition = f'subtitle = "About {{{{ x }}}} for {{{{ r.n }}}}"\n[values]\nx = "{{{{ {expression} }}}}"\n'
+    measured(project, f"{definition}[tolerance]\nx = {tolerance}", {"x": old, "n": 100})
+    assert failures(project, {"x": near, "n": 100}) == []
+    assert [message.partition(":")[0] for message in failures(project, {"x": near, "n": 101})] == ["subtitle"]
+    assert failures(project, {"x": far, "n": 100})[0].startswith("values.x: ")
+
+
+@pytest.mark.parametrize(
+    ("definition", "said"),
+    [
+        ('verdict = "{{ x >= 1 }}"', "verdict: 'PASS' -> 'FAIL'"),
+        ('require = ["{{ x >= 1 }}"]', "is required"),
+        ('subtitle = "{{ r.up if x >= 1 else r.down }}"', "subtitle: 'rose' -> 'fell'"),
+        ('[[block]]\ntype = "bars"\nitems = [{ label = "X", value = "{{ x }}", at_least = 1 }]', "'PASS' -> 'FAIL'"),
+        ('[[phrase]]\npost = "README.md"\ntext = "It rose"\nrequire = "{{ x >= 1 }}"', "relies on it in 'It rose'"),
+    ],
+)
+def test_no_tolerance_covers_a_verdict_a_requirement_or_a_word(project, definition, said):
+    words = {"up": "rose", "down": "fell"}
+    definition += '\n[values]\nx = "{{ r.x }}"\n[tolerance]\nx = "10%"'
+    measured(project, definition, {"x": 1.02, **words}, "It rose.\n")
+    assert failures(project, {"x": 1.05, **words}) == []
+    assert said in "\n".join(failures(project, {"x": 0.98, **words}))
+
+
+def test_a_ratio_is_judged_by_itself_and_a_list_by_its_elements(project):
+    definition = '[values]\n_xs = "{{ r.xs }}"\nfirst = "{{ _xs[0] }}"\nratio = "{{ round(_xs[0] / _xs[1], 2) }}"\n'
+    measured(project, definition + '[tolerance]\n_xs = "10%"\nratio = "10%"', {"xs": [100, 100]})
+    assert failures(project, {"xs": [109, 108]}) == []
+    assert failures(project, {"xs": [109, 91]}) == ["values.ratio: '1.00' -> '1.20'"]
+
+
+def test_a_block_has_a_tolerance_for_each_of_its_figures(project):
+    item = 'each = "b in r.rows", label = "{{ b.name }}", value = "{{ b.ms }}", unit = "ms"'
+    definition = f'[[block]]\ntype = "tiles"\nitems = [{{ {item} }}]\n[tolerance]\nblock1 = "0.005 s"'
+    measured(project, definition, {"rows": [{"name": "n100", "ms": 20}]})
+    assert failures(project, {"rows": [{"name": "n100", "ms": 25}]}) == []
+    assert failures(project, {"rows": [{"name": "n100", "ms": 26}]}) != []
+    assert failures(project, {"rows": [{"name": "n101", "ms": 20}]}) != []
+
+
+@pytest.mark.parametrize(
+    ("entry", "said"), [('m = "1%"', "names neither"), ('n = "-1%"', "not a"), ('n = "few"', "not a")]
+)
+def test_a_mistaken_tolerance_stops_a_build(project, entry, said):
+    result = project.card(f'[values]\nn = "{{{{ r.n }}}}"\n[tolerance]\n{entry}', {"n": 1}).run("build")
+    assert (result.code, "cards/c.toml:5" in result.stderr, said in result.stderr) == (2, True, True)
+
+
+def test_a_bare_tolerance_of_a_duration_is_refused(project):
+    measured(project, '[values]\nx = "{{ duration(r.x) }}"\n[tolerance]\nx = 5', {"x": 0.35})
+    result = project.write("result.json", {"x": 3}).run("check", "--rerun")
+    assert (result.code, "not in a unit of the value" in result.stderr) == (2, True)
+
+
+def test_a_run_that_no_longer_writes_its_attachment_fails(project):
+    measured(
+        project, '[values]\nn = "{{ r.n }}"', {"n": 1}, script=f"import json; json.load(open('result.json')); {COPY}"
+    )
+    assert failures(project, "broken") == ["the command no longer writes this file"]
+
+
+def test_a_receipt_that_the_command_writes_in_place_is_compared_and_put_back(project):
+    script = "import shutil; shutil.copy('result.json', 'receipts/r.json')"
+    project.write("result.json", {"n": 1}).card('[values]\nn = "{{ r.n }}"', {"n": 1})
+    project.ok("capture", "run", "--input", "result.json", "--", *python(script))
+    project.ok("build")
+    assert failures(project, {"n": 2}) == ["values.n: '1' -> '2'"]
+
+
+@pytest.mark.parametrize(
+    ("source", "said"), [("out.json", "values.n: '1' -> '2'"), ("receipts/first/out.json", "cannot be checked")]
+)
+def test_a_capture_that_reads_what_another_writes_runs_after_it(project, source, said):
+    project.write("result.json", {"n": 1})
+    project.ok("capture", "first", "--input", "result.json", "--attach", "out.json", "--", *python(COPY))
+    project.ok("capture", "a", "--input", source, "--", *python(f"print(open('{source}').read())"))
+    value = "match(r.stdout, '[0-9]+')"
+    project.write("cards/c.toml", f'[receipts]\nr = "receipts/a.json"\n[values]\nn = "{{{{ {value} }}}}"').ok("build")
+    (message,) = failures(project, {"n": 2})
+    assert said in message
+
+
+def test_a_batch_over_attachments_may_not_gain_or_lose_a_card(project):
+    script = "import json; [open(f'{name}.out', 'w').write('1') for name in json.load(open('result.json'))]"
+    project.write("result.json", ["a", "b"])
+    project.ok("capture", "run", "--input", "result.json", "--attach", "*.out", "--", *python(script))
+    definition = 'each = "receipts/run/*.out"\n[receipts]\nr = "{each}"\n[values]\nsize = "{{ size(r) }}"'
+    project.write("cards/c.toml", definition).ok("build")
+    assert failures(project, json.dumps(["a", "c"])) == ["the card c/b would go", "the card c/c would be new"]
