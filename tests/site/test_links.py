@@ -8,7 +8,7 @@ from hypothesis.strategies import lists, sampled_from
 from pages import png, small
 
 from evicard.base.files import Root
-from evicard.definitions.settings import Privacy
+from evicard.definitions.settings import Privacy, Settings
 from evicard.posts.scanner import scan
 from evicard.privacy import Scanner
 from evicard.site.export.post_links import rewrite_links
@@ -103,5 +103,5 @@ PIECES += ["\\", "\n", "\r", "> ", "- ", "|", "\n|-|\n", " ", "<b>", '<a href="g
 def test_any_markdown_is_relinked_and_shown_without_losing_its_words(tmp_path_factory, text):
     links = Links(Root(tmp_path_factory.getbasetemp()), {"post.md"}, (), Scanner(Privacy()), None)
     content, _ = rewrite_links("a.md", scan(text.encode()), links)
-    shown = [Post("a.md", one, Cards({}, None, None), links).text for one in (text.encode(), content)]
+    shown = [Post("a.md", one, Cards({}, None, None), links, Settings()).text for one in (text.encode(), content)]
     assert shown[1].count("가") >= shown[0].count("가")

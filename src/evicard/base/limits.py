@@ -22,3 +22,5 @@ TEMPLATE_STEPS = 500_000
 """Loop turns and calls of a project's template on one block."""
 REDRAW_SECONDS = 60
 """Drawing one card again from a stranger's evidence file."""
+LABEL_TEXT = 300
+"""Characters in one of a project's `[labels]`."""

@@ -164,7 +164,13 @@ class _Exporter:
         """
         posts = {post.path: post.stored for post in self._run.posts}
         frozen = {post.path: post.frozen for post in self._run.posts if post.frozen}
-        site = Site(Cards.of(self._jobs, self._evaluate, self._draw), posts, self._links, frozen=frozen)
+        site = Site(
+            Cards.of(self._jobs, self._evaluate, self._draw),
+            posts,
+            self._links,
+            self._builder.inputs.settings,
+            frozen=frozen,
+        )
         notes: list[Finding] = []
         chunk: dict[str, bytes] = {}
         done = 0

@@ -167,7 +167,7 @@ def _removal(name: str, copy: Redacted) -> str:
 
 def _run_messages(receipt: dict[str, Any], attachments: list[Attachment]) -> Iterator[str]:
     if reason := why_stopped(receipt):
-        yield reason
+        yield str(reason)
     elif receipt["exit"]:
         yield f"the command exited with {receipt['exit']}"
     for attachment in attachments:

@@ -42,7 +42,7 @@ def show(
         raise UsageError("usage", f"empty_rows is {empty_rows!r}", fix='use "keep" or "skip"')
     table = table_options(header, total, empty_rows)
     project = find_root(root)
-    _, words = load_words(project)
+    settings, words = load_words(project)
     # As in the other commands, a path may start at the current folder or at the project's.
     if not os.path.lexists(Path(root, file)) and os.path.lexists(project.path / file):
         root = project.path
@@ -51,7 +51,7 @@ def show(
         source = "{{ " + source + " }}"
     text = Text(source, {"r"}, FUNCTIONS, traced=False)
     receipt = _unpinned(os.fspath(file), read_given(root, file, limits.RECEIPT_BYTES), format, encoding, table)
-    scope = Scope(words, lambda path: _attachment(Path(root, file).resolve(), path))
+    scope = Scope(words, lambda path: _attachment(Path(root, file).resolve(), path), settings.language())
     scope["r"] = receipt_value(receipt)
     scope.steps += 4 * len(receipt.content)
     value = text(scope)

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
+from evicard.base.language import Lang
 from evicard.definitions.settings import Table
 
 TextWithHoles: TypeAlias = str | int | float | bool
@@ -111,6 +112,8 @@ class CardSpec(Table, frozen=True):
     each: Annotated[str, Meta(description="A glob: one card for each match, which `{each}` stands for.")] | None = None
     require: Annotated[list[str], Meta(description="Conditions that the author's wording relies on.")] = []
     literals: Annotated[list[str], Meta(description="Typed phrases that may hold a number.")] = []
+    lang: Annotated[Lang | None, Meta(description="The language of the built-in words; else the project's.")] = None
+    labels: Annotated[dict[str, str], Meta(description="Your words in place of built-in ones, for this card.")] = {}
     receipts: dict[str, str | ReceiptSpec] = {}
     values: Annotated[dict[str, TextWithHoles], Meta(description="Names for this card and for posts.")] = {}
     tolerance: dict[str, _Tolerance] = {}

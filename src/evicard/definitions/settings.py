@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from evicard.base.language import Lang, Language
 from evicard.base.outputs import NARROW_WIDTH, Variant
 
 Colour = Annotated[str, Meta(pattern="^#([0-9a-fA-F]{3}){1,2}$")]
@@ -48,6 +49,7 @@ class Post(Table, frozen=True):
 
     path: str
     unbound: Annotated[Literal["report", "allow"], Meta(description="Whether a typed number is a finding.")] = "report"
+    lang: Annotated[Lang | None, Meta(description="The language of what evicard writes into these posts.")] = None
     literals: Annotated[tuple[str, ...], Meta(description="Regular expressions for text that claims nothing.")] = ()
     current: Annotated[
         bool | None,
@@ -94,3 +96,15 @@ class Settings(Table, frozen=True):
     verdicts: VerdictWords = VerdictWords()
     privacy: Privacy = Privacy()
     theme: Theme = Theme()
+    lang: Annotated[Lang, Meta(description="The language of the built-in words.")] = "en"
+    labels: Annotated[
+        dict[str, str | dict[str, str]],
+        Meta(description="Your words in place of built-in ones. Those under `ko` or `en` are for that language only."),
+    ] = {}
+
+    def language(self, code: Lang | None = None) -> Language:
+        """The project's language, or the language `code` with the project's labels."""
+        code = code or self.lang
+        shared = {key: text for key, text in self.labels.items() if isinstance(text, str)}
+        own = self.labels.get(code)
+        return Language(code, shared | own if isinstance(own, dict) else shared)

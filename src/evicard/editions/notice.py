@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
+from evicard.base.language import Language
 from evicard.base.outputs import evidence_path, svg_path
 from evicard.editions.links import with_folders
 from evicard.editions.manifest import MANIFEST, Edition
@@ -24,20 +25,31 @@ class Difference(NamedTuple):
 
 
 def notice_lines(
-    earlier: Edition, date: str, reason: str, differences: Sequence[Difference], cards: Sequence[str]
+    earlier: Edition,
+    date: str,
+    reason: str,
+    differences: Sequence[Difference],
+    cards: Sequence[str],
+    language: Language,
 ) -> list[str]:
     """The notices that `earlier` has, and then the new one. `cards` are those of `earlier` that it replaces."""
     lines = with_folders(earlier.manifest.notice, earlier.digest).split("\n") if earlier.manifest.notice else []
-    lines.append(f"<p><strong>Corrected on {date}.</strong> {_text(reason)}</p>")
+
+    def say(key: str, **fields: object) -> str:
+        return as_text(language.say(key, **fields))
+
+    lines.append(f"<p><strong>{say('notice_heading', date=date)}</strong> {_text(reason)}</p>")
     if differences:
-        lines += ["<table>", "<tr><th>What</th><th>Before</th><th>After</th></tr>"]
+        headings = "</th><th>".join(map(say, ("notice_what", "notice_before", "notice_after")))
+        lines += ["<table>", f"<tr><th>{headings}</th></tr>"]
         lines += [f"<tr><td>{'</td><td>'.join(map(_text, row))}</td></tr>" for row in differences[:MOST_ROWS]]
         if len(differences) > MOST_ROWS:
-            lines.append(f'<tr><td colspan="3">and {len(differences) - MOST_ROWS:,} more</td></tr>')
+            more = say("notice_more", count=f"{len(differences) - MOST_ROWS:,}")
+            lines.append(f'<tr><td colspan="3">{more}</td></tr>')
         lines.append("</table>")
     links = [_link(earlier, _shown_file(earlier, card), card) for card in cards[:_MOST_LINKS]]
-    links.append(_link(earlier, MANIFEST, f"edition {earlier.manifest.number}"))
-    return [*lines, f"<p><sub>As published before: {' · '.join(links)}</sub></p>"]
+    links.append(_link(earlier, MANIFEST, language.say("notice_edition", number=earlier.manifest.number)))
+    return [*lines, f"<p><sub>{say('notice_earlier')} {' · '.join(links)}</sub></p>"]
 
 
 def _shown_file(edition: Edition, card: str) -> str:

@@ -8,12 +8,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from evicard.base.language import ENGLISH, Language
 from evicard.evidence.phrases import Phrase
 from evicard.evidence.statement import Claim, Correction, PointInTime
 from evicard.values.model import Kind, Number, Value
 from evicard.values.units import Unit
-
-ADVISORY = "advisory"
 
 
 class CardText:
@@ -166,3 +165,4 @@ class Card(Struct):
     """The sentences that evicard itself put into values, such as a report's `reason`. A release may reword them."""
     phrases: list[Phrase] = []
     correction: Correction | None = None
+    language: Language = ENGLISH

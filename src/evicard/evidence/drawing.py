@@ -14,6 +14,7 @@ from msgspec import Struct
 
 from evicard.evidence.card import Block, Card, CardText, Point, Series, value_of
 from evicard.evidence.description import DRAWN_HEADER
+from evicard.evidence.languages import recorded_language
 from evicard.evidence.statement import Claim, Predicate
 from evicard.values.model import Formatted, Kind, Number
 from evicard.values.units import unit_named
@@ -96,6 +97,7 @@ def restored_card(predicate: Predicate, content: dict[str, Any], exact: dict[int
         verdict_words=predicate.verdict_words,
         point_in_time=predicate.point_in_time,
         correction=predicate.correction,
+        language=recorded_language(predicate),
     )
 
 

@@ -8,7 +8,7 @@ from evicard.base import limits
 from evicard.base.findings import EvicardError, UsageError, excerpt
 from evicard.base.text import printable
 from evicard.evidence.blocks.base import BlockContext, BlockType, ItemContext
-from evicard.evidence.card import ADVISORY, Block, Card, CardText, Item
+from evicard.evidence.card import Block, Card, CardText, Item
 from evicard.evidence.conclusions import refuse_pass_above_failures
 from evicard.evidence.phrases import Phrase, claim_id, phrase_of, wording_of
 from evicard.evidence.plan import LIST_KEYS, BlockPlan, Field, ItemPlan, PhrasePlan, Plan
@@ -25,6 +25,7 @@ from evicard.evidence.total_rows import TotalRows
 from evicard.receipts.formats.options import Total
 from evicard.receipts.receipt import Receipt
 from evicard.values.model import Value
+from evicard.values.numerals import followed_by
 from evicard.values.operands import error_citing, list_of, text_of
 from evicard.values.scope import Scope
 
@@ -92,7 +93,7 @@ class _Evaluation:
         first = len(self._recorder.claims)
         for hole, field in enumerate(plan.holes):
             with self._plan.errors_at(field.keys):
-                value = field.text(self._scope)
+                value = followed_by(field.text(self._scope), plan.words[hole + 1])
                 self._recorder.record(value, claim_id(index, hole), field.text.source, wording_of(plan.words))
         phrase = phrase_of(card, plan.spec, plan.words, self._recorder.claims[first:])
         return replace(phrase, line=plan.line, unmet=tuple(unmet_requirements(self._plan, plan.require, self._scope)))
@@ -194,9 +195,10 @@ class _Evaluation:
         if plan.advisory:
             with self._plan.errors_at(plan.advisory.keys):
                 if self._scope.holds(plan.advisory.text(self._scope)):
-                    item.advisory = CardText(ADVISORY)
+                    item.advisory = CardText(self._scope.language.say("advisory"))
         try:
             if item.unit:
+                self._recorder.respell(item.value, f" {item.unit}")
                 self._recorder.label(item.value, item.unit)
             if meaning:
                 meaning.finish_item(item, ItemContext(id, label, plan.expressions, self._recorder))

@@ -15,6 +15,7 @@ from evicard.evidence.blocks import block_type
 from evicard.evidence.blocks.base import BlockType
 from evicard.evidence.card import Block, CardText, Item
 from evicard.evidence.hard_coded import hard_coded_in
+from evicard.evidence.languages import check_label
 from evicard.evidence.tolerance import Tolerance, check_subject, read_tolerance
 from evicard.evidence.typed_words import Place, typed_words
 from evicard.evidence.wording import HOLE, SIGNS, Wording, is_answer, outcome_of
@@ -37,6 +38,8 @@ _READ_KEYS = frozenset({"value", "verdict", "gates", "cells", *LIST_KEYS})
 _BLOCK_PLACES = {"title": Place.NAME, "yes": Place.COLUMN, "no": Place.COLUMN}
 _KEYWORDS = ("true", "false", "none", "True", "False", "None", "not")
 _NUMBER = re.compile(r"\s*-?\d+(\.\d+)?\s*")
+_FIGURE_NUMBER = re.compile(r"[\[<]?(?:그림|표|Figure|Fig\.|Table)[ \xa0]?\d{1,3}(?:[-.]\d{1,3})?[.:\]>](?!\S)")
+"""The start of a caption such as `Figure 1.`, `그림 2-1.` or `[그림 1]`, whose number only names the figure."""
 LOOP = re.compile(r"\s*(\w+)\s+in\s+(.+)", re.DOTALL)
 
 
@@ -104,6 +107,9 @@ class Plan:
         self._all_fields: list[Field] = []
         card = definition.card
         self.literals = [printable(phrase) for phrase in card.literals if phrase]
+        for key, label in card.labels.items():
+            with self.errors_at(("labels", key)):
+                check_label(key, label, words, of_card=True)
         names = self._declared_names()
         self.values = {name: self._field("value", ("values", name), text, names) for name, text in card.values.items()}
         header = {key: getattr(card, key) for key in HEADER}
@@ -196,7 +202,10 @@ class Plan:
     def _find_hard_coded(self, field: Field, place: Place) -> None:
         key, text = field.key, field.text
         strict = key in _RESULTS or (key == "at" and text.source not in self.literals)
-        found = sorted(set(hard_coded_in(text, strict, self.literals, self.words)))
+        literals = self.literals
+        if key == "caption" and (figure_number := _FIGURE_NUMBER.match(text.source)):
+            literals = [*literals, printable(figure_number[0])]
+        found = sorted(set(hard_coded_in(text, strict, literals, self.words)))
         if key == "verdict" and not text.holes:
             found = [text.source]
         if found:

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta
 
 from evicard.base.findings import EvidenceError
+from evicard.base.language import Language
 from evicard.evidence.card import CardText, value_of
 from evicard.evidence.statement import PointInTime
 from evicard.receipts.capture.record import captured_at
@@ -51,7 +52,7 @@ def _stated_time(at: CardText) -> str:
     return at.text
 
 
-def footer_time(point: PointInTime) -> str:
+def footer_time(point: PointInTime, language: Language) -> str:
     """The time as a footer shows it: in its own offset, or as written if it has none."""
     text = point.time
     if found := _WITH_OFFSET.fullmatch(text):
@@ -59,4 +60,4 @@ def footer_time(point: PointInTime) -> str:
         clock = minute if second in (None, ":00") else minute + second
         zone = "UTC" if zulu else f"{hours}:{minutes}"
         text = f"{day} {clock} {zone}"
-    return text if point.basis == "at" else f"{text} ({point.basis})"
+    return text if point.basis == "at" else f"{text} ({language.say(point.basis)})"

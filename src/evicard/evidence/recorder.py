@@ -9,6 +9,7 @@ from evicard.evidence.card import CardText, value_of
 from evicard.evidence.statement import Claim
 from evicard.values.arithmetic import NUMBERS
 from evicard.values.model import Formatted, Value, Verdict
+from evicard.values.numerals import followed_by
 from evicard.values.operands import text_of
 from evicard.values.quantities import figures_of, labelled
 from evicard.values.scope import Scope
@@ -45,6 +46,12 @@ class ClaimRecorder:
             text._value = replace(value_of(text), data=quantity)
         if quantity.unit and text.claim is not None:
             self.claims[text.claim].unit = quantity.unit.name
+
+    def respell(self, text: CardText | None, following: str) -> None:
+        """Gives a Korean number in words the form that it takes before `following`."""
+        if text and text.claim is not None and (value := followed_by(value_of(text), following)) is not text._value:
+            text._value = value
+            text.text = self.claims[text.claim].text = text_of(value)
 
     def label(self, text: CardText | None, unit: CardText | None) -> None:
         """Gives a number the `unit` that the card writes beside it. Raises if it is known to be in another."""

@@ -7,6 +7,7 @@ from fractions import Fraction
 from msgspec import Struct
 
 from evicard.base.findings import UsageError
+from evicard.base.language import Language
 from evicard.base.text import plural
 from evicard.evidence.card import Item, Point, Series, value_of
 from evicard.evidence.recorder import ClaimRecorder
@@ -66,7 +67,8 @@ def publish_series(
     for key, elements in (("x", samples.xs), ("y", samples.ys)):
         listed = Value(", ".join(_text(elements[at]) for at in drawn), value_of(getattr(item, key)).sources)
         setattr(item, key, recorder.record(listed, f"{id}.{key}", expressions[key], label))
-    series = item.series = Series([samples.points[at] for at in drawn], _summary(samples, drawn))
+    summary = _summary(samples, drawn, recorder.scope.language)
+    series = item.series = Series([samples.points[at] for at in drawn], summary)
     if first := samples.first_time:
         series.offset = int((first.utcoffset() or timedelta()).total_seconds())
         series.zone = first.isoformat(timespec="seconds")[len("2026-08-12T09:41:00") :]
@@ -171,19 +173,19 @@ def _positions(xs: list[Value]) -> tuple[list[float], datetime | None, Unit | No
     return [number for number in numbers if number is not None], None, unit
 
 
-def _summary(samples: Samples, drawn: Sequence[int]) -> str:
+def _summary(samples: Samples, drawn: Sequence[int], language: Language) -> str:
     """The first, last, lowest and highest point, in words."""
     heights = {at: y for at in drawn if (y := samples.points[at].y) is not None}
     if not heights:
-        return "no points"
+        return language.say("no_points")
     known = list(heights)
     landmarks = {
-        "from": known[0],
-        "to": known[-1],
-        "lowest": min(known, key=heights.__getitem__),
-        "highest": max(known, key=heights.__getitem__),
+        "first_point": known[0],
+        "last_point": known[-1],
+        "lowest_point": min(known, key=heights.__getitem__),
+        "highest_point": max(known, key=heights.__getitem__),
     }
-    parts = [f"{word} {_text(samples.ys[at])} at {_text(samples.xs[at])}" for word, at in landmarks.items()]
+    parts = [language.say(key, x=_text(samples.xs[at]), y=_text(samples.ys[at])) for key, at in landmarks.items()]
     if len(known) < len(drawn):
-        parts.append("with a GAP")
+        parts.append(language.say("with_gap"))
     return ", ".join(parts)

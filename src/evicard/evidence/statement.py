@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from evicard.base.findings import UsageError
+from evicard.base.language import Lang
 from evicard.values.model import Kind, Source
 
 STATEMENT_TYPE: Final = "https://in-toto.io/Statement/v1"
@@ -99,6 +100,8 @@ class Predicate(Struct, omit_defaults=True, kw_only=True, gc=False):
     totals: Annotated[
         tuple[Source, ...], Meta(description="The total rows of tables. Aggregates, ordering and `best` left them out.")
     ] = ()
+    lang: Annotated[Lang, Meta(description="The language of the built-in words.")] = "en"
+    labels: Annotated[dict[str, str], Meta(description="The author's words in place of built-in ones.")] = {}
     correction: Annotated[Correction | None, Meta(description="Set in an edition that corrects this card.")] = None
     drawing: Annotated[Drawing | None, Meta(description="Absent in version 1, and where there are no blocks.")] = None
 

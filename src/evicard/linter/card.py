@@ -14,7 +14,7 @@ from evicard.definitions.settings import Contract
 from evicard.linter.document import SHAPES, SVG, Element, name_of, parse
 from evicard.linter.outlines import TEXT_STYLE, OutlineChecker
 from evicard.linter.svg import lint_svg
-from evicard.render.frame import BADGE, DIGEST, TIME
+from evicard.render.frame import BADGE, TIME
 from evicard.render.revision import REVISION
 from evicard.typeset.shaping import Fonts
 
@@ -41,7 +41,8 @@ class StoredCard:
         self.revision = _whole_number(root.get("data-revision", ""))
         self.texts = [_declared(text) for text in root.iter(SVG + "text")]
         self.footer = " ".join(text.text for text in self.texts if text.part == "footer")
-        cited = re.search(rf"{DIGEST} ([0-9a-f]{{12}})$", self.footer)
+        # The word before the digest is in the card's language, or is the author's.
+        cited = re.search(r" ([0-9a-f]{12})$", self.footer)
         self.digest = cited[1] if cited else None
 
     def lines_by_value(self) -> dict[int, list[DeclaredText]]:

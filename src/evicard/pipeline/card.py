@@ -11,9 +11,11 @@ from evicard.base.findings import CheckFailed, EvicardError, Finding
 from evicard.base.outputs import Variant, evidence_path, svg_path, variants_for
 from evicard.base.text import printable
 from evicard.definitions.lines import KeyPath
+from evicard.definitions.loading import SETTINGS_FILE
 from evicard.evidence import statement
 from evicard.evidence.card import Card
 from evicard.evidence.description import describe
+from evicard.evidence.languages import language_of_card
 from evicard.evidence.plan import Plan
 from evicard.evidence.privacy import ClaimScanner
 from evicard.evidence.statement import Claim, Statement
@@ -22,7 +24,7 @@ from evicard.linter.svg import lint_svg
 from evicard.pipeline.appearance import Appearance
 from evicard.pipeline.drawing import CardDrawer
 from evicard.pipeline.evaluate import Evaluator, most_severe
-from evicard.pipeline.inputs import Inputs
+from evicard.pipeline.inputs import Inputs, labels_of
 from evicard.pipeline.jobs import Job
 from evicard.receipts.store import Store
 from evicard.render.canvas import UndrawableText
@@ -73,7 +75,8 @@ class CardBuilder:
         mistakes = []
         for name, definition in inputs.definitions.items():
             try:
-                self.evaluators[name] = Evaluator(definition, self.store, inputs.words)
+                language = language_of_card(inputs.settings, definition)
+                self.evaluators[name] = Evaluator(definition, self.store, inputs.words, language)
             except EvicardError as error:
                 mistakes.append(error)
         if mistakes:
@@ -86,6 +89,8 @@ class CardBuilder:
 
     def definition_findings(self) -> Iterator[Finding]:
         """What is wrong with the definitions' own text, which is published with every card."""
+        for _, label in labels_of(self.inputs.settings):
+            yield from (replace(finding, path=SETTINGS_FILE) for _, finding in self.scanner.claims((), label))
         for evaluator in self.evaluators.values():
             plan = evaluator.plan
             yield from plan.findings
@@ -101,7 +106,7 @@ class CardBuilder:
         paths = [subject.name for subject in evidence.subject]
         variants = self.variants if evaluator.plan.blocks else ()
         if variants:
-            drawn_text = " ".join([description, card.point_in_time.time, *paths])
+            drawn_text = " ".join([description, card.point_in_time.time, *paths, *card.language.labels.values()])
             drawing = evidence.predicate.drawing = self.appearance.record(card, drawn_text)
             paths += [file.name for file in drawing.fonts + drawing.templates]
         if private := self.scanner.claims(card.claims, "\n".join(paths)):

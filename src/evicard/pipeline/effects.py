@@ -89,7 +89,8 @@ def _named_values(builder: CardBuilder, job: Job) -> list[Claim]:
     spec = CardSpec(each=definition.card.each, receipts=definition.card.receipts, values=definition.card.values)
     values_only = replace(definition, card=spec, blocks=[])
     try:
-        card, _ = Evaluator(values_only, builder.store, builder.inputs.words).read(job)
+        language = builder.evaluators[job.definition].language
+        card, _ = Evaluator(values_only, builder.store, builder.inputs.words, language).read(job)
     except EvicardError:
         return []
     if builder.scanner.claims(card.claims):

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from evicard.base.files import project_name
 from evicard.base.findings import EvicardError, EvidenceError, Finding
+from evicard.base.language import Language
 from evicard.definitions.card import Definition, ReceiptSpec
 from evicard.evidence.card import Card
 from evicard.evidence.code import code_of
@@ -43,9 +44,12 @@ class ReceiptEntry(Struct):
 class Evaluator:
     """Evaluates the cards of one definition."""
 
-    def __init__(self, definition: Definition, store: Store, words: dict[str, Kind], *, schemas: bool = True) -> None:
+    def __init__(
+        self, definition: Definition, store: Store, words: dict[str, Kind], language: Language, *, schemas: bool = True
+    ) -> None:
         """`schemas` is off for a reader, who has the receipts but not the project's JSON Schemas."""
         self.plan = Plan(definition, words)
+        self.language = language
         self._store, self._checks_schemas = store, schemas
         self._schemas: dict[str, Schema] = {}
         self._conforming: set[tuple[str, str]] = set()
@@ -79,15 +83,15 @@ class Evaluator:
             receipts.append(self._store.receipt(project_name(path), keep=job.each is None))
             return Value(None, receipt=receipts[-1])  # Unparsed: a capture may attach a picture too.
 
-        scope = Scope(self.plan.words, attached)
+        scope = Scope(self.plan.words, attached, self.language)
         for name, (found, pattern) in self._verified(job).items():
             receipts += found
             scope[name] = receipt_value(found[0]) if pattern is None else _list_of(found, pattern)
         for receipt in receipts:
             scope.steps += _STEPS_A_BYTE * len(receipt.content)
         card = evaluate(self.plan, job.name, scope, receipts)
-        card.correction = job.correction
         subjects = {one.path: Subject(one.path, Digest(one.sha256), code_of(one)) for one in receipts}
+        card.correction, card.language = job.correction, self.language
         predicate = Predicate(
             card=job.name,
             point_in_time=card.point_in_time,
@@ -96,6 +100,8 @@ class Evaluator:
             verdict_words=card.verdict_words,
             definition=self.published,
             each=job.each,
+            lang=self.language.code,
+            labels=self.language.labels,
             correction=job.correction,
             totals=_sure_totals(receipts),
         )

@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import get_args
 
 from msgspec import Struct
 
 from evicard.base.files import Root, natural_sort_key, project_name
-from evicard.base.findings import Finding, UsageError, did_you_mean
+from evicard.base.findings import EvicardError, Finding, UsageError, did_you_mean
+from evicard.base.language import Lang
 from evicard.base.outputs import CARDS, DEFINITION_SUFFIX, card_of_definition, definition_path
 from evicard.definitions.card import Definition
 from evicard.definitions.lines import line_of
 from evicard.definitions.loading import SETTINGS_FILE, load_definition, load_settings
 from evicard.definitions.settings import FontFile, Settings
 from evicard.evidence.blocks import block_specs
+from evicard.evidence.languages import check_label
 from evicard.receipts.pins import Pins, read_pins
 from evicard.receipts.store import Store
 from evicard.typeset.shaping import Fonts, UserFont, bundled_fonts
@@ -47,9 +50,27 @@ def load_words(root: Root) -> tuple[Settings, dict[str, Kind]]:
     """The settings, and the verdict words that follow from them."""
     settings, source = load_settings(root)
     try:
-        return settings, vocabulary(settings.verdicts)
+        words = vocabulary(settings.verdicts)
     except UsageError as error:
         raise error.at(SETTINGS_FILE, line_of(source, ("verdicts",))) from None
+    for keys, text in labels_of(settings):
+        try:
+            if len(keys) > 2 and keys[1] not in get_args(Lang):
+                message = f"there is no language '{keys[1]}'"
+                raise UsageError("settings", message, fix="write [labels], [labels.ko] or [labels.en]")
+            check_label(keys[-1], text, words)
+        except EvicardError as error:
+            raise error.at(SETTINGS_FILE, line_of(source, keys)) from None
+    return settings, words
+
+
+def labels_of(settings: Settings) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Each of the project's labels, with the keys that lead to it."""
+    for name, given in settings.labels.items():
+        if isinstance(given, str):
+            yield ("labels", name), given
+        else:
+            yield from ((("labels", name, key), text) for key, text in given.items())
 
 
 def load_fonts(settings: Settings, store: Store) -> list[UserFont]:

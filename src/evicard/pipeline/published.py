@@ -78,7 +78,7 @@ def _evidence_texts(content: bytes) -> set[str]:
         return set()
     # A heading with no hole in it has no claim, and stands only in the definition.
     headings = {text for key in HEADER if isinstance(text := predicate.definition.get(key), str)}
-    return {predicate.card, *headings, *(claim.text for claim in predicate.values)}
+    return {predicate.card, *headings, *predicate.labels.values(), *(claim.text for claim in predicate.values)}
 
 
 def _descriptions(svg: bytes) -> set[str]:

@@ -14,6 +14,7 @@ from itertools import chain
 from typing import NamedTuple, TypeAlias
 from urllib.parse import unquote
 
+from evicard.base.labels import LABELS, POST
 from evicard.base.outputs import CARDS, EVIDENCE_SUFFIX, SVG_SUFFIX, evidence_path
 from evicard.base.text import printable
 from evicard.posts.tags import RAW_TEXT_ELEMENTS, HtmlText, Tag, scan_html
@@ -36,6 +37,8 @@ _DIGEST = re.compile("[0-9a-f]{12}")
 _WRITTEN_BETWEEN = {("p", "br"), ("a", "code"), ("code", "code"), ("a", "a"), ("td", "td"), ("th", "th")}
 """The pairs of an opening tag and the next tag between which a figure or an index has text."""
 _CUT_SHORT = " …"
+_BUILT_IN = {text for key in ("evidence", *POST) for text in LABELS[key]}
+"""The words of figures and indexes in every language, since a post's language can change."""
 
 
 class Content(Enum):
@@ -94,7 +97,7 @@ class Authorship:
         for text, about, is_stray in _texts(old, card):
             if is_stray:
                 held = Content.FIGURE if self._is_figure(text, "") else Content.WORDS
-            elif text in written_now:
+            elif text in written_now or text in _BUILT_IN:
                 continue
             else:
                 held = self._by_earlier_builds(text, about, current.get(about, ()))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
+from evicard.base.language import ENGLISH, Language
 from evicard.base.outputs import CARDS, Variant, evidence_path, svg_path
 from evicard.base.text import escape, printable
 from evicard.evidence.summary import Summary
@@ -24,7 +25,8 @@ _OPENING_FENCE = re.compile(r"[\s>]*+(?:`{3,}|~{3,})(?P<language>[^`\r\n]*)[\r\n
 class CardLinks:
     """The addresses of cards' files as seen from one post, escaped for an HTML attribute."""
 
-    def __init__(self, post: str, base_url: str | None) -> None:
+    def __init__(self, post: str, base_url: str | None, language: Language = ENGLISH) -> None:
+        self.language = language
         if base_url:
             self._cards_folder = quote(base_url.rstrip("/"), safe="%/:@?=&+,;!#[]") + f"/{CARDS}"
         else:
@@ -34,7 +36,8 @@ class CardLinks:
         return self._address(svg_path(card.name, variant))
 
     def evidence_link(self, card: Summary) -> str:
-        return f'<a href="{self._address(evidence_path(card.name))}">evidence <code>{card.digest}</code></a>'
+        word = as_text(self.language.say("evidence"))
+        return f'<a href="{self._address(evidence_path(card.name))}">{word} <code>{card.digest}</code></a>'
 
     def with_evidence_link(self, links: str, card: Summary) -> str:
         """Returns a list of evidence links with the card's brought up to date, or added."""
@@ -70,7 +73,9 @@ def index(cards: Iterable[Summary], links: CardLinks) -> list[str]:
             name = f'<a href="{links.svg(card)}">{name}</a>'
         cells = name, as_text(card.title), as_text(card.verdict or ""), links.evidence_link(card)
         rows.append(f"<tr><td>{'</td><td>'.join(cells)}</td></tr>")
-    return ["<table>", "<tr><th>Card</th><th>Title</th><th>Verdict</th><th>Evidence</th></tr>", *rows, "</table>"]
+    keys = "index_card", "index_title", "index_verdict", "index_evidence"
+    headings = "</th><th>".join(as_text(links.language.say(key)) for key in keys)
+    return ["<table>", f"<tr><th>{headings}</th></tr>", *rows, "</table>"]
 
 
 def fenced(value: str, old: str) -> list[str]:

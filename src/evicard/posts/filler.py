@@ -9,6 +9,7 @@ from evicard.base.conflicts import Conflict, resolve
 from evicard.base.findings import REBUILD, Finding
 from evicard.base.outputs import cards_with_file
 from evicard.definitions.settings import Settings
+from evicard.evidence.languages import language_of_post
 from evicard.evidence.phrases import Phrase
 from evicard.evidence.summary import Summary
 from evicard.posts.addresses import addresses, file_name
@@ -16,6 +17,7 @@ from evicard.posts.authorship import Authorship, Published
 from evicard.posts.bound import Bindings, Stretch
 from evicard.posts.catalog import Catalog
 from evicard.posts.document import Document, Ranges, apply_edits
+from evicard.posts.figures import CardLinks
 from evicard.posts.marker_filler import MarkerFiller
 from evicard.posts.markers import find_markers
 from evicard.posts.merging import split_conflicts
@@ -71,6 +73,7 @@ def fill(
         return Filled(content, [error])
     catalog, quoter, verdict_words = Catalog(cards), Quoter(settings.privacy), vocabulary(settings.verdicts)
     authorship = Authorship(published, verdict_words)
+    links = CardLinks(path, settings.base_url, language_of_post(settings, path))
 
     def bindings_in(content: bytes) -> Bindings:
         document = scan(content, path)
@@ -80,7 +83,7 @@ def fill(
         document = scan(content, path)
         markers, errors = find_markers(document, path)
         bindings = Bindings(document, markers, phrases, literals, verdict_words)
-        by_marker = MarkerFiller(path, document, catalog, quoter, authorship, settings.base_url)
+        by_marker = MarkerFiller(path, document, catalog, quoter, authorship, links)
         by_marker.fill(markers, only, sorted({phrase.card for phrase in phrases}))
         by_phrase = PhraseFiller(path, document, bindings, quoter)
         shown = by_marker.shown + by_phrase.shown

@@ -49,14 +49,14 @@ class MarkerFiller:
         catalog: Catalog,
         quoter: Quoter,
         authorship: Authorship,
-        base_url: str | None,
+        links: figures.CardLinks,
     ) -> None:
         self.authorship = authorship
         self.path = path
         self.document = document
         self.catalog = catalog
         self.quoter = quoter
-        self.links = figures.CardLinks(path, base_url)
+        self.links = links
         self.edits: list[Edit] = []
         self.errors: list[Finding] = []
         self.stale: list[Finding] = []

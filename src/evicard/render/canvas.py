@@ -12,7 +12,9 @@ from jinja2 import Undefined
 from markupsafe import Markup
 from msgspec import Struct
 
-from evicard.base.findings import CheckFailed, Finding
+from evicard.base.findings import CheckFailed, Finding, UsageError, did_you_mean
+from evicard.base.labels import CARD
+from evicard.base.language import ENGLISH
 from evicard.base.text import escape, printable
 from evicard.definitions.settings import Contract
 from evicard.evidence.card import CardText, Item
@@ -68,6 +70,7 @@ class _TextStyle(Struct, frozen=True, gc=False):
 class Canvas:
     def __init__(self, fonts: Fonts, theme: Theme, contract: Contract) -> None:
         self.theme = theme
+        self.language = ENGLISH
         self.y: float = 0
         """The bottom of what was drawn last."""
         self.bottom: float = 0
@@ -97,6 +100,12 @@ class Canvas:
         baseline = round(line_height / 2 + size * _BASELINE_BELOW_MIDDLE)
         attributes = markup.font_attributes(size, color or self.theme.text, bold, mono, tabular)
         return _TextStyle(self._fonts.face(bold, mono, tabular), size, line_height, baseline, attributes)
+
+    def word(self, key: str) -> CardText:
+        """A built-in word, such as `result`, in the language of the card that is being drawn."""
+        if key not in CARD:
+            raise UsageError("template", f"there is no word '{key}'", fix=did_you_mean(str(key), CARD, "the words"))
+        return CardText(self.language.say(key))
 
     def text(
         self,

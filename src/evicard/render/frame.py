@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from evicard.base.findings import CheckFailed
-from evicard.base.text import plural, printable
-from evicard.evidence.card import ADVISORY, Block, Card, CardText, advisory_items
+from evicard.base.text import printable
+from evicard.evidence.card import Block, Card, CardText, advisory_items
 from evicard.evidence.description import correction_text
 from evicard.evidence.point_in_time import footer_time
 from evicard.evidence.statement import Subject
@@ -12,7 +12,6 @@ from evicard.render.canvas import SMALL_SIZE, Canvas
 
 BADGE = "DATA-DERIVED"
 TIME = "point-in-time"
-DIGEST = "evidence"
 
 _TITLE_SIZE = 26
 _NARROW_TITLE_SIZE = 22
@@ -57,7 +56,7 @@ def header(canvas: Canvas, card: Card, x: int, y: int, width: int, narrow: bool)
         left, top = (x + width - pill_width, y) if beside else (x, canvas.y + _PILL_GAP_BELOW)
         parts.append(_pill(canvas, verdict, left, top, pill_width))
     if card.correction:
-        said, top = CardText(correction_text(card.correction)), canvas.bottom + _CORRECTION_GAP
+        said, top = CardText(correction_text(card.correction, card.language)), canvas.bottom + _CORRECTION_GAP
         parts.append(canvas.text(said, x, top, width, SMALL_SIZE, canvas.theme.gap, bold=True))
     return "".join(parts)
 
@@ -72,10 +71,12 @@ def _pill(canvas: Canvas, verdict: CardText, x: float, y: float, width: int) -> 
 
 def advisory_line(canvas: Canvas, block: Block, width: int) -> str:
     """Names the advisory items under a block that a project's template drew, since the template may not mark them."""
-    names = [str(item.label or item.value or item.verdict or "an item") for item in advisory_items(block)]
+    names = [
+        str(item.label or item.value or item.verdict or canvas.word("unnamed_item")) for item in advisory_items(block)
+    ]
     if not names:
         return ""
-    words = CardText(f"{ADVISORY}: {', '.join(names)}")
+    words = CardText(f"{canvas.word('advisory')}: {', '.join(names)}")
     # As plain text, because markup would escape the block that it is added to.
     return str(canvas.advisory(words, 0, canvas.bottom + _ADVISORY_GAP, width))
 
@@ -84,14 +85,14 @@ def footer(canvas: Canvas, card: Card, receipts: Sequence[Subject], digest: str,
     """A rule, the badge with the point in time beside or below it, and then the citation."""
     muted, top = canvas.theme.muted, y + _FOOTER_PADDING
     badge = CardText(BADGE)
-    when = CardText(f"{TIME} {footer_time(card.point_in_time)}")
+    when = CardText(f"{TIME} {footer_time(card.point_in_time, card.language)}")
     parts = [canvas.rect(x, y, width, 1, canvas.theme.border), canvas.text(badge, x, top, width, SMALL_SIZE, bold=True)]
     indent = canvas.measure(badge, SMALL_SIZE, bold=True) + _BADGE_GAP
     if indent + canvas.measure(when, SMALL_SIZE) <= width:
         parts.append(canvas.text(when, x + indent, top, width - indent, SMALL_SIZE, muted))
     else:
         parts.append(canvas.text(when, x, canvas.y, width, SMALL_SIZE, muted))
-    citation = _citation(canvas, receipts, f"{DIGEST} {digest}", width)
+    citation = _citation(canvas, receipts, f"{canvas.word('evidence')} {digest}", width)
     parts.append(canvas.text(citation, x, canvas.y, width, SMALL_SIZE, muted))
     return f'<g data-footer="true">\n{"".join(parts)}</g>\n'
 
@@ -106,4 +107,4 @@ def _citation(canvas: Canvas, receipts: Sequence[Subject], evidence: str, width:
                 return citation
         except CheckFailed:
             pass  # A glyph that only a file's name needs is no reason to ask for another font.
-    return CardText(f"{plural(len(receipts), 'receipt')} · {evidence}")
+    return CardText(f"{canvas.language.say('receipts', count=len(receipts))} · {evidence}")

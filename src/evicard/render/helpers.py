@@ -9,6 +9,7 @@ from evicard.render.layout import axes, cells, chart, columns, entries, grid, gr
 
 HELPERS: list[Callable[..., object]] = [
     Canvas.text,
+    Canvas.word,
     Canvas.measure,
     Canvas.figure,
     Canvas.figure_width,

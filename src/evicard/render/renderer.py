@@ -103,7 +103,7 @@ class Renderer:
         """`literals` and `verdict_words` decide what a project's template may type."""
         canvas, spacing, width = self._canvas, self._spacing, self._inner_width
         x = spacing.side
-        canvas.bottom = 0
+        canvas.bottom, canvas.language = 0, card.language
         parts = [frame.header(canvas, card, x, spacing.top, width, self._narrow)]
         y = ceil(canvas.bottom)
         for block in card.blocks:

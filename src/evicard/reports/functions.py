@@ -18,7 +18,7 @@ from evicard.values.scope import Scope
 def tests(scope: Scope, r: Value) -> Value:
     from evicard.reports.tests import read_tests
 
-    return _noting_reason(scope, _read_once(scope, read_tests, r))
+    return _noting_reason(scope, _read_once(scope, read_tests, r, scope.language))
 
 
 @function(not_drawn=["r"])
@@ -32,7 +32,7 @@ def coverage(scope: Scope, r: Value) -> Value:
 def findings(scope: Scope, r: Value) -> Value:
     from evicard.reports.findings import read_findings
 
-    return _noting_reason(scope, _read_once(scope, read_findings, r))
+    return _noting_reason(scope, _read_once(scope, read_findings, r, scope.language))
 
 
 @function(not_drawn=["r"])
@@ -46,7 +46,7 @@ def benchmarks(scope: Scope, r: Value) -> Value:
 def outcome(scope: Scope, r: Value) -> Value:
     from evicard.reports.outcome import read_outcome
 
-    return _noting_reason(scope, _read_once(scope, read_outcome, _capture(r), scope.guards))
+    return _noting_reason(scope, _read_once(scope, read_outcome, _capture(r), scope.guards, scope.language))
 
 
 @function(not_drawn=["r", "name"])

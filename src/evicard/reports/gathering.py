@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from evicard.base.findings import EvidenceError
+from evicard.base.language import Sentence, sentence
 from evicard.receipts.capture.record import is_capture
 from evicard.receipts.formats import decode
 from evicard.receipts.receipt import Receipt
@@ -27,9 +28,9 @@ class Shard(Generic[T]):
     others: list[T] = field(default_factory=list)
     """Reports in a second format. They are most likely the same run again, so they are not added."""
     exit: int | None = 0
-    stopped: str | None = None
+    stopped: Sentence | None = None
     """Why the command did not reach its own end."""
-    missing: str | None = None
+    missing: Sentence | None = None
     """What is wrong with its attachments."""
     sources: tuple[Source, ...] = ()
     """Where the capture says how its command ended."""
@@ -41,11 +42,11 @@ class Shard(Generic[T]):
     """The reports of which another file has the very same bytes. Each is in `reports` once."""
 
     @property
-    def failure(self) -> str | None:
+    def failure(self) -> Sentence | None:
         """Why the captured command failed, or None if it did not."""
         if self.stopped:
             return self.stopped
-        return None if self.exit == 0 else f"exit {self.exit}"
+        return None if self.exit == 0 else sentence("exit", code=self.exit)
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ class ReportType(Generic[T]):
             if data["exit"] == 0:
                 raise
             # A run that is killed leaves half a report. That is part of its failure, and a card can say so.
-            shard, missing = Shard([]), missing or "it left a report that cannot be read"
+            shard, missing = Shard([]), missing or sentence("unreadable_report")
         streams = [Document(r.part(stream), argv) for stream in ("stdout", "stderr")]
         if shard.reports:
             shard.output = streams
@@ -144,18 +145,18 @@ class ReportType(Generic[T]):
         return reports
 
 
-def why_stopped(capture: dict[str, Any]) -> str | None:
+def why_stopped(capture: dict[str, Any]) -> Sentence | None:
     """Why a captured command did not reach its own end, or None if it did."""
     if capture["timed_out"]:
-        return "the command timed out"
+        return sentence("timed_out")
     if capture.get("signal") or capture["exit"] is None:
-        return f"the command was ended by {capture.get('signal') or 'a signal'}"
+        return sentence("signal", signal=capture["signal"]) if capture.get("signal") else sentence("unknown_signal")
     return None
 
 
-def missing_attachments(capture: dict[str, Any]) -> str | None:
+def missing_attachments(capture: dict[str, Any]) -> Sentence | None:
     lost = [str(entry.get("name")) for entry in capture["attachments"] if not entry.get("path")]
-    return f"the run did not write {', '.join(lost)}" if lost else None
+    return sentence("not_written", files=", ".join(lost)) if lost else None
 
 
 def _readings(reader: Reader[T], documents: list[Document]) -> Iterator[T]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from evicard.base.findings import EvidenceError
+from evicard.base.language import Language
 from evicard.reports.coverage import read_coverage
 from evicard.reports.findings import read_findings
 from evicard.reports.gathering import (
@@ -30,21 +31,21 @@ class _Judgement(NamedTuple):
     sources: tuple[Source, ...]
 
 
-def read_outcome(r: Value, attached: Attached, guards: Guards) -> Value:
+def read_outcome(r: Value, attached: Attached, guards: Guards, language: Language) -> Value:
     validated_capture(r)
     # Read first, so that an attachment that fails its pin stops the run, and is not taken for an unreadable report.
     list(verified_attachments(r, attached))
     ending = tuple(source for key in ("exit", "timed_out", "attachments") for source in r.part(key).sources)
-    command = _judge_command(r, ending)
+    command = _judge_command(r, ending, language)
 
     judgements = []
     reports = dict.fromkeys(("tests", "findings", "coverage"), Value(None, ending))
     for kind, read in (("tests", read_tests), ("findings", read_findings)):
         try:
-            report = read(r, attached)
+            report = read(r, attached, language)
         except EvidenceError as error:
             if error.findings[0].rule != "unrecognised" and command.verdict is PASS:
-                judgements.append(_Judgement(GAP, "the run left a report that cannot be read", r.sources))
+                judgements.append(_Judgement(GAP, language.say("unreadable_run_report"), r.sources))
             continue
         # For a failed command a reader answers even if there is no report, and then it has no counts.
         if report.part("total").data is not None or command.verdict is PASS:
@@ -61,13 +62,13 @@ def read_outcome(r: Value, attached: Attached, guards: Guards) -> Value:
     return Value(members | reports, worst.sources)
 
 
-def _judge_command(r: Value, ending: tuple[Source, ...]) -> _Judgement:
+def _judge_command(r: Value, ending: tuple[Source, ...], language: Language) -> _Judgement:
     capture = r.data
     if stopped := why_stopped(capture):
-        return _Judgement(FAIL, stopped, ending)
+        return _Judgement(FAIL, stopped.said_in(language), ending)
     if capture["exit"] == 0 and (missing := missing_attachments(capture)):
-        return _Judgement(FAIL, missing, ending)
-    return _Judgement(PASS if capture["exit"] == 0 else FAIL, f"exit {capture['exit']}", ending)
+        return _Judgement(FAIL, missing.said_in(language), ending)
+    return _Judgement(PASS if capture["exit"] == 0 else FAIL, language.say("exit", code=capture["exit"]), ending)
 
 
 def read_attached(r: Value, attached: Attached, name: str) -> Value:

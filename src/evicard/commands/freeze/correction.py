@@ -6,6 +6,8 @@ from itertools import zip_longest
 
 from evicard.base.files import Root
 from evicard.base.findings import UsageError
+from evicard.base.labels import NOTICE
+from evicard.base.language import Language
 from evicard.base.outputs import evidence_path
 from evicard.editions.archive import read_frozen
 from evicard.editions.links import THIS_EDITION
@@ -16,13 +18,11 @@ from evicard.evidence.statement import Claim, Correction, Statement
 from evicard.pipeline.card import BuiltCard
 from evicard.pipeline.changes import Change, value_changes
 
-_SHOWN = "shown"
-_PARTS = {"at_least": "lower limit", "at_most": "upper limit"}
-"""The words for those parts of an item whose keys a reader would not understand."""
-
 
 class Corrector:
-    def __init__(self, root: Root, earlier: Edition, date: str) -> None:
+    def __init__(self, root: Root, earlier: Edition, date: str, language: Language) -> None:
+        self._language = language
+        """That of the post, and so of its notice."""
         self._root, self.earlier, self._date = root, earlier, date
         self._published = cache(self._read_evidence)
         self.replaced: list[str] = []
@@ -49,11 +49,12 @@ class Corrector:
         if list(citations) == old.citations and evidence == old_evidence:
             message = f"there is nothing to correct: today's receipts give what {self.earlier.folder} holds"
             raise UsageError("nothing", message, post, fix="pin the new receipts, and run `evicard build` first")
-        rows = list(_cited_differences(old.citations, citations))
+        rows = list(_cited_differences(old.citations, citations, self._language))
+        shown = self._language.say("notice_shown")
         for name in sorted(cards.keys() ^ old.cards.keys()):
             # A row that an index gains or loses.
             if all(_is_in_index(name, cited) for cited in (old.citations, citations)):
-                rows.append(Difference(name, ABSENT, _SHOWN) if name in cards else Difference(name, _SHOWN, ABSENT))
+                rows.append(Difference(name, ABSENT, shown) if name in cards else Difference(name, shown, ABSENT))
         for name in self.replaced:
             if _is_shown(name, citations):
                 rows += self._card_differences(cards[name])
@@ -63,9 +64,9 @@ class Corrector:
         name = card.card.name
         changes = value_changes(self._published(name), card.statement)
         # A named value is listed where the post cites it, and under its label where the card draws it.
-        rows = [_row(name, change) for change in changes if not change.name.startswith("values.")]
+        rows = [_row(name, change, self._language) for change in changes if not change.name.startswith("values.")]
         before = short_digest(self.earlier.evidence_sha256(name) or "")
-        return rows or [Difference(f"{name}: evidence", before, card.digest)]
+        return rows or [Difference(f"{name}: {self._language.say('evidence')}", before, card.digest)]
 
     def _read_evidence(self, card: str) -> Statement:
         path = self.earlier.path(evidence_path(card))
@@ -74,6 +75,8 @@ class Corrector:
 
 def _draws_the_same(old: Statement, new: Statement) -> bool:
     """Beside its values, a card has its words and the points of its lines."""
+    if (old.predicate.lang, old.predicate.labels) != (new.predicate.lang, new.predicate.labels):
+        return False
     before, after = old.predicate.drawing, new.predicate.drawing
     if before and after and before.revision == after.revision:
         return before.content == after.content
@@ -94,29 +97,30 @@ def _is_in_index(card: str, citations: Sequence[Citation]) -> bool:
     return any((citation.kind, citation.name) == ("index", card.rpartition("/")[0]) for citation in citations)
 
 
-def _cited_differences(old: Sequence[Citation], new: Sequence[Citation]) -> Iterator[Difference]:
-    before, after = _texts_by_name(old), _texts_by_name(new)
+def _cited_differences(old: Sequence[Citation], new: Sequence[Citation], language: Language) -> Iterator[Difference]:
+    before, after = _texts_by_name(old, language), _texts_by_name(new, language)
     for name in before | after:
         was, now = before.get(name, []), after.get(name, [])
         gone, came = [text for text in was if text not in now], [text for text in now if text not in was]
         yield from (Difference(name, *pair) for pair in zip_longest(gone, came, fillvalue=ABSENT))
 
 
-def _texts_by_name(citations: Sequence[Citation]) -> dict[str, list[str]]:
+def _texts_by_name(citations: Sequence[Citation], language: Language) -> dict[str, list[str]]:
     texts: dict[str, list[str]] = {}
     for citation in citations:
         if citation.kind in ("figure", "index", "link"):
-            name, text = f"{citation.kind} {citation.name.removeprefix(THIS_EDITION + '/')}", _SHOWN
+            name = language.say(f"notice_{citation.kind}", name=citation.name.removeprefix(THIS_EDITION + "/"))
+            text = language.say("notice_shown")
         else:
-            name, text = citation.name or "typed text", citation.text
+            name, text = citation.name or language.say("notice_typed"), citation.text
         texts.setdefault(name, []).append(text)
     return texts
 
 
-def _row(card: str, change: Change) -> Difference:
+def _row(card: str, change: Change, language: Language) -> Difference:
     claim = change.new or change.old
     part = claim.id.rpartition(".")[2] if claim else ""
-    what = _PARTS.get(part, part)
+    what = language.say(f"part_{part}") if f"part_{part}" in NOTICE else part
     if claim and claim.label:
         what = claim.label if part == "value" else f"{claim.label}, {what}"
     return Difference(f"{card}: {what}", _shown(change.old, change.new), _shown(change.new, change.old))

@@ -22,6 +22,7 @@ from evicard.editions.git_files import git_files
 from evicard.editions.links import THIS_EDITION
 from evicard.editions.manifest import FORMAT_VERSION, MANIFEST, RULE, Citation, Edition, Manifest
 from evicard.editions.notice import notice_lines
+from evicard.evidence.languages import language_of_post
 from evicard.pipeline.card import BuiltCard
 from evicard.pipeline.jobs import list_jobs
 from evicard.pipeline.posts import FilledPost
@@ -57,7 +58,8 @@ class Draft:
 
     def finish(self) -> NewEdition:
         """Raises `CheckFailed` if the post cannot be filled, or may not be published."""
-        corrector = Corrector(self._built.root, self._earlier, self._date) if self._earlier else None
+        language = language_of_post(self._settings, self._path)
+        corrector = Corrector(self._built.root, self._earlier, self._date, language) if self._earlier else None
         cards = self._build_cards(corrector)
         if not cards and not corrector:
             fix = "give it a marker, such as a figure, and run `evicard build`"
@@ -70,7 +72,9 @@ class Draft:
         notes: list[Finding] = []
         if corrector:
             differences = corrector.differences(citations, cards, self._builder.scanner.masked, self._path)
-            notice = notice_lines(corrector.earlier, self._date, self._reason or "", differences, corrector.replaced)
+            notice = notice_lines(
+                corrector.earlier, self._date, self._reason or "", differences, corrector.replaced, language
+            )
             notes += [
                 Finding("change", "{}: '{}' -> '{}'".format(*row), self._path, level="note") for row in differences
             ]

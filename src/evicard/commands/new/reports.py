@@ -18,7 +18,12 @@ from evicard.reports.tests import read_tests
 from evicard.values.model import Value
 from evicard.values.scope import Attached
 
-_READERS = {"tests": read_tests, "coverage": read_coverage, "findings": read_findings, "benchmarks": read_benchmarks}
+_READERS: dict[str, Callable[[Value, Attached], Value]] = {
+    "tests": read_tests,
+    "coverage": read_coverage,
+    "findings": read_findings,
+    "benchmarks": read_benchmarks,
+}
 _MAX_ROWS = 8
 """How many failing tests, files or rules are listed."""
 _PROGRAM = r"^(?:\w+=\S+ +)*(?:\S*/)?([\w.+-]+(?: [\w-]+\.(?:py|js|ts|rb|sh)| \d{1,5}(?:\.\d+)?)*)(?![^\s;])"

@@ -105,7 +105,9 @@ class Snapshot:
         with self._collect_errors():
             self._read_posts()
             self._project = PartialProject(self.root, self._findings)
-        self._findings_html = findings_html(self._findings, self._scanner.masked, checking=True)
+        self._findings_html = findings_html(
+            self._findings, self._scanner.masked, self._settings.language(), checking=True
+        )
 
     def _read_posts(self) -> None:
         settings, _ = load_words(self.root)
@@ -121,7 +123,9 @@ class Snapshot:
             built = ProjectBuild(self.root, (), "check", 1, progress)
             report = check_built(built).add(check_runs(built))
             self._findings += [*report.findings, *report.notes]
-        self._findings_html = findings_html(self._findings, self._scanner.masked, checking=False)
+        self._findings_html = findings_html(
+            self._findings, self._scanner.masked, self._settings.language(), checking=False
+        )
 
     def reply(self, name: str) -> Reply:
         try:
@@ -131,8 +135,10 @@ class Snapshot:
             if name not in ("", INDEX):
                 return Reply(self._scanner.masked(f"{error}\n").encode(errors="replace"), status=404)
             self._findings += error.findings
-            self._findings_html = findings_html(self._findings, self._scanner.masked, checking=False)
-            return self._page(Site(Cards.none(), {}, self._links, self._scanner.masked))
+            self._findings_html = findings_html(
+                self._findings, self._scanner.masked, self._settings.language(), checking=False
+            )
+            return self._page(Site(Cards.none(), {}, self._links, self._settings, self._scanner.masked))
 
     def _reply(self, name: str) -> Reply:
         if name in ("", INDEX):
@@ -177,7 +183,7 @@ class Snapshot:
     def _site(self) -> Site:
         # With the pins unread, a post's picture could be a receipt; and none of its markers could be filled.
         cards, posts = (self._project.cards, self._posts) if self._project else (Cards.none(), {})
-        return Site(cards, posts, self._links, self._scanner.masked, frozen_posts(self._archive, posts))
+        return Site(cards, posts, self._links, self._settings, self._scanner.masked, frozen_posts(self._archive, posts))
 
     @contextmanager
     def _collect_errors(self) -> Iterator[None]:

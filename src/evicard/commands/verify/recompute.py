@@ -13,6 +13,7 @@ from evicard.definitions.loading import definition_of
 from evicard.evidence.blocks import block_specs
 from evicard.evidence.card import Card, texts_in
 from evicard.evidence.drawing import stored_content
+from evicard.evidence.languages import recorded_language
 from evicard.evidence.statement import Statement
 from evicard.pipeline.changes import changes, name_of, same_but_for_wording, value_changes
 from evicard.pipeline.evaluate import Evaluator
@@ -87,7 +88,7 @@ def _evaluate(evidence: PublishedEvidence, store: Store) -> tuple[Card, Statemen
     blocks = predicate.definition.get("block")
     types = [str(block.get("type")) for block in blocks if isinstance(block, dict)] if isinstance(blocks, list) else []
     definition = definition_of(predicate.card, evidence.path, "", predicate.definition, block_specs(types))
-    evaluator = Evaluator(definition, store, evidence.verdict_words, schemas=False)
+    evaluator = Evaluator(definition, store, evidence.verdict_words, recorded_language(predicate), schemas=False)
     return evaluator.read(Job(predicate.card, predicate.card, predicate.each))
 
 

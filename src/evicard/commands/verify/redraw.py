@@ -12,6 +12,7 @@ from evicard.definitions.settings import Contract, Theme
 from evicard.evidence.card import Card, texts_in
 from evicard.evidence.description import describe
 from evicard.evidence.drawing import HIDDEN_DIGITS, restored_card
+from evicard.evidence.languages import check_label
 from evicard.evidence.statement import Drawing
 from evicard.pipeline.drawing import CardDrawer
 from evicard.pipeline.inputs import block_of
@@ -45,6 +46,8 @@ def redraw(
     fonts, templates = _author_files(drawing, files)
     try:
         with cpu_time_limit(limits.REDRAW_SECONDS, "drawing the card again"):
+            for key, label in evidence.predicate.labels.items():
+                check_label(key, label, evidence.verdict_words, of_card=True)
             card = restored_card(evidence.predicate, drawing.content, exact_numbers or {})
             _require_exact_numbers(card, templates)
             return _draw(card, variant, evidence, drawing, fonts, templates)

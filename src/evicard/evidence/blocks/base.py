@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from evicard.base.language import Language
 from evicard.definitions.card import BlockSpec
 from evicard.evidence.card import Block, CardText, Item, unit_after
 from evicard.evidence.conclusions import Result, results_of
@@ -53,24 +54,24 @@ class BlockType:
         """An empty block is left out, so that an empty list of failures, say, leaves no heading behind."""
         return not block.items
 
-    def describe(self, block: Block) -> list[str]:
+    def describe(self, block: Block, language: Language) -> list[str]:
         """The block as sentences, with every value that it draws. Its title is added by the caller."""
-        return [describe_item(item) for item in block.items]
+        return [describe_item(item, language) for item in block.items]
 
 
-def describe_item(item: Item) -> str:
+def describe_item(item: Item, language: Language) -> str:
     """Such as `Latency: 120 ms, at most 200, PASS`."""
     parts = []
     if item.value and item.unit:
         parts.append(f"{item.value.text} {item.unit.text}")
     elif figure := item.value or item.unit:
         parts.append(figure.text)
-    for words, limit in (("of", item.max), ("at least", item.at_least), ("at most", item.at_most)):
+    for key, limit in (("out_of", item.max), ("at_least", item.at_least), ("at_most", item.at_most)):
         if limit:
             shown = with_unit(limit.text, limit.unit) if limit.unit and unit_after(limit, item.value) else limit.text
-            parts.append(f"{words} {shown}")
+            parts.append(language.say(key, limit=shown))
     if item.is_best:
-        parts.append("best")
+        parts.append(language.say("best"))
     if item.series:
         parts.append(item.series.summary)
     if item.verdict:
@@ -78,7 +79,7 @@ def describe_item(item: Item) -> str:
     if item.note:
         parts.append(item.note.text)
     if inner := item.gates or item.cells:
-        parts.append(f"({'; '.join(map(describe_item, inner))})")
+        parts.append(f"({'; '.join(describe_item(one, language) for one in inner)})")
     details = ", ".join(filter(None, parts))
     mark = f" ({item.advisory})" if item.advisory else ""
     if not item.label:

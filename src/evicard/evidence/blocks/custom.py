@@ -1,5 +1,6 @@
 """A block that a project's template draws. Its items may have gates and limits, which mean what they do elsewhere."""
 
+from evicard.base.language import Language
 from evicard.definitions.card import CustomSpec
 from evicard.evidence.blocks.base import BlockType, ItemContext
 from evicard.evidence.card import Block, Item
@@ -19,6 +20,6 @@ class Custom(BlockType):
         """A template may draw something with no items."""
         return False
 
-    def describe(self, block: Block) -> list[str]:
-        items = super().describe(block)
+    def describe(self, block: Block, language: Language) -> list[str]:
+        items = super().describe(block, language)
         return [block.text.text, *items] if block.text else items

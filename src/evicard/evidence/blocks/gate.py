@@ -1,5 +1,6 @@
 """`gate`: verdicts joined by AND. The card's own verdict may not be PASS above any other result."""
 
+from evicard.base.language import Language
 from evicard.definitions.card import BlockSpec, ItemSpec
 from evicard.evidence.blocks.base import BlockContext, BlockType
 from evicard.evidence.card import Block
@@ -24,5 +25,5 @@ class Gate(BlockType):
         """A gate with no items is drawn, as GAP."""
         return False
 
-    def describe(self, block: Block) -> list[str]:
-        return [*super().describe(block), f"Result: {block.result}"]
+    def describe(self, block: Block, language: Language) -> list[str]:
+        return [*super().describe(block, language), f"{language.say('result')}: {block.result}"]

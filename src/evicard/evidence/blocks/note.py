@@ -1,5 +1,6 @@
 """`note`: a paragraph."""
 
+from evicard.base.language import Language
 from evicard.definitions.card import BlockSpec, TextWithHoles
 from evicard.evidence.blocks.base import BlockType
 from evicard.evidence.card import Block
@@ -17,5 +18,5 @@ class Note(BlockType):
     def is_empty(self, block: Block) -> bool:
         return not str(block.text)
 
-    def describe(self, block: Block) -> list[str]:
+    def describe(self, block: Block, language: Language) -> list[str]:
         return [str(block.text)]

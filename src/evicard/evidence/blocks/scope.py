@@ -1,8 +1,9 @@
 """`scope`: items sorted into what holds, what does not, and what is GAP."""
 
+from evicard.base.language import Language
 from evicard.definitions.card import BlockSpec, ItemSpec, TextWithHoles
-from evicard.evidence.blocks.base import BlockType, ItemContext, describe_item
-from evicard.evidence.card import Block, Item, value_of
+from evicard.evidence.blocks.base import BlockContext, BlockType, ItemContext, describe_item
+from evicard.evidence.card import Block, CardText, Item, value_of
 from evicard.evidence.conclusions import verdict_of
 from evicard.evidence.recorder import ClaimRecorder
 from evicard.values.model import Verdict
@@ -12,8 +13,8 @@ class ScopeSpec(BlockSpec, frozen=True):
     """What holds, what does not, and what is GAP, by each item's value."""
 
     items: list[ItemSpec]
-    yes: TextWithHoles = "Holds"
-    no: TextWithHoles = "Does not hold"
+    yes: TextWithHoles | None = None
+    no: TextWithHoles | None = None
 
 
 class Scope(BlockType):
@@ -24,10 +25,15 @@ class Scope(BlockType):
         deciding = Item(item.label, item.value) if _value_is_verdict(item, context.recorder) else item
         item.holds = verdict_of(deciding, context.recorder).data.kind
 
-    def describe(self, block: Block) -> list[str]:
+    def finish_block(self, block: Block, context: BlockContext) -> None:
+        language = context.recorder.scope.language
+        block.yes = block.yes or CardText(language.say("holds"))
+        block.no = block.no or CardText(language.say("does_not_hold"))
+
+    def describe(self, block: Block, language: Language) -> list[str]:
         sentences = []
         for heading, kind in ((block.yes, "pass"), (block.no, "fail"), ("GAP", "gap")):
-            if members := [describe_item(item) for item in block.items if item.holds == kind]:
+            if members := [describe_item(item, language) for item in block.items if item.holds == kind]:
                 sentences.append(f"{heading}: {'; '.join(members)}")
         return sentences
 

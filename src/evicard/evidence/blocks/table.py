@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from evicard.base.findings import UsageError
+from evicard.base.language import Language
 from evicard.base.text import plural
 from evicard.definitions.card import Best, BlockSpec, ItemSpec, TextWithHoles
 from evicard.evidence.best import mark_best
@@ -72,9 +73,9 @@ class Table(BlockType):
                     is_judged = row.verdict is not None or (cell is first and is_named)
                     yield from results_of(cell, str(first.label or first.value or ""), is_judged)
 
-    def describe(self, block: Block) -> list[str]:
-        headings = [describe_item(column) for column in block.columns]
-        return [_describe_row(row, headings) for row in block.items]
+    def describe(self, block: Block, language: Language) -> list[str]:
+        headings = [describe_item(column, language) for column in block.columns]
+        return [_describe_row(row, headings, language) for row in block.items]
 
 
 def _all_cells(row: Item, has_labels: bool, has_values: bool, has_verdicts: bool) -> list[Item]:
@@ -134,8 +135,8 @@ def _refuse_uneven_rows(block: Block) -> None:
             raise UsageError("definition", message, fix="give every row one cell a column; maybe(a.b) makes a GAP")
 
 
-def _describe_row(row: Item, headings: list[str]) -> str:
-    parts = [describe_item(cell) for cell in row.cells or []]
+def _describe_row(row: Item, headings: list[str], language: Language) -> str:
+    parts = [describe_item(cell, language) for cell in row.cells or []]
     if headings:
         parts = [f"{heading}: {cell}" if heading else cell for heading, cell in zip(headings, parts, strict=True)]
     if row.advisory:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from evicard.base.findings import CheckFailed, excerpt
+from evicard.base.language import Language
 from evicard.base.text import NUMERAL, without_spaces
 from evicard.evidence.card import Block, CardText, texts_in
 from evicard.evidence.hard_coded import free_claims
@@ -34,7 +35,9 @@ class TextMatch(NamedTuple):
 class AllowedText:
     """The texts of one block, against which the lines that a template drew for it are checked."""
 
-    def __init__(self, block: Block, literals: Sequence[str], verdict_words: dict[str, Kind]) -> None:
+    def __init__(
+        self, block: Block, literals: Sequence[str], verdict_words: dict[str, Kind], language: Language
+    ) -> None:
         self._literals, self._verdict_words = literals, verdict_words
         texts = _written_texts(block)
         # Wrapping drops spaces and breaks words, so texts are looked up without their white space.
@@ -46,7 +49,7 @@ class AllowedText:
         self._values = [same[0].text for same in self._texts.values() if any(one.claim is not None for one in same)]
         self._value_tokens = {token for value in self._values for token in self._claim_tokens(value, ())}
 
-        self.axis_labels = possible_labels(block)
+        self.axis_labels = possible_labels(block, language)
         """What may stand on an axis, although it is no value."""
         if any(text.number is not None and text.number < 0 for text in texts):
             self.axis_labels.add("0")  # A track with a negative bar labels its zero.

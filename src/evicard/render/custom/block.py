@@ -37,7 +37,7 @@ class CustomTemplate:
         self, block: Block, context: dict[str, Any], literals: Sequence[str], verdict_words: dict[str, Kind]
     ) -> str:
         output = self._sandbox.render(self._path, context)
-        allowed = AllowedText(block, literals, verdict_words)
+        allowed = AllowedText(block, literals, verdict_words, self._canvas.language)
         for hard_coded in output.hard_coded:
             try:
                 allowed.refuse_hard_coded(hard_coded.text, hard_coded.is_conditional)

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from msgspec import Struct
 from msgspec.structs import replace
 
+from evicard.base.language import Language
 from evicard.evidence.card import Block, Series
 from evicard.render.canvas import SMALL_SIZE, Canvas
 from evicard.render.layout import ticks
@@ -71,7 +72,7 @@ def draw_axes(
     line = canvas.measure("00", SMALL_SIZE) * 5 // 4
     height = max(height, _FEWEST_LINES_HIGH * line)
     room_for_ticks = height // (2 * line) + 2
-    y_axis = _y_axis(series, scale, max(_Y_TICK_COUNTS[0], min(_Y_TICK_COUNTS[-1], room_for_ticks)))
+    y_axis = _y_axis(series, scale, max(_Y_TICK_COUNTS[0], min(_Y_TICK_COUNTS[-1], room_for_ticks)), canvas.language)
     label_width = max(canvas.measure(label, SMALL_SIZE) for _, label in y_axis.ticks)
 
     parts = [canvas.text(y_axis.caption, 0, y, width, SMALL_SIZE, muted)]
@@ -104,13 +105,13 @@ def zero(canvas: Canvas, x: float, y: float, width: float) -> Markup:
     return fragment(f'<g data-axis="true">{tick}{label}</g>\n')
 
 
-def possible_labels(block: Block) -> set[str]:
+def possible_labels(block: Block, language: Language) -> set[str]:
     """Every text that `draw_axes` can write for this block, at any size."""
     series = plotted_series(block)
     if not series:
         return set()
-    axes = [_y_axis(series, block.scale, most) for most in _Y_TICK_COUNTS]
-    axes += [_x_axis(series, most) for most in _X_TICK_COUNTS]
+    axes = [_y_axis(series, block.scale, most, language) for most in _Y_TICK_COUNTS]
+    axes += [_x_axis(series, most, language) for most in _X_TICK_COUNTS]
     return {axis.caption for axis in axes} | {label for axis in axes for _, label in axis.ticks}
 
 
@@ -119,11 +120,11 @@ def _naming(unit: Unit | None, axis: ticks.Axis) -> ticks.Axis:
     return replace(axis, caption=", ".join(filter(None, (unit.name, axis.caption)))) if unit else axis
 
 
-def _y_axis(series: Sequence[Series], scale: str, most_ticks: int) -> ticks.Axis:
+def _y_axis(series: Sequence[Series], scale: str, most_ticks: int, language: Language) -> ticks.Axis:
     values = [point.y for one in series for point in one.points if point.y is not None]
     low, high = min(values), max(values)
     if scale == "log":
-        return _naming(series[0].y_unit, ticks.logarithmic(low, high, most_ticks))
+        return _naming(series[0].y_unit, ticks.logarithmic(low, high, most_ticks, language))
     # The axis takes in zero unless that would flatten the series; then the ticks say where it starts.
     if 0 < low <= high / _ZERO_REACH:
         low = 0
@@ -132,7 +133,7 @@ def _y_axis(series: Sequence[Series], scale: str, most_ticks: int) -> ticks.Axis
     return _naming(series[0].y_unit, ticks.linear(low, high, most_ticks))
 
 
-def _x_axis(series: Sequence[Series], most_ticks: int) -> ticks.Axis:
+def _x_axis(series: Sequence[Series], most_ticks: int, language: Language) -> ticks.Axis:
     """Ticks fall on whole numbers, or on whole days, if all the points do."""
     xs = [point.x for one in series for point in one.points]
     offset = series[0].offset
@@ -140,7 +141,7 @@ def _x_axis(series: Sequence[Series], most_ticks: int) -> ticks.Axis:
         axis = ticks.linear(min(xs), max(xs), most_ticks, widen=False, whole=all(x.is_integer() for x in xs))
         return _naming(series[0].x_unit, axis)
     whole_days = all((x + offset) % ticks.DAY == 0 for x in xs)
-    return ticks.times(min(xs), max(xs), most_ticks, offset, series[0].zone, whole=whole_days)
+    return ticks.times(min(xs), max(xs), most_ticks, offset, series[0].zone, whole=whole_days, language=language)
 
 
 def _fitted_x_axis(
@@ -148,7 +149,7 @@ def _fitted_x_axis(
 ) -> tuple[ticks.Axis, list[_XLabel]]:
     """The x axis with the most ticks whose labels stay apart."""
     for most_ticks in _X_TICK_COUNTS:
-        axis = _x_axis(series, most_ticks)
+        axis = _x_axis(series, most_ticks, canvas.language)
         labels = []
         for value, text in axis.ticks:
             tick_x = left + axis.share(value) * plot_width

@@ -9,6 +9,7 @@ from math import ceil, floor
 
 from msgspec import Struct
 
+from evicard.base.language import ENGLISH, Language
 from evicard.base.numbers import EXACT
 
 _SECOND, _MINUTE, _HOUR, DAY = 1, 60, 3600, 86_400
@@ -120,7 +121,7 @@ def _linear_ticks(start: Decimal, end: Decimal, most: int, widen: bool, whole: b
     return []
 
 
-def logarithmic(low: float, high: float, most: int) -> Axis:
+def logarithmic(low: float, high: float, most: int, language: Language = ENGLISH) -> Axis:
     """Ticks at 1, 2 and 5 times the powers of ten, or at powers alone if those would be more than `most`."""
     bottom, top = Decimal(repr(low)), Decimal(repr(high))
     first_power, last_power = bottom.adjusted(), top.adjusted() + 1
@@ -133,10 +134,12 @@ def logarithmic(low: float, high: float, most: int) -> Axis:
             last_power = top.adjusted()  # The top is itself a power of ten, so the axis can end there.
         stride = ceil((last_power - first_power) / (most - 1))
         ticks = [Decimal(1).scaleb(power, EXACT) for power in range(first_power, last_power + stride, stride)]
-    return Axis(float(ticks[0]), float(ticks[-1]), _labelled(ticks), caption="log scale", log=True)
+    return Axis(float(ticks[0]), float(ticks[-1]), _labelled(ticks), caption=language.say("log_scale"), log=True)
 
 
-def times(low: float, high: float, most: int, offset: int, zone: str, *, whole: bool = False) -> Axis:
+def times(
+    low: float, high: float, most: int, offset: int, zone: str, *, whole: bool = False, language: Language = ENGLISH
+) -> Axis:
     """Ticks at round times of the series' own `offset`, which is written `zone`. `whole` keeps them on days."""
     first, last = (_EPOCH + timedelta(seconds=end + offset) for end in (low, high))
     finest = DAY if whole else _SECOND
@@ -157,6 +160,8 @@ def times(low: float, high: float, most: int, offset: int, zone: str, *, whole: 
     ticks = [
         (_seconds(moment) - offset, moment.isoformat(" ", "microseconds")[label_start:label_end]) for moment in moments
     ]
+    if shared.isdigit():
+        shared = language.say("year", year=shared)
     caption = shared if whole else f"{shared} {zone}".strip()
     return Axis(low, high, ticks, caption)
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from evicard.base.text import plural
+from evicard.base.language import ENGLISH, Language, Sentence, sentence
 from evicard.reports.findings import bandit, mypy, ruff, sarif
 from evicard.reports.findings.scan import Scan
 from evicard.reports.gathering import ReportType, Shard
@@ -16,7 +16,7 @@ _REPORT_TYPE = ReportType(
 )
 
 
-def read_findings(r: Value, attached: Attached) -> Value:
+def read_findings(r: Value, attached: Attached, language: Language = ENGLISH) -> Value:
     shards = _REPORT_TYPE.shards(r, attached)
     # Unlike two test reports, two formats are taken for two tools: leaving one out would hide its findings.
     scans = [scan for shard in shards for scan in shard.reports + shard.others]
@@ -34,14 +34,14 @@ def read_findings(r: Value, attached: Attached) -> Value:
 
     incomplete = next(filter(None, map(_why_incomplete, shards)), None)
     if incomplete:
-        verdict, reason = GAP, f"the scan is incomplete: {incomplete}"
+        verdict, reason = GAP, sentence("scan_incomplete", reason=incomplete)
     elif undecided := sum(scan.undecided for scan in scans):
-        verdict, reason = GAP, f"the scan left {plural(undecided, 'finding')} undecided"
+        verdict, reason = GAP, sentence("scan_undecided", count=undecided)
     else:
-        verdict, reason = PASS, f"the scan reported {plural(len(results), 'finding')}"
+        verdict, reason = PASS, sentence("scan_findings", count=len(results))
     if any(map(_fails, scans)) or any(shard.failure for shard in shards):
         verdict = FAIL
-    judgement = {"complete": incomplete is None, "verdict": verdict, "reason": reason}
+    judgement = {"complete": incomplete is None, "verdict": verdict, "reason": reason.said_in(language)}
 
     # The figures rest on the reports. The judgement also rests on how each captured command ended.
     sources = tuple(source for scan in scans for source in scan.sources)
@@ -56,7 +56,7 @@ def _fails(scan: Scan) -> bool:
     return any(result["level"] != "note" for result in scan.results)
 
 
-def _why_incomplete(shard: Shard[Scan]) -> str | None:
+def _why_incomplete(shard: Shard[Scan]) -> Sentence | None:
     scans = shard.reports + shard.others
     for scan in scans:
         if scan.incomplete:
@@ -64,7 +64,7 @@ def _why_incomplete(shard: Shard[Scan]) -> str | None:
     if shard.missing:
         return shard.missing
     if not any(map(_fails, scans)) and any(_fails(scan) or scan.incomplete for scan in _REPORT_TYPE.in_output(shard)):
-        return "the output shows a problem that the attached report does not"
+        return sentence("scan_output_disagrees")
     # A linter exits 1 when it finds something. Any other failure means that the linter itself failed.
     exit_means_findings = shard.exit == 1 and not shard.stopped and any(scan.results for scan in scans)
     return None if exit_means_findings else shard.failure

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from evicard.base.language import Sentence, sentence
 from evicard.reports.document import Document
 from evicard.reports.findings.scan import Scan, result
 
@@ -28,10 +29,10 @@ def read(document: Document) -> Scan | None:
     return Scan(results, document.at("/results"), _why_incomplete(document))
 
 
-def _why_incomplete(document: Document) -> str | None:
+def _why_incomplete(document: Document) -> Sentence | None:
     """bandit exits 0 when it cannot parse a file, and when it finds no file, so only its report tells."""
     metrics = document.validated(dict[str, Any], "bandit", document.data["metrics"])
     if document.data["errors"]:
-        return "bandit could not scan a file"
+        return sentence("bandit_skipped_file")
     scanned_files = metrics.keys() - {"_totals"}
-    return None if scanned_files else "no file was scanned"
+    return None if scanned_files else sentence("nothing_scanned")

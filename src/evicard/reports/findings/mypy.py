@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from evicard.base.language import sentence
 from evicard.reports.document import Document, first_record_has
 from evicard.reports.findings.scan import Scan, result
 
@@ -28,7 +29,7 @@ def read(document: Document) -> Scan | None:
     messages = document.validated(list[_Message], "mypy", document.records)
     results = [result(each.severity, each.code, each.message, each.file, each.line) for each in messages]
     stopped = _FATAL_ERROR.search(document.text)
-    return Scan(results, document.at(), "mypy stopped at an error" if stopped else None)
+    return Scan(results, document.at(), sentence("mypy_stopped") if stopped else None)
 
 
 def _is_clean(document: Document) -> bool:

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from evicard.base.language import sentence
 from evicard.reports.document import Document, first_record_has
 from evicard.reports.findings.scan import Scan, result
 
@@ -29,7 +30,7 @@ def read(document: Document) -> Scan | None:
         line = each.location.row if each.location else None
         results.append(result(_LEVELS.get(each.severity, "error"), each.code, each.message, each.filename, line))
     skipped_a_file = any(each["rule"] == _IO_ERROR for each in results)
-    return Scan(results, document.at(), "ruff could not read a file" if skipped_a_file else None)
+    return Scan(results, document.at(), sentence("ruff_skipped_file") if skipped_a_file else None)
 
 
 def _is_clean(document: Document) -> bool:

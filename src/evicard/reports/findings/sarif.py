@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct, field, structs
 
+from evicard.base.language import Sentence, sentence
 from evicard.reports.document import Document
 from evicard.reports.findings.scan import Scan, result
 
@@ -132,7 +133,7 @@ def read(document: Document) -> Scan | None:
         raise document.error("only SARIF 2.1 is read")
     runs = log.runs or []
     results = [each for run in runs for each in _results(run)]
-    incomplete = next(filter(None, map(_why_incomplete, runs)), None) if runs else "the file holds no run"
+    incomplete = next(filter(None, map(_why_incomplete, runs)), None) if runs else sentence("sarif_no_run")
     pointer = "/runs/0/results" if len(runs) == 1 and not incomplete else "/runs"
     undecided = sum(each.kind in ("open", "review") for run in runs for each in _present(run))
     return Scan(results, document.at(pointer), incomplete, undecided)
@@ -224,18 +225,18 @@ def _default_level(rule: _Descriptor | None) -> str:
     return "warning"
 
 
-def _why_incomplete(run: _SarifRun) -> str | None:
+def _why_incomplete(run: _SarifRun) -> Sentence | None:
     for invocation in run.invocations or ():
         if not invocation.execution_successful:
-            return "the tool reports that it failed"
+            return sentence("sarif_tool_failed")
         notices = (invocation.tool_execution_notifications or []) + (invocation.tool_configuration_notifications or [])
         for notice in notices:
             descriptor = run.tool.find(notice.descriptor, "notifications") if notice.descriptor else None
             if (notice.level or _default_level(descriptor)) == "error":
-                return "the tool reports an error of its own"
+                return sentence("sarif_tool_error")
     if (run.external_property_file_references or {}).get("results"):
-        return "results are kept in other files"
-    return "a run has no list of results" if run.results is None else None
+        return sentence("sarif_external_results")
+    return sentence("sarif_no_results") if run.results is None else None
 
 
 def _dig(data: Any, *steps: str | int) -> Any:

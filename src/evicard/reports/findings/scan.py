@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from evicard.base.language import Sentence
 from evicard.values.model import Source
 
 
@@ -10,7 +11,7 @@ from evicard.values.model import Source
 class Scan:
     results: list[dict[str, Any]]
     sources: tuple[Source, ...]
-    incomplete: str | None = None
+    incomplete: Sentence | None = None
     """Why the scan may have missed something."""
     undecided: int = 0
     """How many of the results the tool left for a person to judge."""

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Hashable
+from functools import reduce
 
 from evicard.base.findings import EvidenceError
-from evicard.base.text import plural
+from evicard.base.language import ENGLISH, Language, Sentence, sentence
 from evicard.reports.document import Document
 from evicard.reports.gathering import ReportType, Shard
 from evicard.reports.tests import cargo, ctrf, gotest, jest, junit, node, pytest_json, pytest_text, tap, unittest
@@ -38,7 +39,7 @@ _REPORT_TYPE = ReportType(
 )
 
 
-def read_tests(r: Value, attached: Attached) -> Value:
+def read_tests(r: Value, attached: Attached, language: Language = ENGLISH) -> Value:
     shards = _REPORT_TYPE.shards(r, attached)
     # Each capture is a run of its own. Plain files may be parts of one, beside the file that merges them.
     kept = {id(report) for report in _without_parts([each.reports[0] for each in shards if not each.sources])}
@@ -49,7 +50,7 @@ def read_tests(r: Value, attached: Attached) -> Value:
     deciding = run if run.counts is not None else max(runs, key=_severity)
     verdict, reason = _verdict_and_reason(deciding)
     if verdict is PASS and any(map(_leaves_tests_out, shards)):
-        reason += "; a second report, with other counts, is not added"
+        reason = _both(reason, sentence("second_report_not_added"))
     judged_by = run.sources + tuple(source for shard in shards for source in shard.sources)
     cases = _cases(run)
     counted = {"total": TOTAL, "passed": PASSED, "failed": FAILED, "errors": ERROR, "skipped": SKIPPED}
@@ -61,7 +62,7 @@ def read_tests(r: Value, attached: Attached) -> Value:
         members["failing"] = [each for each in cases if each["verdict"] is FAIL]
     result = {key: Value(data, run.sources) for key, data in members.items()}
     result["verdict"] = Value(verdict, judged_by)
-    result["reason"] = Value(reason, judged_by)
+    result["reason"] = Value(reason.said_in(language), judged_by)
     return Value(result, judged_by)
 
 
@@ -75,8 +76,8 @@ def is_test_report(text: str) -> bool:
 def _run_of(shard: Shard[TestRun]) -> TestRun:
     """One receipt's run, with what its capture knows and its report does not."""
     if not shard.reports:
-        lack = shard.missing or "it left no test report"
-        run_error = f"{shard.failure}, and {lack}" if shard.failure else None
+        lack = shard.missing or sentence("no_report")
+        run_error = sentence("failed_and_lacking", failure=shard.failure, lack=lack) if shard.failure else None
         return TestRun(None, shard.sources, run_error=run_error, doubt=lack)
     run = TestRun.merged(_without_parts(shard.reports))
     if run.unsure:
@@ -90,9 +91,9 @@ def _run_of(shard: Shard[TestRun]) -> TestRun:
         any_passed = bool(run.counts and run.counts[PASSED])
         found_no_tests = shard.exit == _NO_TESTS_EXIT and not any_passed
         if shard.failure and not found_no_tests:
-            run.run_error = f"{shard.failure} although no test failed"
+            run.run_error = sentence("failed_without_test", failure=shard.failure)
         elif any(other.is_failed for other in _second_reports(shard)):
-            run.run_error = "a second report of the run shows a failure"
+            run.run_error = sentence("second_report_fails")
         else:
             _check_output(run, shard)
     return run
@@ -134,15 +135,15 @@ def _check_output(run: TestRun, shard: Shard[TestRun]) -> None:
     """Keeps a green report from passing if the output shows a failure, as it may after `a; b` or `a | tee`."""
     for other in _REPORT_TYPE.in_output(shard):
         if other.failures:
-            run.run_error = "the output shows a failure that the attached report does not"
+            run.run_error = sentence("output_fails")
             shard.sources += other.sources
             return
         if other.run_error and other.run_error != tap.NO_PLAN and not run.doubt:
-            run.doubt = f"the attached report shows no failure, but by the output {other.run_error}"
+            run.doubt = sentence("output_disagrees", reason=other.run_error)
             shard.sources += other.sources
     for document in shard.documents + shard.output:
         if not run.doubt and (offset := find_failure(document.text)) is not None:
-            run.doubt = "the output shows a failure that no report counts"
+            run.doubt = sentence("uncounted_failure")
             shard.sources += document.at_offset(offset)
 
 
@@ -165,28 +166,32 @@ def _severity(run: TestRun) -> tuple[bool, bool]:
     return run.is_failed, run.counts is None
 
 
-def _verdict_and_reason(run: TestRun) -> tuple[Verdict, str]:
+def _verdict_and_reason(run: TestRun) -> tuple[Verdict, Sentence]:
     counts = run.counts or Counter()
     problems = []
     if counts[FAILED]:
-        problems.append(f"{plural(counts[FAILED], 'test')} failed")
+        problems.append(sentence("tests_failed", count=counts[FAILED]))
     if counts[ERROR] and ERROR in run.unsure:
-        problems.append("an error occurred")
+        problems.append(sentence("some_error"))
     elif counts[ERROR]:
-        problems.append(f"{plural(counts[ERROR], 'error')} occurred")
+        problems.append(sentence("errors", count=counts[ERROR]))
     if run.run_error:
         problems.append(run.run_error)
     if problems:
-        return FAIL, "; ".join(problems)
+        return FAIL, reduce(_both, problems)
     if run.doubt:
         return GAP, run.doubt
     if counts[UNKNOWN]:
-        return GAP, f"the report gives no known result for {plural(counts[UNKNOWN], 'test')}"
+        return GAP, sentence("unknown_results", count=counts[UNKNOWN])
     if not counts[PASSED] and PASSED in run.unsure:
-        return GAP, "the report does not tell whether any test passed"
+        return GAP, sentence("unknown_passes")
     if not counts[PASSED]:
-        return GAP, "every test was skipped" if counts[SKIPPED] else "no test ran"
-    return PASS, "every test that ran passed"
+        return GAP, sentence("all_skipped") if counts[SKIPPED] else sentence("no_test_ran")
+    return PASS, sentence("tests_passed")
+
+
+def _both(first: Sentence, second: Sentence) -> Sentence:
+    return sentence("both_reasons", first=first, second=second)
 
 
 def _cases(run: TestRun) -> list[Case] | None:

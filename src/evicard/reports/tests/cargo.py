@@ -2,6 +2,7 @@
 
 import re
 
+from evicard.base.language import sentence
 from evicard.reports.document import Document
 from evicard.reports.tests.run import ERROR, FAILED, PASSED, SKIPPED, TestRun, case, status_counts
 
@@ -30,7 +31,7 @@ def read(document: Document) -> TestRun | None:
     runs.append(TestRun.of([case(crate, ERROR) for crate in dict(uncompiled)], document.at()))
     run = TestRun.merged(runs)
     if not run.failures and _TARGET_FAILED.search(text):
-        run.run_error = run.run_error or "cargo reports a test target as failed"
+        run.run_error = run.run_error or sentence("cargo_failed")
     return run
 
 
@@ -39,7 +40,7 @@ def _binary(planned: int, output: str) -> TestRun:
     named = [case(name, _STATUSES[word]) for name, word in _TEST.findall(output)]
     results = [found for found in _RESULT.finditer(output) if sum(map(int, found.groups()[1:])) == planned]
     if not results:
-        return TestRun.of(named, (), "a test binary stopped before its result line")
+        return TestRun.of(named, (), sentence("cargo_cut_short"))
     run = _from_result_line(results[-1])
     run.named = named
     return run
@@ -47,5 +48,5 @@ def _binary(planned: int, output: str) -> TestRun:
 
 def _from_result_line(result: re.Match[str]) -> TestRun:
     passed, failed, ignored, measured = map(int, result.groups()[1:])
-    run_error = "cargo reports a test target as failed" if result[1] == "FAILED" and not failed else None
+    run_error = sentence("cargo_failed") if result[1] == "FAILED" and not failed else None
     return TestRun(status_counts(passed + measured, failed, 0, ignored), (), run_error=run_error)

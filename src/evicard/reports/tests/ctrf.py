@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from evicard.base.language import sentence
 from evicard.reports.document import Count, Document
 from evicard.reports.tests.run import ERROR, FAILED, INTERRUPTED, PASSED, SKIPPED, UNKNOWN, TestRun, case, status_counts
 
@@ -48,11 +49,11 @@ def read(document: Document) -> TestRun | None:
         run.sources = document.at("/results/summary")
     elif run.counts and summary.skipped + summary.pending > run.counts[SKIPPED] and summary.passed < run.counts[PASSED]:
         run.unsure = {PASSED, SKIPPED}
-        run.doubt = "the report's summary counts skipped tests that no test shows"
+        run.doubt = sentence("summary_skips")
     if summary.failed and not run.failures:
-        run.run_error = "the report's summary counts a failure that no test shows"
+        run.run_error = sentence("summary_failure")
     if summary.other or any(test.status == "other" for test in report.tests):
-        run.doubt = "a test ended neither passed, failed nor skipped"
+        run.doubt = sentence("other_ending")
     return run
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from msgspec import Struct
 
+from evicard.base.language import sentence
 from evicard.reports.document import Document
 from evicard.reports.tests.run import ERROR, FAILED, PASSED, SKIPPED, UNKNOWN, TestRun, case, worse
 
@@ -49,9 +50,9 @@ def read(document: Document) -> TestRun | None:
         for test, status in results.items()
         if status
     ]
-    run = TestRun.of(cases, document.at(), "the output ends before a package's result" if running else None)
+    run = TestRun.of(cases, document.at(), sentence("go_cut_short") if running else None)
     if not run.failures and any(event.action == "build-fail" for event in events):
-        run.run_error = "a package failed to build"
+        run.run_error = sentence("go_build_failed")
     return run
 
 

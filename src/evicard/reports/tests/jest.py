@@ -5,6 +5,7 @@ from collections import Counter
 
 from msgspec import Struct
 
+from evicard.base.language import sentence
 from evicard.reports.document import Count, Document
 from evicard.reports.tests.run import (
     ERROR,
@@ -60,7 +61,7 @@ def read_json(document: Document) -> TestRun | None:
     cases = [each for file in report.test_results for each in _cases(file)]
     run = TestRun.of(cases, document.at("/testResults"), INTERRUPTED if report.was_interrupted else None)
     if (report.num_failed_tests or not report.success) and not run.failures and cases:
-        run.run_error = run.run_error or "the report calls the run a failure although no test failed"
+        run.run_error = run.run_error or sentence("report_says_failed")
     if sum(len(file.assertion_results) for file in report.test_results) < report.num_total_tests:
         raise document.error("the report counts more tests than it lists")
     return run
@@ -84,7 +85,7 @@ def read_text(document: Document) -> TestRun | None:
     run = TestRun.merged([_session(*session) for session in split_sessions(text, summaries)])
     run.sources = document.at_offset(summaries[0].start("tests")) if len(summaries) == 1 else document.at()
     if not run.failures and _COVERAGE_NOT_MET.search(text):
-        run.run_error = "the required coverage was not reached"
+        run.run_error = sentence("coverage_not_reached")
     return run
 
 
@@ -104,7 +105,7 @@ def _session(text: str, summary: re.Match[str]) -> TestRun:
     run = TestRun(counts, (), [case(name, FAILED) for name in failing] + [case(name, ERROR) for name in unloaded])
     unfinished = _total(summary["files"]) - sum(files[word] for word in ("passed", "failed", "skipped", "todo"))
     if unfinished > 0 or _total(summary["tests"]) > counts.total() - errors:
-        run.doubt = "not every test has a result"
+        run.doubt = sentence("results_missing")
     return run
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
+from evicard.base.language import sentence
 from evicard.reports.document import Document, count_attribute
 from evicard.reports.tests import junit_headers, node
 from evicard.reports.tests.junit_status import status_of
@@ -48,9 +49,9 @@ def read(document: Document) -> TestRun | None:
         if root in others:
             junit_headers.add_unlisted(run, others)
         if not run.failures and junit_headers.hides_failure(root):
-            run.run_error = "the report's header counts a failure that no test shows"
+            run.run_error = sentence("header_failure")
     if any(flag in word for word in document.argv for flag in ("--setup-only", "--setup-plan")):
-        run.doubt = "pytest ran only the fixtures, and reports their tests as passed"
+        run.doubt = sentence("pytest_fixtures_only")
     return run
 
 

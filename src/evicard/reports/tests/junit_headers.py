@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeAlias
 
 from evicard.base.findings import EvidenceError
+from evicard.base.language import sentence
 from evicard.reports.document import count_attribute
 from evicard.reports.tests.junit_status import says_failed, status_of
 from evicard.reports.tests.run import ERROR, FAILED, PASSED, SKIPPED, TOTAL, UNKNOWN, TestRun
@@ -47,7 +48,7 @@ def add_unlisted(run: TestRun, suites: Suites) -> None:
             # Either some of the listed tests were skipped, or the header leaves skipped tests out of its total.
             run.unsure |= {TOTAL, PASSED, SKIPPED}
             if counts[PASSED] <= count - added:
-                run.doubt = "the report's header counts skipped tests that no test shows"
+                run.doubt = sentence("header_skips")
     if fewest > 0:
         innermost = suites.keys() - {suite.getparent() for suite in suites}
         with_tests = [suite for suite in innermost if count_attribute(suite, "tests")]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from evicard.base.language import Sentence, sentence
 from evicard.reports.document import Document
 from evicard.reports.tests.run import FAILED, PASSED, TestRun, case, status_counts
 
@@ -13,10 +14,10 @@ _PASSING = re.compile(r"^✔ (.*) \([\d.]+ms\)$", re.MULTILINE)
 _FILE = re.compile(r"(?:(?:/|[A-Za-z]:\\).*|(?=\S*test)\S*)\.[cm]?[jt]s")
 
 
-def doubt_if_only_files(counts: Counter[str], names: list[str | None]) -> str | None:
+def doubt_if_only_files(counts: Counter[str], names: list[str | None]) -> Sentence | None:
     """Node reports a file in which no test ran as one test that passed."""
     files = sum(bool(name and _FILE.fullmatch(name)) for name in names)
-    return "the files were loaded, but no test in them ran" if 0 < counts[PASSED] <= files else None
+    return sentence("node_no_tests") if 0 < counts[PASSED] <= files else None
 
 
 def totals(text: str, prefix: str) -> Counter[str] | None:
@@ -39,5 +40,5 @@ def read(document: Document) -> TestRun | None:
     )
     run.doubt = doubt_if_only_files(counts, _PASSING.findall(document.text))
     if failing and not run.failures:
-        run.run_error = "a suite failed outside its tests"
+        run.run_error = sentence("suite_failed")
     return run

@@ -2,6 +2,7 @@
 
 import re
 
+from evicard.base.language import sentence
 from evicard.reports.document import Document
 from evicard.reports.tests.run import PASSED, SKIPPED, TestRun, status_counts
 
@@ -22,7 +23,7 @@ def with_summary(document: Document, verbose: TestRun | None) -> TestRun | None:
     totals = list(_TOTAL.finditer(text))
     if not totals:
         if verbose is None and _BAILED.search(text):
-            return TestRun(None, document.at(), run_error="the run bailed out")
+            return TestRun(None, document.at(), run_error=sentence("bailed_out"))
         return verbose
     total = sum(int(found[1]) for found in totals)
     run = verbose
@@ -32,8 +33,8 @@ def with_summary(document: Document, verbose: TestRun | None) -> TestRun | None:
         run = TestRun(status_counts(passed, failed, 0, skipped), document.at_offset(totals[-1].start()))
         if passed:
             run.unsure = {PASSED, SKIPPED}
-            run.doubt = "prove does not tell passed tests from skipped ones without -v"
+            run.doubt = sentence("prove_terse")
     results = _RESULT.findall(text)
     if len(results) < len(totals) or ("FAIL" in results and not run.failures):
-        run.run_error = run.run_error or "a test file did not run to a clean end"
+        run.run_error = run.run_error or sentence("prove_unclean")
     return run

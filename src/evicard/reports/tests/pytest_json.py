@@ -4,6 +4,7 @@ from collections import Counter
 
 from msgspec import Struct
 
+from evicard.base.language import sentence
 from evicard.reports.document import Count, Document
 from evicard.reports.tests.run import ERROR, FAILED, INTERRUPTED, PASSED, SKIPPED, UNKNOWN, TestRun, case, status_counts
 
@@ -51,17 +52,17 @@ def read(document: Document) -> TestRun | None:
     else:
         statuses = [(test.nodeid, _status(test)) for test in report.tests]
         run = TestRun.of([case(name, status) for name, status in statuses if status] + modules, document.at("/tests"))
-        run.doubt = None if all(status for _, status in statuses) else "a test has no result"
+        run.doubt = None if all(status for _, status in statuses) else sentence("test_without_result")
         not_run = report.summary.get("collected", 0) - report.summary.get("deselected", 0) - len(report.tests)
         if report.tests and not_run > 0:
-            run.doubt = f"{not_run} of the tests collected did not run"
+            run.doubt = sentence("not_run", count=not_run)
     if modules:
         run.sources += document.at("/collectors")
     if not run.failures and report.exitcode not in (_EXIT_OK, _EXIT_NO_TESTS):
         if report.exitcode == _EXIT_INTERRUPTED:
             run.run_error = INTERRUPTED
         else:
-            run.run_error = f"exit {report.exitcode} although no test failed"
+            run.run_error = sentence("failed_without_test", failure=sentence("exit", code=report.exitcode))
         run.sources += document.at("/exitcode")
     return run
 

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import groupby
 from operator import itemgetter
 
+from evicard.base.language import sentence
 from evicard.reports.document import Document
 from evicard.reports.tests import pytest_teardowns
 from evicard.reports.tests.run import (
@@ -45,8 +46,8 @@ _SKIPPED_SUBTEST = re.compile(r"^(?:\S+::.*?|\[gw\d+\] \[ *\d+%\]) SUB(?:SKIP|XF
 _SKIPPED_TEST = re.compile(r"^\[gw\d+\] \[ *\d+%\] (?:SKIPPED|XFAIL) ", re.MULTILINE)
 _RUN_ERRORS = {
     INTERRUPTED: re.compile(r"^!+ (?:KeyboardInterrupt|Interrupted|\S*Exit\b|xdist\S*Interrupted).* !+$", re.MULTILINE),
-    "pytest stopped with an internal error": re.compile(r"^INTERNALERROR>", re.MULTILINE),
-    "the required coverage was not reached": re.compile(r"^FAIL Required test coverage", re.MULTILINE),
+    sentence("pytest_crashed"): re.compile(r"^INTERNALERROR>", re.MULTILINE),
+    sentence("coverage_not_reached"): re.compile(r"^FAIL Required test coverage", re.MULTILINE),
 }
 
 
@@ -58,7 +59,7 @@ def read(document: Document) -> TestRun | None:
     ends = _session_ends(marks, text)
     runs = [_session(output, end["summary"]) for output, end in split_sessions(text, ends)]
     if marks[-1]["start"] or not ends:
-        runs.append(TestRun(None, (), run_error="the output ends before pytest's summary"))
+        runs.append(TestRun(None, (), run_error=sentence("pytest_cut_short")))
     run = TestRun.merged(runs)
     if not run.failures:  # pytest.exit() is announced after the summary.
         run.run_error = run.run_error or next(
@@ -126,11 +127,11 @@ def _session(text: str, summary: str) -> TestRun:
     named += [case(name, ERROR) for name in dict.fromkeys(errored) if name not in failing]
     run = TestRun(+counts, (), named, unsure=unsure)  # The unary plus drops counts that are not positive.
     if not run.failures and stated["subtests failed"]:
-        run.run_error = "a subtest failed"
+        run.run_error = sentence("subtest_failed")
     elif not run.failures and surplus < 0 and passed:
-        run.doubt = f"{-surplus} of the tests collected did not run"
+        run.doubt = sentence("not_run", count=-surplus)
     elif not expected and not all(map(_KNOWN_WORD.fullmatch, stated)) and summary[0].isdigit():
-        run.doubt = "pytest's summary counts an outcome that a plugin added"
+        run.doubt = sentence("pytest_plugin_outcome")
         run.unsure.add(TOTAL)
     return run
 

@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, Self, TypeAlias
 
+from evicard.base.language import Sentence, sentence
 from evicard.values.model import FAIL, GAP, PASS, Source
 
 PASSED, FAILED, ERROR, SKIPPED = "passed", "failed", "error", "skipped"
@@ -14,7 +15,7 @@ UNKNOWN = "unknown"
 TOTAL = "total"
 VERDICTS = {PASSED: PASS, SKIPPED: GAP, UNKNOWN: GAP, ERROR: FAIL, FAILED: FAIL}
 """From best to worst. Of two results for one test, the worse one counts."""
-INTERRUPTED = "the run was interrupted"
+INTERRUPTED = sentence("interrupted")
 
 Case: TypeAlias = dict[str, Any]
 _WEIGHTS = {status: weight for weight, status in enumerate(VERDICTS)}
@@ -45,9 +46,9 @@ class TestRun:
     sources: tuple[Source, ...]
     named: list[Case] = field(default_factory=list)
     """The tests that the file names. A console summary may name only those that failed."""
-    run_error: str | None = None
+    run_error: Sentence | None = None
     """Why the run failed, whatever its tests did."""
-    doubt: str | None = None
+    doubt: Sentence | None = None
     """Why it cannot be said to have passed."""
     unsure: set[str] = field(default_factory=set)
     """The statuses, and `TOTAL`, whose counts the file leaves open. They are published as GAP."""
@@ -55,7 +56,7 @@ class TestRun:
     """What identifies each suite's one run, if the file dates them all. A merged report repeats those of its parts."""
 
     @classmethod
-    def of(cls, cases: list[Case], sources: tuple[Source, ...], run_error: str | None = None) -> Self:
+    def of(cls, cases: list[Case], sources: tuple[Source, ...], run_error: Sentence | None = None) -> Self:
         """The run of a report that lists every test."""
         return cls(Counter([each["status"] for each in cases]), sources, cases, run_error)
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from evicard.base.language import Sentence, sentence
 from evicard.reports.document import Document
 from evicard.reports.tests import node, prove
 from evicard.reports.tests.run import FAILED, PASSED, SKIPPED, Case, TestRun, case
 
-NO_PLAN = "the output ends without a plan"
+NO_PLAN = sentence("tap_no_plan")
 
 _SIGNATURE = re.compile(r"^(?:TAP version 1\d *$|1\.\.\d+ *(?:#.*)?$|(?:not )?ok 1(?: |$)|Bail out!)", re.MULTILINE)
 _POINT = re.compile(r"( *)(not )?ok(?: +(\d{1,15}))?(?: (.*))?")
@@ -44,14 +45,14 @@ class _Stream:
     ended: bool = False
     """Whether the plan came after the points, and so closed the stream."""
 
-    def plan_error(self) -> str | None:
+    def plan_error(self) -> Sentence | None:
         numbers = [point.number for point in self.points if not point.nested]
         if self.plan is None:
             return NO_PLAN if self.points else None
         if self.plan != len(numbers):
-            return f"{self.plan} planned, but {len(numbers)} reported"
+            return sentence("tap_other_count", planned=self.plan, reported=len(numbers))
         given = sorted(number or place for place, number in enumerate(numbers, 1))
-        return None if given == list(range(1, self.plan + 1)) else "the test numbers do not match the plan"
+        return None if given == list(range(1, self.plan + 1)) else sentence("tap_other_numbers")
 
 
 def read(document: Document) -> TestRun | None:
@@ -74,7 +75,7 @@ def _tap(document: Document) -> TestRun:
         run.counts, run.sources = totals, document.at_offset(text.rindex("# tests "))
         run.doubt = node.doubt_if_only_files(totals, [each["name"] for each in named])
     if not run.failures and any(point.status == FAILED and not point.nested for point in points):
-        run.run_error = run_error or "a suite failed outside its tests"
+        run.run_error = run_error or sentence("suite_failed")
     return run
 
 
@@ -93,9 +94,9 @@ def _parents(points: list[_Point]) -> Iterator[Case]:
         yield case(None, FAILED)
 
 
-def _run_error(text: str, streams: list[_Stream]) -> str | None:
+def _run_error(text: str, streams: list[_Stream]) -> Sentence | None:
     if re.search(r"(?im)^ *Bail out!", "\n".join(_outside_yaml(text))):
-        return "the run bailed out"
+        return sentence("bailed_out")
     for stream in streams:
         if error := stream.plan_error():
             return error

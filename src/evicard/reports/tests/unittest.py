@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from evicard.base.language import sentence
 from evicard.reports.document import Document
 from evicard.reports.tests.run import (
     ERROR,
@@ -42,7 +43,7 @@ def read(document: Document) -> TestRun | None:
 def _session(text: str, summary: re.Match[str]) -> TestRun:
     ran, outcome, details = int(summary[1]), summary[2], summary[3] or ""
     if not outcome:
-        return TestRun(None, (), run_error="the output ends before unittest's result")
+        return TestRun(None, (), run_error=sentence("unittest_cut_short"))
     stated = Counter({word: int(count) for word, count in re.findall(r"(\w[a-z ]*)=(\d{1,15})", details)})
 
     # Each failed subtest has a heading and is counted in the last line. Its test counts once, by its worst result.
@@ -81,5 +82,5 @@ def _session(text: str, summary: re.Match[str]) -> TestRun:
     cases = [case(name, status) for name, status in named.items()]
     run = TestRun(status_counts(passed, failed, errors, skipped), (), cases, unsure=unsure)
     if outcome == "FAILED" and not run.failures:
-        run.run_error = "unittest reports the run as failed"
+        run.run_error = sentence("unittest_failed")
     return run

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from markupsafe import Markup
 
 from evicard.base.findings import Finding
+from evicard.base.language import ENGLISH, Language
 from evicard.site.page.templates import macros
 
 Mask = Callable[[str], str]
@@ -15,7 +16,7 @@ _MENDED_BY_BUILD = {"stale", "orphan", "value", "forged"}
 """The rules that say only that a file on disk differs from what a build would write."""
 
 
-def findings_html(findings: Iterable[Finding], mask: Mask, *, checking: bool) -> Markup:
+def findings_html(findings: Iterable[Finding], mask: Mask, language: Language = ENGLISH, *, checking: bool) -> Markup:
     """Returns the list at the top of the preview. `checking` says that more findings may follow.
 
     What the next build would mend is listed apart, because every edit causes some of that.
@@ -32,12 +33,12 @@ def findings_html(findings: Iterable[Finding], mask: Mask, *, checking: bool) ->
             errors.append(finding)
     shown = _first_masked(errors + notes, mask)
     shown_unbuilt = _first_masked(unbuilt, mask)
-    return Markup(macros().findings(shown, shown_unbuilt, len(errors), len(notes), len(unbuilt), checking))
+    return Markup(macros(language).findings(shown, shown_unbuilt, len(errors), len(notes), len(unbuilt), checking))
 
 
-def failed_card_html(name: str, findings: Sequence[Finding], mask: Mask) -> Markup:
+def failed_card_html(name: str, findings: Sequence[Finding], mask: Mask, language: Language) -> Markup:
     """Returns what stands in the place of a card that cannot be built."""
-    return Markup(macros().failed_card(mask(name), _first_masked(findings, mask), len(findings)))
+    return Markup(macros(language).failed_card(mask(name), _first_masked(findings, mask), len(findings)))
 
 
 def _first_masked(findings: Sequence[Finding], mask: Mask) -> list[Finding]:

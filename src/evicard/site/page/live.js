@@ -16,7 +16,7 @@ async function poll() {
     if (state.findings !== shownFindings) findings.innerHTML = shownFindings = state.findings;
     summarise();
   } catch {
-    summarise({ textContent: "The preview has stopped", className: "status gap" });
+    summarise({ textContent: summary.dataset.stopped, className: "status gap" });
   }
   setTimeout(poll, document.hidden ? 1000 : 250);
 }

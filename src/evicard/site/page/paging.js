@@ -6,6 +6,9 @@ const loaded = new Map();
 // Each script of further entries calls this when it has loaded.
 window.evicardArrived = (name, content) => pending.get(name)?.(content);
 
+// The page's words come with it, in its language, as labels with {fields}.
+const filled = (label, fields) => label.replace(/\{(\w+)\}/g, (_, name) => fields[name].toLocaleString("en"));
+
 function load(name) {
   if (!loaded.has(name)) {
     const script = Object.assign(document.createElement("script"), { src: name });
@@ -13,7 +16,7 @@ function load(name) {
       pending.set(name, resolve);
       script.onerror = () => {
         loaded.delete(name);
-        reject(new Error(`${name} did not load`));
+        reject(new Error(name));
       };
     });
     loaded.set(name, content);
@@ -58,15 +61,15 @@ function addPaging(section) {
       if (entries.contains(selected)) select(null);
       entries.innerHTML = shown.join("");
     }
-    const [from, to, total] = [first + 1, first + shown.length, found.length].map((one) => one.toLocaleString("en"));
-    status.textContent = found.length ? `${from}–${to} of ${total}` : "No match";
+    const range = { first: first + 1, last: first + shown.length, total: found.length };
+    status.textContent = found.length ? filled(status.dataset.range, range) : status.dataset.none;
     for (const step of steps) step.setAttribute("aria-disabled", page === (step.dataset.step < 0 ? 0 : last));
     remember(`${section.id}.page`, page && page + 1);
     remember(`${section.id}.filter`, filter.value);
     reselect();
   }
 
-  const update = (redraw) => show(redraw).catch((error) => (status.textContent = error.message));
+  const update = (redraw) => show(redraw).catch((error) => (status.textContent = filled(status.dataset.failed, { file: error.message })));
   for (const step of steps) {
     step.addEventListener("click", async () => {
       if (step.getAttribute("aria-disabled") === "true") return;

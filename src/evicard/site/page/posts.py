@@ -9,10 +9,12 @@ import nh3
 from lxml import html
 from lxml.html import HtmlElement
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from evicard.base.files import project_name
 from evicard.base.findings import EvicardError
 from evicard.definitions.settings import Settings
+from evicard.evidence.languages import language_of_post
 from evicard.posts import fill
 from evicard.posts.markers import CARD, CODE, INDEX, VALUE
 from evicard.posts.scanner import body_start, to_html
@@ -58,10 +60,14 @@ def _replace(element: HtmlElement, markup: str) -> None:
 class Post:
     """A rendered post: its `html`, its plain `text`, its `title`, and the `traces` of the values that it cites."""
 
-    def __init__(self, path: str, content: bytes, cards: Cards, links: Links, *, frozen: bool = False) -> None:
+    def __init__(
+        self, path: str, content: bytes, cards: Cards, links: Links, settings: Settings, *, frozen: bool = False
+    ) -> None:
         """A `frozen` post is shown as it stands, and its `cards` are its edition's."""
         self._frozen = frozen
         self.path = path
+        self._language = language_of_post(settings, path)
+        self._macros = macros(self._language)
         self._cards = cards
         self._links = links
         self._citable = CitableCards(cards, INDEX_ROWS)
@@ -71,8 +77,8 @@ class Post:
         self._cited: dict[str, int] = {}
         self.traces: list[Trace] = []
         if not frozen:
-            # Default settings, because the page shows its own cards and not those under `base_url`.
-            content = fill(path, content, self._citable, Settings(), unbound=False).content
+            # No `base_url`, because the page shows its own cards and not those at that address.
+            content = fill(path, content, self._citable, replace(settings, base_url=None), unbound=False).content
         body = self._render_safely(content)
         self.text = body.text_content()
         self._rewrite_images(body)
@@ -100,7 +106,8 @@ class Post:
             if target.kind == "published" or source.startswith("data:image/"):
                 image.attrib.update({"src": quote(target.name) or source, "alt": alt, "loading": "lazy"})
             else:
-                _replace(image, macros().placeholder(alt or "picture", "This picture is not loaded here"))
+                say = self._language.say
+                _replace(image, self._macros.placeholder(alt or say("page_picture"), say("page_picture_absent")))
 
     def _rewrite_links(self, body: HtmlElement) -> None:
         """Makes addresses relative to the page. A link to anything that is withheld or unsafe loses its address."""
@@ -159,7 +166,7 @@ class Post:
             for marker in body.findall(f".//*[@{kind}]"):
                 name = project_name(marker.attrib.pop(kind))
                 if not activate(marker, name):
-                    _replace(marker, macros().placeholder(name, "This marker cannot be filled; see the findings"))
+                    _replace(marker, self._macros.placeholder(name, self._language.say("page_marker_unfilled")))
 
     def _trace_index(self, name: str) -> int | None:
         """Returns the place in `traces` of the named value, which is added on first use, or None if it is unknown."""
@@ -181,13 +188,13 @@ class Post:
 
     def _activate_code(self, marker: HtmlElement, name: str) -> bool:
         if (index := self._trace_index(name)) is not None:
-            marker.append(html.fragment_fromstring(str(macros().code_source_button(name, index))))
+            marker.append(html.fragment_fromstring(str(self._macros.code_source_button(name, index))))
         return index is not None
 
     def _activate_index(self, marker: HtmlElement, name: str) -> bool:
         members = self._cards.batches.get(name, []) if name else []
         if len(members) > INDEX_ROWS and not self._frozen:  # The batch's own section has today's cards.
-            marker.append(html.fragment_fromstring(str(macros().link_to_batch(name, INDEX_ROWS, len(members)))))
+            marker.append(html.fragment_fromstring(str(self._macros.link_to_batch(name, INDEX_ROWS, len(members)))))
         return any(map(self._citable.built, members[:INDEX_ROWS]))
 
     def _activate_figure(self, marker: HtmlElement, name: str) -> bool:
@@ -197,7 +204,7 @@ class Post:
         self._figures += 1
         if self._figures <= SELECTABLE_FIGURES:
             try:
-                _replace(marker, macros().figure(self._cards.draw(name)))
+                _replace(marker, self._macros.figure(self._cards.draw(name)))
             except EvicardError:
                 return False
         return True

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from evicard.base.findings import EvicardError
 from evicard.base.outputs import png_path, svg_path
+from evicard.definitions.settings import Settings
 from evicard.editions.frozen import FrozenPost
 from evicard.editions.manifest import MANIFEST
 from evicard.site.links import Links
@@ -34,8 +35,8 @@ class Section(NamedTuple):
     key: str
     """Its id in the page."""
     title: str
-    noun: str
-    """What an entry is: `post` or `card`."""
+    kind: str
+    """What its entries are: `posts` or `cards`."""
     names: Sequence[str]
     page_size: int
     render_entry: Callable[[str], Markup]
@@ -50,7 +51,7 @@ class Section(NamedTuple):
         return self.names[page * self.page_size : (page + 1) * self.page_size]
 
     def cards_on(self, page: int) -> Sequence[str]:
-        return self.names_on(page) if self.noun == "card" else ()
+        return self.names_on(page) if self.kind == "cards" else ()
 
     def render(self, page: int) -> list[Markup]:
         return [self.render_entry(name) for name in self.names_on(page)]
@@ -71,6 +72,7 @@ class Site:
         cards: Cards,
         posts: Mapping[str, bytes],
         links: Links,
+        settings: Settings,
         mask: Mask | None = None,
         frozen: Mapping[str, FrozenPost] | None = None,
     ) -> None:
@@ -78,6 +80,8 @@ class Site:
         self._cards = cards
         self._posts = posts
         self._links = links
+        self._settings, self._language = settings, settings.language()
+        self._macros = macros(self._language)
         self._mask = mask
         self._frozen = frozen or {}
         self.assets = Assets(live=mask is not None)
@@ -90,13 +94,15 @@ class Site:
         """Renders `index.html`. A preview begins with `findings`, and reloads when the server's `version` changes."""
         first_pages = [(section, section.render(0)) for section in self._sections]
         title = self._first_post.title if self._posts else ""
-        return str(macros().page(self.assets, title, first_pages, version, findings)).encode(errors="replace")
+        return str(self._macros.page(self.assets, title, first_pages, version, findings)).encode(errors="replace")
 
     def _all_sections(self) -> Iterator[Section]:
-        yield Section("posts", "Posts", "post", list(self._posts), _POSTS_PER_PAGE, self._render_post, str)
+        say = self._language.say
+        yield Section("posts", say("page_posts"), "posts", list(self._posts), _POSTS_PER_PAGE, self._render_post, str)
         for batch, names in sorted(self._cards.batches.items()):
             key = f"batch-{batch}" if batch else "cards"
-            yield Section(key, batch or "Cards", "card", names, _CARDS_PER_PAGE, self._render_card, self._search_text)
+            title = batch or say("page_cards")
+            yield Section(key, title, "cards", names, _CARDS_PER_PAGE, self._render_card, self._search_text)
 
     def _scripts(self) -> Iterator[tuple[str, SiteFile]]:
         """The names must agree with those that `paging.js` loads."""
@@ -119,12 +125,12 @@ class Site:
             content = replace(frozen, stored=self._posts[path]).readdressed(None)
             is_public = frozen.edition and self._links.publishes(frozen.edition.path(MANIFEST))
             cards = cards_of(self._links.root, frozen.edition if is_public else None)
-            return Post(path, content, cards, self._links, frozen=True)
-        return Post(path, self._posts[path], self._cards, self._links)
+            return Post(path, content, cards, self._links, self._settings, frozen=True)
+        return Post(path, self._posts[path], self._cards, self._links, self._settings)
 
     def _render_post(self, path: str) -> Markup:
         post = self._first_post if path == self._first_post.path else self._post(path)
-        return Markup(macros().post(post))
+        return Markup(self._macros.post(post))
 
     def _render_card(self, name: str) -> Markup:
         try:
@@ -132,9 +138,9 @@ class Site:
         except EvicardError as error:
             if self._mask is None:
                 raise
-            return failed_card_html(name, error.findings, self._mask)
+            return failed_card_html(name, error.findings, self._mask, self._language)
         has_png = self._links.publishes(png_path(svg_path(name)))
-        return Markup(macros().card(card, every_variant=self._mask is not None, png=has_png))
+        return Markup(self._macros.card(card, every_variant=self._mask is not None, png=has_png))
 
     def _search_text(self, name: str) -> str:
         try:

@@ -2,16 +2,17 @@
 
 import re
 from base64 import b64encode
-from functools import cache
+from functools import cache, lru_cache, partial
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined
-from markupsafe import Markup
+from jinja2 import Environment, StrictUndefined, Template
+from markupsafe import Markup, escape
 
+from evicard.base.language import Language, filled
 from evicard.base.outputs import Variant
-from evicard.base.text import plural, printable
+from evicard.base.text import printable
 
 _WRITING_SYSTEMS = {"ko": re.compile("[가-힣]"), "ja": re.compile("[ぁ-ヿ]"), "zh": re.compile("[一-鿿]")}
 
@@ -26,19 +27,30 @@ def language(text: str) -> str:
     return next((code for code, letters in _WRITING_SYSTEMS.items() if letters.search(text)), "en")
 
 
-@cache
-def macros() -> Any:
+def _say(words: Language, key: str, **fields: object) -> Markup:
+    """A label as HTML. A field may be markup; the label's own words never are."""
+    escaped = {name: escape(printable(field) if type(field) is str else field) for name, field in fields.items()}
+    return Markup(filled(str(escape(words.template(key, fields.get("count")))), escaped))
+
+
+@lru_cache(maxsize=16)
+def macros(words: Language) -> Any:
     """Returns the macros of `parts.html.jinja` and `page.html.jinja`, as functions that return markup."""
+    return _template().make_module({"say": partial(_say, words), "lang": words.code})
+
+
+@cache
+def _template() -> Template:
     environment = Environment(
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.globals.update(Variant=Variant, language=language, plural=plural)
+    environment.globals.update(Variant=Variant, language=language)
     # The templates are indented for their readers, and the page need not carry that.
     source = re.sub(r"(?m)^ +", "", _read("parts.html.jinja") + _read("page.html.jinja"))
-    return environment.from_string(source).module
+    return environment.from_string(source)
 
 
 class Assets:

@@ -111,7 +111,7 @@ def _in_units(scope: Scope, number: Number, units: Sequence[tuple[Fraction, str]
     text = rounded(amount, places, scope.guards.on(number, 1 / size)).text
     if "." in text and not digits:
         text = text.rstrip("0").rstrip(".")
-    return f"{text} {unit}"
+    return scope.language.say("seconds", amount=text) if unit == "s" else f"{text} {unit}"
 
 
 def _places_for_three_figures(amount: Fraction) -> int:
@@ -130,8 +130,8 @@ def duration(scope: Scope, seconds: Value, digits: Value | None = None) -> Value
     integer_part, point, decimals = _rounded_text(scope, number, _digits(digits, 0)).partition(".")
     minutes, rest = divmod(int(integer_part), 60)
     hours, minutes = divmod(minutes, 60)
-    parts = {"h": str(hours), "min": str(minutes), "s": f"{rest}{point}{decimals}"}
-    text = " ".join(f"{amount} {unit}" for unit, amount in parts.items() if amount != "0")
+    parts = {"hours": str(hours), "minutes": str(minutes), "seconds": f"{rest}{point}{decimals}"}
+    text = " ".join(scope.language.say(key, amount=amount) for key, amount in parts.items() if amount != "0")
     return Value(Formatted(number, text, SECONDS, "display"), seconds.sources)
 
 

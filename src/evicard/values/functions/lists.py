@@ -216,7 +216,7 @@ def join(scope: Scope, xs: Value, sep: Value | None = None, limit: Value | None 
     sources = sources_of(cited if cites_everything else [xs, *cited])
     text = separator.join(texts)
     if more:
-        note = f"(+{more} more)"
+        note = scope.language.say("more", count=more)
         scope.wording.add(note)
         text += f" {note}"
     return Value(text, merged(sources, sep.sources if sep else ()))
