@@ -86,7 +86,7 @@ def next_release(tmp_path_factory):
     source.edit("evicard/typeset/outlines.py", '.removeprefix("0")', "")
     source.edit("evicard/typeset/pen.py", '.replace(" -", "-")', "")
     source.edit("evicard/typeset/font.py", '"calt": False', '"kern": False, "calt": False')
-    source.edit("evicard/reports/tests/__init__.py", "Value(reason,", 'Value("In short: " + reason,')
+    source.edit("evicard/reports/tests/__init__.py", "Value(reason.", 'Value("In short: " + reason.')
     source.edit("evicard/render/revision.py", '"0.2.0"}', '"0.2.0", 3: "9.0.0"}')
     return {"PYTHONPATH": str(source.path)}
 
