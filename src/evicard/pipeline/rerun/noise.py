@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from evicard.base.findings import EvicardError
 from evicard.evidence.card import Card, texts_in, value_of
+from evicard.evidence.languages import language_of_card
 from evicard.evidence.plan import Plan
 from evicard.evidence.statement import Claim, Statement
 from evicard.pipeline.changes import Change, value_changes
@@ -58,7 +59,8 @@ class _Reader:
     """Evaluates one definition's cards, less their requirements, which only a real run can be held to."""
 
     def __init__(self, inputs: Inputs, definition: str, store: Store) -> None:
-        self._evaluator = Evaluator(inputs.definitions[definition], store, inputs.words, schemas=False)
+        language = language_of_card(inputs.settings, inputs.definitions[definition])
+        self._evaluator = Evaluator(inputs.definitions[definition], store, inputs.words, language, schemas=False)
         self.plan = self._evaluator.plan
         self.plan.require = []
         self._watched = {}
