@@ -205,3 +205,25 @@ def test_a_batch_over_attachments_may_not_gain_or_lose_a_card(project):
     definition = 'each = "receipts/run/*.out"\n[receipts]\nr = "{each}"\n[values]\nsize = "{{ size(r) }}"'
     project.write("cards/c.toml", definition).ok("build")
     assert failures(project, json.dumps(["a", "c"])) == ["the card c/b would go", "the card c/c would be new"]
+
+
+def test_a_phrase_is_named_unless_its_value_is_within_tolerance(project):
+    definition = '[values]\nx = "{{ r.x }}"\n[tolerance]\nx = "10%"\n'
+    for text in ("{{ r.n }} tests ran", "scored {{ x }}"):
+        definition += f'[[phrase]]\npost = "README.md"\ntext = "{text}"\n'
+    measured(project, definition, {"n": 434, "x": 0.92}, "Today 434 tests ran.\n\nIt scored 0.92.\n")
+    assert failures(project, {"n": 434, "x": 0.95}) == []
+    value, sentence = failures(project, {"n": 502, "x": 0.95})
+    assert "'434' -> '502'" in value
+    assert "Today 434 tests ran." in sentence
+
+
+@pytest.mark.skipif(os.name == "nt", reason="The command sends SIGINT to its parent.")
+def test_an_interrupted_run_puts_the_attachment_back(project):
+    script = (
+        f"{COPY}; import os, time; 'stop' in open('out.json').read() and (os.kill(os.getppid(), 2), time.sleep(60))"
+    )
+    measured(project, '[values]\nn = "{{ r.n }}"', {"n": 1}, script=script)
+    before = project.write("result.json", {"stop": 1}).snapshot()
+    assert project.spawn("check", "--rerun").code == 130
+    assert project.snapshot() == before

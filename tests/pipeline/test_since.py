@@ -176,3 +176,11 @@ def test_an_edition_may_be_corrected_but_not_dropped_or_made_again(repo):
     assert [message for _, message in losses(publish(repo))] == ["edition 1 of post.md was dropped since HEAD"]
     publish(repo, 430).ok("freeze", "post.md")
     assert [message for _, message in losses(repo)] == ["edition 1 of post.md was rewritten since HEAD"]
+
+
+def test_a_phrase_in_a_post_that_is_no_markdown(repo):
+    definition = '[[phrase]]\npost = "paper.tex"\ntext = "We ran {{ r.n }} tests"'
+    repo.write("evicard.toml", 'posts = ["paper.tex"]').write("paper.tex", "% Draft 1\nWe ran 434 tests.\n")
+    repo.card(definition, {"n": 434}).ok("build")
+    repo.commit().edit("paper.tex", "Draft 1", "Draft 2").card(definition, {"n": 431}).ok("build")
+    assert changes(repo) == [("value", "434", "431"), ("sentence", "We ran 434 tests.", "We ran 431 tests.")]

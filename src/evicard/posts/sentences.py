@@ -24,9 +24,11 @@ class Sentence(NamedTuple):
     has_figure: bool
 
 
-def changed_sentences(old: bytes, new: bytes, quoter: Quoter) -> Iterator[tuple[Sentence | None, Sentence | None]]:
+def changed_sentences(
+    path: str, old: bytes, new: bytes, quoter: Quoter
+) -> Iterator[tuple[Sentence | None, Sentence | None]]:
     """Each sentence with a figure that was changed, added or removed. One that only moved or wraps anew is the same."""
-    before, after = _sentences(old, quoter), _sentences(new, quoter)
+    before, after = _sentences(path, old, quoter), _sentences(path, new, quoter)
     matcher = SequenceMatcher(None, [one.text for one in before], [one.text for one in after])
     kept = {one.text for one in before} & {one.text for one in after}
     for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
@@ -55,9 +57,9 @@ def _paired(old: list[Sentence], new: list[Sentence]) -> Iterator[tuple[Sentence
     yield from ((partners.get(at), now) for at, now in enumerate(new))
 
 
-def _sentences(content: bytes, quoter: Quoter) -> list[Sentence]:
-    document = scan(content.decode(errors="replace").encode())
-    markers, _ = find_markers(document, "")
+def _sentences(path: str, content: bytes, quoter: Quoter) -> list[Sentence]:
+    document = scan(content.decode(errors="replace").encode(), path)
+    markers, _ = find_markers(document, path)
     # What these hold is a card's own text, and a digest that changes with every run.
     generated = [marker for marker in markers if marker.kind in (CARD, INDEX)]
     edges = [offset for marker in generated for offset in (marker.opening.end, marker.closing.start)]

@@ -76,7 +76,7 @@ def post_changes(revision: Revision, built: ProjectBuild) -> Iterator[PublishedC
     posts = {built.root.target(post.path): post for post in built.posts}
     for target, old in revision.read(name for name, post in posts.items() if not revision.holds(name, post.stored)):
         post = posts[target]
-        for was, now in changed_sentences(old or b"", post.stored, quoter):
+        for was, now in changed_sentences(post.path, old or b"", post.stored, quoter):
             before, after = (one.text if one else None for one in (was, now))
             if before and after and after.count(REMOVED) > before.count(REMOVED):
                 before = WITHHELD

@@ -8,17 +8,17 @@ from evicard.reports.tests import is_test_report
 
 _DURATION_KEYS = "duration|duration_ms|runtime|Elapsed|time"
 _TIME_KEYS = "created|timestamp|Time|start|stop|end|startTime|endTime|startAt"
-_JSON_NUMBER = re.compile(rf'(?<!\\)("(?:({_DURATION_KEYS})|{_TIME_KEYS})"\s*:\s*)[0-9][0-9.eE+-]*')
+_JSON_NUMBER = re.compile(rf'(?<!\\)("(?:({_DURATION_KEYS})|{_TIME_KEYS})"\s*:\s*)([0-9][0-9.eE+-]*)')
 _JSON_TIME = re.compile(rf'(?<!\\)("(?:{_TIME_KEYS})"\s*:\s*")[0-9]{{4}}-[^"\\]*')
 _XML_DURATION = re.compile(r"""(\stime=["'])[0-9][0-9.,eE+-]*""")
 _XML_TIME = re.compile(r"""(\stimestamp=["'])[^"'<>]*""")
 _SPAN = r"[0-9]+(?:\.[0-9]+)? ?(?:m?s|seconds)\b"
+_COUNTED = "passed|failed|skipped|deselected|xfailed|xpassed|warnings?|errors?|rerun|tests?|subtests passed"
 _CONSOLE = re.compile(
     "|".join(
         [
             # pytest, unittest and cargo
-            rf"(?:[0-9] (?:passed|failed|skipped|deselected|x\w+ed|warnings?|errors?|rerun|tests?)|finished) in {_SPAN}"
-            r"(?: \([0-9:]+\))?",
+            rf"(?:[0-9] (?:{_COUNTED})|tests ran|finished|target\(s\)) in {_SPAN}(?: \([0-9:]+\))?",
             rf"^{_SPAN} (?:call|setup|teardown) ",
             r"^ *(?:Time:|Duration|Start at) +[0-9].*",  # jest and vitest
             r"duration_ms:? [0-9.]+",  # node
@@ -39,9 +39,17 @@ def without_clock(text: str, seconds: int, moment: datetime) -> str:
     time = moment.isoformat()
     if text.lstrip().startswith("<"):
         return _XML_TIME.sub(rf"\g<1>{time}", _XML_DURATION.sub(rf"\g<1>{seconds}", text))
-    text = _JSON_NUMBER.sub(lambda found: found[1] + str(seconds if found[2] else int(moment.timestamp())), text)
+    text = _JSON_NUMBER.sub(lambda found: found[1] + _json_number(found, seconds, moment), text)
     text = _JSON_TIME.sub(rf"\g<1>{time}", text)
     return _CONSOLE.sub(lambda found: _stopped(found[0], seconds), strip_ansi(text).replace("\r\n", "\n"))
+
+
+def _json_number(found: re.Match[str], seconds: int, moment: datetime) -> str:
+    _, duration_key, number = found.groups()
+    if duration_key:
+        return str(seconds)
+    # A time of zero is a result: CTRF gives it to a test that never ended.
+    return number if number == "0" else str(int(moment.timestamp()))
 
 
 def _stopped(phrase: str, seconds: int) -> str:
