@@ -34,6 +34,16 @@ def redrawn(old, new):
     return edit
 
 
+def reworded(korean, english, old, new):
+    """Redraws a word that is Korean on today's card, and English on that of 0.1.0. `{}` stands for it."""
+
+    def edit(project):
+        word = korean if korean in project.read(CARD) else english
+        redrawn(old.format(word), new.format(word))(project)
+
+    return edit
+
+
 def forge_evidence(project, old, new):
     """Edits the evidence file, and has the card cite the result."""
     digest = digest_of(project.read(EVIDENCE).encode())
@@ -100,11 +110,11 @@ OUTLINE_EDITS = [
 TEXT_EDITS = [
     redrawn(">43/43<", ">48/48<"),
     redrawn(">43/43<", ">4 3/43<"),
-    redrawn(">Regression<", ">Regression 99<"),
-    redrawn(">Regression<", ">Other<"),
-    redrawn(">Bounded pilot</text>", ">Other</text>"),
+    reworded("회귀 테스트", "Regression", ">{}<", ">{} 99<"),
+    reworded("회귀 테스트", "Regression", ">{}<", ">Other<"),
+    reworded("제한된 시범 운영", "Bounded pilot", ">{}</text>", ">Other</text>"),
     redrawn("2026-08-12", "2027-08-12"),
-    redrawn("Technical gate: 43/43", "Technical gate: 99/99"),
+    reworded("기술 검사", "Technical gate", "{}: 43/43", "{}: 99/99"),
     with_tree(value_removed),
     redrawn(">43/43<", "> <"),
 ]

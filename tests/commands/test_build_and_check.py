@@ -45,7 +45,7 @@ FAULTS = [
     (repinned("receipts/qa.json", "0.98", "0.18"), "contradiction", "receipts/qa.json"),
     (repinned("receipts/mcp.json", "tools_selected", "selected"), "missing-field", "receipts/mcp.json"),
     (repinned("receipts/qa.json", "PASS", "PASS_PENDING"), "unknown-verdict", "receipts/qa.json"),
-    (repinned(LAST, '"verdict": "PASS_EXPERIMENTAL_INTEGRATION"', '"verdict": null'), "contradiction", "Code review"),
+    (repinned(LAST, '"verdict": "PASS_EXPERIMENTAL_INTEGRATION"', '"verdict": null'), "contradiction", "코드 심사"),
     (repinned(LAST, '"verdict": "PASS_EXPERIMENTAL_INTEGRATION"', '"verdict": "FAIL"'), "contradiction", "코드 심사"),
     (repinned("receipts/qa.json", '"score"', '"verdict": "FAIL", "score"'), "unreadable", "verdict"),
 ]
@@ -63,7 +63,7 @@ def test_a_second_build_rewrites_nothing(case_study):
 @pytest.mark.parametrize("command", ["build", "check"])
 @pytest.mark.parametrize(("fault", "rule", "named"), FAULTS)
 def test_failing_evidence_exits_3_and_changes_nothing(case_study, command, fault, rule, named):
-    case_study.edit("cards/scope.toml", "예시 receipt", "예시")
+    case_study.edit("cards/scope.toml", "예시 기록", "예시")
     fault(case_study)
     before = case_study.snapshot()
     result = case_study.run(command, "--format", "json")
@@ -99,7 +99,7 @@ def test_a_card_edited_by_hand_fails_the_check_by_value(case_study):
     case_study.edit("cards/pilot.svg", ">43/43<", ">48/43<")
     result = case_study.run("check", "--format", "json")
     assert (result.code, result.rules) == (1, {"value", "forged"})
-    assert "(Technical gate) is '48/43' on the card, but its receipts give '43/43'" in result.findings[0]["message"]
+    assert "(기술 검사) is '48/43' on the card, but its receipts give '43/43'" in result.findings[0]["message"]
     assert result.findings[0]["related"][0] == {"path": LAST, "pointer": "/technical/passed"}
     case_study.ok("build")
     case_study.ok("check")

@@ -36,4 +36,4 @@ def test_lint_holds_a_card_to_the_width_given(case_study):
     result = case_study.run("lint", CARD, "--width", "400", "--format", "json")
     assert (result.code, result.rules) == (1, {"size"})
     line = case_study.read(CARD).splitlines()[result.findings[-1]["line"] - 1]
-    assert "evidence" in line
+    assert "근거" in line

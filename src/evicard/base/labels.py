@@ -18,8 +18,8 @@ class Label(NamedTuple):
 CARD = {
     "evidence": Label("evidence", "근거"),
     "receipts": Label("{count} receipts", "원본 기록 {count}개", "{count} receipt"),
-    "captured": Label("captured", "실행 시각"),
-    "pinned": Label("pinned", "고정 시각"),
+    "captured": Label("captured", "실행"),
+    "pinned": Label("pinned", "고정"),
     "corrected": Label("Corrected on {date}; replaces evidence {digest}", "{date} 정정 · 정정 전 근거 {digest}"),
     "holds": Label("Holds", "성립함"),
     "does_not_hold": Label("Does not hold", "성립하지 않음"),
