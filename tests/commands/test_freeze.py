@@ -90,7 +90,7 @@ def edition(project, post=PATH):
 
 def correct(project, score, reason="The scorer was wrong."):
     rescore(project, score)
-    project.ok("freeze", PATH, "--correct", reason)
+    project.ok("freeze", PATH, "--correct", reason, "--accept")
     return edition(project)
 
 
@@ -259,7 +259,7 @@ def test_a_post_may_move_and_get_a_base_url_but_a_copy_is_not_the_post(frozen):
     frozen.edit("evicard.toml", "posts", 'base_url = "https://example.org/blog"\nposts').ok("build")
     assert f'src="https://example.org/blog/{folder}/cards/c.svg"' in frozen.read("posts/old/p.md")
     assert findings(frozen) == []
-    frozen.ok("freeze", "posts/old/p.md", "--correct", "Scored again.")
+    frozen.ok("freeze", "posts/old/p.md", "--correct", "Scored again.", "--accept")
     assert findings(frozen) == []
 
 
@@ -388,7 +388,9 @@ def test_a_correction_publishes_added_and_removed_markers_but_deletes_no_words(f
 def test_a_private_reason_is_refused(frozen):
     rescore(frozen, 0.73)
     before = frozen.snapshot()
-    result = frozen.run("freeze", PATH, "--correct", "It read /home/jiwoo/work/model.bin", "--format", "json")
+    result = frozen.run(
+        "freeze", PATH, "--correct", "It read /home/jiwoo/work/model.bin", "--accept", "--format", "json"
+    )
     assert (result.rules, "jiwoo" in result.output, frozen.snapshot()) == ({"private"}, False, before)
 
 

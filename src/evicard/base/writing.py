@@ -102,16 +102,21 @@ class Stage:
             raise cannot_write(name, error) from None
 
     def commit(
-        self, removed: Sequence[str] = (), *, last: Sequence[str] = (), expecting: Mapping[str, bytes] | None = None
+        self,
+        removed: Sequence[str] = (),
+        *,
+        first: Sequence[str] = (),
+        last: Sequence[str] = (),
+        expecting: Mapping[str, bytes] | None = None,
     ) -> None:
-        """Moves everything into place, the names in `last` after the rest. On an error, puts back what was there.
+        """Moves everything into place, the names in `first` and `last` at those ends. On an error, puts all back.
 
         A file in `expecting` is replaced only if it still holds those bytes, since its author may be editing it.
         """
         undo: list[_Move] = []
         name = ""
         try:
-            for name in sorted(self._staged_names(""), key=lambda name: (name in last, name)):
+            for name in sorted(self._staged_names(""), key=lambda name: (name in last, name not in first, name)):
                 if expecting and name in expecting and self._root.read(name) != expecting[name]:
                     raise RefusedFileError("it was edited while evicard ran, so run that again")
                 self._replace(name, undo)

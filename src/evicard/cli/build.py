@@ -1,12 +1,6 @@
-from typing import Annotated
-
-import typer
-
 import evicard
-from evicard.cli.options import Cards, DryRun, FormatOption, Jobs
+from evicard.cli.options import Accept, Cards, DryRun, FormatOption, Jobs
 from evicard.cli.reporting import build_summary, finish, progress, reported
-
-Accept = Annotated[bool, typer.Option("--accept", help="Go on past the `reread` findings, once you have read them.")]
 
 
 def command(

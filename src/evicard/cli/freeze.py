@@ -6,7 +6,7 @@ import evicard
 from evicard.base.outputs import edition_folder, edition_of
 from evicard.base.report import Report
 from evicard.base.text import plural
-from evicard.cli.options import DryRun, FormatOption, Jobs
+from evicard.cli.options import Accept, DryRun, FormatOption, Jobs
 from evicard.cli.reporting import changed_files, finish, progress, reported
 
 Post = Annotated[str, typer.Argument(metavar="POST", help="A file that `posts` names.")]
@@ -17,7 +17,12 @@ Correct = Annotated[
 
 
 def command(
-    post: Post, correct: Correct = None, dry_run: DryRun = False, jobs: Jobs = 0, format: FormatOption = None
+    post: Post,
+    correct: Correct = None,
+    accept: Accept = False,
+    dry_run: DryRun = False,
+    jobs: Jobs = 0,
+    format: FormatOption = None,
 ) -> None:
     """Keep a post's figures as they are, whatever is built later.
 
@@ -27,7 +32,7 @@ def command(
       evicard freeze posts/august.md --correct "The scorer counted skipped cases as passed."
     """
     with reported(format), progress() as count:
-        report = evicard.freeze(post, correct=correct, dry_run=dry_run, jobs=jobs, progress=count)
+        report = evicard.freeze(post, correct=correct, accept=accept, dry_run=dry_run, jobs=jobs, progress=count)
     finish(report, format, _summary(report, dry_run) if report.ok else [])
 
 

@@ -31,6 +31,7 @@ FormatOption = Annotated[
     typer.Option("--format", help="How to report. The default is github under GitHub Actions, else text."),
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would happen, and change nothing.")]
+Accept = Annotated[bool, typer.Option("--accept", help="Go on past the `reread` findings, once you have read them.")]
 Jobs = Annotated[
     int, typer.Option("--jobs", "-j", min=0, max=61, help="Worker processes; 0 chooses by the batch's size.")
 ]

@@ -53,4 +53,5 @@ def _commit(stage: Stage, root: Root, posts: list[FilledPost], removed: list[str
     targets = {root.target(post.path): post for post in posts}
     for target, post in targets.items():
         stage.put(target, post.filled.content, durable=True)
-    stage.commit(removed, expecting={target: post.stored for target, post in targets.items()})
+    # A phrase's old figure is known only while the old evidence is stored, so a build that is killed leaves that.
+    stage.commit(removed, first=list(targets), expecting={target: post.stored for target, post in targets.items()})

@@ -33,6 +33,7 @@ from evicard.site.export.folder import Folder, open_folder
 from evicard.site.export.post_links import rewrite_links
 from evicard.site.links import Links
 from evicard.site.page import Cards, PageCard, Site
+from evicard.site.page.posts import Wording
 
 _SOURCE_FOLDERS = (CARDS, EDITIONS, "receipts", "templates", ".git")
 _PNG_COST = 25
@@ -130,7 +131,7 @@ class _Exporter:
         # A card is drawn for its own files, and is wanted again for its entry on the page just afterwards.
         self._draw = lru_cache(maxsize=256)(self._draw_anew)
 
-        documents = {post.path: scan(strip(post.filled.content)) for post in run.posts}
+        documents = {post.path: scan(strip(post.filled.content, post.path), post.path) for post in run.posts}
         self.pictures, self.findings = self._links.pictures_of(documents)
         self.findings += of_editions
         self._posts: dict[str, bytes] = {}
@@ -164,13 +165,9 @@ class _Exporter:
         """
         posts = {post.path: post.stored for post in self._run.posts}
         frozen = {post.path: post.frozen for post in self._run.posts if post.frozen}
-        site = Site(
-            Cards.of(self._jobs, self._evaluate, self._draw),
-            posts,
-            self._links,
-            self._builder.inputs.settings,
-            frozen=frozen,
-        )
+        wording = {post.path: Wording(post.filled.phrases, post.literals) for post in self._run.posts}
+        cards = Cards.of(self._jobs, self._evaluate, self._draw)
+        site = Site(cards, posts, self._links, self._run.settings, frozen=frozen, wording=wording.__getitem__)
         notes: list[Finding] = []
         chunk: dict[str, bytes] = {}
         done = 0

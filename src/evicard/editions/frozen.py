@@ -136,7 +136,8 @@ class _Comparison:
         markers = self._post.edition_markers
         if markers and markers[0].name != self._edition.digest:
             return  # It shows an earlier edition, which is reported. Each difference would only repeat that.
-        yield from self._notice()
+        if self._post.document.format.has_markers:
+            yield from self._notice()
         stored, present = self._edition.manifest.citations, self._post.cited(self._edition.digest)
         stored_keys, present_keys = [*map(_key, stored)], [_key(one.citation) for one in present]
         if stored_keys == present_keys:

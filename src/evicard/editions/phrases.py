@@ -13,22 +13,25 @@ from evicard.editions.frozen import FROZEN, how_to_correct
 from evicard.editions.manifest import Edition
 from evicard.evidence import statement
 from evicard.evidence.phrases import Phrase, published_phrases
+from evicard.evidence.statement import Statement
 from evicard.posts import Filled
 from evicard.posts.phrases import RULE
+
+
+def frozen_evidence(root: Root, edition: Edition | None, card: str) -> list[Statement]:
+    """The edition's evidence of a card, if it has any. A file that is missing or damaged has a finding of its own."""
+    if edition and (sha256 := edition.evidence_sha256(card)):
+        path = edition.path(evidence_path(card))
+        with suppress(EvicardError):
+            return [statement.decode(read_frozen(root, path, sha256), path)]
+    return []
 
 
 def frozen_phrases(root: Root, edition: Edition | None) -> list[Phrase]:
     if edition is None:
         return []
-    phrases = []
-    for card in edition.manifest.cards:
-        path = edition.path(evidence_path(card))
-        # A file that is missing or damaged has a finding of its own.
-        with suppress(EvicardError):
-            content = read_frozen(root, path, edition.evidence_sha256(card) or "")
-            if b'"phrase"' in content:
-                phrases += published_phrases(statement.decode(content, path))
-    return [phrase for phrase in phrases if phrase.post == edition.manifest.post]
+    evidence = (one for card in edition.manifest.cards for one in frozen_evidence(root, edition, card))
+    return [phrase for one in evidence for phrase in published_phrases(one) if phrase.post == edition.manifest.post]
 
 
 def as_frozen(filled: Filled, path: str, content: bytes, added: Sequence[Phrase]) -> Filled:

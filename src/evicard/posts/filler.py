@@ -99,7 +99,7 @@ def fill(
         )
         if edits and phrases and not filled.errors:
             filled.errors = by_phrase.unsettled(bindings_in(filled.content))
-        cited = _first_citations(path, document, cards, by_marker.cited, bindings)
+        cited = _first_citations(path, settings.base_url, document, cards, by_marker.cited, bindings)
         filled.cited = {name: document.line(offset) for name, offset in cited.items()}
         covered = [stretch[:2] for stretch in filled.bound]
         rereading = Rereading(path, document, Ranges(covered), quoter, verdict_words)
@@ -154,11 +154,21 @@ def _as_note(stale: Finding) -> Finding:
 
 
 def _first_citations(
-    path: str, document: Document, cards: Container[str], by_markers: Iterable[tuple[int, str]], bindings: Bindings
+    path: str,
+    base_url: str | None,
+    document: Document,
+    cards: Container[str],
+    by_markers: Iterable[tuple[int, str]],
+    bindings: Bindings,
 ) -> dict[str, int]:
     """The offset at which the post first cites each of the `cards`."""
     citations = [*by_markers, *((places[0].start, phrase.card) for phrase, places in bindings.phrases if places)]
+    base = f"{base_url.rstrip('/')}/" if base_url else None
     for address, offset in addresses(document):
+        if base and address.startswith(base):
+            address = "/" + address.removeprefix(base)
         if not bindings.markers.touch(offset, offset):
-            citations += [(offset, card) for card in cards_with_file(file_name(path, address) or "")]
+            citations += [
+                (offset, card) for card in cards_with_file(file_name("" if address[:1] == "/" else path, address) or "")
+            ]
     return {card: offset for offset, card in sorted(citations, reverse=True) if card in cards}

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from evicard.posts.document import Document, Edit, apply_edits
+from evicard.posts.formats import Format
 from evicard.posts.inline import parse_emphasis
 from evicard.posts.markers import VALUE, Marker, find_markers
 from evicard.posts.scanner import scan, to_html
@@ -17,10 +18,14 @@ from evicard.posts.tags import Tag, replace_tags
 _LONGEST_URL = 200
 
 
-def strip(content: bytes) -> bytes:
+def strip(content: bytes, path: str = "") -> bytes:
     """Returns the post without its markers. `content` must be UTF-8, as any post that was filled is."""
-    document = scan(content)
+    document = scan(content, path)
     markers, _ = find_markers(document, "")
+    if not markers:
+        return content
+    if document.format is Format.HTML:  # Its tags may carry the layout, and stay.
+        return apply_edits(content, _remove_attributes(markers))
     spans = [marker for marker in markers if marker.opening.name == "span"]
     divs = [marker for marker in markers if marker.opening.name == "div"]
     lines = groupby(spans, lambda marker: document.line(marker.opening.start))

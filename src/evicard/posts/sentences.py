@@ -7,8 +7,8 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from evicard.base.text import NUMERAL, printable
-from evicard.posts.document import Passage
-from evicard.posts.markers import CARD, INDEX, VALUE, Marker, find_markers
+from evicard.posts.document import Passage, Ranges
+from evicard.posts.markers import CARD, EVIDENCE, INDEX, VALUE, Marker, find_markers
 from evicard.posts.quoter import SENTENCE_END, Quoter
 from evicard.posts.scanner import scan
 from evicard.privacy.scanner import spelt_out
@@ -25,10 +25,13 @@ class Sentence(NamedTuple):
 
 
 def changed_sentences(
-    path: str, old: bytes, new: bytes, quoter: Quoter
+    path: str, old: bytes, new: bytes, quoter: Quoter, bound: Ranges
 ) -> Iterator[tuple[Sentence | None, Sentence | None]]:
-    """Each sentence with a figure that was changed, added or removed. One that only moved or wraps anew is the same."""
-    before, after = _sentences(path, old, quoter), _sentences(path, new, quoter)
+    """Each sentence with a figure that was changed, added or removed. One that only moved or wraps anew is the same.
+
+    `bound` is what phrases bind in the `new` post. A verdict or a word there counts as a figure.
+    """
+    before, after = _sentences(path, old, quoter, Ranges()), _sentences(path, new, quoter, bound)
     matcher = SequenceMatcher(None, [one.text for one in before], [one.text for one in after])
     kept = {one.text for one in before} & {one.text for one in after}
     for tag, old_start, old_end, new_start, new_end in matcher.get_opcodes():
@@ -57,11 +60,11 @@ def _paired(old: list[Sentence], new: list[Sentence]) -> Iterator[tuple[Sentence
     yield from ((partners.get(at), now) for at, now in enumerate(new))
 
 
-def _sentences(path: str, content: bytes, quoter: Quoter) -> list[Sentence]:
+def _sentences(path: str, content: bytes, quoter: Quoter, bound: Ranges) -> list[Sentence]:
     document = scan(content.decode(errors="replace").encode(), path)
     markers, _ = find_markers(document, path)
     # What these hold is a card's own text, and a digest that changes with every run.
-    generated = [marker for marker in markers if marker.kind in (CARD, INDEX)]
+    generated = [marker for marker in markers if marker.kind in (CARD, EVIDENCE, INDEX)]
     edges = [offset for marker in generated for offset in (marker.opening.end, marker.closing.start)]
     values: dict[Passage, list[Marker]] = {}
     for marker in markers:
@@ -75,5 +78,6 @@ def _sentences(path: str, content: bytes, quoter: Quoter) -> list[Sentence]:
             words = " ".join(printable(spelt_out(text[start:end])).split()).strip(" |")
             if words and bisect_right(edges, offset := passage.offsets(start, end)[0]) % 2 == 0:
                 is_bound = any(start <= marker.opening.position < end for marker in values.get(passage, ()))
+                is_bound = is_bound or bound.touch(*passage.offsets(start, end))
                 sentences.append(Sentence(words, document.line(offset), is_bound or bool(NUMERAL.search(words))))
     return sentences

@@ -26,6 +26,7 @@ def freeze(
     root: Where = ".",
     *,
     correct: str | None = None,
+    accept: bool = False,
     dry_run: bool = False,
     jobs: int | None = None,
     progress: Progress | None = None,
@@ -33,7 +34,8 @@ def freeze(
     """Keeps the cards and receipts that `post` cites as an edition, and points the post there.
 
     `correct` is the reason for a correction: the next edition is made from today's receipts, and the post gets a dated
-    notice. Nothing is written if `check` has findings about the post or its cards. `jobs` is as for `build`.
+    notice. Nothing is written if `check` has findings about the post or its cards. `accept` and `jobs` are as for
+    `build`.
     """
     if correct is not None and not correct.strip():
         raise UsageError("usage", "a correction needs a reason", fix="tell the post's readers what was wrong")
@@ -44,7 +46,7 @@ def freeze(
             return built.report
         chosen = _choose(built, root, post)
         _refuse_wrong_step(chosen, correct)
-        draft = Draft(built, chosen, datetime.now(UTC).date().isoformat(), correct)
+        draft = Draft(built, chosen, datetime.now(UTC).date().isoformat(), correct, accept=accept)
         report = Report(cards=len(draft.cards)).add(_relevant(check_built(built, figures=False), built, chosen, draft))
         if not report.ok:
             return report

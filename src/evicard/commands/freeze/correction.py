@@ -1,6 +1,6 @@
 """What a correction changes: which cards are corrected, and the old and new values for the notice."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import zip_longest
 
@@ -14,6 +14,7 @@ from evicard.editions.links import THIS_EDITION
 from evicard.editions.manifest import Citation, Edition, short_digest
 from evicard.editions.notice import ABSENT, Difference
 from evicard.evidence import statement
+from evicard.evidence.phrases import Phrase, published_phrases
 from evicard.evidence.statement import Claim, Correction, Statement
 from evicard.pipeline.card import BuiltCard
 from evicard.pipeline.changes import Change, value_changes
@@ -56,6 +57,7 @@ class Corrector:
             if all(_is_in_index(name, cited) for cited in (old.citations, citations)):
                 rows.append(Difference(name, ABSENT, shown) if name in cards else Difference(name, shown, ABSENT))
         for name in self.replaced:
+            rows += _phrase_differences(self._published(name), cards[name].statement, {post, old.post}, shown)
             if _is_shown(name, citations):
                 rows += self._card_differences(cards[name])
         return [Difference(mask(row.what), mask(row.old), row.new) for row in dict.fromkeys(rows)]
@@ -64,13 +66,31 @@ class Corrector:
         name = card.card.name
         changes = value_changes(self._published(name), card.statement)
         # A named value is listed where the post cites it, and under its label where the card draws it.
-        rows = [_row(name, change, self._language) for change in changes if not change.name.startswith("values.")]
+        rows = [
+            _row(name, change, self._language)
+            for change in changes
+            if not change.name.startswith(("values.", "phrase"))
+        ]
         before = short_digest(self.earlier.evidence_sha256(name) or "")
         return rows or [Difference(f"{name}: {self._language.say('evidence')}", before, card.digest)]
 
     def _read_evidence(self, card: str) -> Statement:
         path = self.earlier.path(evidence_path(card))
         return statement.decode(read_frozen(self._root, path, self.earlier.evidence_sha256(card) or ""), path)
+
+
+def _phrase_differences(old: Statement, new: Statement, posts: Container[str], shown: str) -> Iterator[Difference]:
+    """Each of the post's phrases whose figures differ, or that came or went."""
+    before, after = (
+        {one.wording: _figures(one) or shown for one in published_phrases(of) if one.post in posts} for of in (old, new)
+    )
+    for wording in before | after:
+        if before.get(wording) != after.get(wording):
+            yield Difference(wording, before.get(wording, ABSENT), after.get(wording, ABSENT))
+
+
+def _figures(phrase: Phrase) -> str:
+    return ", ".join(claim.text for claim in phrase.values)
 
 
 def _draws_the_same(old: Statement, new: Statement) -> bool:

@@ -44,7 +44,8 @@ class NewEdition(Struct):
 
 
 class Draft:
-    def __init__(self, built: ProjectBuild, post: FilledPost, date: str, reason: str | None) -> None:
+    def __init__(self, built: ProjectBuild, post: FilledPost, date: str, reason: str | None, *, accept: bool) -> None:
+        self._accept, self._literals = accept, post.literals
         self._built, self._builder, self._settings = built, built.builder, built.settings
         self._path, self._date, self._reason = post.path, date, reason
         self._earlier = post.frozen.edition if post.frozen else None
@@ -53,7 +54,9 @@ class Draft:
         # A post that is not UTF-8 has a finding, and gets no further than this.
         self._post = ScannedPost(post.path, post.stored.decode(errors="replace").encode(), built.settings.base_url)
         cited = self._post.cited(self._earlier.digest if self._earlier else "")
-        self.cards = sorted({card for one in cited for card in self._cards_behind(one.citation)})
+        phrases = (phrase for summary in built.result.summaries for phrase in summary.phrases)
+        with_phrases = {phrase.card for phrase in phrases if phrase.post == post.path}
+        self.cards = sorted({card for one in cited for card in self._cards_behind(one.citation)} | with_phrases)
         """Those that the post cites."""
 
     def finish(self) -> NewEdition:
@@ -62,14 +65,17 @@ class Draft:
         corrector = Corrector(self._built.root, self._earlier, self._date, language) if self._earlier else None
         cards = self._build_cards(corrector)
         if not cards and not corrector:
-            fix = "give it a marker, such as a figure, and run `evicard build`"
+            fix = "give it a phrase or a figure, and run `evicard build`"
             raise UsageError("nothing", "the post cites no card, so there is nothing to freeze", self._path, fix=fix)
         # The digest follows from what the post shows, so the post is first written with a stand-in.
         stand_in = secrets.token_hex(6)
-        content = refilled(self._post, self._earlier, cards, stand_in, self._built)
+        content, reread = refilled(self._post, self._earlier, cards, stand_in, self._built, self._literals)
+        if reread and not self._accept:
+            fix = "reword what is no longer true, then run the command again with --accept"
+            raise CheckFailed.of(replace(finding, fix=fix) for finding in reread)
         citations = [one.citation for one in self._scan(content).cited(stand_in)]
         notice: list[str] = []
-        notes: list[Finding] = []
+        notes = [replace(finding, fix=None, level="note") for finding in reread]
         if corrector:
             differences = corrector.differences(citations, cards, self._builder.scanner.masked, self._path)
             notice = notice_lines(
@@ -78,7 +84,12 @@ class Draft:
             notes += [
                 Finding("change", "{}: '{}' -> '{}'".format(*row), self._path, level="note") for row in differences
             ]
-        content = marked(self._scan(content), stand_in, notice)
+        format = self._post.document.format
+        if format.has_markers:
+            content = marked(self._scan(content), stand_in, notice)
+        elif corrector:
+            message = f"evicard writes no notice of correction into {format.value}"
+            notes.append(Finding(RULE, message, self._path, fix="tell its readers in your own words", level="note"))
         inputs = self._inputs(cards)
         encoded = manifest.encode(self._manifest(cards, inputs, citations, self._stored_notice(content, stand_in)))
         digest = manifest.short_digest(sha256(encoded).hexdigest())
@@ -161,6 +172,8 @@ class Draft:
 
     def _stored_notice(self, content: bytes, digest: str) -> str:
         post = self._scan(content)
+        if not post.document.format.has_markers:
+            return ""
         if not post.edition_markers:
             message = "the post ends inside a code block or a comment, where the edition's marker would not count"
             raise CheckFailed("marker", message, self._path, fix="close it")

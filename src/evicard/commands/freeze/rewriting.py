@@ -1,31 +1,39 @@
 """The changes that freezing makes to a post: its markers and links lead to the edition, and it gets the notice."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
-from evicard.base.findings import CheckFailed
+from evicard.base.findings import CheckFailed, Finding
 from evicard.base.outputs import edition_folder, edition_of, png_path
 from evicard.editions.citations import ScannedPost
 from evicard.editions.manifest import Edition
+from evicard.editions.phrases import frozen_evidence, frozen_phrases
+from evicard.evidence.phrases import with_earlier
 from evicard.pipeline.card import BuiltCard
 from evicard.pipeline.project import ProjectBuild
 from evicard.pipeline.published import EarlierBuilds
 from evicard.posts import figures, fill
 from evicard.posts.addresses import split_address, with_addresses
 from evicard.posts.document import Edit, apply_edits
-from evicard.posts.markers import CARD, EDITION, INDEX
+from evicard.posts.markers import CARD, EDITION, EVIDENCE, INDEX
 from evicard.posts.scanner import scan
 
 
 def refilled(
-    post: ScannedPost, earlier: Edition | None, cards: Mapping[str, BuiltCard], digest: str, built: ProjectBuild
-) -> bytes:
-    """The post, filled from the `cards` of the edition `digest`. Its notice is left empty."""
+    post: ScannedPost,
+    earlier: Edition | None,
+    cards: Mapping[str, BuiltCard],
+    digest: str,
+    built: ProjectBuild,
+    literals: Sequence[str],
+) -> tuple[bytes, list[Finding]]:
+    """The post, filled from the `cards` of the edition `digest`, and what to reread in it. Its notice is left empty."""
     frozen = set(earlier.manifest.citations) if earlier else set()
     own = earlier.digest if earlier else ""
     # What the earlier edition wrote is emptied first, since this release may no longer know it for evicard's.
-    written = [one for one in post.markers if one.kind in (CARD, INDEX) and post.citation(one, own) in frozen]
+    written = [one for one in post.markers if one.kind in (CARD, EVIDENCE, INDEX) and post.citation(one, own) in frozen]
     edits = [Edit(one.opening.end, one.closing.start, b"") for one in written + post.edition_markers]
     builds = EarlierBuilds(built.root)
 
@@ -37,14 +45,31 @@ def refilled(
     summaries = {summary.name: summary for summary in built.result.summaries}
     summaries |= {name: card.summary() for name, card in cards.items()}
     settings = replace(built.settings, base_url=edition_folder(digest))
-    emptied = apply_edits(post.document.content, edits)
-    filled = fill(post.path, emptied, summaries, settings, unbound=False, published=published)
+    of_edition = frozen_phrases(built.root, earlier)
+    phrases = [
+        with_earlier(phrase, [old for old in of_edition if old.card == name])
+        for name in cards
+        for phrase in summaries[name].phrases
+        if phrase.post == post.path
+    ]
+    fill_post = partial(
+        fill,
+        post.path,
+        cards=summaries,
+        settings=settings,
+        unbound=False,
+        published=published,
+        phrases=phrases,
+        literals=literals,
+        last_built=partial(frozen_evidence, built.root, earlier),
+    )
+    filled = fill_post(apply_edits(post.document.content, edits))
+    # Emptying has moved the lines, so they are counted in the post as it is.
+    as_it_is = fill_post(post.document.content)
     if filled.errors:
-        # Emptying has moved the lines, so they are counted in the post as it is.
-        as_it_is = fill(post.path, post.document.content, summaries, settings, unbound=False, published=published)
         lines = {error.message: error.line for error in as_it_is.errors}
         raise CheckFailed.of(replace(error, line=lines.get(error.message)) for error in filled.errors)
-    return _relinked(post, filled.content, own, cards, digest)
+    return _relinked(post, filled.content, own, cards, digest), as_it_is.reread
 
 
 def _relinked(post: ScannedPost, content: bytes, own: str, cards: Mapping[str, BuiltCard], digest: str) -> bytes:
@@ -60,7 +85,7 @@ def _relinked(post: ScannedPost, content: bytes, own: str, cards: Mapping[str, B
             return address
         return post.links.address(f"{edition_folder(digest)}/{name}") + split_address(address)[1]
 
-    return with_addresses(scan(content), new_address)
+    return with_addresses(scan(content, post.path), new_address)
 
 
 def marked(post: ScannedPost, digest: str, notice: list[str]) -> bytes:

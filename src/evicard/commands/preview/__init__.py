@@ -24,13 +24,14 @@ from evicard.editions.frozen import frozen_posts
 from evicard.pipeline.batch import Progress
 from evicard.pipeline.inputs import load_words
 from evicard.pipeline.locate import Where, find_root
-from evicard.pipeline.posts import named_files, read_named
+from evicard.pipeline.posts import named_files, post_entries, read_named
 from evicard.pipeline.project import ProjectBuild
 from evicard.posts.scanner import scan
 from evicard.privacy import Scanner
 from evicard.site.editions import publishable
 from evicard.site.links import Links, picture_type
 from evicard.site.page import INDEX, Cards, Site, findings_html
+from evicard.site.page.posts import Wording
 from evicard.site.preview.server import NOT_FOUND, Reply, Request, Server, listening
 from evicard.site.preview.watched_root import WatchedRoot
 
@@ -177,13 +178,21 @@ class Snapshot:
     def _pictures(self) -> dict[str, bytes]:
         if not self._project:
             return {}
-        return self._links.pictures_of({path: scan(content) for path, content in self._posts.items()}).files
+        return self._links.pictures_of({path: scan(content, path) for path, content in self._posts.items()}).files
 
     @cached_property
     def _site(self) -> Site:
         # With the pins unread, a post's picture could be a receipt; and none of its markers could be filled.
         cards, posts = (self._project.cards, self._posts) if self._project else (Cards.none(), {})
-        return Site(cards, posts, self._links, self._settings, self._scanner.masked, frozen_posts(self._archive, posts))
+        frozen = frozen_posts(self._archive, posts)
+        return Site(cards, posts, self._links, self._settings, self._scanner.masked, frozen, self._wording)
+
+    def _wording(self, post: str) -> Wording:
+        with suppress(EvicardError):  # The check reports it.
+            entry = post_entries(self.root, self._settings, []).get(post)
+            if entry and self._project:
+                return Wording(self._project.phrases(post), entry.literals)
+        return Wording()
 
     @contextmanager
     def _collect_errors(self) -> Iterator[None]:

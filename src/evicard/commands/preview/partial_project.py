@@ -1,17 +1,19 @@
 """The cards that still build in a project with mistakes, each made when it is asked for. None shows a private value."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 
 from msgspec.structs import replace
 
-from evicard.base.files import Root, natural_sort_key
+from evicard.base.files import Root, natural_sort_key, project_name
 from evicard.base.findings import CheckFailed, EvicardError, Finding, UsageError
 from evicard.base.outputs import CARDS, DEFINITION_SUFFIX, card_name, evidence_path, svg_path
+from evicard.evidence.phrases import Phrase
 from evicard.pipeline.card import CardBuilder
 from evicard.pipeline.inputs import Inputs, load_inputs
 from evicard.pipeline.jobs import Job, list_jobs
+from evicard.pipeline.published import EarlierBuilds
 from evicard.site.page import Cards, PageCard
 
 
@@ -44,6 +46,15 @@ class PartialProject:
         definitions = self.builder.inputs.definitions
         with_blocks = [job.name for job in jobs if definitions[job.definition].card.block]
         self.files |= {svg_path(name, variant): name for name in with_blocks for variant in self.builder.variants}
+
+    def phrases(self, post: str) -> list[Phrase]:
+        """The phrases for a post, of those cards that build."""
+        earlier, phrases = EarlierBuilds(self.builder.inputs.root), list[Phrase]()
+        for name, definition in self.builder.inputs.definitions.items():
+            if any(project_name(phrase.post) == post for phrase in definition.card.phrase):
+                with suppress(EvicardError):
+                    phrases += self._make(name, draw=False).summary.phrases
+        return [earlier.with_earlier(phrase) for phrase in phrases if phrase.post == post]
 
     def _make(self, name: str, *, draw: bool) -> PageCard:
         job = self._jobs[name]

@@ -11,6 +11,7 @@ from evicard.evidence.statement import Claim, Statement
 from evicard.pipeline.changes import WITHHELD, other_times, value_changes
 from evicard.pipeline.project import ProjectBuild
 from evicard.pipeline.since.revision import Revision
+from evicard.posts.document import Ranges
 from evicard.posts.quoter import Quoter
 from evicard.posts.sentences import changed_sentences
 from evicard.privacy.scanner import spelt_out
@@ -76,7 +77,8 @@ def post_changes(revision: Revision, built: ProjectBuild) -> Iterator[PublishedC
     posts = {built.root.target(post.path): post for post in built.posts}
     for target, old in revision.read(name for name, post in posts.items() if not revision.holds(name, post.stored)):
         post = posts[target]
-        for was, now in changed_sentences(post.path, old or b"", post.stored, quoter):
+        bound = Ranges(one[:2] for one in post.filled.bound if one.kind in ("hole", "guarded"))
+        for was, now in changed_sentences(post.path, old or b"", post.stored, quoter, bound):
             before, after = (one.text if one else None for one in (was, now))
             if before and after and after.count(REMOVED) > before.count(REMOVED):
                 before = WITHHELD

@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from hashlib import sha256
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 import nh3
@@ -13,13 +15,18 @@ from msgspec.structs import replace
 
 from evicard.base.files import project_name
 from evicard.base.findings import EvicardError
+from evicard.base.text import escape
 from evicard.definitions.settings import Settings
 from evicard.evidence.languages import language_of_post
+from evicard.evidence.phrases import Phrase
+from evicard.evidence.statement import Claim
 from evicard.posts import fill
+from evicard.posts.formats import Format, format_of
 from evicard.posts.markers import CARD, CODE, INDEX, VALUE
 from evicard.posts.scanner import body_start, to_html
 from evicard.site.links import Links
 from evicard.site.page.cards import Cards, CitableCards, Trace
+from evicard.site.page.phrases import Holes
 from evicard.site.page.templates import macros
 
 INDEX_ROWS = 24
@@ -57,11 +64,35 @@ def _replace(element: HtmlElement, markup: str) -> None:
         parent.replace(element, new)
 
 
+def _as_html(path: str, content: bytes) -> str:
+    """A format that is not rendered is shown as its source."""
+    format = format_of(path)
+    if not format.has_markers:
+        return f"<pre>{escape(content.decode('utf-8-sig', errors='replace'))}</pre>"
+    text = content[body_start(content) :].decode(errors="replace")
+    return to_html(text) if format is Format.MARKDOWN else text
+
+
+class Wording(NamedTuple):
+    """What the project says about a post's words."""
+
+    phrases: Sequence[Phrase] = ()
+    literals: Sequence[str] = ()
+
+
 class Post:
     """A rendered post: its `html`, its plain `text`, its `title`, and the `traces` of the values that it cites."""
 
     def __init__(
-        self, path: str, content: bytes, cards: Cards, links: Links, settings: Settings, *, frozen: bool = False
+        self,
+        path: str,
+        content: bytes,
+        cards: Cards,
+        links: Links,
+        settings: Settings,
+        wording: Wording,
+        *,
+        frozen: bool = False,
     ) -> None:
         """A `frozen` post is shown as it stands, and its `cards` are its edition's."""
         self._frozen = frozen
@@ -74,12 +105,19 @@ class Post:
         # Several posts share the page, and their ids must not clash with each other's or with the page's own.
         self._id_prefix = f"post-{sha256(path.encode(errors='replace')).hexdigest()[:6]}-"
         self._figures = 0
-        self._cited: dict[str, int] = {}
+        self._cited: dict[tuple[str, str], int] = {}
         self.traces: list[Trace] = []
+        phrases, literals = wording
         if not frozen:
             # No `base_url`, because the page shows its own cards and not those at that address.
-            content = fill(path, content, self._citable, replace(settings, base_url=None), unbound=False).content
-        body = self._render_safely(content)
+            settings = replace(settings, base_url=None)
+            content = fill(
+                path, content, self._citable, settings, unbound=False, phrases=phrases, literals=literals
+            ).content
+        holes = Holes(path, content, phrases, literals)
+        body = self._render_safely(holes.content)
+        for span, card, claim in holes.spans(body):
+            self._make_selectable(span, self._trace_index(card, claim))
         self.text = body.text_content()
         self._rewrite_images(body)
         self._rewrite_links(body)
@@ -91,7 +129,7 @@ class Post:
         self.html = Markup(html.tostring(body, encoding="unicode"))
 
     def _render_safely(self, content: bytes) -> HtmlElement:
-        rendered = to_html(content[body_start(content) :].decode(errors="replace"))
+        rendered = _as_html(self.path, content)
         clean = nh3.clean(rendered, _TAGS, attributes=_ATTRIBUTES, url_schemes=_SCHEMES)
         body = html.fragment_fromstring(f"<div>{clean}</div>", create_parent=True)
         for element in body.iterfind(".//*[@id]"):
@@ -168,26 +206,31 @@ class Post:
                 if not activate(marker, name):
                     _replace(marker, self._macros.placeholder(name, self._language.say("page_marker_unfilled")))
 
-    def _trace_index(self, name: str) -> int | None:
-        """Returns the place in `traces` of the named value, which is added on first use, or None if it is unknown."""
+    def _trace_index(self, card: str, claim: Claim) -> int | None:
+        """Returns the place in `traces` of a value, which is added on first use, or None if its card does not build."""
+        if (card, claim.id) not in self._cited and (built := self._citable.built(card)):
+            self._cited[card, claim.id] = len(self.traces)
+            self.traces.append(built.trace(claim))
+        return self._cited.get((card, claim.id))
+
+    def _trace_of_name(self, name: str) -> int | None:
         card, _, key = name.rpartition(".")
-        if name not in self._cited and (built := self._citable.built(card)) and key in built.summary.named:
-            self._cited[name] = len(self.traces)
-            self.traces.append(built.trace(built.summary.named[key]))
-        return self._cited.get(name)
+        built = self._citable.built(card)
+        return self._trace_index(card, built.summary.named[key]) if built and key in built.summary.named else None
 
     def _activate_value(self, marker: HtmlElement, name: str) -> bool:
-        index = self._trace_index(name)
-        if index is None:
-            return False
+        index = self._trace_of_name(name)
+        self._make_selectable(marker, index)
+        return index is not None
+
+    def _make_selectable(self, value: HtmlElement, index: int | None) -> None:
         # One control cannot stand inside another.
-        in_control = next(marker.iterancestors("a", "summary"), None) is not None
-        if marker.text_content().strip() and not in_control:
-            marker.attrib.update({"role": "button", "tabindex": "0", "data-value": str(index)})
-        return True
+        in_control = next(value.iterancestors("a", "summary"), None) is not None
+        if index is not None and value.text_content().strip() and not in_control:
+            value.attrib.update({"role": "button", "tabindex": "0", "data-value": str(index)})
 
     def _activate_code(self, marker: HtmlElement, name: str) -> bool:
-        if (index := self._trace_index(name)) is not None:
+        if (index := self._trace_of_name(name)) is not None:
             marker.append(html.fragment_fromstring(str(self._macros.code_source_button(name, index))))
         return index is not None
 

@@ -17,11 +17,12 @@ from evicard.base.outputs import png_path, svg_path
 from evicard.definitions.settings import Settings
 from evicard.editions.frozen import FrozenPost
 from evicard.editions.manifest import MANIFEST
+from evicard.editions.phrases import frozen_phrases
 from evicard.site.links import Links
 from evicard.site.page.cards import Cards
 from evicard.site.page.editions import cards_of
 from evicard.site.page.findings import Mask, failed_card_html
-from evicard.site.page.posts import Post
+from evicard.site.page.posts import Post, Wording
 from evicard.site.page.templates import Assets, macros
 
 INDEX = "index.html"
@@ -75,6 +76,7 @@ class Site:
         settings: Settings,
         mask: Mask | None = None,
         frozen: Mapping[str, FrozenPost] | None = None,
+        wording: Callable[[str], Wording] = lambda post: Wording(),
     ) -> None:
         """With a `mask` the page is a preview, which reloads itself and also shows the cards that do not build."""
         self._cards = cards
@@ -84,6 +86,7 @@ class Site:
         self._macros = macros(self._language)
         self._mask = mask
         self._frozen = frozen or {}
+        self._wording = wording
         self.assets = Assets(live=mask is not None)
         self._sections = [section for section in self._all_sections() if section.names]
         first_cards = [name for section in self._sections for name in section.cards_on(0)]
@@ -125,8 +128,9 @@ class Site:
             content = replace(frozen, stored=self._posts[path]).readdressed(None)
             is_public = frozen.edition and self._links.publishes(frozen.edition.path(MANIFEST))
             cards = cards_of(self._links.root, frozen.edition if is_public else None)
-            return Post(path, content, cards, self._links, self._settings, frozen=True)
-        return Post(path, self._posts[path], self._cards, self._links, self._settings)
+            wording = self._wording(path)._replace(phrases=frozen_phrases(self._links.root, frozen.edition))
+            return Post(path, content, cards, self._links, self._settings, wording, frozen=True)
+        return Post(path, self._posts[path], self._cards, self._links, self._settings, self._wording(path))
 
     def _render_post(self, path: str) -> Markup:
         post = self._first_post if path == self._first_post.path else self._post(path)

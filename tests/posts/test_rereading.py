@@ -1,0 +1,97 @@
+"""A build stops where a new value may make true words false, and nowhere else."""
+
+import json
+
+import pytest
+from phrased import places, prepare, published, refused, repin
+
+import evicard
+
+
+def changed(project, sentence, old, new, markers):
+    """Publishes `sentence` with the `old` values for its `{}`, and pins the `new` ones."""
+    names = "abc"[: len(old)]
+    shown = ["GAP" if value is None else value for value in old]
+    if markers:
+        post = sentence.format(
+            *(f'<span data-ev="c.{name}">{text}</span>' for name, text in zip(names, shown, strict=True))
+        )
+        phrases, top = [], "\n".join(f'values.{name} = "{{{{ r.{name} }}}}"' for name in names)
+    else:
+        post, top = sentence.format(*shown), ""
+        phrases = [sentence.format(*(f"{{{{ r.{name} }}}}" for name in names))]
+    published(project, post, phrases, dict(zip(names, old, strict=True)), top=top)
+    return repin(project, dict(zip(names, new, strict=True)))
+
+
+@pytest.mark.parametrize("markers", [False, True])
+@pytest.mark.parametrize(
+    ("sentence", "old", "new", "message"),
+    [
+        ("So {} exceeded {}.", [0.98, 0.8], [0.73, 0.8], "their order, '0.98 > 0.8' -> '0.73 < 0.8'"),
+        ("So {} exceeded 0.80.", [0.98], [0.73], "their order"),
+        ("A clean {}/{} run.", [43, 43], [42, 43], "'43 = 43' -> '42 < 43'"),
+        ("A clean {} run.", ["43/43"], ["42/43"], "their order"),
+        ("At {} vs. {} it wins.", ["900 ms", "1.2 s"], ["1.3 s", "1.2 s"], "their order"),
+        ("At {} ms it beats {} s.", [900, 1.2], [1300, 1.2], "their order"),
+        ("It gained {} points.", [3], [-2], "changes its sign"),
+        ("A spotless {} failures.", [0], [2], "is no longer zero"),
+        ("It found {} bugs.", [2], [0], "becomes zero"),
+        ("It scored {} there.", [0.5], [None], "becomes GAP"),
+        ("Unknown: {} there.", [None], [0.5], "is no longer GAP"),
+        ("Happily, {} it was.", ["PASS"], ["FAIL"], "changes its verdict"),
+    ],
+)
+def test_words_are_read_again(project, markers, sentence, old, new, message):
+    assert message in changed(project, sentence, old, new, markers)
+    assert [(one["rule"], message in one["message"]) for one in refused(project)] == [("reread", True)]
+    report = evicard.build(project.path, accept=True)
+    assert (report.ok, "reread" in {note.rule for note in report.notes}) == (True, True)
+    assert evicard.check(project.path).ok
+
+
+@pytest.mark.parametrize(
+    ("sentence", "old", "new"),
+    [
+        ("So {} exceeded {}.", [0.98, 0.8], [0.91, 0.85]),
+        ("All {}/{} pass.", [43, 43], [50, 50]),
+        ("It ran {} tests. It has {} files.", [40, 38], [40, 41]),
+        ("It ran {} tests in {} s.", [40, 38.5], [40, 41.5]),
+        ("It covers {} with {} tests.", ["91%", 90], ["91%", 95]),
+        ("- tests: {}\n- files: {}", [40, 38], [40, 41]),
+        ("Attempt 4 found {} bugs in {}.", [3, "0.9.1"], [5, "1.0.0"]),
+        ("It had {} bugs. See step 2.", [2], [3]),
+        ("It has {} tools. On 2026-08-26 at 09:26, #26, 126 and 0.26 stay.", [26], [27]),
+    ],
+)
+def test_an_ordinary_rebuild_goes_through(project, sentence, old, new):
+    changed(project, sentence, old, new, markers=False)
+    project.ok("build")
+    assert project.read("p.md") == sentence.format(*new)
+
+
+def test_an_old_value_is_found_wherever_it_stands_unbound(project):
+    post = "---\ntitle: 점수 0.92 달성\n---\nWe got 0.92.\n\n```\nscore 0.92\n```\n\n![0.92](a.png) Then 0.925, once 0.92\n"
+    entry = "unbound = 'allow', literals = ['once \\S+']"
+    repin(published(project, post, ["We got {{ r.s }}"], {"s": 0.92}, entry=entry), {"s": 0.93})
+    assert places(refused(project)) == [("reread", 2), ("reread", 7), ("reread", 10)]
+
+
+CARD = 'verdict = "{{ r.ok }}"\n[[block]]\ntype = "tiles"\nitems = [{ label = "Score", value = "{{ r.s }}" }]'
+
+
+@pytest.mark.parametrize("citation", ['<div data-ev-card="c"></div>', "![it](cards/c.svg)"])
+def test_a_cited_card_that_changes_its_verdict_or_a_value_that_is_typed(project, citation):
+    project.write("evicard.toml", 'posts = ["*.md"]').write("p.md", f"A fine 0.92.\n\n{citation}\n")
+    project.write("other.md", "It cites no card, and says 0.92.").card(CARD, {"ok": True, "s": 0.92}).ok("build")
+    repin(project, {"ok": False, "s": 0.61})
+    findings = refused(project)
+    assert (places(findings), {one["path"] for one in findings}) == ([("reread", 1), ("reread", 3)], {"p.md"})
+    assert "'PASS' -> 'FAIL'" in findings[1]["message"]
+    assert "reread" in json.dumps(refused(project, "check"))
+
+
+def test_a_typed_zero_only_holds_a_markers_place(project):
+    post = 'It has <span data-ev="c.n">0</span> tests.'
+    prepare(project, post, [], {"n": 9}, top='values.n = "{{ r.n }}"').ok("build")
+    assert project.read("p.md") == post.replace("0", "9")
