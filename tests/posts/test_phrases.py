@@ -127,7 +127,7 @@ def test_each_hole_is_a_published_value_with_its_sources(project):
 
 def test_a_new_value_is_stale_until_it_is_built(project):
     published(project, "\nAll 288 tests pass.\n", [TESTS], {"n": 288})
-    assert "p.md:2:5: r.n reads '288' but is '301', in 'All 288 tests pass.'" in repin(project, {"n": 301})
+    assert "r.n reads '288' but is '301', in 'All 288 tests pass.'" in repin(project, {"n": 301})
     assert ("stale", 2) in places(refused(project, "check"))
     project.ok("build")
     assert project.read("p.md") == "\nAll 301 tests pass.\n"

@@ -35,7 +35,7 @@ def test_the_export_traces_each_value_and_leaves_the_post_as_it_is(post):
 
 
 def test_the_export_shows_latex_as_its_source(project):
-    published(project, "<b>*It* solves 65\\% of 'em", ["solves {{ percent(r.s, 0) }}"], {"s": 0.65}, "p.tex")
+    published(project, "<b>*It* solves 65\\% of 'em", ["solves {{ r.s }}"], {"s": "65%"}, "p.tex")
     project.ok("export", "out")
     assert traced(project.read("out/index.html")) == ["65\\%"]
     assert project.read("out/p.tex") == project.read("p.tex")

@@ -71,7 +71,8 @@ def test_an_ordinary_rebuild_goes_through(project, sentence, old, new):
 
 
 def test_an_old_value_is_found_wherever_it_stands_unbound(project):
-    post = "---\ntitle: 점수 0.92 달성\n---\nWe got 0.92.\n\n```\nscore 0.92\n```\n\n![0.92](a.png) Then 0.925, once 0.92\n"
+    post = "---\ntitle: 점수 0.92 달성\n---\nWe got 0.92.\n\n```\nscore 0.92\n```\n\n"
+    post += "![0.92](a.png) Then 0.925, once 0.92\n"
     entry = "unbound = 'allow', literals = ['once \\S+']"
     repin(published(project, post, ["We got {{ r.s }}"], {"s": 0.92}, entry=entry), {"s": 0.93})
     assert places(refused(project)) == [("reread", 2), ("reread", 7), ("reread", 10)]

@@ -119,6 +119,8 @@ def _of_latin(word: str, before: str) -> Sound:
     if re.search(r"[\d/] ?$", before) and word in _UNITS:
         is_minutes = word == "m" and re.search(r"\d ?h \d+$", before)
         return _of_hangul("분" if is_minutes else _UNITS[word])
+    if re.fullmatch("[kKMGTP]i?B", word):
+        return _of_hangul("바이트")
     lower = word.lower()
     is_abbreviation = word.isupper() and len(word) <= 3 and not re.fullmatch(r"[^aeiou][aeiou][^aeiou]", lower)
     if is_abbreviation or len(word) == 1 or not re.search("[aeiouy]", lower) or before[-1:].isdigit():
