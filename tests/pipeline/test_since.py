@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from hashlib import sha256
 
 import cmarkgfm
@@ -97,10 +98,10 @@ def test_a_project_outside_git_is_refused(project):
     assert "no repository" in publish(project).run("check", "--since", "HEAD").stderr
 
 
-def attempt(project, number, ok, folder="receipts/tries", **more):
+def attempt(project, number, ok, folder="receipts/tries"):
     before = project.path / f"{folder}/{number - 1}.json"
     previous = sha256(before.read_bytes()).hexdigest() if number > 1 else None
-    project.write(f"{folder}/{number}.json", {"ok": ok, "previous": previous, **more}).ok("pin", "--update", "receipts")
+    project.write(f"{folder}/{number}.json", {"ok": ok, "previous": previous}).ok("pin", "--update", "receipts")
 
 
 def drop(project, path):
@@ -142,8 +143,7 @@ def test_another_receipt_may_go(repo):
 
 
 def test_a_captured_attempt_is_guarded_though_no_card_shows_it(repo):
-    keys = ("argv", "exit", "timed_out", "stdout", "stderr", "started_at", "finished_at", "attachments")
-    attempt(publish(repo), 1, False, **dict.fromkeys(keys))
+    publish(repo).ok("capture", "tries", "--next", "--", sys.executable, "-c", "raise SystemExit(1)")
     drop(repo.commit(), "receipts/tries/1.json")
     assert losses(repo) == [("receipts/tries/1.json", "the attempt was dropped since HEAD")]
 
