@@ -257,3 +257,21 @@ def test_writing_a_value_in_another_unit_changes_no_verdict_order_best_or_length
     }
     assert outcome() == expected
     assert outcome() == expected
+
+
+def test_a_number_from_another_receipt_needs_its_unit_except_as_a_limit(project):
+    project.write("receipts/budget.json", json.dumps({"limit": 2, "limit_s": 2, "limit_ms": 200}))
+
+    def build(block, item):
+        project.write("receipts/r.json", json.dumps({"took": 0.9}))
+        receipts = '[receipts]\nr = "receipts/r.json"\nb = "receipts/budget.json"'
+        project.write("cards/c.toml", f'title = "T"\n{receipts}\n[[block]]\ntype = "{block}"\nitems = [{{ {item} }}]')
+        project.ok("pin", "receipts")
+        return project.run("build")
+
+    assert "nothing says" in build("tiles", 'verdict = "{{ duration(r.took) <= b.limit }}"').output
+    assert "its key says 'ms'" in build("bars", 'value = "{{ duration(r.took) }}", at_most = "{{ b.limit_ms }}"').output
+    assert "its key says 'ms'" in build("bars", 'value = "{{ b.limit_ms }}", unit = "s"').output
+    assert build("tiles", 'verdict = "{{ duration(r.took) <= b.limit_s }}"').code == 0
+    assert build("bars", 'value = "{{ duration(r.took) }}", at_most = "{{ b.limit }}"').code == 0
+    assert "at most 2 s, PASS" in description(project)

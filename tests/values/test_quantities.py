@@ -175,3 +175,75 @@ def test_a_rounded_figure_keeps_to_its_side_of_a_limit_in_another_unit(show, fig
 
 def test_a_share_is_not_rounded_to_a_perfect_one(show):
     assert show("map(r, round(it, 2))", [0.9996, 0.994, 1, 1.004]) == ["0.9996", "0.99", "1.00", "1.00"]
+
+
+KEYED = {"ms": 900, "limit_s": 2, "limit": 2, "p95": 1.5, "sizeMB": 3, "max_bytes": 10**6, "times_ms": [900]}
+KEYED |= {"min": 1, "last_7_days": 1, "ms_per_mb": 1, "tokens_per_second": 1, "지연(ms)": 900}
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "r.ms <= duration(r.limit_s)",
+        "r.ms * 1.1 <= duration(r.limit_s)",
+        "round(r.ms) - duration(r.limit_s)",
+        "max(r.times_ms) <= duration(r.limit_s)",
+        "r['지연(ms)'] <= quantity(r.limit, 's')",
+        "r.sizeMB <= bytes(r.max_bytes)",
+        "duration(r.ms / 1000) <= r.limit",
+        "r.p95 <= duration(2)",
+        "duration(r.ms)",
+        "bytes(r.sizeMB)",
+    ],
+)
+def test_a_receipts_number_is_not_taken_in_a_unit_that_it_may_not_have(show, expression):
+    assert "quantity(x, " in refusal(show, expression, KEYED).fix
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "quantity(r.ms, 'ms') <= duration(r.limit_s)",
+        "r.ms / 1000 * 1.1 <= duration(r.limit_s)",
+        "round(r.ms / 1000, 1) <= duration(r.limit_s)",
+        "duration(r.ms / 1000) <= r.limit_s",
+        "duration(r.p95) <= r.limit",
+        "r.ms <= convert(duration(r.limit_s), 'ms')",
+        "duration(r.min) + duration(r.last_7_days) + duration(r.tokens_per_second) == 3",
+        "bytes(r.ms_per_mb) < r.max_bytes",
+    ],
+)
+def test_a_receipts_number_whose_unit_is_plain_compares(show, expression):
+    assert show(expression, KEYED) is True
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["900 g", "2 kg"],
+        ["900 mW", "5 W", "2 kW"],
+        ["5 mm", "2 m"],
+        ["900 million", "2 billion"],
+        ["9천만", "2억"],
+        ["1st", "2nd", "10th"],
+        ["1a", "2c", "10a"],
+        ["1 Intro", "2 Methods", "10 Notes"],
+        ["1학년 2반", "2학년 1반"],
+    ],
+)
+def test_prefixes_and_magnitudes_order_by_size_and_names_naturally(show, texts):
+    assert show("sort(r)", texts[::-1]) == texts
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["2 years", "11 months"],
+        ["2년", "11개월"],
+        ["2 lb", "9 oz"],
+        ["1억 2천만", "9천만"],
+        ["1 year 2 months", "9 months"],
+    ],
+)
+def test_amounts_in_units_that_do_not_convert_are_not_ordered_as_names(show, texts):
+    assert refusal(show, "max(r)", texts).rule == "type"

@@ -25,7 +25,7 @@ def _give_unit(limit: CardText, value: CardText, label: CardText | None, recorde
         fix = 'give the item the unit that its value is in, as unit = "ms"; for a fraction of 1, show percent(x, 1)'
         raise error_citing("type", message, sources_of([value_of(value), value_of(limit)]), fix)
     recorder.read_quantities([value, limit])
-    align([value_of(value), value_of(limit)])
+    align([value_of(value), value_of(limit)], is_limit=True)
     if limit.unit is None and value.unit:
         # A bare limit beside `1.2k` is a plain count, not a number of thousands.
         unit = COUNT if value.unit.kind == COUNT.kind else value.unit

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Collection
+from fractions import Fraction
 from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -21,6 +22,7 @@ from evicard.values.operators import calculate
 from evicard.values.quantities import align, figure_of, joined
 from evicard.values.queries import free_names, resolve_call
 from evicard.values.scope import Compiled, Scope
+from evicard.values.units import is_unit_step
 from evicard.values.verdicts import all_of, any_of, truth
 
 
@@ -174,7 +176,10 @@ def _arithmetic(node: nodes.BinExpr, context: Context) -> Compiled:
             scope.guards.note_multiple(number, y, by_constant=not a.sources)
         if number and subtracts and a.sources and number == subtract(x, y):
             scope.guards.shifted.append((number, x))
-        return Value(result, merged(a.sources, b.sources))
+        is_rescaled = a.is_rescaled or b.is_rescaled
+        if number and node.operator in ("*", "/", "//") and not (a.sources and b.sources):
+            is_rescaled = is_rescaled or is_unit_step(Fraction(y if a.sources else x))
+        return Value(result, merged(a.sources, b.sources), is_rescaled=is_rescaled)
 
     return run
 

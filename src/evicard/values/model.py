@@ -77,6 +77,8 @@ class Value(Struct, gc=False):
     """Set when this is a whole receipt."""
     total: Total | None = None
     """Set on an element of a list that is a table's total row, or was computed from one by `map`."""
+    is_rescaled: bool = False
+    """Whether a typed factor may have changed its unit, as in `r.ms / 1000`. Its key then no longer names that unit."""
 
     def part(self, key: str | int, suffix: str = "") -> "Value":
         """The member or element `key`, which must exist. A caller in a loop may pass `step(key)` as `suffix`."""

@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from evicard.base.findings import EvicardError
 from evicard.values.arithmetic import OPERATIONS, divide, multiply
 from evicard.values.model import Formatted, Notation, Value, exact, sources_of
@@ -23,7 +25,7 @@ def calculate(sign: str, left: Value, right: Value) -> Figure:
     a, b = (_without_multiplier(figure) for figure in figures_of([left, right]))
     if a is None or b is None:
         return None
-    left, right = Value(a, left.sources), Value(b, right.sources)
+    left, right = replace(left, data=a), replace(right, data=b)
     first, second = unit_of(a), unit_of(b)
     is_ratio = sign in ("/", "//") and first and second and first.kind == second.kind
     if sign in ("+", "-", "%") or is_ratio:
@@ -64,7 +66,7 @@ def _scaled(result: Figure, quantity: Value, factor: Value, notation: Notation) 
     `b.mean * 1000` may be milliseconds or the seconds of a thousand runs, so it is a bare number.
     """
     unit = quantity.data.unit
-    if notation == "bare" and not factor.sources and is_unit_step(unit.kind, Fraction(exact(factor.data))):
+    if notation == "bare" and not factor.sources and is_unit_step(Fraction(exact(factor.data)), unit.kind):
         return result
     return quantity_of(exact(result), unit, notation)
 

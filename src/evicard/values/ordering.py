@@ -25,6 +25,9 @@ _CLOCK = re.compile(r"(\d+):(\d\d(?:\.\d+)?)")
 _STARTS_WITH_FIGURE = re.compile(r"\W*\d")
 _NAME_WITH_DIGITS_FIRST = re.compile(r"[#(\[]?\d+(?:[-_)\]]|\.? ?[^\W\d]|$)[^±%]*|\d{4}/\d\d|[./]+/.*")
 """Such as `01-intro`, `3fa9c1`, `2. Results` or `2026-01-01_10-15`."""
+_AMOUNT = re.compile(r"[1-9]\d*(?!(?:st|nd|rd|th|[a-z])$) ?[a-zµμ가-힣][^\d]*")
+_TERMS = re.compile(r"\d+ ?(?:[십백천만억조]{1,2}|년) ?\d.*|(?:\d+ [a-z]+,? ){1,4}\d+ [a-z]+")
+"""An amount in several units, such as `1억 2천만` or `1 year 2 months`."""
 _ENDS_WITH_UNIT = re.compile(r"\d ?([^\W\d]+(?:/\w+)?)(?: \(.*\))?$")
 _PART_OF_A_DATE = rf"(?i)(?:{MONTH}|[QH][1-4])\.?[-/ ,']+\d|\d+(?:st|nd|rd|th)?[-/ ]?(?:{MONTH})\b"
 
@@ -60,9 +63,14 @@ def keys_of_figures(texts: list[Value]) -> list[Any] | None:
     kinds = {figure.unit.kind if figure.unit else None for figure in figures}
     if kinds == {None}:
         _refuse_versions_or_decimals(texts, figures)
-    elif len(kinds) > 1 and not any(_holds_figure(text.data) for text in texts):
+    elif len(kinds) > 1 and not any(_holds_figure(text.data) for text in texts) and not _are_all_amounts(texts):
         return None  # Names such as `1a` and `2c`.
     return align([Value(figure, text.sources) for figure, text in zip(figures, texts, strict=True)]).numbers
+
+
+def _are_all_amounts(texts: list[Value]) -> bool:
+    """Whether each is a number and a word that may be its unit. As names, `11 months` would come after `2 years`."""
+    return all(_AMOUNT.fullmatch(text.data.strip()) and not _HASH.fullmatch(text.data) for text in texts)
 
 
 def _are_versions(texts: list[Value]) -> bool:
@@ -110,6 +118,8 @@ def _holds_figure(text: str) -> bool:
         return True
     if not _STARTS_WITH_FIGURE.match(text):
         return False
+    if _TERMS.fullmatch(text):
+        return True
     if not _NAME_WITH_DIGITS_FIRST.fullmatch(text):
         return True
     # A hash may end in digits and a `d`, so the unit of anything but one whole figure must stand apart.

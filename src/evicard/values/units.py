@@ -52,9 +52,14 @@ _PREFIXES = (
 )
 _MAGNITUDES = {"k": 10**3, "K": 10**3, "M": 10**6, "G": 10**9, "천": 10**3, "만": 10**4, "억": 10**8}
 _MAGNITUDE = re.compile(r"([kK천만억])()|([kKMG천만억]) (.+)|([kKMG])(ops?|req|tok|tokens|it|rows|msg|Hz|FLOPS?)")
+_MAGNITUDE_WORDS = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_MAGNITUDE_WORDS |= {"십만": 10**5, "백만": 10**6, "천만": 10**7, "십억": 10**9, "백억": 10**10, "천억": 10**11}
+_METRIC_POWERS = {"n": -9, "μ": -6, "m": -3, "c": -2, "k": 3, "M": 6, "G": 9}
+_METRIC = re.compile(rf"([{''.join(_METRIC_POWERS)}])(m|g|L|W|Wh|J|V)")
 _ABBREVIATED_RATES = {"rps": "req/s", "qps": "query/s", "fps": "frame/s", "iops": "op/s"}
 _BIT_RATE = re.compile(r"([kKMGT]?)b(?:ps|/s|/sec)|([kmgt])bps")
 _NOUNS = {"request": "req", "operation": "op", "token": "tok", "iteration": "it", "iter": "it", "querie": "query"}
+_STEPS = frozenset((8, 60, 3600, 86400, *(base**power for base in (1000, 1024) for power in range(1, 6))))
 _REMARK = re.compile(r" \([^()]*\)$")
 """As in `ms (p95)`."""
 _PER = re.compile(r" ?/ ?|(?:^| )per ")
@@ -114,7 +119,12 @@ def _simple_unit(name: str) -> Unit:
         magnitude, rest = (group for group in scaled.groups() if group is not None)
         unit = _simple_unit(rest) if rest else COUNT
         return Unit(name, unit.kind, unit.size * _MAGNITUDES[magnitude], unit.is_known)
+    if metric := _METRIC.fullmatch(name):
+        return Unit(name, _simple_unit(metric[2]).kind, Fraction(10) ** _METRIC_POWERS[metric[1]], is_known=False)
     first, _, words = name.partition(" ")
+    if size := _MAGNITUDE_WORDS.get(first.lower()):
+        unit = _simple_unit(words) if words else COUNT
+        return Unit(name, unit.kind, unit.size * size, unit.is_known)
     if words and (unit := _simple_unit(first)).is_known:
         # `ms faster` converts to `s faster`, but is neither `ms` nor `ms slower`.
         return Unit(name, f"{unit.kind} '{words.lower()}'", unit.size, is_known=False)
@@ -123,10 +133,9 @@ def _simple_unit(name: str) -> Unit:
     return Unit(name, f"'{_NOUNS.get(singular, singular)}'", is_known=False)
 
 
-def is_unit_step(kind: str, factor: Fraction) -> bool:
+def is_unit_step(factor: Fraction, kind: str | None = None) -> bool:
     """Whether multiplying or dividing by `factor` may be a conversion by hand, as from seconds to milliseconds."""
     factor = max(factor, 1 / factor) if factor > 0 else Fraction(1)
     if kind == "percent":
         return factor == 100
-    steps = (8, 60, 3600, 86400, *(base**power for base in (1000, 1024) for power in range(1, 6)))
-    return factor in steps
+    return factor in _STEPS
