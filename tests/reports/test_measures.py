@@ -252,3 +252,11 @@ def test_benchmarks_that_share_a_name_get_their_full_names():
     rows = [{"name": name[-1], "fullname": name, "stats": {"mean": 1}} for name in ("a::x", "b::x", "b::y")]
     found = read(read_benchmarks, receipt("bench.json", {"benchmarks": rows}))
     assert [each["name"] for each in found] == ["a::x", "b::x", "y"]
+
+
+def test_a_cobertura_line_is_covered_only_by_a_count():
+    spellings = enumerate(["1", "0.5", "1e3", "0", "0.0", "0e0", "NaN", "undefined"])
+    lines = "".join(f'<line number="{number}" hits="{hits}"/>' for number, hits in spellings)
+    report = f'<coverage><packages><class filename="a"><lines>{lines}</lines></class></packages></coverage>'
+    found = read(read_coverage, receipt("r.xml", report))
+    assert (found["covered"], found["total"]) == (3, 8)

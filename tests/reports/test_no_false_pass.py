@@ -210,3 +210,36 @@ class TestAFileReachedTwice:
         assert summary(Value(files)) == summary(*captured(*files)) == "2: 2 0 0 0 PASS"
         assert summary(Value([*files, report("later.xml", "a", second=1)])) == "3: 3 0 0 0 PASS"
         assert summary(Value([*files, report("overlap.xml", "b", "c")])) == "None: None 0 0 0 PASS"
+
+
+@pytest.mark.parametrize(("word", "verdict"), [("ok", "PASS"), ("FAILED", "GAP")])
+def test_cargos_result_line_does_not_hide_a_failed_test(word, verdict):
+    result = "test result: ok. 2 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out"
+    output = f"running 2 tests\ntest a ... ok\ntest b ... {word}\n\n{result}\n"
+    assert summary(receipt("r.txt", output)).endswith(verdict)
+
+
+@pytest.mark.parametrize(
+    ("root", "more", "expected"),
+    [
+        ('tests="2"', "", "2: 2 0 0 0 PASS"),
+        ('tests="5"', "", "5: 2 0 0 0 GAP"),
+        ('tests="5" skipped="3"', "", "5: 2 0 0 3 PASS"),
+        ('tests="3"', '<testsuite tests="0"/>' * 2, "2: 2 0 0 0 PASS"),
+    ],
+)
+def test_tests_that_only_the_root_counts_are_unknown(root, more, expected):
+    report = f'<testsuites {root}><testsuite tests="2">{OK}<testcase name="b"/></testsuite>{more}</testsuites>'
+    assert summary(receipt("r.xml", report)) == expected
+
+
+def test_go_events_need_no_package():
+    events = [{"Action": "start"}, {"Action": "run", "Test": "TestA"}, {"Action": "pass", "Test": "TestA"}]
+    lines = [json.dumps(event) for event in [*events, {"Action": "pass"}]]
+    assert summary(receipt("r.jsonl", "\n".join(lines))) == "1: 1 0 0 0 PASS"
+    assert summary(receipt("r.jsonl", "\n".join(lines[:-1]))).endswith("FAIL")
+
+
+def test_a_listed_skip_of_a_subtest_is_no_skipped_test():
+    output = ".   [100%]\n=== short test summary info ===\nSUBSKIPPED(i=1) [2] t.py:7: x\n1 passed, 2 skipped in 0.1s\n"
+    assert summary(receipt("r.txt", output)) == "None: 1 0 0 None PASS"

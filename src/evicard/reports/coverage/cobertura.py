@@ -10,6 +10,8 @@ from evicard.reports.document import Document, count_attribute
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
+_HIT = re.compile(r" *[-+]?[0.]*[1-9]")
+"""A count that is not zero, however it is spelt. `NaN` and `undefined` are no counts."""
 _CONDITIONS = re.compile(r"\((\d{1,15})/(\d{1,15})\)")
 
 
@@ -27,7 +29,7 @@ def read(document: Document) -> Coverage | None:
         # Not the lines under <methods>, which repeat these. Classes of one file may share a line.
         for line in unit.iterfind("lines/line"):
             number = line.get("number", "")
-            was_hit = line.get("hits", "0").strip("0. ") != ""  # Not zero, however it is spelt.
+            was_hit = bool(_HIT.match(line.get("hits", "0")))
             listed_hits.append(was_hit)
             lines[number] = lines.get(number, False) or was_hit
             if (text := line.get("condition-coverage")) and (taken := _CONDITIONS.search(text)):

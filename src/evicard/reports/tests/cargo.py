@@ -32,6 +32,8 @@ def read(document: Document) -> TestRun | None:
     run = TestRun.merged(runs)
     if not run.failures and _TARGET_FAILED.search(text):
         run.run_error = run.run_error or sentence("cargo_failed")
+    if not run.failures and any(word == "FAILED" for _, word in _TEST.findall(text)):
+        run.doubt = sentence("uncounted_failure")  # A test may have printed the line.
     return run
 
 

@@ -26,7 +26,10 @@ class _Event(Struct, rename="pascal", gc=False):
 
 def read(document: Document) -> TestRun | None:
     first = document.records[0] if document.records else None
-    if not isinstance(first, dict) or "Action" not in first or not first.keys() & {"Package", "ImportPath", "Test"}:
+    if not isinstance(first, dict) or "Action" not in first:
+        return None
+    # The first event may have none of these: `go tool test2json` names the package only if it is given -p.
+    if not any(isinstance(each, dict) and each.keys() & {"Package", "ImportPath", "Test"} for each in document.records):
         return None
     events = document.validated(list[_Event], "go test -json", document.records)
     running: defaultdict[str, Results] = defaultdict(dict)
@@ -45,7 +48,7 @@ def read(document: Document) -> TestRun | None:
     for package, results in running.items():
         done[package] |= results
     cases = [
-        case(test or package, status, package)
+        case(test or package or None, status, package or None)
         for package, results in done.items()
         for test, status in results.items()
         if status

@@ -54,6 +54,20 @@ def add_unlisted(run: TestRun, suites: Suites) -> None:
         with_tests = [suite for suite in innermost if count_attribute(suite, "tests")]
         is_summary = not listed and all(map(_accounts_for_every_result, with_tests))
         counts[PASSED if is_summary else UNKNOWN] += fewest
+    if (lost := _only_in_root(suites, counts.total(), attempts)) > 0:
+        counts[UNKNOWN] += lost
+
+
+def _only_in_root(suites: Suites, counted: int, attempts: int) -> int:
+    """How many tests the root counts beyond all the suites inside it, as it does when a suite was lost."""
+    root, *inner = suites
+    declared = count_attribute(root, "tests") or 0
+    if declared <= len(inner):  # Newman's root counts requests, each of which is a suite.
+        return 0
+    if root.find("properties/property[@name='result'][@value='Success']") is not None:
+        return 0  # A converted xUnit.net report gives the result of the whole run, whatever it lists.
+    in_suites = sum(count_attribute(suite, "tests") or 0 for suite in inner if suite.getparent() is root)
+    return declared - max(counted, attempts, in_suites)
 
 
 def hides_failure(root: "_Element") -> bool:

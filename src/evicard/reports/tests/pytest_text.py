@@ -171,7 +171,7 @@ def _skipped_subtests(text: str) -> int:
 
 def _has_unexplained_skips(text: str, stated: Counter[str], skipped: int) -> bool:
     """Whether a run with subtests counts a skip that has no progress mark. It may be a subtest's, or a module's."""
-    if not stated["subtests passed"] and not _skipped_subtests(text):
+    if not stated["subtests passed"] and not _skipped_subtests(text) and "\nSUBSKIP" not in text:
         return False
     marks = "".join(_PROGRESS.findall(text))
     return skipped > marks.count("s") + marks.count("x") + len(_SKIPPED_TEST.findall(text))
