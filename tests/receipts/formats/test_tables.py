@@ -203,3 +203,37 @@ def test_versions_are_not_numbers(name, cells):
 @pytest.mark.parametrize("cells", ["3.90 3.10 3.11", "0.5 0.10 0.1", "3.9 4.11 3.1", "1.5 1.10 1.75"])
 def test_measurements_stay_numbers(cells):
     assert column("\n".join(["python", *cells.split()]), "python") == list(map(Decimal, cells.split()))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["alice,london\nbob,paris\n", "Alice\nBob\nCarol\n", "민아,서울\n준호,부산\n", "test_a,slow\ntest_b,quick\n"],
+)
+def test_a_first_row_of_words_like_the_others_is_not_taken_for_a_header(text):
+    with pytest.raises(EvidenceError, match="may be a record"):
+        load(text)
+    rows, _ = parse_table(text.encode(), "csv", options=TableOptions(header=False))
+    assert len(rows) == text.count("\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,town\nbob,paris",
+        "Fruit,Colour\nfig,green",
+        "이름,도시\n준호,부산",
+        "who,mail\nbob,b@example.com",
+        "job,ran\nlint,yes",
+    ],
+)
+def test_a_header_of_words_that_stands_out_needs_no_option(text):
+    assert len(load(text)) == 1
+
+
+def test_a_numbered_level_of_a_pandas_header_is_no_record():
+    rows = load("metric,acc,acc\nk,1,5\nm1,0.5,0.7\nm2,0.6,0.8\n")
+    assert [row["acc_5"] for row in rows] == [Decimal("0.7"), Decimal("0.8")]
+    for below in ("model,,\nm1,0.5,0.7\n", "0,0.5,0.7\n1,0.6,0.8\n"):
+        with pytest.raises(EvidenceError, match="second level"):
+            load(f"metric,acc,f1\nk,1,5\n{below}")
+    assert len(load("model,acc,f1\nbase,0,1\nm1,0.5,0.7\nm2,0.6,0.8\n")) == 3

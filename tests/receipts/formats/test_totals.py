@@ -199,3 +199,9 @@ def test_best_asks_for_the_option_and_a_reader_gets_it_too(project):
     assert build(project, IN_DOUBT, items, ', total = ["en", "overall"]').code == 0
     assert stars(project) == [False, False, True, False]
     assert project.run("verify", "cards/c.svg", "--receipts", "receipts").code == 0
+
+
+def test_a_sum_of_two_rows_under_an_unknown_label_is_in_doubt():
+    assert marks("k,n / api,40 / ui,12 / Tutto,52") == {2: False}
+    assert marks("k,n / api,40 / ui,12 / db,53") == {}
+    assert marks("k,n / api,2 / ui,3 / db,5") == {}

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from evicard.base.findings import EvidenceError, excerpt
-from evicard.receipts.formats import cells
+from evicard.receipts.formats import cells, column_names
 
 Row: TypeAlias = tuple[int, list[str]]
 """A line number and its cells."""
@@ -41,9 +41,14 @@ def split(rows: list[Row], has_header: bool | None) -> Layout:
     sample = [row for row in rows[1:SAMPLE_ROWS] if any(row[1]) and row[1] != first]
     if has_header is None:
         _refuse_record(first, line, [row for _, row in sample])
+        _refuse_row_of_words(first, line, [row for _, row in sample])
     head = [first]
     while len(sample) > 1 and _continues_header(head, [row for _, row in sample]):
         head.append(sample.pop(0)[1])
+    if has_header is None and len(head) == 1 and _may_be_numbered_level(head, [row for _, row in sample]):
+        message = "the row may be a record, or a second level of the header as pandas writes it"
+        fix = "save the table with one header row; if this is a record, set header = true (`show --header`)"
+        raise EvidenceError("unreadable", message, line=sample[0][0], fix=fix)
     names = _joined(head) if len(head) > 1 else first
     if len(sample) > 1 and len(head) > 1 and _names_the_index(head, sample[0][1]):
         head.append(sample.pop(0)[1])
@@ -143,11 +148,25 @@ def _refuse_record(first: list[str], line: int, body: list[list[str]]) -> None:
         return
     if _is_numbered_header(first, body) or (not first[0] and len(_column(body, 0)) == len(body) > 0):
         return  # pandas and R leave the header of the index column empty.
-    message = (
-        f"the first row may be a record and not a header: {excerpt((figures or alike)[0])} is like the cells below"
+    raise _may_be_record((figures or alike)[0], line)
+
+
+def _refuse_row_of_words(first: list[str], line: int, body: list[list[str]]) -> None:
+    """Raises for `alice,london` above `bob,paris`, where nothing shows that the first row is a header."""
+    columns = [_column(body, index) for index in range(len(first))]
+    if not body or not all(map(_is_name, first[: _filled_width(first)])) or _over_numbers([first, *body]):
+        return
+    has_outcomes = any(
+        column and all(map(kind.fullmatch, column)) for column in columns for kind in (_OUTCOME, _BOOLEAN)
     )
+    if not has_outcomes and not column_names.has_names(first, columns):
+        raise _may_be_record(first[0], line)
+
+
+def _may_be_record(cell: str, line: int) -> EvidenceError:
+    message = f"the first row may be a record and not a header: {excerpt(cell)} is like the cells below"
     fix = "for this receipt, set header = false (the columns are then column1, column2, ...) or header = true"
-    raise EvidenceError("unreadable", message, line=line, fix=fix + " (`show --no-header` or `--header`)")
+    return EvidenceError("unreadable", message, line=line, fix=fix + " (`show --no-header` or `--header`)")
 
 
 def _is_like(cell: str, column: list[str]) -> bool:
@@ -196,6 +215,8 @@ def _continues_header(head: list[list[str]], rows: list[list[str]]) -> bool:
     index_width = _index_width(top)
     if len(set(top)) < len(top) and _names_the_index([*head, row], rows[1]):
         return True  # Whatever this level holds: a pivot table may have numbers in it.
+    if len(set(top)) < len(top) and _may_be_numbered_level(head, rows):
+        return True  # As a record, it would leave two columns with one name.
     below = [other for other in rows[1:] if any(other[index_width or 1 :])]
     levels = _over_numbers([row[index_width:], *(other[index_width:] for other in below)])
     if not any(levels) or not all(_is_name(cell) or not cell for cell in levels):
@@ -204,6 +225,20 @@ def _continues_header(head: list[list[str]], rows: list[list[str]]) -> bool:
     named = names[index_width : _filled_width(row)]
     is_incomplete = len(set(named)) < len(named) or "" in named
     return is_incomplete or (index_width > 0 and not any(row[:index_width])) or _names_the_index([*head, row], rows[1])
+
+
+def _may_be_numbered_level(head: list[list[str]], rows: list[list[str]]) -> bool:
+    """Whether the first row has whole numbers above decimals, as `k,1,5` has, and stands above pandas' index."""
+    if len(rows) < 2 or len(rows[0]) != len(head[0]) or len(rows[0]) < 2:
+        return False
+    level_name, *numbers = rows[0]
+    if cells.is_number(level_name) or not all(map(str.isdecimal, numbers)):
+        return False
+    below = [cell for index in range(1, len(rows[0])) for cell in _column(rows[1:], index)]
+    if not below or not all(cells.is_number(cell) and not cell.lstrip("-").isdecimal() for cell in below):
+        return False
+    has_default_index = all(row[0] == str(number) for number, row in enumerate(rows[1:]))
+    return has_default_index or len(set(head[0])) < len(head[0]) or _names_the_index([*head, rows[0]], rows[1])
 
 
 def _index_width(top: list[str]) -> int:

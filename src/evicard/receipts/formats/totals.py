@@ -368,7 +368,10 @@ class _Table:
             if (figure := self._figures[key][index])
         )
         has_name = any(type(column[index]) is str for key, column in self._columns.items() if key not in self._figures)
-        is_whole_row = sums == len(fits) and (len(rows) > 2 or not has_name) and not self._counters
+        # Among three named rows, single digits such as 2, 3 and 5 add up by chance too often.
+        is_digit = all(column[index] in (None, *range(10)) for column in self._figures.values())
+        is_chance = len(rows) == 2 and has_name and is_digit
+        is_whole_row = sums == len(fits) and not is_chance and not self._counters
         return is_long or sums > 1 or is_whole_row
 
     def _may_be_largest(self, key: str, index: int, neighbour: int) -> bool:
