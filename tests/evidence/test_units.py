@@ -275,3 +275,14 @@ def test_a_number_from_another_receipt_needs_its_unit_except_as_a_limit(project)
     assert build("tiles", 'verdict = "{{ duration(r.took) <= b.limit_s }}"').code == 0
     assert build("bars", 'value = "{{ duration(r.took) }}", at_most = "{{ b.limit }}"').code == 0
     assert "at most 2 s, PASS" in description(project)
+
+
+@pytest.mark.parametrize(
+    ("y", "drawn"),
+    [("round(it, 0)", [100, 100, 101]), ("duration(it)", [100, 100, 101]), ("it", [100.123, 100.377, 100.9])],
+)
+def test_a_line_shows_no_digit_that_was_rounded_away(project, y, drawn):
+    item = f'x = "{{{{ r.x }}}}", y = "{{{{ map(r.y, {y}) }}}}"'
+    project.card(f'[[block]]\ntype = "line"\nitems = [{{ {item} }}]', {"x": [1, 2, 3], "y": [100.123, 100.377, 100.9]})
+    project.ok("build")
+    assert list(map(float, content(project)[0]["items"][0]["series"]["y"].split())) == drawn

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from evicard.base.findings import UsageError
 from evicard.base.language import Language
@@ -14,11 +15,11 @@ from evicard.evidence.recorder import ClaimRecorder
 from evicard.values.figures import read_figure
 from evicard.values.model import Formatted, Number, Value, exact, sources_of
 from evicard.values.operands import error_citing, list_of, text_of, wrong_type
-from evicard.values.quantities import align, figures_of, labelled, with_unit
+from evicard.values.quantities import align, converted, figures_of, labelled, with_unit
 from evicard.values.rounding import rounded
 from evicard.values.times import read_times
 from evicard.values.totals import without_totals
-from evicard.values.units import Unit, unit_named
+from evicard.values.units import COUNT, Unit, unit_named
 
 _LARGEST = 1e150
 """Beyond this size, or under its inverse, the arithmetic of an axis would overflow a float."""
@@ -139,9 +140,25 @@ def _coordinates(values: list[Value], label: Unit | None) -> tuple[list[float | 
         for value in values:
             if not (type(value.data) is Formatted and value.data.shows_unit):
                 value.data = labelled(value, label)
-    aligned = align(values)
+    aligned = align([_as_shown(value) for value in values])
     coordinates = [_coordinate(number, value) for number, value in zip(aligned.numbers, values, strict=True)]
     return coordinates, aligned.unit or label
+
+
+def _as_shown(value: Value) -> Value:
+    """A rounded value as the number that its text gives. An axis would magnify the digits that rounding hid."""
+    data = value.data
+    if type(data) is not Formatted or not data.is_rounded or not data.exact or not (shown := read_figure(data.text)):
+        return value
+    number, unit = shown.exact, data.unit or COUNT
+    if shown.unit:
+        if shown.unit.kind != unit.kind:
+            return value
+        number = converted(number, shown.unit, unit)
+    # Rounding at most doubles a number. Anything more is a receipt's own spelling, such as `1,500` for 1.5.
+    if not Fraction(1, 2) <= Fraction(number) / Fraction(data.exact) <= 2:
+        return value
+    return replace(value, data=replace(data, exact=number))
 
 
 def _coordinate(number: Number | None, value: Value) -> float | None:
