@@ -12,7 +12,9 @@ from evicard.base.language import Language
 from evicard.base.text import plural
 from evicard.evidence.card import Item, Point, Series, value_of
 from evicard.evidence.recorder import ClaimRecorder
+from evicard.values.arithmetic import NUMBERS
 from evicard.values.figures import read_figure
+from evicard.values.key_units import refuse_other_unit
 from evicard.values.model import Formatted, Number, Value, exact, sources_of
 from evicard.values.operands import error_citing, list_of, text_of, wrong_type
 from evicard.values.quantities import align, converted, figures_of, labelled, with_unit
@@ -134,6 +136,8 @@ def _text(value: Value) -> str:
 
 def _coordinates(values: list[Value], label: Unit | None) -> tuple[list[float | None], Unit | None]:
     """The values as floats in one unit, and that unit. `label` is the unit of those that do not show their own."""
+    if label and values and type(values[0].data) in NUMBERS:
+        refuse_other_unit(values[0], label)
     if label and any(type(value.data) in (Formatted, str) for value in values):
         figures = figures_of(values)
         values = [Value(figure, value.sources, value.located) for figure, value in zip(figures, values, strict=True)]

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 from evicard.base.findings import EvicardError, excerpt
 from evicard.values.arithmetic import NUMBERS
 from evicard.values.figures import read_figure
+from evicard.values.key_units import refuse_two_units
 from evicard.values.model import Formatted, Value, Verdict, exact, sources_of
 from evicard.values.operands import describe, error_citing, is_gap, key_in, list_of, where_from, wrong_type
 from evicard.values.ordering import keys_of_figures
@@ -196,6 +197,7 @@ def _ordered(test: Test, left: Value, right: Value) -> bool | None:
             raise _mismatch(left, right, "only numbers, quantities, times and versions have an order")
         return test(*keys)
     if type(left.data) in NUMBERS and type(right.data) in NUMBERS:
+        refuse_two_units(left, right)
         return test(left.data, right.data)
     return test(*align([left, right]).numbers)
 

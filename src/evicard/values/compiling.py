@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable, Collection
-from fractions import Fraction
 from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from evicard.receipts.receipt import step
 from evicard.values.arithmetic import NUMBERS, OPERATIONS, subtract
 from evicard.values.comparing import relation
 from evicard.values.functions.registry import Functions
+from evicard.values.key_units import unit_sources_after
 from evicard.values.model import FAIL, GAP, PASS, Formatted, Value, Verdict, exact, merged, sources_of
 from evicard.values.numerals import followed_by
 from evicard.values.operands import list_of, member, text_of, wrong_type
@@ -22,7 +22,6 @@ from evicard.values.operators import calculate
 from evicard.values.quantities import align, figure_of, joined
 from evicard.values.queries import free_names, resolve_call
 from evicard.values.scope import Compiled, Scope
-from evicard.values.units import is_unit_step
 from evicard.values.verdicts import all_of, any_of, truth
 
 
@@ -176,10 +175,7 @@ def _arithmetic(node: nodes.BinExpr, context: Context) -> Compiled:
             scope.guards.note_multiple(number, y, by_constant=not a.sources)
         if number and subtracts and a.sources and number == subtract(x, y):
             scope.guards.shifted.append((number, x))
-        is_rescaled = a.is_rescaled or b.is_rescaled
-        if number and node.operator in ("*", "/", "//") and not (a.sources and b.sources):
-            is_rescaled = is_rescaled or is_unit_step(Fraction(y if a.sources else x))
-        return Value(result, merged(a.sources, b.sources), is_rescaled=is_rescaled)
+        return Value(result, merged(a.sources, b.sources), measured_like=unit_sources_after(node.operator, a, b))
 
     return run
 

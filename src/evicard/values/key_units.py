@@ -3,9 +3,14 @@
 import re
 from functools import lru_cache
 
-from evicard.values.model import Value
+from evicard.values.arithmetic import NUMBERS
+from evicard.values.model import Source, Value, merged, sources_of
+from evicard.values.operands import describe, error_citing
 from evicard.values.units import Unit, unit_named
 
+_KINDS = ("time", "size")
+_LEAST_CONVERSION = 7
+"""From weeks to days."""
 _WORD = re.compile(r"[KMGT]i?B|[A-Z]+(?![a-z])|[A-Z]?[a-zµμ]+\d*|[가-힣]+|\d+")
 _DIVISOR = re.compile(r"(?:(?<![A-Za-z])per|Per|PER)(?![a-z])|~1")
 """What follows is no unit of the number, as in `ms_per_mb`. A pointer writes a slash as `~1`."""
@@ -17,9 +22,58 @@ _UNIT = re.compile(
 _ONLY_AS_SUFFIX = ("s", "us")
 
 
-def units_in_keys(value: Value, kind: str) -> list[Unit]:
-    """For each place that `value` was read from, the unit of this kind that its innermost such key names."""
-    found = (_unit_in_pointer(source.pointer, kind) for source in value.sources)
+def unit_sources_after(sign: str, left: Value, right: Value) -> tuple[Source, ...]:
+    """The places whose unit the result of an operator still has. A large typed factor may be a conversion by hand."""
+    if sign in ("+", "-"):
+        return merged(left.unit_sources, right.unit_sources)
+    for factor in (left, right):
+        is_typed = not factor.sources and type(factor.data) in NUMBERS
+        if is_typed and not 1 / _LEAST_CONVERSION < abs(factor.data) < _LEAST_CONVERSION:
+            return ()
+    if sign == "*":
+        return merged(left.unit_sources, right.unit_sources)
+    is_ratio = any(_units_in_keys(right.unit_sources, kind) for kind in _KINDS)
+    return left.unit_sources if sign in ("/", "//") and not is_ratio else ()
+
+
+def refuse_other_unit(bare: Value, unit: Unit) -> None:
+    """Raises where a bare number is about to be taken in `unit`, though its key names another of that kind."""
+    if unit.kind not in _KINDS:
+        return
+    for named in _units_in_keys(bare.unit_sources, unit.kind):
+        if not _may_mean(named, unit):
+            message = f"{describe(bare.data)} would be taken in '{unit.name}', but its key says '{named.name}'"
+            fix = f"name its unit: quantity(x, '{named.name}'), or quantity(x, '{unit.name}') if the key misleads"
+            raise error_citing("type", message, bare.sources, fix)
+
+
+def refuse_two_units(left: Value, right: Value) -> None:
+    """Raises for two bare numbers such as `r.took_ms` and `r.limit_s`."""
+    if left.sources and right.sources:
+        for kind in _KINDS:
+            for unit in _units_in_keys(right.unit_sources, kind):
+                refuse_other_unit(left, unit)
+
+
+def refuse_unit_from_elsewhere(bare: Value, other: Value, unit: Unit) -> None:
+    """A receipt's number whose key names no unit shares that of `other` only if one receipt gave both in one unit."""
+    if not bare.sources or unit.kind not in _KINDS or _units_in_keys(bare.sources + bare.unit_sources, unit.kind):
+        return
+    has_same_receipt = {source.receipt for source in bare.sources} <= {source.receipt for source in other.sources}
+    if has_same_receipt and all(_may_mean(named, unit) for named in _units_in_keys(other.sources, unit.kind)):
+        return
+    message = f"{describe(bare.data)} has no unit, and nothing says that it is in '{unit.name}' too"
+    raise error_citing("type", message, sources_of((bare, other)), "name its unit with quantity(x, 'UNIT')")
+
+
+def _may_mean(named: Unit, unit: Unit) -> bool:
+    """Keys are written loosely: `rss_mb` often holds MiB. Any other two units differ by more than twice."""
+    return 1 / 2 < named.size / unit.size < 2
+
+
+def _units_in_keys(sources: tuple[Source, ...], kind: str) -> list[Unit]:
+    """For each place, the unit of this kind that the innermost such key names."""
+    found = (_unit_in_pointer(source.pointer, kind) for source in sources)
     return [unit for unit in found if unit]
 
 

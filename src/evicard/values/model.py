@@ -77,8 +77,13 @@ class Value(Struct, gc=False):
     """Set when this is a whole receipt."""
     total: Total | None = None
     """Set on an element of a list that is a table's total row, or was computed from one by `map`."""
-    is_rescaled: bool = False
-    """Whether a typed factor may have changed its unit, as in `r.ms / 1000`. Its key then no longer names that unit."""
+    measured_like: tuple[Source, ...] = ()
+    """For a computed number, places whose unit it still has: that of `r.ms` for `r.ms * 2`, none for `r.ms / 1000`."""
+
+    @property
+    def unit_sources(self) -> tuple[Source, ...]:
+        """The places whose keys may name this value's unit."""
+        return self.sources if self.located else self.measured_like
 
     def part(self, key: str | int, suffix: str = "") -> "Value":
         """The member or element `key`, which must exist. A caller in a loop may pass `step(key)` as `suffix`."""

@@ -66,7 +66,7 @@ def _scaled(result: Figure, quantity: Value, factor: Value, notation: Notation) 
     `b.mean * 1000` may be milliseconds or the seconds of a thousand runs, so it is a bare number.
     """
     unit = quantity.data.unit
-    if notation == "bare" and not factor.sources and is_unit_step(Fraction(exact(factor.data)), unit.kind):
+    if notation == "bare" and not factor.sources and is_unit_step(unit.kind, Fraction(exact(factor.data))):
         return result
     return quantity_of(exact(result), unit, notation)
 

@@ -25,7 +25,7 @@ _CLOCK = re.compile(r"(\d+):(\d\d(?:\.\d+)?)")
 _STARTS_WITH_FIGURE = re.compile(r"\W*\d")
 _NAME_WITH_DIGITS_FIRST = re.compile(r"[#(\[]?\d+(?:[-_)\]]|\.? ?[^\W\d]|$)[^±%]*|\d{4}/\d\d|[./]+/.*")
 """Such as `01-intro`, `3fa9c1`, `2. Results` or `2026-01-01_10-15`."""
-_AMOUNT = re.compile(r"[1-9]\d*(?!(?:st|nd|rd|th|[a-z])$) ?[a-zµμ가-힣][^\d]*")
+_AMOUNT = re.compile(r"([1-9]\d*)(?!(?:st|nd|rd|th|[a-z])$) ?[a-zµμ가-힣][^\d]*")
 _TERMS = re.compile(r"\d+ ?(?:[십백천만억조]{1,2}|년) ?\d.*|(?:\d+ [a-z]+,? ){1,4}\d+ [a-z]+")
 """An amount in several units, such as `1억 2천만` or `1 year 2 months`."""
 _ENDS_WITH_UNIT = re.compile(r"\d ?([^\W\d]+(?:/\w+)?)(?: \(.*\))?$")
@@ -70,7 +70,10 @@ def keys_of_figures(texts: list[Value]) -> list[Any] | None:
 
 def _are_all_amounts(texts: list[Value]) -> bool:
     """Whether each is a number and a word that may be its unit. As names, `11 months` would come after `2 years`."""
-    return all(_AMOUNT.fullmatch(text.data.strip()) and not _HASH.fullmatch(text.data) for text in texts)
+    amounts = [_AMOUNT.fullmatch(text.data.strip()) for text in texts]
+    numbers = {int(amount[1]) for amount in amounts if amount}
+    is_numbered_list = len(numbers) > 2 and numbers == set(range(1, len(numbers) + 1))  # 1 intro, 2 method, 3 results
+    return all(amounts) and not any(_HASH.fullmatch(text.data) for text in texts) and not is_numbered_list
 
 
 def _are_versions(texts: list[Value]) -> bool:

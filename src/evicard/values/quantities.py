@@ -9,15 +9,13 @@ from msgspec.structs import replace
 from evicard.base.findings import EvicardError
 from evicard.values.arithmetic import NUMBERS, multiply
 from evicard.values.figures import UNIT, among_times, read_figures
-from evicard.values.key_units import units_in_keys
+from evicard.values.key_units import refuse_other_unit, refuse_unit_from_elsewhere
 from evicard.values.model import Formatted, Notation, Number, Value, exact, sources_of
 from evicard.values.operands import describe, error_citing, number_of, text_of, where_from
 from evicard.values.units import COUNT, CURRENCIES, FACTOR, PERCENT, Unit, unit_named
 
 Figure: TypeAlias = Number | Formatted | None
 """A number, with or without a unit, or None for a GAP."""
-
-_KINDS_IN_KEYS = ("time", "size")
 
 
 class Aligned(NamedTuple):
@@ -122,10 +120,9 @@ def align(values: Sequence[Value], *, may_be_margin: bool = False, is_limit: boo
         number, own = exact(figure), unit_of(figure)
         if number and own is None:
             _refuse_doubtful_unit(value, measured[0][0], unit, notation, may_be_margin)
-            if value.sources and unit.kind in _KINDS_IN_KEYS and not value.is_rescaled:
-                refuse_other_unit_in_key(value, unit)
-                if notation == "bare" and not is_limit:
-                    _refuse_unit_from_elsewhere(value, measured[0][0], unit)
+            refuse_other_unit(value, unit)
+            if notation == "bare" and not is_limit:
+                refuse_unit_from_elsewhere(value, measured[0][0], unit)
         numbers.append(converted(number, own, unit) if own else number)
     return Aligned(numbers, None if unit is COUNT else unit, notation)
 
@@ -166,25 +163,6 @@ def _refuse_doubtful_unit(bare: Value, other: Value, unit: Unit, notation: Notat
         raise error_citing("type", message, sources, "name its unit with quantity(x, 'UNIT')")
 
 
-def refuse_other_unit_in_key(bare: Value, unit: Unit) -> None:
-    """Raises where a bare number is about to be taken in `unit`, though its key names another of that kind."""
-    if other := next((named for named in units_in_keys(bare, unit.kind) if not named.equals(unit)), None):
-        message = f"{describe(bare.data)} would be taken in '{unit.name}', but its key says '{other.name}'"
-        fix = f"name its unit: quantity(x, '{other.name}'), or quantity(x, '{unit.name}') if the key misleads"
-        raise error_citing("type", message, bare.sources, fix)
-
-
-def _refuse_unit_from_elsewhere(bare: Value, other: Value, unit: Unit) -> None:
-    """A number whose key names no unit shares that of `other` only if one receipt gave both, as they stand."""
-    if units_in_keys(bare, unit.kind):
-        return
-    has_same_receipt = {source.receipt for source in bare.sources} <= {source.receipt for source in other.sources}
-    if other.sources and has_same_receipt and all(map(unit.equals, units_in_keys(other, unit.kind))):
-        return
-    message = f"{describe(bare.data)} has no unit, and nothing says that it is in '{unit.name}' too"
-    raise error_citing("type", message, sources_of((bare, other)), "name its unit with quantity(x, 'UNIT')")
-
-
 def _is_only_unit_of_its_kind(unit: Unit) -> bool:
     return unit.kind in (FACTOR.kind, COUNT.kind) or unit.name in tuple(CURRENCIES)
 
@@ -194,9 +172,9 @@ def labelled(value: Value, unit: Unit) -> Figure:
     figure = figure_of(value)
     if figure is None:
         return None
+    if unit_of(figure) is None:
+        refuse_other_unit(value, unit)
     if not isinstance(figure, Formatted):
-        if value.located and unit.kind in _KINDS_IN_KEYS:
-            refuse_other_unit_in_key(value, unit)
         return bare_quantity(figure, unit)
     own = figure.unit
     if own and own.kind == unit.kind and own.size != unit.size:

@@ -133,7 +133,7 @@ def _simple_unit(name: str) -> Unit:
     return Unit(name, f"'{_NOUNS.get(singular, singular)}'", is_known=False)
 
 
-def is_unit_step(factor: Fraction, kind: str | None = None) -> bool:
+def is_unit_step(kind: str, factor: Fraction) -> bool:
     """Whether multiplying or dividing by `factor` may be a conversion by hand, as from seconds to milliseconds."""
     factor = max(factor, 1 / factor) if factor > 0 else Fraction(1)
     if kind == "percent":

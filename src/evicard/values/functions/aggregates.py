@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from msgspec.structs import replace
+
 from evicard.values.arithmetic import divide, total
 from evicard.values.functions.lists import ListPass
 from evicard.values.functions.registry import function
@@ -13,10 +15,12 @@ from evicard.values.scope import Compiled, Scope
 
 
 def _aggregate(walk: ListPass, compute: Callable[[list[Any]], Any]) -> Value:
-    aligned = align(list(walk))
+    results = list(walk)
+    aligned = align(results)
     if walk.is_gap or any(number is None for number in aligned.numbers):
         return walk.result(None)
-    return walk.result(aligned.figure(compute(aligned.numbers)))
+    result = walk.result(aligned.figure(compute(aligned.numbers)))
+    return replace(result, measured_like=results[0].unit_sources) if results else result
 
 
 def _mean(numbers: list[Any]) -> Any:
@@ -49,7 +53,7 @@ def _extreme(walk: ListPass, pick: Callable[..., int]) -> Value:
         return walk.result(None)
     keys = sort_keys(results)
     index = pick(range(len(results)), key=keys.__getitem__)
-    return walk.result(results[index].data)
+    return replace(walk.result(results[index].data), measured_like=results[index].unit_sources)
 
 
 @function(not_drawn=["each"])

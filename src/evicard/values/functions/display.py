@@ -47,7 +47,7 @@ def round_(scope: Scope, x: Value, digits: Value | None = None) -> Value:
         return Value(None, x.sources)
     text = _rounded_text(scope, exact(figure), _digits(digits, 0))
     if type(figure) is not Formatted or figure.unit is None:
-        return Value(Formatted(exact(figure), text), x.sources, is_rescaled=x.is_rescaled)
+        return Value(Formatted(exact(figure), text), x.sources, measured_like=x.unit_sources)
     unit, notation = figure.unit, figure.notation
     if notation == "display" and unit.kind != PERCENT.kind:
         notation = "bare"

@@ -6,18 +6,10 @@ from datetime import datetime
 from evicard.base.findings import UsageError, excerpt
 from evicard.values.figures import among_times, read_figure
 from evicard.values.functions.registry import function
+from evicard.values.key_units import refuse_other_unit
 from evicard.values.model import Formatted, Notation, Number, Value, exact, sources_of
 from evicard.values.operands import error_citing, is_gap, text_of, wrong_type
-from evicard.values.quantities import (
-    Figure,
-    converted,
-    figure_of,
-    quantity_of,
-    refuse_other_unit_in_key,
-    shown_with_unit,
-    unit_of,
-    with_unit,
-)
+from evicard.values.quantities import Figure, converted, figure_of, quantity_of, shown_with_unit, unit_of, with_unit
 from evicard.values.scope import Scope
 from evicard.values.times import read_times
 from evicard.values.units import COUNT, Unit, unit_named
@@ -46,8 +38,8 @@ def number_in(scope: Scope, x: Value, unit: Unit) -> Number | None:
         figure = among_times(figure)
     number, own = exact(figure), unit_of(figure)
     if own is None:
-        if number and x.located:
-            refuse_other_unit_in_key(x, unit)
+        if number:
+            refuse_other_unit(x, unit)
         return number  # type: ignore[no-any-return]
     if own.kind != unit.kind:
         message = f"{shown_with_unit(x, own)} does not convert to '{unit.name}'"
