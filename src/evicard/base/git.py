@@ -210,14 +210,6 @@ def commit_of(root: Root, ref: str) -> str | None:
     return answer.decode().strip() if answer else None
 
 
-def tree(root: Root, commit: str) -> dict[str, str] | None:
-    """The object id of each of the project's files in a commit, by project name. None if git cannot tell."""
-    if (answer := ask(root, "ls-tree", "-r", "-z", commit)) is None:
-        return None
-    entries = (entry.partition("\t") for entry in _fields(answer))
-    return {project_name(path): details.split()[2] for details, _, path in entries if " blob " in details}
-
-
 def blobs(root: Root, object_ids: Sequence[str]) -> Iterator[bytes | None]:
     """The content of each object, or None for one that this clone lacks."""
     for start in range(0, len(object_ids), _BLOBS_AT_ONCE):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from evicard.base import git
-from evicard.base.files import Root, natural_sort_key
+from evicard.base.files import Root, natural_sort_key, project_name
 from evicard.base.findings import Finding, UsageError, excerpt
 
 RULE = "history"
@@ -17,11 +17,11 @@ class Revision:
         if git.top_folder(root) is None:
             raise UsageError("usage", "--since compares with a git commit, but the project is in no repository")
         commit = git.commit_of(root, ref)
-        files = git.tree(root, commit) if commit else None
+        files = git.files_of(root, commit) if commit else None
         if commit is None or files is None:
             raise UsageError("usage", f"git finds no commit for {excerpt(ref)}", fix=f"check the name, or {_FETCH}")
         self._commit = commit
-        self.files = files
+        self.files = {project_name(path): object_id for path, _, object_id in files}
         """The object id of each file, by its project name."""
 
     def holds(self, path: str, content: bytes | None) -> bool:
