@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 import unicodedata
+from hashlib import sha256
 
 import pytest
 from captured import python
@@ -13,6 +14,7 @@ from support import Project
 
 import evicard
 from evicard.receipts.capture.inputs import snapshot
+from evicard.receipts.capture.inputs.walking import Walker
 
 CARD = 'title = "Run"\n[receipts]\nr = "receipts/tests.json"\n[values]\nout = "{{ r.exit }}"\n'
 README = 'It exits with <span data-ev="c.out">0</span>.\n'
@@ -213,6 +215,8 @@ def test_what_runs_write_is_no_input_of_any_of_them(repo, either_size):
         repo.ok("capture", "tries", "--next", *python(writes("try.log")))
         assert outdated(repo.commit()) is None
     assert outdated(clone(repo, "--depth=1")) is None
+    (repo.path / "b.txt").unlink()
+    assert outdated(repo) is None
     # It may be a source file that was started while the other run was under way.
     assert outdated(repo.write("b.log", "by hand"))
 
@@ -342,6 +346,7 @@ def test_an_input_that_cannot_work_is_refused_before_the_run(repo, options, mess
     ],
 )
 def test_only_a_post_that_speaks_of_the_present_makes_it_a_finding(repo, entry, text, is_finding):
+    (repo.path / "README.md").unlink()
     repo.write("evicard.toml", f"posts = [{entry}]\n").write(entry.split('"')[1], text)
     record(repo)
     assert repo.ok("check").stdout.endswith("everything holds\n")
@@ -355,6 +360,56 @@ def test_a_card_that_reads_only_an_attachment_cites_the_run(repo):
     repo.write("cards/c.toml", CARD.replace("tests.json", "tests/out.json"))
     record(repo, "--attach", "out.json", code="open('out.json', 'w').write('{\"exit\": 0}')")
     assert outdated(repo.write("src/a.py", "")) == "edited src/a.py"
+
+
+def test_a_readme_that_is_no_post_still_cites_the_card_that_it_shows(repo):
+    repo.write("evicard.toml", "").write("README.md", "![](cards/c.svg)\n").write("README.txt", b"\xff")
+    record(repo.write("cards/c.toml", CARD + '[[block]]\ntype = "note"\ntext = "{{ out }}"\n'))
+    assert outdated(repo.write("src/a.py", "")) == "edited src/a.py"
+    repo.write("README.md", "![](cards/other.svg)\n").ok("check")
+
+
+def test_a_phrase_cites_the_run(repo):
+    repo.write("cards/c.toml", CARD + '[[phrase]]\npost = "README.md"\ntext = "exits with {{ out }}"\n')
+    record(
+        repo.write("README.md", "It exits with 0.\n").write(
+            "evicard.toml", 'posts = [{ path = "README.md", unbound = "allow" }]'
+        )
+    )
+    assert outdated(repo.write("src/a.py", "")) == "edited src/a.py"
+
+
+def test_git_lfs_pointers_stand_for_their_content(repo):
+    content = b"\0weights"
+    pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{sha256(content).hexdigest()}\nsize 8\n"
+    record(repo.write("model.bin", pointer).commit().write("model.bin", content))
+    assert outdated(repo) is outdated(repo.write("model.bin", pointer)) is None
+    assert outdated(repo.write("model.bin", b"\0other")) == "edited model.bin"
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "*.py[cod]",
+        "/a.pyc",
+        "x/",
+        "**/x/*",
+        "x/**",
+        "a.py?",
+        "\\#a",
+        "[ab].pyc  ",
+        "*\n!*/\n!a.*",
+        "x/*\n!x/b",
+        "*.pyc\n!x",
+        "b\n!/x/",
+    ],
+)
+def test_ignore_rules_are_read_as_git_reads_them(tmp_path, rule):
+    repo = Repository(tmp_path / "repo").write(".gitignore", rule).write("y/.gitignore", "!a.pyc\n")
+    for name in ("a.pyc", "#a", "x/a.pyc", "x/b", "y/a.pyc", "y/x/c/d"):
+        repo.write(name, "")
+    by_git = repo.git("ls-files", "--others", "--exclude-standard").splitlines()
+    assert sorted(Walker(f"{repo.path}/").below("", ignored_too=False)) == by_git
 
 
 def test_a_frozen_readme_is_history(repo):

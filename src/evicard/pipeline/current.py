@@ -1,13 +1,20 @@
 """Judges outdated captures: a finding where the inputs were named, or where a post speaks of the present."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, partial
 from itertools import groupby
+from urllib.parse import unquote
 
-from evicard.base.findings import Finding, Related
+from evicard.base.files import Root, project_name
+from evicard.base.findings import Finding, Related, UsageError
+from evicard.base.outputs import EVIDENCE_SUFFIX, card_name, evidence_path, svg_path
 from evicard.base.text import REMOVED
 from evicard.definitions.settings import Post
+from evicard.evidence import statement
 from evicard.pipeline.outdated import Outdated
-from evicard.pipeline.posts import FilledPost, named_files
+from evicard.pipeline.outputs import stored
+from evicard.pipeline.posts import named_files
 from evicard.pipeline.project import ProjectBuild
 from evicard.privacy import Scanner
 from evicard.receipts.capture.inputs.comparison import PRIVATE_NAME
@@ -21,12 +28,12 @@ def outdated_findings(built: ProjectBuild, outdated: list[Outdated]) -> Iterator
     """One finding, at its receipt, for each of the captures that may not be outdated."""
     # A card may read the copy of an attachment without the capture that made it.
     capture_of = {file: one.capture.path for one in outdated for file in one.capture.files}
-    cards = {card.name: card for card in built.result.summaries if not capture_of.keys().isdisjoint(card.receipts)}
     places: dict[str, dict[str, Related]] = {}
-    for post in _current_posts(built) if cards else ():
-        for card, line in sorted(post.filled.cited.items(), key=lambda citation: citation[1]):
-            for receipt in capture_of.keys() & cards[card].receipts if card in cards else ():
-                places.setdefault(capture_of[receipt], {}).setdefault(post.path, Related(post.path, line=line))
+    receipts_of = cache(partial(_receipts_of, built.root))
+    for path, cited in _current_posts(built) if outdated else ():
+        for card, line in sorted(cited.items(), key=lambda citation: citation[1]):
+            for receipt in capture_of.keys() & receipts_of(card):
+                places.setdefault(capture_of[receipt], {}).setdefault(path, Related(path, line=line))
     for one in outdated:
         citing = tuple(places.get(one.capture.path, {}).values())
         if citing or one.named:
@@ -34,17 +41,57 @@ def outdated_findings(built: ProjectBuild, outdated: list[Outdated]) -> Iterator
             yield Finding(OUTDATED, message, one.capture.path, None, _ways_out(one), citing)
 
 
-def _current_posts(built: ProjectBuild) -> Iterator[FilledPost]:
-    """A README speaks of the present unless its entry says otherwise. A frozen post never does."""
+def _receipts_of(root: Root, card: str) -> list[str]:
+    """By the card's stored evidence file. If that is missing or stale, `check` fails on it already."""
+    path = evidence_path(card)
+    with suppress(UsageError):
+        return [subject.name for subject in statement.decode(stored(root, path) or b"", path).subject]
+    return []
+
+
+def _current_posts(built: ProjectBuild) -> Iterator[tuple[str, dict[str, int]]]:
+    """Each post that speaks of the present, with the cards that it cites and their lines.
+
+    A README does so unless its entry says otherwise. A frozen post never does.
+    """
     said: dict[str, bool] = {}
     for entry in built.settings.posts:
         if isinstance(entry, Post) and entry.current is not None:
             for path in named_files(built.root, entry.path, "posts", []):
                 said[path] = said.get(path, False) or entry.current
     for post in built.posts:
-        is_readme = post.path.rpartition("/")[2].casefold().startswith("readme")
-        if said.get(post.path, is_readme) and not post.frozen:
-            yield post
+        # A post with errors may not even be text, and `check` fails on it as it is.
+        if said.get(post.path, _is_readme(post.path)) and not (post.frozen or post.filled.errors):
+            yield post.path, _linked_cards(built, post.path, post.stored) | post.filled.cited
+    # A README can show a card as a plain image without being listed as a post.
+    listed = {post.path for post in built.posts}
+    for path in sorted(filter(_is_readme, built.root.entries("").keys() - listed)):
+        with suppress(OSError):
+            yield path, _linked_cards(built, path, built.root.read(path).decode(errors="replace").encode())
+
+
+def _is_readme(path: str) -> bool:
+    return path.rpartition("/")[2].casefold().startswith("readme")
+
+
+def _linked_cards(built: ProjectBuild, path: str, content: bytes) -> dict[str, int]:
+    """Each card whose files the post shows or links to, with the first such line."""
+    from evicard.posts.addresses import addresses, file_name, split_address
+    from evicard.posts.scanner import scan
+
+    evidence_files = (file for file in built.result.outputs if file.endswith(EVIDENCE_SUFFIX))
+    card_of = {file: card_name(file) for file in evidence_files}
+    card_of |= {svg_path(name, variant): name for name in card_of.values() for variant in built.builder.variants}
+    base = (built.settings.base_url or "").rstrip("/") + "/"
+    document = scan(content, path)
+    lines: dict[str, int] = {}
+    for address, offset in addresses(document):
+        file = file_name(path, address)
+        if file not in card_of and address.startswith(base):
+            file = project_name(unquote(split_address(address.removeprefix(base))[0]))
+        if file in card_of:
+            lines.setdefault(card_of[file], document.line(offset))
+    return lines
 
 
 def _message(outdated: Outdated, citing: tuple[Related, ...], scanner: Scanner) -> str:

@@ -123,7 +123,9 @@ class _Comparison:
             return None
         if (committed := self._tree.committed(self._commit)) is None:
             return None
-        names = self._present & committed.keys() if self._state.named else default_inputs(self._tree, committed)
+        names = self._present & committed.keys()
+        if not self._state.named:
+            names |= default_inputs(self._tree, committed.keys() - names, among=committed)
         return {**{name: committed[name] for name in names}, **self._listed(self._state.differences)}
 
     def _against(self, recorded: dict[str, Entry | None]) -> Iterator[Change]:
@@ -160,6 +162,7 @@ class _Comparison:
         tree = self._tree
         if not self._seen:
             return
+        seen = self._seen - set(map(name_part, self._own.written))  # Another run's output may be cleaned away.
         for name in {*tree.tracked_since(self._commit), *tree.tracked}:
-            if name_mark(name) in self._seen and not tree.id(name):
+            if name_mark(name) in seen and not tree.id(name):
                 yield Change(name, "deleted")

@@ -35,7 +35,8 @@ def _of_small_file(path: str, digits: int) -> Iterator[str]:
     content = read_regular(path, _WHOLE_BYTES)
     forms = [content]
     if b"\0" not in content:
-        with_lf = content.replace(b"\r\n", b"\n")
+        # Looking for one byte is many times faster than replacing two.
+        with_lf = content.replace(b"\r\n", b"\n") if b"\r" in content else content
         yield git.blob_id(with_lf, digits)
         forms.append(with_lf.replace(b"\n", b"\r\n"))
     for form in forms:

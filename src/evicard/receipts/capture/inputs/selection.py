@@ -52,9 +52,9 @@ class Selection(NamedTuple):
     """What a clone may lack: the untracked files of a repository, or the ignored ones in a folder that was named."""
 
 
-def default_inputs(tree: WorkTree, names: Iterable[str]) -> set[str]:
-    """Those of a repository's files that are inputs by their kind."""
-    return {name for name in _without_evicards(tree, names) if not name.lower().endswith(_PROSE_AND_PICTURES)}
+def default_inputs(tree: WorkTree, names: Iterable[str], among: Iterable[str] = ()) -> set[str]:
+    """Those of a repository's files that are inputs by their kind. `among` has the files that lay beside them."""
+    return {name for name in _without_evicards(tree, names, among) if not name.lower().endswith(_PROSE_AND_PICTURES)}
 
 
 def named_inputs(tree: WorkTree, patterns: Iterable[str], own: OwnFiles) -> Selection:
@@ -100,10 +100,10 @@ def split_glob(pattern: str) -> tuple[str, list[str]]:
     return "/".join(parts[:first]), parts[first:]
 
 
-def _without_evicards(tree: WorkTree, names: Iterable[str]) -> Iterator[str]:
+def _without_evicards(tree: WorkTree, names: Iterable[str], among: Iterable[str] = ()) -> Iterator[str]:
     """Leaves out the files of this project and of any other in the tree, whose runs would else outdate each other."""
     names = list(names)
-    known = {*names, *tree.tracked}
+    known = {*names, *among, *tree.tracked}
     others = {name.rpartition("evicard.")[0] for name in known if name.endswith((f"/{LOCK_FILE}", f"/{SETTINGS_FILE}"))}
     projects = tuple(others)
     for name in names:

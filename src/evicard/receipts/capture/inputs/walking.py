@@ -6,12 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache
-from typing import TYPE_CHECKING
 
 from evicard.base.files import read_regular
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+from evicard.receipts.capture.inputs.ignore_file import IgnoreFile
 
 _INSTALLED_FOLDERS = (".git", "node_modules")
 _TOOL_FOLDER_SIGNS = ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta")
@@ -22,7 +19,7 @@ class Walker:
 
     def __init__(self, top: str) -> None:
         self._top = top
-        self._rules = cache(self._read_rules)
+        self._rules_for: Callable[[str], list[tuple[int, IgnoreFile]]] = cache(self._find_rules)
         self.is_ignored: Callable[[str], bool] = cache(self._is_ignored)
         """Whether the `.gitignore` files leave out a file or a folder."""
         self.is_installed: Callable[[str], bool] = cache(self._is_installed)
@@ -75,26 +72,19 @@ class Walker:
         folder = _parent(path)
         if folder and self.is_ignored(folder):
             return True
-        while True:  # The nearest rule decides.
-            rules = self._rules(folder)
-            if rules and (verdict := rules.check_file(path[len(folder) :]).include) is not None:
+        for start, rules in self._rules_for(folder):
+            if (verdict := rules.ignores(path[start:])) is not None:
                 return verdict
-            if not folder:
-                return False
-            folder = _parent(folder)
+        return False
 
-    def _read_rules(self, folder: str) -> "GitIgnoreSpec | None":
+    def _find_rules(self, folder: str) -> list[tuple[int, IgnoreFile]]:
+        """The rules that apply in a folder, the nearest first, each with the length of its own folder's path."""
+        inherited = self._rules_for(_parent(folder)) if folder else []
         try:
             lines = read_regular(f"{self._top}{folder}.gitignore").decode("utf-8-sig", "replace").splitlines()
         except OSError:
-            return None
-        from pathspec import GitIgnoreSpec
-
-        rules = GitIgnoreSpec.from_lines([])
-        for line in lines:
-            with suppress(ValueError):  # Git, too, passes over a line that is no pattern.
-                rules += GitIgnoreSpec.from_lines([line])
-        return rules
+            return inherited
+        return [(len(folder), IgnoreFile(lines)), *inherited]
 
 
 def _parent(path: str) -> str:
