@@ -20,7 +20,6 @@ class Summary(Struct, gc=False):
     """What `data-ev` markers can cite: the published `[values]`, and `title`, `subtitle`, `verdict` and `at`."""
     variants: tuple[Variant, ...]
     """The variants in which it is drawn. A definition with no blocks has none."""
-    receipts: tuple[str, ...] = ()
     phrases: tuple[Phrase, ...] = ()
     claims: tuple[Claim, ...] = ()
     """All that the card publishes. Of a card in a batch only its verdict, which keeps a large batch in memory."""

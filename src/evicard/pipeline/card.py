@@ -56,7 +56,6 @@ class BuiltCard(Struct):
             description=self.description,
             named=citable,
             variants=self.variants,
-            receipts=tuple(subject.name for subject in self.statement.subject),
             phrases=tuple(self.card.phrases),
             claims=tuple(claims),
         )
