@@ -12,10 +12,10 @@ from msgspec import Struct, field
 from evicard.posts.formats import Format
 from evicard.posts.tags import Tag
 
-Role = Literal["text", "heading", "header", "row"]
-"""`header` and `row` are the rows of a Markdown table."""
-TextKind = Literal["prose", "code", "link"]
-"""`link` includes an image's alt text, and `code` all other text that is no prose, such as `<kbd>` and `<math>`."""
+Role = Literal["text", "heading", "header", "row", "code", "title", "badge"]
+"""`header` and `row` are the rows of a table, `code` is a block of it, and `title` a field of the front matter."""
+TextKind = Literal["prose", "code", "link", "markup"]
+"""`link` includes an image's alt text. `markup` is text that is neither prose nor code, such as `<kbd>` and `<math>`."""
 CELL = " | "
 """Follows each cell of a table row in its passage."""
 _END_OF_SENTENCE = rb"""(?xm)
@@ -50,6 +50,8 @@ class Passage(Struct, eq=False):
     positions: list[int] = field(default_factory=list)
     """Where each piece starts in `text()`."""
     length: int = 0
+    language: str = ""
+    """Of a code block, in lower case."""
 
     def add(self, text: str, offset: int, kind: TextKind = "prose", end: int | None = None) -> None:
         """Without `end`, the text is as the source has it."""
@@ -116,6 +118,10 @@ class Document(Struct, dict=True):
     code: list[Code] = field(default_factory=list)
     malformed_markers: list[int] = field(default_factory=list)
     """The offsets at which something starts like a marker but is not a well-formed tag."""
+    unread_markers: list[int] = field(default_factory=list)
+    """The offsets of the markers that a site would show as text, but that stand where Markdown has no tags."""
+    body_start: int = 0
+    """Where the text begins, after any byte order mark and front matter."""
     _line_starts: list[int] = field(default_factory=list)
 
     @cached_property

@@ -63,6 +63,10 @@ def find_markers(document: Document, path: str) -> tuple[list[Marker], list[Find
         else:
             message = f"a marker is HTML, which {document.format.value} would show as it is"
             matcher.report(offset, message, "write just the figure here, and bind it with a [[phrase]]")
+    for offset in document.unread_markers:
+        message = "this marker cannot be filled: it stands in front matter, or in what Markdown reads as code"
+        fix = "bind the figure with a [[phrase]], or take away the indentation; fence an example as `markdown`"
+        matcher.report(offset, message, fix)
     return list(matcher.unnested_markers()), matcher.errors
 
 

@@ -1,10 +1,10 @@
 """The one scanner for Markdown and the HTML in it. Whatever reads or edits a post starts from its `Document`.
 
-It reads as GitHub does, so a tag or a link in code, in a comment or in front matter is only an example.
+It reads as GitHub does, so a tag or a link in code or in a comment is only an example. The indented body of a MkDocs
+admonition or tab is read as MkDocs does: as text.
 """
 
 import re
-from html import unescape
 from typing import Any
 
 import pyromark
@@ -12,7 +12,7 @@ import pyromark
 from evicard.posts.document import CELL, Code, Document, Link, Passage, PlacedTag, Role, TextKind
 from evicard.posts.formats import Format, format_of
 from evicard.posts.plain_scanner import scan_plain
-from evicard.posts.tags import Tag, parse_tag, scan_html
+from evicard.posts.tags import Tag, html_pieces, parse_tag, scan_html
 
 _OPTIONS = pyromark.Options
 _PARSER = pyromark.Markdown(options=_OPTIONS.ENABLE_TABLES | _OPTIONS.ENABLE_FOOTNOTES | _OPTIONS.ENABLE_STRIKETHROUGH)
@@ -24,18 +24,31 @@ _PREAMBLE = re.compile(
     rb"(?s:.*?)\n(?:\1|\.\.\.)[ \t]*(?:\r?\n|\Z))?"
 )
 _LONE_CR = re.compile(rb"\r(?!\n)")
-_REFERENCE = re.compile(rb"(&#?\w+;)")
 _QUOTE_MARKS = re.compile(rb"(?<=\n)[ \t>]+")
 _MARKER_START = re.compile(rb"(?i)(?<!\\)<\s*(?:span|div)[^<>\n]{0,200}?data-ev\b")
+_ADMONITION = re.compile(rb'(?m)^([ \t>]*)(?:(?:!!!|\?\?\?) (?=[\w"])|=== (?=")|(?:\?\?\?|===)[+!](?= [\w"]))( ?)')
+# Fences that MyST, Obsidian and Quarto show as text.
+_DIRECTIVE = re.compile(
+    r"ad-\w+|\{(?:note|tip|hint|important|warning|caution|attention|danger|error|seealso|admonition|dropdown|margin"
+    r"|sidebar|card|grid\S*|tab-\w+|figure|table|list-table|div|raw|=html)\}"
+)
+# The end of a line that opens a component, whose children a site generator reads as text however they are indented.
+_OPENS_COMPONENT = re.compile(
+    rb"(?m)^[ \t]*(?:<[A-Za-z][^\n]*(?<!/)>|\{\{[<%] *\w[^\n]*\}\}|\{%[^\n]*%\}|:::+ *\S.*)\s*\Z"
+)
 _LONGEST_MARKER_START = 220
 # These HTML blocks end with the line that closes them, and not at a blank line.
 _RAW_BLOCK = re.compile(rb"(?i)<(?:[!?]|pre|script|style|textarea)")
 
 _ROLES: dict[str, Role] = {"Heading": "heading", "TableHead": "header", "TableRow": "row"}
 _EMPHASIS = {"Emphasis", "Strong", "Strikethrough"}
-_CODE_ELEMENTS = {"code", "kbd", "samp", "tt", "var", "time", "pre", "svg", "math", "script", "style"}
-_BLOCK_ELEMENT = re.compile("div|p|li|d[dt]|tr|h[1-6r]|summary|details|(?:fig)?caption|blockquote|table|center")
-_HEADING_ELEMENTS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+_CODE_ELEMENTS = {"code", "samp", "tt", "pre"}
+_MARKUP_ELEMENTS = {"kbd", "var", "time", "svg", "math", "script", "style"}
+_BLOCK_ELEMENT = re.compile(
+    "div|p|li|d[dt]|tr|h[1-6r]|summary|details|(?:fig)?caption|blockquote|table|center|pre|title"
+)
+_ROLES_OF_ELEMENTS: dict[str, Role] = {"tr": "row", "pre": "code", "title": "title"}
+_ROLES_OF_ELEMENTS |= {f"h{level}": "heading" for level in range(1, 7)}
 # What a tag adds to the visible text, so that the characters on either side of it are not read as one number.
 _TEXT_OF_OPENING_TAG = {"br": "\n", "sup": "^", "img": " "}
 _TEXT_OF_CLOSING_TAG = {"td": CELL, "th": CELL}
@@ -46,7 +59,7 @@ def scan(content: bytes, path: str = "") -> Document:
     format = format_of(path)
     if format.has_markers:
         return _Scanner(content, format).scan()
-    document = scan_plain(content, format)
+    document = scan_plain(content, format, path)
     document.malformed_markers = [found.start() for found in _MARKER_START.finditer(content)]
     return document
 
@@ -67,13 +80,18 @@ def _without_lone_cr(content: bytes) -> bytes:
     return _LONE_CR.sub(b"\n", content)
 
 
+def _with_admonitions_as_items(source: bytes) -> bytes:
+    """A list item holds what is indented by four spaces, as an admonition does. Its bullet keeps every offset."""
+    return _ADMONITION.sub(lambda opening: opening[1] + b"-   " + b"." * len(opening[2]), source)
+
+
 class _Scanner:
     """Turns the Markdown parser's events into a `Document`."""
 
     def __init__(self, content: bytes, format: Format) -> None:
         self._document = Document(content, format)
         self._source = _without_lone_cr(content)
-        self._body_start = body_start(content)
+        self._body_start = self._document.body_start = body_start(content)
         self._passage = Passage()
         self._block = 0
         self._paragraphs = 0
@@ -88,10 +106,12 @@ class _Scanner:
         """Where the previous event left off. A link's closing bracket is the first one after that."""
 
     def scan(self) -> Document:
+        self._note_unread_markers(0, self._body_start)
         if self._document.format is Format.HTML:
             self._html_file()
             return self._document
-        events: Any = _PARSER.events_with_range(self._source[self._body_start :].decode())
+        body = _with_admonitions_as_items(self._source[self._body_start :])
+        events: Any = _PARSER.events_with_range(body.decode())
         for event, place in events:
             kind, detail = _unpack(event)
             self._event(kind, detail, self._body_start + place["start"], self._body_start + place["end"])
@@ -104,7 +124,7 @@ class _Scanner:
         if kind == "Text":
             self._text(detail, start, end)
         elif kind == "Start":
-            self._start(*_unpack(detail))
+            self._start(*_unpack(detail), start, end)
         elif kind == "End":
             end = self._end(_unpack(detail)[0], start, end)
         elif kind == "InlineHtml":
@@ -118,18 +138,40 @@ class _Scanner:
         # The range of a start event covers the whole element, of which nothing is read yet.
         self._read_up_to = start if kind == "Start" else end
 
-    def _start(self, element: str, detail: Any) -> None:
+    def _start(self, element: str, detail: Any, start: int, end: int) -> None:
         if element in ("Link", "Image"):
             self._open_links.append(detail)
         elif element not in _EMPHASIS:
             self._block_boundary()
-            self._in_code_block = element == "CodeBlock"
             if element == "BlockQuote":
                 self._quote_depth += 1
             if element in ("Paragraph", "Heading"):
                 self._paragraphs += 1
             if element != "TableCell":
                 self._new_passage(_ROLES.get(element, "text"))
+            if element == "CodeBlock":
+                self._code_block(_unpack(detail)[1], start, end)
+
+    def _code_block(self, info: str | None, start: int, end: int) -> None:
+        """`info` is what follows the opening fence. An indented block has none."""
+        if info is None:
+            before = self._source[max(start - _LONGEST_MARKER_START, 0) : start]
+            is_component = _OPENS_COMPONENT.search(before) and b"</" not in before.rstrip().rpartition(b"\n")[2]
+            is_shown_as_text = bool(is_component)
+        else:
+            is_shown_as_text = bool(_DIRECTIVE.match(info))
+        self._in_code_block = True
+        if is_shown_as_text:
+            self._note_unread_markers(start, end)
+        else:
+            self._passage.role = "code"
+            self._passage.language = re.split(r"[^\w+#-]", (info or "").lstrip("{. ").lower())[0]
+
+    def _note_unread_markers(self, start: int, end: int) -> None:
+        found = _MARKER_START.finditer(self._source, start, end)
+        self._document.unread_markers += [
+            one.start() for one in found if not self._source.endswith(b"`", 0, one.start())
+        ]
 
     def _end(self, element: str, start: int, end: int) -> int:
         """Returns the offset at which the element really ends."""
@@ -184,9 +226,11 @@ class _Scanner:
         self._passage.add(text, max(at, start), "code", None if at >= 0 else end)
 
     def _text_kind(self) -> TextKind:
-        if self._open_links or "a" in self._open_elements:
-            return "link"
-        return "code" if self._in_code_block or self._open_elements else "prose"
+        if self._open_elements & _MARKUP_ELEMENTS:
+            return "markup"
+        if self._passage.role == "code" or self._open_elements & _CODE_ELEMENTS:
+            return "code"
+        return "link" if self._open_links or "a" in self._open_elements else "prose"
 
     def _inline_html(self, start: int, end: int) -> None:
         source = self._source[start:end]
@@ -220,10 +264,8 @@ class _Scanner:
         self._new_passage()
 
     def _html_text(self, source: bytes, start: int) -> None:
-        # A character reference is a piece of its own, so that what follows it keeps its offset.
-        for part in filter(None, _REFERENCE.split(source)):
-            self._text(unescape(part.decode()), start, start + len(part))
-            start += len(part)
+        for text, first, last in html_pieces(source, start):
+            self._text(text, first, last)
 
     def _indent(self, start: int) -> bytes | None:
         """Returns `PlacedTag.indent` for the tags of the HTML block at `start`."""
@@ -241,10 +283,12 @@ class _Scanner:
         self._document.tags.append(
             PlacedTag(tag.name, tag.source, tag.start, passage, passage.length, self._block, self._paragraphs, indent)
         )
-        if tag.name == "a" or tag.name in _CODE_ELEMENTS:
+        if tag.name == "a" or tag.name in _CODE_ELEMENTS or tag.name in _MARKUP_ELEMENTS:
             self._track_element(tag)
-        elif _BLOCK_ELEMENT.fullmatch(tag.name):
-            self._new_passage("heading" if tag.name in _HEADING_ELEMENTS and not tag.is_closing else "text")
+        if tag.name in ("th", "td") and passage.role in ("header", "row"):
+            passage.role = "header" if tag.name == "th" else "row"  # A header has no other kind of cell.
+        if _BLOCK_ELEMENT.fullmatch(tag.name):
+            self._new_passage("text" if tag.is_closing else _ROLES_OF_ELEMENTS.get(tag.name, "text"))
         elif text := (_TEXT_OF_CLOSING_TAG if tag.is_closing else _TEXT_OF_OPENING_TAG).get(tag.name):
             passage.add(text, tag.start, end=tag.start)
 

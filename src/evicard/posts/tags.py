@@ -24,6 +24,7 @@ _MARKUP = re.compile(
     % "|".join(RAW_TEXT_ELEMENTS).encode(),
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
+_REFERENCE = re.compile(rb"(&#?\w+;)")
 _NAME = re.compile(rb"</?([A-Za-z][\w:-]*)")
 _ATTRIBUTE = re.compile(rb"""\s++([^\s=/>]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""")
 
@@ -98,6 +99,13 @@ def scan_html(html: bytes, offset: int = 0) -> Iterator[Tag | HtmlText]:
         position = found.end()
     if position < len(html):
         yield HtmlText(html[position:], offset + position)
+
+
+def html_pieces(source: bytes, start: int) -> Iterator[tuple[str, int, int]]:
+    """Yields HTML text with its offsets. A character reference is a piece alone, so that what follows keeps its own."""
+    for part in filter(None, _REFERENCE.split(source)):
+        yield unescape(part.decode()), start, start + len(part)
+        start += len(part)
 
 
 def replace_tags(html: str, replacement: Callable[[Tag], str]) -> str:

@@ -9,6 +9,7 @@ import unicodedata
 from functools import lru_cache
 
 from evicard.evidence.wording import english, korean
+from evicard.evidence.wording.english import word_class
 from evicard.evidence.wording.model import HOLE, Wording
 from evicard.values.model import Kind
 
@@ -22,6 +23,7 @@ __all__ = [
     "is_number",
     "leading_number",
     "outcome_of",
+    "word_class",
 ]
 
 PLAIN_OUTCOMES = english.PLAIN_OUTCOMES | frozenset(korean.PLAIN_OUTCOMES)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Literal
 
 from evicard.evidence.wording.model import HOLE, Wording, WordingKind
 from evicard.values.model import Kind
@@ -341,3 +342,17 @@ def _counted_end(words: list[str], at: int, is_small: bool) -> int | None:
         elif _is_plural(word):
             return place + 1
     return None
+
+
+def word_class(word: str) -> Literal["function", "outcome", "trial", "fault", "plural"] | None:
+    """The class of an English word in any letter case, if it is in one that the rules know."""
+    word = word.lower()
+    if word in _FUNCTION_WORDS or word in _UNIVERSALS or word in _NEGATIVES:
+        return "function"
+    if word in _VERBS or word in PLAIN_OUTCOMES or word == "skipped":
+        return "outcome"
+    if _is_one_of(word, _TRIALS) or word in _SINGLE_TRIALS:
+        return "trial"
+    if _is_one_of(word, _FAULTS):
+        return "fault"
+    return "plural" if _is_plural(word) else None

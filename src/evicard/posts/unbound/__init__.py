@@ -1,31 +1,35 @@
-"""Finds the numbers and verdicts that a post's prose states without a marker.
+"""Finds the numbers, verdicts and claims that a post states with nothing to bind them to a receipt.
 
-A finding may suggest a marker, but nothing is bound for the author, because two values can be equal by chance.
+`reader.py` decides what is a result, and is the place to start reading. A finding may suggest a marker, but nothing
+is bound for the author, because two values can be equal by chance.
 """
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from evicard.base.findings import Finding
-from evicard.base.text import escape
+from evicard.base.text import NUMERAL, escape
 from evicard.definitions.settings import Settings
-from evicard.evidence.hard_coded import HardCoded, find_hard_coded
+from evicard.evidence.wording import leading_number
 from evicard.posts.catalog import Catalog
-from evicard.posts.document import CELL, Document, Passage
+from evicard.posts.document import Document, Passage, Ranges
 from evicard.posts.inline import as_text
 from evicard.posts.markers import Marker, find_markers
 from evicard.posts.quoter import Quoter
 from evicard.posts.scanner import scan
+from evicard.posts.unbound.context import Context
 from evicard.posts.unbound.figure import UnboundFigure
-from evicard.posts.unbound.harmless import OPAQUE, Harmless, is_label_column
+from evicard.posts.unbound.metadata import metadata
+from evicard.posts.unbound.notation import UNIT
+from evicard.posts.unbound.reader import Result, ResultReader
 from evicard.privacy.scanner import BLANK
-from evicard.values.verdicts import BUILT_IN, Vocabulary, folded, vocabulary
+from evicard.values.verdicts import Vocabulary, folded, vocabulary
 
-_UNIT = re.compile(r" ?(?:%|[A-Za-zµ]{1,3}(?![A-Za-z]))")
-_LABEL_CELL = re.compile(r"[\d.+x <>=~-]*")
-_SIGN = re.compile(r"\W?[-+−]")
+_SHORT_UNIT = re.compile(r" ?(?:%|[A-Za-zµ]{1,3}(?![A-Za-z]))")
+_UNIT_OR_WORD = re.compile(rf"{UNIT}| ?[A-Za-zµ]+")
+_SIGN = re.compile(r"[^\w%)-]?[-+−]")
+_GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?")
 
 
 def find_unbound(
@@ -46,89 +50,55 @@ class UnboundSearch:
         self._catalog = catalog
         self._quoter = quoter
         self._words = words
-        self._custom_words = words.keys() - BUILT_IN.keys()
-        self._harmless = Harmless((passage.text() for passage in document.passages), words)
-        self._label_columns: set[int] = set()
-        """Of the table that is being searched."""
 
     def outside(self, markers: list[Marker], covered: Iterable[tuple[int, int]] = ()) -> list[Finding]:
         """Returns a finding for each figure that is in no marker, and in none of the `covered` ranges of bytes."""
         return [self._finding(figure) for figure in self.figures(markers, covered)]
 
     def figures(self, markers: list[Marker], covered: Iterable[tuple[int, int]] = ()) -> list[UnboundFigure]:
-        edges, covered = _edges(markers), list(covered)
-        found = (figure for passage in self._document.passages for figure in self._search(passage, edges))
-        return [one for one in found if not any(start <= one.start and one.end <= end for start, end in covered)]
+        bound = Ranges([*covered, *((marker.opening.start, marker.closing.end) for marker in markers)])
+        passages = [*self._document.passages, *metadata(self._document)]
+        reader = ResultReader(passages, self._words)
+        found = [
+            self._figure(passage, result)
+            for passage in passages
+            for result in _joined(self._unbound(passage, reader.read(passage), bound), passage)
+        ]
+        # In plain text, a badge's address is part of a paragraph too.
+        by_place = {figure.start: figure for figure in found}
+        return [by_place[start] for start in sorted(by_place)]
 
-    def _search(self, passage: Passage, edges: list[int]) -> Iterator[UnboundFigure]:
-        text = self._hide_label_columns(_unmarked_prose(passage, edges), passage)
-        # Most passages hold no number at all, and the steps below are the slow ones.
-        if not self._find(text):
-            return
-        # A private number gets a finding of its own, which does not repeat it.
-        characters = zip(text, self._quoter.public(passage), strict=True)
-        text = "".join(OPAQUE if public == BLANK else character for character, public in characters)
-        text = self._harmless.hide(text, heading=passage.role == "heading")
-        for found in self._find(text):
-            yield self._figure(passage, text, found)
+    def _unbound(self, passage: Passage, results: list[Result], bound: Ranges) -> Iterator[Result]:
+        for result in results:
+            # A claim may hold a bound figure, as "all 43 tests pass" does. Its last word is what asserts.
+            start = result.end - 1 if result.kind == "claim" else result.start
+            # A private number gets a finding of its own, which does not repeat it.
+            if not bound.hold(*passage.offsets(start, result.end)) and (
+                BLANK not in self._quoter.public(passage)[result.start : result.end]
+            ):
+                yield result
 
-    def _hide_label_columns(self, text: str, passage: Passage) -> str:
-        cells = text.split(CELL)
-        if passage.role == "header":
-            self._label_columns = {column for column, header in enumerate(cells) if is_label_column(header)}
-        elif passage.role == "row":
-            for column, cell in enumerate(cells):
-                if column in self._label_columns and _LABEL_CELL.fullmatch(cell):
-                    cells[column] = OPAQUE * len(cell)
-        return CELL.join(cells)
-
-    def _find(self, text: str) -> list[HardCoded]:
-        """Returns the numbers and verdicts in order. Those that overlap are joined, as are the halves of `43/43`."""
-        found = [*find_hard_coded(text, self._words), *self._verdict_cells(text)]
-        joined: list[HardCoded] = []
-        for current in sorted(found, key=lambda one: one.start):
-            if joined and _continues(joined[-1], current, text):
-                start, end = joined[-1].start, max(joined[-1].end, current.end)
-                joined[-1] = HardCoded(joined[-1].kind, text[start:end], start, end)
-            else:
-                joined.append(current)
-        return joined
-
-    def _verdict_cells(self, text: str) -> Iterator[HardCoded]:
-        """Yields each table cell that is just one of the project's own verdict words, in any letter case or script.
-
-        Built-in words are left out, because `timeout`, `true` and `Error` fill the cells of ordinary tables.
-        """
-        start = 0
-        # Every cell ends with the separator, so what follows the last one is no cell.
-        for cell in text.split(CELL)[:-1]:
-            if folded(cell) in self._custom_words:
-                yield HardCoded("verdict", cell, start, start + len(cell))
-            start += len(cell) + len(CELL)
-
-    def _figure(self, passage: Passage, text: str, found: HardCoded) -> UnboundFigure:
-        start, end = found.start, found.end
-        if _SIGN.fullmatch(text[max(start - 2, 0) : start]):
+    def _figure(self, passage: Passage, result: Result) -> UnboundFigure:
+        text, start, end = self._quoter.public(passage), result.start, result.end
+        if text[start].isdigit() and _SIGN.fullmatch(text[max(start - 2, 0) : start]):
             start -= 1
-        written, (first, last) = text[start:end], passage.offsets(start, end)
-        digits = re.findall(r"-?[\d.]+", written.replace(",", "").replace("−", "-"))
-        unit = re.match(r" ?(%|[A-Za-zµ]+|[가-힣])?", text[end:])
-        public = self._quoter.public(passage)
-        before = re.split(r"[.!?]\s", public[:start])[-1]
+        context = Context(text, start, end, by_line=passage.role == "code")
+        first, last = passage.offsets(start, end)
+        unit = _UNIT_OR_WORD.match(text, end) if result.kind == "number" else None
         return UnboundFigure(
-            found.kind,
-            written,
-            first,
-            last,
-            self._document.line(first),
-            self._document.column(first),
-            tuple(Decimal(one) for one in digits if one.count(".") < 2 and found.kind == "number"),
-            self._words.get(folded(written)),
-            (unit and unit[1]) or "",
-            before + re.split(r"(?<=[.!?])\s", public[start:])[0],
-            len(before),
-            passage,
-            start,
+            kind=result.kind,
+            text=context.text,
+            start=first,
+            end=last,
+            line=self._document.line(first),
+            column=self._document.column(first),
+            numbers=_numbers(context.text) if result.kind == "number" else (),
+            verdict=self._words.get(folded(context.text)),
+            unit=(unit[0] if unit else text[end : result.phrase_end]).strip(),
+            sentence=context.sentence,
+            position=len(context.before),
+            passage=passage,
+            passage_position=start,
         )
 
     def _finding(self, figure: UnboundFigure) -> Finding:
@@ -136,44 +106,49 @@ class UnboundSearch:
         end = start + len(figure.text)
         quoted = self._quoter.part(passage, start, end)
         sentence = self._quoter.sentence(passage, start, end)
-        message = f"the {figure.kind} {quoted} is not bound to a receipt, in {sentence}"
-        unit = _UNIT.match(passage.text(), end)
-        fix = self._fix(figure.text, unit[0] if unit else "")
-        return Finding("unbound", message, self._path, figure.line, fix, column=figure.column)
+        where = "the badge " if passage.role == "badge" else ""
+        message = f"the {figure.kind} {quoted} is not bound to a receipt, in {where}{sentence}"
+        return Finding("unbound", message, self._path, figure.line, self._fix(figure), column=figure.column)
 
-    def _fix(self, written: str, unit: str) -> str:
-        literal = f"if it claims nothing, write <span data-ev-literal>{as_text(written)}</span>"
+    def _fix(self, figure: UnboundFigure) -> str:
+        literal = "if it claims nothing, add its words to the post's `literals` in evicard.toml"
+        if figure.kind == "claim":
+            return f"give its words a [[phrase]] whose `require` says when they are true; {literal}"
+        phrase = "bind it with a [[phrase]], which `evicard bind` drafts"
+        is_prose = figure.passage.piece_at(figure.passage_position).kind == "prose"
+        if not (self._document.format.has_markers and is_prose and figure.passage.role != "title"):
+            return f"{phrase}; {literal}"
         # A published value may include its unit (`98%`), or leave it to the prose.
+        unit = _SHORT_UNIT.match(figure.sentence, figure.position + len(figure.text))
         offers = [
             f'<span data-ev="{escape(name)}">{as_text(text)}</span>'
-            for text in dict.fromkeys((written + unit, written))
+            for text in dict.fromkeys((figure.text + (unit[0] if unit else ""), figure.text))
             for name in self._catalog.names_of_text(text)
         ]
         if offers:
-            return f"if that is what it means, write {' or '.join(offers)}; {literal}"
-        return f'name it under a card\'s [values] and write <span data-ev="CARD.NAME"></span>; {literal}'
+            return f"{phrase}, or write {' or '.join(offers)} if that is what it means; {literal}"
+        return f"{phrase}; {literal}"
 
 
-def _edges(markers: list[Marker]) -> list[int]:
-    """Returns the offsets at which the outermost markers start and end, by turns."""
-    edges: list[int] = []
-    for marker in markers:
-        if edges and marker.opening.start < edges[-1]:
-            edges[-1] = max(edges[-1], marker.closing.end)
+def _joined(results: Iterable[Result], passage: Passage) -> list[Result]:
+    """The halves of `43/43` are one figure."""
+    joined: list[Result] = []
+    for result in results:
+        last = joined[-1] if joined else None
+        if last and last.kind == result.kind and last.end + 1 == result.start and passage.text()[last.end] == "/":
+            joined[-1] = result._replace(start=last.start)
         else:
-            edges += [marker.opening.start, marker.closing.end]
-    return edges
+            joined.append(result)
+    return joined
 
 
-def _unmarked_prose(passage: Passage, edges: list[int]) -> str:
-    """Returns the passage's text with its code, links and markers made opaque."""
-    parts = []
-    for piece in passage.pieces:
-        in_marker = bisect_right(edges, piece.offset) % 2 == 1
-        parts.append(OPAQUE * len(piece.text) if piece.kind != "prose" or in_marker else piece.text)
-    return "".join(parts)
-
-
-def _continues(previous: HardCoded, current: HardCoded, text: str) -> bool:
-    overlaps = current.start < previous.end
-    return overlaps or (text[previous.end : current.start] == "/" and current.kind == previous.kind)
+def _numbers(text: str) -> tuple[Decimal, ...]:
+    """What a figure reads as. A clock, or digits such as `1,5` that are grouped in another way, has no reading."""
+    if not NUMERAL.search(text):
+        in_words = leading_number(text)
+        return (Decimal(in_words[0]),) if in_words else ()
+    parts = text.lstrip("+-−").split("/")
+    if not all(map(_GROUPED.fullmatch, parts)):
+        return ()
+    first, *others = (Decimal(part.replace(",", "")) for part in parts)
+    return (first.copy_negate() if text[0] in "-−" else first, *others)

@@ -1,0 +1,91 @@
+"""Which parts of code can hold a result: pasted output, a tally in a comment, and a span that is only a figure."""
+
+import re
+from collections.abc import Iterator
+
+from evicard.posts.unbound.context import hide, names_a_measure
+from evicard.posts.unbound.notation import UNIT
+
+_OUTPUT = frozenset({"", "text", "txt", "plain", "plaintext", "none", "output", "out", "log", "console", "terminal"})
+_SHELLS = frozenset({"sh", "bash", "zsh", "shell", "shell-session", "shellsession", "powershell", "ps1", "cmd", "bat"})
+_DATA = frozenset({"json", "jsonc", "jsonl", "yaml", "yml"})
+_DRAWINGS = frozenset({"mermaid", "math", "latex", "tex", "dot", "plantuml", "diff", "markdown", "md", "html", "xml"})
+
+_NUMBER = r"(?<![\w.])\d[\d,]*(?:\.\d+)?"
+_COUNTED = (
+    r"(?:tests?|specs?|checks?|cases?|examples?|assertions?|suites?|passed|passing|failed|failing|skipped|failures?"
+    r"|errors?|warnings?|vulnerabilit(?:y|ies)|problems?|issues)\b"
+)
+_TALLY = re.compile(
+    rf"{_NUMBER}\+? (?:[a-z]+ )?{_COUNTED}|{_NUMBER}[개건]? ?(?:테스트|검사|통과|실패|성공)|(?:테스트|검사|통과|실패) ?{_NUMBER}[개건]"
+    rf"|{_NUMBER} ?(?:[x×]|times) (?:faster|slower)|{_NUMBER}배|(?i:\b(?:took|takes|ran in)) (?:about |~)?{_NUMBER}"
+)
+_SCORE = re.compile(
+    r"(?i)(?<![a-z])(?:accuracy|acc|precision|recall|f1|auc|bleu|score|loss|coverage|latency|throughput|passed|failed"
+    rf"|failures|errors|elapsed|speedup|p\d\d|정확도|점수|커버리지)(?:_\w+)?[\"']?(?: ?[:=] ?| +){_NUMBER}"
+)
+_OUTPUT_RESULT = re.compile(
+    rf"{_NUMBER}(?:{UNIT})|{_NUMBER}/\d+(?![\w/])|\b(?:PASS(?:ED)?|FAIL(?:ED)?)[ \t]*$|^\W*(?:PASS|FAIL)(?:ED)?\b(?! =)"
+    r"|\bexit(?: code)?:? \d|\b(?:real|user)\s+\dm|(?i:\ball \w+ passed)|^\s*(?:ok|OK)\b"
+)
+_PROMPT = re.compile(r"\s*(?:[$%❯>]|>>>|PS\b[^>]*>|In \[\d+\]:|[\w.-]+@[\w.-]+\S*[$#])\s")
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//|--|/\*)\s")
+_SOURCE = re.compile(
+    r"[;{\\]\s*$|\w\([^()]*[\w\"']\)\s*:?$|^\s*(?:[\w.\[\]]+ [-+:]?= |[A-Z_]+=|[<}]|\./)|\s--?[a-z][\w-]*(?:[ =]|$)"
+    r"|^\s*(?:import|from|def|class|return|let|const|var|export|sudo|cd|pip3?|npm|npx|git|docker|curl|make|python3?)\s"
+)
+_ONLY_A_FIGURE = re.compile(
+    rf"[-+−~≈<>≤≥$]? ?\d[\d,.]*(?:(?:{UNIT})?(?: ?(?:[/±–~]|->|→) ?\d[\d,.]*)?(?:{UNIT})?)\+?(?: [A-Z]{{2,}})?"
+    r"|(?:PASS|FAIL|GAP)[A-Z_]*"
+)
+
+
+def is_figure(span: str) -> bool:
+    """Whether a code span is only a figure or a tally, such as `0.98`, `12 ms` or `43 passed`."""
+    return bool(_ONLY_A_FIGURE.fullmatch(span) or _TALLY.match(span))
+
+
+def only_results(block: str, language: str) -> str:
+    """Returns a code block with all hidden but what may report a result."""
+    lines = [(line.start(), line[0]) for line in re.finditer(r"[^\r\n]+", block)]
+    kept: list[tuple[int, int]] = []
+    if language not in _DRAWINGS:
+        is_session = any(_PROMPT.match(line) for _, line in lines)
+        may_be_output = language in _OUTPUT or (is_session and (language in _SHELLS or language.startswith("py")))
+        output = [(start, line) for start, line in lines if may_be_output and _is_output(line)]
+        # One clear result shows the block to be a run's output. Without one, it may as well be settings or a diagram.
+        if any(_reports(line) for _, line in output):
+            kept += [(start, start + len(line)) for start, line in output]
+        for start, line in lines:
+            kept += [(start + first, start + last) for first, last in _in_source(line, language)]
+    shown = list(hide(block, [(start, start + len(line)) for start, line in lines]))
+    for start, end in kept:
+        shown[start:end] = block[start:end]
+    return "".join(shown)
+
+
+def _is_output(line: str) -> bool:
+    is_source = _SOURCE.search(line[:300]) and not (_TALLY.search(line) and " -" not in line)
+    return not (_PROMPT.match(line) or _COMMENT.search(line) or is_source)
+
+
+def _reports(line: str) -> bool:
+    if _TALLY.search(line) or _SCORE.search(line):
+        return True
+    # `timeout: 30s` and `memory: 512Mi` are settings as often as results.
+    is_setting = re.fullmatch(r"\s*[a-z_.-]+ ?[:=] ?\w+\s*", line) and not re.search("time(?!out)|PASS|FAIL|exit", line)
+    is_measure = names_a_measure(line) and re.search(r"\d\.\d+(?![\w.])", line)
+    return not is_setting and bool(_OUTPUT_RESULT.search(line) or is_measure)
+
+
+def _in_source(line: str, language: str) -> Iterator[tuple[int, int]]:
+    """The parts of a line of source, data or commands that report a result."""
+    if comment := _COMMENT.search(line):
+        if _TALLY.search(line, comment.end()) or _SCORE.search(line, comment.end()):
+            yield comment.end(), len(line)
+    elif language in _DATA:
+        yield from (found.span() for found in _SCORE.finditer(line))
+        if re.match(r'\s*"?description"?:', line):
+            yield from (found.span() for found in _TALLY.finditer(line))
+    elif language in _SHELLS and _TALLY.search(line) and _is_output(line) and not re.search("[\"']", line):
+        yield 0, len(line)

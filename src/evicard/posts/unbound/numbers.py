@@ -1,0 +1,320 @@
+"""Tells the numbers that state a result from those that name something or set something.
+
+A number is a result unless its sentence shows otherwise. One with a unit or a counter is never a name. A name is a
+word and a number that fits the word: `Python 3.11` and `line 87`, but not `Python 80` or `line 87.5`. Even those are
+results in a tally, as in "Latency: Node 12, Java 21". Where a form could be either, it is reported: a false alarm
+costs one literal, and a miss can cost a wrong figure.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from http import HTTPStatus
+from itertools import pairwise
+
+from evicard.evidence.wording import outcome_of, word_class
+from evicard.posts.unbound import names
+from evicard.posts.unbound.context import HIDDEN, Context, is_past, names_a_measure
+from evicard.posts.unbound.notation import JOINER, UNIT
+
+_MEASURED = re.compile(rf"\+?(?:\s?[-–~]\s?[\d.,]+)?(?:{UNIT})")
+_WORD_BEFORE = re.compile(
+    rf"(?:(?<![A-Za-z0-9])(?P<latin>\.?[A-Za-z][A-Za-z0-9+#.-]{{0,30}}|{HIDDEN}{{1,40}})|(?P<hangul>[가-힣]{{1,12}}))"
+    r"(?P<gap>(?::| \||,)?\s?(?:[<>=~^≥]=?\s?)?)\Z"
+)
+_WORDS_AFTER = re.compile(r"\+?\s([a-z-]+)(?:\s([a-z]+))?")
+_JOINED = re.compile(rf"(?:[a-z]|\+)?{JOINER}|\sof\s")
+_NEXT_PAIR = re.compile(rf"(?:{UNIT})?(?:{JOINER}|;\s|,?\s(?:vs\.?|versus|against|대)\s)")
+_OPENS_TALLY = re.compile(r"(?:[:(—]|\b(?:was|were|are|is)|[은는])\s?\Z")
+_ENDS_PHRASE = re.compile(r"\s?(?:[.,;)|]|\Z)")
+_AFTER_A_LABEL = re.compile(r"\s?[:—–]|\s-\s|\.\s|\s?\Z")
+_CASE_PARTICLE = re.compile(r"(?:[은는이가의을를와과도]|에서?[는도의]?|부터|까지)(?![가-힣])|\s?[:—–]")
+_INFLECTED = re.compile(
+    r"[은는이가을를의에로와과도만서고며면해다균총약당중후전]\Z|최[대소고저]|무려|겨우|대략|모두|각각|최종|현재|기존"
+)
+
+_CLOCK = re.compile(r"\d\d?(?::[0-5]\d){1,2}(?:[.,]\d+)?")
+_TIME_OF_DAY = re.compile(rf"(?:\b(?:at|until|since|before|by|around)|오[전후]|새벽|매일|{HIDDEN}),?\s\Z")
+_DURATION = re.compile(
+    r"(?i)\b(?:took|takes?|lasted|lasts|(?:run ?)?time|duration|elapsed|ran for|(?:finish|complet|ran|run|done)\w* in"
+    r"|down to|dropped|fell|cut)\b|걸[렸린립려]|소요|만에|[행요드] ?시간|기록|단축|줄었"
+)
+_STATUS_BEFORE = re.compile(
+    r"(?i)(?:\b(?:HTTP|status(?: code)?|returns?|responds? with|answers?(?: with)?)|(?:상태|응답) ?코드[은는이가]?):?\s(?:an? )?\Z"
+)
+_STATUS_AFTER = re.compile(
+    r"\s?(?:오류|에러|응답|상태|페이지|[을를] (?:반환|응답|돌려|리턴))|\s(?:error|response|status|page)\b"
+)
+_EXIT_CODE = re.compile(
+    r"(?i)(?:\bexit(?:s|ing)?(?: with)?(?: an?)?(?: exit)?(?: code| status)?|종료 ?코드[은는]?)\s\Z"
+)
+
+_DEFAULT_BEFORE = re.compile(
+    r"(?i)(?:\bdefault(?:s|ing)?(?: \w+){0,2}?(?: is| to| of|:)?|\b(?:is|are|be) set to|기본 ?값[은이:]?|디폴트[는가:]?)\s?\Z"
+)
+_DEFAULT_AFTER = re.compile(r"(?:\s?\w+)?\s(?:by default|\(default\))|\w{0,3} (?:설정|지정)[하한합해]|\w{0,3} 기본 ?값")
+_INSTRUCTION = re.compile(
+    r"\W*(?:(?:To|For) [^,]{1,60}, |(?:Then|First|Next|Now|Please|Just),? )?"
+    r"(?i:set|use|pass|press|wait|choose|pick|select|enter|type|change|increase|keep|indent|specify|allocate|replace"
+    r"|give|leave|make sure|you (?:can|may|should|must|need to) (?:also )?(?:set|use|pass|specify|change))\s(?!rate)"
+)
+_REQUEST = re.compile(r"(?:세요|십시오|하라|하자|해야 (?:한다|합니다|해요)|면 (?:된다|됩니다))\W*\Z")
+_SUPPOSED_AFTER = re.compile(r"[^\s,]*(?: [^\s,]+)?(?:이라?면|으면|다면|[하되]면|[일인] 경우|라고 (?:가정|하자))")
+_ABOUT_SETTINGS = re.compile(
+    r"(?i)\b(?:set|setting|default|value|option|flag|argument|parameter|means?|disables?|returns?|pass|use)s?\b|설정|옵션|인자|값[은을이]"
+)
+_PROGRAM_WITH_VERSION = re.compile(r"\b([A-Za-z][\w.+-]{2,30}) v?\d+\.\d+\.\d", re.ASCII)
+_NUMBERED_HEADING = re.compile(r"\W*([^\W\d]+) (\d\d?)\b")
+
+
+class _Role(Enum):
+    RESULT = auto()
+    NUMBERING = auto()
+    """`Figure 2`, which is a name wherever it stands."""
+    NAME = auto()
+    """`Node 18` and `line 87`, which are results in a tally."""
+
+
+class _Number(Context):
+    """A number, with the word before it."""
+
+    def __init__(self, text: str, start: int, end: int) -> None:
+        super().__init__(text, start, end)
+        found = _WORD_BEFORE.search(self.before[-50:])
+        self.word = (found["latin"] or found["hangul"]) if found else ""
+        self.gap = found["gap"] if found else ""
+        self.lead = self.before[: len(self.before) - len(self.word + self.gap)]
+        """The sentence up to that word."""
+        self.is_measured = bool(_MEASURED.match(self.after)) or self.before.endswith(tuple("$€£₩¥±"))
+        self.is_whole = self.text.isdecimal() and len(self.text) < names.LONGEST_ID
+        self.role = _Role.RESULT
+
+    @property
+    def counts(self) -> bool:
+        """Whether the words after it say what it counts, as in `12 new tools` and `43 passed`."""
+        following = _WORDS_AFTER.match(self.after)
+        if not following:
+            return bool(re.match(r"/\d|\s(?:통과|성공|실패|PASS|FAIL)", self.after))
+        first, second = word_class(following[1]), word_class(following[2] or "")
+        return first != "function" and (first == "outcome" or "plural" in (first, second) or self.counts_trials)
+
+    @property
+    def counts_trials(self) -> bool:
+        following = _WORDS_AFTER.match(self.after)
+        return bool(following and following[1].endswith("s") and word_class(following[1]) in ("trial", "fault"))
+
+
+class NumberReader:
+    """Reads the numbers of one post, which teaches it the post's own names."""
+
+    def __init__(self, texts: Iterable[str], headings: Iterable[str]) -> None:
+        # A word that stands before `1.2.3` anywhere in the post names a program, so `1.2` after it is a version too.
+        programs = {name.lower() for text in texts for name in _PROGRAM_WITH_VERSION.findall(text)}
+        self._programs = set(filter(_may_be_name, programs))
+        # A word that numbers two headings in a row, as `Batch 1` and `Batch 2` do, is a label.
+        numbered = {(found[1].lower(), int(found[2])) for found in map(_NUMBERED_HEADING.match, headings) if found}
+        self._series = {word for word, number in numbered if (word, number + 1) in numbered and _may_be_name(word)}
+
+    def results(self, text: str, spans: Iterable[tuple[int, int]], *, is_title: bool) -> Iterator[tuple[int, int]]:
+        """Yields those of the numbers at `spans` that state a result."""
+        numbers = [_Number(text, *span) for span in spans]
+        previous = None
+        for number in numbers:
+            if previous and previous.role != _Role.RESULT and _continues(previous, number, text):
+                number.role = previous.role
+            elif not number.is_measured:
+                number.role = self._role(number, is_title)
+            previous = number
+        for pairs in _lists_of_pairs(numbers, text):
+            _settle_list(pairs)
+        for number in numbers:
+            if number.role == _Role.RESULT and not _is_known_form(number) and not is_setting(number):
+                yield number.start, number.end
+
+    def _role(self, number: _Number, is_title: bool) -> _Role:
+        word = number.word.lower()
+        if names.is_introduced(number.before) and not number.counts_trials and "," not in number.text:
+            return _Role.NUMBERING
+        if not word or number.gap.startswith(",") or re.match(r"/\d+(?![\d.])", number.after):
+            return _Role.RESULT
+        is_adjacent = not number.gap.strip()
+        if is_adjacent and (word in self._series or names.is_part_of_a_text(word)) and _fits_label(number, dotted=True):
+            return _Role.NUMBERING
+        if is_adjacent and names.is_label(word) and _fits_label(number, dotted=False):
+            return _Role.NAME
+        if is_adjacent and names.is_address(word) and number.is_whole and not number.counts_trials:
+            return _Role.NAME
+        if names.is_software(number.word, number.text) or (word in self._programs and "." in number.text):
+            is_version = names.fits_version(number.word, number.text) and not (number.is_whole and number.counts_trials)
+            is_field = number.gap.startswith((":", " |"))
+            is_version = is_version and not (is_field and number.is_whole and names_a_measure(number.lead))
+            return _Role.NAME if is_version or _is_model_size(number) else _Role.RESULT
+        if number.gap.startswith((":", " |")) or not _may_be_name(number.word):
+            return _Role.RESULT
+        return _Role.NAME if _is_unknown_version(number) or _is_unknown_label(number, is_title) else _Role.RESULT
+
+
+def _may_be_name(word: str) -> bool:
+    """Whether a word can be a name at all. Verbs, plurals, measures and the small words of grammar cannot."""
+    if names_a_measure(word) or outcome_of(word) or is_past(word.lower()) or names.is_quantifier(word):
+        return False
+    if not word.isascii():
+        return not _INFLECTED.search(word) and word not in ("오류", "에러", "경고", "버그", "테스트", "검사")
+    return word_class(word) is None or (word_class(word) == "plural" and not word.islower())
+
+
+def _fits_label(number: _Number, dotted: bool) -> bool:
+    if not re.fullmatch(r"\d\d?(?:\.\d\d?)?" if dotted else r"\d\d?", number.text):
+        return False
+    # `run`, `list` and `test` are verbs too, and then the number counts their object.
+    is_verb = names.is_also_a_verb(number.word) and (number.word.islower() or not number.lead.strip())
+    following = _WORDS_AFTER.match(number.after)
+    if is_verb and following and word_class(following[1]) != "outcome" and number.counts:
+        return False
+    return not (number.word.endswith("s") and not re.match(rf"{JOINER}\d", number.after))
+
+
+def _is_model_size(number: _Number) -> bool:
+    return bool(re.match(r"(?:x\d+)?[Bb](?![A-Za-z])", number.after))
+
+
+def _is_unknown_version(number: _Number) -> bool:
+    """Whether a word that is not known as a program is used as one: "needs lxml 6.0", "Hermes 2.1 adds"."""
+    if not number.word.isascii() and HIDDEN not in number.word:
+        return False
+    if _is_model_size(number):
+        return not number.word.islower()
+    if not re.fullmatch(r"[12]?\d\.\d\d?", number.text):
+        return False
+    if names.introduces_software(number.lead) or names.follows_version(number.after):
+        return True
+    is_proper = number.word[0].isupper() and not number.word.isupper()
+    is_subject = bool(re.match(r"\s[a-z]+s\b|\s(?:is|was|has|will)\b|[은는의]\s|에서", number.after))
+    return is_proper and not number.text.startswith("0") and (is_subject or _is_mid_sentence(number))
+
+
+def _is_unknown_label(number: _Number, is_title: bool) -> bool:
+    """A proper noun takes a number as part of its name. So does a Korean noun, since a count would have a counter."""
+    if not number.is_whole or not 0 < int(number.text) < names.HIGHEST_LABEL or HIDDEN in number.word:
+        return False
+    if not number.lead.strip() and re.match(r"\s?[:—–]\s", number.after):
+        return True
+    if not number.word.isascii():
+        return bool(_CASE_PARTICLE.match(number.after)) or (is_title and not number.after.strip())
+    if not number.word[0].isupper() or number.word.isupper() or word_class(number.word) or number.counts:
+        return False
+    if is_title:  # Its capitals say nothing.
+        return not number.lead.strip() and bool(_AFTER_A_LABEL.match(number.after))
+    return _is_mid_sentence(number) or bool(_CASE_PARTICLE.match(number.after))
+
+
+def _is_mid_sentence(number: _Number) -> bool:
+    return bool(re.search(r"[a-z가-힣] (?:[A-Z]\w* )?\Z", number.lead)) and not names_a_measure(number.lead[-20:])
+
+
+def _continues(previous: _Number, number: _Number, text: str) -> bool:
+    """Whether a number goes on with the name before it: `3.11 and 3.12`, `lines 10-20`, `Llama 3 70B`."""
+    between = text[previous.end : number.start]
+    if _is_model_size(number) and re.fullmatch(r"[ -](?:[A-Z]\w+ )?", between):
+        return True
+    if not _JOINED.fullmatch(between) or number.is_measured or number.counts_trials:
+        return False
+    if "." in number.text:
+        return "." in previous.text and names.fits_version("", number.text)
+    if between.strip() == "," and re.match(r"\s(?!and|or)\w", number.after):
+        return False  # A new clause starts: "In step 2, 40 were left".
+    return number.is_whole and previous.is_whole and len(number.text) <= len(previous.text) + 1
+
+
+def _lists_of_pairs(numbers: list[_Number], text: str) -> Iterator[list[_Number]]:
+    """Groups the numbers that each follow a word in one list, as in `Node 45, Python 80 and Go 3`."""
+    pairs = numbers[:1]
+    for previous, number in pairwise(numbers):
+        word_start = number.start - len(number.word + number.gap)
+        if not (previous.word and number.word and _NEXT_PAIR.fullmatch(text, previous.end, word_start)):
+            yield pairs
+            pairs = []
+        pairs.append(number)
+    if pairs:
+        yield pairs
+
+
+def _settle_list(pairs: list[_Number]) -> None:
+    """The members of a list are of one kind: all results, or all versions."""
+    named = [number for number in pairs if number.role == _Role.NAME]
+    if not named:
+        return
+    if _is_tally(pairs):
+        for number in named:
+            number.role = _Role.RESULT
+    elif any("." in number.text or names.is_software(number.word, number.text) for number in named):
+        for number in pairs:
+            is_versionlike = "." in number.text and names.fits_version("", number.text) and not number.is_measured
+            if is_versionlike and _may_be_name(number.word):
+                number.role = _Role.NAME
+
+
+def _is_tally(pairs: list[_Number]) -> bool:
+    first = pairs[0]
+    if names.introduces_software(first.lead) or names.is_environment(first.lead):
+        return False
+    if any(one.role == _Role.RESULT and names.is_software(one.word, one.text) for one in pairs):
+        return True
+    if not _OPENS_TALLY.search(first.lead):
+        return False
+    is_list = len({number.word for number in pairs}) > 1
+    if names_a_measure(first.lead):
+        is_field = first.lead.rstrip().endswith(":") and first.is_whole and bool(_ENDS_PHRASE.match(first.after))
+        return is_list or (is_field and not names.is_label(first.word.lower()))
+    return is_list and any(one.role == _Role.RESULT and one.is_whole and _may_be_name(one.word) for one in pairs)
+
+
+def _is_known_form(number: _Number) -> bool:
+    """Whether it is a time of day, a year, a status or an exit code. Each looks like some result."""
+    if _CLOCK.fullmatch(number.text):
+        return bool(_TIME_OF_DAY.search(number.before)) or not (_DURATION.search(number.sentence) or number.is_measured)
+    if not number.is_whole or number.is_measured:
+        return False
+    value = int(number.text)
+    if value in names.YEARS:
+        is_stated = names_a_measure(number.clause_before) or is_past(number.word) or number.gap.startswith((":", " |"))
+        return not (number.counts or is_stated)
+    if _EXIT_CODE.search(number.before):
+        return not is_past(number.sentence) and len(number.sentence.split()) > len(("exit", "code", value))
+    return _is_status(number, value)
+
+
+def _is_status(number: _Number, value: int) -> bool:
+    status = next((status for status in HTTPStatus if status == value), None)
+    if status is None:
+        return False
+    if number.after.lstrip(" (").startswith(status.phrase):
+        return True
+    if _STATUS_BEFORE.search(number.before):
+        return not number.counts or number.word == "HTTP"
+    # "A 500 error" is one error, and "500 error responses" may be five hundred.
+    return bool(_STATUS_AFTER.match(number.after)) and (not number.counts or number.word.lower() in ("a", "the"))
+
+
+def is_setting(figure: Context) -> bool:
+    """Whether a figure is a default, or stands in an instruction or a condition. None of those was measured."""
+    if _DEFAULT_BEFORE.search(figure.before) or _DEFAULT_AFTER.match(figure.after):
+        return True
+    if figure.is_supposed or _SUPPOSED_AFTER.match(figure.after):
+        return True
+    # What an instruction promises is a result again: "Use the cache for a 3x speedup".
+    is_promise = names_a_measure(figure.after[:20]) or re.match(
+        r"\s?(?:[%x×배]|times|\w+ (?:faster|less))", figure.after
+    )
+    if is_promise or is_past(figure.sentence):
+        return False
+    instruction = _INSTRUCTION.match(figure.before)
+    if instruction and not re.search(r"[:;—(]|, (?:which|it)\b", figure.before[instruction.end() :]):
+        return True
+    return bool(_REQUEST.search(figure.after)) and not names_a_measure(figure.sentence)
+
+
+def is_value_of_an_option(figure: Context) -> bool:
+    """Whether a figure in a code span is something to type, as in "`0` disables it"."""
+    sentence = figure.sentence
+    return bool(_ABOUT_SETTINGS.search(sentence)) and not (is_past(sentence) or names_a_measure(sentence))

@@ -1,0 +1,132 @@
+"""Reads the results out of a post's passages, whether they are bound or not."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from evicard.evidence.hard_coded import find_hard_coded
+from evicard.evidence.wording import find_wording, leading_number
+from evicard.posts.document import CELL, Passage
+from evicard.posts.unbound import code
+from evicard.posts.unbound.context import HIDDEN, Context, hide, names_a_measure, names_a_trial
+from evicard.posts.unbound.notation import UNIT, without_addresses, without_notation
+from evicard.posts.unbound.numbers import NumberReader, is_value_of_an_option
+from evicard.posts.unbound.outcomes import gives_result, gives_verdict
+from evicard.posts.unbound.tables import Table
+from evicard.values.verdicts import BUILT_IN, Vocabulary, folded
+
+_REST_OF_CLOCK = re.compile(r"(?::[0-5]\d){1,2}(?:\.\d+)?(?!\d)")
+
+
+class Result(NamedTuple):
+    """Positions count the characters of the passage's text."""
+
+    start: int
+    end: int
+    kind: Literal["number", "verdict", "claim"]
+    phrase_end: int
+    """Where the words end that a number in words goes with, as in `twelve tools`. Else the same as `end`."""
+
+
+class ResultReader:
+    """Takes the passages of one post in order, since a table's header tells about the rows after it."""
+
+    def __init__(self, passages: list[Passage], words: Vocabulary) -> None:
+        self._words = words
+        self._custom_words = words.keys() - BUILT_IN.keys()
+        headings = (passage.text() for passage in passages if passage.role == "heading")
+        self._numbers = NumberReader((passage.text() for passage in passages), headings)
+        self._table = Table()
+
+    def read(self, passage: Passage) -> list[Result]:
+        if passage.role == "header":
+            self._table = Table(passage.text())
+        elif passage.role != "row":
+            self._table = Table()
+        if passage.role == "code":
+            lines = re.finditer(rf"(?m)^.*[^\s{HIDDEN}].*", code.only_results(passage.text(), passage.language))
+            found = [_moved(result, line.start()) for line in lines for result in self._read(line[0], passage)]
+        else:
+            found = [one for one in self._read(_without_code(passage), passage) if not _is_typed_in(one, passage)]
+        return sorted(found)
+
+    def _read(self, text: str, passage: Passage) -> Iterator[Result]:
+        if passage.role == "row":
+            text = self._table.without_labels(text)
+        cells = list(self._verdict_cells(text))
+        yield from cells
+        # Most passages hold nothing at all, and the steps below are the slow ones.
+        if not find_hard_coded(text, self._words) and not find_wording(text):
+            return
+        text = hide(without_addresses(text), [(cell.start, cell.end) for cell in cells])
+        verdicts = list(self._verdicts(text))
+        yield from verdicts
+        yield from self._in_digits(text, passage)
+        for result in self._in_words(text, passage):
+            # In "all gates PASS", the verdict is what can be bound.
+            if not any(result.start <= verdict.start < result.end for verdict in verdicts):
+                yield result
+
+    def _in_digits(self, text: str, passage: Passage) -> Iterator[Result]:
+        text = without_notation(text, heading=passage.role == "heading")
+        if passage.role == "badge" and not (names_a_measure(text) or names_a_trial(text)):
+            text = hide(text, [found.span() for found in re.finditer(rf"\d+\.\d+(?!\d|{UNIT})", text)])
+        if passage.role == "row" and self._table.has_measures:
+            # Under a header of measures, a cell's number is not the version of the program in the cell before.
+            text = text.replace(CELL, " ¦ ")
+        spans: list[tuple[int, int]] = []
+        for found in find_hard_coded(text, self._words):
+            if found.kind == "number" and not (spans and found.start < spans[-1][1]):
+                clock = _REST_OF_CLOCK.match(text, found.end)
+                spans.append((found.start, clock.end() if clock else found.end))
+        for start, end in self._numbers.results(text, spans, is_title=passage.role in ("heading", "title")):
+            yield Result(start, end, "number", end)
+
+    def _verdicts(self, text: str) -> Iterator[Result]:
+        for found in find_hard_coded(text, self._words):
+            if found.kind == "verdict" and gives_verdict(Context(text, found.start, found.end)):
+                yield Result(found.start, found.end, "verdict", found.end)
+
+    def _verdict_cells(self, text: str) -> Iterator[Result]:
+        """Yields each table cell that is just one of the project's own verdict words, in any letter case or script.
+
+        Built-in words are left out, because `timeout`, `true` and `Error` fill the cells of ordinary tables.
+        """
+        start = 0
+        # Every cell ends with the separator, so what follows the last one is no cell.
+        for cell in text.split(CELL)[:-1]:
+            if folded(cell) in self._custom_words:
+                yield Result(start, start + len(cell), "verdict", start + len(cell))
+            start += len(cell) + len(CELL)
+
+    def _in_words(self, text: str, passage: Passage) -> Iterator[Result]:
+        if passage.role == "header":
+            return  # A header names what stands under it.
+        for wording in find_wording(text):
+            column = self._table.header_at(text, wording.start)
+            if not gives_result(wording, Context(text, wording.start, wording.end), column):
+                continue
+            if not wording.is_figure:
+                yield Result(wording.start, wording.end, "claim", wording.end)
+            elif number := leading_number(wording.text):
+                yield Result(wording.start, wording.start + number[1], "number", wording.end)
+            else:
+                yield Result(wording.start, wording.end, "claim", wording.end)
+
+
+def _moved(result: Result, by: int) -> Result:
+    return Result(result.start + by, result.end + by, result.kind, result.phrase_end + by)
+
+
+def _without_code(passage: Passage) -> str:
+    return "".join(
+        HIDDEN * len(piece.text)
+        if piece.kind == "markup" or (piece.kind == "code" and not code.is_figure(piece.text))
+        else piece.text
+        for piece in passage.pieces
+    )
+
+
+def _is_typed_in(result: Result, passage: Passage) -> bool:
+    is_code = passage.piece_at(result.start).kind == "code"
+    return is_code and is_value_of_an_option(Context(passage.text(), result.start, result.end))
