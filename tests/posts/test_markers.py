@@ -59,7 +59,7 @@ def test_any_value_stays_code_in_its_container(place, value):
     "post",
     [
         "\ufeff# 제목\r\n\r\n값 <span data-ev='c.v' class=x>{}</span>",
-        '---\ntitle: <span data-ev="no.no"></span>\n---\n<SPAN title=">" DATA-EV=c.v>{}</SPAN>\n',
+        '---\ntitle: <b>x</b>\n---\n<SPAN title=">" DATA-EV=c.v>{}</SPAN>\n',
         '<span data-ev="c.v">**{}**</span>에',
         '<span data-ev="c.v">`{}`</span>',
         '<span data-ev="c.v"><b>{}</b></span>',

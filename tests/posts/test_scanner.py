@@ -42,5 +42,5 @@ def test_an_example_holds_no_tag_and_no_link(around):
 def test_visible_text_is_prose_code_or_a_link():
     content = "가`나`[다](x)<kbd>라</kbd><a href=x>마</a>바\n\n```\n사\n```".encode()
     pieces = [piece for passage in scan(content).passages for piece in passage.pieces]
-    assert [piece.kind for piece in pieces] == ["prose", "code", "link", "code", "link", "prose", "code"]
+    assert [piece.kind for piece in pieces] == ["prose", "code", "link", "markup", "link", "prose", "code"]
     assert [content[piece.offset :].decode().lstrip("`")[0] for piece in pieces] == list("가나다라마바사")

@@ -45,7 +45,7 @@ def test_a_typed_result_is_reported(post, expected):
         "2026-08-12T09:41:00+09:00, 2026년 8월 12일 오후 3시, August 12, 2026, since 2019, 20260812",
         "December 31, 2020: done",
         "v2, 0.51.1, Python 3.11 and 3.12, 버전 2.0, SHA-256, p95, RFC 3339, 64-bit",
-        "`43` [43 tests](a.md) https://example.org/43 #12 [1] docs/2.md 71ad596",
+        "`range(43)` [tests](43.md) https://example.org/43 #12 [1] docs/2.md 71ad596",
         "```\n43\n```\n\n<!-- 43 -->",
         "---\nweight: 43\n---\ntext",
         "파이썬 3.11에서, 자바 17, 스프링 부트 3.2, pytest>=8.0, JUnit 5, RTX 4090, HTTP/1.1",

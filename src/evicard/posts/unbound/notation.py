@@ -38,9 +38,15 @@ _ADDRESSES = (
 _NOTATION = (
     r"\$\$[^$]{1,2000}\$\$|(?<![\w$])\$(?=[^\s$])(?![\d.,]+ ?\\(?:pm|%|times\$))(?=[^$\n]{0,200}[\\^_=])[^$\n]{1,200}(?<!\s)\$(?!\d)",
     r"\{\{[^{}]{0,300}\}\}|\{%[^{}]{0,300}%\}|\{[#:][^{}]{0,100}\}|\bO\([^()]{1,30}\)",
-    r"\b(?:8|16|32|64|128|256)[ -]?(?:bits?\b|비트)|\b24/7\b|\b\d-Clause|\b\d{3,4}p\b|\bJUnit [3-6]\b",
+    r"\b(?:8|16|32|64|128|256)[ -]?(?:bits?\b|비트)|\b24/7\b|\b(?:HTTP|TLS)/\d(?:\.\d)?|\b\d-Clause|\b\d{3,4}p\b|\bJUnit [3-6]\b",
     r"\b1(?::[1NM]|대 ?[1N다])(?![\w.])|\bN ?\+ ?1\b|\b[01]-(?:based|indexed)|\b[345]G ?(?:LTE|network|망|네트워크)",
     r"\b\d{3,4} ?[x×] ?\d{3,4}\b|\b\d-(?:grams?|tuples?|[Dd])\b|\b(?:2|8|10|16)진[수법]|\b[1-4]차원|\b01\d-\d{3,4}-\d{4}\b",
+)
+# The numbers of a method: a level of confidence or significance, and a modifier such as 5-shot or 12-layer.
+_METHODS = (
+    r"\b(?:9[059]|99\.9) ?% ?(?:CIs?\b|confidence|credible|신뢰)|(?:신뢰 ?수준|유의 ?수준|confidence level of) [\d.]+",
+    r"(?<![\d.])\d{1,3}-(?!(?:fold|point|percent|second|minute|hour|day|week|month|year|line|test|byte|to)\b)[a-z]{3,}",
+    r"\b\d\d?(?:-fold|겹|-?폴드) (?:cross|CV|교차)",
 )
 # In order: dates in digits, dates in English and in Korean, years, and times that can be no duration.
 _TIMES = (
@@ -77,7 +83,7 @@ _NUMBERING = (
     r"(?<![\d.,:])0\d{2,}(?![.,]\d)|\b[Pp]art \d/\d\b",
 )
 _ADDRESS_PATTERNS = [re.compile(pattern, re.ASCII) for pattern in _ADDRESSES]
-_PATTERNS = [re.compile(pattern, re.ASCII) for pattern in (*_NOTATION, *_TIMES, *_RELEASES, *_NUMBERING)]
+_PATTERNS = [re.compile(pattern, re.ASCII) for pattern in (*_NOTATION, *_METHODS, *_TIMES, *_RELEASES, *_NUMBERING)]
 _SECTION_NUMBER = re.compile(rf"^\W*(?:\d+(?:[.-]\d+)*(?:[.):](?!\d)|장| [-–—·])|1?\d(?<!\b0)(?:\.\d+)+{_END}|0\d )")
 # `(1) this and (2) that`, unlike a count in brackets, starts at one and goes on.
 _ENUMERATION = re.compile(r"(?s)\(1\) ?\w.{1,300}\(2\) ?\w")

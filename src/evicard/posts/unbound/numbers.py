@@ -46,8 +46,9 @@ _STATUS_AFTER = re.compile(
     r"\s?(?:오류|에러|응답|상태|페이지|[을를] (?:반환|응답|돌려|리턴))|\s(?:error|response|status|page)\b"
 )
 _EXIT_CODE = re.compile(
-    r"(?i)(?:\bexit(?:s|ing)?(?: with)?(?: an?)?(?: exit)?(?: code| status)?|종료 ?코드[은는]?)\s\Z"
+    r"(?i)(?:\bexit(?:s|ing)?(?: with)?(?: an?)?(?: exit)?(?: code| status)?(?: is| of)?|종료 ?코드[은는]?)\s\Z"
 )
+_DESCRIBES_BEHAVIOUR = re.compile(r"\b(?:exits|exiting|will|means|if|when|returns|indicates)\b|[한된니]다|뜻|의미")
 
 _DEFAULT_BEFORE = re.compile(
     r"(?i)(?:\bdefault(?:s|ing)?(?: \w+){0,2}?(?: is| to| of|:)?|\b(?:is|are|be) set to|기본 ?값[은이:]?|디폴트[는가:]?)\s?\Z"
@@ -280,7 +281,7 @@ def _is_known_form(number: _Number) -> bool:
         is_stated = names_a_measure(number.clause_before) or is_past(number.word) or number.gap.startswith((":", " |"))
         return not (number.counts or is_stated)
     if _EXIT_CODE.search(number.before):
-        return not is_past(number.sentence) and len(number.sentence.split()) > len(("exit", "code", value))
+        return not is_past(number.sentence) and bool(_DESCRIBES_BEHAVIOUR.search(number.sentence))
     return _is_status(number, value)
 
 

@@ -5,6 +5,7 @@ word as a noun or in a rule.
 """
 
 import re
+from collections.abc import Iterator
 
 from evicard.evidence.wording import Wording, word_class
 from evicard.posts.unbound.context import Context, is_past, names_a_measure, names_a_trial
@@ -34,6 +35,18 @@ _RULE = re.compile(
     r"|becomes?|gives?|shows? as|either)\b|[으이하되다]면\b|경우|때[에는만]?\b"
 )
 _SENTENCE_FINAL = re.compile(r"(?:다|요|음|함|됨)\Z")
+
+
+_NTH_TRY = re.compile(
+    r"(?:passed|succeeded|worked|green|won)(?: \w+){0,3}? (?:on|at) (?:the|its|our) "
+    r"(?P<english>\d+(?=st|nd|rd|th)|first|second|third|[a-z]+th)\w* (?:attempt|try|run)"
+    r"|(?<!\w)(?P<korean>\d+(?= ?차| ?번째| ?회차)|\w+ ?번째|첫) ?(?:차|번째|회차)? (?:시도|실행|후보)(?:에|만에)\w* (?:\w+ )?(?:성공|통과)[했하]"
+)
+
+
+def winning_tries(text: str) -> Iterator[tuple[int, int]]:
+    """An ordinal is a label, except where it says how many tries were needed: "passed on the 3rd attempt"."""
+    return (found.span(found.lastgroup or 0) for found in _NTH_TRY.finditer(text))
 
 
 def gives_verdict(word: Context) -> bool:

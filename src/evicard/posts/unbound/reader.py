@@ -11,7 +11,7 @@ from evicard.posts.unbound import code
 from evicard.posts.unbound.context import HIDDEN, Context, hide, names_a_measure, names_a_trial
 from evicard.posts.unbound.notation import UNIT, without_addresses, without_notation
 from evicard.posts.unbound.numbers import NumberReader, is_value_of_an_option
-from evicard.posts.unbound.outcomes import gives_result, gives_verdict
+from evicard.posts.unbound.outcomes import gives_result, gives_verdict, winning_tries
 from evicard.posts.unbound.tables import Table
 from evicard.values.verdicts import BUILT_IN, Vocabulary, folded
 
@@ -55,6 +55,8 @@ class ResultReader:
             text = self._table.without_labels(text)
         cells = list(self._verdict_cells(text))
         yield from cells
+        for start, end in winning_tries(text):
+            yield Result(start, end, "number" if text[start].isdigit() else "claim", end)
         # Most passages hold nothing at all, and the steps below are the slow ones.
         if not find_hard_coded(text, self._words) and not find_wording(text):
             return
