@@ -38,13 +38,15 @@ class Finding(Struct, frozen=True):
 
     def __str__(self) -> str:
         text = f"{self.message} [{self.rule}]"
-        return f"{location(self.path, self.line)}: {text}" if self.path else text
+        return f"{location(self.path, self.line, self.column)}: {text}" if self.path else text
 
 
-def location(path: str | None, line: int | None) -> str:
-    """`path:line`, or as much of it as is known."""
+def location(path: str | None, line: int | None, column: int | None = None) -> str:
+    """`path:line:column`, or as much of it as is known."""
     if not path:
         return ""
+    if line and column:
+        return f"{path}:{line}:{column}"
     return f"{path}:{line}" if line else path
 
 

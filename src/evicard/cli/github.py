@@ -47,6 +47,8 @@ def _annotation(finding: Finding, root: Path, workspace: Path) -> str:
         properties["file"] = (file.relative_to(workspace) if file.is_relative_to(workspace) else file).as_posix()
         if finding.line:
             properties["line"] = str(finding.line)
+            if finding.column:
+                properties["col"] = str(finding.column)
     properties["title"] = f"evicard {finding.rule}"
     listed = ",".join(f"{name}={value.translate(_PROPERTY_ESCAPES)}" for name, value in properties.items())
     message = "\n".join([finding.message, *_details(finding)]).translate(_MESSAGE_ESCAPES)

@@ -15,7 +15,7 @@ from evicard.posts.tags import Tag
 Role = Literal["text", "heading", "header", "row", "code", "title", "badge"]
 """`header` and `row` are the rows of a table, `code` is a block of it, and `title` a field of the front matter."""
 TextKind = Literal["prose", "code", "link", "markup"]
-"""`link` includes an image's alt text. `markup` is text that is neither prose nor code, such as `<kbd>` and `<math>`."""
+"""`link` includes an image's alt text. `markup` is neither prose nor code, as in `<kbd>` and `<math>`."""
 CELL = " | "
 """Follows each cell of a table row in its passage."""
 _END_OF_SENTENCE = rb"""(?xm)

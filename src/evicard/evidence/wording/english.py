@@ -37,6 +37,7 @@ _COMPARATIVES = _words("faster slower quicker smaller larger bigger higher lower
 _PASS_VERBS = _words("pass passes passed succeed succeeds succeeded")
 _FAIL_VERBS = _words("fail fails failed crashed regressed errored broke")
 _VERBS = _PASS_VERBS | _FAIL_VERBS
+_LOSSES = _words("survived escaped dropped lost leaked missed hung flaked")
 _VERBS_OF_MEETING = _words("meets met beats outperforms outperformed satisfies satisfied catches caught kills killed")
 _PASS_STATES = _words(
     "passing successful successfully green clean clear ok okay good fine healthy correct valid verified approved "
@@ -198,8 +199,8 @@ def _universal_end(words: list[str], at: int) -> int | None:
         return _predicate_end(words, at)
     if word.startswith("all-") and word.removeprefix("all-") in _PASS_WORDS:
         return at + 1
-    if word == "not" and following == "a":
-        return _fault_end(words, at)
+    if word == "not" and following in ("a", "one"):
+        return _fault_end(words, at) or _loss_end(words, at)
     if word in _COMPARATIVES and following in _PREPOSITIONS | {"than"} and _word(words, at + 2) in ("all", "every"):
         return min(at + 4, len(words))
     if word in _NEGATIVES:
@@ -207,7 +208,11 @@ def _universal_end(words: list[str], at: int) -> int | None:
         owner = _word(words, at - 2) if _word(words, at - 1) == "with" else _word(words, at - 1)
         if _is_plural(owner) and owner not in _VERBS and (word == "without" or words[at - 1] == "with"):
             return None
-        return _fault_end(words, at) or _predicate_end(words, at)
+        return _fault_end(words, at) or _predicate_end(words, at) or _loss_end(words, at)
+    is_whole = following == "the" and _word(words, at + 2) in ("whole", "entire", "full")
+    if word in _PASS_VERBS and word != "pass" and is_whole:
+        trials = (place for place in range(at + 3, at + 6) if _is_one_of(_word(words, place), _TRIALS))
+        return next((place + 1 for place in trials), None)
     if word.endswith("-free") and word.removesuffix("-free") in _FAULTS and _ends_phrase(words, at):
         return at + 1
     if word in _VERBS | _VERBS_OF_MEETING and following in ("all", "every", "everything") and (at or word != "pass"):
@@ -225,6 +230,16 @@ def _predicate_end(words: list[str], at: int) -> int | None:
         # Straight after the quantifier, `all passed and failed tests` is still the subject.
         is_listed = _word(words, place + 1) in ("and", "or") and _word(words, place + 2) in _VERBS | {"skipped"}
         if is_outcome and _ends_phrase(words, place) and not is_listed and not _is_noun(words, place):
+            return place + 1
+    return None
+
+
+def _loss_end(words: list[str], at: int) -> int | None:
+    """After a negative at `at`: a subject and what befell it, as in "none of the mutants survived"."""
+    for place in range(at + 1, min(at + _LONGEST_SUBJECT + 2, len(words))):
+        if words[place] in ("is", "are", "be", "that"):
+            return None  # "No data is lost" is a promise.
+        if words[place] in _LOSSES and _ends_phrase(words, place):
             return place + 1
     return None
 
@@ -300,7 +315,11 @@ def _number_end(words: list[str], at: int) -> int | None:
         return at + 3 if _word(words, at + 3) in _COMPARATIVES else None
     if word.startswith(HOLE + "/") and _is_cardinal(word[2:]):
         return at + 1
-    if word in _MULTIPLIED and previous and _ends_phrase(words, at):
+    # Before a noun it is a verb only after its subject: "the cache halved latency", but "a doubled quote".
+    is_verb = previous not in _FUNCTION_WORDS and _word(words, at - 2) in _DETERMINERS
+    if word in _MULTIPLIED and previous and (is_verb or _ends_phrase(words, at)):
+        return at + 1
+    if word == "half" and previous in ("in", "by") and _ends_phrase(words, at):
         return at + 1
     if _is_multiple(word) and (not following or following in _COMPARATIVES | {"speedup", "increase", "reduction"}):
         return at + 1  # Before any other noun it is a method, such as five-fold cross-validation.

@@ -67,7 +67,7 @@ _FIGURES: dict[WordingKind, tuple[str, ...]] = {
     "count": (
         # With no space, only where the two do not spell another word, as 세대, 세일, 열대 and 천장 do.
         rf"(?:(?:{_NATIVE}|{_SINO}) {_COUNTER}|{_NATIVE}(?:개|건|번|명)|"
-        rf"두 ?(?:건|번|차례)|(?=\w{{3}}){_SINO}{_COUNTER})"
+        rf"두 ?(?:건|번|차례)|두 ?개(?=[를가] (?:찾|발견|고[쳤치]|수정|나왔))|(?=\w{{3}}){_SINO}{_COUNTER})"
         rf"{_PARTICLE}(?! (?:만점|단위|요약))",
     ),
 }

@@ -29,7 +29,7 @@ from evicard.values.verdicts import Vocabulary, folded, vocabulary
 _SHORT_UNIT = re.compile(r" ?(?:%|[A-Za-zµ]{1,3}(?![A-Za-z]))")
 _UNIT_OR_WORD = re.compile(rf"{UNIT}| ?[A-Za-zµ]+")
 _SIGN = re.compile(r"[^\w%)-]?[-+−]")
-_GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?")
+_GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
 
 
 def find_unbound(

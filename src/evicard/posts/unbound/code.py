@@ -11,13 +11,14 @@ _SHELLS = frozenset({"sh", "bash", "zsh", "shell", "shell-session", "shellsessio
 _DATA = frozenset({"json", "jsonc", "jsonl", "yaml", "yml"})
 _DRAWINGS = frozenset({"mermaid", "math", "latex", "tex", "dot", "plantuml", "diff", "markdown", "md", "html", "xml"})
 
-_NUMBER = r"(?<![\w.])\d[\d,]*(?:\.\d+)?"
+_NUMBER = r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?"
 _COUNTED = (
     r"(?:tests?|specs?|checks?|cases?|examples?|assertions?|suites?|passed|passing|failed|failing|skipped|failures?"
     r"|errors?|warnings?|vulnerabilit(?:y|ies)|problems?|issues)\b"
 )
 _TALLY = re.compile(
-    rf"{_NUMBER}\+? (?:[a-z]+ )?{_COUNTED}|{_NUMBER}[개건]? ?(?:테스트|검사|통과|실패|성공)|(?:테스트|검사|통과|실패) ?{_NUMBER}[개건]"
+    rf"{_NUMBER}\+? (?:[a-z]+ )?{_COUNTED}|{_NUMBER}[개건]? ?(?:테스트|검사|통과|실패|성공)"
+    rf"|(?:테스트|검사|통과|실패) ?{_NUMBER}[개건]"
     rf"|{_NUMBER} ?(?:[x×]|times) (?:faster|slower)|{_NUMBER}배|(?i:\b(?:took|takes|ran in)) (?:about |~)?{_NUMBER}"
 )
 _SCORE = re.compile(
@@ -29,6 +30,7 @@ _OUTPUT_RESULT = re.compile(
     r"|\bexit(?: code)?:? \d|\b(?:real|user)\s+\dm|(?i:\ball \w+ passed)|^\s*(?:ok|OK)\b"
 )
 _PROMPT = re.compile(r"\s*(?:[$%❯>]|>>>|PS\b[^>]*>|In \[\d+\]:|[\w.-]+@[\w.-]+\S*[$#])\s")
+_MEASURING = re.compile(r"(?i)eval|score|accura|bench|measur|coverage|timeit|\bwc\b|\bdu\b")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|--|/\*)\s")
 _SOURCE = re.compile(
     r"[;{\\]\s*$|\w\([^()]*[\w\"']\)\s*:?$|^\s*(?:[\w.\[\]]+ [-+:]?= |[A-Z_]+=|[<}]|\./)|\s--?[a-z][\w-]*(?:[ =]|$)"
@@ -47,21 +49,28 @@ def is_figure(span: str) -> bool:
 
 def only_results(block: str, language: str) -> str:
     """Returns a code block with all hidden but what may report a result."""
-    lines = [(line.start(), line[0]) for line in re.finditer(r"[^\r\n]+", block)]
-    kept: list[tuple[int, int]] = []
+    lines = list(re.finditer(r"[^\r\n]+", block))
+    shown = list(hide(block, [line.span() for line in lines]))
     if language not in _DRAWINGS:
-        is_session = any(_PROMPT.match(line) for _, line in lines)
-        may_be_output = language in _OUTPUT or (is_session and (language in _SHELLS or language.startswith("py")))
-        output = [(start, line) for start, line in lines if may_be_output and _is_output(line)]
-        # One clear result shows the block to be a run's output. Without one, it may as well be settings or a diagram.
-        if any(_reports(line) for _, line in output):
-            kept += [(start, start + len(line)) for start, line in output]
-        for start, line in lines:
-            kept += [(start + first, start + last) for first, last in _in_source(line, language)]
-    shown = list(hide(block, [(start, start + len(line)) for start, line in lines]))
-    for start, end in kept:
-        shown[start:end] = block[start:end]
+        in_source = [(line.start() + a, line.start() + b) for line in lines for a, b in _in_source(line[0], language)]
+        for start, end in (*_in_output(lines, language), *in_source):
+            shown[start:end] = block[start:end]
     return "".join(shown)
+
+
+def _in_output(lines: list[re.Match[str]], language: str) -> Iterator[tuple[int, int]]:
+    """The lines of each command's output that has a clear result. Without one, it may be settings or a diagram."""
+    runs: list[tuple[str, list[re.Match[str]]]] = [("", [])]
+    for line in lines:
+        if _PROMPT.match(line[0]):
+            runs.append((line[0], []))
+        elif _is_output(line[0]):
+            runs[-1][1].append(line)
+    for command, output in runs:
+        may_be_output = language in _OUTPUT or (command and (language in _SHELLS or language.startswith("py")))
+        is_answer = len(output) == 1 and _MEASURING.search(command) and is_figure(output[0][0].strip())
+        if may_be_output and (is_answer or any(_reports(line[0]) for line in output)):
+            yield from (line.span() for line in output)
 
 
 def _is_output(line: str) -> bool:

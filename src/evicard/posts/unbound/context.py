@@ -9,7 +9,7 @@ HIDDEN = "\ufffd"
 
 _REACH = 160
 """How many characters on either side of a figure are read."""
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[Ff]ig)(?<!\bNo)[.!?。]\s")
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[Ff]ig)(?<!\bNo)(?<!\bpp)(?<!\bp)[.!?。]\s")
 _LINE_END = re.compile(r"\n")
 _CLAUSE_END = re.compile(r"[,;:()|]\s|[()—]| but | then ")
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")

@@ -10,14 +10,15 @@ from evicard.posts.document import Document, Passage, PlacedTag
 from evicard.posts.tags import html_pieces
 
 _FIELD = re.compile(
-    rb"""(?im)^(?P<indent>[ \t]*)["']?[\w.:-]{0,30}?(?:title|description|summary|excerpt|abstract|tagline|headline|caption|alt)
+    rb"""(?im)^(?P<indent>[ \t]*)["']?[\w.:-]{0,30}?
+    (?:title|description|summary|excerpt|abstract|tagline|headline|caption|alt)
     ["']?[ \t]*[:=][ \t]*(?:[|>][-+]?(?=\s)|"{3}|'{3})?
     (?P<value>(?<="{3})(?s:.*?)(?="{3})|(?<='{3})(?s:.*?)(?='{3})|.*(?:\n(?P=indent)[ \t]+.*|\n\r?(?=\n))*)""",
     re.VERBOSE,
 )
 _BADGE = re.compile(
     rb"(?:https?:)?//(?:img\.shields\.io|(?:flat\.)?badgen\.net)/"
-    rb"(?:(?:badge|static)/(?P<path>(?:[^\s\"'<>()?#]|\([^\s()]*\))+)|static/v1(?P<query>\?[^\s\"'<>()#]+))"
+    rb"(?:static/v1(?P<query>\?[^\s\"'<>()#]+)|(?:badge|static)/(?P<path>(?:[^\s\"'<>()?#]|\([^\s()]*\))+))"
 )
 _BADGE_TOKEN = re.compile(rb"(?:%[0-9A-Fa-f]{2})+|--|__|[\x80-\xff]+|.")
 _BADGE_SIGNS = {b"--": "-", b"__": "_", b"_": " ", b"-": " ", b"/": " "}

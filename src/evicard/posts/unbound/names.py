@@ -64,11 +64,17 @@ _MAJOR_VERSIONS_BELOW = {"slow": 10, "fast": 200}
 _INTRODUCED = re.compile(
     r"(?i)(?:\b(?:versions?|ver\.|releases?|msrv|(?:id|pid|seed|port|isbn|orcid)(?: is| was)?"
     r"|(?:job|run|build|order|ticket|serial|issue|line|port|phone) number(?: is| was)?|pull request)"
-    r"|버전[은이]?|릴리[스즈]|번호[는가]?|아이디[는가]?|포트[는가]|ID[는가])(?::| \|)?\s?(?:[<>=~^≥]=?\s?)?\Z"
+    r"|버전[은이]?|릴리[스즈]|번호[는가]?|아이디[는가]?|포트[는가]|ID[는가])"
+    r"(?::| \|)?\s?(?:[<>=~^≥]=?\s?)?\Z"
 )
 _BEFORE_SOFTWARE = re.compile(
     r"(?i)\b(?:needs?|requires?|required|install(?:s|ed)?|supports?|uses?|used|using|with|on|under|in|since|for"
     r"|(?:up|down)grad\w+(?: from| to)?|(?:updat|migrat|switch|mov)\w+ (?:from|to)|pins?|pinned|released?|announcing)\s\Z"
+)
+_BEFORE_RELEASE = re.compile(
+    r"(?i)\b(?:since|as of|stable|prior to|starting (?:with|in|from)"
+    r"|(?:(?:up|down)grad|migrat)\w+ (?:from|to)"
+    r"|(?:new|added|fixed|removed|changed|deprecated|introduced|shipped|released|landed|changes) in)\s\Z"
 )
 _AFTER_VERSION = re.compile(
     r"\s(?:or (?:above|higher|greater)|and (?:above|up)|is (?:required|needed|out)|(?:was|is) released)"
@@ -121,6 +127,15 @@ def fits_version(word: str, number: str) -> bool:
 def is_introduced(before: str) -> bool:
     """Whether the words before a number say that it is a version or an id."""
     return bool(_INTRODUCED.search(before[-40:]))
+
+
+def is_release(before: str) -> bool:
+    """Whether the words before a number such as 2.4 are those that go with a release."""
+    return bool(_BEFORE_RELEASE.search(before[-40:]))
+
+
+def ends_with_a_model(text: str) -> bool:
+    return bool(re.search(r"[A-Z][\w.-]*\d\w*\Z", text[-30:]))
 
 
 def introduces_software(before: str) -> bool:

@@ -31,21 +31,26 @@ _ADDRESSES = (
     r"(?<![\w.+-])[\w.+-]{1,64}@[\w.-]+",
     r"(?<![\w./-])(?:[\w.-]{0,80}/){0,12}[\w.-]{1,80}\.(?=[A-Za-z])[a-z][a-z0-9]{1,4}\b(?::\d+(?:[-–:]\d+)?|[/#][!-~]*)?",
     r"(?<![^\s(])(?:~|\.{1,2})?/[A-Za-z][\w./-]*|localhost:\d+",
-    r"\b(?=[0-9a-f]{0,63}(?:[a-df]|e\b|e\d{3}))[0-9a-f]{7,}\b|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b0x[0-9A-Fa-f]+",
-    r"[#§^]\s?\d+(?:\.\d+)*(?!\s?%)|#[0-9A-Fa-f]{3,8}\b|U\+[0-9A-F]{4,6}|(?<!\d):[\w+-]{1,30}:(?!\d)|\d\ufe0f?\u20e3",
+    r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b0x[0-9A-Fa-f]+",
+    r"\b(?=[0-9a-f]{0,63}(?:[a-df]|e\b|e\d{3}))[0-9a-f]{7,}\b",
+    r"(?<!ranks )(?<!ranked )[#§^]\s?\d+(?:\.\d+)*+(?!\s?%| on the )|#[0-9A-Fa-f]{3,8}\b",
+    r"(?<!\S)<3(?=\s*$| \()|\b0-9\b|U\+[0-9A-F]{4,6}|(?<!\d):[\w+-]{1,30}:(?!\d)|\d\ufe0f?\u20e3",
 )
 # In order: TeX, template tags and big O, then fixed terms such as 64-bit, 1:N and 404 Not Found.
 _NOTATION = (
-    r"\$\$[^$]{1,2000}\$\$|(?<![\w$])\$(?=[^\s$])(?![\d.,]+ ?\\(?:pm|%|times\$))(?=[^$\n]{0,200}[\\^_=])[^$\n]{1,200}(?<!\s)\$(?!\d)",
+    r"\$\$[^$]{1,2000}\$\$|(?<![\w$])\$(?=[^\s$])(?![\d.,]+ ?\\(?:pm|%|times\$))"
+    r"(?=[^$\n]{0,200}[\\^_=])[^$\n]{1,200}(?<!\s)\$(?!\d)",
     r"\{\{[^{}]{0,300}\}\}|\{%[^{}]{0,300}%\}|\{[#:][^{}]{0,100}\}|\bO\([^()]{1,30}\)",
     r"\b(?:8|16|32|64|128|256)[ -]?(?:bits?\b|비트)|\b24/7\b|\b(?:HTTP|TLS)/\d(?:\.\d)?|\b\d-Clause|\b\d{3,4}p\b|\bJUnit [3-6]\b",
     r"\b1(?::[1NM]|대 ?[1N다])(?![\w.])|\bN ?\+ ?1\b|\b[01]-(?:based|indexed)|\b[345]G ?(?:LTE|network|망|네트워크)",
     r"\b\d{3,4} ?[x×] ?\d{3,4}\b|\b\d-(?:grams?|tuples?|[Dd])\b|\b(?:2|8|10|16)진[수법]|\b[1-4]차원|\b01\d-\d{3,4}-\d{4}\b",
 )
-# The numbers of a method: a level of confidence or significance, and a modifier such as 5-shot or 12-layer.
+# The numbers of a method: a level of confidence, a modifier such as 5-shot, a scale, and the folds of a validation.
 _METHODS = (
     r"\b(?:9[059]|99\.9) ?% ?(?:CIs?\b|confidence|credible|신뢰)|(?:신뢰 ?수준|유의 ?수준|confidence level of) [\d.]+",
     r"(?<![\d.])\d{1,3}-(?!(?:fold|point|percent|second|minute|hour|day|week|month|year|line|test|byte|to)\b)[a-z]{3,}",
+    r"\bbetween [01] and (?:1|5|10|100)\b(?![.,]\d|%| [a-z]+s\b)|\bscale (?:of|from) \d+ to \d+|(?<=[a-z])\(\d\)",
+    r"(?<![\d.])[01] ?(?:에서|과|~|부터) ?(?:1|10|100) ?사이|\b(?:start|count|number|index)\w* (?:at|from) [01]\b(?![.,]\d)",
     r"\b\d\d?(?:-fold|겹|-?폴드) (?:cross|CV|교차)",
 )
 # In order: dates in digits, dates in English and in Korean, years, and times that can be no duration.
@@ -62,7 +67,7 @@ _TIMES = (
     rf"|\b(?:(?i:from|by)|[A-Z][a-z]+(?:Con|Conf|IPS)(?: [A-Z][a-z]+)?) {_RECENT_YEAR})"
     rf"(?:[-–]{_YEAR})?{_END}(?! (?!and\b|the\b|by\b|to\b|was\b|is\b|as\b)[a-z]+s\b)",
     rf"\((?:[^()\d]{{2,40}}, )?{_YEAR}\)|{_START}{_YEAR} ?[-–~] ?(?:{_YEAR}|present){_END}",
-    r"\b1?\d(?::[0-5]\d)? ?(?i:[ap]\.?m)\b|(?:UTC|GMT) ?[+-][\d:]+",
+    r"\b1?\d(?::[0-5]\d)? ?(?i:[ap]\.?m)\b|(?:UTC|GMT) ?[+-][\d:]+|(?<![\d.])[+-][01]\d:[03]0\b",
     r"(?<!\d)[012]?\d시(?!간)(?: ?[0-5]?\d분)?(?: ?[0-5]?\d초)?",
 )
 # In order: versions of three parts or with a wildcard, versions that the words after them mark, and sizes of models.
@@ -76,9 +81,12 @@ _RELEASES = (
 # In order: ordinals, Korean numbers of things, lines, citations and list numbers, and ids with a leading zero.
 _NUMBERING = (
     r"(?<![\d.])\d+(?:[.,~·-] ?\d+)*(?:st\b|nd\b|rd\b|th\b| ?번째|단계| ?절(?![감약반])|차(?![례이])|부(?![가-힣])"
-    r"|인칭|순위|[주회일년]차|세대|학년|호선?(?![가-힣])|[장편](?=에서)|장(?=[의은]| ?참[고조]|을 (?:보|참)))|제 ?\d+[장절조항회편]",
-    r"(?<![\d.])\d+번 ?(?:항목|그림|표|줄|단계|포트|이슈|문제|규칙|후보|서버|노드|라인|행)|\b\d{4,5} 포트|포트 ?\d{2,5}번",
-    r"(?<![\d.])\d+(?: ?[-–~] ?\d+ ?(?:행|줄|라인|쪽|페이지)(?=[에을의은이]|\W|$)(?!이었|이다)|(?:행|쪽)(?=에|을 [보참]))",
+    r"|인칭|순위|[주회일년]차| ?세대|학년|호선?(?![가-힣])|[장편](?=에서)|장(?=[의은]| ?참[고조]|을 (?:보|참)))",
+    r"제 ?\d+[장절조항회편]|\b[Tt]op \d{1,3}\b(?!%)|상위 \d+(?=개|건)",
+    r"(?<![\d.])\d+ ?번 ?(?:과정|항목|그림|표|줄|단계|포트|이슈|문제|규칙|후보|서버|노드|라인|행)",
+    r"\b\d{4,5}번? 포트|포트[는가]? ?\d{2,5}번",
+    r"(?<![\d.])\d+(?: ?[-–~] ?\d+ ?(?:행|줄|라인|쪽|페이지)(?=[에을의은이]|\W|$)(?!이었|이다)"
+    r"|(?:행|쪽)(?=에|을 [보참]))",
     r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|(?m:^[ \t]*(?:\(\d\d?\)|\d\d?장?[.)](?=\s)|\d\d?(?:-\d\d?)+[.)]))",
     r"(?<![\d.,:])0\d{2,}(?![.,]\d)|\b[Pp]art \d/\d\b",
 )

@@ -37,10 +37,11 @@ _CLOCK = re.compile(r"\d\d?(?::[0-5]\d){1,2}(?:[.,]\d+)?")
 _TIME_OF_DAY = re.compile(rf"(?:\b(?:at|until|since|before|by|around)|오[전후]|새벽|매일|{HIDDEN}),?\s\Z")
 _DURATION = re.compile(
     r"(?i)\b(?:took|takes?|lasted|lasts|(?:run ?)?time|duration|elapsed|ran for|(?:finish|complet|ran|run|done)\w* in"
-    r"|down to|dropped|fell|cut)\b|걸[렸린립려]|소요|만에|[행요드] ?시간|기록|단축|줄었"
+    r"|total|down to|dropped|fell|cut)\b|걸[렸린립려]|소요|만에|[행요드] ?시간|기록|단축|줄었"
 )
 _STATUS_BEFORE = re.compile(
-    r"(?i)(?:\b(?:HTTP|status(?: code)?|returns?|responds? with|answers?(?: with)?)|(?:상태|응답) ?코드[은는이가]?):?\s(?:an? )?\Z"
+    r"(?i)(?:\b(?:HTTP|status(?: code)?|returns?|responds? with|answers?(?: with)?)"
+    r"|(?:상태|응답) ?코드[은는이가]?):?\s(?:an? )?\Z"
 )
 _STATUS_AFTER = re.compile(
     r"\s?(?:오류|에러|응답|상태|페이지|[을를] (?:반환|응답|돌려|리턴))|\s(?:error|response|status|page)\b"
@@ -51,9 +52,12 @@ _EXIT_CODE = re.compile(
 _DESCRIBES_BEHAVIOUR = re.compile(r"\b(?:exits|exiting|will|means|if|when|returns|indicates)\b|[한된니]다|뜻|의미")
 
 _DEFAULT_BEFORE = re.compile(
-    r"(?i)(?:\bdefault(?:s|ing)?(?: \w+){0,2}?(?: is| to| of|:)?|\b(?:is|are|be) set to|기본 ?값[은이:]?|디폴트[는가:]?)\s?\Z"
+    r"(?i)(?:\bdefault(?:s|ing)?(?:(?: \w+){0,2}(?: is| of|:)| to)?|\b(?:is|are|be) set to"
+    r"|기본 ?(?:값|설정)[은이:]?|디폴트[는가:]?)\s?[-−]?\Z"
 )
-_DEFAULT_AFTER = re.compile(r"(?:\s?\w+)?\s(?:by default|\(default\))|\w{0,3} (?:설정|지정)[하한합해]|\w{0,3} 기본 ?값")
+_DEFAULT_AFTER = re.compile(
+    r"(?:\s?\w+)?\s(?:by default|\(default\))|\w{0,3}(?: \w+){0,2} (?:설정|지정)[하한합해]|\w{0,3} 기본 ?값"
+)
 _INSTRUCTION = re.compile(
     r"\W*(?:(?:To|For) [^,]{1,60}, |(?:Then|First|Next|Now|Please|Just),? )?"
     r"(?i:set|use|pass|press|wait|choose|pick|select|enter|type|change|increase|keep|indent|specify|allocate|replace"
@@ -61,8 +65,10 @@ _INSTRUCTION = re.compile(
 )
 _REQUEST = re.compile(r"(?:세요|십시오|하라|하자|해야 (?:한다|합니다|해요)|면 (?:된다|됩니다))\W*\Z")
 _SUPPOSED_AFTER = re.compile(r"[^\s,]*(?: [^\s,]+)?(?:이라?면|으면|다면|[하되]면|[일인] 경우|라고 (?:가정|하자))")
+_DESCRIBES_A_CASE = re.compile(r" ?(?:이 ?[되된]면?[^었]|이면|이어도|인 |일 때|이 아[닌니]|보다 [크큰작])")
 _ABOUT_SETTINGS = re.compile(
-    r"(?i)\b(?:set|setting|default|value|option|flag|argument|parameter|means?|disables?|returns?|pass|use)s?\b|설정|옵션|인자|값[은을이]"
+    r"(?i)\b(?:set|setting|default|value|option|flag|argument|parameter|means?|disables?|returns?|pass|use)s?\b"
+    r"|설정|옵션|인자|값[은을이]"
 )
 _PROGRAM_WITH_VERSION = re.compile(r"\b([A-Za-z][\w.+-]{2,30}) v?\d+\.\d+\.\d", re.ASCII)
 _NUMBERED_HEADING = re.compile(r"\W*([^\W\d]+) (\d\d?)\b")
@@ -136,6 +142,10 @@ class NumberReader:
         word = number.word.lower()
         if names.is_introduced(number.before) and not number.counts_trials and "," not in number.text:
             return _Role.NUMBERING
+        if re.fullmatch(r"[12]?\d\.\d\d?", number.text) and names.is_release(number.before) and not number.counts:
+            return _Role.NUMBERING
+        if number.before.endswith(" (") and re.match(r"[MB]\)", number.after):
+            return _Role.NAME if names.ends_with_a_model(number.before[:-2]) else _Role.RESULT
         if not word or number.gap.startswith(",") or re.match(r"/\d+(?![\d.])", number.after):
             return _Role.RESULT
         is_adjacent = not number.gap.strip()
@@ -300,6 +310,8 @@ def _is_status(number: _Number, value: int) -> bool:
 def is_setting(figure: Context) -> bool:
     """Whether a figure is a default, or stands in an instruction or a condition. None of those was measured."""
     if _DEFAULT_BEFORE.search(figure.before) or _DEFAULT_AFTER.match(figure.after):
+        return True
+    if figure.text in ("0", "1") and _DESCRIBES_A_CASE.match(figure.after):
         return True
     if figure.is_supposed or _SUPPOSED_AFTER.match(figure.after):
         return True

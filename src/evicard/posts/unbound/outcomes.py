@@ -1,7 +1,7 @@
 """Tells the verdict words and claims that give a result from those that only speak of one.
 
-"The gate was PASS" gives a verdict. "A PASS is not enough", "PASS를 합산하지 않는다" and "FAIL if it is missing" use the
-word as a noun or in a rule.
+"The gate was PASS" gives a verdict. "A PASS is not enough", "PASS를 센다" and "FAIL if it is missing" use the word
+as a noun or in a rule.
 """
 
 import re
@@ -24,7 +24,8 @@ _AFTER_A_TALLY = re.compile(r"\d/\d+ (?:[\w-]+ )?\Z|(?:\A|[,:(] ?|\b[a-z]+ )\d+[
 
 _COPULA = re.compile(r"(?:이?[였었]|이?다|입니다|이?고|이?며|이?지만|임|예요|이에요|[했됐]|[하되][였었]|한다|합니다)")
 _RECEIVED = re.compile(
-    r"(?: 판정| 상태)?(?:[을를이가]|으?로)? (?:받|얻|기록|확인|나[왔오]|났|떴|끝|종료|판정|바뀌|마[쳤무]|유지|됐|되었)\w*"
+    r"(?: 판정| 상태)?(?:[을를이가]|으?로)? "
+    r"(?:받|얻|기록|확인|나[왔오]|났|떴|끝|종료|판정|바뀌|마[쳤무]|유지|됐|되었)\w*"
 )
 _NEGATED = re.compile(r"\w* (?:않|못|아니)")
 _DETERMINER = re.compile(
@@ -34,13 +35,16 @@ _RULE = re.compile(
     r"(?i)\b(?:if|when|unless|until|otherwise|must|should|can|may|will|would|means?|counts? as|treats?|returns?|prints?"
     r"|becomes?|gives?|shows? as|either)\b|[으이하되다]면\b|경우|때[에는만]?\b"
 )
+_SHORT_LINE = 50
+"""In characters. A tick beside a trial in a longer sentence is decoration."""
 _SENTENCE_FINAL = re.compile(r"(?:다|요|음|함|됨)\Z")
 
 
 _NTH_TRY = re.compile(
     r"(?:passed|succeeded|worked|green|won)(?: \w+){0,3}? (?:on|at) (?:the|its|our) "
     r"(?P<english>\d+(?=st|nd|rd|th)|first|second|third|[a-z]+th)\w* (?:attempt|try|run)"
-    r"|(?<!\w)(?P<korean>\d+(?= ?차| ?번째| ?회차)|\w+ ?번째|첫) ?(?:차|번째|회차)? (?:시도|실행|후보)(?:에|만에)\w* (?:\w+ )?(?:성공|통과)[했하]"
+    r"|(?<!\w)(?P<korean>\d+(?= ?차| ?번째| ?회차)|\w+ ?번째|첫) ?(?:차|번째|회차)? (?:시도|실행|후보)"
+    r"(?:에|만에)\w* (?:\w+ )?(?:성공|통과)[했하]"
 )
 
 
@@ -65,6 +69,8 @@ def gives_verdict(word: Context) -> bool:
         return _is_korean_predicate(word)
     if _RULE.search(word.sentence) and not is_past(word.clause_before):
         return False
+    if re.search(r"\b(?:is|are) an? (?:\w+ )?\Z", word.before) and names_a_trial(word.before):
+        return not re.match(r"(?i)\W*(?:an?|each|every|any)\b", word.before)
     if _DETERMINER.search(word.before):
         return is_past(word.clause_before) and not re.search(r"\b(?:not|never|no)\b|n't", word.clause_before)
     return not _heads_a_phrase(word)
@@ -95,11 +101,10 @@ def gives_result(wording: Wording, context: Context, column: str) -> bool:
         return False
     if wording.kind == "sign":
         # Ticks also mark features, to-do lists and good examples.
-        is_in_column = bool(re.search(r"(?i)result|verdict|pass|결과|판정|통과", column)) or names_a_trial(column)
-        return is_in_column or (names_a_trial(context.sentence) and len(context.sentence) < _SHORT_LINE)
+        return holds_results(column) or (names_a_trial(context.sentence) and len(context.sentence) < _SHORT_LINE)
     if wording.is_figure:
         return not is_setting(context) and (wording.kind == "number" or _is_counted(context))
-    if _RULE.search(context.clause_before):
+    if _RULE.search(context.clause_before) or context.before.endswith(" to "):
         return False
     if wording.kind == "universal":
         return True
@@ -111,7 +116,9 @@ def gives_result(wording: Wording, context: Context, column: str) -> bool:
     return bool(is_told) and is_about_trial and not is_habit
 
 
-_SHORT_LINE = 50
+def holds_results(column: str) -> bool:
+    """Whether a table's header says that verdicts stand under it."""
+    return bool(re.search(r"(?i)result|verdict|outcome|pass|결과|판정|통과", column)) or names_a_trial(column)
 
 
 def _is_counted(count: Context) -> bool:

@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from evicard.evidence.hard_coded import find_hard_coded
-from evicard.evidence.wording import find_wording, leading_number
+from evicard.evidence.wording import find_wording, leading_number, outcome_of
 from evicard.posts.document import CELL, Passage
 from evicard.posts.unbound import code
 from evicard.posts.unbound.context import HIDDEN, Context, hide, names_a_measure, names_a_trial
 from evicard.posts.unbound.notation import UNIT, without_addresses, without_notation
 from evicard.posts.unbound.numbers import NumberReader, is_value_of_an_option
-from evicard.posts.unbound.outcomes import gives_result, gives_verdict, winning_tries
+from evicard.posts.unbound.outcomes import gives_result, gives_verdict, holds_results, winning_tries
 from evicard.posts.unbound.tables import Table
 from evicard.values.verdicts import BUILT_IN, Vocabulary, folded
 
-_REST_OF_CLOCK = re.compile(r"(?::[0-5]\d){1,2}(?:\.\d+)?(?!\d)")
+_REST_OF_NUMBER = re.compile(r"(?::[0-5]\d){1,2}(?:\.\d+)?(?!\d)|[eE][-+]?\d{1,3}(?!\d)")
+"""The minutes of a clock, or an exponent."""
 
 
 class Result(NamedTuple):
@@ -53,7 +54,7 @@ class ResultReader:
     def _read(self, text: str, passage: Passage) -> Iterator[Result]:
         if passage.role == "row":
             text = self._table.without_labels(text)
-        cells = list(self._verdict_cells(text))
+        cells = [] if passage.role == "header" else list(self._verdict_cells(text))
         yield from cells
         for start, end in winning_tries(text):
             yield Result(start, end, "number" if text[start].isdigit() else "claim", end)
@@ -61,8 +62,10 @@ class ResultReader:
         if not find_hard_coded(text, self._words) and not find_wording(text):
             return
         text = hide(without_addresses(text), [(cell.start, cell.end) for cell in cells])
-        verdicts = list(self._verdicts(text))
-        yield from verdicts
+        verdicts = [found for found in find_hard_coded(text, self._words) if found.kind == "verdict"]
+        for verdict in verdicts:
+            if gives_verdict(Context(text, verdict.start, verdict.end)):
+                yield Result(verdict.start, verdict.end, "verdict", verdict.end)
         yield from self._in_digits(text, passage)
         for result in self._in_words(text, passage):
             # In "all gates PASS", the verdict is what can be bound.
@@ -73,31 +76,26 @@ class ResultReader:
         text = without_notation(text, heading=passage.role == "heading")
         if passage.role == "badge" and not (names_a_measure(text) or names_a_trial(text)):
             text = hide(text, [found.span() for found in re.finditer(rf"\d+\.\d+(?!\d|{UNIT})", text)])
-        if passage.role == "row" and self._table.has_measures:
-            # Under a header of measures, a cell's number is not the version of the program in the cell before.
-            text = text.replace(CELL, " ¦ ")
+        if passage.role == "row":
+            text = self._table.with_cells_apart(text)
         spans: list[tuple[int, int]] = []
         for found in find_hard_coded(text, self._words):
             if found.kind == "number" and not (spans and found.start < spans[-1][1]):
-                clock = _REST_OF_CLOCK.match(text, found.end)
-                spans.append((found.start, clock.end() if clock else found.end))
+                rest = _REST_OF_NUMBER.match(text, found.end)
+                spans.append((found.start, rest.end() if rest else found.end))
         for start, end in self._numbers.results(text, spans, is_title=passage.role in ("heading", "title")):
             yield Result(start, end, "number", end)
 
-    def _verdicts(self, text: str) -> Iterator[Result]:
-        for found in find_hard_coded(text, self._words):
-            if found.kind == "verdict" and gives_verdict(Context(text, found.start, found.end)):
-                yield Result(found.start, found.end, "verdict", found.end)
-
     def _verdict_cells(self, text: str) -> Iterator[Result]:
-        """Yields each table cell that is just one of the project's own verdict words, in any letter case or script.
+        """Yields each table cell that is just a verdict word, in any letter case or script.
 
-        Built-in words are left out, because `timeout`, `true` and `Error` fill the cells of ordinary tables.
+        Only the project's own words count in every column, because `true` and `Error` fill ordinary tables.
         """
         start = 0
         # Every cell ends with the separator, so what follows the last one is no cell.
         for cell in text.split(CELL)[:-1]:
-            if folded(cell) in self._custom_words:
+            is_outcome = cell.isalpha() and outcome_of(cell) and holds_results(self._table.header_at(text, start))
+            if folded(cell) in self._custom_words or is_outcome:
                 yield Result(start, start + len(cell), "verdict", start + len(cell))
             start += len(cell) + len(CELL)
 
