@@ -26,7 +26,7 @@ def write_summary(findings: Sequence[Finding], title: str) -> None:
     rows = []
     for finding in findings:
         text = "<br>".join(map(as_text, [finding.message, *_details(finding)]))
-        rows.append([finding.level, as_text(location(finding.path, finding.line)), finding.rule, text])
+        rows.append([finding.level, as_text(location(finding.path, finding.line, finding.column)), finding.rule, text])
     _append(f"\n### {as_text(title)}\n\n{_table(['Level', 'Where', 'Rule', 'Finding'], rows)}")
 
 
