@@ -349,7 +349,7 @@ def test_only_a_post_that_speaks_of_the_present_makes_it_a_finding(repo, entry, 
     (repo.path / "README.md").unlink()
     repo.write("evicard.toml", f"posts = [{entry}]\n").write(entry.split('"')[1], text)
     record(repo)
-    assert repo.ok("check").stdout.endswith("everything holds\n")
+    assert repo.ok("check").stdout.endswith("no findings\n")
     result = repo.write("src/a.py", "").run("check")
     assert result.code == is_finding
     assert ("[outdated]" if is_finding else "; 1 run is older than the code") in result.stdout

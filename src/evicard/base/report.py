@@ -37,6 +37,10 @@ class Report(Struct):
     pinned: list[str] = []
     changes: list[PublishedChange] = []
     """What `check` found changed since the git ref that it was given."""
+    posts: list[str] = []
+    """From `check`: the posts that it read."""
+    unsearched: list[str] = []
+    """From `check`: those of the posts whose unbound figures are allowed, and so were not looked for."""
     outdated: list[str] = []
     """From `check`: the captures whose inputs have changed, whether or not that is a finding."""
     failed: dict[str, int] = {}

@@ -54,11 +54,20 @@ def command(
             announce=announce_run,
         )
     lines = [] if since is None else [f"{plural(len(report.changes), 'published change')} since {since}"]
-    finish(report, format, [*lines, _last_line(report)])
+    finish(report, format, [*lines, _last_line(report, is_whole=not cards)])
 
 
-def _last_line(report: Report) -> str:
-    line = f"{plural(report.cards, 'card')} checked; everything holds"
+def _last_line(report: Report, is_whole: bool) -> str:
+    """Says what was covered. A result that is told in plain words can go unseen, so it never says that all is true."""
+    cards, posts = plural(report.cards, "card"), plural(len(report.posts), "post")
+    if not report.posts:
+        line = f"{cards} checked, and no post: no findings"
+    elif is_whole:
+        line = f"{cards} and {posts} checked: no findings"
+    else:
+        line = f"{cards} checked, and what {posts} bound to {'it' if report.cards == 1 else 'them'}: no findings"
+    if report.unsearched:
+        line += f"; unbound figures are allowed in {plural(len(report.unsearched), 'post')}"
     if count := len(report.outdated):
         line += f"; {plural(count, 'run')} {'is' if count == 1 else 'are'} older than the code"
     return line

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Container, Iterator, Sequence
 from typing import IO
 
+from msgspec.structs import replace
+
 from evicard.base.findings import REBUILD, Finding
 from evicard.base.outputs import svg_path
 from evicard.base.report import Report, as_notes
@@ -13,6 +15,7 @@ from evicard.pipeline.locate import Where, find_root
 from evicard.pipeline.outdated import outdated_captures
 from evicard.pipeline.posts import named_files, read_named
 from evicard.pipeline.project import ProjectBuild
+from evicard.pipeline.unlisted import unlisted_posts
 from evicard.receipts.ignored import ignored_receipts
 
 
@@ -42,6 +45,9 @@ def check(
         compare_with(since, built)
     receipts = dict.fromkeys(built.result.receipts if cards else built.builder.store.pins)
     report = check_built(built, figures=not cards).add(ignored_receipts(built.root, receipts))
+    if not cards and not built.result.errors:
+        known = [*report.posts, *receipts]
+        report.add(unlisted_posts(built.root, built.settings, known, set(built.result.outputs)))
     if rerun:
         from evicard.commands.trial import try_outdated
 
@@ -62,6 +68,13 @@ def check_runs(built: ProjectBuild, receipts: Container[str] | None = None) -> l
 def check_built(built: ProjectBuild, *, figures: bool = True) -> Report:
     """The report of a build in `check` mode. `figures` also lints the other SVGs that the contract names."""
     report = built.report.add(built.result.findings)
+    report.posts = [post.path for post in built.posts]
+    report.unsearched = [post.path for post in built.posts if not post.is_searched]
+    # A build goes on, since the post may be yet to come. A check would pass with that post unread.
+    for note in [note for note in report.notes if note.rule == "empty-glob"]:
+        report.notes.remove(note)
+        fix = "correct it (`*` stays in one folder, and `**` goes into those below), or take it out"
+        report.add([replace(note, level="error", fix=fix)])
     for path in built.orphans:
         report.add([Finding("orphan", "no definition makes this file any more", path, None, REBUILD)])
     report.add(_check_posts(built))

@@ -89,6 +89,7 @@ class Settings(Table, frozen=True):
     """The settings of an evicard project."""
 
     posts: Annotated[tuple[str | Post, ...], Meta(description="Text files, or globs of them.")] = ()
+    not_posts: Annotated[tuple[str, ...], Meta(description="Files whose markers and cards are only examples.")] = ()
     variants: Annotated[tuple[Literal["dark", "narrow"], ...], Meta(description="More drawings of each card.")] = ()
     fonts: Annotated[tuple[str | FontFile, ...], Meta(description="Pinned fonts for what the bundled ones lack.")] = ()
     base_url: Annotated[str | None, Meta(description="The project root's URL, for absolute links in posts.")] = None

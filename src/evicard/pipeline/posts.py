@@ -29,6 +29,8 @@ class FilledPost(Struct):
     filled: "Filled"
     frozen: "FrozenPost | None" = None
     literals: tuple[str, ...] = ()
+    is_searched: bool = False
+    """For unbound figures."""
 
 
 def named_files(root: Root, pattern: str, key: str, notes: list[Finding]) -> list[str]:
@@ -82,7 +84,7 @@ def filled_posts(
         content, reports = contents[path], unbound and entry.unbound == "report"
         if post_of_edition := frozen.get(path):
             filled = left_as_frozen(root, post_of_edition, settings, phrases[path], entry.literals, unbound=reports)
-            yield FilledPost(path, content, filled, post_of_edition, entry.literals)
+            yield FilledPost(path, content, filled, post_of_edition, entry.literals, reports)
             continue
         filled = fill(
             path,
@@ -96,7 +98,7 @@ def filled_posts(
             literals=entry.literals,
             last_built=earlier.last_built,
         )
-        yield FilledPost(path, content, filled, literals=entry.literals)
+        yield FilledPost(path, content, filled, literals=entry.literals, is_searched=reports)
 
 
 def post_entries(root: Root, settings: Settings, notes: list[Finding]) -> dict[str, Post]:

@@ -1,13 +1,13 @@
-"""Scans a post that is neither Markdown nor HTML. Its paragraphs are its passages, and it has no tags or links."""
+"""Scans a post that is neither Markdown nor HTML. Its passages are paragraphs and code, and it has no tags or links."""
 
 import posixpath
 import re
 
 from evicard.posts.document import CELL, Document, Passage, TextKind
-from evicard.posts.formats import Format
+from evicard.posts.formats import Format, format_of
 
 _PARAGRAPH = re.compile(r"(?:[^\r\n]*\S[^\r\n]*(?:\r\n?|\n|\Z))+")
-_PROSE_SUFFIXES = ("txt", "text", "rst", "adoc", "asciidoc", "org", "typ", "wiki", "textile", "cff", "srt", "vtt")
+_PROSE_SUFFIXES = ("txt", "text", "rst", "adoc", "org", "typ", "wiki", "textile", "cff", "srt", "vtt")
 """A plain file of any other name is source code or data."""
 _LATEX_BLOCK = re.compile(
     r"(?m)^[^%\n]*?\\begin\{(?P<name>[Vv]erbatim|lstlisting|minted|alltt"
@@ -59,10 +59,18 @@ _LATEX = re.compile(
 )
 
 
+def is_prose_file(path: str) -> bool:
+    return format_of(path) is Format.LATEX or _suffix(path) in _PROSE_SUFFIXES
+
+
+def _suffix(path: str) -> str:
+    return posixpath.splitext(path)[1].lower().removeprefix(".").replace("asciidoc", "adoc")
+
+
 def scan_plain(content: bytes, format: Format, path: str) -> Document:
     document = Document(content, format)
-    suffix = posixpath.splitext(path)[1].lower().removeprefix(".").replace("asciidoc", "adoc")
-    if format is not Format.LATEX and suffix not in _PROSE_SUFFIXES:
+    suffix = _suffix(path)
+    if not is_prose_file(path):
         _add_code(document, 0, len(document.source), suffix)
         return document
     blocks = _LATEX_BLOCK if format is Format.LATEX else _PLAIN_BLOCKS.get(suffix)

@@ -9,9 +9,9 @@ from typing import Any
 
 import pyromark
 
-from evicard.posts.document import CELL, Code, Document, Link, Passage, PlacedTag, Role, TextKind
+from evicard.posts.document import CELL, Code, Document, Link, Passage, PlacedTag, Ranges, Role, TextKind
 from evicard.posts.formats import Format, format_of
-from evicard.posts.plain_scanner import scan_plain
+from evicard.posts.plain_scanner import is_prose_file, scan_plain
 from evicard.posts.tags import Tag, html_pieces, parse_tag, scan_html
 
 _OPTIONS = pyromark.Options
@@ -60,7 +60,10 @@ def scan(content: bytes, path: str = "") -> Document:
     if format.has_markers:
         return _Scanner(content, format).scan()
     document = scan_plain(content, format, path)
-    document.malformed_markers = [found.start() for found in _MARKER_START.finditer(content)]
+    pieces = (piece for passage in document.passages for piece in passage.pieces)
+    examples = Ranges((piece.offset, piece.end) for piece in pieces if piece.kind == "code" and is_prose_file(path))
+    markers = _MARKER_START.finditer(content)
+    document.malformed_markers = [found.start() for found in markers if not examples.touch(*found.span())]
     return document
 
 

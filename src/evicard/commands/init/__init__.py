@@ -13,6 +13,7 @@ from evicard.base.outputs import CARDS
 from evicard.base.report import Report
 from evicard.base.writing import writing
 from evicard.commands.init.ignore_files import ignore_files
+from evicard.definitions.loading import SETTINGS_FILE
 from evicard.pipeline.locate import Where, find_root
 
 WORKFLOW = ".github/workflows/evicard.yml"
@@ -32,6 +33,8 @@ _EXPECTED = {
     "receipts/.gitattributes": (b"-text", "add the line `* -text`"),
     f"{CARDS}/.gitattributes": (b"-text", "add the line `* -text`"),
 }
+_README = re.compile(r"(?i)readme(?:(?:[._-][\w-]+)?\.(?:md|markdown|mdx|rst|adoc|txt))?")
+_EXAMPLE_POSTS = re.compile(r"(?m)^# posts = .*\]")
 # A URL that can be written into a workflow. Its host has a dot, so it is not this machine. Credentials must not be
 # published, so a user name or password is dropped, and a URL with a query does not match.
 _SHAREABLE = re.compile(r"(https|ssh)://(?:[^/]*@)?((?:[\w-]+\.)+[A-Za-z]{2,}(?::\d+)?/[\w./~-]+)")
@@ -43,7 +46,7 @@ def init(root: Where = ".", *, dry_run: bool = False) -> Report:
     with nullcontext(None) if dry_run else writing(project) as stage:
         report = Report(written=[name for name in _STARTERS if not project.exists(name)])
         report.add(_left_to_do(project, report.written, source))
-        files = {name: _starter(name, source) for name in report.written} | ignore_files(project, report)
+        files = {name: _starter(name, source, project) for name in report.written} | ignore_files(project, report)
         report.written = list(files)
         if stage:
             for name, content in files.items():
@@ -71,9 +74,18 @@ def _own_source() -> str:
         return ""
 
 
-def _starter(name: str, source: str) -> bytes:
+def _starter(name: str, source: str, project: Root) -> bytes:
     text = (resources.files(__name__) / "starter" / f"{_STARTERS[name]}.txt").read_text("utf-8")
-    return text.replace("@SOURCE@", source).replace("@VERSION@", VERSION).encode()
+    text = text.replace("@SOURCE@", source).replace("@VERSION@", VERSION)
+    if name == SETTINGS_FILE and (readmes := _readmes(project)):
+        text = _EXAMPLE_POSTS.sub(lambda _: f"posts = {json.dumps(readmes, ensure_ascii=False)}", text)
+    return text.encode()
+
+
+def _readmes(project: Root) -> list[str]:
+    """The README and its translations, the shortest name first."""
+    names = (name for name, is_folder in project.entries("").items() if not is_folder and _README.fullmatch(name))
+    return sorted(names, key=lambda name: (len(name), name))
 
 
 def _left_to_do(project: Root, written: list[str], source: str) -> Iterator[Finding]:

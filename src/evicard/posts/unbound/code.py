@@ -31,6 +31,7 @@ _OUTPUT_RESULT = re.compile(
 )
 _PROMPT = re.compile(r"\s*(?:[$%❯>]|>>>|PS\b[^>]*>|In \[\d+\]:|[\w.-]+@[\w.-]+\S*[$#])\s")
 _MEASURING = re.compile(r"(?i)eval|score|accura|bench|measur|coverage|timeit|\bwc\b|\bdu\b")
+_DESCRIPTION = re.compile(r'\s*"?description"? ?[:=]')
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|--|/\*)\s")
 _SOURCE = re.compile(
     r"[;{\\]\s*$|\w\([^()]*[\w\"']\)\s*:?$|^\s*(?:[\w.\[\]]+ [-+:]?= |[A-Z_]+=|[<}]|\./)|\s--?[a-z][\w-]*(?:[ =]|$)"
@@ -92,9 +93,9 @@ def _in_source(line: str, language: str) -> Iterator[tuple[int, int]]:
     if comment := _COMMENT.search(line):
         if _TALLY.search(line, comment.end()) or _SCORE.search(line, comment.end()):
             yield comment.end(), len(line)
+    elif _DESCRIPTION.match(line):
+        yield from (found.span() for found in _TALLY.finditer(line))
     elif language in _DATA:
         yield from (found.span() for found in _SCORE.finditer(line))
-        if re.match(r'\s*"?description"?:', line):
-            yield from (found.span() for found in _TALLY.finditer(line))
     elif language in _SHELLS and _TALLY.search(line) and _is_output(line) and not re.search("[\"']", line):
         yield 0, len(line)

@@ -69,7 +69,8 @@ _INTRODUCED = re.compile(
 )
 _BEFORE_SOFTWARE = re.compile(
     r"(?i)\b(?:needs?|requires?|required|install(?:s|ed)?|supports?|uses?|used|using|with|on|under|in|since|for"
-    r"|(?:up|down)grad\w+(?: from| to)?|(?:updat|migrat|switch|mov)\w+ (?:from|to)|pins?|pinned|released?|announcing)\s\Z"
+    r"|(?:up|down)grad\w+(?: from| to)?|(?:updat|migrat|switch|mov)\w+ (?:from"
+    r"|to)|pins?|pinned|released?|announcing)\s\Z"
 )
 _BEFORE_RELEASE = re.compile(
     r"(?i)\b(?:since|as of|stable|prior to|starting (?:with|in|from)"

@@ -52,7 +52,8 @@ _METHODS = (
     r"\b(?:9[059]|99\.9) ?% ?(?:CIs?\b|confidence|credible|신뢰)|(?:신뢰 ?수준|유의 ?수준|confidence level of) [\d.]+",
     r"(?<![\d.])\d{1,3}-(?!(?:fold|point|percent|second|minute|hour|day|week|month|year|line|test|byte|to)\b)[a-z]{3,}",
     r"\bbetween [01] and (?:1|5|10|100)\b(?![.,]\d|%| [a-z]+s\b)|\bscale (?:of|from) \d+ to \d+|(?<=[a-z])\(\d\)",
-    r"(?<![\d.])[01] ?(?:에서|과|~|부터) ?(?:1|10|100) ?사이|\b(?:start|count|number|index)\w* (?:at|from) [01]\b(?![.,]\d)",
+    r"(?<![\d.])[01] ?(?:에서|과|~|부터) ?(?:1|10|100) ?사이",
+    r"\b(?:start|count|number|index)\w* (?:at|from) [01]\b(?![.,]\d)",
     r"\b\d\d?(?:-fold|겹|-?폴드) (?:cross|CV|교차)",
 )
 # In order: dates in digits, dates in English and in Korean, years, and times that can be no duration.

@@ -162,7 +162,9 @@ class NumberReader:
             return _Role.NAME if is_version or _is_model_size(number) else _Role.RESULT
         if number.gap.startswith((":", " |")) or not _may_be_name(number.word):
             return _Role.RESULT
-        return _Role.NAME if _is_unknown_version(number) or _is_unknown_label(number, is_title) else _Role.RESULT
+        return (
+            _Role.NAME if _is_unknown_version(number, is_title) or _is_unknown_label(number, is_title) else _Role.RESULT
+        )
 
 
 def _may_be_name(word: str) -> bool:
@@ -189,7 +191,7 @@ def _is_model_size(number: _Number) -> bool:
     return bool(re.match(r"(?:x\d+)?[Bb](?![A-Za-z])", number.after))
 
 
-def _is_unknown_version(number: _Number) -> bool:
+def _is_unknown_version(number: _Number, is_title: bool) -> bool:
     """Whether a word that is not known as a program is used as one: "needs lxml 6.0", "Hermes 2.1 adds"."""
     if not number.word.isascii() and HIDDEN not in number.word:
         return False
@@ -198,6 +200,8 @@ def _is_unknown_version(number: _Number) -> bool:
     if not re.fullmatch(r"[12]?\d\.\d\d?", number.text):
         return False
     if names.introduces_software(number.lead) or names.follows_version(number.after):
+        return True
+    if is_title and not number.lead.strip() and not number.word.isupper() and _AFTER_A_LABEL.match(number.after):
         return True
     is_proper = number.word[0].isupper() and not number.word.isupper()
     is_subject = bool(re.match(r"\s[a-z]+s\b|\s(?:is|was|has|will)\b|[은는의]\s|에서", number.after))

@@ -35,6 +35,7 @@ _RULE = re.compile(
     r"(?i)\b(?:if|when|unless|until|otherwise|must|should|can|may|will|would|means?|counts? as|treats?|returns?|prints?"
     r"|becomes?|gives?|shows? as|either)\b|[으이하되다]면\b|경우|때[에는만]?\b"
 )
+_GENERAL_SUBJECT = re.compile(r"(?i)\W*(?:and )?(?:an?|any)\s")
 _SHORT_LINE = 50
 """In characters. A tick beside a trial in a longer sentence is decoration."""
 _SENTENCE_FINAL = re.compile(r"(?:다|요|음|함|됨)\Z")
@@ -67,10 +68,11 @@ def gives_verdict(word: Context) -> bool:
         return True
     if re.match(r" ?[가-힣]", word.after):
         return _is_korean_predicate(word)
-    if _RULE.search(word.sentence) and not is_past(word.clause_before):
+    is_general = _RULE.search(word.sentence) or _GENERAL_SUBJECT.match(word.clause_before)
+    if is_general and not is_past(word.clause_before):
         return False
     if re.search(r"\b(?:is|are) an? (?:\w+ )?\Z", word.before) and names_a_trial(word.before):
-        return not re.match(r"(?i)\W*(?:an?|each|every|any)\b", word.before)
+        return True
     if _DETERMINER.search(word.before):
         return is_past(word.clause_before) and not re.search(r"\b(?:not|never|no)\b|n't", word.clause_before)
     return not _heads_a_phrase(word)

@@ -13,9 +13,10 @@ from msgspec import Struct
 from evicard.base import limits
 from evicard.base.files import Root, natural_sort_key
 from evicard.base.findings import UsageError
+from evicard.base.outputs import EXPORT_MANIFEST
 from evicard.base.writing import Stage, cannot_write, writing
 
-MANIFEST = ".evicard-export.json"
+MANIFEST = EXPORT_MANIFEST
 
 
 class _Manifest(Struct):

@@ -1,0 +1,136 @@
+"""Finds markers and cards in files that `posts` does not name. Nothing would fill or check them there."""
+
+import os
+import posixpath
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from functools import cache
+from typing import TYPE_CHECKING
+
+from evicard.base import git
+from evicard.base.files import Root, natural_sort_key, project_name
+from evicard.base.findings import Finding
+from evicard.base.outputs import CARDS, EDITIONS, EXPORT_MANIFEST, SVG_SUFFIX
+from evicard.definitions.loading import SETTINGS_FILE
+from evicard.definitions.settings import Settings
+
+if TYPE_CHECKING:
+    from evicard.posts.document import Document
+
+_SUFFIXES = (
+    *(".md", ".markdown", ".mdown", ".mkd", ".mkdn", ".mdx", ".qmd", ".rmd"),
+    *(".html", ".htm", ".xhtml", ".tex", ".rst", ".adoc"),
+)
+_NOT_WRITTEN_HERE = (EDITIONS, "receipts", "templates")
+_DEPENDENCIES = ("node_modules", "site-packages", "__pycache__")
+_SITE_OUTPUTS = ("_site", "_build", "site", "public", "build", "dist", "target", "htmlcov")
+"""Without git to tell what is generated, HTML in a folder of one of these names is taken to be."""
+_OWN_FOLDER_MARKS = (SETTINGS_FILE, "evicard.lock", EXPORT_MANIFEST, "pyvenv.cfg")
+"""A folder that holds one of these is another project, an export or a virtual environment."""
+_MAY_HOLD_ONE = re.compile(rb"(?i)data-ev|%b/" % CARDS.encode())
+_PLAIN_IMAGE = re.compile(
+    r"(?m)^[^%\n]*?(?:(?:image|figure)::? ?|\\include(?:graphics|svg)(?:\[[^\]]*\])?\{)([^\s\[}]+)"
+)
+
+
+def unlisted_posts(root: Root, settings: Settings, known: Collection[str], outputs: Collection[str]) -> list[Finding]:
+    """A finding for each such file. `known` are the posts and receipts, and `outputs` the files of the cards."""
+    targets = set(known)
+    for name in known:
+        if name.lower().endswith(_SUFFIXES):
+            with suppress(OSError):
+                targets.add(root.target(name))
+    findings = []
+    for path in _text_files(root):
+        if path in targets or _is_excused(path, settings):
+            continue
+        with suppress(OSError):  # It is a link, or git still lists what was deleted.
+            content = root.read(path, follow=False)
+            if _MAY_HOLD_ONE.search(content) and (finding := _first_in(path, content, settings, outputs)):
+                findings.append(finding)
+    return findings
+
+
+def _is_excused(path: str, settings: Settings) -> bool:
+    patterns = (project_name(pattern).rstrip("/") for pattern in settings.not_posts)
+    return any(fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*") for pattern in patterns)
+
+
+def _text_files(root: Root) -> list[str]:
+    """The project's own documents, less what git ignores."""
+
+    @cache
+    def is_own(folder: str) -> bool:
+        if not folder:
+            return True
+        if folder in _NOT_WRITTEN_HERE or posixpath.basename(folder) in _DEPENDENCIES:
+            return False
+        marks = (os.path.join(root.path, folder, mark) for mark in _OWN_FOLDER_MARKS)
+        return is_own(posixpath.dirname(folder)) and not any(map(os.path.lexists, marks))
+
+    def walk(folder: str) -> Iterator[str]:
+        with suppress(OSError), os.scandir(os.path.join(root.path, folder)) as entries:
+            for entry in entries:
+                name = posixpath.join(folder, entry.name)
+                if not entry.is_dir(follow_symlinks=False):
+                    if not (name.endswith(".html") and set(folder.split("/")).intersection(_SITE_OUTPUTS)):
+                        yield name
+                elif not entry.name.startswith(".") and is_own(name):
+                    yield from walk(name)
+
+    listed = git.ask(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    # Git lists nothing of a project that lies in an ignored folder.
+    names = os.fsdecode(listed).split("\0") if listed else walk("")
+    documents = {name for name in names if name.lower().endswith(_SUFFIXES) and is_own(posixpath.dirname(name))}
+    return sorted(map(project_name, documents), key=natural_sort_key)
+
+
+def _first_in(path: str, content: bytes, settings: Settings, outputs: Collection[str]) -> Finding | None:
+    from evicard.posts.scanner import scan
+
+    document = scan(content.decode(errors="replace").encode(), path)
+    found = [(offset, "a marker") for offset in _markers(document)]
+    for address, offset in _addresses(document):
+        if (name := _project_file(path, address, settings.base_url)) and name in outputs:
+            found.append((offset, f"the card {name}"))
+    if not found:
+        return None
+    offset, what = min(found)
+    message = f"the file holds {what}, but `posts` does not name it, so nothing in it is filled or checked"
+    fix = f"add it to `posts` in {SETTINGS_FILE}, or to `not_posts` if it is only an example or a copy"
+    return Finding("unlisted", message, path, document.line(offset), fix, column=document.column(offset))
+
+
+def _markers(document: "Document") -> Iterator[int]:
+    """The offsets of the markers that stand for something. A literal does not."""
+    from evicard.posts.markers import LITERAL, VALUE
+
+    for tag in document.tags:
+        names = (attribute.name for attribute in tag.attributes()) if VALUE.encode() in tag.source.lower() else ()
+        if any(name != LITERAL and (name == VALUE or name.startswith(f"{VALUE}-")) for name in names):
+            yield tag.start
+    yield from document.malformed_markers
+    yield from document.unread_markers
+
+
+def _addresses(document: "Document") -> Iterator[tuple[str, int]]:
+    from evicard.posts.addresses import addresses
+
+    yield from addresses(document)
+    if not document.format.has_markers:
+        for image in _PLAIN_IMAGE.finditer(document.source):
+            yield image[1], document.offsets(*image.span(1))[0]
+
+
+def _project_file(post: str, address: str, base_url: str | None) -> str | None:
+    """The SVG file that an address names, or of which it names the PNG."""
+    from evicard.posts.addresses import file_name
+
+    if base_url and address.startswith(base := base_url.rstrip("/") + "/"):
+        address = "/" + address.removeprefix(base)
+    name = file_name(post, address)
+    if name and name.endswith((SVG_SUFFIX, ".png", ".pdf")):
+        return name.rpartition(".")[0] + SVG_SUFFIX
+    return None
