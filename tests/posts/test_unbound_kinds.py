@@ -138,7 +138,8 @@ def test_a_bound_figure_does_not_cover_its_claim_or_its_other_half():
 
 
 PARTS = (
-    "3|0.5|٣|²|1e999999999999999999999|/|:| |\n|\r\n|\n\n|`|```\n|-|Python|PASS|세 번|twelve runs|개|&amp;|<b>|[|](a)|\\|&"
+    "3|0.5|٣|²|1e999999999999999999999|/|:| |\n|\r\n|\n\n|`|```\n|-|Python|PASS|세 번|twelve runs|개"
+    "|&amp;|<b>|[|](a)|\\|&"
     '|$|{|}|---\n|title: |!!! a\n|    |![](https://img.shields.io/badge/|%20|%ED|é|)|"|\\\\|::|<tr><td>|</td>'
 )
 

@@ -83,7 +83,7 @@ _AFTER_VERSION = re.compile(
 )
 _ENVIRONMENT = re.compile(
     r"(?i)\b(?:require\w*|prerequisites?|support\w*|tested|environment|stack|setup|platforms?|versions?|dependencies"
-    r"|compatib\w+|machine|see)\b|환경|요구|지원|스택|사양|버전|의존"
+    r"|compatib\w+|machine|see|os|toolchain|matrix|ci|target)\b|환경|요구|지원|스택|사양|버전|의존"
 )
 
 

@@ -9,7 +9,7 @@ UNIT = (
     r"|(?:milli|micro|nano)?sec(?:ond)?s?|min(?:ute)?s?|h(?:ou)?rs?|days|weeks|months|years|times|percent|points|tokens"
     r"|bytes|million|billion|thousand|(?i:[fqrt]ps)|[A-Za-z]+/s(?:ec)?)(?![A-Za-z]))|[kK](?![A-Za-z])|\s?±"
     r"|[만천억여]|(?:개|건|명|회(?![차귀])|배|초|분(?!기)|점|번(?!째)|가지|종|곳|줄|시간|원|달러|토큰|바이트|문장|단어|위)"
-    r"| (?:개|건|명|배|초|점)(?:[이가은는을를의로에도만였씩]|으로|(?![가-힣]))"
+    r"| (?:개|건|명|배|초|점)(?=[이가은는을를의로에도만였씩]|으로|(?![가-힣]))"
 )
 """A unit or a Korean counter, as it follows a number."""
 JOINER = r"(?:\s?(?:[-–~/&·|]|,?\s?(?:and|or|to|through)|,|및|또는|[와과]|이?나|부터)\s?)"

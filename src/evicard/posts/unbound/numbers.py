@@ -281,6 +281,10 @@ def _is_tally(pairs: list[_Number]) -> bool:
     if names_a_measure(first.lead):
         is_field = first.lead.rstrip().endswith(":") and first.is_whole and bool(_ENDS_PHRASE.match(first.after))
         return is_list or (is_field and not names.is_label(first.word.lower()))
+    # A plural says what the members are ("Runtimes: Node 20, Java 21"), and a singular what was measured of them.
+    heading = re.search(r"([A-Za-z]+): ?\Z", first.lead)
+    if is_list and heading and not heading[1].endswith("s") and all(number.is_whole for number in pairs):
+        return any(names.is_software(number.word, number.text) for number in pairs)
     return is_list and any(one.role == _Role.RESULT and one.is_whole and _may_be_name(one.word) for one in pairs)
 
 
@@ -293,7 +297,8 @@ def _is_known_form(number: _Number) -> bool:
     value = int(number.text)
     if value in names.YEARS:
         is_stated = names_a_measure(number.clause_before) or is_past(number.word) or number.gap.startswith((":", " |"))
-        return not (number.counts or is_stated)
+        is_modifier = number.word.lower() in ("the", "a", "our", "its") and not re.match(r"\s\w+s\b", number.after)
+        return is_modifier or not (number.counts or is_stated)
     if _EXIT_CODE.search(number.before):
         return not is_past(number.sentence) and bool(_DESCRIBES_BEHAVIOUR.search(number.sentence))
     return _is_status(number, value)
