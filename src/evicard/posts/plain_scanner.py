@@ -6,7 +6,7 @@ import re
 from evicard.posts.document import CELL, Document, Passage, TextKind
 from evicard.posts.formats import Format, format_of
 
-_PARAGRAPH = re.compile(r"(?:[^\r\n]*\S[^\r\n]*(?:\r\n?|\n|\Z))+")
+_PARAGRAPH = re.compile(r"(?:(?<![^\S\r\n])[^\S\r\n]*+\S[^\r\n]*(?:\r\n?|\n|\Z))+")
 _PROSE_SUFFIXES = ("txt", "text", "rst", "adoc", "org", "typ", "wiki", "textile", "cff", "srt", "vtt")
 """A plain file of any other name is source code or data."""
 _LATEX_BLOCK = re.compile(
@@ -16,8 +16,8 @@ _LATEX_BLOCK = re.compile(
 )
 _PLAIN_BLOCKS = {
     "rst": re.compile(
-        r"(?m)(?:^(?P<indent> *)\.\. (?:code(?:-block)?|sourcecode|(?P<unseen>math|toctree)):: *(?P<language>\w*)"
-        r"|^(?P<lead> *)(?!\.\. ).*::)\s*\n(?P<code>(?:(?:(?P=indent)|(?P=lead)) +.*\n?|\r?\n)*)"
+        r"(?m)(?:^(?P<indent> *+)\.\. (?:code(?:-block)?|sourcecode|(?P<unseen>math|toctree)):: *(?P<language>\w*)"
+        r"|^(?P<lead> *+)(?!\.\. ).*::)\s*\n(?P<code>(?:(?:(?P=indent)|(?P=lead)) +.*\n?|\r?\n)*)"
     ),
     "adoc": re.compile(r"(?m)^(?:\[source, ?(?P<language>\w+).*\n)?(----|\.{4})\r?\n(?P<code>(?s:.*?))^\2\r?$"),
     "org": re.compile(r"(?im)^ *#\+begin_(?:src|example) *(?P<language>\w*).*\n(?P<code>(?s:.*?))^ *#\+end_\w+"),
@@ -39,10 +39,10 @@ _LATEX = re.compile(
     | (?P<space> ~ | \\[ ,;] )
     | (?P<row> \\\\ (?:\[[^\]\n]*\])? ) | (?P<cell> [ ]* & [ ]* )
     | \\ (?: texttt | lstinline ) \{ (?P<code> [^{}]+ ) \} | \\verb (?P<bar>\W) .*? (?P=bar)
-    | \\\[ (?s:.*?) \\\] | \$\$ [^$]* \$\$ | \\ d?frac (?: \{[^{}]*\} ){2}       # a formula
+    | \\\[ (?s:.{0,2000}?) \\\] | \$\$ [^$]* \$\$ | \\ d?frac (?: \{[^{}]*\} ){2}       # a formula
     | \$ (?= [^$]{0,200} [_^] ) (?! [^$]{0,200} \d\.\d ) [^$]{1,200} (?<! \s ) \$
     | [_^] (?: \{[^{}]*\} | \d )
-    | -? [\d.]+ (?: pt | em | ex | [cm]m | in ) \b | [\d.]+ \\ \w+ (?: width | height | skip )   # a length
+    | -? [\d.]{1,8} (?: pt | em | ex | [cm]m | in ) \b | [\d.]{1,8} \\ \w+ (?: width | height | skip )   # a length
     | \\ (?: href | (?:row|cell|text)?color | scalebox | date | thanks | pgfplotsset | hypersetup ) \{[^{}]*\}
     | \\ renewcommand \{? \\ \w+ stretch \}? \{[^{}]*\}
     | (?P<comma> \{,\} )

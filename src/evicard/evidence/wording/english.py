@@ -37,6 +37,7 @@ _COMPARATIVES = _words("faster slower quicker smaller larger bigger higher lower
 _PASS_VERBS = _words("pass passes passed succeed succeeds succeeded")
 _FAIL_VERBS = _words("fail fails failed crashed regressed errored broke")
 _VERBS = _PASS_VERBS | _FAIL_VERBS
+_TIME_SPANS = _words("millisecond second minute hour")
 _LOSSES = _words("survived escaped dropped lost leaked missed hung flaked")
 _VERBS_OF_MEETING = _words("meets met beats outperforms outperformed satisfies satisfied catches caught kills killed")
 _PASS_STATES = _words(
@@ -203,6 +204,8 @@ def _universal_end(words: list[str], at: int) -> int | None:
         return _fault_end(words, at) or _loss_end(words, at)
     if word in _COMPARATIVES and following in _PREPOSITIONS | {"than"} and _word(words, at + 2) in ("all", "every"):
         return min(at + 4, len(words))
+    if word == "no" and _word(words, at - 1) in ("found", "saw", "observed", "measured", "detected") and following:
+        return at + 2
     if word in _NEGATIVES:
         # "Runs with no errors" names a group, where "finished with no errors" states a result.
         owner = _word(words, at - 2) if _word(words, at - 1) == "with" else _word(words, at - 1)
@@ -319,6 +322,12 @@ def _number_end(words: list[str], at: int) -> int | None:
     is_verb = previous not in _FUNCTION_WORDS and _word(words, at - 2) in _DETERMINERS
     if word in _MULTIPLIED and previous and (is_verb or _ends_phrase(words, at)):
         return at + 1
+    if word in _FRACTIONS and previous == "a" and following == "of":
+        return min(at + 4, len(words))
+    if word in _TIME_SPANS and previous in ("a", "an") and _word(words, at - 2) in ("under", "within", "than"):
+        return at + 1
+    if word == "twice" and previous.endswith("ed"):
+        return at + 1
     if word == "half" and previous in ("in", "by") and _ends_phrase(words, at):
         return at + 1
     if _is_multiple(word) and (not following or following in _COMPARATIVES | {"speedup", "increase", "reduction"}):
@@ -344,7 +353,10 @@ def _counted_end(words: list[str], at: int, is_small: bool) -> int | None:
         return at + 1
     if word in ("of", "out", "in"):
         total = at + 2 if following in ("of", "the") else at + 1
-        return total + 1 if _is_cardinal(_word(words, total)) or HOLE in _word(words, total) else None
+        if _is_cardinal(_word(words, total)) or HOLE in _word(words, total):
+            return total + 1
+        is_of_trials = word == "of" and not is_small and _is_result_noun(_word(words, total))
+        return total + 1 if is_of_trials else None
     if word in _FRACTIONS and following == "of":
         return at + 1
     if word.endswith("est") and word != "test":

@@ -62,6 +62,9 @@ _FIGURES: dict[WordingKind, tuple[str, ...]] = {
     "number": (
         rf"(?:{_NATIVE}|두|{_SINO}) ?배{_PARTICLE}",
         rf"(?:(?:한|두|{_NATIVE}) ?{_COUNTER}|{_STANDING_ALONE})[이가만]? {_OUTCOME}{_CLOSED}",
+        rf"절반(?: 이상)?[이은만] {_OUTCOME}{_CLOSED}",
+        r"(?:한|두) ?(?:건|개|번)(?:뿐|밖에)\w*",
+        r"(?:하루|이틀|사흘|나흘|열흘)[이가]? ?(?:걸렸|만에)\w*",
         r"(?:절반|반)으로 (?:줄|감소|단축)\w*",
     ),
     "count": (
@@ -100,7 +103,7 @@ def find(text: str) -> Iterator[Wording]:
         yield from (claim for claim in _matches(_CLAIMS, text) if _is_asserted(claim, text))
         if bare := _compiled(rf"(?:\A|[:—–] *)({'|'.join(PLAIN_OUTCOMES)})[.!]?\Z").search(text):
             yield Wording("outcome", bare[1], *bare.span(1))
-    if _compiled(f"{_START}(?:{_NATIVE}|{_STANDING_ALONE}|{_SINO}|한|두|절반|반)").search(text):
+    if _compiled(f"{_START}(?:{_NATIVE}|{_STANDING_ALONE}|{_SINO}|한|두|절반|반|하루|이틀|[사나]흘)").search(text):
         for figure in _matches(_FIGURES, text):
             if not _before(figure, text).rstrip().endswith(_BEFORE_NO_COUNT) and not _STATISTIC.match(text, figure.end):
                 yield figure

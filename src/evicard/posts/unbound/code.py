@@ -11,6 +11,8 @@ _SHELLS = frozenset({"sh", "bash", "zsh", "shell", "shell-session", "shellsessio
 _DATA = frozenset({"json", "jsonc", "jsonl", "yaml", "yml"})
 _DRAWINGS = frozenset({"mermaid", "math", "latex", "tex", "dot", "plantuml", "diff", "markdown", "md", "html", "xml"})
 
+_LONGEST_LINE = 400
+"""A longer line is read in parts, which keeps the search linear."""
 _NUMBER = r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?"
 _COUNTED = (
     r"(?:tests?|specs?|checks?|cases?|examples?|assertions?|suites?|passed|passing|failed|failing|skipped|failures?"
@@ -27,11 +29,12 @@ _SCORE = re.compile(
 )
 _OUTPUT_RESULT = re.compile(
     rf"{_NUMBER}(?:{UNIT})|{_NUMBER}/\d+(?![\w/])|\b(?:PASS(?:ED)?|FAIL(?:ED)?)[ \t]*$|^\W*(?:PASS|FAIL)(?:ED)?\b(?! =)"
-    r"|\bexit(?: code)?:? \d|\b(?:real|user)\s+\dm|(?i:\ball \w+ passed)|^\s*(?:ok|OK)\b"
+    r"|\w/s(?:ec)?\W+\d|\bexit(?: code)?:? \d|\b(?:real|user)\s+\dm|(?i:\ball \w+ passed)|^\s*(?:ok|OK)\b"
 )
 _PROMPT = re.compile(r"\s*(?:[$%❯>]|>>>|PS\b[^>]*>|In \[\d+\]:|[\w.-]+@[\w.-]+\S*[$#])\s")
 _MEASURING = re.compile(r"(?i)eval|score|accura|bench|measur|coverage|timeit|\bwc\b|\bdu\b")
 _DESCRIPTION = re.compile(r'\s*"?description"? ?[:=]')
+_ROW_OF_NUMBERS = re.compile(r"\s\d+\.\d+[\s|]+\d+(?:\.\d+)?[\s|]*$")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|--|/\*)\s")
 _SOURCE = re.compile(
     r"[;{\\]\s*$|\w\([^()]*[\w\"']\)\s*:?$|^\s*(?:[\w.\[\]]+ [-+:]?= |[A-Z_]+=|[<}]|\./)|\s--?[a-z][\w-]*(?:[ =]|$)"
@@ -50,7 +53,7 @@ def is_figure(span: str) -> bool:
 
 def only_results(block: str, language: str) -> str:
     """Returns a code block with all hidden but what may report a result."""
-    lines = list(re.finditer(r"[^\r\n]+", block))
+    lines = list(re.finditer(rf"[^\r\n]{{1,{_LONGEST_LINE}}}", block))
     shown = list(hide(block, [line.span() for line in lines]))
     if language not in _DRAWINGS:
         in_source = [(line.start() + a, line.start() + b) for line in lines for a, b in _in_source(line[0], language)]
@@ -69,13 +72,14 @@ def _in_output(lines: list[re.Match[str]], language: str) -> Iterator[tuple[int,
             runs[-1][1].append(line)
     for command, output in runs:
         may_be_output = language in _OUTPUT or (command and (language in _SHELLS or language.startswith("py")))
+        is_table = len(output) > 1 and names_a_measure(output[0][0]) and _ROW_OF_NUMBERS.search(output[1][0])
         is_answer = len(output) == 1 and _MEASURING.search(command) and is_figure(output[0][0].strip())
-        if may_be_output and (is_answer or any(_reports(line[0]) for line in output)):
+        if may_be_output and (is_answer or is_table or any(_reports(line[0]) for line in output)):
             yield from (line.span() for line in output)
 
 
 def _is_output(line: str) -> bool:
-    is_source = _SOURCE.search(line[:300]) and not (_TALLY.search(line) and " -" not in line)
+    is_source = _SOURCE.search(line) and not (_TALLY.search(line) and " -" not in line)
     return not (_PROMPT.match(line) or _COMMENT.search(line) or is_source)
 
 
@@ -91,7 +95,10 @@ def _reports(line: str) -> bool:
 def _in_source(line: str, language: str) -> Iterator[tuple[int, int]]:
     """The parts of a line of source, data or commands that report a result."""
     if comment := _COMMENT.search(line):
-        if _TALLY.search(line, comment.end()) or _SCORE.search(line, comment.end()):
+        # A comment may show what its line prints, as in `print(accuracy)  # 0.93`.
+        shown, source = line[comment.end() :].strip("=> "), line[: comment.start()]
+        is_printed = is_figure(shown) and "." in shown and names_a_measure(source) and "=" not in source
+        if is_printed or _TALLY.search(shown) or _SCORE.search(shown):
             yield comment.end(), len(line)
     elif _DESCRIPTION.match(line):
         yield from (found.span() for found in _TALLY.finditer(line))

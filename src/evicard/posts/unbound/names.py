@@ -22,6 +22,7 @@ _PARTS_OF_A_TEXT = _words(
 _LABELS = _words(
     "attempt try trial run round phase stage level tier option case scenario experiment iteration epoch day week "
     "sprint milestone task problem method approach plan type class group batch candidate variant revision generation "
+    "hypothesis finding observation review study claim goal requirement assumption principle scheme setup solution "
     "layer column row node worker shard fold test build gate check track season episode tip priority team model "
     "방법 시리즈 시도 실험 후보 사례 문제 과제 방안 유형 레벨 라운드 시나리오 케이스 옵션 그룹 버킷 노드 서버 모델 팁"
 )

@@ -31,7 +31,7 @@ _ADDRESSES = (
     r"(?<![\w.+-])[\w.+-]{1,64}@[\w.-]+",
     r"(?<![\w./-])(?:[\w.-]{0,80}/){0,12}[\w.-]{1,80}\.(?=[A-Za-z])[a-z][a-z0-9]{1,4}\b"
     r"(?::\d+(?:[-–:]\d+)?|[/#][!-~]*)?",
-    r"(?<![^\s(])(?:~|\.{1,2})?/[A-Za-z][\w./-]*|localhost:\d+",
+    r"(?<![^\s(])(?:~|\.{1,2})?/[A-Za-z][\w./-]*|(?:localhost|(?<!\S)):\d{2,5}\b",
     r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b0x[0-9A-Fa-f]+",
     r"\b(?=[0-9a-f]{0,63}(?:[a-df]|e\b|e\d{3}))[0-9a-f]{7,}\b",
     r"(?<!ranks )(?<!ranked )[#§^]\s?\d+(?:\.\d+)*+(?!\s?%| on the )|#[0-9A-Fa-f]{3,8}\b",
@@ -45,13 +45,15 @@ _NOTATION = (
     r"\b(?:8|16|32|64|128|256)[ -]?(?:bits?\b|비트)|\b24/7\b|\b(?:HTTP|TLS)/\d(?:\.\d)?|\b\d-Clause",
     r"\b1(?::[1NM]|대 ?[1N다])(?![\w.])|\bN ?\+ ?1\b|\b[01]-(?:based|indexed)|\b[345]G ?(?:LTE|network|망|네트워크)",
     r"\b\d{3,4} ?[x×] ?\d{3,4}\b|\b\d-(?:grams?|tuples?|[Dd])\b|\b(?:2|8|10|16)진[수법]|\b[1-4]차원",
+    r"\+\d{1,3}(?:[ -]\d{2,4}){2,4}\b|\b(?:19|20)\d0s\b|\bchmod(?: \w+){0,2} [0-7]{3}\b",
     r"\b\d{3,4}p\b|\b01\d-\d{3,4}-\d{4}\b",
 )
 # The numbers of a method: a level of confidence, a modifier such as 5-shot, a scale, and the folds of a validation.
 _METHODS = (
     r"\b(?:9[059]|99\.9) ?% ?(?:CIs?\b|confidence|credible|신뢰)|(?:신뢰 ?수준|유의 ?수준|confidence level of) [\d.]+",
     r"(?<![\d.])\d{1,3}-(?!(?:fold|point|percent|second|minute|hour|day|week|month|year|line|test|byte|to)\b)[a-z]{3,}",
-    r"\bbetween [01] and (?:1|5|10|100)\b(?![.,]\d|%| [a-z]+s\b)|\bscale (?:of|from) \d+ to \d+|(?<=[a-z])\(\d\)",
+    r"\bbetween [01] and (?:1|5|10|100)\b(?![.,]\d|%| [a-z]+s\b)|\bscale (?:of|from) \d+ to \d+",
+    r"\branges? from [01] to (?:1|5|10|100)\b(?![.,]\d|%)|(?<=[a-z])\(\d\)",
     r"(?<![\d.])[01] ?(?:에서|과|~|부터) ?(?:1|10|100) ?사이",
     r"\b(?:start|count|number|index)\w* (?:at|from) [01]\b(?![.,]\d)",
     r"\b\d\d?(?:-fold|겹|-?폴드) (?:cross|CV|교차)",
@@ -83,13 +85,14 @@ _RELEASES = (
 )
 # In order: ordinals, Korean numbers of things, lines, citations and list numbers, and ids with a leading zero.
 _NUMBERING = (
-    r"(?<![\d.])\d+(?:[.,~·-] ?\d+)*(?:st\b|nd\b|rd\b|th\b| ?번째|단계| ?절(?![감약반])|차(?![례이])|부(?![가-힣])"
+    r"(?<![\d.])\d{1,9}(?:[.,~·-] ?\d{1,9}){0,6}(?:st\b|nd\b|rd\b|th\b| ?번째|단계"
+    r"| ?절(?![감약반])|차(?![례이])|부(?:[에는의를]|(?![가-힣]))"
     r"|인칭|순위|[주회일년]차| ?세대|학년|호선?(?![가-힣])|[장편](?=에서)|장(?=[의은]| ?참[고조]|을 (?:보|참)))",
-    r"제 ?\d+[장절조항회편]|\b[Tt]op \d{1,3}\b(?!%)|상위 \d+(?=개|건)",
+    r"제 ?\d+[장절조항회편자]|\b1인(?= ?[개기가])|\b[Tt]op \d{1,3}\b(?!%)|상위 \d+(?=개|건)",
     r"(?<![\d.])\d+ ?번 ?(?:과정|항목|그림|표|줄|단계|포트|이슈|문제|규칙|후보|서버|노드|라인|행)",
     r"\b\d{4,5}번? 포트|포트[는가]? ?\d{2,5}번",
     r"(?<![\d.])\d+(?: ?[-–~] ?\d+ ?(?:행|줄|라인|쪽|페이지)(?=[에을의은이]|\W|$)(?!이었|이다)"
-    r"|(?:행|쪽)(?=에|을 [보참]))",
+    r"|(?:행|쪽)(?=에|을 (?:보|참|고[치친쳐]|수정)))",
     r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|(?m:^[ \t]*(?:\(\d\d?\)|\d\d?장?[.)](?=\s)|\d\d?(?:-\d\d?)+[.)]))",
     r"(?<![\d.,:])0\d{2,}(?![.,]\d)|\b[Pp]art \d/\d\b",
 )
@@ -97,8 +100,8 @@ _ADDRESS_PATTERNS = [re.compile(pattern, re.ASCII) for pattern in _ADDRESSES]
 _PATTERNS = [re.compile(pattern, re.ASCII) for pattern in (*_NOTATION, *_METHODS, *_TIMES, *_RELEASES, *_NUMBERING)]
 _SECTION_NUMBER = re.compile(rf"^\W*(?:\d+(?:[.-]\d+)*(?:[.):](?!\d)|장| [-–—·])|1?\d(?<!\b0)(?:\.\d+)+{_END}|0\d )")
 # `(1) this and (2) that`, unlike a count in brackets, starts at one and goes on.
-_ENUMERATION = re.compile(r"(?s)\(1\) ?\w.{1,300}\(2\) ?\w")
-_ENUMERATION_ITEM = re.compile(r"\([1-9]\)")
+_ENUMERATION = re.compile(r"(?s)(?<![\w.])(?:\(1\) ?|1\) )\w.{1,300}(?<![\w.])2\) ?\w|\A[^()]{1,80} 2\) \w")
+_ENUMERATION_ITEM = re.compile(r"(?<![\w.])[1-9]\)")
 
 
 def without_addresses(text: str) -> str:

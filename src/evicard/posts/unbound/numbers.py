@@ -63,8 +63,11 @@ _INSTRUCTION = re.compile(
     r"(?i:set|use|pass|press|wait|choose|pick|select|enter|type|change|increase|keep|indent|specify|allocate|replace"
     r"|give|leave|make sure|you (?:can|may|should|must|need to) (?:also )?(?:set|use|pass|specify|change))\s(?!rate)"
 )
+# The first word may be a noun after all, as in "Type checking takes 4 s". Then another verb follows.
+_ANOTHER_CLAUSE = re.compile(r"[:;—(]|\b(?:that|which|is|are|has|have|takes?|needs|uses|costs|runs|gets?|reach\w*)\b")
 _REQUEST = re.compile(r"(?:세요|십시오|하라|하자|해야 (?:한다|합니다|해요)|면 (?:된다|됩니다))\W*\Z")
 _SUPPOSED_AFTER = re.compile(r"[^\s,]*(?: [^\s,]+)?(?:이라?면|으면|다면|[하되]면|[일인] 경우|라고 (?:가정|하자))")
+_AIM = re.compile(r"(?i)\b(?:(?:goal|aim) is(?: to \w+)?|aims? (?:for|at)|install)\s\Z")
 _DESCRIBES_A_CASE = re.compile(r" ?(?:이 ?[되된]면?[^었]|이면|이어도|인 |일 때|이 아[닌니]|보다 [크큰작])")
 _ABOUT_SETTINGS = re.compile(
     r"(?i)\b(?:set|setting|default|value|option|flag|argument|parameter|means?|disables?|returns?|pass|use)s?\b"
@@ -140,7 +143,7 @@ class NumberReader:
 
     def _role(self, number: _Number, is_title: bool) -> _Role:
         word = number.word.lower()
-        if names.is_introduced(number.before) and not number.counts_trials and "," not in number.text:
+        if names.is_introduced(number.before) and not _is_introduced_count(number):
             return _Role.NUMBERING
         if re.fullmatch(r"[12]?\d\.\d\d?", number.text) and names.is_release(number.before) and not number.counts:
             return _Role.NUMBERING
@@ -167,6 +170,11 @@ class NumberReader:
         )
 
 
+def _is_introduced_count(number: _Number) -> bool:
+    """After a word such as `release`, a number may still count: "this release: 14 fixes"."""
+    return "," in number.text or number.counts_trials or (number.is_whole and ":" in number.gap and number.counts)
+
+
 def _may_be_name(word: str) -> bool:
     """Whether a word can be a name at all. Verbs, plurals, measures and the small words of grammar cannot."""
     if names_a_measure(word) or outcome_of(word) or is_past(word.lower()) or names.is_quantifier(word):
@@ -179,6 +187,8 @@ def _may_be_name(word: str) -> bool:
 def _fits_label(number: _Number, dotted: bool) -> bool:
     if not re.fullmatch(r"\d\d?(?:\.\d\d?)?" if dotted else r"\d\d?", number.text):
         return False
+    if not dotted and is_past(number.lead[-20:].lower()) and re.search(r"\b(?:at|after|by) \Z", number.lead):
+        return not number.word.islower()  # "It converged at epoch 45" says when.
     # `run`, `list` and `test` are verbs too, and then the number counts their object.
     is_verb = names.is_also_a_verb(number.word) and (number.word.islower() or not number.lead.strip())
     following = _WORDS_AFTER.match(number.after)
@@ -212,7 +222,8 @@ def _is_unknown_label(number: _Number, is_title: bool) -> bool:
     """A proper noun takes a number as part of its name. So does a Korean noun, since a count would have a counter."""
     if not number.is_whole or not 0 < int(number.text) < names.HIGHEST_LABEL or HIDDEN in number.word:
         return False
-    if not number.lead.strip() and re.match(r"\s?[:—–]\s", number.after):
+    # A count takes no verb in the singular, and heads no paragraph.
+    if not number.lead.strip() and re.match(r"\s?[:—–]\s|\s(?:is|was|has|shows|says)\s", number.after):
         return True
     if not number.word.isascii():
         return bool(_CASE_PARTICLE.match(number.after)) or (is_title and not number.after.strip())
@@ -232,8 +243,11 @@ def _continues(previous: _Number, number: _Number, text: str) -> bool:
     between = text[previous.end : number.start]
     if _is_model_size(number) and re.fullmatch(r"[ -](?:[A-Z]\w+ )?", between):
         return True
-    if not _JOINED.fullmatch(between) or number.is_measured or number.counts_trials:
+    is_move = between == "에서 " and names.is_software(previous.word, previous.text)
+    if not (is_move or _JOINED.fullmatch(between)) or number.is_measured or number.counts_trials:
         return False
+    if is_move:
+        return names.fits_version(previous.word, number.text) and not names_a_measure(number.sentence)
     if "." in number.text:
         return "." in previous.text and names.fits_version("", number.text)
     if between.strip() == "," and re.match(r"\s(?!and|or)\w", number.after):
@@ -320,6 +334,8 @@ def is_setting(figure: Context) -> bool:
     """Whether a figure is a default, or stands in an instruction or a condition. None of those was measured."""
     if _DEFAULT_BEFORE.search(figure.before) or _DEFAULT_AFTER.match(figure.after):
         return True
+    if _AIM.search(figure.clause_before):
+        return True
     if figure.text in ("0", "1") and _DESCRIBES_A_CASE.match(figure.after):
         return True
     if figure.is_supposed or _SUPPOSED_AFTER.match(figure.after):
@@ -331,7 +347,7 @@ def is_setting(figure: Context) -> bool:
     if is_promise or is_past(figure.sentence):
         return False
     instruction = _INSTRUCTION.match(figure.before)
-    if instruction and not re.search(r"[:;—(]|, (?:which|it)\b", figure.before[instruction.end() :]):
+    if instruction and not _ANOTHER_CLAUSE.search(figure.before, instruction.end()):
         return True
     return bool(_REQUEST.search(figure.after)) and not names_a_measure(figure.sentence)
 

@@ -109,7 +109,8 @@ def gives_result(wording: Wording, context: Context, column: str) -> bool:
     if _RULE.search(context.clause_before) or context.before.endswith(" to "):
         return False
     if wording.kind == "universal":
-        return True
+        # In the present passive it describes behaviour: "no errors are raised".
+        return not re.match(r" (?:is|are) (?:raised|thrown|returned|printed|emitted|logged|shown)", context.after)
     if wording.text.isascii():
         return not _RULE.search(context.sentence) or is_past(wording.text)
     is_told = " " in wording.text or not context.after.strip(" .!|") or _SENTENCE_FINAL.search(wording.text)
