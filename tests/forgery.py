@@ -26,7 +26,7 @@ def redrawn(old, new):
 
     def edit(project):
         stored = stored_card(project.read(CARD).encode(), CARD)
-        prefix = stored.root.find(f"{SVG}defs")[0].get("id")[:6].encode()
+        prefix = stored.root.find(f"{SVG}defs")[0].get("id")[:3].encode()
         typeset = stored.typeset() + b"\n"
         assert old.encode() in typeset
         project.write(CARD, Outliner(bundled_fonts()).outline(typeset.replace(old.encode(), new.encode()), prefix))

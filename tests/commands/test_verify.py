@@ -99,8 +99,8 @@ def comparison(built_comparison, tmp_path):
     [
         (r'width="328\.\d"', 'width="100"', "a <rect> has width='100' where it should have width='328."),
         (r'stroke="#b91c24"', 'stroke="#0a7340"', "has stroke='#0a7340' where it should have stroke='#b91c24'"),
-        (r".*>ms</text>\n", "", "where it should say 'ms'"),
-        (r".*>cold cache only</text>\n", "", "the text 'cold cache only'"),
+        (r".*\n.*>ms</text>\n", "", "where it should say 'ms'"),
+        (r".*\n.*>cold cache only</text>\n", "", "the text 'cold cache only'"),
         (r"Ours: 40.0\. Theirs: 80", "Ours: 80. Theirs: 40.0", "<desc> says"),
         (r'points="[\d.]+,', 'points="1,', "a <polyline> has points="),
         (r"translate\(32 \d+\)", "translate(32 400)", "transform='translate(32 400)'"),

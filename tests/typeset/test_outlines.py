@@ -1,6 +1,7 @@
 """A card is kept in git and inlined in pages, so its lines must be stable and its ids safe to share."""
 
 import re
+import sys
 from difflib import unified_diff
 
 import pytest
@@ -31,8 +32,8 @@ def test_a_changed_value_is_a_diff_of_a_few_lines(project, kind):
 
     assert len(after) > 60
     assert ids("\n".join(added)) == sorted(new_glyphs)
-    # Besides the new glyphs: the description, the value, and the footer's digest and perhaps its time.
-    assert len(added) - len(new_glyphs) <= 4
+    # Besides the new glyphs: the description, and the outlines and text of the value, the digest and perhaps the time.
+    assert len(added) - len(new_glyphs) <= 7
     assert [text for text in texts if not text.startswith(("r.json", "point-in-time"))] == ["863"]
 
 
@@ -56,3 +57,16 @@ def test_glyphs_are_defined_in_one_order_whatever_the_text(tmp_path):
     shared = set(orders[0]) & set(orders[1])
     assert len(shared) > 20
     assert [one for one in orders[0] if one in shared] == [one for one in orders[1] if one in shared]
+
+
+def test_recording_the_same_results_again_is_a_small_diff(project):
+    project.write("cards/c.toml", 'title = "Run"\n[receipts]\nr = "receipts/run.json"\n[[block]]\ntype = "note"\n')
+    project.write("cards/c.toml", project.read("cards/c.toml") + 'text = "exit {{ r.exit }}"\n')
+    cards = []
+    for again in ([], ["--update"], ["--update"]):
+        project.ok("capture", "run", *again, "--", sys.executable, "-c", "pass")
+        project.ok("build")
+        cards.append(project.read("cards/c.svg"))
+    assert cards[0] != cards[1]
+    assert ids(cards[0]) == ids(cards[1]) == ids(cards[2])
+    assert len("".join(unified_diff(cards[0].splitlines(True), cards[1].splitlines(True)))) < 12_000

@@ -6,6 +6,7 @@ The `<text>` stays in the card, unpainted, so that it can still be selected, sea
 import re
 from functools import lru_cache
 from hashlib import sha256
+from string import ascii_letters
 
 from evicard.typeset.pen import EM
 from evicard.typeset.runs import ID_PLACEHOLDER
@@ -13,7 +14,9 @@ from evicard.typeset.shaping import Face, Fonts
 
 _TEXT = re.compile(rb"<text ([^>]*)>([^<]*)</text>")
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
-_PREFIX_DIGITS = 5
+_PREFIX_LETTERS = 3
+_FOOTER_CHARACTERS = "0123456789abcdef:"
+"""A footer's time and hashes use other ones of these after every run. Defining them all keeps the diff small."""
 
 
 def id_prefix(name: str, variant: str) -> bytes:
@@ -22,8 +25,8 @@ def id_prefix(name: str, variant: str) -> bytes:
     It does not depend on what the card says, so a changed value leaves the card's other lines as they were. The hash
     is short because every glyph repeats it. A collision does no harm: the rest of an id determines the outline.
     """
-    digest = sha256(f"{name}{variant}".encode()).hexdigest()
-    return b"g" + digest[:_PREFIX_DIGITS].encode()  # An XML id cannot start with a digit.
+    digest = sha256(f"{name}{variant}".encode()).digest()
+    return "".join(ascii_letters[byte % len(ascii_letters)] for byte in digest[:_PREFIX_LETTERS]).encode()
 
 
 def _unescape(text: str) -> str:
@@ -33,6 +36,7 @@ def _unescape(text: str) -> str:
 class Outliner:
     def __init__(self, fonts: Fonts) -> None:
         self._fonts = fonts
+        self._footer_glyphs = fonts.face().words[_FOOTER_CHARACTERS].glyphs
         # The cards of a batch set text with the same attributes again and again.
         self._wrapper = lru_cache(4096)(self._new_wrapper)
 
@@ -44,7 +48,8 @@ class Outliner:
         scale = float(given["font-size"]) / EM
         factor = f"{scale:g}".removeprefix("0")
         before = f'<g transform="matrix({factor} 0 0 {factor} {given["x"]} {given["y"]})" fill="{given["fill"]}">'
-        after = b'</g><text %b fill-opacity="0" textLength="' % attributes
+        # On a line of its own, the short `<text>` is the context of a diff in place of the long outlines.
+        after = b'</g>\n<text %b fill-opacity="0" textLength="' % attributes
         return face, scale, before.encode(), after
 
     def outline(self, typeset: bytes, prefix: bytes) -> bytes:
@@ -52,7 +57,7 @@ class Outliner:
         # The split gives three parts for each text (what precedes it, its attributes, its content), then the rest.
         parts = _TEXT.split(typeset)
         body: list[bytes] = []
-        glyphs = ""
+        glyphs = self._footer_glyphs
         for shapes, attributes, content in zip(parts[::3], parts[1::3], parts[2::3], strict=False):
             face, scale, before, after = self._wrapper(attributes)
             text = content.decode()
