@@ -179,6 +179,7 @@ def test_a_share_is_not_rounded_to_a_perfect_one(show):
 
 KEYED = {"ms": 900, "limit_s": 2, "limit": 2, "p95": 1.5, "sizeMB": 3, "max_bytes": 10**6, "times_ms": [900]}
 KEYED |= {"min": 1, "last_7_days": 1, "ms_per_mb": 1, "tokens_per_second": 1, "지연(ms)": 900}
+KEYED |= {"latency_ms": {"p95": 900}, "days": {"mon": 1}, "seconds": [{"p95": 900}]}
 
 
 @pytest.mark.parametrize(
@@ -197,6 +198,7 @@ KEYED |= {"min": 1, "last_7_days": 1, "ms_per_mb": 1, "tokens_per_second": 1, "�
         "duration(mean([r], it.ms))",
         "max([r], it.ms) <= duration(r.limit_s)",
         "r.ms <= r.limit_s",
+        "r.latency_ms.p95 <= r.limit_s",
         "bytes(r.sizeMB)",
     ],
 )
@@ -214,6 +216,7 @@ def test_a_receipts_number_is_not_taken_in_a_unit_that_it_may_not_have(show, exp
         "duration(r.p95) <= r.limit",
         "duration(mean([r], it.ms / 1000)) <= r.limit_s",
         "r.ms <= r.limit_s * 1000",
+        "r.days.mon <= r.limit_s and r.seconds[0].p95 <= r.ms",
         "r.sizeMB <= quantity(3, 'MiB')",
         "r.ms / r.times_ms[0] <= r.limit_s",
         "r.ms <= convert(duration(r.limit_s), 'ms')",

@@ -72,16 +72,19 @@ def _may_mean(named: Unit, unit: Unit) -> bool:
 
 
 def _units_in_keys(sources: tuple[Source, ...], kind: str) -> list[Unit]:
-    """For each place, the unit of this kind that the innermost such key names."""
+    """For each place, the unit of this kind that its keys name."""
     found = (_unit_in_pointer(source.pointer, kind) for source in sources)
     return [unit for unit in found if unit]
 
 
 def _unit_in_pointer(pointer: str, kind: str) -> Unit | None:
-    for key in reversed(pointer.split("/")):
-        if not key.isdecimal() and (unit := _unit_in_key(key, kind)):
-            return unit
-    return None
+    """By the number's own key, or by that of the object around it, as in `/latency_ms/p95`."""
+    *outer, key = re.sub(r"(/\d+)+$", "", pointer).split("/")
+    if unit := _unit_in_key(key, kind):
+        return unit
+    unit = _unit_in_key(outer[-1], kind) if outer else None
+    is_period = unit and kind == "time" and unit.size > 1  # `days` may hold a figure for each day.
+    return None if is_period else unit
 
 
 @lru_cache(maxsize=512)
