@@ -362,13 +362,6 @@ def test_a_card_that_reads_only_an_attachment_cites_the_run(repo):
     assert outdated(repo.write("src/a.py", "")) == "edited src/a.py"
 
 
-def test_a_readme_that_is_no_post_still_cites_the_card_that_it_shows(repo):
-    repo.write("evicard.toml", "").write("README.md", "![](cards/c.svg)\n").write("README.txt", b"\xff")
-    record(repo.write("cards/c.toml", CARD + '[[block]]\ntype = "note"\ntext = "{{ out }}"\n'))
-    assert outdated(repo.write("src/a.py", "")) == "edited src/a.py"
-    repo.write("README.md", "![](cards/other.svg)\n").ok("check")
-
-
 def test_a_phrase_cites_the_run(repo):
     repo.write("cards/c.toml", CARD + '[[phrase]]\npost = "README.md"\ntext = "exits with {{ out }}"\n')
     record(

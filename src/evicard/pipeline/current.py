@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, partial
 from itertools import groupby
-from urllib.parse import unquote
 
-from evicard.base.files import Root, project_name
+from evicard.base.files import Root
 from evicard.base.findings import Finding, Related, UsageError
-from evicard.base.outputs import EVIDENCE_SUFFIX, card_name, evidence_path, svg_path
+from evicard.base.outputs import evidence_path
 from evicard.base.text import REMOVED
 from evicard.definitions.settings import Post
 from evicard.evidence import statement
@@ -60,38 +59,12 @@ def _current_posts(built: ProjectBuild) -> Iterator[tuple[str, dict[str, int]]]:
             for path in named_files(built.root, entry.path, "posts", []):
                 said[path] = said.get(path, False) or entry.current
     for post in built.posts:
-        # A post with errors may not even be text, and `check` fails on it as it is.
-        if said.get(post.path, _is_readme(post.path)) and not (post.frozen or post.filled.errors):
-            yield post.path, _linked_cards(built, post.path, post.stored) | post.filled.cited
-    # A README can show a card as a plain image without being listed as a post.
-    listed = {post.path for post in built.posts}
-    for path in sorted(filter(_is_readme, built.root.entries("").keys() - listed)):
-        with suppress(OSError):
-            yield path, _linked_cards(built, path, built.root.read(path).decode(errors="replace").encode())
+        if said.get(post.path, _is_readme(post.path)) and not post.frozen:
+            yield post.path, post.filled.cited
 
 
 def _is_readme(path: str) -> bool:
     return path.rpartition("/")[2].casefold().startswith("readme")
-
-
-def _linked_cards(built: ProjectBuild, path: str, content: bytes) -> dict[str, int]:
-    """Each card whose files the post shows or links to, with the first such line."""
-    from evicard.posts.addresses import addresses, file_name, split_address
-    from evicard.posts.scanner import scan
-
-    evidence_files = (file for file in built.result.outputs if file.endswith(EVIDENCE_SUFFIX))
-    card_of = {file: card_name(file) for file in evidence_files}
-    card_of |= {svg_path(name, variant): name for name in card_of.values() for variant in built.builder.variants}
-    base = (built.settings.base_url or "").rstrip("/") + "/"
-    document = scan(content, path)
-    lines: dict[str, int] = {}
-    for address, offset in addresses(document):
-        file = file_name(path, address)
-        if file not in card_of and address.startswith(base):
-            file = project_name(unquote(split_address(address.removeprefix(base))[0]))
-        if file in card_of:
-            lines.setdefault(card_of[file], document.line(offset))
-    return lines
 
 
 def _message(outdated: Outdated, citing: tuple[Related, ...], scanner: Scanner) -> str:
