@@ -79,3 +79,14 @@ def test_axe_finds_no_violation(project, serve, tab, scheme, width):
     on_card(tab, "c", "Score").click()
     assert violations(tab) == []
     assert tab.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_a_korean_preview_has_korean_controls(project, serve, tab):
+    preview = serve(with_batch(small(project, settings='lang = "ko"'), 14))
+    tab.goto(preview.url)
+    expect(tab.locator("html")).to_have_attribute("lang", "ko")
+    expect(tab.locator("#standing")).to_have_text("빌드할 수 있음")
+    tab.get_by_label("다음 카드").click()
+    expect(tab.get_by_role("status")).to_have_text("14개 중 13–14")
+    tab.get_by_placeholder("검색").fill("nothing")
+    expect(tab.get_by_role("status")).to_have_text("검색 결과 없음")

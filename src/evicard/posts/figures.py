@@ -43,7 +43,7 @@ class CardLinks:
         """Returns a list of evidence links with the card's brought up to date, or added."""
         new = self.evidence_link(card)
         opening = new.partition(">")[0]
-        others = [link for link in links.split(", ") if link and not link.startswith(opening)]
+        others = [link for link in re.split("(?<=</a>), ", links) if link and not link.startswith(opening)]
         return ", ".join(sorted([*others, new]))
 
     def _address(self, path: str) -> str:
