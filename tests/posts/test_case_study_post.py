@@ -3,7 +3,7 @@ import re
 import pytest
 from support import Project
 
-SCORE, THRESHOLD = 'score">0.98<', 'threshold">0.80<'
+ROW = "| 0.98 | 0.80 |"
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def line_of(project, text):
 
 def faults(project):
     result = project.run("check", "--format", "json")
-    in_post = [one for one in result.findings if one["path"] == "post.md" and one["rule"] != "reread"]
+    in_post = [one for one in result.findings if one["path"] == "post.md"]
     return result.code, [(one["rule"], one["line"]) for one in in_post]
 
 
@@ -33,10 +33,10 @@ def test_the_post_holds_and_a_second_build_changes_nothing(study):
 @pytest.mark.parametrize(
     ("old", "new", "rule"),
     [
-        (">43/43<", ">43/99<", "stale"),
-        (">PASS_EXPERIMENTAL_INTEGRATION<", ">FAIL<", "stale"),
+        ("gate는 43/43", "gate는 43/99", "phrase"),
+        ("판정은 PASS_EXPERIMENTAL_INTEGRATION", "판정은 FAIL", "phrase"),
         ("철회 절차는", "도구는99개", "unbound"),
-        ('"pilot.score"', '"pilot.scroe"', "marker"),
+        ('card="pilot"', 'card="pliot"', "marker"),
     ],
 )
 def test_a_wrong_sentence_fails_at_its_line(study, old, new, rule):
@@ -46,9 +46,8 @@ def test_a_wrong_sentence_fails_at_its_line(study, old, new, rule):
 
 
 def test_two_swapped_values_both_fail(study):
-    line = line_of(study, SCORE)
-    study.edit("post.md", SCORE, 'score">0.80<').edit("post.md", THRESHOLD, 'threshold">0.98<')
-    assert faults(study) == (1, [("stale", line)] * 2)
+    line = line_of(study, ROW)
+    assert faults(study.edit("post.md", ROW, "| 0.80 | 0.98 |")) == (1, [("phrase", line)] * 2)
 
 
 def test_a_stale_digest_fails_at_its_figure(study):
