@@ -76,7 +76,8 @@ def test_the_definitions_and_settings_build(case_study):
     card, batch, settings = (body for _, _, body in fences(page("definitions.md"), "toml"))
     words = '"reject_successor_required", "failed_execution_successor_required"'
     case_study.write("cards/shown.toml", card).write("cards/runs.toml", batch).write("README.md", "Words.\n")
-    case_study.write("evicard.toml", settings.replace('"rejected"', words)).ok("build")
+    settings = settings.replace('"rejected"', words).replace("notes/*.md", "post.md")
+    case_study.write("evicard.toml", settings).ok("build")
     case_study.ok("check")
     assert "0.98" in case_study.texts("shown")
 

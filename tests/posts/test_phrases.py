@@ -106,6 +106,34 @@ def test_a_value_that_cannot_be_escaped_is_refused(path, post, value):
     assert "cannot be escaped" in filled.errors[0].message
 
 
+@pytest.mark.parametrize(
+    ("post", "words", "value"),
+    [
+        ("검사는 미통과 상태다", "@ 상태다", "통과"),
+        ("NOT_PASS today", "@ today", "PASS"),
+        ("ran on hermes-pro", "ran on @", "hermes"),
+        ("ran on hermes", "ran on @", ""),
+        ("version 1.2.0-rc1", "version @", "1.2.0"),
+    ],
+)
+def test_a_value_is_not_found_in_a_longer_one(post, words, value):
+    assert refilled(post, words, value, value).errors
+    assert not refilled(words.replace("@", value) + ".", words, value, value).errors
+
+
+def test_phrases_that_are_only_a_hole_do_not_take_each_others_places(project):
+    published(project, "1.2.0 has a1b2c3d4", ["{{ r.v }}", "{{ r.sha }}"], {"v": "1.2.0", "sha": "a1b2c3d4"})
+    repin(project, {"v": "1.3.0", "sha": "ffee1122"})
+    project.ok("build")
+    assert project.read("p.md") == "1.3.0 has ffee1122"
+
+
+def test_an_edited_hole_replaces_what_its_place_published(project):
+    published(project, "It got 0.987.", ["got {{ r.s }}"], {"s": 0.987})
+    define(project, ["got {{ round(r.s, 2) }}"]).ok("build")
+    assert project.read("p.md") == "It got 0.99."
+
+
 def test_a_number_in_words_keeps_its_capital_and_other_words_are_no_places():
     filled = refilled("Twelve tools ran. The tools were new.", "@ tools", "twelve", "thirteen")
     assert (filled.content, filled.errors) == (b"Thirteen tools ran. The tools were new.", [])

@@ -110,3 +110,9 @@ def readme(tmp_path):
 def test_a_current_post_may_not_cite_an_outdated_run_by_a_phrase(readme):
     [finding] = refused(readme, "check")
     assert (finding["rule"], finding["related"]) == ("outdated", [{"path": "README.md", "line": 3}])
+
+
+def test_a_rerun_names_the_sentence_of_a_phrase(readme):
+    in_post = [one for one in refused(readme, "check", "--rerun") if one["path"] == "README.md"]
+    assert places(in_post) == [("rerun", 3)]
+    assert "reads '288' but is '301', in 'It has 288 tests.'" in in_post[0]["message"]

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from phrased import places, prepare, published, refused, repin
+from repository import Repository
 
 import evicard
 
@@ -96,3 +97,11 @@ def test_a_typed_zero_only_holds_a_markers_place(project):
     post = 'It has <span data-ev="c.n">0</span> tests.'
     prepare(project, post, [], {"n": 9}, top='values.n = "{{ r.n }}"').ok("build")
     assert project.read("p.md") == post.replace("0", "9")
+
+
+def test_deleting_the_evidence_does_not_hide_a_changed_verdict(tmp_path):
+    repo = Repository(tmp_path / "r").write("evicard.toml", 'posts = ["p.md"]').write("p.md", "![it](cards/c.svg)")
+    repo.card(CARD, {"ok": True, "s": 1}).ok("build")
+    (repo.commit().path / "cards/c.evidence.json").unlink()
+    repin(repo, {"ok": False, "s": 1})
+    assert places(refused(repo)) == [("reread", 1)]

@@ -90,11 +90,11 @@ class _Evaluation:
         return texts
 
     def _phrase(self, card: str, index: int, plan: PhrasePlan) -> Phrase:
-        first = len(self._recorder.claims)
+        first, label = len(self._recorder.claims), wording_of(plan.words, [hole.text.source for hole in plan.holes])
         for hole, field in enumerate(plan.holes):
             with self._plan.errors_at(field.keys):
                 value = followed_by(field.text(self._scope), plan.words[hole + 1])
-                self._recorder.record(value, claim_id(index, hole), field.text.source, wording_of(plan.words))
+                self._recorder.record(value, claim_id(index, hole), field.text.source, label)
         phrase = phrase_of(card, plan.spec, plan.words, self._recorder.claims[first:])
         return replace(phrase, line=plan.line, unmet=tuple(unmet_requirements(self._plan, plan.require, self._scope)))
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from evicard.base.files import project_name
 from evicard.base.findings import Finding, UsageError
-from evicard.base.text import printable
+from evicard.base.text import printable, without_spaces
 from evicard.definitions.card import PhraseSpec
 from evicard.evidence.statement import Claim, Statement
 from evicard.values.parsing import split_holes
@@ -36,7 +36,7 @@ class Phrase(Struct):
 
     @property
     def wording(self) -> str:
-        return wording_of(self.words)
+        return wording_of(self.words, [claim.expression for claim in self.values])
 
     def known_texts(self) -> list[set[str]]:
         """For each hole, the texts that are evicard's: the present one, and those that it may replace."""
@@ -44,9 +44,10 @@ class Phrase(Struct):
         return [{claim.text, *texts} for claim, texts in zip(self.values, earlier, strict=True)]
 
 
-def wording_of(words: Sequence[str]) -> str:
-    """Names a phrase in a message, and labels its claims."""
-    return " ".join(printable(_HOLE.join(words)).split())
+def wording_of(words: Sequence[str], holes: Sequence[str]) -> str:
+    """Names a phrase in a message, and labels its claims. One that has no words is named by its holes."""
+    text = _HOLE.join(words) if "".join(words).strip() else " ".join(holes)
+    return " ".join(printable(text).split())
 
 
 def claim_id(phrase: int, hole: int) -> str:
@@ -78,13 +79,20 @@ def published_phrases(evidence: Statement) -> list[Phrase]:
 def with_earlier(phrase: Phrase, published: Sequence[Phrase]) -> Phrase:
     """`phrase` with what its card last `published` in its holes.
 
-    If its words have changed since, a hole is known by its expression. So a sentence can be reworded for its new
-    figures before the build that writes them.
+    A hole is known by its expression, so a sentence can be reworded before the build that writes its new figures. One
+    whose expression was edited is known by its phrase's words.
     """
     in_post = [one for one in published if one.post == phrase.post] or published
-    same_words = [one for one in in_post if one.words == phrase.words]
+    # Phrases that are only a hole have the same words, and are told apart by their expressions alone.
+    same_words = [one for one in in_post if one.words == phrase.words and "".join(one.words).strip()]
+    anywhere = [old for one in in_post for old in one.values]
     earlier = []
     for index, claim in enumerate(phrase.values):
-        alike = (old for one in in_post for old in one.values if old.expression.split() == claim.expression.split())
-        earlier.append(frozenset(old.text for old in [one.values[index] for one in same_words] or alike))
+        in_place = [one.values[index] for one in same_words]
+        olds = _alike(claim, in_place) or in_place or _alike(claim, anywhere)
+        earlier.append(frozenset(old.text for old in olds))
     return replace(phrase, earlier=tuple(earlier))
+
+
+def _alike(claim: Claim, others: Sequence[Claim]) -> list[Claim]:
+    return [other for other in others if without_spaces(other.expression) == without_spaces(claim.expression)]

@@ -44,8 +44,8 @@ def left_as_frozen(
     from evicard.posts import fill
 
     content, phrases = post.readdressed(settings.base_url), frozen_phrases(root, post.edition)
-    frozen_words = {phrase.words for phrase in phrases}
-    added = [phrase for phrase in todays if phrase.words not in frozen_words]
+    frozen_words = {phrase.wording for phrase in phrases}
+    added = [phrase for phrase in todays if phrase.wording not in frozen_words]
     filled = fill(post.path, content, {}, settings, unbound=False, only=(), phrases=phrases, literals=literals)
     if unbound:
         # A correction may bring sentences of its own. Their figures are not unbound, though they are not frozen yet.

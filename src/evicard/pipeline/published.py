@@ -43,14 +43,22 @@ class EarlierBuilds:
         return with_earlier(phrase, self._phrases(phrase.card))
 
     def _read_evidence(self, card: str) -> list[Statement]:
-        """The card's stored evidence. A file with merge conflicts gives that of both sides."""
+        """The card's stored evidence. A file with merge conflicts gives that of both sides.
+
+        Git still knows a file that was deleted. It is not asked about each of the many new cards of a batch.
+        """
         with suppress(UsageError):
-            return _decoded(sides(stored(self._root, evidence_path(card)) or b""))
-        return []
+            if on_disk := _decoded(sides(stored(self._root, evidence_path(card)) or b"")):
+                return on_disk
+        return [] if "/" in card else self._read_committed(card)
+
+    def _read_committed(self, card: str) -> list[Statement]:
+        return _decoded(git.versions(self._root, evidence_path(card), 2))[:1]
 
     def _read_phrases(self, card: str) -> list[Phrase]:
-        """Git still knows an evidence file that was deleted."""
-        last = self.last_built(card) or _decoded(git.versions(self._root, evidence_path(card), 2))[:1]
+        last = self.last_built(card)
+        if not last and "/" in card:  # A card with phrases may lie in a folder, but is in no batch.
+            last = self._read_committed(card)
         return [phrase for evidence in last for phrase in published_phrases(evidence)]
 
     def _read_from_git(self, card: str) -> list[set[str]]:

@@ -31,7 +31,8 @@ class Particle(NamedTuple):
         return self.written if self.after_vowel in _COPULA else self.after_vowel
 
 
-_COPULA = ("다", "고", "며", "면", "지만", "므로", "라서", "라면", "니", "니까", "지", "죠", "거나", "든", "네요", "기")
+_COPULA = ("다", "고", "며", "지만", "므로", "라서", "라면", "니까", "죠", "거나", "든", "네요")
+"""The endings of 이다, less those that are also counters, such as 면."""
 _PAIRS = (
     # After a consonant, after a vowel, and what may follow in the same word. `5이상` and `3가지` have no particle.
     ("으로", "로", "(?:서|써|부터)?(?:[는도만의]|까지)?"),

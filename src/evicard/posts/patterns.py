@@ -50,11 +50,13 @@ _NUMBER_IN_VALUE = re.compile(rf"({_NUMBER})")
 _UNIT_IN_VALUE = re.compile(r" ?(?:[%+]|[A-Za-zµμ]{1,3})")
 _HASH = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,}")
 WORD = r"(?:[A-Za-z]+(?:-[A-Za-z]+)?|[가-힣]{1,6})"
-_ANYTHING = r"\S[^\r\n]{0,80}?"
 
 # A figure is never the end or the start of a longer one, such as the 43 of `1,043`, `0.43`, `-43`, `v43` or `43.5`.
 _START_OF_FIGURE = r"(?<![A-Za-z\d])(?<!\d[.,])(?!(?<=\.)\d)(?!(?<=(?<![\w)%])[-+−])\d)(?<!\d\{,\})"
 _END_OF_FIGURE = r"(?!(?<=\d)(?:(?:[.,]|\{,\})?\d|[eE][-+]?\d))(?!(?<=[A-Za-z])(?:[A-Za-z\d]|_[A-Za-z\d]))"
+# Where a phrase starts or ends with a hole, no words show that the value is whole: `NOT_PASS`, `미통과`, `1.2.0-rc1`.
+_START_OF_VALUE = r"(?!(?<=[A-Za-z\d][-_])[A-Za-z])(?!(?<=[가-힣])[가-힣])"
+_END_OF_VALUE = r"(?!(?<=[A-Za-z])[-.][A-Za-z\d])(?!(?<=\d)[-+.]?[A-Za-z]+\.?\d)(?!(?<=\s)[^\W_])"
 
 
 def emphasis(format: Format) -> str:
@@ -87,11 +89,6 @@ def figure_pattern(known: Collection[str], format: Format, verdict_words: Vocabu
     if others:
         alternatives += sorted({kind for text in known for kind in _kinds(text, format, verdict_words)})
     return "|".join(alternatives)
-
-
-def any_figure() -> str:
-    """For saying what stands in a hole's place where that is nothing like its value."""
-    return _ANYTHING
 
 
 def standing_alone(text: str, format: Format) -> re.Pattern[str]:
@@ -164,7 +161,9 @@ def _kinds(text: str, format: Format, verdict_words: Vocabulary) -> list[str]:
 
 def _start(words: str) -> str:
     """A phrase does not start in the middle of a word."""
-    if not words or words[0].isdigit():
+    if not words:
+        return _START_OF_FIGURE + _START_OF_VALUE
+    if words[0].isdigit():
         return _START_OF_FIGURE
     if words[0].isascii():
         return r"(?<![A-Za-z\d])" if words[0].isalpha() else ""
@@ -175,4 +174,4 @@ def _end(words: str) -> str:
     """Nor does it end in one, unless that is Korean, where endings and particles follow without a space."""
     if words.endswith((".", ",")):
         return r"(?!\d)"
-    return _END_OF_FIGURE if words else ""
+    return _END_OF_FIGURE if words else _END_OF_VALUE

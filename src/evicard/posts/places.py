@@ -55,7 +55,7 @@ def find_near_places(document: Document, words: Sequence[str], closed: Ranges) -
     """The places where `words` stand around anything at all. They help to explain why a phrase binds too few."""
     if not any(part.strip() for part in words):
         return []
-    figures = [patterns.any_figure()] * (len(words) - 1)
+    figures = [r"\S[^\r\n]{0,80}?"] * (len(words) - 1)
     # At an end of the phrase no words say how far the figure reaches.
     for index, outer in ((0, words[0]), (-1, words[-1])):
         if figures and not outer.strip():

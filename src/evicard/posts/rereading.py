@@ -6,7 +6,7 @@ Values are compared as a reader sees them, since the words were written about wh
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, groupby
+from itertools import groupby, product
 from typing import NamedTuple, TypeAlias
 
 from evicard.base.findings import Finding
@@ -117,7 +117,9 @@ class Rereading:
         if not any(one.is_changed for one in values):
             return
         figures = [figure for one in values for figure in self._figures(one)] + list(self._typed(span, values))
-        for first, second in combinations(sorted(figures, key=lambda figure: figure.offset), 2):
+        figures.sort(key=lambda figure: figure.offset)
+        moved = (index for index, figure in enumerate(figures) if figure.old != figure.new)
+        for first, second in ((figures[min(pair)], figures[max(pair)]) for pair in product(moved, range(len(figures)))):
             is_one_kind = first.old.kind == second.old.kind and first.new.kind == second.new.kind
             if is_one_kind and (old := _order(first.old, second.old)) != (new := _order(first.new, second.new)):
                 was = self._quoter.text(f"{first.old_text} {old} {second.old_text}")
@@ -158,9 +160,12 @@ class Rereading:
         text = number[1] if number and number[1] not in claim.text else old
         if not _is_distinctive(text) or is_withheld(claim, self._quoter):
             return
+        sentences = set()
         for found in patterns.standing_alone(text, self._document.format).finditer(self._document.source):
             start, end = self._document.offsets(*found.span())
-            if not self._covered.touch(start, end) and not _is_part_of_name(found):
+            place = self._document.line(start), self._document.sentence(start)
+            if place not in sentences and not self._covered.touch(start, end) and not _is_part_of_name(found):
+                sentences.add(place)
                 sentence = self._quoter.source_sentence(self._document, start, end)
                 message = f"a value changes, {self._arrow(old, claim)}, but the old one still stands in {sentence}"
                 fix = "correct it and bind it; if it is right as it stands, run `evicard build --accept`"
