@@ -21,7 +21,8 @@ CELL = " | "
 _END_OF_SENTENCE = rb"""(?xm)
       (?<! \b vs | \b cf | \b ca | \b al ) (?<! e\.g | i\.e | Fig ) (?<! approx ) [.!?] [*_"')]* (?= \s )
     | \xe3\x80\x82                                               # the full stop of Chinese and Japanese
-    | \n (?= [ \t>]* (?: \r?\n | [-*+][ ] | \d+[.)][ ] | [#|] | ``` | ~~~ | --- | (?:title|description|summary) [ ]?[:=] | \\item ) )
+    | \n (?= [ \t>]* (?: \r?\n | [-*+][ ] | \d+[.)][ ] | [#|] | ``` | ~~~ | ---
+                       | (?:title|description|summary) [ ]?[:=] | \\item ) )
     | ^ (?: \# | [ ]*``` ) .* | \| [ \t\r]* $ | \\\\ [ \t\r]* $ | </ (?: p | li | tr | h[1-6] ) >
 """
 
