@@ -66,6 +66,7 @@ _TIMES = (
     rf"{_MONTH} (?:{_DAY}(?:st|nd|rd|th)?(?:[-–]{_DAY})?(?:,? {_YEAR})?|{_YEAR}){_END}",
     rf"{_START}{_DAY}(?:st|nd|rd|th)? (?:of )?{_MONTH}(?:,? {_YEAR})?",
     rf"(?<!\d)(?:{_YEAR} ?[년年]|1?\d[월月](?: ?{_DAY}[일日](?: ?[~-] ?{_DAY}일)?)?|[1-4]분기)",
+    r"(?<!\d)\d\d년 (?:1?\d ?[~-] ?)?1?\d월|\b\d+\.\.=?\d+",
     rf"['\u2019]\d\d년|(?:지난|오는|이달) {_DAY}일(?! ?동안|간)|{_START}{_DAY}일에(?! ?걸쳐)",
     rf"{_START}{_RECENT_YEAR}(?:\.(?:0[1-9]|1[0-2]){_END}| (?:Q[1-4]|회고|[상하]반기))",
     rf"(?:(?:\b(?i:in|since|until|as of|early|late|copyright|Q[1-4]|H[12])|©|\([cC]\)|al\.,?) ?{_YEAR}"
