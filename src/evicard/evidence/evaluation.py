@@ -96,7 +96,8 @@ class _Evaluation:
                 value = followed_by(field.text(self._scope), plan.words[hole + 1])
                 self._recorder.record(value, claim_id(index, hole), field.text.source, label)
         phrase = phrase_of(card, plan.spec, plan.words, self._recorder.claims[first:])
-        return replace(phrase, line=plan.line, unmet=tuple(unmet_requirements(self._plan, plan.require, self._scope)))
+        unmet = tuple(unmet_requirements(self._plan, plan.require, self._scope))
+        return replace(phrase, unmet=unmet, definition=self._plan.definition.source, index=index)
 
     def _evaluate(self, field: Field, scope: Scope) -> Value:
         with self._plan.errors_at(field.keys):

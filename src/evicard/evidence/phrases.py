@@ -10,6 +10,7 @@ from evicard.base.files import project_name
 from evicard.base.findings import Finding, UsageError
 from evicard.base.text import printable, without_spaces
 from evicard.definitions.card import PhraseSpec
+from evicard.definitions.lines import line_of
 from evicard.evidence.statement import Claim, Statement
 from evicard.values.parsing import split_holes
 
@@ -29,14 +30,21 @@ class Phrase(Struct):
     """The conditions that the wording relies on, as they were written."""
     unmet: tuple[Finding, ...] = ()
     """A finding for each of them that does not hold. They stop a build only where the post is not frozen."""
-    line: int | None = None
-    """In the card's definition."""
+    definition: str = ""
+    """The text of the card's definition, where that is at hand."""
+    index: int = 0
+    """Which of its phrases this is."""
     earlier: tuple[frozenset[str], ...] = ()
     """For each hole, what evicard last published there. After a merge, each side has its text."""
 
     @property
     def wording(self) -> str:
         return wording_of(self.words, [claim.expression for claim in self.values])
+
+    @property
+    def line(self) -> int | None:
+        """Its line in the definition. Finding that is slow, so it is left until a finding needs it."""
+        return line_of(self.definition, ("phrase", self.index, "text")) if self.definition else None
 
     def known_texts(self) -> list[set[str]]:
         """For each hole, the texts that are evicard's: the present one, and those that it may replace."""

@@ -90,7 +90,6 @@ class BlockPlan(Struct):
 
 class PhrasePlan(Struct):
     spec: PhraseSpec
-    line: int | None
     words: list[str]
     holes: list[Field]
     require: list[Field]
@@ -261,7 +260,7 @@ class Plan:
             words, sources = split_holes(spec.text)
         holes = [self._field("value", (*keys, "text"), source, names) for source in sources]
         require = [self._field("require", (*keys, "require"), source, names) for source in spec.conditions]
-        return PhrasePlan(spec, self.line((*keys, "text")), words, holes, require)
+        return PhrasePlan(spec, words, holes, require)
 
     def _block(self, spec: BlockSpec, keys: KeyPath, names: set[str]) -> BlockPlan:
         block = BlockPlan(spec.type, block_type(spec.type), keys, [], {}, None, {})

@@ -49,19 +49,21 @@ _NUMBER = r"(?:(?<![\w)%])[-+−])?(?:\d+(?:(?:[.,]|\{,\})\d+)*|\.\d+)(?:[eE][-+
 _NUMBER_IN_VALUE = re.compile(rf"({_NUMBER})")
 _UNIT_IN_VALUE = re.compile(r" ?(?:[%+]|[A-Za-zµμ]{1,3})")
 _HASH = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,}")
-WORD = r"(?:[A-Za-z]+(?:-[A-Za-z]+)?|[가-힣]{1,6})"
+HANGUL = r"[^\W\x00-\x7f]"
+"""Any letter outside ASCII will do. The range of the syllables would cost a millisecond in each pattern."""
+WORD = rf"(?:[A-Za-z]+(?:-[A-Za-z]+)?|{HANGUL}{{1,6}})"
 
 # A figure is never the end or the start of a longer one, such as the 43 of `1,043`, `0.43`, `-43`, `v43` or `43.5`.
 _START_OF_FIGURE = r"(?<![A-Za-z\d])(?<!\d[.,])(?!(?<=\.)\d)(?!(?<=(?<![\w)%])[-+−])\d)(?<!\d\{,\})"
 _END_OF_FIGURE = r"(?!(?<=\d)(?:(?:[.,]|\{,\})?\d|[eE][-+]?\d))(?!(?<=[A-Za-z])(?:[A-Za-z\d]|_[A-Za-z\d]))"
 # Where a phrase starts or ends with a hole, no words show that the value is whole: `NOT_PASS`, `미통과`, `1.2.0-rc1`.
-_START_OF_VALUE = r"(?!(?<=[A-Za-z\d][-_])[A-Za-z])(?!(?<=[가-힣])[가-힣])"
+_START_OF_VALUE = rf"(?!(?<=[A-Za-z\d][-_])[A-Za-z])(?!(?<={HANGUL}){HANGUL})"
 _END_OF_VALUE = r"(?!(?<=[A-Za-z])[-.][A-Za-z\d])(?!(?<=\d)[-+.]?[A-Za-z]+\.?\d)(?!(?<=\s)[^\W_])"
 
 
 def emphasis(format: Format) -> str:
     """Matches any markup that only sets off the text beside it, or none."""
-    return f"(?:{_EMPHASIS[format]}){{0,4}}?"
+    return f"(?:{_EMPHASIS[format]}){{0,6}}?"
 
 
 def phrase_pattern(words: Sequence[str], figures: Sequence[str], format: Format) -> re.Pattern[str]:
@@ -72,14 +74,14 @@ def phrase_pattern(words: Sequence[str], figures: Sequence[str], format: Format)
     marks = emphasis(format)
     pattern = _start(words[0]) + _words(words[0], format)
     for index, (figure, after) in enumerate(zip(figures, words[1:], strict=True)):
-        if index or words[0]:
+        if (index or words[0]) and not words[index][-1:].isspace():  # A space brings its own marks.
             pattern += marks
         pattern += f"({figure}){_END_OF_FIGURE}"
         if particle := particles.leading(after):
             pattern += marks + f"(?:{'|'.join(spelt(form, format) for form in particle.forms)})"
             pattern += _words(after[len(particle.written) :], format)
         elif after:
-            pattern += marks + _words(after, format)
+            pattern += _words(after, format) if after[0].isspace() else marks + _words(after, format)
     return re.compile(pattern + _end(words[-1]))
 
 
@@ -167,7 +169,7 @@ def _start(words: str) -> str:
         return _START_OF_FIGURE
     if words[0].isascii():
         return r"(?<![A-Za-z\d])" if words[0].isalpha() else ""
-    return "(?<![가-힣])" if "가" <= words[0] <= "힣" else ""
+    return f"(?<!{HANGUL})" if "가" <= words[0] <= "힣" else ""
 
 
 def _end(words: str) -> str:

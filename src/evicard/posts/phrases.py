@@ -82,8 +82,9 @@ class PhraseFiller:
             return
         if new != figure.written:
             self.edits.append(Edit(figure.start, figure.end, new.encode()))
-            finding = self._finding(self._contrast(figure, claim, phrase), REBUILD, phrase, figure.start, claim)
-            self.stale.append(replace(finding, rule="stale"))
+            message = self._contrast(figure, claim, phrase)
+            line, column = self._document.line(figure.start), self._document.column(figure.start)
+            self.stale.append(Finding("stale", message, self._path, line, REBUILD, sources_of(claim), column=column))
 
     def _contrast(self, figure: Figure, claim: Claim, phrase: Phrase) -> str:
         if is_withheld(claim, self._quoter):

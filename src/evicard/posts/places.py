@@ -45,7 +45,7 @@ def find_places(
     for texts in known:
         figure = patterns.figure_pattern(texts, document.format, verdict_words, others=has_words)
         if any(map(is_in_words, texts)):
-            figure += f"|(?<![가-힣]){patterns.WORD}"
+            figure += f"|(?<!{patterns.HANGUL}){patterns.WORD}"
         figures.append(figure)
     places = _search(document, patterns.phrase_pattern(words, figures, document.format), known, closed or Ranges())
     return [place for place in places if all(map(_is_figure, place.figures, known))]
