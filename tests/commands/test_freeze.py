@@ -240,7 +240,9 @@ def test_a_stored_file_that_changes_or_goes_is_a_finding(frozen, name):
 def test_a_post_stays_frozen_without_its_edition_and_an_edition_misses_its_post(frozen):
     post = frozen.read(PATH)
     frozen.write("evicard.toml", "")
-    assert findings(frozen) == ["edition: this is edition 1 of posts/p.md, but no post in `posts` shows it"]
+    missed, unlisted = findings(frozen)
+    assert missed == "edition: this is edition 1 of posts/p.md, but no post in `posts` shows it"
+    assert unlisted.startswith("unlisted: ")
     shutil.rmtree(frozen.write("evicard.toml", f'posts = ["{PATH}"]').path / "editions")
     rescore(frozen, 0.55)
     assert frozen.read(PATH) == post
