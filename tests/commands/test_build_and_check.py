@@ -123,7 +123,7 @@ def test_a_pin_that_stops_a_card_still_shows_its_values_and_sentences(case_study
     said = case_study.edit("receipts/qa.json", "0.98", "0.18").ok("pin", how, "receipts/qa.json").stdout
     assert "the card pilot will not build" in said
     assert f"values.score: '0.98' -> {new}" in said
-    assert "pilot.score reads '0.98'" in said
+    assert "score reads '0.98'" in said
     assert "technical" not in said
 
 

@@ -10,6 +10,7 @@ from evicard.base.findings import EvicardError, Finding
 from evicard.base.outputs import evidence_path, svg_path
 from evicard.base.report import as_notes
 from evicard.definitions.card import CardSpec
+from evicard.evidence.phrases import published_phrases
 from evicard.evidence.statement import Claim, Statement
 from evicard.evidence.summary import Summary
 from evicard.pipeline.card import CardBuilder
@@ -84,9 +85,14 @@ def _card_changes(
 
 
 def _named_values(builder: CardBuilder, job: Job) -> list[Claim]:
-    """The `[values]` of a card that no longer builds. They can often still be computed, and show why it does not."""
+    """The `[values]` and the phrases' holes of a card that no longer builds. They can often still show why."""
     definition = builder.inputs.definitions[job.definition]
-    spec = CardSpec(each=definition.card.each, receipts=definition.card.receipts, values=definition.card.values)
+    spec = CardSpec(
+        each=definition.card.each,
+        receipts=definition.card.receipts,
+        values=definition.card.values,
+        phrase=definition.card.phrase,
+    )
     values_only = replace(definition, card=spec, blocks=[])
     try:
         language = builder.evaluators[job.definition].language
@@ -110,4 +116,5 @@ def _summary_for_posts(old: Statement, surviving: Statement) -> Summary:
     """Enough of the card to find the sentences that cite it."""
     claims = [*(replace(claim, text=NOTHING) for claim in old.predicate.values), *surviving.predicate.values]
     named = {claim.id.removeprefix("values."): claim for claim in claims}
-    return Summary(old.predicate.card, "", "", None, None, "", named, ())
+    phrases = published_phrases(replace(old, predicate=replace(old.predicate, values=claims)))
+    return Summary(old.predicate.card, "", "", None, None, "", named, (), phrases=tuple(phrases))
