@@ -35,7 +35,7 @@ def as_pattern(line):
     return re.sub(r"\d{4}\\-\d\d\\-\d\d", r"[-0-9]{10}", re.sub(DIGEST, "([0-9a-f]{12})", re.escape(line)))
 
 
-@pytest.mark.parametrize("guide", ["tutorial.md", "editions.md", "attempts.md"])
+@pytest.mark.parametrize("guide", ["tutorial.md", "editions.md", "attempts.md", "adopting.md"])
 def test_a_guide_runs_as_written(project, guide):
     path = f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"
     env = {**os.environ, "PATH": path, "GITHUB_ACTIONS": "", "PYTHONDONTWRITEBYTECODE": "1"}

@@ -8,6 +8,7 @@ from evicard.base.findings import EvicardError, EvidenceError, Finding, Related,
 from evicard.base.report import Report
 
 if TYPE_CHECKING:
+    from evicard.commands.bind import bind
     from evicard.commands.build import build
     from evicard.commands.capture import capture
     from evicard.commands.check import check
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 __version__ = VERSION
 __all__ = ["EvicardError", "EvidenceError", "Finding", "Related", "Report", "UsageError"]
-__all__ += ["build", "capture", "check", "explain", "export", "freeze"]
+__all__ += ["bind", "build", "capture", "check", "explain", "export", "freeze"]
 __all__ += ["init", "lint", "new", "pin", "show", "verify"]
 __all__ += ["rerun"]
 

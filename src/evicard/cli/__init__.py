@@ -17,6 +17,7 @@ COMMANDS = (
     "rerun",
     "pin",
     "new",
+    "bind",
     "build",
     "check",
     "lint",

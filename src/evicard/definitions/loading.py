@@ -54,7 +54,10 @@ def load_settings(root: Root) -> tuple[Settings, str]:
 
 
 def load_definition(root: Root, path: str, specs: Mapping[str, type[BlockSpec]]) -> Definition:
-    source = root.read_text(path)
+    return parse_definition(path, root.read_text(path), specs)
+
+
+def parse_definition(path: str, source: str, specs: Mapping[str, type[BlockSpec]]) -> Definition:
     # As a hole, a typed 0.80 keeps its digits and never passes through a float.
     document = _parse(source, path, "definition", lambda token: "{{ " + token + " }}")
     return definition_of(card_of_definition(path), path, source, document, specs)

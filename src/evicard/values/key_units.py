@@ -80,15 +80,15 @@ def _units_in_keys(sources: tuple[Source, ...], kind: str) -> list[Unit]:
 def _unit_in_pointer(pointer: str, kind: str) -> Unit | None:
     """By the number's own key, or by that of the object around it, as in `/latency_ms/p95`."""
     *outer, key = re.sub(r"(/\d+)+$", "", pointer).split("/")
-    if unit := _unit_in_key(key, kind):
+    if unit := unit_in_key(key, kind):
         return unit
-    unit = _unit_in_key(outer[-1], kind) if outer else None
+    unit = unit_in_key(outer[-1], kind) if outer else None
     is_period = unit and kind == "time" and unit.size > 1  # `days` may hold a figure for each day.
     return None if is_period else unit
 
 
 @lru_cache(maxsize=512)
-def _unit_in_key(key: str, kind: str) -> Unit | None:
+def unit_in_key(key: str, kind: str) -> Unit | None:
     words = [word.lower() for word in _WORD.findall(_DIVISOR.split(key)[0])]
     for place, word in reversed(list(enumerate(words))):
         is_suffix = 0 < place == len(words) - 1

@@ -41,7 +41,7 @@ class Draft:
     def named_after(self, keys: tuple[str, ...], expression: str) -> str:
         """Like `named`, with a name made of `keys`. If they make no usable name, the value gets none."""
         name = "_".join(keys).replace(" ", "_").replace("-", "_")
-        free = _is_plain(name) and not name.startswith("_") and name not in {*_NAMES_IN_USE, *self.receipts}
+        free = is_free_name(name) and name not in self.receipts
         return self.named(name, expression) if free else hole(expression)
 
     def toml(self) -> str:
@@ -72,6 +72,11 @@ def quoted(text: str) -> str:
 def member(of: str, *keys: str) -> str:
     """The expression for a member, in the plainest form that its keys allow."""
     return of + "".join(f".{key}" if _is_plain(key) else f"[{quoted(key)}]" for key in keys)
+
+
+def is_free_name(name: str) -> bool:
+    """Whether a receipt or a published value may have this name."""
+    return _is_plain(name) and not name.startswith("_") and name not in _NAMES_IN_USE
 
 
 def _given(keys: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,72 @@
+"""The stretches of a post around a figure, from the shortest that reads well to ever longer ones."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
+
+from evicard.commands.bind.words import is_linking
+
+Span: TypeAlias = tuple[int, int]
+"""Two positions in a post's source."""
+
+_WORD = re.compile(r"[^\W\d_]{2,}(?:['’-]?[^\W\d_]+|\d+(?![\d.,/]))*|[가-힣]|[^\W\d_]\d*")
+_BREAK = re.compile(r"[,;|&—·]|[.!?](?:\s|$)")
+_UNTYPABLE = re.compile(r"\{[{%#]|\ufeff")
+"""What a phrase's text would take for the start of a hole, and a byte order mark."""
+_REACH = 300
+_MAX_WORDS = 14
+
+
+def windows(source: str, core: Span, bound: Sequence[Span], avoided: Sequence[Span]) -> Iterator[Span]:
+    """Each holds `core` and whole words around it. It takes in all or nothing of a `bound` figure.
+
+    Those that hold one of the `avoided` figures come last, since a phrase would break when that is edited.
+    """
+    start, end = core
+    near = [span for span in (*bound, *avoided) if span[1] > start - _REACH and span[0] < end + _REACH]
+    words = [found.span() for found in _WORD.finditer(source, max(start - _REACH, 0), end + _REACH)][
+        int(start > _REACH) : -1 if end + _REACH < len(source) else None
+    ]
+    words = [span for span in words if not is_linking(source[span[0] : span[1]])]
+    stops = {span for span in words if not any(overlap(span, figure) for figure in near)} | set(near)
+    # The rest of a word that the figure is joined to, such as a particle or a unit, always belongs to it.
+    if joined := re.compile(r"[^\W\d_]+|\\?%(?!\d\d)").match(source, end):
+        end = joined.end() if not any(overlap(joined.span(), figure) for figure in near) else end
+    lefts = [start, *sorted((span[0] for span in stops if span[1] <= start), reverse=True)[:_MAX_WORDS]]
+    rights = [end, *sorted(span[1] for span in stops if span[0] >= end)[:_MAX_WORDS]]
+    is_word = {position for span in stops.difference(near) for position in span}
+
+    def cost(left: int, right: int) -> float:
+        total = 0.0
+        for text, count in ((source[lefts[left] : start], left), (source[end : rights[right]], right)):
+            total += count + 1.5 * len(_BREAK.findall(text)) + 8 * text.count("\n")
+            # One word on each side tells a reader of the definition what the figure is.
+            total -= 1.6 if count and not _BREAK.search(text) and "\n" not in text else 0
+        window = lefts[left], rights[right]
+        text = source[window[0] : window[1]]
+        total += 2 * sum(text.count(opening) != text.count(closing) for opening, closing in ("()", "[]", "“”"))
+        if left and source[window[0] - 1 : window[0]].isalnum():
+            total += 4
+        total += 0.5 * sum(overlap(window, span) for span in bound if span in near)
+        total += 20 * sum(overlap(window, span) for span in avoided if span in near and not overlap(core, span))
+        total += 3 * len(re.findall(r"\d", _without(source, window, near)))
+        return total if is_word.intersection((*lefts[1 : left + 1], *rights[1 : right + 1])) else total + 60
+
+    pairs = sorted(
+        ((left, right) for left in range(len(lefts)) for right in range(len(rights))), key=lambda p: cost(*p)
+    )
+    for left, right in pairs:
+        if not _UNTYPABLE.search(source, lefts[left], rights[right]):
+            yield lefts[left], rights[right]
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def _without(source: str, window: Span, spans: Sequence[Span]) -> str:
+    parts, position = [], window[0]
+    for start, end in sorted(span for span in spans if overlap(span, window)):
+        parts.append(source[position:start])
+        position = max(position, end)
+    return " ".join([*parts, source[position : window[1]]])

@@ -1,0 +1,144 @@
+"""What `bind` offers for a figure, and what it takes without asking."""
+
+import pytest
+from binding import answer, assert_holds, post_with, questions
+
+import evicard
+
+RESULTS = """{
+  "config": {"seeds": 12}, "rows": 18250, "recall": 0.98, "f1": 0.87654, "p95_ms": 1240, "took": "3400 ms",
+  "index_bytes": 3400000, "params": 120000000, "downloads": 2641, "delta": -0.25, "gain": 1.5, "retries": 7,
+  "gate": {"passed": 43, "total": 44}, "before_ms": 900, "after_ms": 540,
+  "tools": [{"name": "a", "ok": true}, {"name": "b", "ok": true}, {"name": "c", "ok": false},
+    {"name": "d", "ok": true}],
+  "jobs": [{"status": "pass", "lang": "go"}, {"status": "FAIL", "lang": "go"}, {"status": "FAIL", "lang": "zig"}]
+}"""
+MODELS = "model,accuracy,latency_ms\nresnet-50,0.761,12.4\nvit-b,0.812,31.0\nvit-l,0.853,99.2\n"
+JUNIT = "<testsuite>" + "".join(f'<testcase name="t{n}"/>' for n in range(288)) + "</testsuite>"
+LOG = "epoch 1 loss: 0.9\nepoch 2 loss: 0.5\nPeak memory:   812 MB\n"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("We ran 12 seeds.", "{{ r.config.seeds }}"),
+        ("We ran twelve seeds.", "{{ words(r.config.seeds) }}"),
+        ("Twelve seeds were run.", "{{ words(r.config.seeds, capital=true) }}"),
+        ("재시도는 모두 일곱 번 있었다.", "{{ words(r.retries) }}"),
+        ("It read 18,250 rows.", "{{ thousands(r.rows) }}"),
+        ("Recall is **98%** here.", "{{ percent(r.recall, 1, 0) }}"),
+        ("Recall is 98 percent.", "{{ round(r.recall * 100) }}"),
+        ("재현율은 98%로 나왔다.", "{{ percent(r.recall, 1, 0) }}"),
+        ("![x](https://img.shields.io/badge/recall-98%25-green)", "{{ round(r.recall * 100) }}"),
+        ("F1 is 0.877.", "{{ round(r.f1, 3) }}"),
+        ("The p95 is 1.2 s.", "{{ round(r.p95_ms / 1000, 1) }}"),
+        ("지연은 1.2초였다.", "{{ round(r.p95_ms / 1000, 1) }}"),
+        ("It took 3.4s.", "{{ round(r.took / quantity(1, 's'), 1) }}"),
+        ("The index is 3.4 MB.", "{{ round(r.index_bytes / 1000000, 1) }}"),
+        ("It has 120M parameters.", "{{ compact(r.params) }}"),
+        ("이 모델의 파라미터는 1.2억 개다.", "{{ compact(r.params) }}"),
+        ("It has 2,600+ downloads.", "{{ about(r.downloads) }}"),
+        ("It has over 2,600 downloads.", "{{ thousands(r.downloads // 100 * 100) }}"),
+        ("The delta is -0.25.", "{{ r.delta }}"),
+        ("The gain is +1.5.", "{{ signed(r.gain) }}"),
+        ("The gate gave 43/44.", "{{ r.gate.passed }}/{{ r.gate.total }}"),
+        ("The gate gave 97.7%.", "{{ percent(r.gate.passed, r.gate.total, 1) }}"),
+        ("We tried 4 tools.", "{{ count(r.tools) }}"),
+        ("Of the tools, 3/4 work.", "{{ count(r.tools, it.ok) }}/{{ count(r.tools) }}"),
+        ("There, 2 jobs failed.", "{{ count(r.jobs, verdict(it.status) == 'FAIL') }}"),
+        ("There are 2 Go jobs.", "{{ count(r.jobs, it.lang == 'go') }}"),
+        ("It was cut by 40%.", "{{ percent(r.before_ms - r.after_ms, r.before_ms, 0) }}"),
+        ("Now 288 tests passed.", "{{ tests(junit).passed }}"),
+        ("The mean accuracy is 0.81.", "{{ round(mean(models, it.accuracy), 2) }}"),
+        ("| Model | Latency (ms) |\n|-|-|\n| vit-l | 99 |", "{{ round(one(models, it.model == 'vit-l').latency_ms) }}"),
+        ("Peak memory was 812 MB.", "{{ match(train, 'Peak memory: +(-?[0-9.]+) MB') }}"),
+    ],
+)
+def test_the_first_candidate_is_the_source_and_builds_the_same_text(project, sentence, expected):
+    post_with(project, f"{sentence}\n", r=RESULTS, models_csv=MODELS, junit_xml=JUNIT, train_log=LOG)
+    asked = questions(project)
+    assert asked[0].candidates[0].text == expected
+    answer(project, *["y" for _ in asked])
+    assert_holds(project)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "receipt", "taken"),
+    [
+        ("We ran 12 seeds.", {"seeds": 12, "workers": 12}, "{{ r.seeds }}"),
+        ("시드는 12개를 썼다.", {"seeds": 12, "workers": 12}, "{{ r.seeds }}"),
+        ("It saw 18,253 things.", {"n": 18253}, "{{ thousands(r.n) }}"),
+        ("The test accuracy is 0.91.", {"val": {"acc": 0.91}, "test": {"acc": 0.91}}, "{{ r.test.acc }}"),
+        ("We ran 12 workers.", {"seeds": 12}, None),
+        ("The seeds need 12 workers.", {"seeds": 12}, None),
+        ("It saw 18,253 things.", {"n": 18253, "m": 18253}, None),
+        ("It has 4096 cores.", {"batch": 4096}, None),
+        ("The accuracy is 0.91.", {"val": {"acc": 0.91}, "test": {"acc": 0.91}}, None),
+        ("The test accuracy is 0.91.", {"val": {"acc": 0.91}, "test": {"acc": 0.55}}, None),
+        ("Start-up needs 1500 ms.", {"budget_ms": 1500}, None),
+        ("리뷰는 2/2를 통과했다.", {"sources": {"ok": 2, "total": 2}}, None),
+        ("It was fixed in version 2.4.1.", {"version": "2.4.1"}, None),
+    ],
+)
+def test_yes_takes_a_source_only_if_the_words_or_the_digits_leave_no_doubt(project, sentence, receipt, taken):
+    post_with(project, f"{sentence}\n", r=receipt)
+    question = evicard.bind("post.md", project.path, yes=True).questions[0]
+    assert any(candidate.matches for candidate in question.candidates)
+    assert (question.candidates[0].text if question.answer else None) == taken
+    assert (project.path / "cards/post.toml").exists() == bool(taken)
+
+
+def test_a_miscount_is_pointed_out_and_stops_the_build_once_it_is_chosen(project):
+    post_with(project, "We tried 5 tools.\n", r={"tools": ["a", "b", "c", "d"], "retries": 5})
+    [question] = questions(project)
+    assert [(one.text, one.gives, one.matches) for one in question.candidates] == [
+        ("{{ count(r.tools) }}", "4", False),
+        ("{{ r.retries }}", "5", True),
+    ]
+    assert not question.unambiguous
+    assert "its source gives '4'" in answer(project, "y").notes[0].message
+    assert project.run("build").code == 1
+    assert_holds(project.edit("post.md", "5", "4"))
+
+
+def test_a_figure_in_the_wrong_row_is_a_near_miss_of_its_own_row(project):
+    post_with(project, "| Model | Accuracy |\n|-|-|\n| vit-b | 0.853 |\n", models_csv=MODELS)
+    [question] = questions(project)
+    assert (question.candidates[0].gives, question.unambiguous) == ("0.812", False)
+
+
+def test_private_values_are_never_offered(project):
+    private = {"pid": 48213, "password": 83749281, "env": {"LIMIT": 55123}, "users": [{"name": "kim", "age": 47.25}]}
+    post = "It gave 48213 items, 83749281 items, 55123 items, 47.25 items and 61234 items.\n"
+    post_with(project, post, r=private | {"items": 61234}, run_log="api_key: 83749281\npid 48213\n")
+    offered = {
+        question.figure: [one.text for one in question.candidates if one.matches] for question in questions(project)
+    }
+    assert offered == {"48213": [], "83749281": [], "55123": [], "47.25": [], "61234": ["{{ r.items }}"]}
+
+
+def test_a_long_table_offers_its_summaries_and_the_rows_that_the_post_names_or_quotes(project):
+    rows = "".join(f"case{n},{n}.125\n" for n in range(3000))
+    post = "Of 3,000 cases, case77 has a score of 77.1. One has 1500.125.\n"
+    post_with(project, post, cases_csv=f"name,score\n{rows}")
+    assert [question.candidates[0].text for question in questions(project)] == [
+        "{{ thousands(count(cases)) }}",
+        "{{ round(one(cases, it.name == 'case77').score, 1) }}",
+        "{{ one(cases, it.name == 'case1500').score }}",
+    ]
+
+
+def test_a_label_picks_among_runs_with_the_same_figure(project):
+    for number in (1, 2, 3):
+        project.write(f"receipts/attempts/{number}.json", {"score": 0.75})
+    post_with(project, "## Attempt 2\n\nThe score was 0.75.\n\n## All\n\nIt took 3 attempts.\n")
+    score, count = questions(project)
+    assert score.candidates[0].sources == ("receipts/attempts/2.json /score",)
+    assert count.candidates[0].text == "{{ count(attempts) }}"
+
+
+def test_a_changed_receipt_stops_it_and_an_unreadable_one_is_noted(project):
+    post_with(project, "We ran 12 seeds.\n", r={"seeds": 12}, broken="{")
+    report = evicard.bind("post.md", project.path, dry_run=True)
+    assert [note.path for note in report.notes] == ["receipts/broken.json"]
+    assert project.write("receipts/r.json", {"seeds": 13}).run("bind", "post.md", "--yes").code == 3
