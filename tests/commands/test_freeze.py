@@ -159,7 +159,7 @@ def test_a_release_that_draws_and_fills_otherwise_leaves_an_edition_valid(frozen
     post, card = frozen.read(PATH), f"{edition(frozen)}/cards/c.svg"
     with (
         mock.patch.object(frame, "_TITLE_SIZE", 30),
-        mock.patch("evicard.posts.figures._alt_text", return_value="Other words"),
+        mock.patch("evicard.posts.figures.alt_text", return_value="Other words"),
     ):
         assert not evicard.check(frozen.path).ok
         frozen.ok("build")
@@ -276,7 +276,7 @@ def test_a_glob_does_not_enter_an_edition(frozen):
         (PATH, "**0.98**", "**0.99**", "stale"),
         (PATH, "# Results", "It took 99 tries.", "unbound"),
         (PATH, '"c.limit"', '"c.limt"', "marker"),
-        (PATH, "\n[file]: ../cards/c.evidence.json\n", "\n```\nnever closed", "marker"),
+        (PATH, "\n[file]: ../cards/c.evidence.json\n", "\n[file]: ../cards/c.evidence.json\n```\nopen", "marker"),
         ("cards/c.svg", "<title>", "<title>A", "forged"),
         ("receipts/r.json", "0.98", "0.99", "pin-mismatch"),
     ],

@@ -124,7 +124,9 @@ def test_a_figure_offers_its_variants_and_links_from_the_post():
     cards = [card("한 글", variants=("", ".dark", ".narrow", ".narrow.dark"))]
     result = filled('<div data-ev-card="한 글"></div>\r\n', cards=cards, path="posts/a.md")
     figure, name = page(result.content), "../cards/%ED%95%9C%20%EA%B8%80"
-    assert figure.xpath("//source/@srcset") == [f"{name}{infix}.svg" for infix in (".narrow.dark", ".narrow", ".dark")]
+    assert figure.xpath("//source/@srcset") == [f"{name}{infix}.svg" for infix in (".narrow", ".dark")]
+    # GitHub replaces the whole of a `media` that names a colour scheme, and would drop a width there.
+    assert figure.xpath("//source/@media") == ["(max-width: 600px)", "(prefers-color-scheme: dark)"]
     assert figure.xpath("//img/@src | //a/@href") == [f"{name}.svg", f"{name}.evidence.json"]
     assert result.content.count(b"\n") == result.content.count(b"\r\n")
     assert result.figures == [("한 글", 1)]

@@ -14,7 +14,7 @@ from evicard.privacy import Scanner
 from evicard.site.export.post_links import rewrite_links
 from evicard.site.links import Links
 from evicard.site.page import Cards
-from evicard.site.page.posts import Post
+from evicard.site.page.posts import Post, Wording
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg"><text>{}</text></svg>'
 
@@ -59,7 +59,7 @@ def test_what_already_works_is_unchanged(project, text):
         ("원본은 [**여기**](../receipts/r.json '제목')에", "원본은 **여기**에"),
         ("[a][r], [r][] and [r].\n\n[r]: ../LICENSE", "a, r and r.\n\n[r]: ../LICENSE"),
         ("[![a](gone.png)](../evicard.lock) [](../cards/c.toml) [`]`](../../out.png)", "a  `]`"),
-        ("[![r][]](../LICENSE)\n\n[r]: ../cards/c.svg", "![r][]\n\n[r]: ../cards/c.svg"),
+        ("[![r][]](../LICENSE)\n\n[r]: https://example.org/a.svg", "![r][]\n\n[r]: https://example.org/a.svg"),
         ("[![a](<그림 하나.png>)](../LICENSE)", "![a](<그림 하나.png>)"),
         ("| a |\n|---|\n| [b\\|c](../cards) |", "| a |\n|---|\n| b\\|c |"),
         ("> <p><a\n> class=x href='../LICENSE'>a</a></p>", "> <p><a\n> class=x>a</a></p>"),
@@ -101,7 +101,9 @@ PIECES += ["\\", "\n", "\r", "> ", "- ", "|", "\n|-|\n", " ", "<b>", '<a href="g
 
 @given(lists(sampled_from(PIECES), max_size=14).map("".join))
 def test_any_markdown_is_relinked_and_shown_without_losing_its_words(tmp_path_factory, text):
-    links = Links(Root(tmp_path_factory.getbasetemp()), {"post.md"}, (), Scanner(Privacy()), None)
+    links = Links(Root(tmp_path_factory.getbasetemp()), {"post.md"}, (), Scanner(Privacy()), Settings())
     content, _ = rewrite_links("a.md", scan(text.encode()), links)
-    shown = [Post("a.md", one, Cards({}, None, None), links, Settings()).text for one in (text.encode(), content)]
+    shown = [
+        Post("a.md", one, Cards({}, None, None), links, Settings(), Wording()).text for one in (text.encode(), content)
+    ]
     assert shown[1].count("가") >= shown[0].count("가")

@@ -39,12 +39,15 @@ def build(
         if report.findings:
             return report
         changed_posts = [post for post in built.posts if post.filled.content != post.stored]
-        report.written = built.result.changed + [post.path for post in changed_posts]
+        copied = built.copies.changed if built.copies else []
+        report.written = built.result.changed + copied + [post.path for post in changed_posts]
         report.add(built.result.replaced.notes())
         report.add(note for post in changed_posts for note in post.filled.replaced)
-        report.removed = built.orphans
+        report.removed = built.orphans + (built.copies.removed if built.copies else [])
         if stage:
-            _commit(stage, project, changed_posts, built.orphans)
+            if built.copies:
+                built.copies.write(stage, copied)
+            _commit(stage, project, changed_posts, report.removed)
     return report
 
 

@@ -15,6 +15,7 @@ from evicard.pipeline.locate import Where, find_root
 from evicard.pipeline.outdated import outdated_captures
 from evicard.pipeline.posts import named_files, read_named
 from evicard.pipeline.project import ProjectBuild
+from evicard.pipeline.sites import site_findings
 from evicard.pipeline.unlisted import unlisted_posts
 from evicard.receipts.ignored import ignored_receipts
 
@@ -78,6 +79,10 @@ def check_built(built: ProjectBuild, *, figures: bool = True) -> Report:
     for path in built.orphans:
         report.add([Finding("orphan", "no definition makes this file any more", path, None, REBUILD)])
     report.add(_check_posts(built))
+    if built.copies:
+        report.add([*built.copies.staleness(), *built.copies.findings])
+    if not built.result.errors:
+        report.add(site_findings(built))
     frozen = {post.path: post.frozen for post in built.posts if post.frozen}
     report.add(check_editions(built.root, built.settings, None if built.result.errors else frozen))
     if figures and built.settings.contract.figures:

@@ -125,9 +125,7 @@ class _Exporter:
         self.png_count = len(pngs)
         self.published = {*card_files, *pngs, *(post.path for post in run.posts)}
         """The names of the cards' files and of the posts."""
-        self._links = Links(
-            run.root, self.published, self._builder.store.pins, self._builder.scanner, run.settings.base_url
-        )
+        self._links = Links(run.root, self.published, self._builder.store.pins, self._builder.scanner, run.settings)
         # A card is drawn for its own files, and is wanted again for its entry on the page just afterwards.
         self._draw = lru_cache(maxsize=256)(self._draw_anew)
 

@@ -38,10 +38,11 @@ class VerdictWords(Table, frozen=True, rename={"passing": "pass", "failing": "fa
 
 
 class Privacy(Table, frozen=True):
-    """Regular expressions, searched in everything that is to be published."""
+    """`deny` and `allow` are regular expressions, searched in everything that is to be published."""
 
     deny: Annotated[tuple[str, ...], Meta(description="Text that is private, beside the built-in shapes.")] = ()
     allow: Annotated[tuple[str, ...], Meta(description="Text that looks private and is not.")] = ()
+    public: Annotated[tuple[str, ...], Meta(description="Globs of the receipts that your site may publish.")] = ()
 
 
 class Post(Table, frozen=True):
@@ -51,6 +52,13 @@ class Post(Table, frozen=True):
     unbound: Annotated[Literal["report", "allow"], Meta(description="Whether a typed number is a finding.")] = "report"
     lang: Annotated[Lang | None, Meta(description="The language of what evicard writes into these posts.")] = None
     literals: Annotated[tuple[str, ...], Meta(description="Regular expressions for text that claims nothing.")] = ()
+    assets: Annotated[
+        Annotated[str, Meta(min_length=1)] | None,
+        Meta(description="Where the files that a post shows are copied: `beside`, or a folder that the site serves."),
+    ] = None
+    base_url: Annotated[
+        str | None, Meta(description="The URL of the `assets` folder, or without one, of the project's root.")
+    ] = None
     current: Annotated[
         bool | None,
         Meta(description="Whether it speaks of the present, and so may cite no outdated run. A README does."),

@@ -7,17 +7,21 @@ wrapping of a value, and how emphasis is spelt.
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from evicard.base.outputs import edition_folder
 from evicard.base.text import without_spaces
+from evicard.definitions.settings import Settings
 from evicard.editions.links import THIS_EDITION, EditionLinks, portable
 from evicard.editions.manifest import Citation
-from evicard.posts.addresses import addresses
+from evicard.posts.addresses import addresses, attribute_edits, link_edits
 from evicard.posts.authorship import code_text, span_text
+from evicard.posts.document import Link, Ranges, apply_edits
 from evicard.posts.inline import parse_emphasis
 from evicard.posts.markers import CARD, CODE, EDITION, EVIDENCE, INDEX, LITERAL, VALUE, Marker, find_markers
+from evicard.posts.placement import placement_of
+from evicard.posts.plain_figures import cited_digest, plain_text
 from evicard.posts.scanner import scan
 
 KINDS = {
@@ -51,10 +55,10 @@ class Cited(NamedTuple):
 class ScannedPost:
     """A post with its markers. `content` must be UTF-8."""
 
-    def __init__(self, path: str, content: bytes, base_url: str | None) -> None:
+    def __init__(self, path: str, content: bytes, settings: Settings) -> None:
         self.path = path
         self.document = scan(content, path)
-        self.links = EditionLinks(path, base_url)
+        self.links = EditionLinks(placement_of(settings, path))
         self.markers, _ = find_markers(self.document, path)
         self.edition_markers = [marker for marker in self.markers if marker.kind == EDITION]
 
@@ -114,14 +118,35 @@ class ScannedPost:
                     found.append((piece.offset, "\n" + piece.text if piece is passage.pieces[0] else piece.text))
         return sorted(found, key=lambda piece: piece[0])
 
+    def readdressed(self, own: str) -> bytes:
+        """The post, with the addresses of editions as they must be where it lies now. Nothing else changes."""
+        as_written = partial(self.links.readdressed, own=own, is_written=True)
+        as_typed = partial(self.links.readdressed, own=own, is_written=False)
+        edits = [edit for link in self.document.links for edit in link_edits(link, as_typed)]
+        edits += [one for one in attribute_edits(self.document, as_typed) if not self._written.touch(*one[:2])]
+        edits += [one for one in attribute_edits(self.document, as_written) if self._written.touch(*one[:2])]
+        return apply_edits(self.document.content, edits)
+
+    @cached_property
+    def _written(self) -> Ranges:
+        return Ranges((one.opening.start, one.closing.end) for one in self.markers if one.kind in WRITTEN_AS_HTML)
+
     def _links(self, own: str) -> Iterator[Cited]:
-        edges = _edges(marker for marker in self.markers if marker.kind in WRITTEN_AS_HTML)
+        links = {link.start: link for link in self.document.links}
+        is_linked = any(cited_digest(self.document, link) for link in links.values())
         for address, offset in addresses(self.document):
-            is_the_authors = bisect_right(edges, offset) % 2 == 0
-            if is_the_authors and (name := self.links.card_file(address)):
+            if not self._written.touch(offset, offset) and (name := self.links.card_file(address, own)):
                 if name.startswith(f"{edition_folder(own)}/"):
                     name = THIS_EDITION + name.removeprefix(edition_folder(own))
-                yield Cited(Citation(LINK, name, ""), offset, None)
+                source = self._stated_by(links[offset]) if is_linked and offset in links else ""
+                yield Cited(Citation(LINK, name, source), offset, None)
+
+    def _stated_by(self, link: Link) -> str:
+        """What must stay of a plain figure: the numbers and verdicts of its alt text, and the digest in its link."""
+        if link.is_image:
+            return " ".join(_FIGURE.findall(plain_text(self.document, link)))
+        text = cited_digest(self.document, link)
+        return text["digest"].decode() if text else ""
 
 
 def _edges(markers: Iterable[Marker]) -> list[int]:

@@ -15,10 +15,9 @@ from evicard.base.findings import REBUILD, Finding, excerpt
 from evicard.base.outputs import edition_folder
 from evicard.definitions.settings import Settings
 from evicard.editions.archive import Archive
-from evicard.editions.citations import WRITTEN_AS_HTML, Cited, ScannedPost
+from evicard.editions.citations import Cited, ScannedPost
 from evicard.editions.links import THIS_EDITION
 from evicard.editions.manifest import MANIFEST, RESTORE, RULE, Citation, Edition
-from evicard.posts.document import Edit, apply_edits
 from evicard.posts.markers import EDITION
 from evicard.posts.quoter import Quoter
 from evicard.receipts.store import shell_word
@@ -36,27 +35,19 @@ class FrozenPost(Struct):
     faults: list[Finding] = []
     """What is wrong with the tie between the two."""
 
-    def readdressed(self, base_url: str | None) -> bytes:
+    def readdressed(self, settings: Settings) -> bytes:
         """The post, with the addresses of its editions as they must be where it lies now. Nothing else changes."""
         if self.edition is None or not _is_utf8(self.stored):
             return self.stored
-        post = ScannedPost(self.path, self.stored, base_url)
-        written = [marker for marker in post.markers if marker.kind in WRITTEN_AS_HTML]
-        edits = [
-            Edit(marker.opening.end, marker.closing.start, post.links.readdressed(post.inside(marker)).encode())
-            for marker in written
-        ]
-        return apply_edits(self.stored, edits)
+        return ScannedPost(self.path, self.stored, settings).readdressed(self.edition.digest)
 
     def findings(self, settings: Settings) -> Iterator[Finding]:
         yield from self.faults
         if self.edition is None or not _is_utf8(self.stored):
             return  # The encoding has a finding of its own.
-        yield from _Comparison(
-            ScannedPost(self.path, self.stored, settings.base_url), self.edition, settings
-        ).findings()
-        if self.readdressed(settings.base_url) != self.stored:
-            message = "the post's addresses of its edition do not fit the post's folder, or `base_url`"
+        yield from _Comparison(ScannedPost(self.path, self.stored, settings), self.edition, settings).findings()
+        if self.readdressed(settings) != self.stored:
+            message = "the post's addresses of its edition do not fit the post's folder, `assets` or `base_url`"
             yield Finding("stale", message, self.path, None, REBUILD)
 
 
@@ -95,7 +86,7 @@ def without_a_post(archive: Archive, frozen: Mapping[str, FrozenPost]) -> Iterat
 def _marked(posts: Mapping[str, bytes]) -> Iterator[tuple[str, ScannedPost]]:
     for path, content in posts.items():
         if EDITION.encode() in content.lower() and _is_utf8(content):
-            post = ScannedPost(path, content, None)
+            post = ScannedPost(path, content, Settings())
             if post.edition_markers:
                 yield path, post
 

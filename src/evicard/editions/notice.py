@@ -61,4 +61,4 @@ def _link(edition: Edition, name: str, text: str) -> str:
 
 
 def _text(text: str) -> str:
-    return "<br>".join(map(as_text, text.strip().splitlines()))
+    return "<br />".join(map(as_text, text.strip().splitlines()))

@@ -20,14 +20,18 @@ from evicard.values.verdicts import Vocabulary
 _GROUP_HEADINGS = ("holds", "does_not_hold")
 
 
-def language_of_post(settings: Settings, path: str) -> Language:
-    """Where several entries of `posts` name the file, the last that has a `lang` decides."""
+def entries_of_post(settings: Settings, path: str) -> Iterator[Post]:
+    """The entries of `posts` that name the file and have keys of their own, the last first."""
     for entry in reversed(settings.posts):
-        if isinstance(entry, Post) and entry.lang:
+        if isinstance(entry, Post):
             name = project_name(entry.path)
             if name == path or (is_glob(name) and any(Tree(None, [path]).match(name))):
-                return settings.language(entry.lang)
-    return settings.language()
+                yield entry
+
+
+def language_of_post(settings: Settings, path: str) -> Language:
+    """Where several entries of `posts` name the file, the last that has a `lang` decides."""
+    return settings.language(next((entry.lang for entry in entries_of_post(settings, path) if entry.lang), None))
 
 
 def language_of_card(settings: Settings, definition: Definition) -> Language:

@@ -60,7 +60,7 @@ def _current_posts(built: ProjectBuild) -> Iterator[tuple[str, dict[str, int]]]:
                 said[path] = said.get(path, False) or entry.current
     for post in built.posts:
         if said.get(post.path, _is_readme(post.path)) and not post.frozen:
-            yield post.path, post.filled.cited
+            yield post.path, (built.copies.copied_cards(post.path) if built.copies else {}) | post.filled.cited
 
 
 def _is_readme(path: str) -> bool:

@@ -1,6 +1,7 @@
 """The frozen posts of a project. Most projects have none, and then load none of the code for editions."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from evicard.base.files import Root
@@ -42,17 +43,17 @@ def left_as_frozen(
     """
     from evicard.editions.phrases import as_frozen, frozen_phrases
     from evicard.posts import fill
+    from evicard.posts.stored_files import StoredFiles
 
-    content, phrases = post.readdressed(settings.base_url), frozen_phrases(root, post.edition)
+    content, phrases = post.readdressed(settings), frozen_phrases(root, post.edition)
     frozen_words = {phrase.wording for phrase in phrases}
     added = [phrase for phrase in todays if phrase.wording not in frozen_words]
-    filled = fill(post.path, content, {}, settings, unbound=False, only=(), phrases=phrases, literals=literals)
+    files = StoredFiles(root, post.edition.folder if post.edition else None)
+    judge = partial(fill, post.path, content, {}, settings, only=(), literals=literals, files=files)
+    filled = judge(unbound=False, phrases=phrases)
     if unbound:
         # A correction may bring sentences of its own. Their figures are not unbound, though they are not frozen yet.
-        with_added = fill(
-            post.path, content, {}, settings, unbound=True, only=(), phrases=phrases + added, literals=literals
-        )
-        filled.unbound = with_added.unbound
+        filled.unbound = judge(unbound=True, phrases=phrases + added).unbound
     return as_frozen(filled, post.path, content, added if post.edition else [])
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from evicard.base import limits
 from evicard.base.files import Root, natural_sort_key, read_regular
+from evicard.base.outputs import COPIES
 from evicard.definitions.loading import load_settings
 from evicard.definitions.settings import Post, Settings
 from evicard.pipeline.posts import named_files
@@ -60,6 +61,10 @@ def own_files(tree: WorkTree, settings: Settings, store: Store, captures: Sequen
     """What the project's settings, exports, pins and captures make evicard's own."""
     patterns = (post.path if isinstance(post, Post) else post for post in settings.posts)
     published = {path for pattern in patterns for path in named_files(store.root, pattern, "posts", [])}
+    if store.root.exists(COPIES):
+        from evicard.posts.stored_files import StoredFiles
+
+        published.update(StoredFiles(store.root).copies)
     for name in tree.tracked if tree.has_git else tree.untracked:
         if name.endswith(_EXPORT_MANIFEST):
             published.update(name.removesuffix(_EXPORT_MANIFEST) + file for file in _exported(tree.path(name)))

@@ -80,6 +80,7 @@ def filled_posts(
                 notes.append(_without_a_post(root, phrase, entries))
     for path, entry in entries.items():
         from evicard.posts import fill
+        from evicard.posts.stored_files import StoredFiles
 
         content, reports = contents[path], unbound and entry.unbound == "report"
         if post_of_edition := frozen.get(path):
@@ -97,6 +98,7 @@ def filled_posts(
             phrases=phrases[path],
             literals=entry.literals,
             last_built=earlier.last_built,
+            files=StoredFiles(root),
         )
         yield FilledPost(path, content, filled, literals=entry.literals, is_searched=reports)
 

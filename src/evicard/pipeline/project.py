@@ -1,10 +1,12 @@
 """A whole project through the pipeline, up to but not including any change on disk. `build` and `check` start here."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from evicard.base.files import Root
 from evicard.base.findings import CheckFailed, EvidenceError, Finding, UsageError
-from evicard.base.outputs import CARDS, DEFINITION_SUFFIX, card_name
+from evicard.base.outputs import CARDS, COPIES, DEFINITION_SUFFIX, card_name
 from evicard.base.report import Report
 from evicard.pipeline.batch import BatchBuilder, Mode, Progress, build_all
 from evicard.pipeline.card import CardBuilder
@@ -13,6 +15,11 @@ from evicard.pipeline.inputs import load_inputs
 from evicard.pipeline.jobs import list_jobs
 from evicard.pipeline.outputs import orphans
 from evicard.pipeline.posts import FilledPost, filled_posts
+
+if TYPE_CHECKING:
+    from evicard.pipeline.copies import Copies
+
+_MAY_SHOW_A_CARD = re.compile(rb"(?i)\.(?:svg|png|json)")
 
 
 class ProjectBuild:
@@ -33,7 +40,7 @@ class ProjectBuild:
         self.names = names = [card_name(card) for card in ([cards] if isinstance(cards, str) else cards)]
         self.builder = CardBuilder(load_inputs(root, names), cached=mode != "check")
         self.settings = self.builder.inputs.settings
-        wanted = list_jobs(self.builder.inputs, self.builder.store.tree, names)
+        self._jobs = wanted = list_jobs(self.builder.inputs, self.builder.store.tree, names)
         has_phrases = any(definition.card.phrase for definition in self.builder.inputs.definitions.values())
         batch = BatchBuilder(self.builder, mode, summaries or has_phrases or bool(self.settings.posts))
         self.result = build_all(batch, wanted, jobs, progress)
@@ -42,14 +49,24 @@ class ProjectBuild:
         self.orphans: list[str] = []
         """The generated files that no definition makes any more."""
         self.posts: list[FilledPost] = []
+        self.copies: Copies | None = None
+        """None if no post names a picture or an evidence file, and none did."""
         if self.result.errors:
             return
         self.orphans = self._find_orphans(names)
         self._fill_posts(mode, {*names, *(job.name for job in wanted)} if names else None)
+        if any(_MAY_SHOW_A_CARD.search(post.filled.content) for post in self.posts) or root.exists(COPIES):
+            self.copies = self.copies_for(self.posts)
         if not (wanted or self.orphans or self.posts or self.settings.contract.figures):
             verb = "check" if mode == "check" else "build"
             message = f"there is nothing to {verb}: {CARDS}/ holds no definition"
             raise UsageError("nothing", message, fix="draft one with `evicard new receipts/NAME.json`")
+
+    def copies_for(self, posts: Sequence[FilledPost], new_edition: Mapping[str, bytes] | None = None) -> "Copies":
+        from evicard.pipeline.copies import Copies
+
+        outputs, is_whole = self.result.outputs, not self.names
+        return Copies(self.builder, self._jobs, outputs, posts, is_whole=is_whole, new_edition=new_edition)
 
     def _find_orphans(self, names: Sequence[str]) -> list[str]:
         expected, definitions = set(self.result.outputs), self.builder.inputs.definitions

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 
 from evicard.base.files import project_name
 from evicard.base.text import escape
-from evicard.posts.document import Document, Edit, Link, apply_edits
+from evicard.posts.document import Document, Edit, Link, Ranges, apply_edits
 from evicard.posts.tags import RAW_TEXT_ELEMENTS, Attribute
 
 NewAddress: TypeAlias = Callable[[str], str | None]
@@ -19,6 +19,9 @@ _SRCSET_CANDIDATE = re.compile(r"(?P<address>[^\s,](?:\S*[^\s,])?)(?P<descriptor
 _ADDRESS_ATTRIBUTES = ("href", "src", "srcset", "poster")
 _ABSOLUTE = re.compile(r"(?i)[a-z][a-z0-9+.-]*:|[/\\]{2}")
 _PATH_AND_SUFFIX = re.compile(r"([^?#]*)(.*)", re.DOTALL)
+_FILE_NAME = re.compile(r"(?<![\w./:%@+~-])[\w./:%@+~-]{1,500}\.(?:svg|png|evidence\.json)\b", re.IGNORECASE)
+_DIRECTIVE = re.compile(rb"[`~]{3,} *\{")
+_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
 def addresses(document: Document) -> Iterator[tuple[str, int]]:
@@ -48,9 +51,28 @@ def file_name(post: str, address: str) -> str | None:
 
 def with_addresses(document: Document, new_address: NewAddress) -> bytes:
     """Returns the post with each address changed. A link that loses its address keeps its text."""
-    edits = [edit for link in document.links for edit in _markdown_link(link, new_address)]
-    edits += [edit for attribute in _address_attributes(document) for edit in _html_attribute(attribute, new_address)]
-    return apply_edits(document.content, edits)
+    edits = [edit for link in document.links for edit in link_edits(link, new_address)]
+    return apply_edits(document.content, [*edits, *attribute_edits(document, new_address)])
+
+
+def attribute_edits(document: Document, new_address: NewAddress) -> list[Edit]:
+    return [edit for attribute in _address_attributes(document) for edit in _html_attribute(attribute, new_address)]
+
+
+def named_pictures(document: Document) -> Iterator[tuple[str, int]]:
+    """Yields what looks like the name of a picture or an evidence file, where Markdown and HTML have no address.
+
+    A site generator may show it all the same: from front matter, a shortcode, a template's tag, a directive or LaTeX.
+    """
+    examples = [code[:2] for code in document.code if not _DIRECTIVE.match(document.content, code.start)]
+    links = [(link.text_end, link.end) for link in document.links if "{" not in link.address]
+    attributes = [(one.start, one.end) for one in _address_attributes(document) if "{" not in one.value]
+    comments = [found.span() for found in _COMMENT.finditer(document.content)]
+    elsewhere = Ranges([*examples, *links, *attributes, *comments])
+    for found in _FILE_NAME.finditer(document.source):
+        start, end = document.offsets(*found.span())
+        if not elsewhere.touch(start, end):
+            yield found[0], start
 
 
 def _address_attributes(document: Document) -> Iterator[Attribute]:
@@ -60,7 +82,7 @@ def _address_attributes(document: Document) -> Iterator[Attribute]:
             yield from (attribute for attribute in tag.attributes() if attribute.name in _ADDRESS_ATTRIBUTES)
 
 
-def _markdown_link(link: Link, new_address: NewAddress) -> Iterator[Edit]:
+def link_edits(link: Link, new_address: NewAddress) -> Iterator[Edit]:
     address = new_address(link.address)
     if address is None:
         yield Edit(link.start, link.text_start, b"")

@@ -15,8 +15,8 @@ from typing import NamedTuple, TypeAlias
 from urllib.parse import unquote
 
 from evicard.base.labels import LABELS, POST
-from evicard.base.outputs import CARDS, EVIDENCE_SUFFIX, SVG_SUFFIX, evidence_path
-from evicard.base.text import printable
+from evicard.base.outputs import CARDS, EVIDENCE_SUFFIX, SVG_SUFFIX, possible_variants
+from evicard.base.text import escape, printable
 from evicard.posts.tags import RAW_TEXT_ELEMENTS, HtmlText, Tag, scan_html
 from evicard.values.verdicts import Vocabulary, folded
 
@@ -34,6 +34,7 @@ _FENCED = re.compile(r"\s*(`{3,}|~{3,})[^`\n]*\n(?P<code>.*?)^\1[`~]*\s*", re.DO
 _PREFORMATTED = re.compile(r"\s*<pre><code>(?P<code>[^<]*)</code></pre>\s*")
 _UNSCANNED = re.compile(rf"(?is)<(?:!|\?|{'|'.join(RAW_TEXT_ELEMENTS)}).*")
 _DIGEST = re.compile("[0-9a-f]{12}")
+_EVIDENCE_STEM = re.compile(rf'href="([^"]*){re.escape(EVIDENCE_SUFFIX)}"')
 _WRITTEN_BETWEEN = {("p", "br"), ("a", "code"), ("code", "code"), ("a", "a"), ("td", "td"), ("th", "th")}
 """The pairs of an opening tag and the next tag between which a figure or an index has text."""
 _CUT_SHORT = " …"
@@ -107,6 +108,9 @@ class Authorship:
                 result = held, text
         return result
 
+    def differ_in_figures_only(self, old: str, new: str) -> bool:
+        return self._parts(old) == self._parts(new)
+
     def _by_earlier_builds(self, text: str, card: str, current: Iterable[str] = ()) -> Content:
         # The same words, and not only some of them: a description has most words that a caption would use.
         parts = self._parts(text)
@@ -174,6 +178,7 @@ def _texts(html: str, card: str) -> Iterator[_Text]:
     html = _LINE_MARGIN.sub("", html)
     waiting = [(text, True) for text in _UNSCANNED.findall(html)]
     tokens = [None, *scan_html(html.encode()), None]
+    stems = set(_EVIDENCE_STEM.findall(html))
     for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
         if isinstance(token, HtmlText):
             between = (before.name, after.name) if isinstance(before, Tag) and isinstance(after, Tag) else None
@@ -182,23 +187,34 @@ def _texts(html: str, card: str) -> Iterator[_Text]:
             continue
         for name, value, *_ in token.attributes() if token else ():
             is_address = name in ("href", "src", "srcset")
-            path = _below_cards(value, card)
-            if is_address and path.endswith(EVIDENCE_SUFFIX):
-                card = path.removesuffix(EVIDENCE_SUFFIX)
+            if is_address and value.endswith(EVIDENCE_SUFFIX):
+                card = _card_of_evidence(value, card)
                 yield from _about(card, waiting)
                 waiting = []
-            elif name in ("alt", "title", "aria-label") or (is_address and not path.endswith(SVG_SUFFIX)):
+            elif name in ("alt", "title", "aria-label") or (is_address and not _is_drawing(value, stems)):
                 waiting.append((value, name != "alt"))
     yield from _about(card, waiting)
 
 
-def _below_cards(address: str, card: str) -> str:
-    """The part of an address below `cards/`, or nothing. A base URL may have such a folder too, and so may a card."""
-    path = f"/{unquote(address)}"
-    if path.endswith(f"/{evidence_path(card)}"):
-        return card + EVIDENCE_SUFFIX
+def _card_of_evidence(address: str, card: str) -> str:
+    """The card of an evidence file or of its copy. `card` is the marker's card or batch, or that of the row before."""
+    path = "/" + unquote(address).removesuffix(EVIDENCE_SUFFIX)
+    if path.endswith(f"/{card}"):
+        return card
+    folder, _, leaf = path.rpartition("/")
+    for batch in filter(None, (card, card.rpartition("/")[0])):
+        if folder.endswith(f"/{batch}"):
+            return f"{batch}/{leaf}"
     _, found, below = path.rpartition(f"/{CARDS}/")
-    return below if found else ""
+    return below if found else leaf
+
+
+def _is_drawing(address: str, stems: Collection[str]) -> bool:
+    """Whether `address` is that of a card: in `cards/`, or beside one of the evidence files with these `stems`."""
+    if not address.endswith(SVG_SUFFIX):
+        return False
+    names = (escape(name) for name, _ in possible_variants(address.removesuffix(SVG_SUFFIX)))
+    return f"/{CARDS}/" in f"/{address}" or any(name in stems for name in names)
 
 
 def _about(card: str, texts: list[tuple[str, bool]]) -> Iterator[_Text]:

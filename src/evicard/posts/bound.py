@@ -1,7 +1,7 @@
 """The stretches of a post that are accounted for: bound by a marker or a phrase, or declared to claim nothing."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from evicard.base.text import NUMERAL
@@ -36,10 +36,13 @@ class Bindings:
         phrases: Sequence[Phrase],
         literals: Sequence[str],
         verdict_words: Vocabulary,
+        written: Iterable[tuple[int, int]] = (),
     ) -> None:
+        """`written` is what evicard wrote outside of markers, for plain figures."""
         self._document = document
         self._declared = [*map(_of_marker, markers), *_literals(document, literals)]
-        self.markers = Ranges(_of_marker(marker)[:2] for marker in markers if marker.kind != LITERAL)
+        self._declared += [Stretch(start, end, "marker") for start, end in written]
+        self.markers = filled_ranges(markers)
         """What evicard fills."""
         self.closed = Ranges(stretch[:2] for stretch in self._declared)
         """Where no phrase matches."""
@@ -68,6 +71,10 @@ class Bindings:
                 yield Stretch(*self._document.offsets(start, number.start()), "guarded")
                 start = number.end()
         yield Stretch(*self._document.offsets(start, end), "guarded")
+
+
+def filled_ranges(markers: Iterable[Marker]) -> Ranges:
+    return Ranges(_of_marker(marker)[:2] for marker in markers if marker.kind != LITERAL)
 
 
 def _of_marker(marker: Marker) -> Stretch:

@@ -101,6 +101,10 @@ class Link(Struct, gc=False):
     """At the closing bracket."""
     end: int
 
+    @property
+    def is_image(self) -> bool:
+        return self.text_start == self.start + len("![")
+
 
 class Code(NamedTuple):
     """A Markdown code span or code block, in which nothing can be escaped."""

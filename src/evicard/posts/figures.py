@@ -1,23 +1,23 @@
-"""Makes the lines that fill `div` markers. Figures and indexes are HTML, which renders the same anywhere."""
+"""Makes the lines that fill `div` markers. Figures and indexes are HTML, with every tag closed as MDX demands."""
 
-import posixpath
 import re
 from collections.abc import Iterable
-from urllib.parse import quote
+from html import unescape
 
-from evicard.base.language import ENGLISH, Language
-from evicard.base.outputs import CARDS, Variant, evidence_path, svg_path
+from evicard.base.language import Language
+from evicard.base.outputs import Variant, evidence_path, svg_path
 from evicard.base.text import escape, printable
 from evicard.evidence.summary import Summary
 from evicard.posts.inline import as_text
+from evicard.posts.placement import Placement
 
 LONGEST_ALT = 1500
 """In characters. A screen reader cannot pause in alt text; the evidence link has the rest."""
 
-_NARROW = "(max-width: 600px)"
-_DARK = "(prefers-color-scheme: dark)"
-# A browser takes the first source that matches, so the most specific comes first.
-_MEDIA = {Variant.NARROW_DARK: f"{_NARROW} and {_DARK}", Variant.NARROW: _NARROW, Variant.DARK: _DARK}
+# A browser takes the first source that matches, and on a phone it matters more that the card can be read. No source
+# names both, because GitHub replaces the whole of a `media` that names a colour scheme.
+_MEDIA = {Variant.NARROW: "(max-width: 600px)", Variant.DARK: "(prefers-color-scheme: dark)"}
+_HARMLESS_IN_ALT = re.compile(r"&quot;|&gt;|&amp;(?= )")
 # Matched in the text and not asked of the scanner, because a fence just under the div's tag is not yet Markdown.
 _OPENING_FENCE = re.compile(r"[\s>]*+(?:`{3,}|~{3,})(?P<language>[^`\r\n]*)[\r\n]")
 
@@ -25,19 +25,17 @@ _OPENING_FENCE = re.compile(r"[\s>]*+(?:`{3,}|~{3,})(?P<language>[^`\r\n]*)[\r\n
 class CardLinks:
     """The addresses of cards' files as seen from one post, escaped for an HTML attribute."""
 
-    def __init__(self, post: str, base_url: str | None, language: Language = ENGLISH) -> None:
+    def __init__(self, placement: Placement, language: Language) -> None:
+        self.placement = placement
         self.language = language
-        if base_url:
-            self._cards_folder = quote(base_url.rstrip("/"), safe="%/:@?=&+,;!#[]") + f"/{CARDS}"
-        else:
-            self._cards_folder = quote(posixpath.relpath(f"/{CARDS}", "/" + posixpath.dirname(post)))
+        self.word = as_text(language.say("evidence"))
 
     def svg(self, card: Summary, variant: Variant = Variant.LIGHT) -> str:
-        return self._address(svg_path(card.name, variant))
+        return escape(self.placement.address(svg_path(card.name, variant)))
 
     def evidence_link(self, card: Summary) -> str:
-        word = as_text(self.language.say("evidence"))
-        return f'<a href="{self._address(evidence_path(card.name))}">{word} <code>{card.digest}</code></a>'
+        address = escape(self.placement.address(evidence_path(card.name)))
+        return f'<a href="{address}">{self.word} <code>{card.digest}</code></a>'
 
     def with_evidence_link(self, links: str, card: Summary) -> str:
         """Returns a list of evidence links with the card's brought up to date, or added."""
@@ -46,21 +44,18 @@ class CardLinks:
         others = [link for link in re.split("(?<=</a>), ", links) if link and not link.startswith(opening)]
         return ", ".join(sorted([*others, new]))
 
-    def _address(self, path: str) -> str:
-        return escape(self._cards_folder + quote(path.removeprefix(CARDS)))
-
 
 def figure(card: Summary, links: CardLinks) -> list[str]:
     """Returns a card's picture, with its caption and a link to its evidence file."""
     # The `img` is always the light card, because PyPI and feed readers drop `source`.
-    image = f'<img src="{links.svg(card)}" alt="{as_text(_alt_text(card))}">'
+    image = f'<img src="{links.svg(card)}" alt="{as_text(alt_text(card.name, card.title, card.description))}" />'
     sources = [
-        f'<source media="{media}" srcset="{links.svg(card, variant)}">'
+        f'<source media="{media}" srcset="{links.svg(card, variant)}" />'
         for variant, media in _MEDIA.items()
         if variant in card.variants
     ]
     picture = ["<picture>", *sources, image, "</picture>"] if sources else [image]
-    caption = f"{as_text(card.caption)}<br>" if card.caption else ""
+    caption = f"{as_text(card.caption)}<br />" if card.caption else ""
     return [*picture, f"<p>{caption}<sub>{links.evidence_link(card)}</sub></p>"]
 
 
@@ -104,11 +99,16 @@ def join_lines(lines: list[str], indent: bytes | None, newline: str) -> str:
     return newline.join(["", *indented, margin])
 
 
-def _alt_text(card: Summary) -> str:
-    text = card.description if card.description.startswith(card.title) else f"{card.title}. {card.description}"
-    text = " ".join(text.split())
+def alt_text(name: str, title: str, description: str) -> str:
+    text = description if description.startswith(title) else f"{title}. {description}"
+    text = " ".join(printable(text).split())
     if len(text) <= LONGEST_ALT:
         return text
     # Whole sentences only: half of a number, or of a Korean sentence, says something else.
     sentences = text[:LONGEST_ALT].rpartition(". ")[0]
-    return f"{sentences or card.name}. …"
+    return f"{sentences or name}. …"
+
+
+def as_alt_text(text: str) -> str:
+    """Escapes `text` for a Markdown image, and no more than it must: Hugo does not decode what is escaped there."""
+    return _HARMLESS_IN_ALT.sub(lambda reference: unescape(reference[0]), as_text(text))

@@ -7,25 +7,28 @@ from msgspec.structs import replace
 
 from evicard.base.conflicts import Conflict, resolve
 from evicard.base.findings import REBUILD, Finding
-from evicard.base.outputs import cards_with_file
+from evicard.base.outputs import EVIDENCE_SUFFIX, cards_with_file
 from evicard.definitions.settings import Settings
 from evicard.evidence.languages import language_of_post
 from evicard.evidence.phrases import Phrase
 from evicard.evidence.summary import Summary
-from evicard.posts.addresses import addresses, file_name
+from evicard.posts.addresses import addresses
 from evicard.posts.authorship import Authorship, Published
-from evicard.posts.bound import Bindings, Stretch
+from evicard.posts.bound import Bindings, Stretch, filled_ranges
 from evicard.posts.catalog import Catalog
 from evicard.posts.document import Document, Ranges, apply_edits
 from evicard.posts.figures import CardLinks
 from evicard.posts.marker_filler import MarkerFiller
-from evicard.posts.markers import find_markers
+from evicard.posts.markers import Marker, find_markers
 from evicard.posts.merging import split_conflicts
 from evicard.posts.phrases import PhraseFiller
+from evicard.posts.placement import Placement, placement_of
+from evicard.posts.plain_figures import PlainFigures
 from evicard.posts.quoter import Quoter
 from evicard.posts.rereading import CitedCard, LastBuilt, Rereading
 from evicard.posts.scanner import scan
 from evicard.posts.shown import particle_edits
+from evicard.posts.stored_files import StoredFiles
 from evicard.values.verdicts import vocabulary
 
 
@@ -63,43 +66,51 @@ def fill(
     phrases: Sequence[Phrase] = (),
     literals: Sequence[str] = (),
     last_built: LastBuilt = lambda card: (),
+    files: StoredFiles | None = None,
 ) -> Filled:
     """Fills the post named `path`, and searches it for unbound numbers if `unbound` is set.
 
     With `only`, the markers of all other cards and batches are neither filled nor judged. `published` gives
     what earlier builds wrote, which may be replaced whatever its words. `phrases` and `literals` are the post's own.
+    `files` tell a card's file from the author's own picture. Without them, no address leads to a file.
     """
     if error := _encoding_error(path, content):
         return Filled(content, [error])
     catalog, quoter, verdict_words = Catalog(cards), Quoter(settings.privacy), vocabulary(settings.verdicts)
     authorship = Authorship(published, verdict_words)
-    links = CardLinks(path, settings.base_url, language_of_post(settings, path))
+    links = CardLinks(placement_of(settings, path), language_of_post(settings, path))
+
+    def bind(document: Document, markers: list[Marker]) -> tuple[Bindings, PlainFigures]:
+        plain = PlainFigures(document, filled_ranges(markers), cards, links, files or StoredFiles(None), authorship)
+        return Bindings(document, markers, phrases, literals, verdict_words, plain.written()), plain
 
     def bindings_in(content: bytes) -> Bindings:
         document = scan(content, path)
-        return Bindings(document, find_markers(document, path)[0], phrases, literals, verdict_words)
+        return bind(document, find_markers(document, path)[0])[0]
 
     def fill_markers(content: bytes, unbound: bool = False) -> Filled:
         document = scan(content, path)
         markers, errors = find_markers(document, path)
-        bindings = Bindings(document, markers, phrases, literals, verdict_words)
+        bindings, plain = bind(document, markers)
+        plain.fill(only, catalog, quoter)
         by_marker = MarkerFiller(path, document, catalog, quoter, authorship, links)
         by_marker.fill(markers, only, sorted({phrase.card for phrase in phrases}))
         by_phrase = PhraseFiller(path, document, bindings, quoter)
         shown = by_marker.shown + by_phrase.shown
         edits = by_marker.edits + by_phrase.edits + [edit for one in shown for edit in particle_edits(document, one)]
+        edits += plain.edits
         filled = Filled(
             apply_edits(content, edits),
-            errors=_by_line([*errors, *by_marker.errors, *by_phrase.errors]),
-            stale=_by_line(by_marker.stale + by_phrase.stale),
-            replaced=[_as_note(stale) for stale in _by_line(by_marker.replaced + by_phrase.stale)],
+            errors=_by_line([*errors, *by_marker.errors, *by_phrase.errors, *plain.errors]),
+            stale=_by_line(by_marker.stale + by_phrase.stale + plain.stale),
+            replaced=[_as_note(stale) for stale in _by_line(by_marker.replaced + by_phrase.stale + plain.replaced)],
             figures=by_marker.figures,
             phrases=list(phrases),
             bound=bindings.stretches(),
         )
         if edits and phrases and not filled.errors:
             filled.errors = by_phrase.unsettled(bindings_in(filled.content))
-        cited = _first_citations(path, settings.base_url, document, cards, by_marker.cited, bindings)
+        cited = _first_citations(links.placement, document, cards, by_marker.cited + plain.cited, bindings)
         filled.cited = {name: document.line(offset) for name, offset in cited.items()}
         covered = [stretch[:2] for stretch in filled.bound]
         rereading = Rereading(path, document, Ranges(covered), quoter, verdict_words)
@@ -154,8 +165,7 @@ def _as_note(stale: Finding) -> Finding:
 
 
 def _first_citations(
-    path: str,
-    base_url: str | None,
+    placement: Placement,
     document: Document,
     cards: Container[str],
     by_markers: Iterable[tuple[int, str]],
@@ -163,12 +173,10 @@ def _first_citations(
 ) -> dict[str, int]:
     """The offset at which the post first cites each of the `cards`."""
     citations = [*by_markers, *((places[0].start, phrase.card) for phrase, places in bindings.phrases if places)]
-    base = f"{base_url.rstrip('/')}/" if base_url else None
     for address, offset in addresses(document):
-        if base and address.startswith(base):
-            address = "/" + address.removeprefix(base)
-        if not bindings.markers.touch(offset, offset):
-            citations += [
-                (offset, card) for card in cards_with_file(file_name("" if address[:1] == "/" else path, address) or "")
-            ]
+        path = placement.file_at(address)
+        if path and not bindings.markers.touch(offset, offset):
+            # A copy's location may hold a picture of the author's. One that is a figure is cited already.
+            original = placement.original_of(path) if path.endswith(EVIDENCE_SUFFIX) else path
+            citations += [(offset, card) for card in cards_with_file(original or "")]
     return {card: offset for offset, card in sorted(citations, reverse=True) if card in cards}

@@ -8,9 +8,10 @@ from evicard.posts.tags import leading_tag
 
 _SPECIAL = re.compile(
     r"""
-      [&<>"\\`*~|\[\]{}$\t\n]           # markup in Markdown, HTML, math or a site's templates
+      [&<>"\\`*~|\[\]{}$^\t\n]          # markup in Markdown, HTML, math or a site's templates
     | (?<![^\W_])_ | _(?![^\W_])        # an underscore, unless it is inside a word
     | :(?=//) | (?<=www)\.              # a URL would become a link, whose text shows the references undecoded
+    | -(?=-) | (?<=-)- | \.(?=\.\.)     # kramdown, Hugo and pandoc would set a dash or an ellipsis
     | \A\s | \s\Z                       # space at either end would be dropped
     """,
     re.IGNORECASE | re.VERBOSE,

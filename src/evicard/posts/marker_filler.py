@@ -1,5 +1,6 @@
 """Fills a post's markers from the cards. A marker that holds its author's words is left as it is."""
 
+import re
 from collections.abc import Callable, Container, Iterable
 from functools import partial
 from typing import NamedTuple
@@ -13,9 +14,11 @@ from evicard.posts.catalog import Catalog
 from evicard.posts.document import Document, Edit
 from evicard.posts.formats import Format
 from evicard.posts.inline import parse_emphasis
-from evicard.posts.markers import CARD, CODE, EDITION, EVIDENCE, INDEX, LITERAL, VALUE, Marker
+from evicard.posts.markers import CARD, CODE, EDITION, EVIDENCE, INDEX, LITERAL, MARKDOWN, VALUE, Marker
 from evicard.posts.quoter import Quoter
 from evicard.posts.shown import Shown, sources_of
+
+_TEMPLATE_TAG = re.compile(r"\{[{%]")
 
 
 class _Expected(NamedTuple):
@@ -146,7 +149,12 @@ class MarkerFiller:
         claim = self.catalog.value(marker.name)
         self._cite(marker, [marker.name.rpartition(".")[0]])
         on_one_line = marker.opening.indent is None or self.document.format is Format.HTML
-        lines = figures.preformatted(claim.text) if on_one_line else figures.fenced(claim.text, old)
+        # Jekyll and Hugo run their templates even in a fenced block, where nothing can be escaped.
+        if on_one_line or _TEMPLATE_TAG.search(claim.text):
+            lines = figures.preformatted(claim.text)
+        else:
+            lines = figures.fenced(claim.text, old)
+            self._ask_for_markdown(marker, is_stale=self._join_lines(marker, lines) != old)
         new = self._join_lines(marker, lines)
         return _Expected(
             new,
@@ -154,6 +162,15 @@ class MarkerFiller:
             lambda: self._held_value(marker, code_text(old), claim),
             sources_of(claim),
         )
+
+    def _ask_for_markdown(self, marker: Marker, *, is_stale: bool) -> None:
+        """Without this attribute, kramdown takes a fenced block in a `div` for HTML, and so its value too."""
+        if any(attribute.name == MARKDOWN for attribute in marker.opening.attributes()):
+            return
+        self.edits.append(Edit(marker.attribute.end, marker.attribute.end, f' {MARKDOWN}="1"'.encode()))
+        if not is_stale:
+            message = f'the code block of {marker.name} lacks {MARKDOWN}="1", which Jekyll needs'
+            self.stale.append(Finding("stale", message, self.path, self.document.line(marker.opening.start), REBUILD))
 
     def _index(self, marker: Marker, old: str) -> _Expected:
         cards = self.catalog.batch(marker.name)

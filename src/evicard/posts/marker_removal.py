@@ -11,7 +11,7 @@ from itertools import groupby
 from evicard.posts.document import Document, Edit, apply_edits
 from evicard.posts.formats import Format
 from evicard.posts.inline import parse_emphasis
-from evicard.posts.markers import VALUE, Marker, find_markers
+from evicard.posts.markers import MARKDOWN, VALUE, Marker, find_markers
 from evicard.posts.scanner import scan, to_html
 from evicard.posts.tags import Tag, replace_tags
 
@@ -75,7 +75,7 @@ def _remove_attributes(markers: list[Marker]) -> list[Edit]:
 def _remove_tags(markers: list[Marker]) -> list[Edit]:
     edits: list[Edit] = []
     for marker in markers:
-        if len(marker.opening.attributes()) > 1:
+        if any(attribute.name not in (marker.kind, MARKDOWN) for attribute in marker.opening.attributes()):
             # The tag is still needed for its other attributes, such as `align`.
             edits += _remove_attributes([marker])
         else:

@@ -19,6 +19,8 @@ EVIDENCE = "data-ev-evidence"
 LITERAL = "data-ev-literal"
 EDITION = "data-ev-edition"
 """Names a frozen post's edition, and holds its notices of correction. Only `freeze` fills it."""
+MARKDOWN = "markdown"
+"""No marker: the attribute that makes kramdown read a code marker's content as Markdown."""
 _ELEMENTS = {
     VALUE: ("span",),
     **dict.fromkeys((LITERAL, EVIDENCE), ("span", "div")),

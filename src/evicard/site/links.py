@@ -3,15 +3,18 @@
 import posixpath
 import re
 from collections.abc import Container, Mapping
+from functools import cache, partial
 from typing import Literal, NamedTuple
-from urllib.parse import quote
 
 from evicard.base import limits
 from evicard.base.files import Root
 from evicard.base.findings import Finding
 from evicard.base.outputs import SVG_SUFFIX, edition_of
+from evicard.definitions.settings import Settings
 from evicard.posts.addresses import addresses, file_name, split_address
 from evicard.posts.document import Document
+from evicard.posts.placement import Placement, placement_of
+from evicard.posts.stored_files import StoredFiles
 from evicard.privacy import Scanner
 
 _MEDIA_TYPES = {
@@ -63,14 +66,15 @@ class _Inspection(NamedTuple):
 
 class Links:
     def __init__(
-        self, root: Root, published: Container[str], pinned: Container[str], scanner: Scanner, base_url: str | None
+        self, root: Root, published: Container[str], pinned: Container[str], scanner: Scanner, settings: Settings
     ) -> None:
         """`published` names the cards' files and the posts, and `pinned` the receipts."""
         self.root = root
         self._published = published
         self._pinned = pinned
         self._scanner = scanner
-        self._base_url = base_url
+        self._placement = cache(partial(placement_of, settings))
+        self.files = StoredFiles(root)
         self._inspections: dict[str, _Inspection] = {}
 
     def publishes(self, name: str) -> bool:
@@ -78,7 +82,13 @@ class Links:
 
     def follow(self, post: str, address: str) -> Target:
         """Returns what `address` leads to from the post named `post`."""
-        name = file_name(post, address)
+        name, placement = file_name(post, address), self._placement(post)
+        original = self.files.original_at(placement, placement.file_at(address) or "")
+        if original and original != name and self.publishes(original):
+            # An address under a URL keeps working. One of a copy leads to the original, which is what is exported.
+            if name is not None and placement.folder is not None:
+                address = Placement(post).address(original) + split_address(address)[1]
+            return Target("published", address, original)
         if name is None:
             return Target("external", address)
         path, suffix = split_address(address)
@@ -86,20 +96,20 @@ class Links:
         if self.publishes(name) or self._inspect(name).content is not None:
             if from_root:
                 # An export may be served from any folder, so its links are relative.
-                address = quote(posixpath.relpath("/" + name, "/" + posixpath.dirname(post))) + suffix
+                address = Placement(post).address(name) + suffix
             return Target("published", address, name)
         if from_root and not (name and self.root.exists(name)):
             return Target("external", address)
-        if self._base_url and not name.startswith("..") and self.root.exists(name):
-            return Target("external", f"{self._base_url.rstrip('/')}/{quote(name)}{suffix}")
+        if placement.base_url and placement.folder is None and not name.startswith("..") and self.root.exists(name):
+            return Target("external", placement.address(name) + suffix)
         return Target("withheld", "", name, self._inspect(name).reason)
 
     def pictures_of(self, posts: Mapping[str, Document]) -> LinkedPictures:
         """Returns the project's pictures that these posts show or link to, apart from the cards."""
-        names = [file_name(post, address) for post, document in posts.items() for address, _ in addresses(document)]
+        names = [self.follow(post, address).name for post, one in posts.items() for address, _ in addresses(one)]
         pictures = LinkedPictures({}, [])
         for name in dict.fromkeys(names):
-            if name is not None and not self.publishes(name):
+            if name and not self.publishes(name):
                 inspection = self._inspect(name)
                 pictures.findings.extend(inspection.findings)
                 if inspection.content is not None:

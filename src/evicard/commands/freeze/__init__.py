@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from datetime import UTC, datetime
 
+from msgspec.structs import replace
+
 from evicard.base.findings import CheckFailed, Finding, UsageError, did_you_mean
-from evicard.base.outputs import edition_of
+from evicard.base.outputs import COPIES, edition_of
 from evicard.base.report import Report
 from evicard.base.writing import writing
 from evicard.commands.check import check_built
-from evicard.commands.freeze.draft import Draft
+from evicard.commands.freeze.draft import Draft, NewEdition
 from evicard.definitions.loading import SETTINGS_FILE
 from evicard.editions.archive import Archive
 from evicard.editions.frozen import FROZEN
 from evicard.editions.git_files import ignored_folder
 from evicard.pipeline.batch import Progress
+from evicard.pipeline.copies import Copies
 from evicard.pipeline.locate import Where, find_root, name_in
 from evicard.pipeline.posts import FilledPost
 from evicard.pipeline.project import ProjectBuild
@@ -56,15 +59,24 @@ def freeze(
             return report.add(error.findings)
         if not report.add([*made.notes, *ignored_folder(project, made.edition)]).ok:
             return report
-        report.written = [*made.edition.files(), chosen.path]
+        copies = _copies_after(built, chosen, made)
+        copied = [path for path in copies.changed if path == COPIES or edition_of(copies.wanted[path])]
+        report.written, report.removed = [*made.edition.files(), *copied, chosen.path], copies.removed
         if stage:
             for name, content in made.files.items():
                 stage.put(name, content, durable=True)
+            copies.write(stage, copied)
             # The post goes last, so that it never names an edition that is not there.
             target = project.target(chosen.path)
             stage.put(target, made.post, durable=True)
-            stage.commit(last=[target], expecting={target: chosen.stored})
+            stage.commit(copies.removed, last=[target], expecting={target: chosen.stored})
     return report
+
+
+def _copies_after(built: ProjectBuild, chosen: FilledPost, made: NewEdition) -> Copies:
+    frozen = replace(chosen, filled=replace(chosen.filled, content=made.post))
+    public = {path: made.files[path] for path in made.edition.public_files()}
+    return built.copies_for([frozen if post is chosen else post for post in built.posts], public)
 
 
 def _choose(built: ProjectBuild, start: Where, given: Where) -> FilledPost:
@@ -92,6 +104,9 @@ def _relevant(checked: Report, built: ProjectBuild, post: FilledPost, draft: Dra
     other_posts = [other for other in built.posts if other is not post]
     others = {other.path for other in other_posts}
     others |= {*built.orphans, *(path for path, card in draft.card_of_file.items() if card not in draft.cards)}
+    if built.copies:
+        own = {shown.path for shown in built.copies.shown[post.path]}
+        others |= {COPIES, *built.copies.removed, *built.copies.wanted} - own
     archive = Archive(built.root)
     held = [other.frozen.edition for other in other_posts if other.frozen]
     # An edition that no post is held to may be this post's, under its earlier name, and so it is not among these.

@@ -52,11 +52,13 @@ class Draft:
         self._summaries = {summary.name: summary for summary in built.result.summaries}
         self.card_of_file = dict(self._card_files())
         # A post that is not UTF-8 has a finding, and gets no further than this.
-        self._post = ScannedPost(post.path, post.stored.decode(errors="replace").encode(), built.settings.base_url)
+        self._post = ScannedPost(post.path, post.stored.decode(errors="replace").encode(), built.settings)
         cited = self._post.cited(self._earlier.digest if self._earlier else "")
         phrases = (phrase for summary in built.result.summaries for phrase in summary.phrases)
         with_phrases = {phrase.card for phrase in phrases if phrase.post == post.path}
-        self.cards = sorted({card for one in cited for card in self._cards_behind(one.citation)} | with_phrases)
+        copied = set(built.copies.copied_cards(post.path) if built.copies else ())
+        by_citations = {card for one in cited for card in self._cards_behind(one.citation)}
+        self.cards = sorted(by_citations | with_phrases | copied)
         """Those that the post cites."""
 
     def finish(self) -> NewEdition:
@@ -95,7 +97,7 @@ class Draft:
         digest = manifest.short_digest(sha256(encoded).hexdigest())
         edition = manifest.decode(encoded, f"{edition_folder(digest)}/{MANIFEST}")
         frozen = FrozenPost(self._path, content.replace(stand_in.encode(), digest.encode()), edition)
-        frozen.stored = frozen.readdressed(self._settings.base_url)
+        frozen.stored = frozen.readdressed(self._settings)
         self._require_publishable(frozen, edition)
         files = {name: data for card in cards.values() for name, data in card.files.items()} | inputs
         kept = {edition.path(name): data for name, data in (files | {MANIFEST: encoded}).items()}
@@ -104,7 +106,7 @@ class Draft:
         return NewEdition(edition, kept | git_files(edition), frozen.stored, notes)
 
     def _scan(self, content: bytes) -> ScannedPost:
-        return ScannedPost(self._path, content, self._settings.base_url)
+        return ScannedPost(self._path, content, self._settings)
 
     def _card_files(self) -> Iterator[tuple[str, str]]:
         """Each file that a build or an export writes for a card, with that card."""

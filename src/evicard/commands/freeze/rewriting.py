@@ -19,6 +19,7 @@ from evicard.posts.addresses import split_address, with_addresses
 from evicard.posts.document import Edit, apply_edits
 from evicard.posts.markers import CARD, EDITION, EVIDENCE, INDEX
 from evicard.posts.scanner import scan
+from evicard.posts.stored_files import StoredFiles
 
 
 def refilled(
@@ -44,7 +45,7 @@ def refilled(
     # All cards are offered, so that a misspelt name gets its suggestion.
     summaries = {summary.name: summary for summary in built.result.summaries}
     summaries |= {name: card.summary() for name, card in cards.items()}
-    settings = replace(built.settings, base_url=edition_folder(digest))
+    files = StoredFiles(built.root, earlier.folder if earlier else None)
     of_edition = frozen_phrases(built.root, earlier)
     phrases = [
         with_earlier(phrase, [old for old in of_edition if old.card == name])
@@ -56,35 +57,50 @@ def refilled(
         fill,
         post.path,
         cards=summaries,
-        settings=settings,
+        settings=built.settings,
         unbound=False,
         published=published,
         phrases=phrases,
         literals=literals,
+        files=files,
         last_built=partial(frozen_evidence, built.root, earlier),
     )
-    filled = fill_post(apply_edits(post.document.content, edits))
+    filled = fill_post(_thawed(post, apply_edits(post.document.content, edits), own))
     # Emptying has moved the lines, so they are counted in the post as it is.
-    as_it_is = fill_post(post.document.content)
+    as_it_is = fill_post(_thawed(post, post.document.content, own))
     if filled.errors:
         lines = {error.message: error.line for error in as_it_is.errors}
         raise CheckFailed.of(replace(error, line=lines.get(error.message)) for error in filled.errors)
-    return _relinked(post, filled.content, own, cards, digest), as_it_is.reread
+    return _relinked(post, filled.content, files, cards, digest), as_it_is.reread
 
 
-def _relinked(post: ScannedPost, content: bytes, own: str, cards: Mapping[str, BuiltCard], digest: str) -> bytes:
-    """Points the author's own links and images of cards at the edition `digest`. `own` is the one that it corrects."""
-    files = {name for card in cards.values() for name in card.files}
-    files |= set(map(png_path, files))
+def _thawed(post: ScannedPost, content: bytes, own: str) -> bytes:
+    """Points all that leads to the edition `own` at today's cards, so that it is filled as in any other post."""
 
     def new_address(address: str) -> str:
-        name = post.links.card_file(address) or ""
-        if own and edition_of(name) == own:
-            name = name.removeprefix(f"{edition_folder(own)}/")
-        if name not in files:
+        name = post.links.card_file(address, own) or ""
+        if edition_of(name) != own:
             return address
-        return post.links.address(f"{edition_folder(digest)}/{name}") + split_address(address)[1]
+        return post.links.placement.address(name.removeprefix(f"{edition_folder(own)}/")) + split_address(address)[1]
 
+    return with_addresses(scan(content, post.path), new_address)
+
+
+def _relinked(
+    post: ScannedPost, content: bytes, stored: StoredFiles, cards: Mapping[str, BuiltCard], digest: str
+) -> bytes:
+    """Points all that shows or links to the `cards` at the edition `digest`."""
+    placement = post.links.placement
+    files = {name for card in cards.values() for name in card.files}
+
+    def new_address(address: str) -> str:
+        path = placement.file_at(address) or ""
+        name = stored.original_at(placement, path)
+        if name not in files and path not in pictures:
+            return address
+        return placement.address(f"{edition_folder(digest)}/{name or path}") + split_address(address)[1]
+
+    pictures = set(map(png_path, files))
     return with_addresses(scan(content, post.path), new_address)
 
 

@@ -172,7 +172,7 @@ class Snapshot:
     @cached_property
     def _links(self) -> Links:
         files, pins = (self._project.files, self._project.builder.store.pins) if self._project else ({}, {})
-        return Links(self.root, {*files, *self._frozen_files}, pins, self._scanner, self._settings.base_url)
+        return Links(self.root, {*files, *self._frozen_files}, pins, self._scanner, self._settings)
 
     @cached_property
     def _pictures(self) -> dict[str, bytes]:

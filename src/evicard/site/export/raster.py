@@ -20,4 +20,4 @@ def fits(svg: bytes) -> bool:
 def png_of(svg: bytes) -> bytes:
     from resvg_py import svg_to_bytes
 
-    return add_signature(svg_to_bytes(svg.decode(), zoom=SCALE, skip_system_fonts=True))
+    return add_signature(svg_to_bytes(svg.decode(), zoom=SCALE, skip_system_fonts=True), svg)

@@ -11,7 +11,6 @@ import nh3
 from lxml import html
 from lxml.html import HtmlElement
 from markupsafe import Markup
-from msgspec.structs import replace
 
 from evicard.base.files import project_name
 from evicard.base.findings import EvicardError
@@ -109,10 +108,15 @@ class Post:
         self.traces: list[Trace] = []
         phrases, literals = wording
         if not frozen:
-            # No `base_url`, because the page shows its own cards and not those at that address.
-            settings = replace(settings, base_url=None)
             content = fill(
-                path, content, self._citable, settings, unbound=False, phrases=phrases, literals=literals
+                path,
+                content,
+                self._citable,
+                settings,
+                unbound=False,
+                phrases=phrases,
+                literals=literals,
+                files=links.files,
             ).content
         holes = Holes(path, content, phrases, literals)
         body = self._render_safely(holes.content)

@@ -124,8 +124,7 @@ class Site:
 
     def _post(self, path: str) -> Post:
         if frozen := self._frozen.get(path):
-            # Without `base_url`, so that the page shows its own copy of the edition.
-            content = replace(frozen, stored=self._posts[path]).readdressed(None)
+            content = replace(frozen, stored=self._posts[path]).readdressed(self._settings)
             is_public = frozen.edition and self._links.publishes(frozen.edition.path(MANIFEST))
             cards = cards_of(self._links.root, frozen.edition if is_public else None)
             wording = self._wording(path)._replace(phrases=frozen_phrases(self._links.root, frozen.edition))

@@ -1,0 +1,133 @@
+"""The findings about a site: receipts that it would publish, and figures that it would not show."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from urllib.parse import unquote
+
+from evicard.base.files import natural_sort_key, project_name
+from evicard.base.findings import Finding
+from evicard.base.outputs import edition_of
+from evicard.definitions.loading import SETTINGS_FILE
+from evicard.editions.archive import Archive
+from evicard.pipeline.copies import Shown
+from evicard.pipeline.posts import FilledPost
+from evicard.pipeline.project import ProjectBuild
+from evicard.pipeline.published_receipts import PublishedReceipts
+from evicard.pipeline.sites.generators import Site, Sphinx
+from evicard.posts.addresses import file_name, split_address
+from evicard.posts.markers import CARD, CODE, EDITION, EVIDENCE, INDEX, Marker, find_markers
+from evicard.posts.scanner import scan
+from evicard.receipts.globs import Tree
+
+RULE = "site"
+_MOST_NAMED = 5
+_NO_RESULTS = ("schemas/", "templates/")
+_NOUNS = {CARD: "figure", INDEX: "index", EVIDENCE: "evidence link", CODE: "code block", EDITION: "notice"}
+
+
+def published_receipts(built: ProjectBuild, sites: Sequence[Site]) -> Iterator[Finding]:
+    """One finding for each site. A receipt that is meant to be public must pass the privacy scan instead."""
+    root, fonts = built.root, {font if isinstance(font, str) else font.path for font in built.settings.fonts}
+    editions = list(Archive(root).editions.values())
+    receipts = PublishedReceipts(built.builder, editions)
+    # Fonts, schemas and templates are pinned or kept too, and hold no results.
+    names = {path: _unfrozen(path) for path in receipts.paths}
+    names = {path: name for path, name in names.items() if not (name in fonts or name.startswith(_NO_RESULTS))}
+    tree = Tree(None, set(names.values()))
+    public = {name for pattern in built.settings.privacy.public for name in _matching(tree, pattern)}
+    scanned: set[str] = set()
+    for site in sites:
+        served = sorted((path for path in names if site.url_of(root.path / path) is not None), key=natural_sort_key)
+        scanned.update(path for path in served if names[path] in public)
+        if leaked := [path for path in served if names[path] not in public]:
+            yield _leak(site, root.path, leaked)
+    for path in sorted(scanned, key=natural_sort_key):
+        yield from receipts.private_values(path)
+
+
+def _unfrozen(path: str) -> str:
+    return path.split("/", 2)[2] if edition_of(path) else path
+
+
+def _matching(tree: Tree, pattern: str) -> list[str]:
+    name = project_name(pattern)
+    return [*tree.match(name), *tree.match(f"{name}/**")]
+
+
+def _leak(site: Site, project: Path, receipts: list[str]) -> Finding:
+    what = "this receipt" if len(receipts) == 1 else f"this receipt and {len(receipts) - 1:,} more"
+    message = f"{site.name} would publish {what}, going by {site.label(site.settings_file)}"
+    places = list(dict.fromkeys(project / _place_to_exclude(path) for path in receipts))
+    # What holds the whole site cannot be left out of it.
+    places = [place for place in places if not site.served.is_relative_to(place)] or [project / receipts[0]]
+    fix = f"{site.how_to_exclude(places[:_MOST_NAMED])}; or, if that is meant, list them in `public` under [privacy]"
+    return Finding("published", message, receipts[0], None, fix)
+
+
+def _place_to_exclude(receipt: str) -> str:
+    """A folder that holds only receipts, or else the file. An edition's cards must stay on the site."""
+    if edition_of(receipt):
+        return f"editions/*/{_place_to_exclude(_unfrozen(receipt))}"
+    return "receipts" if receipt.startswith("receipts/") else receipt
+
+
+def lost_figures(built: ProjectBuild, sites: Sequence[Site]) -> Iterator[Finding]:
+    for post in built.posts:
+        path = built.root.path / post.path
+        if not post.filled.errors and (site := next((site for site in sites if site.has_page(path)), None)):
+            # A line is reported once, though a figure names several files and an index many.
+            yield from {(one.line, one.fix): one for one in _lost_in(built, site, post)}.values()
+
+
+def _lost_in(built: ProjectBuild, site: Site, post: FilledPost) -> Iterator[Finding]:
+    document = scan(post.filled.content, post.path)
+    if not document.format.has_markers:
+        return
+    markers = [marker for marker in find_markers(document, post.path)[0] if marker.kind in _NOUNS]
+    marker_at: dict[int, tuple[int, Marker]] = {}
+    for marker in markers:
+        first, last = document.line(marker.opening.start), document.line(marker.closing.start)
+        is_html = document.content[marker.opening.end : marker.closing.start].lstrip(b" \t\r\n>").startswith(b"<")
+        marker_at |= dict.fromkeys(range(first, last + 1), (first, marker))
+        if is_html and not site.shows_html:
+            message = f"{site.name} leaves out HTML, and so this {_NOUNS[marker.kind]}"
+            yield Finding(RULE, message, post.path, first, _way_out(site, marker.kind, marker.name))
+    for shown in built.copies.shown[post.path] if built.copies else ():
+        line, in_marker = marker_at.get(shown.mention.line, (shown.mention.line, None))
+        kind, name = (in_marker.kind, in_marker.name) if in_marker else ("", "")
+        if shown.mention.form == "html" and not site.shows_html:
+            if not in_marker:
+                message = f"{site.name} leaves out HTML, and so what this line shows of {shown.original}"
+                yield Finding(RULE, message, post.path, line, _way_out(site, "", ""))
+        elif shown.mention.form != "other" and not _is_reached(built, site, post.path, shown):
+            message = f"the address of {shown.original} would lead nowhere on the site that {site.name} builds"
+            if _is_reached(built, site, post.path, shown._replace(mention=shown.mention._replace(form="markdown"))):
+                message += ", since it stands in HTML"
+                fix = _way_out(site, kind, name)
+            else:
+                keys = site.placement_keys(built.root.path / post.path)
+                fix = f"set {keys} in the post's entry of `posts` in {SETTINGS_FILE}, and run `evicard build`"
+            # A notice still tells its readers all that changed.
+            yield Finding(RULE, message, post.path, line, fix, level="note" if kind == EDITION else "error")
+
+
+def _way_out(site: Site, kind: str, name: str) -> str:
+    if kind == CARD:
+        return f"write ![]({name}.svg) in the marker's place, or {site.how_to_show_html()}"
+    return site.how_to_show_html() if kind else f"write it in Markdown, or {site.how_to_show_html()}"
+
+
+def _is_reached(built: ProjectBuild, site: Site, post: str, shown: Shown) -> bool:
+    address, is_html = shown.mention.address, shown.mention.form == "html"
+    file = built.root.path / shown.path
+    if file_name(post, address) is None:
+        return True  # Which host serves what is not known here.
+    if not address.startswith("/"):
+        return site.follows_relative(built.root.path / post, file, is_html=is_html)
+    path = unquote(split_address(address)[0])
+    if isinstance(site, Sphinx) and not is_html:
+        return site.served / path.lstrip("/") == file
+    if (url := site.url_of(file)) is None:
+        return False
+    # Without a prefix in the settings, the site may still be built with one.
+    return path == f"{site.prefix}/{url}" if site.prefix else path.endswith(f"/{url}")
