@@ -72,7 +72,27 @@ def test_the_workflow_never_installs_by_bare_name(project, source):
 
 
 def test_the_workflow_reruns_after_a_place_for_the_set_up(project):
-    assert project.read(WORKFLOW).partition("SET-UP GOES HERE")[2].endswith("- run: evicard check --rerun\n")
+    assert "evicard check --rerun" in project.read(WORKFLOW).partition("SET-UP GOES HERE")[2]
+
+
+@pytest.mark.parametrize(
+    ("base", "ref", "before", "since"),
+    [
+        ("abc", "refs/pull/1/merge", "", "abc"),
+        ("", "refs/heads/topic", "main", "origin/main..."),
+        ("", "refs/heads/main", "main", "main"),
+        ("", "refs/heads/main", "0" * 40, "HEAD"),
+    ],
+)
+def test_the_workflow_compares_with_what_was_published(project, base, ref, before, since):
+    script = yaml.safe_load(project.read(WORKFLOW))["jobs"]["check"]["steps"][-1]["run"]
+    run(project.path, "git", "init", "-qb", "main")
+    run(
+        project.path, "git", "-c", "user.name=A", "-c", "user.email=a@example.com", "commit", "--allow-empty", "-m", "a"
+    )
+    event = {"BASE": base, "GITHUB_REF": ref, "BEFORE": before, "DEFAULT_BRANCH": "main"}
+    done = run(project.path, "bash", "-ec", f'evicard() {{ echo "$@"; }}\n{script}', **event)
+    assert done.stdout.splitlines()[-1] == f"check --rerun --since {since}"
 
 
 @pytest.mark.parametrize(
