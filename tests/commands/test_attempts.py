@@ -138,13 +138,28 @@ def test_parallel_runs_make_one_chain(project):
     drafted(project)
 
 
-@pytest.mark.parametrize(("inner", "is_noted"), [("out.json", True), ("other.json", False)])
-def test_overlapping_runs_that_attach_one_file_are_told_so(project, inner, is_noted):
+def test_parallel_runs_that_attach_one_file_each_record_their_own(project):
+    script = "import sys, time; open('out.txt', 'w').write(sys.argv[1]); time.sleep(0.5)"
     project.write("evicard.toml", "")
-    overlapping = [sys.executable, "-m", "evicard", "capture", "fix", "--next", "--attach", inner]
-    words = [*overlapping, "--", sys.executable, "-c", WRITE, "{}"]
-    result = project.ok("capture", "fix", "--next", "--attach", "out.json", "--", *words)
-    assert ("each may hold the other's results" in result.output) == is_noted
+
+    def run(word):
+        return project.spawn(
+            "capture", "fix", "--next", "--attach", "out.txt", "--", sys.executable, "-c", script, word
+        )
+
+    with ThreadPoolExecutor(3) as pool:
+        assert [result.code for result in pool.map(run, "abc")] == [0] * 3
+    assert_chain(project, 3)
+    for number in range(1, 4):
+        capture = json.loads(project.read(f"receipts/fix/{number}.json"))
+        assert project.read(f"receipts/fix/{number}/out.txt") == capture["argv"][-1]
+
+
+def test_a_capture_inside_another_does_not_wait_for_it(project):
+    project.write("evicard.toml", "")
+    inner = [sys.executable, "-m", "evicard", "capture", "fix", "--next", "--attach", "out.json"]
+    words = [*inner, "--", sys.executable, "-c", WRITE, "{}"]
+    project.ok("capture", "fix", "--next", "--timeout", "60", "--attach", "out.json", "--", *words)
     assert_chain(project, 2)
 
 

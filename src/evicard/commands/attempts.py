@@ -4,18 +4,15 @@ A run gets its number only when it has ended and the project is locked, so runs 
 """
 
 import json
-from collections.abc import Iterator
 from contextlib import nullcontext
-from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
 from evicard.base.files import Root
-from evicard.base.findings import Finding, UsageError
+from evicard.base.findings import UsageError
 from evicard.base.writing import writing
 from evicard.commands.recording import Recording
 from evicard.receipts.capture.attempts import check_chain, next_attempt
-from evicard.receipts.capture.recorded import decode
 from evicard.receipts.pins import Pins, read_lock
 from evicard.receipts.store import Store
 
@@ -45,16 +42,3 @@ def as_next_attempt(project: Root, pins: Pins, folder: str, recording: Recording
     files[f"{attempt.folder}.json"] = text.encode()
     notes = [replace(note, path=moved.get(note.path or "", note.path)) for note in recording.notes]
     return attempt.folder, recording._replace(files=files, notes=notes)
-
-
-def shared_attachments(project: Root, expected: str, path: str) -> Iterator[Finding]:
-    """A note for each attempt that ended while the one at `path` ran, and that attached the same file."""
-    first, own = PurePosixPath(expected), PurePosixPath(path)
-    store = Store(project, {})
-    ours = decode(path, store.unverified(path))
-    for number in range(int(first.stem), int(own.stem)):
-        other = str(own.with_stem(str(number)))
-        theirs = decode(other, store.unverified(other))
-        if ours and theirs and ours.folder == theirs.folder and {*(ours.attach or ())} & {*(theirs.attach or ())}:
-            message = f"{other} ran at the same time and attached the same file, so each may hold the other's results"
-            yield Finding("capture", message, path, fix="give each parallel run a file of its own", level="note")

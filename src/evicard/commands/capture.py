@@ -14,7 +14,7 @@ from evicard.base.files import Root, project_name
 from evicard.base.findings import UsageError, excerpt
 from evicard.base.report import Report
 from evicard.base.writing import cannot_write, writing
-from evicard.commands.attempts import as_next_attempt, expected_attempt, shared_attachments
+from evicard.commands.attempts import as_next_attempt, expected_attempt
 from evicard.commands.pin import pin_of, private_notes, stage_pins
 from evicard.commands.recording import Recording
 from evicard.commands.running import Echo, Request, check_inputs, input_pattern, run_and_record
@@ -90,8 +90,6 @@ def capture_request(project: Root, request: Request, *, update: bool, next: bool
         recording = run_and_record(project, request, echo)
         report, recording = _write(project, folder, recording, update, next)
 
-    if next:
-        report.add(shared_attachments(project, path, report.pinned[0]))
     if recording.status:
         report.failed[report.pinned[0]] = recording.status
     report.add(ignored_receipts(project, report.pinned))

@@ -20,6 +20,7 @@ from evicard.receipts.capture.attachments import AttachmentWatcher
 from evicard.receipts.capture.inputs.selection import OwnFiles, named_inputs, split_glob
 from evicard.receipts.capture.inputs.snapshot import Snapshot, current_tree, levels_up
 from evicard.receipts.capture.recorded import RecordedCapture, pinned_captures, previous_capture
+from evicard.receipts.capture.turns import taking_turns
 from evicard.receipts.pins import LOCK_FILE, read_lock
 from evicard.receipts.store import Store, shell_word
 
@@ -49,15 +50,6 @@ class Request(Struct, kw_only=True):
 
     def __str__(self) -> str:
         return shlex.join(self.argv)
-
-
-def run_again(project: Root, capture: RecordedCapture, echo: Echo = (None, None)) -> Recording:
-    """Runs a recorded capture's command again, in its folder and with its attachments, inputs and timeout.
-
-    `files` of the result has the would-be receipt and attachments, by project name. No receipt and no pin is written,
-    though the command itself writes whatever it writes. Raises `UsageError` if the command cannot be run again.
-    """
-    return run_and_record(project, request_of(project, capture), echo)
 
 
 def request_of(project: Root, capture: RecordedCapture) -> Request:
@@ -125,16 +117,17 @@ def _outside(pattern: str) -> UsageError:
 
 
 def run_and_record(project: Root, request: Request, echo: Echo) -> Recording:
-    settings = load_settings(project)[0]
-    store = Store(project, read_lock(project).pins)
-    tree = current_tree(project, levels_up(request.inputs))
-    captures = list(pinned_captures(store)) if tree.has_git else []
-    previous = previous_capture(project, request.path)
-    own = own_files(tree, settings, store, captures)
-    snapshot = Snapshot(tree, request.inputs, own, previous.wrote if previous else ())
-    with process.termination_as_interrupt():
+    """No receipt and no pin is written, though the command itself writes whatever it writes."""
+    with process.termination_as_interrupt(), taking_turns(request.start, request.attach, echo[1]) as variables:
+        settings = load_settings(project)[0]
+        store = Store(project, read_lock(project).pins)
+        tree = current_tree(project, levels_up(request.inputs))
+        captures = list(pinned_captures(store)) if tree.has_git else []
+        previous = previous_capture(project, request.path)
+        own = own_files(tree, settings, store, captures)
+        snapshot = Snapshot(tree, request.inputs, own, previous.wrote if previous else ())
         watcher = AttachmentWatcher(request.start, request.attach)
-        result = process.run(request.argv, request.start, request.timeout, echo)
+        result = process.run(request.argv, request.start, request.timeout, echo, variables)
         circumstances = Circumstances(
             folder=request.start.relative_to(project.path).as_posix(),
             attach=[_portable(pattern, request.start, tree.top.path) for pattern in request.attach],

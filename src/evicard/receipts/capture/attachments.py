@@ -49,10 +49,13 @@ class AttachmentWatcher:
         taken_names: set[str] = set()
         for pattern in self._patterns:
             fresh = [path for path, stamp in self._stamps(pattern) if self._before.get(path) != stamp]
-            attachments += [self._read(path, public, taken_names) for path in fresh if path not in seen]
+            for path in fresh:
+                # One file is one attachment, also where a link gives it a second path.
+                if (real := os.path.realpath(self._folder / path)) not in seen:
+                    seen.add(real)
+                    attachments.append(self._read(path, public, taken_names))
             if not fresh:
                 attachments.append(Attachment(public(_recorded_name(pattern))))
-            seen.update(fresh)
         return attachments
 
     def _read(self, path: str, public: Callable[[str], str], taken_names: set[str]) -> Attachment:

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -107,15 +107,21 @@ class CommandResult:
     seconds: float
 
 
-def run(argv: Sequence[str], folder: Path, timeout: float | None, echo: Sequence[IO[bytes] | None]) -> CommandResult:
-    """Runs `argv` in `folder`, copying its stdout and stderr to the two streams of `echo`.
+def run(
+    argv: Sequence[str],
+    folder: Path,
+    timeout: float | None,
+    echo: Sequence[IO[bytes] | None],
+    variables: Mapping[str, str],
+) -> CommandResult:
+    """Runs `argv` in `folder` with these further `variables`, copying its stdout and stderr to `echo`.
 
     If this process is told to stop, it ends the command and raises KeyboardInterrupt.
     """
     started_at, start = datetime.now(UTC), time.monotonic()
     with termination_as_interrupt():
         streams: list[StreamRecorder] = []
-        process = _start(argv, folder)
+        process = _start(argv, folder, variables)
         try:
             # Inside the try, because the user may press Ctrl-C as soon as the first line is shown.
             pipes = (pipe for pipe in (process.stdout, process.stderr) if pipe)
@@ -147,13 +153,13 @@ def _signal_name(returncode: int) -> str | None:
         return f"signal {-returncode}"
 
 
-def _start(argv: Sequence[str], folder: Path) -> subprocess.Popen[bytes]:
+def _start(argv: Sequence[str], folder: Path, variables: Mapping[str, str]) -> subprocess.Popen[bytes]:
     on_windows = os.name == "nt"
     try:
         return subprocess.Popen(
             windows.command_line(argv, folder) if on_windows else argv,
             cwd=folder,
-            env=windows.environment() if on_windows else None,
+            env={**(windows.environment() if on_windows else os.environ), **variables},
             bufsize=0,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
