@@ -45,7 +45,7 @@ def failures(project, result=None):
 
 
 def test_only_a_published_value_fails_it_and_the_sentence_is_named(project):
-    post = 'Hi. All <span data-ev="c.n"></span> pass, in <span data-ev="c.s"></span>.\n\n<div data-ev-card="c"></div>\n'
+    post = 'Hi. Now <span data-ev="c.n"></span> pass, in <span data-ev="c.s"></span>.\n\n<div data-ev-card="c"></div>\n'
     definition = (
         '[values]\nn = "{{ r.n }}"\ns = "{{ run.started_at }} {{ run.seconds }}"\n' + TILE % 'value = "{{ n }}"'
     )
@@ -53,7 +53,7 @@ def test_only_a_published_value_fails_it_and_the_sentence_is_named(project):
     assert failures(project, {"n": 434, "other": 2}) == []
     value, tile, sentence = failures(project, {"n": 502})
     assert (value, tile) == ("values.n: '434' -> '502'", "block1.item1.value (Result): '434' -> '502'")
-    assert sentence.startswith("c.n reads '434' but is '502', in 'All 434 pass, in ")
+    assert sentence.startswith("c.n reads '434' but is '502', in 'Now 434 pass, in ")
 
 
 def test_a_command_is_printed_before_it_runs_and_only_runs_if_asked_and_outdated(project):
@@ -216,6 +216,15 @@ def test_a_phrase_is_named_unless_its_value_is_within_tolerance(project):
     value, sentence = failures(project, {"n": 502, "x": 0.95})
     assert "'434' -> '502'" in value
     assert "Today 434 tests ran." in sentence
+
+
+def test_the_phrase_of_a_frozen_post_does_not_follow_a_new_run(project):
+    measured(
+        project, '[[phrase]]\npost = "README.md"\ntext = "{{ r.n }} tests ran"', {"n": 434}, "Then 434 tests ran.\n"
+    )
+    assert failures(project, {"n": 502})
+    project.write("result.json", {"n": 434}).ok("freeze", "README.md")
+    assert failures(project, {"n": 502}) == []
 
 
 @pytest.mark.skipif(os.name == "nt", reason="The command sends SIGINT to its parent.")

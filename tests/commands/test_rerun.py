@@ -66,6 +66,61 @@ def test_only_a_capture_that_matches_its_pin_is_run(repo):
     assert (repo.run("rerun", "tests").code, (repo.path / "ran").exists()) == (3, False)
 
 
+def test_an_edited_capture_is_not_called_up_to_date(repo):
+    repo.ok("capture", "tests", *python())
+    repo.edit("receipts/tests.json", '"pass"', "\"open('ran', 'w')\"")
+    assert [finding.rule for finding in evicard.rerun(repo.path).findings] == ["pin-mismatch"]
+    assert not (repo.path / "ran").exists()
+
+
+@pytest.mark.parametrize("names", [(), ("tests",)])
+@pytest.mark.parametrize("is_same_command", [True, False])
+def test_it_settles_a_merge_of_two_runs_of_one_command(repo, names, is_same_command):
+    options = "capture", "tests", "--update", "--attach", "out", *python(COPY.format("sub/n.txt", "out"))
+    repo.write(".gitignore", "/out\n").commit().ok(*options)
+    repo.diverge(
+        lambda ours: ours.write("other.txt", "").ok(*options),
+        lambda theirs: theirs.write("sub/n.txt", "2").ok(*options, *([] if is_same_command else ["-v"])),
+    )
+    assert repo.try_git("merge", "other").returncode
+    if not is_same_command:  # Git would merge a change that only one side made to the command.
+        repo.git("merge", "--abort")
+        repo.ok(*options, "-q")
+        assert repo.commit().try_git("merge", "other").returncode
+    assert (repo.run("rerun", *names).code == 0) == is_same_command
+    if is_same_command:
+        assert (repo.read("receipts/tests/out"), repo.ok("rerun").stdout) == ("2", "no capture is outdated\n")
+
+
+@pytest.mark.parametrize("name", ["fix", "fix/1"])
+def test_an_attempt_is_refused_before_anything_runs(repo, name):
+    repo.ok("capture", "tests", *python())
+    repo.ok("capture", "fix", "--next", *python())
+    refusal = repo.run("rerun", "tests", name).stderr
+    assert ("holds attempts" in refusal, "running" in refusal) == (True, False)
+
+
+def test_a_capture_that_cannot_be_run_again_says_so_at_once(repo):
+    assert "cannot be run again" in repo.ok("capture", "a", *python(), "--password", "hunter2hunter2").output
+    assert "cannot be run again" not in repo.ok("capture", "b", *python()).output
+
+
+def test_an_input_with_a_private_name_is_refused(repo):
+    repo.write("evicard.toml", "[privacy]\ndeny = ['acme']").write("data/acme/a.csv", "1")
+    refused = repo.run("capture", "a", "--input", "data/acme", *python())
+    assert (refused.code, "acme" in refused.output) == (2, False)
+    repo.ok("capture", "a", "--input", "data/*", *python())
+    assert evicard.rerun(repo.write("data/acme/b.csv", "2").path).written == ["receipts/a.json"]
+    assert "acme" not in repo.read("receipts/a.json")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It makes a symbolic link.")
+def test_a_file_that_a_link_reaches_too_is_attached_once(repo):
+    (repo.path / "latest").symlink_to("sub")
+    repo.ok("capture", "a", "--attach", "sub", "--attach", "latest", *python(COPY.format("sub/n.txt", "sub/out")))
+    assert [one["name"] for one in json.loads(repo.read("receipts/a.json"))["attachments"]] == ["sub/out"]
+
+
 def test_a_capture_of_0_1_0_is_dated_and_can_be_run_by_name(repo):
     repo.ok("capture", "old", "--attach", "out", *python(COPY.format("sub/n.txt", "out")))
     new_keys = {"commit", "dirty", "folder", "attach", "timeout", "dated", "wrote", "inputs"}

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 from collections.abc import Iterator
+from functools import partial
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -20,8 +21,10 @@ from evicard.privacy.secrets import secrets_in_arguments, secrets_in_environment
 from evicard.receipts.capture.attachments import Attachment, AttachmentWatcher
 from evicard.receipts.capture.inputs.snapshot import Snapshot
 from evicard.receipts.capture.process import CommandResult
+from evicard.receipts.capture.recorded import RecordedCapture
 from evicard.reports.gathering import why_stopped
 
+KEEP_REPEATABLE = "so that it can be run again, keep secrets in the environment, and paths relative"
 _ALLOW = "if it is no secret, add a pattern for it to [privacy] allow in evicard.toml, and capture again"
 _TIMED_OUT, _SIGNALLED = 124, 128
 """The exit code of `timeout`, and what a shell adds to the number of a signal."""
@@ -46,6 +49,18 @@ class Recording(NamedTuple):
     """The exit code that a shell would give for the command."""
 
 
+def scrubber_for(scanner: Scanner, argv: list[str]) -> Scrubber:
+    """It knows what can be known before the command has run."""
+    secrets = [*secrets_in_environment(os.environ), *secrets_in_arguments(argv)]
+    scrubber = Scrubber(scanner, secrets, personal_patterns())
+    scrubber.learn(" ".join(argv))
+    return scrubber
+
+
+def public_name(scrubber: Scrubber, name: str) -> str:
+    return redact_words(scrubber, [name])[0].content.decode()
+
+
 def record(
     folder: str,
     argv: list[str],
@@ -56,15 +71,11 @@ def record(
 ) -> Recording:
     """The capture `folder`.json, whose attachments lie in `folder`."""
     path = f"{folder}.json"
-    secrets = [*secrets_in_environment(os.environ), *secrets_in_arguments(argv)]
-    scrubber = Scrubber(scanner, secrets, personal_patterns())
+    scrubber = scrubber_for(scanner, argv)
     streams = {"stdout": result.stdout.text(), "stderr": result.stderr.text()}
-    for text in (" ".join(argv), *streams.values()):
+    for text in streams.values():
         scrubber.learn(text)
-
-    def public(name: str) -> str:
-        return redact_words(scrubber, [name])[0].content.decode()
-
+    public = partial(public_name, scrubber)
     attachments = watcher.written(public)
     snapshot = circumstances.snapshot
     snapshot.finish(attachment.source for attachment in attachments if attachment.source)
@@ -117,6 +128,8 @@ def record(
     if not (circumstances.dated or receipt["inputs"]):
         message = "git finds no repository here, so the capture has no inputs and is never outdated"
         notes.append(Finding("capture", message, path, fix="name them with --input, or give --dated", level="note"))
+    if receipt["inputs"] and (reason := msgspec.convert(receipt, RecordedCapture).why_not_repeatable):
+        notes.append(Finding("rerun", reason, path, fix=KEEP_REPEATABLE, level="note"))
     if snapshot.edited and receipt["inputs"]:
         notes.append(_edited_meanwhile(path, [public(name) for name in snapshot.edited]))
     return Recording(files, notes, _status(result))

@@ -3,14 +3,21 @@
 from collections.abc import Callable, Sequence
 
 from evicard.base.files import Root, project_name
-from evicard.base.findings import Finding, UsageError, did_you_mean
+from evicard.base.findings import EvicardError, EvidenceError, Finding, UsageError, did_you_mean
 from evicard.base.report import Report
 from evicard.commands.capture import capture_request
 from evicard.commands.running import Echo, request_of
 from evicard.pipeline.locate import Where, find_root
 from evicard.pipeline.outdated import outdated_captures
-from evicard.receipts.capture.recorded import RecordedCapture, decode, pinned_captures
-from evicard.receipts.pins import read_pins
+from evicard.receipts.capture.attempts import check_outside_chains
+from evicard.receipts.capture.recorded import (
+    RecordedCapture,
+    decode,
+    pinned_captures,
+    possible_captures,
+    sides_of_capture,
+)
+from evicard.receipts.pins import read_lock
 from evicard.receipts.store import Store
 
 
@@ -46,8 +53,14 @@ def rerun(
 
     refused: list[Finding] = []
     done: set[str] = set()
+    unmerged = _unmerged(_store(project), refused)
+
+    def due() -> list[RecordedCapture]:
+        outdated = (one.capture for one in outdated_captures(project, store=_store(project)))
+        return [capture for capture in (*unmerged, *outdated) if capture.path not in done]
+
     # One run may write what the next reads, so the question is asked again until nothing new is outdated.
-    while waiting := [one.capture for one in outdated_captures(project) if one.capture.path not in done]:
+    while waiting := due():
         for capture in producers_first(waiting):
             done.add(capture.path)
             try:
@@ -67,17 +80,48 @@ def producers_first(captures: list[RecordedCapture]) -> list[RecordedCapture]:
     return ordered
 
 
+def _store(project: Root) -> Store:
+    """A merge may have left conflicts in the lock too, and the new capture settles them."""
+    return Store(project, read_lock(project).pins)
+
+
 def _named(project: Root, name: str) -> RecordedCapture:
-    store = Store(project, read_pins(project))
+    store = _store(project)
     given = project_name(name)
-    path = f"receipts/{given.removeprefix('receipts/').removesuffix('.json')}.json"
+    folder = f"receipts/{given.removeprefix('receipts/').removesuffix('.json')}"
+    path = f"{folder}.json"
+    check_outside_chains(store, folder)
     if path not in store.pins and not project.exists(path):
         known = (capture.name for capture in pinned_captures(store))
         raise UsageError("usage", f"there is no capture '{name}'", fix=did_you_mean(given, known, "the captures"))
-    # A command is taken only from a receipt that matches its pin.
-    if (capture := decode(path, store.verified(path))) is None:
+    if (capture := _trusted(store, path)) is None:
         raise UsageError("rerun", "the receipt is no capture, so it records no command", path)
     return capture
+
+
+def _trusted(store: Store, path: str) -> RecordedCapture | None:
+    """A command is taken only from a receipt that matches its pin, or from a merge whose two sides ran it alike."""
+    try:
+        return decode(path, store.verified(path))
+    except EvidenceError:
+        ours, *others = sides_of_capture(store.root, path)
+        if ours and others and others[0] and request_of(store.root, ours) == request_of(store.root, others[0]):
+            return ours
+        raise
+
+
+def _unmerged(store: Store, refused: list[Finding]) -> list[RecordedCapture]:
+    """The captures with inputs that are in a merge conflict. Any other that differs from its pin is `refused`."""
+    intact = {capture.path for capture in pinned_captures(store)}
+    captures = []
+    for path in possible_captures(store):
+        if path in intact or not any(side and side.inputs for side in sides_of_capture(store.root, path)):
+            continue
+        try:
+            captures += filter(None, [_trusted(store, path)])
+        except EvicardError as error:
+            refused += error.at(path).findings
+    return captures
 
 
 def _merge(total: Report, part: Report) -> None:

@@ -10,8 +10,7 @@ from msgspec import Struct
 
 from evicard.base.files import Root, project_name
 from evicard.base.findings import UsageError
-from evicard.base.text import REMOVED
-from evicard.commands.recording import Circumstances, Recording, record
+from evicard.commands.recording import KEEP_REPEATABLE, Circumstances, Recording, public_name, record, scrubber_for
 from evicard.definitions.loading import load_settings
 from evicard.pipeline.outdated import own_files
 from evicard.privacy import Scanner
@@ -19,7 +18,7 @@ from evicard.receipts.capture import process
 from evicard.receipts.capture.attachments import AttachmentWatcher
 from evicard.receipts.capture.inputs.selection import OwnFiles, named_inputs, split_glob
 from evicard.receipts.capture.inputs.snapshot import Snapshot, current_tree, levels_up
-from evicard.receipts.capture.recorded import RecordedCapture, pinned_captures, previous_capture
+from evicard.receipts.capture.recorded import RecordedCapture, pinned_captures, sides_of_capture
 from evicard.receipts.capture.turns import taking_turns
 from evicard.receipts.pins import LOCK_FILE, read_lock
 from evicard.receipts.store import Store, shell_word
@@ -54,16 +53,9 @@ class Request(Struct, kw_only=True):
 
 def request_of(project: Root, capture: RecordedCapture) -> Request:
     """How to make a capture again. Raises `UsageError` if its record does not tell."""
-    inputs = capture.inputs.named if capture.inputs else []
-    # 0.1.0 recorded the attachments' names, and not the patterns that found them.
-    attach = [copy.name for copy in capture.attachments] if capture.attach is None else capture.attach
-    by_hand = f"give it again: `evicard capture {shell_word(capture.name)} --update -- COMMAND...`"
-    recorded = {"command": capture.argv, "folder": [capture.folder], "--attach": attach, "--input": inputs}
-    for what, words in recorded.items():
-        if any(REMOVED in word for word in words):
-            message = f"the capture cannot be run again: its {what} holds {REMOVED} in place of something private"
-            fix = f"{by_hand}; keep secrets in the environment, and paths relative, so that it can be"
-            raise UsageError("rerun", message, capture.path, fix=fix)
+    by_hand = f"give it again: `evicard capture {shell_word(capture.name)} --update -- COMMAND...`, with its options"
+    if reason := capture.why_not_repeatable:
+        raise UsageError("rerun", reason, capture.path, fix=f"{by_hand}; {KEEP_REPEATABLE}")
     start = Path(os.path.realpath(project.path / capture.folder))
     if not (start.is_relative_to(project.path) and start.is_dir()):
         message = f"the capture cannot be run again: the project has no folder {capture.folder}"
@@ -74,8 +66,8 @@ def request_of(project: Root, capture: RecordedCapture) -> Request:
         path=capture.path,
         argv=capture.argv,
         start=start,
-        attach=attach,
-        inputs=inputs,
+        attach=capture.attach_patterns,
+        inputs=capture.named_inputs,
         dated=capture.dated,
         timeout=capture.timeout,
     )
@@ -99,7 +91,12 @@ def check_inputs(project: Root, request: Request) -> None:
     if not request.inputs:
         return
     tree = current_tree(project, levels_up(request.inputs))
+    scrubber = scrubber_for(Scanner(load_settings(project)[0].privacy), request.argv)
     for pattern in request.inputs:
+        # Recorded without that part, the pattern would match nothing, and no new file would ever be seen.
+        if (public := public_name(scrubber, pattern)) != pattern:
+            fix = "write * in place of that part, or name a folder above it"
+            raise UsageError("private", "this input cannot be recorded, since its name is private", public, fix=fix)
         if tree.from_top(split_glob(pattern)[0]) is None:
             raise _outside(pattern)
         found = named_inputs(tree, [pattern], OwnFiles()).counted
@@ -123,7 +120,7 @@ def run_and_record(project: Root, request: Request, echo: Echo) -> Recording:
         store = Store(project, read_lock(project).pins)
         tree = current_tree(project, levels_up(request.inputs))
         captures = list(pinned_captures(store)) if tree.has_git else []
-        previous = previous_capture(project, request.path)
+        previous = sides_of_capture(project, request.path)[0]
         own = own_files(tree, settings, store, captures)
         snapshot = Snapshot(tree, request.inputs, own, previous.wrote if previous else ())
         watcher = AttachmentWatcher(request.start, request.attach)

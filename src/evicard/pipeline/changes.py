@@ -1,7 +1,8 @@
 """How the values of two evidence files of one card differ, old beside new."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -59,7 +60,9 @@ class Change(Struct):
     new: Claim | None
 
     def __str__(self) -> str:
-        return f"{self.name}: {_quoted(self.old, self.new)} -> {_quoted(self.new, self.old)}"
+        quoted = partial(excerpt, most=_LONGEST_VALUE)
+        old, new = _text(self.old, self.new, quoted), _text(self.new, self.old, quoted)
+        return f"{self.name}: {old or NOTHING} -> {new or NOTHING}"
 
     @property
     def id(self) -> str:
@@ -68,6 +71,11 @@ class Change(Struct):
     @property
     def is_verdict(self) -> bool:
         return any(claim and claim.verdict for claim in (self.old, self.new))
+
+    @property
+    def texts(self) -> tuple[str | None, str | None]:
+        """The old text and the new. None for the side that has no such value."""
+        return _text(self.old, self.new, str), _text(self.new, self.old, str)
 
     def finding(self, rule: str, path: str, fix: str | None = None) -> Finding:
         return Finding(rule, str(self), path, None, fix, related_to(self.new) if self.new else ())
@@ -95,10 +103,10 @@ def same_but_for_wording(old: str, new: str, wording: Collection[str]) -> bool:
     return re.fullmatch(first + middle + last, old, re.DOTALL) is not None
 
 
-def _quoted(claim: Claim | None, other: Claim | None) -> str:
+def _text(claim: Claim | None, other: Claim | None, spelt: Callable[[str], str]) -> str | None:
     if claim is None:
-        return NOTHING
-    text = excerpt(claim.text, _LONGEST_VALUE)
+        return None
+    text = spelt(claim.text)
     # A custom verdict word can keep its text and change its meaning.
     return f"{text} ({claim.verdict})" if other and other.text == claim.text else text
 

@@ -8,7 +8,6 @@ from itertools import groupby
 from evicard.base.files import Root
 from evicard.base.findings import Finding, Related, UsageError
 from evicard.base.outputs import evidence_path
-from evicard.base.text import REMOVED
 from evicard.definitions.settings import Post
 from evicard.evidence import statement
 from evicard.pipeline.outdated import Outdated
@@ -35,7 +34,7 @@ def outdated_findings(built: ProjectBuild, outdated: list[Outdated]) -> Iterator
                 places.setdefault(capture_of[receipt], {}).setdefault(path, Related(path, line=line))
     for one in outdated:
         citing = tuple(places.get(one.capture.path, {}).values())
-        if citing or one.named:
+        if citing or one.capture.named_inputs:
             message = _message(one, citing, built.builder.scanner)
             yield Finding(OUTDATED, message, one.capture.path, None, _ways_out(one), citing)
 
@@ -86,9 +85,9 @@ def _message(outdated: Outdated, citing: tuple[Related, ...], scanner: Scanner) 
 def _ways_out(outdated: Outdated) -> str:
     name = shell_word(outdated.capture.name)
     again = f"run `evicard rerun {name}`"
-    if any(REMOVED in word for word in outdated.capture.argv):
+    if outdated.capture.why_not_repeatable:
         again = f"run `evicard capture {name} --update -- COMMAND...`"
     history = "capture it with --dated"
-    if not outdated.named:
+    if not outdated.capture.named_inputs:
         history += ", freeze the post, or give it `current = false` in `posts`"
     return f"{again} and `evicard build`; or, if the run is history, {history}"

@@ -28,11 +28,6 @@ class Outdated(Struct):
     changes: list[Change]
     """The changed inputs. It is empty where they cannot be named, as in a shallow clone of a large repository."""
 
-    @property
-    def named(self) -> list[str]:
-        """The inputs that the author named. It is empty if they are the repository's files."""
-        return self.capture.inputs.named if self.capture.inputs else []
-
 
 def outdated_captures(root: Root, settings: Settings | None = None, store: Store | None = None) -> list[Outdated]:
     """Each pinned capture whose inputs differ from what it recorded, in the order of their paths.

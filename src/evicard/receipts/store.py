@@ -125,7 +125,7 @@ def unmerged(path: str, content: bytes) -> EvidenceError | None:
 def _settling(path: str) -> str:
     return (
         f"take one side with `git checkout --ours {shell_word(path)}` or `--theirs`, or make it again "
-        "(`evicard capture --update` for a capture); then run `evicard pin --update` on it"
+        "(`evicard rerun` or `evicard capture --update` for a capture); then run `evicard pin --update` on it"
     )
 
 

@@ -15,7 +15,7 @@ from evicard.editions.manifest import Citation, Edition, short_digest
 from evicard.editions.notice import ABSENT, Difference
 from evicard.evidence import statement
 from evicard.evidence.phrases import Phrase, published_phrases
-from evicard.evidence.statement import Claim, Correction, Statement
+from evicard.evidence.statement import Correction, Statement
 from evicard.pipeline.card import BuiltCard
 from evicard.pipeline.changes import Change, value_changes
 
@@ -143,11 +143,5 @@ def _row(card: str, change: Change, language: Language) -> Difference:
     what = language.say(f"part_{part}") if f"part_{part}" in NOTICE else part
     if claim and claim.label:
         what = claim.label if part == "value" else f"{claim.label}, {what}"
-    return Difference(f"{card}: {what}", _shown(change.old, change.new), _shown(change.new, change.old))
-
-
-def _shown(claim: Claim | None, other: Claim | None) -> str:
-    if claim is None:
-        return ABSENT
-    # A custom verdict word can keep its text and change its meaning.
-    return f"{claim.text} ({claim.verdict})" if other and other.text == claim.text else claim.text
+    old, new = (ABSENT if text is None else text for text in change.texts)
+    return Difference(f"{card}: {what}", old, new)

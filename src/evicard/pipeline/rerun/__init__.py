@@ -34,6 +34,7 @@ class _Comparison:
         self._noise = NoiseFilter(built.builder.inputs, built.builder.store, files)
         self._summaries: dict[str, Summary] = {}
         """Of each card that differs, as its posts would cite it."""
+        self._frozen = {post.path for post in built.posts if post.frozen}
         self._figures: dict[str, list[Related]] = {}
         for post in built.posts:
             for card, line in post.filled.figures:
@@ -86,6 +87,9 @@ class _Comparison:
         yield from self._unmet_in_phrases(old, new)
         changes = list(value_changes(old.statement, new.statement))
         real = self._noise.real_changes(job, changes) if changes else []
+        # A frozen post keeps its edition's figures, so its phrases would publish nothing new.
+        kept = {claim.id for phrase in new.card.phrases if phrase.post in self._frozen for claim in phrase.values}
+        real = [change for change in real if change.id not in kept]
         path = svg_path(job.name) if old.variants else evidence_path(job.name)
         for change in real:
             finding = change.finding(RULE, path, self._fix)
@@ -95,9 +99,8 @@ class _Comparison:
             self._summaries[job.name] = _summary(old, new, changes, real)
 
     def _unmet_in_phrases(self, old: BuiltCard, new: BuiltCard) -> Iterator[Finding]:
-        frozen = {post.path for post in self._built.posts if post.frozen}
         for was, now in zip(old.card.phrases, new.card.phrases, strict=True):
-            if not was.unmet and now.post not in frozen:
+            if not was.unmet and now.post not in self._frozen:
                 for finding in now.unmet:
                     message = f"{_PREFIX}, {finding.message}; {now.post} relies on it in {excerpt(now.wording, 240)}"
                     yield replace(finding, message=message)

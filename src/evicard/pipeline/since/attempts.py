@@ -19,7 +19,7 @@ from evicard.evidence.plan import LOOP
 from evicard.evidence.statement import Statement
 from evicard.pipeline.evaluate import EACH
 from evicard.pipeline.since.revision import Revision
-from evicard.receipts.capture.record import is_capture
+from evicard.receipts.capture.attempts import is_attempt
 from evicard.receipts.globs import Tree, is_glob, literal
 from evicard.receipts.pins import LOCK_FILE, Pins, parse_pins
 from evicard.reports.functions import FUNCTIONS
@@ -64,7 +64,7 @@ def _captured_attempts(revision: Revision, paths: list[str]) -> set[str]:
     attempts = set()
     for path, content in revision.read(set(owners.values())):
         with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-            if is_capture(data := msgspec.json.decode(content or b"")) and "previous" in data:
+            if is_attempt(msgspec.json.decode(content or b"")):
                 attempts.add(path)
     return {path for path, owner in owners.items() if owner in attempts}
 

@@ -7,7 +7,7 @@ from evicard.base.report import PublishedChange
 from evicard.base.text import REMOVED
 from evicard.evidence.plan import HEADER
 from evicard.evidence.privacy import ClaimScanner
-from evicard.evidence.statement import Claim, Statement
+from evicard.evidence.statement import Statement
 from evicard.pipeline.changes import WITHHELD, other_times, value_changes
 from evicard.pipeline.project import ProjectBuild
 from evicard.pipeline.since.revision import Revision
@@ -32,7 +32,7 @@ def card_changes(
         yield PublishedChange("card", "the card", was, now, path)
         return
     for change in value_changes(old, new):
-        was, now = _text(change.old, change.new), _text(change.new, change.old)
+        was, now = change.texts
         yield PublishedChange("verdict" if change.is_verdict else "value", change.name, was, now, path)
     if times := other_times(old, new):
         yield PublishedChange("value", "the point in time", *times, path)
@@ -42,13 +42,6 @@ def card_changes(
         for key in before | after:
             if before.get(key) != after.get(key):
                 yield PublishedChange("definition", key, before.get(key), after.get(key), source)
-
-
-def _text(claim: Claim | None, other: Claim | None) -> str | None:
-    if claim is None:
-        return None
-    # A custom verdict word can keep its text and change its meaning.
-    return f"{claim.text} ({claim.verdict})" if other and other.text == claim.text else claim.text
 
 
 def _heading(card: Statement, scanner: ClaimScanner) -> str:

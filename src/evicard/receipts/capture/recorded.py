@@ -10,6 +10,7 @@ from evicard.base import limits
 from evicard.base.conflicts import sides
 from evicard.base.files import Root
 from evicard.base.findings import EvidenceError
+from evicard.base.text import REMOVED
 from evicard.receipts import formats
 from evicard.receipts.capture.inputs.state import InputState, from_lines, name_mark, name_part
 from evicard.receipts.capture.record import is_capture
@@ -49,6 +50,30 @@ class RecordedCapture(Struct, kw_only=True):
         """The receipt and the copies of its attachments."""
         return [self.path, *(copy.path for copy in self.attachments if copy.path)]
 
+    @property
+    def named_inputs(self) -> list[str]:
+        """Those of `--input`. It is empty if the inputs are the repository's files, or if there are none."""
+        return self.inputs.named if self.inputs else []
+
+    @property
+    def attach_patterns(self) -> list[str]:
+        """0.1.0 recorded the attachments' names, and not the patterns that found them."""
+        return [copy.name for copy in self.attachments] if self.attach is None else self.attach
+
+    @property
+    def why_not_repeatable(self) -> str | None:
+        """Says which part of the record has lost something private. None if it is whole."""
+        recorded = {
+            "command": self.argv,
+            "folder": [self.folder],
+            "--attach": self.attach_patterns,
+            "--input": self.named_inputs,
+        }
+        for what, words in recorded.items():
+            if any(REMOVED in word for word in words):
+                return f"the capture cannot be run again: its {what} holds {REMOVED} in place of something private"
+        return None
+
     def reads_output_of(self, other: "RecordedCapture") -> bool:
         """Whether one of the listed inputs is a file that the other run wrote, or a file of its capture."""
         listed = from_lines(self.inputs.files or ()) if self.inputs and self.inputs.named else {}
@@ -79,15 +104,18 @@ def _seconds(value: object) -> float | None:
     return None
 
 
+def possible_captures(store: Store) -> Iterator[str]:
+    """A batch may have a hundred thousand receipts, which are not to be hashed or parsed to find its captures."""
+    for path in store.pins:
+        with suppress(EvidenceError):
+            if path.endswith(".json") and b'"argv"' in store.unverified(path):
+                yield path
+
+
 def pinned_captures(store: Store) -> Iterator[RecordedCapture]:
     """Those that match their pins. Reporting any other is left to the build."""
-    for path in store.pins:
-        if not path.endswith(".json"):
-            continue
+    for path in possible_captures(store):
         try:
-            # A batch may have a hundred thousand receipts, which are not to be hashed or parsed for this.
-            if b'"argv"' not in store.unverified(path):
-                continue
             content = store.verified(path)
         except EvidenceError:
             continue
@@ -95,8 +123,9 @@ def pinned_captures(store: Store) -> Iterator[RecordedCapture]:
             yield capture
 
 
-def previous_capture(root: Root, path: str) -> RecordedCapture | None:
-    """The capture at `path`, whatever its pin says. It only steers the run that replaces it."""
-    with suppress(OSError, EvidenceError):
-        return decode(path, sides(root.read(path, limits.RECEIPT_BYTES))[0])
-    return None
+def sides_of_capture(root: Root, path: str) -> list[RecordedCapture | None]:
+    """The capture at `path` whatever its pin says, or each side of its merge conflict. None if it is no capture."""
+    try:
+        return [decode(path, side) for side in sides(root.read(path, limits.RECEIPT_BYTES))]
+    except (OSError, EvidenceError):
+        return [None]
