@@ -28,6 +28,8 @@ CARD = {
     "advisory": Label("advisory", "참고용"),
     "unnamed_item": Label("an item", "이름 없는 항목"),
     "log_scale": Label("log scale", "로그 눈금"),
+    "samples": Label("{count} samples", "표본 {count}개", "{count} sample"),
+    "omitted": Label("{count} with a GAP not drawn", "GAP {count}개는 그리지 않음"),
     "year": Label("{year}", "{year}년"),
     "hours": Label("{amount} h", "{amount}시간"),
     "minutes": Label("{amount} min", "{amount}분"),
@@ -46,6 +48,15 @@ DESCRIPTION = {
     "highest_point": Label("highest {y} at {x}", "최댓값은 {x}에서 {y}"),
     "with_gap": Label("with a GAP", "GAP 구간 있음"),
     "no_points": Label("no points", "표시할 값 없음"),
+    "x_axis": Label("x axis: {title}", "가로축: {title}"),
+    "y_axis": Label("y axis: {title}", "세로축: {title}"),
+    "point": Label("{y} at {x}", "{x}에서 {y}"),
+    "points": Label("{count} points", "점 {count}개", "{count} point"),
+    "x_extent": Label("x from {low} to {high}", "가로축 {low}부터 {high}까지"),
+    "bins": Label("in bins from {low} to {high}", "구간은 {low}부터 {high}까지"),
+    "fullest_bin": Label(
+        "the fullest has {count} from {low} to {high}", "가장 많은 구간은 {low}부터 {high}까지 {count}개"
+    ),
 }
 
 REASON = {

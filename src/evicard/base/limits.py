@@ -12,6 +12,8 @@ CARD_TEXT = 100_000
 """Characters drawn on one card, or held by one value."""
 CARD_ITEMS = 5000
 """Items, cells and gates on one card."""
+CHART_POINTS = 20_000
+"""Points of one block that draws each of them, as `scatter` does."""
 EXPRESSION_LENGTH = 4000
 """Characters between `{{` and `}}`."""
 EXPRESSION_STEPS = 1_000_000

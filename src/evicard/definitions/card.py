@@ -40,12 +40,18 @@ class ItemSpec(Table, frozen=True):
     each: Annotated[str, Meta(description="`name in list`: repeats the item for each element.")] | None = None
 
 
-class BarSpec(ItemSpec, frozen=True):
-    """A bar. With a limit, its verdict follows from the limit."""
+class LimitedSpec(ItemSpec, frozen=True):
+    """An item that is drawn to scale. With a limit, its verdict follows from the limit."""
 
     max: Annotated[Limit, Meta(description="The value at which the bar is full.")] | None = None
     at_least: Limit | None = None
     at_most: Limit | None = None
+
+
+class BarSpec(LimitedSpec, frozen=True):
+    """A bar. With a limit, its verdict follows from the limit."""
+
+    series: Annotated[TextWithHoles, Meta(description="Names this bar among those that share its label.")] | None = None
 
 
 class SeriesSpec(ItemSpec, frozen=True):
@@ -55,9 +61,11 @@ class SeriesSpec(ItemSpec, frozen=True):
     y: str | None = None
 
 
-class CustomItemSpec(BarSpec, frozen=True):
+class CustomItemSpec(LimitedSpec, frozen=True):
     """An item of a project's own block."""
 
+    x: str | None = None
+    y: str | None = None
     gates: list[ItemSpec] | None = None
     cells: list[TextWithHoles | ItemSpec] | None = None
 
@@ -69,7 +77,16 @@ class BlockSpec(Table, frozen=True, kw_only=True):
     title: TextWithHoles | None = None
 
 
-class CustomSpec(BlockSpec, frozen=True):
+class ChartSpec(BlockSpec, frozen=True, kw_only=True):
+    """The keys of a block that has axes."""
+
+    x_title: TextWithHoles | None = None
+    y_title: TextWithHoles | None = None
+    x_scale: Literal["linear", "log"] = "linear"
+    scale: Annotated[Literal["linear", "log"], Meta(description="The scale of the y axis.")] = "linear"
+
+
+class CustomSpec(ChartSpec, frozen=True):
     """A block drawn by a file in the project's `templates/`."""
 
     items: list[CustomItemSpec] | None = None

@@ -4,7 +4,7 @@ The header and the blocks are also stored in the evidence file (see `drawing.py`
 again. A field that is added to `Item` or `Block` is therefore published, and must hold no more than the picture shows.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Struct
 
@@ -58,6 +58,27 @@ class Point(Struct, gc=False):
     """A number, or for a time the seconds since 1970."""
     y: float | None
     """None for a GAP."""
+    x_range: tuple[float, float] | None = None
+    y_range: tuple[float, float] | None = None
+    """The low and the high end of an estimate's interval."""
+
+    @property
+    def xs(self) -> tuple[float, ...]:
+        """All that the x axis has to hold for this point."""
+        return (self.x, *(self.x_range or ()))
+
+    @property
+    def ys(self) -> tuple[float, ...]:
+        return () if self.y is None else (self.y, *(self.y_range or ()))
+
+    def move_x(self, to: Callable[[float], float]) -> None:
+        """Applies `to` to the x and to the ends of its interval."""
+        self.x = to(self.x)
+        self.x_range = self.x_range and (to(self.x_range[0]), to(self.x_range[1]))
+
+    def move_y(self, to: Callable[[float], float]) -> None:
+        self.y = None if self.y is None else to(self.y)
+        self.y_range = self.y_range and (to(self.y_range[0]), to(self.y_range[1]))
 
 
 class Series:
@@ -103,9 +124,20 @@ class Item(Struct, omit_defaults=True):
     max: CardText | None = None
     at_least: CardText | None = None
     at_most: CardText | None = None
+    series_name: CardText | None = None
+    """The definition's `series`: which of a group's bars this is, or which points this one belongs with."""
     x: CardText | None = None
     y: CardText | None = None
     series: Series | None = None
+    is_point: bool = False
+    """Whether `x` and `y` are single values, and not lists."""
+    count: CardText | None = None
+    """Says how many samples a histogram has, or how many points a scatter's list."""
+    omitted: CardText | None = None
+    """Says how many samples are a GAP, and so have no place in the chart."""
+    marks: "list[Item] | None" = None
+    """A histogram's percentiles, each with a `label`, a `value` and a `position`."""
+    position: float | None = None
     bar: BarProportions | None = None
     gates: "list[Item] | None" = None
     cells: "list[Item] | None" = None
@@ -127,6 +159,11 @@ class Block(Struct, omit_defaults=True):
     result: CardText | None = None
     best: str | None = None
     scale: str = "linear"
+    x_scale: str = "linear"
+    x_title: CardText | None = None
+    y_title: CardText | None = None
+    bins: int | None = None
+    percentiles: tuple[float, ...] | None = None
 
 
 def texts_in(holder: Block | Item) -> Iterator[CardText]:
@@ -148,6 +185,14 @@ def advisory_items(holder: Block | Item) -> Iterator[Item]:
             yield item
         else:
             yield from advisory_items(item)
+
+
+def bar_groups(items: Iterable[Item]) -> list[list[Item]]:
+    """The bars that name a series, gathered by label in order of first appearance. Any other bar stands alone."""
+    groups: dict[str | int, list[Item]] = {}
+    for at, item in enumerate(items):
+        groups.setdefault(str(item.label or "") if item.series_name else at, []).append(item)
+    return list(groups.values())
 
 
 class Card(Struct):

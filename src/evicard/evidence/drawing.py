@@ -44,6 +44,8 @@ class _StoredSeries(Struct, forbid_unknown_fields=True):
     zone: str
     x_unit: str = ""
     y_unit: str = ""
+    x_ranges: str = ""
+    y_ranges: str = ""
 
 
 def stored_content(card: Card) -> dict[str, Any]:
@@ -59,7 +61,12 @@ def _store(part: CardText | Series) -> object:
         x = " ".join(repr(point.x) for point in part.points)
         y = " ".join("GAP" if point.y is None else repr(point.y) for point in part.points)
         units = {key: unit.name for key, unit in (("x_unit", part.x_unit), ("y_unit", part.y_unit)) if unit}
-        return {"x": x, "y": y, "summary": part.summary, "offset": part.offset, "zone": part.zone, **units}
+        ranges = {
+            "x_ranges": _store_ranges([point.x_range for point in part.points]),
+            "y_ranges": _store_ranges([point.y_range for point in part.points]),
+        }
+        optional = units | {key: text for key, text in ranges.items() if text}
+        return {"x": x, "y": y, "summary": part.summary, "offset": part.offset, "zone": part.zone, **optional}
     if part.claim is None and not (part.gap or part.kind):
         return part.text
     stored: dict[str, object] = {"text": part.text} if part.claim is None else {"value": part.claim}
@@ -72,6 +79,16 @@ def _store(part: CardText | Series) -> object:
     if part.kind:
         stored["verdict"] = part.kind
     return stored
+
+
+def _store_ranges(ranges: list[tuple[float, float] | None]) -> str:
+    """Such as `1.5:2.5 - 3.0:4.0`, with a dash for a point that has no interval. Empty if none has one."""
+    return " ".join(f"{ends[0]!r}:{ends[1]!r}" if ends else "-" for ends in ranges) if any(ranges) else ""
+
+
+def _restore_ranges(stored: str, count: int) -> list[tuple[float, float] | None]:
+    pairs = [word.partition(":") for word in stored.split()]
+    return [(float(low), float(high)) if high else None for low, _, high in pairs] or [None] * count
 
 
 def _spells_its_number(text: CardText) -> bool:
@@ -124,8 +141,10 @@ def _restore(claims: Sequence[Claim], exact: dict[int, Number], kind: type, stor
 
 
 def _restore_series(stored: _StoredSeries) -> Series:
-    pairs = zip(stored.x.split(), stored.y.split(), strict=True)
-    points = [Point(float(x), None if y == "GAP" else float(y)) for x, y in pairs]
+    xs = stored.x.split()
+    ranges = _restore_ranges(stored.x_ranges, len(xs)), _restore_ranges(stored.y_ranges, len(xs))
+    rows = zip(xs, stored.y.split(), *ranges, strict=True)
+    points = [Point(float(x), None if y == "GAP" else float(y), x_range, y_range) for x, y, x_range, y_range in rows]
     series = Series(points, stored.summary, stored.offset, stored.zone)
     series.x_unit, series.y_unit = (unit_named(name) if name else None for name in (stored.x_unit, stored.y_unit))
     return series

@@ -36,6 +36,7 @@ _RESULTS = ("value", "verdict", *LIST_KEYS)
 _READ_KEYS = frozenset({"value", "verdict", "gates", "cells", *LIST_KEYS})
 """The keys by which an item shows something beside its own words."""
 _BLOCK_PLACES = {"title": Place.NAME, "yes": Place.COLUMN, "no": Place.COLUMN}
+_BLOCK_PLACES |= {"x_title": Place.COLUMN, "y_title": Place.COLUMN}
 _KEYWORDS = ("true", "false", "none", "True", "False", "None", "not")
 _NUMBER = re.compile(r"\s*-?\d+(\.\d+)?\s*")
 _FIGURE_NUMBER = re.compile(r"[\[<]?(?:그림|표|Figure|Fig\.|Table)[ \xa0]?\d{1,3}(?:[-.]\d{1,3})?[.:\]>](?!\S)")
@@ -303,6 +304,10 @@ class Plan:
         for key, given in _given_keys(spec):
             if key == "advisory":
                 item.advisory = self._field(key, (*keys, key), given, names)
+            elif key == "series":
+                name = self._field(key, (*keys, key), given, names, Place.COLUMN)
+                name.key = "series_name"  # An item's `series` holds its points.
+                item.fields.append(name)
             elif key in _ITEM_TEXTS:
                 item.fields.append(self._field(key, (*keys, key), given, names, _place_of(key, spec, keys)))
             elif key == "best":

@@ -5,7 +5,7 @@ card cannot be read back from its evidence.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
@@ -65,21 +65,26 @@ def _bar(item: Item, low: Fraction, high: Fraction) -> BarProportions:
     )
 
 
-def round_hidden_points(all_series: Sequence[Series], *, logarithmic: bool) -> None:
+def round_hidden_points(all_series: Sequence[Series], *, log_x: bool, log_y: bool) -> None:
     """Rounds the points of one chart to its resolution, where the evidence file lists them with fewer digits."""
-    xs = [point.x for series in all_series for point in series.points]
-    ys = [point.y for series in all_series for point in series.points if point.y is not None]
-    x_span = max(xs) - min(xs) if xs else 0
-    y_span = max(ys) - min(ys) if ys else 0
-    ratio = max(ys) / min(ys) if ys and logarithmic else 1
+    points = [point for series in all_series for point in series.points]
+    round_x = _rounding([x for point in points for x in point.xs], _STEPS_ACROSS, log_x)
+    round_y = _rounding([y for point in points for y in point.ys], _STEPS_UP, log_y)
     for series in all_series:
         for point in series.points if series.hides_x else ():
-            point.x = _to_resolution(point.x, x_span, _STEPS_ACROSS)
+            point.move_x(round_x)
         for point in series.points if series.hides_y else ():
-            if point.y is not None:
-                # On a log scale a step is a share of the value. `frexp` counts doublings alike on every machine.
-                span = point.y * min(ratio - 1, math.frexp(ratio)[1]) if logarithmic else y_span
-                point.y = _to_resolution(point.y, span, _STEPS_UP)
+            point.move_y(round_y)
+
+
+def _rounding(numbers: list[float], steps: int, logarithmic: bool) -> Callable[[float], float]:
+    """Rounds to one of about `steps` places on an axis that holds `numbers`."""
+    low, high = min(numbers, default=1), max(numbers, default=1)
+    if not logarithmic:
+        return lambda number: _to_resolution(number, high - low, steps)
+    # On a log scale a step is a share of the value. `frexp` counts doublings alike on every machine.
+    share = min(high / low - 1, math.frexp(high / low)[1])
+    return lambda number: _to_resolution(number, number * share, steps)
 
 
 def _to_resolution(number: float, span: float, steps: int) -> float:

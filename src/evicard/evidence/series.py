@@ -1,8 +1,9 @@
 """An item's `x` and `y` as points, for any block that draws a chart. Only a table's total is left out here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -38,23 +39,39 @@ class Samples(Struct):
     """The first x, where the x are times."""
     x_unit: Unit | None = None
     y_unit: Unit | None = None
+    omitted: int = 0
+    """How many were left out for a GAP."""
 
 
-def read_samples(item: Item) -> Samples:
+def read_samples(item: Item, *, omit_gaps: bool = False) -> Samples:
+    """Without `omit_gaps`, a GAP in `y` gives a point with no height, and one in `x` is an error."""
     if not (item.x and item.y):
         raise UsageError("definition", "a series needs both x and y", fix='add x = "{{ map(rows, it.step) }}"')
     whole_x, whole_y = value_of(item.x), value_of(item.y)
-    xs, ys = list_of(whole_x), list_of(whole_y)
+    xs, ys = ([whole_x], [whole_y]) if item.is_point else (list_of(whole_x), list_of(whole_y))
     if xs is None or ys is None:
         return Samples([], [], [], None)
     xs, ys = without_totals(xs), without_totals(ys)
     if len(xs) != len(ys):
         message = f"x has {plural(len(xs), 'element')}, but y has {len(ys)}"
         raise error_citing("type", message, sources_of((whole_x, whole_y)), "take both from the same list")
+    given = len(xs)
+    if omit_gaps:
+        known = [at for at in range(given) if xs[at].data is not None and ys[at].data is not None]
+        xs, ys = [xs[at] for at in known], [ys[at] for at in known]
     positions, first_time, x_unit = _positions(xs)
-    heights, y_unit = _coordinates(ys, unit_named(item.unit.text) if item.unit and item.unit.text.strip() else None)
+    heights, y_unit = coordinates(ys, stated_unit(item))
     points = [Point(x, y) for x, y in zip(positions, heights, strict=True)]
-    return Samples(xs, ys, points, first_time, x_unit, y_unit)
+    return Samples(xs, ys, points, first_time, x_unit, y_unit, given - len(xs))
+
+
+def is_one_point(item: Item) -> bool:
+    """Whether an item's `x` and `y` are single values."""
+    return not any(isinstance(value_of(text).data, list | dict) for text in (item.x, item.y) if text)
+
+
+def stated_unit(item: Item) -> Unit | None:
+    return unit_named(item.unit.text) if item.unit and item.unit.text.strip() else None
 
 
 def publish_series(
@@ -65,12 +82,18 @@ def publish_series(
     label: str | None,
     expressions: dict[str, str],
     recorder: ClaimRecorder,
+    summarize: Callable[[Samples, Sequence[int], Language], str] | None = None,
 ) -> Series:
     """Gives `item` a series of the samples whose indexes are `drawn`, and lists those as the claims `x` and `y`."""
     for key, elements in (("x", samples.xs), ("y", samples.ys)):
-        listed = Value(", ".join(_text(elements[at]) for at in drawn), value_of(getattr(item, key)).sources)
-        setattr(item, key, recorder.record(listed, f"{id}.{key}", expressions[key], label))
-    summary = _summary(samples, drawn, recorder.scope.language)
+        whole = value_of(getattr(item, key))
+        listed = _text(whole) if item.is_point else ", ".join(_text(elements[at]) for at in drawn)
+        setattr(item, key, recorder.record(Value(listed, whole.sources), f"{id}.{key}", expressions[key], label))
+    language = recorder.scope.language
+    if item.is_point:
+        summary = language.say("point", x=str(item.x), y=str(item.y))
+    else:
+        summary = (summarize or _line_summary)(samples, drawn, language)
     series = item.series = Series([samples.points[at] for at in drawn], summary)
     if first := samples.first_time:
         series.offset = int((first.utcoffset() or timedelta()).total_seconds())
@@ -81,18 +104,19 @@ def publish_series(
     return series
 
 
-def share_axes(items: Sequence[Item]) -> None:
+def share_axes(items: Sequence[Item], *, has_legend: bool = True) -> None:
     """Brings the series of one chart to one unit for each axis, and leaves them the units that the axes must name."""
     drawn = [(item, item.series) for item in items if item.series and item.series.points]
     x_unit = _common_unit([series.x_unit for _, series in drawn], "x")
     with_heights = [series for _, series in drawn if any(point.y is not None for point in series.points)]
     y_unit = _common_unit([series.y_unit for series in with_heights], "y")
-    legend_says_it = y_unit and all(item.unit and unit_named(item.unit.text).equals(y_unit) for item, _ in drawn)
+    stated = [stated_unit(item) for item, _ in drawn]
+    legend_says_it = has_legend and y_unit and all(unit and unit.equals(y_unit) for unit in stated)
     for _, series in drawn:
         x_factor, y_factor = _factor(series.x_unit, x_unit), _factor(series.y_unit, y_unit)
         for point in series.points if x_factor != 1 or y_factor != 1 else ():
-            point.x = _times(point.x, x_factor)
-            point.y = None if point.y is None else _times(point.y, y_factor)
+            point.move_x(partial(_times, factor=x_factor))
+            point.move_y(partial(_times, factor=y_factor))
         series.x_unit, series.y_unit = x_unit, None if legend_says_it else y_unit
 
 
@@ -134,7 +158,7 @@ def _text(value: Value) -> str:
     return text_of(value)
 
 
-def _coordinates(values: list[Value], label: Unit | None) -> tuple[list[float | None], Unit | None]:
+def coordinates(values: list[Value], label: Unit | None) -> tuple[list[float | None], Unit | None]:
     """The values as floats in one unit, and that unit. `label` is the unit of those that do not show their own."""
     if label and values and type(values[0].data) in NUMBERS:
         refuse_other_unit(values[0], label)
@@ -145,8 +169,8 @@ def _coordinates(values: list[Value], label: Unit | None) -> tuple[list[float | 
             if not (type(value.data) is Formatted and value.data.shows_unit):
                 value.data = labelled(value, label)
     aligned = align([_as_shown(value) for value in values])
-    coordinates = [_coordinate(number, value) for number, value in zip(aligned.numbers, values, strict=True)]
-    return coordinates, aligned.unit or label
+    floats = [_coordinate(number, value) for number, value in zip(aligned.numbers, values, strict=True)]
+    return floats, aligned.unit or label
 
 
 def _as_shown(value: Value) -> Value:
@@ -188,13 +212,26 @@ def _positions(xs: list[Value]) -> tuple[list[float], datetime | None, Unit | No
         return [(time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp() for time in times], times[0], None
     if are_texts and (unread := next((x for x in xs if not read_figure(x.data)), None)):
         raise wrong_type(unread, "one of a list of numbers or of times", "time(x, FORMAT) reads any other date")
-    numbers, unit = _coordinates(xs, None)
+    numbers, unit = coordinates(xs, None)
     if None in numbers:
         raise wrong_type(xs[numbers.index(None)], "a position", "leave it out with where(rows, known(it.step))")
     return [number for number in numbers if number is not None], None, unit
 
 
-def _summary(samples: Samples, drawn: Sequence[int], language: Language) -> str:
+def cloud_summary(samples: Samples, drawn: Sequence[int], language: Language) -> str:
+    """Points that have no order, in words: how many, how far they reach, and the lowest and the highest."""
+    heights = {at: y for at in drawn if (y := samples.points[at].y) is not None}
+    if not heights:
+        return language.say("no_points")
+    left, right = (extreme(heights, key=lambda at: samples.points[at].x) for extreme in (min, max))
+    parts = [language.say("x_extent", low=_text(samples.xs[left]), high=_text(samples.xs[right]))]
+    for key, extreme in (("lowest_point", min), ("highest_point", max)):
+        at = extreme(heights, key=heights.__getitem__)
+        parts.append(language.say(key, x=_text(samples.xs[at]), y=_text(samples.ys[at])))
+    return ", ".join(parts)
+
+
+def _line_summary(samples: Samples, drawn: Sequence[int], language: Language) -> str:
     """The first, last, lowest and highest point, in words."""
     heights = {at: y for at in drawn if (y := samples.points[at].y) is not None}
     if not heights:

@@ -5,7 +5,19 @@ from inspect import signature
 from types import MethodType
 
 from evicard.render.canvas import Canvas
-from evicard.render.layout import axes, cells, chart, columns, entries, grid, groups, scales
+from evicard.render.layout import (
+    axes,
+    cells,
+    chart,
+    columns,
+    entries,
+    grid,
+    groups,
+    histogram,
+    markers,
+    scales,
+    scatter,
+)
 
 HELPERS: list[Callable[..., object]] = [
     Canvas.text,
@@ -20,6 +32,7 @@ HELPERS: list[Callable[..., object]] = [
     Canvas.rect,
     Canvas.reach,
     Canvas.tint,
+    axes.axes,
     axes.zero,
     cells.cell,
     cells.field,
@@ -33,6 +46,10 @@ HELPERS: list[Callable[..., object]] = [
     grid.gate_columns,
     grid.grid,
     groups.groups,
+    histogram.histogram,
+    markers.marker,
+    markers.whiskers,
+    scatter.scatter,
     scales.bars,
     scales.shares,
 ]

@@ -95,12 +95,15 @@ def _left_out(card: StoredCard, evidence: PublishedEvidence) -> Iterator[Finding
     headings = [str(predicate.definition.get(key, "")) for key in ("title", "subtitle")]
     phrases = [printable(heading) for heading in headings if "{{" not in heading]
     blocks_with_items = {_block_of(claim) for claim in predicate.values if ".item" in claim.id}
+    # The bars of a group share a label, which is drawn once.
+    shown = [claim for index, claim in enumerate(predicate.values) if index in drawn]
+    labels = {(_block_of(claim), claim.text) for claim in shown if claim.id.endswith(".label")}
     for index, claim in enumerate(predicate.values):
         if not _ALWAYS_DRAWN.fullmatch(claim.id) or claim.text.strip() in ("", *_SAID_BY_ITS_GROUP):
             continue
         if ".column" in claim.id and _block_of(claim) not in blocks_with_items:
             continue  # A table with no rows is left out.
-        if index not in drawn:
+        if index not in drawn and not (claim.id.endswith(".label") and (_block_of(claim), claim.text) in labels):
             message = f"{name_of(claim)} is missing from the card: {excerpt(claim.text)}"
             yield Finding("value", message, card.path, None, DISTRUST)
         elif claim.label and ".item" in claim.id:

@@ -11,9 +11,11 @@ from evicard.evidence.blocks.bars import Bars
 from evicard.evidence.blocks.base import BlockType
 from evicard.evidence.blocks.custom import Custom
 from evicard.evidence.blocks.gate import Gate
+from evicard.evidence.blocks.histogram import Histogram
 from evicard.evidence.blocks.line import Line
 from evicard.evidence.blocks.lineage import Lineage
 from evicard.evidence.blocks.note import Note
+from evicard.evidence.blocks.scatter import Scatter
 from evicard.evidence.blocks.scope import Scope
 from evicard.evidence.blocks.table import Table
 from evicard.evidence.blocks.tiles import Tiles
@@ -26,6 +28,8 @@ BLOCK_TYPES: dict[str, BlockType] = {
     "scope": Scope(),
     "table": Table(),
     "line": Line(),
+    "scatter": Scatter(),
+    "histogram": Histogram(),
     "note": Note(),
 }
 _CUSTOM = Custom()

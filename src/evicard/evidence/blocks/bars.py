@@ -4,7 +4,7 @@ from evicard.base.findings import UsageError
 from evicard.definitions.card import BarSpec, Best, BlockSpec
 from evicard.evidence.best import mark_best
 from evicard.evidence.blocks.base import BlockContext, BlockType, ItemContext
-from evicard.evidence.card import Block, CardText, Item, value_of
+from evicard.evidence.card import Block, CardText, Item, bar_groups, value_of
 from evicard.evidence.limits import apply_limits
 from evicard.evidence.proportions import bar_proportions
 from evicard.values.figures import read_figures
@@ -36,7 +36,9 @@ class Bars(BlockType):
         for item in block.items:
             recorder.label(item.value, item.unit)
         _refuse_ambiguous_letters(values)
-        mark_best(block.items, block.best, recorder)
+        is_grouped = any(item.series_name for item in block.items)
+        for rivals in bar_groups(block.items) if is_grouped else [block.items]:
+            mark_best(rivals, block.best, recorder)
         for item, proportions in zip(block.items, bar_proportions(block.items), strict=True):
             item.bar = proportions
 

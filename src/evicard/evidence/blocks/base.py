@@ -72,8 +72,13 @@ def describe_item(item: Item, language: Language) -> str:
             parts.append(language.say(key, limit=shown))
     if item.is_best:
         parts.append(language.say("best"))
+    if item.count:
+        parts.append(item.count.text)
     if item.series:
         parts.append(item.series.summary)
+    parts += [f"{mark.label} {mark.value}" for mark in item.marks or []]
+    if item.omitted:
+        parts.append(item.omitted.text)
     if item.verdict:
         parts.append(item.verdict.text)
     if item.note:
@@ -82,6 +87,7 @@ def describe_item(item: Item, language: Language) -> str:
         parts.append(f"({'; '.join(describe_item(one, language) for one in inner)})")
     details = ", ".join(filter(None, parts))
     mark = f" ({item.advisory})" if item.advisory else ""
-    if not item.label:
+    if not (item.label or item.series_name):
         return details + mark
-    return f"{item.label.text}{mark}: {details}" if details else item.label.text + mark
+    name = ", ".join(text.text for text in (item.label, item.series_name) if text) + mark
+    return f"{name}: {details}" if details else name

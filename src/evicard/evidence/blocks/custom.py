@@ -1,11 +1,13 @@
-"""A block that a project's template draws. Its items may have gates and limits, which mean what they do elsewhere."""
+"""A block that a project's template draws. Its items may have gates, limits and points, as in other blocks."""
 
 from evicard.base.language import Language
 from evicard.definitions.card import CustomSpec
-from evicard.evidence.blocks.base import BlockType, ItemContext
+from evicard.evidence.blocks.base import BlockContext, BlockType, ItemContext
+from evicard.evidence.blocks.charts import describe_axes, finish_chart, refuse_too_many_points
 from evicard.evidence.card import Block, Item
 from evicard.evidence.conclusions import join_gates
 from evicard.evidence.limits import apply_limits
+from evicard.evidence.series import is_one_point, publish_series, read_samples
 
 
 class Custom(BlockType):
@@ -15,11 +17,21 @@ class Custom(BlockType):
         if item.gates is not None:
             join_gates(item.gates, item.verdict or item.value, f"'{context.name}'", context.recorder)
         apply_limits(item, context.id, context.label, context.recorder)
+        if item.x or item.y:
+            item.is_point = is_one_point(item)
+            samples = read_samples(item)
+            every = range(len(samples.points))
+            publish_series(item, samples, every, context.id, context.label, context.expressions, context.recorder)
+
+    def finish_block(self, block: Block, context: BlockContext) -> None:
+        if any(item.series for item in block.items):
+            refuse_too_many_points(block)
+            finish_chart(block, context, has_legend=False)
 
     def is_empty(self, block: Block) -> bool:
         """A template may draw something with no items."""
         return False
 
     def describe(self, block: Block, language: Language) -> list[str]:
-        items = super().describe(block, language)
+        items = [*describe_axes(block, language), *super().describe(block, language)]
         return [block.text.text, *items] if block.text else items

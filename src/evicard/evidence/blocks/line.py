@@ -1,26 +1,24 @@
 """`line`: series over a number or a time. A long one is thinned without losing a peak, and a GAP breaks the line."""
 
 from itertools import groupby
-from typing import Literal
 
 from evicard.base.findings import UsageError
-from evicard.definitions.card import BlockSpec, SeriesSpec
+from evicard.base.language import Language
+from evicard.definitions.card import ChartSpec, SeriesSpec
 from evicard.evidence.blocks.base import BlockContext, BlockType, ItemContext
-from evicard.evidence.card import Block, CardText, Item, Point, value_of
-from evicard.evidence.proportions import round_hidden_points
-from evicard.evidence.series import publish_series, read_samples, share_axes
-from evicard.values.operands import error_citing
+from evicard.evidence.blocks.charts import describe_axes, finish_chart
+from evicard.evidence.card import Block, CardText, Item, Point
+from evicard.evidence.series import publish_series, read_samples
 
 _STRETCHES = 200
 """A long series is cut into this many stretches of x, each about three pixels wide."""
 _POINTS_A_STRETCH = 4
 
 
-class LineSpec(BlockSpec, frozen=True):
+class LineSpec(ChartSpec, frozen=True):
     """Series over a number or a time. A GAP breaks the line."""
 
     items: list[SeriesSpec]
-    scale: Literal["linear", "log"] = "linear"
 
 
 class Line(BlockType):
@@ -39,17 +37,10 @@ class Line(BlockType):
             item.value.gap = True
 
     def finish_block(self, block: Block, context: BlockContext) -> None:
-        drawn = [(item, item.series) for item in block.items if item.series and item.series.points]
-        if len({series.offset is None for _, series in drawn}) > 1:
-            raise UsageError("definition", "one series runs over times and another over numbers", fix="use two blocks")
-        share_axes(block.items)
-        for item, series in drawn:
-            lowest = min((point.y for point in series.points if point.y is not None), default=1)
-            if block.scale == "log" and item.y and lowest <= 0:
-                message = f"'{item.label or context.id}' has a value that is not above zero, "
-                message += "which a log scale cannot show"
-                raise error_citing("type", message, value_of(item.y).sources, 'use scale = "linear"')
-        round_hidden_points([series for _, series in drawn], logarithmic=block.scale == "log")
+        finish_chart(block, context)
+
+    def describe(self, block: Block, language: Language) -> list[str]:
+        return [*describe_axes(block, language), *super().describe(block, language)]
 
 
 def _thin(points: list[Point]) -> list[int]:
@@ -64,11 +55,14 @@ def _thin(points: list[Point]) -> list[int]:
 
 
 def _thin_stretch(stretch: list[int], points: list[Point]) -> list[int]:
-    """Keeps the ends, the lowest and the highest point, and one GAP between any two of those that had one."""
+    """Keeps the ends, the extremes of the line and of its band, and one GAP between any two of those that had one."""
     heights = {place: y for place, at in enumerate(stretch) if (y := points[at].y) is not None}
     places = {0, len(stretch) - 1}
     if heights:
         places |= {min(heights, key=heights.__getitem__), max(heights, key=heights.__getitem__)}
+    bands = {place: ends for place, at in enumerate(stretch) if (ends := points[at].y_range)}
+    if bands:
+        places |= {min(bands, key=lambda place: bands[place][0]), max(bands, key=lambda place: bands[place][1])}
     kept, previous = [], -1
     for place in sorted(places):
         gaps = [at for at in stretch[previous + 1 : place] if points[at].y is None]

@@ -101,8 +101,8 @@ class AllowedText:
 
 
 def _written_texts(block: Block) -> list[CardText]:
-    """The texts of a block that a template may write. A series' `x` and `y` are plotted, never written."""
-    plotted = {text for item in block.items for text in (item.x, item.y)}
+    """The texts of a block that a template may write. A series' lists are plotted, never written."""
+    plotted = {text for item in block.items if not item.is_point for text in (item.x, item.y)}
     return [text for text in texts_in(block) if text not in plotted]
 
 

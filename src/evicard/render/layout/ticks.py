@@ -137,6 +137,26 @@ def logarithmic(low: float, high: float, most: int, language: Language = ENGLISH
     return Axis(float(ticks[0]), float(ticks[-1]), _labelled(ticks), caption=language.say("log_scale"), log=True)
 
 
+def widened_by_ratio(low: float, high: float, margin: float) -> tuple[float, float]:
+    """The ends of a log axis with `margin`, a share of its length, added on each side."""
+    decades = (_log(high) - _log(low)) * margin or margin
+    ratio = float(_LOGARITHMS.power(10, Decimal(repr(decades))))
+    return low / ratio, high * ratio
+
+
+def logarithmic_within(low: float, high: float, most: int, language: Language = ENGLISH) -> Axis:
+    """A log axis that ends at `low` and `high`, with at most `most` round ticks between them."""
+    bottom, top = Decimal(repr(low)), Decimal(repr(high))
+    ticks = [tick for tick in _round_numbers(bottom.adjusted(), top.adjusted()) if bottom <= tick <= top]
+    if len(ticks) > most:
+        powers = [tick for tick in ticks if tick == Decimal(1).scaleb(tick.adjusted(), EXACT)]
+        ticks = powers if len(powers) > 1 else ticks
+        ticks = ticks[:: ceil(len(ticks) / most)]
+    # A range too short for two such ticks is all but linear.
+    labelled = _labelled(ticks) if len(ticks) >= min(2, most) else linear(low, high, most, widen=False).ticks
+    return Axis(low, high, labelled, caption=language.say("log_scale"), log=True)
+
+
 def times(
     low: float, high: float, most: int, offset: int, zone: str, *, whole: bool = False, language: Language = ENGLISH
 ) -> Axis:

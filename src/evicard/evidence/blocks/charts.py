@@ -1,0 +1,59 @@
+"""What the blocks that have axes share: one unit and one scale for each axis, and the axes in words."""
+
+from evicard.base import limits
+from evicard.base.findings import UsageError
+from evicard.base.language import Language
+from evicard.evidence.blocks.base import BlockContext, ItemContext
+from evicard.evidence.card import Block, CardText, value_of
+from evicard.evidence.proportions import round_hidden_points
+from evicard.evidence.series import share_axes
+from evicard.values.model import Source, Value
+from evicard.values.operands import error_citing
+
+
+def finish_chart(block: Block, context: BlockContext, *, has_legend: bool = True) -> None:
+    """Puts the block's series on shared axes. Raises for a point that has no place on them."""
+    drawn = [item.series for item in block.items if item.series and item.series.points]
+    are_times = {series.offset is not None for series in drawn}
+    if len(are_times) > 1:
+        raise UsageError("definition", "one series runs over times and another over numbers", fix="use two blocks")
+    if True in are_times and block.x_scale == "log":
+        raise UsageError("definition", "times have no log scale", fix='use x_scale = "linear"')
+    share_axes(block.items, has_legend=has_legend)
+    for item in block.items:
+        points, name = item.series.points if item.series else [], str(item.label or context.id)
+        if block.x_scale == "log" and item.x:
+            _require_positive([x for point in points for x in point.xs], name, item.x, "x_scale")
+        if block.scale == "log" and item.y:
+            _require_positive([y for point in points for y in point.ys], name, item.y, "scale")
+    round_hidden_points(drawn, log_x=block.x_scale == "log", log_y=block.scale == "log")
+
+
+def _require_positive(numbers: list[float], name: str, text: CardText, key: str) -> None:
+    if min(numbers, default=1) <= 0:
+        message = f"'{name}' has a value that is not above zero, which a log scale cannot show"
+        raise error_citing("type", message, value_of(text).sources, f'use {key} = "linear"')
+
+
+def refuse_too_many_points(block: Block) -> None:
+    if sum(len(item.series.points) for item in block.items if item.series) > limits.CHART_POINTS:
+        message = f"the block is past the limit of {limits.CHART_POINTS:,} points"
+        raise UsageError("limit", message, fix="show a slice, or use a histogram or a line, which take any number")
+
+
+def record_count(word: str, count: int, key: str, sources: tuple[Source, ...], context: ItemContext) -> CardText:
+    """Lists a count of an item's samples, in the built-in words `word`, as its claim `key`."""
+    scope = context.recorder.scope
+    said = scope.language.say(word, count=count)
+    scope.wording.add(said)
+    return context.recorder.record(Value(said, sources), f"{context.id}.{key}", context.expressions["x"], context.label)
+
+
+def describe_axes(block: Block, language: Language) -> list[str]:
+    """The title of each axis that has one, and whether it is logarithmic."""
+    sentences = []
+    for key, title, scale in (("x_axis", block.x_title, block.x_scale), ("y_axis", block.y_title, block.scale)):
+        if title:
+            said = language.say(key, title=title.text)
+            sentences.append(f"{said}, {language.say('log_scale')}" if scale == "log" else said)
+    return sentences
