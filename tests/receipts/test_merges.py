@@ -17,8 +17,9 @@ word = "{{ r.word }}"
 type = "tiles"
 items = [{ label = "Score", value = "{{ v }}" }]
 """
+# The two values are of different kinds, so that no change of their order stops a build for rereading.
 POST = """\
-It gave <span data-ev="a.v"></span> and <span data-ev="b.v"></span>, in run <span data-ev="a.word"></span>.
+It gave <span data-ev="a.v"></span> ms and <span data-ev="b.v"></span>, in run <span data-ev="a.word"></span>.
 
 The end.
 
@@ -196,7 +197,7 @@ def test_two_figures_of_one_sentence_changed_on_two_branches_are_settled_by_buil
     assert with_post.diverge(put("a", 2), put("b", 3)).try_git("merge", "other").returncode == 1
     with_post.ok("build")
     with_post.ok("check")
-    assert '"a.v">2</span> and <span data-ev="b.v">3</span>' in with_post.read("post.md")
+    assert '"a.v">2</span> ms and <span data-ev="b.v">3</span>' in with_post.read("post.md")
 
 
 def test_a_conflict_about_words_is_left_to_the_author(with_post):
