@@ -33,7 +33,7 @@ def test_the_post_holds_and_a_second_build_changes_nothing(study):
 @pytest.mark.parametrize(
     ("old", "new", "rule"),
     [
-        ("gate는 43/43", "gate는 43/99", "phrase"),
+        ("검사는 43/43", "검사는 43/99", "phrase"),
         ("판정은 PASS_EXPERIMENTAL_INTEGRATION", "판정은 FAIL", "phrase"),
         ("철회 절차는", "도구는99개", "unbound"),
         ('card="pilot"', 'card="pliot"', "marker"),
