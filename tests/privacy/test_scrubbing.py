@@ -4,10 +4,10 @@ import base64
 import gzip
 import io
 import json
-import re
 import zipfile
 
 import pytest
+import regex
 
 from evicard.definitions.settings import Privacy
 from evicard.privacy import Scanner
@@ -19,7 +19,7 @@ from evicard.receipts import formats
 
 TOKEN = "madeup-q7Lm2Xc9Vb4Nz8Ks1Dw6Ht3J"
 GITHUB = "ghp_" + "a1B2c3" * 6
-HOMES = [re.compile(home_pattern(home), re.IGNORECASE) for home in ("/root", "/home/mina", r"C:\Users\mina")]
+HOMES = [regex.compile(home_pattern(home), regex.IGNORECASE) for home in ("/root", "/home/mina", r"C:\Users\mina")]
 
 
 def redacted(environment, content, name="out.txt", **privacy):

@@ -6,8 +6,12 @@ import platform
 import re
 import unicodedata
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from evicard.privacy.shapes import ASSIGNED
+
+if TYPE_CHECKING:
+    import regex
 
 _ENDS_WORD = "(?![A-Za-z0-9_])"
 
@@ -18,8 +22,10 @@ def host_names() -> set[str]:
     return {name for name in (host, host.partition(".")[0]) if re.search("[A-Za-z]", name) and name != "localhost"}
 
 
-def personal_patterns() -> list[re.Pattern[str]]:
+def personal_patterns() -> "list[regex.Pattern[str]]":
     """Patterns for the home path, the user and the host, in any letter case. The last group is the private part."""
+    import regex  # In any letter case, it finds a literal many times faster than `re` does.
+
     home = os.path.expanduser("~")
     homes = {home, os.path.realpath(home)} if os.path.isabs(home) else set()
     sources = [home_pattern(path) for path in sorted(homes) if len(path) > len("C:/")]
@@ -32,7 +38,7 @@ def personal_patterns() -> list[re.Pattern[str]]:
     with suppress(KeyError, OSError):  # A container's user may have no name.
         user = getpass.getuser()
         sources += map(_alone, [f"pytest-of-{user}", *(f"{user}@{host}" for host in hosts)])
-    return [re.compile(source, re.IGNORECASE) for source in sources]
+    return [regex.compile(source, regex.IGNORECASE) for source in sources]
 
 
 def home_pattern(home: str) -> str:

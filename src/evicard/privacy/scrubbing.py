@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from evicard.privacy import pieces
 from evicard.privacy.keys import private_key
@@ -11,6 +12,9 @@ from evicard.privacy.scanner import Scanner
 from evicard.privacy.secrets import FIGURE, Reach, Secret, is_words, secret
 from evicard.privacy.shapes import ASSIGNED, CREDENTIAL
 from evicard.privacy.unescaping import View, views
+
+if TYPE_CHECKING:
+    import regex
 
 _MAX_LEARNED = 200
 """Each one is a further search of every text. Any more are still removed where the scan finds them."""
@@ -32,7 +36,7 @@ _LABELS_A_FIGURE = re.compile(r"""[\w ]{0,24}["']?[ \t]*[:=][ \t]*[-+]?\.?\d""")
 class Scrubber:
     """Knows one run's secrets. `[privacy]` settings reach it through the `scanner`."""
 
-    def __init__(self, scanner: Scanner, secrets: Iterable[Secret], personal: Sequence[re.Pattern[str]]) -> None:
+    def __init__(self, scanner: Scanner, secrets: Iterable[Secret], personal: "Sequence[regex.Pattern[str]]") -> None:
         self._scanner, self._personal = scanner, personal
         self._secrets = {each: None for each in secrets if not scanner.allows(each.value)}
         self._room = _MAX_LEARNED

@@ -8,6 +8,7 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
+_WORTH_KEEPING = 10_000
 
 
 class View:
@@ -39,14 +40,21 @@ class View:
         return view
 
 
-@lru_cache(maxsize=2)  # One text is searched several times in a row.
 def views(text: str) -> list[View]:
     """The text itself, and then with each further layer of escapes undone."""
+    return _views(text) if len(text) < _WORTH_KEEPING else _kept_views(text)
+
+
+def _views(text: str) -> list[View]:
     found = [View(text)]
     for escape, meaning in _LAYERS:
         if escape.search(found[-1].text):
             found.append(found[-1].without(escape, meaning))
     return found
+
+
+_kept_views = lru_cache(maxsize=2)(_views)
+"""One text is searched several times, and the short names that are searched in between must not displace it."""
 
 
 def _backslash_meaning(escape: str) -> str:
