@@ -121,6 +121,50 @@ def test_a_file_that_a_link_reaches_too_is_attached_once(repo):
     assert [one["name"] for one in json.loads(repo.read("receipts/a.json"))["attachments"]] == ["sub/out"]
 
 
+@pytest.mark.parametrize(
+    ("result", "options"), [("n.json", ()), ("receipts/n.json", ()), ("n.json", ("--attach", "n.json"))]
+)
+def test_a_result_that_is_pinned_where_the_run_wrote_it_grows_old_with_the_run(repo, result, options):
+    repo.write("receipts/other.json", "5").write("evicard.toml", 'posts = ["README.md"]')
+    repo.ok("capture", "run", *options, *python(COPY.format("sub/n.txt", result)))
+    repo.ok("pin", result, "receipts/other.json")
+    for name, path in (("c", result), ("other", "receipts/other.json")):
+        repo.write(f"cards/{name}.toml", f'title = "T"\n[receipts]\nr = "{path}"\n[values]\nn = "{{{{ r }}}}"')
+    repo.write("README.md", 'It is <span data-ev="other.n"></span>.\n').ok("build")
+    assert evicard.check(repo.commit().write("sub/n.txt", "2").path).ok
+
+    repo.write("README.md", 'It is <span data-ev="c.n"></span>.\n').ok("build")
+    for cards in ((), ("c",)):
+        assert [finding.rule for finding in evicard.check(repo.path, cards).findings] == ["outdated"]
+    assert not evicard.check(repo.path, ["c"], rerun=True).ok
+    assert f"evicard pin --update {result}" in repo.ok("rerun").output
+    repo.ok("pin", "--update", result)
+    repo.ok("build")
+    assert evicard.check(repo.path).ok
+    assert not evicard.check(repo.commit().write("sub/n.txt", "3").path).ok
+
+
+def test_a_result_that_a_later_run_wrote_again_is_not_the_earlier_runs(repo):
+    write = "--attach", "n.json", *python(COPY.format("sub/n.txt", "n.json"))
+    repo.write("evicard.toml", 'posts = ["README.md"]').ok("capture", "first", *write)
+    earlier = json.loads(repo.read("receipts/first.json")) | {"finished_at": "2020-01-01T00:00:00Z"}
+    repo.write("receipts/first.json", earlier).ok("pin", "--update", "receipts")
+    repo.write("sub/n.txt", "2").ok("capture", "second", *write)
+    repo.write("cards/c.toml", 'title = "T"\n[receipts]\nr = "n.json"\n[values]\nn = "{{ r }}"').ok("pin", "n.json")
+    repo.write("README.md", 'It is <span data-ev="c.n"></span>.\n').ok("build")
+    assert evicard.check(repo.path).ok
+    stale = evicard.check(repo.write("sub/n.txt", "3").path)
+    assert [finding.path for finding in stale.findings] == ["receipts/second.json"]
+
+
+def test_attempts_in_conflict_are_not_to_be_replaced(repo):
+    def attempt(branch):
+        branch.ok("capture", "fix", "--next", *python())
+
+    repo.diverge(attempt, attempt).try_git("merge", "other")
+    assert "keep the attempts of the branch that is published" in repo.run("pin", "--update", "receipts").output
+
+
 def test_a_capture_of_0_1_0_is_dated_and_can_be_run_by_name(repo):
     repo.ok("capture", "old", "--attach", "out", *python(COPY.format("sub/n.txt", "out")))
     new_keys = {"commit", "dirty", "folder", "attach", "timeout", "dated", "wrote", "inputs"}

@@ -5,13 +5,13 @@ The project is locked only for the writing, so captures run side by side, and a 
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from evicard.base import limits
 from evicard.base.files import Root, project_name
-from evicard.base.findings import UsageError, excerpt
+from evicard.base.findings import EvidenceError, Finding, UsageError, excerpt
 from evicard.base.report import Report
 from evicard.base.writing import cannot_write, writing
 from evicard.commands.attempts import as_next_attempt, expected_attempt
@@ -25,10 +25,11 @@ from evicard.privacy import Scanner
 from evicard.receipts.capture import process
 from evicard.receipts.capture.attempts import check_outside_chains
 from evicard.receipts.capture.earlier import attachment_paths
+from evicard.receipts.capture.recorded import WrittenInPlace, decode
 from evicard.receipts.capture.replaced import keep_replaced
 from evicard.receipts.ignored import ignored_receipts
 from evicard.receipts.pins import LOCK_FILE, Pins, read_lock
-from evicard.receipts.store import Store
+from evicard.receipts.store import Store, shell_word
 
 # Parts of at most 100 characters, joined by slashes. None ends in a dot or a space, which Windows would drop.
 _NAME = re.compile(r"\w(?:[\w.+@= -]{0,98}[\w+-])?(?:/\w(?:[\w.+@= -]{0,98}[\w+-])?)*")
@@ -94,9 +95,24 @@ def capture_request(project: Root, request: Request, *, update: bool, next: bool
         report.failed[report.pinned[0]] = recording.status
     report.add(ignored_receipts(project, report.pinned))
     report.add(recording.notes)
+    report.add(_rewritten_receipts(project, report.pinned[0], recording))
     for written, content in recording.files.items():
         report.add(private_notes(scanner, written, content))
     return report
+
+
+def _rewritten_receipts(project: Root, path: str, recording: Recording) -> Iterator[Finding]:
+    """A note for each pinned file that the command changed. Only `pin --update` moves such a pin."""
+    capture = decode(path, recording.files[path])
+    if not (capture and capture.wrote):
+        return
+    store = Store(project, read_lock(project).pins)
+    for name in WrittenInPlace(store.pins, [capture]).by(capture):
+        try:
+            store.verified(name)
+        except EvidenceError:
+            fix = f"run `evicard pin --update {shell_word(name)}`"
+            yield Finding("pin-mismatch", "the command rewrote this pinned receipt", name, fix=fix, level="note")
 
 
 def _patterns(given: Sequence[Where] | Where) -> list[str]:

@@ -61,7 +61,7 @@ def check_runs(built: ProjectBuild, receipts: Container[str] | None = None) -> l
     """The `outdated` findings, of all captures or of those behind `receipts`. The report counts the other ones too."""
     outdated = outdated_captures(built.root, built.settings, built.builder.store)
     if receipts is not None:
-        outdated = [one for one in outdated if any(file in receipts for file in one.capture.files)]
+        outdated = [one for one in outdated if any(file in receipts for file in one.receipts)]
     built.report.outdated = [one.capture.path for one in outdated]
     return list(outdated_findings(built, outdated))
 

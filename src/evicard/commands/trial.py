@@ -66,8 +66,8 @@ class _Trial:
 
     def waiting(self) -> list[RecordedCapture]:
         outdated = outdated_captures(self._root, self._settings, self._store)
-        captures = [one.capture for one in outdated if one.capture.path not in self._tried]
-        return [capture for capture in captures if self._cited is None or not self._cited.isdisjoint(capture.files)]
+        wanted = (one for one in outdated if self._cited is None or not self._cited.isdisjoint(one.receipts))
+        return [one.capture for one in wanted if one.capture.path not in self._tried]
 
     def run(self, capture: RecordedCapture, backup: Backup) -> None:
         self._tried.add(capture.path)

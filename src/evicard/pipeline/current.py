@@ -24,8 +24,8 @@ _MOST_NAMED = 8
 
 def outdated_findings(built: ProjectBuild, outdated: list[Outdated]) -> Iterator[Finding]:
     """One finding, at its receipt, for each of the captures that may not be outdated."""
-    # A card may read the copy of an attachment without the capture that made it.
-    capture_of = {file: one.capture.path for one in outdated for file in one.capture.files}
+    # A card may read what a run wrote without reading its capture.
+    capture_of = {file: one.capture.path for one in outdated for file in one.receipts}
     places: dict[str, dict[str, Related]] = {}
     receipts_of = cache(partial(_receipts_of, built.root))
     for path, cited in _current_posts(built) if outdated else ():

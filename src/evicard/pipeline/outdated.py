@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 
 import msgspec
 from msgspec import Struct
@@ -15,7 +16,7 @@ from evicard.pipeline.posts import named_files
 from evicard.receipts.capture.inputs.comparison import Change, Comparer
 from evicard.receipts.capture.inputs.selection import OwnFiles
 from evicard.receipts.capture.inputs.tree import WorkTree
-from evicard.receipts.capture.recorded import RecordedCapture, pinned_captures
+from evicard.receipts.capture.recorded import RecordedCapture, WrittenInPlace, pinned_captures
 from evicard.receipts.pins import read_pins
 from evicard.receipts.store import Store
 
@@ -27,6 +28,8 @@ class Outdated(Struct):
     """Its `name`, `path`, `argv`, `folder`, `attach`, `timeout`, `files` and `inputs`."""
     changes: list[Change]
     """The changed inputs. It is empty where they cannot be named, as in a shallow clone of a large repository."""
+    receipts: list[str]
+    """The pinned files that came from the run: the capture's own, and those that the command wrote in place."""
 
 
 def outdated_captures(root: Root, settings: Settings | None = None, store: Store | None = None) -> list[Outdated]:
@@ -38,6 +41,7 @@ def outdated_captures(root: Root, settings: Settings | None = None, store: Store
     store = store or Store(root, read_pins(root))
     captures = sorted(pinned_captures(store), key=lambda capture: natural_sort_key(capture.path))
     comparer = Comparer(root, lambda tree: own_files(tree, settings or load_settings(root)[0], store, captures))
+    written_in_place = cache(lambda: WrittenInPlace(store.pins, captures))
     found = []
     # The seeds of one experiment are many captures of one state.
     answers: dict[bytes, list[Change] | None] = {}
@@ -48,7 +52,7 @@ def outdated_captures(root: Root, settings: Settings | None = None, store: Store
         if (key := msgspec.json.encode(question)) not in answers:
             answers[key] = comparer.changes(*question)
         if (changes := answers[key]) is not None:
-            found.append(Outdated(capture, changes))
+            found.append(Outdated(capture, changes, [*capture.files, *written_in_place().by(capture)]))
     return found
 
 

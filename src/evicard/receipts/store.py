@@ -119,7 +119,18 @@ def unmerged(path: str, content: bytes) -> EvidenceError | None:
     if not (conflicts := find_conflicts(content)):
         return None
     line = content.count(b"\n", 0, conflicts[0].start) + 1
-    return EvidenceError("pin-mismatch", "the receipt holds merge-conflict markers", path, line, _settling(path))
+    is_attempt = b'\n  "previous": ' in content and b'\n  "argv": [' in content
+    fix = keep_one_branch(path.rpartition("/")[0]) if is_attempt else _settling(path)
+    return EvidenceError("pin-mismatch", "the receipt holds merge-conflict markers", path, line, fix)
+
+
+def keep_one_branch(folder: str) -> str:
+    """How to settle a folder to which two branches each added attempts."""
+    restore = f"`git restore --source BRANCH --staged --worktree {shell_word(folder)}`"
+    return (
+        f"keep the attempts of the branch that is published, with {restore} and `evicard pin`, "
+        "and then run the other branch's again with --next"
+    )
 
 
 def _settling(path: str) -> str:

@@ -10,7 +10,7 @@ from evicard.base.conflicts import sides
 from evicard.base.findings import EvidenceError, UsageError
 from evicard.receipts import formats
 from evicard.receipts.capture.record import is_capture
-from evicard.receipts.store import Store, shell_word
+from evicard.receipts.store import Store, keep_one_branch, shell_word
 
 _NUMBER = re.compile(r"[1-9][0-9]{0,8}")
 _ANOTHER_NAME = "use another name"
@@ -60,7 +60,7 @@ def check_chain(store: Store, folder: str) -> None:
             raise UsageError("exists", "this file was not made by `capture --next`", path, fix=_ANOTHER_NAME)
         if data["previous"] != previous:
             message = "the chain is broken: this attempt does not name the SHA-256 of the one before it"
-            fix = f"restore the attempts as they were; after a merge, {_keep_one_branch(folder)}"
+            fix = f"restore the attempts as they were; after a merge, {keep_one_branch(folder)}"
             raise EvidenceError("broken-chain", message, path, fix=fix)
         previous = sha256(content).hexdigest()
 
@@ -108,16 +108,8 @@ def _dropped(path: str, evidence: str, leftover: str | None = None) -> EvidenceE
 def _verified_attempt(store: Store, folder: str, path: str) -> bytes:
     if len(sides(store.unverified(path))) > 1:
         message = "two branches each added this attempt, and the file holds merge-conflict markers"
-        raise EvidenceError("broken-chain", message, path, fix=_keep_one_branch(folder))
+        raise EvidenceError("broken-chain", message, path, fix=keep_one_branch(folder))
     return store.verified(path)
-
-
-def _keep_one_branch(folder: str) -> str:
-    restore = f"`git restore --source BRANCH --staged --worktree {shell_word(folder)}`"
-    return (
-        f"keep the attempts of the branch that is published, with {restore} and `evicard pin`, "
-        "and then run the other branch's again with --next"
-    )
 
 
 def _holds_attempts(store: Store, folder: str) -> bool:

@@ -1,6 +1,6 @@
 """The captures of a project, with what each one records of how it was made."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 import msgspec
@@ -34,6 +34,7 @@ class RecordedCapture(Struct, kw_only=True):
     attach: list[str] | None = None
     """The paths and globs of `--attach`, from `folder`."""
     timeout: float | None = None
+    finished_at: str = ""
     commit: str | None = None
     wrote: list[str] = []
     """The marks of the files that the run wrote."""
@@ -79,6 +80,21 @@ class RecordedCapture(Struct, kw_only=True):
         listed = from_lines(self.inputs.files or ()) if self.inputs and self.inputs.named else {}
         written = set(map(name_part, other.wrote))
         return any(name in other.files or name_mark(name) in written for name in listed)
+
+
+class WrittenInPlace:
+    """The pinned files that commands wrote themselves. What another capture recorded meanwhile is not among them."""
+
+    def __init__(self, pinned: Iterable[str], captures: Sequence[RecordedCapture]) -> None:
+        recorded = {path for capture in captures for path in capture.files}
+        self._paths = {name_mark(path): path for path in pinned if path not in recorded}
+        in_order = sorted(captures, key=lambda capture: capture.finished_at)
+        self._last_written = {name_part(mark): capture.finished_at for capture in in_order for mark in capture.wrote}
+
+    def by(self, capture: RecordedCapture) -> list[str]:
+        """A file that a later run wrote again is that run's."""
+        keys = self._paths.keys() & map(name_part, capture.wrote)
+        return sorted(self._paths[key] for key in keys if self._last_written[key] == capture.finished_at)
 
 
 def decode(path: str, content: bytes) -> RecordedCapture | None:

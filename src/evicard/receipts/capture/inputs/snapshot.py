@@ -1,7 +1,7 @@
 """Takes the state of a capture's inputs before its command starts, and afterwards sets aside what the run wrote."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from evicard.base import git
@@ -67,6 +67,7 @@ class Snapshot:
         own_outputs = {name for name in self._before if earlier_names and name_mark(name) in earlier_names}
         other_outputs = self._before.keys() - self._not_ours - (self._selection.counted if named else set())
         self._stamps = {name: _stamp(tree.path(name)) for name in own_outputs | other_outputs}
+        self._receipts = _receipt_stamps(tree)
         self._outputs: set[str] = set()
         self.wrote: list[str] = []
         """After `finish`, the marks of what the run wrote."""
@@ -93,10 +94,18 @@ class Snapshot:
             for name, stamp in self._stamps.items()
             if _stamp(after.path(name)) != stamp or mark(name, self._before[name].id) in self._earlier
         }
-        self._outputs = {*attachments, *created, *remade}
+        self._outputs = {*attachments, *created, *remade, *self._written_receipts(after)}
         others = after.entries(_nearest(self._outputs - attachments))
         self.wrote = sorted([*map(name_mark, attachments), *(mark(name, entry.id) for name, entry in others.items())])
         self.edited = sorted(name for name, entry in self._counted().items() if not after.holds(name, entry))
+
+    def _written_receipts(self, after: WorkTree) -> Iterator[str]:
+        """A command may write straight into `receipts/`. Such a file is no input, and grows old with the run."""
+        earlier_names = set(map(name_part, self._earlier))
+        for name, stamp in _receipt_stamps(after).items():
+            is_as_left = name_mark(name) in earlier_names and mark(name, after.id(name) or "") in self._earlier
+            if name not in self._before and (stamp != self._receipts.get(name) or is_as_left):
+                yield name
 
     @property
     def dirty(self) -> bool | None:
@@ -153,6 +162,11 @@ def _names(*selections: Selection) -> set[str]:
 def _nearest(names: Iterable[str]) -> list[str]:
     """As many as get a mark. Those left over are the deepest, which a build is likelier to have made than an author."""
     return sorted(names, key=lambda name: (name.count("/"), name))[:MOST_MARKS]
+
+
+def _receipt_stamps(tree: WorkTree) -> dict[str, tuple[int, int] | None]:
+    names = map(tree.name, tree.walker.below(f"{tree.from_top('receipts') or 'receipts'}/", ignored_too=True))
+    return {name: _stamp(tree.path(name)) for name in names}
 
 
 def _stamp(path: str) -> tuple[int, int] | None:
