@@ -36,10 +36,15 @@ def test_a_phrase_takes_more_words_until_it_leaves_another_place_alone(project):
 
 
 def test_back_undoes_an_answer_with_all_that_it_answered_and_quit_saves(project):
-    post_with(project, "We ran 12 seeds.\n\nWe had 12 workers.\n\nIt has 9 cats.\n", r={"seeds": 12, "workers": 12})
-    report = answer(project, "a", "back", "y", "y")
-    assert [question.answer for question in report.questions] == ["bound", "bound", None]
-    assert [phrase["text"] for phrase in phrases(project)] == ["ran {{ r.seeds }} seeds", "{{ r.workers }} workers"]
+    post_with(project, "We ran 12 seeds.\n\nIt made 12 draws.\n\nIt has 9 cats.\n", r={"seeds": 12})
+    report = answer(project, "a", "back", "y")
+    assert [question.answer for question in report.questions] == ["bound", None, None]
+    assert [phrase["text"] for phrase in phrases(project)] == ["ran {{ r.seeds }} seeds"]
+
+
+def test_an_answer_for_every_wording_passes_over_one_that_names_another_source(project):
+    post_with(project, "We ran 12 seeds.\n\nWe had 12 workers.\n\nIt made 12 draws.\n", r={"seeds": 12, "workers": 12})
+    assert [question.answer for question in answer(project, "a").questions] == ["bound", None, "bound"]
 
 
 def test_a_literal_covers_its_own_place_only(project):
@@ -58,6 +63,16 @@ def test_a_claim_and_a_verdict_stop_the_build_when_they_turn_false(project):
     assert {finding.line for finding in evicard.build(project.path).findings} == {1}
     change(project, r=good | {"qa": {"score": 0.7, "threshold": 0.8}})
     assert {finding.line for finding in evicard.build(project.path).findings} == {5}
+
+
+def test_a_verdict_follows_the_figure_that_an_earlier_run_bound_before_it(project):
+    receipt = {"lint": "PASS", "build": {"verdict": "PASS"}, "unit": {"passed": 43, "total": 43}}
+    post_with(project, "The build ran the unit suite, 43/43 PASS.\n", r=receipt)
+    answer(project, "y")
+    assert answer(project, "y").questions[0].answer == "bound"
+    assert_holds(project)
+    change(project, r=receipt | {"unit": {"passed": 41, "total": 43}}).ok("build", "--accept")
+    assert "41/43 FAIL" in project.read("post.md")
 
 
 def test_an_entered_expression_must_read_the_figure_from_a_receipt(project):

@@ -101,6 +101,17 @@ def test_a_miscount_is_pointed_out_and_stops_the_build_once_it_is_chosen(project
     assert_holds(project.edit("post.md", "5", "4"))
 
 
+def test_a_count_with_no_source_is_held_against_the_lists_of_about_that_length(project):
+    post_with(project, "It found 5 gadgets and 9 widgets.\n", r={"tools": ["a", "b", "c", "d"]})
+    assert [[one.gives for one in question.candidates] for question in questions(project)] == [["4"], []]
+
+
+def test_a_limit_is_no_near_miss_of_the_figure_that_it_limits(project):
+    post_with(project, "재현율은 0.93으로 기준 0.9를 넘었다.\n", r={"recall": 0.93, "recall_threshold": 0.9})
+    first = questions(project)[0].candidates[0]
+    assert (first.text, first.require) == ("{{ r.recall }}", "{{ r.recall >= r.recall_threshold }}")
+
+
 def test_a_figure_in_the_wrong_row_is_a_near_miss_of_its_own_row(project):
     post_with(project, "| Model | Accuracy |\n|-|-|\n| vit-b | 0.853 |\n", models_csv=MODELS)
     [question] = questions(project)

@@ -1,7 +1,8 @@
 """`bind`: drafts the phrases of a post. It looks for each figure in the receipts, and the author says which is meant.
 
-`collector.py` lists what the receipts hold, `search.py` ranks that for a figure, and `confirm.py` evaluates each
-candidate. `interview.py` puts the questions, `phrasing.py` finds the words for the answers, and `files.py` saves them.
+`collector.py` lists what the receipts hold. For each figure, `search.py` finds the possible sources, `ranking.py`
+orders them, and `confirm.py` evaluates them. `interview.py` puts the questions, `phrasing.py` finds the words for the
+answers, and `files.py` saves them.
 """
 
 import posixpath
@@ -239,6 +240,6 @@ def _definition_name(inputs: Inputs, post: str) -> str:
     for name in names:
         if (other := taken.get(name.casefold())) and _has_phrase_for(other, post) and not other.blocks:
             return other.name
-    if name_is_free := next((name for name in names if name.casefold() not in taken), None):
-        return name_is_free
+    if free := next((name for name in names if name.casefold() not in taken), None):
+        return free
     raise UsageError("exists", "the phrases have no free name", definition_path(names[-1]), fix="rename it")

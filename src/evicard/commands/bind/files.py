@@ -95,6 +95,7 @@ def _names(phrases: Sequence[NewPhrase], values: Mapping[str, Any], receipts: Re
 def _name_for(text: str, receipts: Receipts) -> str:
     """The last few words of an expression, which say most: `fast_p95` for `one(r.runs, it.name == 'fast').p95`."""
     plain = re.sub(r"it\.\w+ == (?=')|\(-\?\[0-9\.\]\+\)|\\s|, -?\d+\b|[*/] \d+", " ", text)
+    plain = re.split(r" [=!<>]= ", plain)[0]  # What is compared says more than what it is compared with.
     parts = [re.sub(r"\W+", "_", part, flags=re.ASCII).strip("_") for part in re.findall(r"'[^']*'|\w+", plain.lower())]
     words = [word for word in dict.fromkeys(parts) if word and word not in _NOISE]
     functions = [word for word in words if f"{word}(" in text and word in _TELLING]

@@ -10,7 +10,8 @@ from evicard.base.findings import UsageError
 from evicard.commands.bind.confirm import Confirmer
 from evicard.commands.bind.figures import Figure
 from evicard.commands.bind.model import Answer, Ask, Candidate, Prompt, Question
-from evicard.commands.bind.search import Result, Search, members_of
+from evicard.commands.bind.ranking import members_of
+from evicard.commands.bind.search import Result, Search
 from evicard.commands.bind.source import Source
 
 
@@ -91,8 +92,11 @@ class Interview:
                 self._repeat(at, answer, source)
 
     def _repeat(self, index: int, answer: Answer, source: Source | None) -> None:
-        """Gives a later question the same answer, unless the source gives something else in that wording."""
+        """Gives a later question the same answer, unless its words plainly name another source."""
         figures = self.topics[index].figures
+        result = self._results[figures[0]]
+        if answer.candidate and result.unambiguous and result.sources[result.candidates[0]] is not source:
+            return
         if answer.candidate and answer.candidate.text:
             candidate = self._same_again(figures[0], answer.candidate, source)
             if not candidate or candidate.matches != answer.candidate.matches:
@@ -108,6 +112,8 @@ class Interview:
     def _favoured(self, figure: Figure) -> dict[str, float]:
         """What the author chose for the same figure, and the neighbours of what they chose on the same line."""
         favoured = defaultdict[str, float](float)
+        if self._results[figure].unambiguous:
+            return favoured
         answered = (
             Settled(other.text, other.place.line, other.end, topic.source)
             for topic in self.topics
@@ -119,7 +125,7 @@ class Interview:
             favoured[siblings] = max(favoured[siblings], _closeness(other, figure))
             # A second 0 or PASS is no more likely to be the same thing than any other.
             if other.text == figure.text and figure.kind != "verdict" and (len(figure.text) > 1 or figure.in_words):
-                favoured[other.source.expression] = 0.6
+                favoured[other.source.expression] = 1.2 if figure.in_words else 0.6
         return favoured
 
 

@@ -26,6 +26,8 @@ _FEW_WORDS = re.compile(r"[^\d\n.!?,;]{0,16}")
 _LINE = 100
 """Figures with only a few words between them share a phrase too, while it stays about this short."""
 _NAMED_HOLE = 25
+_LITERAL_WORDS = 5
+_WIDER = 30
 
 
 class Choice(NamedTuple):
@@ -179,7 +181,12 @@ def literal_patterns(source: str, figures: Sequence[Figure], others: list[Span])
 
 
 def _patterns(source: str, span: Span, literal: list[Span], others: list[Span]) -> Iterator[str]:
-    for start, end in windows(source, span, literal, others):
+    found = list(windows(source, span, literal, others))
+    # A literal of few words would also excuse a result that is written later, so it takes more of its line.
+    same_line = [window for window in found[:_WIDER] if "\n" not in source[window[0] : window[1]]]
+    same_line = [window for window in same_line if not any(overlap(window, other) for other in others)]
+    same_line.sort(key=lambda window: max(_LITERAL_WORDS - len(source[window[0] : window[1]].split()), 0))
+    for start, end in same_line + found:
         if not any(overlap((start, end), other) and not _holds(span, other) for other in others):
             before = r"\b" if source[start].isdigit() else ""
             after = r"\b" if source[end - 1].isdigit() else ""

@@ -1,57 +1,39 @@
-"""Finds a figure's likely sources by its value, ranks them by the words nearby, and says whether one stands out."""
+"""Finds the sources that may be a figure's: those that have its value, and those that its words point to."""
 
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
 from functools import cached_property
-from heapq import nlargest
 from itertools import islice
 
 from msgspec import Struct
 
 from evicard.commands.bind import ratios, spelling
 from evicard.commands.bind.confirm import Confirmer
-from evicard.commands.bind.figures import Figure, is_distinctive
+from evicard.commands.bind.figures import Figure
 from evicard.commands.bind.model import Candidate
+from evicard.commands.bind.ranking import Match, is_near_miss, is_worth_a_wait, named_by, ranked, stands_out
 from evicard.commands.bind.source import Source, is_number
-from evicard.commands.bind.words import Words, words_of
+from evicard.commands.bind.words import words_of
 from evicard.commands.new.draft import hole
 from evicard.values.units import Unit
 from evicard.values.verdicts import Vocabulary, folded
 
 _SHOWN = 7
-_TRIED = 40
 _MAX_BY_WORD = 2000
-_CLEAR_LEAD = 0.5
-_FAR_FETCHED = 1
-_SAID_OF_ANYTHING = words_of("pass total count value result verdict status rate")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _COMPARES = re.compile(
-    r"(?i)\b(?:pass|exceed|above|below|under|over\b|within|meet|met\b|clear|beat|miss|fail|short of)"
+    r"(?i)\b(?:(?-i:[Pp]ass|[Ff]ail)|exceed|above|below|under|over\b|within|meet|met\b|clear|beat|miss|short of)"
     r"|[<>≤≥]|통과|[을를] ?넘|초과|이상|이하|미만|이내|미달|충족|웃[돌도]|밑[돌도]"
 )
-"""Words by which a sentence relies on a figure's side of its limit."""
+"""Words by which a sentence relies on a figure's side of its limit. A PASS in capitals is bound by itself."""
 _CHANGES = re.compile(
     r"(?i)\b(?:by|less|more|[a-z]{2,}er|up|down|gain|drop|cut|reduc\w+|improve\w*|(?:in|de)crease\w*|sav\w+)\b"
     r"|줄|늘|감소|증가|향상|개선|단축|절감|빠|빨|느[리려]|높|낮"
 )
 """Words that make a percentage a change from one measurement to another."""
-
-
-class Match(Struct):
-    """A source that may be the figure's."""
-
-    source: Source
-    texts: Callable[[], Iterable[str]]
-    """What may take the figure's place in a phrase."""
-    cost: float = 0
-    is_plain: bool = False
-    """Whether the figure has all of the source's digits."""
-    condition: str | None = None
-    value: tuple[float, ...] = ()
-    """Its numbers, in the figure's unit."""
-    score: float = 0
 
 
 class Result(Struct):
@@ -109,25 +91,25 @@ class Search:
 
     def find(self, figure: Figure, favoured: Mapping[str, float]) -> Result:
         """`favoured` adds to the score of what the author chose nearby, by a source's expression or its parent's."""
-        exact = self._confirmed(figure, _ranked(figure, self._matches(figure), favoured), matches=True)
+        exact = self._confirmed(figure, ranked(figure, self._matches(figure), favoured), matches=True)
         best = exact[0][0] if exact else None
         taken = {match.source.expression for match, _ in exact}
-        rivals = [
-            match for match in _ranked(figure, self._by_words(figure), {}) if match.source.expression not in taken
-        ]
-        near = self._confirmed(figure, [match for match in rivals if _is_near_miss(figure, match, best)], matches=False)
+        rivals = [match for match in ranked(figure, self._by_words(figure), {}) if match.source.expression not in taken]
+        near = self._confirmed(figure, [match for match in rivals if is_near_miss(figure, match, best)], matches=False)
+        if not exact and not near:
+            near = self._confirmed(figure, ranked(figure, self._off_by_one(figure), {}), matches=False)
         likely = [
             (match, one) for at, (match, one) in enumerate(exact) if at < 3 or match.score > exact[2][0].score - 1
         ]
-        # A near miss is shown only where the words point to it more than to any match, so it comes first.
+        # Beside matches, a near miss is shown only if the words point to it more, so it comes first.
         shown = near + likely
-        unambiguous = not near and _stands_out(figure, [match for match, _ in exact], rivals)
+        unambiguous = not near and stands_out(figure, [match for match, _ in exact], rivals)
         return Result([one for _, one in shown], {one: match.source for match, one in shown}, unambiguous)
 
-    def _confirmed(self, figure: Figure, ranked: list[Match], *, matches: bool) -> list[tuple[Match, Candidate]]:
+    def _confirmed(self, figure: Figure, likeliest: list[Match], *, matches: bool) -> list[tuple[Match, Candidate]]:
         found: dict[str, tuple[Match, Candidate]] = {}
-        for match in ranked:
-            if match.source.expression in found or (match.source.is_slow and not _is_worth_a_wait(figure, match)):
+        for match in likeliest:
+            if match.source.expression in found or (match.source.is_slow and not is_worth_a_wait(figure, match)):
                 continue
             condition = match.condition
             if figure.kind == "number" and _COMPARES.search(f"{figure.place.before} {figure.place.after}"):
@@ -151,7 +133,7 @@ class Search:
             kind = figure.unit.kind if figure.unit else None
             if kind == "percent" or 0 < figure.numbers[0] < 1:
                 shares = self._shares_by_size.matches(figure)
-                yield from (match for match in shares if kind or _named_by(figure, match.source))
+                yield from (match for match in shares if kind or named_by(figure, match.source))
             if kind == "percent" and _CHANGES.search(f"{figure.place.before[-30:]} {figure.place.after[:30]}"):
                 yield from self._comparisons[1].matches(figure)
             elif kind == "factor" or figure.following.startswith(" times"):
@@ -206,6 +188,14 @@ class Search:
         for source in self._by_size.between(None, 0, 0):
             yield Match(source, [""].copy, 0 if says_none else 0.6, condition=f"{source.expression} == 0")
 
+    def _off_by_one(self, figure: Figure) -> Iterator[Match]:
+        """The lists that a figure with no source may miscount. The post may name them in words that no key has."""
+        if len(figure.numbers) == 1 and not figure.unit and not spelling.decimals(figure) and figure.numbers[0] > 2:
+            number = float(figure.numbers[0])
+            for source in self._by_size.between(None, number - 1, number + 1):
+                if re.fullmatch(r"count\([^(),]+\)", source.expression):
+                    yield _number_match(figure, source, spelling.Scale(Fraction(1)))
+
     def _by_words(self, figure: Figure) -> Iterator[Match]:
         """The sources that the words point to, whatever their value."""
         if figure.kind == "text":
@@ -226,11 +216,6 @@ class Search:
                 scale = min(scales, key=lambda one: abs(float(source.data) * one.factor - float(figure.numbers[0])))
                 if not source.ratio or scale.factor == 100:
                     yield _number_match(figure, source, scale)
-
-
-def members_of(parent: str) -> str:
-    """The key under which everything in one object or list is favoured."""
-    return f"{parent}.*"
 
 
 def _as_it_is(source: Source, template: str = "{}", cost: float = 0) -> Match:
@@ -259,82 +244,3 @@ def _pair_match(figure: Figure, part: Source, whole: Source, cost: float) -> Mat
     match = Match(part, texts, cost if "pass" in part.own else cost + 0.1, is_plain=not cost)
     match.value = (float(part.data), float(whole.data))
     return match
-
-
-def _support(figure: Figure, source: Source) -> float:
-    weights = figure.context.weights
-    own = sorted((weights.get(word, 0) for word in source.own), reverse=True)
-    score = sum(own) + (own[0] if own else 0) / 2 + sum(weights.get(word, 0) for word in source.words - source.own)
-    # Of two keys that the post names alike, the one with no other word in it is the likelier.
-    score -= 0.1 * own.count(0) + source.cost
-    return score if source.row <= weights.keys() else score - 0.5
-
-
-def _ranked(figure: Figure, matches: Iterable[Match], favoured: Mapping[str, float]) -> list[Match]:
-    def rank(match: Match) -> float:
-        match.score = _support(figure, match.source) - match.cost
-        return match.score + favoured.get(match.source.expression, 0) + favoured.get(members_of(match.source.parent), 0)
-
-    return nlargest(_TRIED, matches, key=rank)
-
-
-def _named_by(figure: Figure, source: Source, least: float = 0.5) -> Words:
-    return frozenset(word for word in source.words if figure.context.weights.get(word, 0) >= least)
-
-
-def _is_named(figure: Figure, source: Source) -> bool:
-    """Whether the words beside the figure say that it is this field, of this row."""
-    is_specific = bool(_named_by(figure, source) - _SAID_OF_ANYTHING)
-    return is_specific and bool(source.own & figure.context.naming) and source.row <= _named_by(figure, source, 0.3)
-
-
-def _is_worth_a_wait(figure: Figure, match: Match) -> bool:
-    is_rare = match.is_plain and any(abs(number) > 100 or is_distinctive(number) for number in figure.numbers)
-    return is_rare or (bool(_named_by(figure, match.source)) and match.source.row <= figure.context.weights.keys())
-
-
-def _is_near_miss(figure: Figure, match: Match, best: Match | None) -> bool:
-    if figure.kind == "text":
-        return best is None
-    if not _is_named(figure, match.source):
-        return False
-    if best and (match.score <= best.score or _named_by(figure, match.source) <= _named_by(figure, best.source)):
-        return False
-    pairs = zip(match.value, map(float, figure.numbers), strict=True)
-    slack = min(int(figure.numbers[0]) // 10 + 1, 2) if figure.numbers[0] % 1 == 0 else 0
-    is_close = all(abs(value - wanted) <= max(abs(wanted) * 0.15, slack) for value, wanted in pairs)
-    # Where both the row and the column are named, any other value is worth showing.
-    return is_close or bool(match.source.row and match.source.key and len(figure.numbers) == 1)
-
-
-def _stands_out(figure: Figure, exact: list[Match], rivals: list[Match]) -> bool:
-    """Whether the first is the figure's source by its words or its digits, with nothing to say for any other."""
-    # No receipt tells what a claim relies on, or whether "fixed in 1.2.3" is to follow the next release.
-    if not exact or figure.kind == "claim" or (figure.kind == "text" and "." in figure.text):
-        return False
-    best, *others = exact
-    others = [other for other in others if not _is_far_fetched(figure, other, best)]
-    named = _named_by(figure, best.source)
-    if best.source.cost >= _FAR_FETCHED or any(best.score - other.score < _CLEAR_LEAD for other in others):
-        return False
-    # The words may point to the same field of another run, or to another field, in which the post is out of date.
-    rivals = [rival for rival in rivals if rival.source.key == best.source.key or _is_named(figure, rival.source)]
-    if any(rival.score >= best.score and _named_by(figure, rival.source) - named for rival in rivals):
-        return False
-    if _is_named(figure, best.source):
-        # So many things are PASS that a word beside one is not enough.
-        if figure.kind == "verdict" and others and len(named - _SAID_OF_ANYTHING) < 2:
-            return False
-        return all(_named_by(figure, other.source) < named for other in others)
-    is_rare = figure.kind == "text" or any(map(is_distinctive, figure.numbers))
-    if len(figure.numbers) == 2 and named - _SAID_OF_ANYTHING:
-        is_rare = True
-    return is_rare and best.is_plain and not best.source.ratio and not others
-
-
-def _is_far_fetched(figure: Figure, other: Match, best: Match) -> bool:
-    """Whether `other` only computes the same figure, as a column's maximum does, and no word asks for that."""
-    is_computed = other.source.cost - best.source.cost >= _CLEAR_LEAD
-    return (
-        is_computed and best.score > other.score and _named_by(figure, other.source) <= _named_by(figure, best.source)
-    )

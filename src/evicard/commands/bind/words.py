@@ -19,8 +19,10 @@ _TOKEN = re.compile(
 _LINKING = frozenset(
     "a an the of is are was were be been at to in on by for with from as it its we our this that has have had "  # noqa: SIM905
     "only just about around nearly now per and or but than reached reaches hit hits got "
-    "은 는 이 가 을 를 의 에 로 으로 와 과 도 만 약 총 개 건 명 회 개의 개를 개가 개는 건이 건을 건의 중".split()
+    "은 는 이 가 을 를 의 에 로 으로 와 과 도 만 약 총 개 건 명 회 개의 개를 개가 개는 건은 건이 건을 건의 중".split()
 )
+_COUNTER = re.compile("[개건명회][의를을가이는은]?|[의을를]")
+"""After these the figure's own phrase goes on, as in `5개의 도구` and `3개가 실패`."""
 _PARTICLE = re.compile(r"(?:에서|으로|이었|였|했|됐|된|한|하|[은는이가을를의에로와과도만])[가-힣]{0,3}$")
 # Receipts abbreviate, and most have English keys whatever the post's language. Each line is one meaning.
 _SAME_MEANING = """
@@ -83,6 +85,22 @@ select 선택
 train training 학습 훈련
 validation val valid 검증
 evaluation eval 평가
+language lang 언어
+document doc 문서
+row 행
+query 쿼리 질의
+index 색인 인덱스
+dataset 데이터셋
+task 과제 작업
+problem 문제
+commit 커밋
+package 패키지
+module 모듈
+retry 재시도
+speed 속도
+response 응답
+before 이전 기존
+after 이후
 """
 _FAR = 0.2
 _HEADING = 0.35
@@ -178,7 +196,7 @@ def context_of(
 
 
 def _naming(left: list[str], right: list[str], is_count: bool) -> Words:
-    following = _leading_words(right[1:] if right and not right[0].isascii() and right[0] in _LINKING else right)[:2]
+    following = _leading_words(right[1:] if right and _COUNTER.fullmatch(right[0]) else right)[:2]
     # In "the seeds need 12 workers", the plural after the figure is what it counts.
     if is_count and any(len(word) > 3 and word.endswith("s") for word in following):
         return frozenset(map(meaning, following))
