@@ -10,27 +10,32 @@ from contextlib import nullcontext
 from functools import lru_cache, partial
 from pathlib import Path
 
-from evicard.base.files import Root, project_name
+from evicard.base.files import Root, natural_sort_key, project_name
 from evicard.base.findings import CheckFailed, EvidenceError, Finding, UsageError
-from evicard.base.outputs import CARDS, EDITIONS, SVG_SUFFIX, png_path
+from evicard.base.outputs import CARDS, EDITIONS, SVG_SUFFIX, evidence_path, png_path, svg_path
 from evicard.base.report import Report
 from evicard.commands.check import check_built, check_runs
+from evicard.commands.export_selection import select
 from evicard.definitions.loading import SETTINGS_FILE
 from evicard.editions.archive import Archive, read_frozen
+from evicard.editions.manifest import MANIFEST
 from evicard.pipeline.batch import Progress
 from evicard.pipeline.card import BuiltCard
 from evicard.pipeline.jobs import list_jobs
 from evicard.pipeline.locate import Where, find_root
+from evicard.pipeline.posts import FilledPost
 from evicard.pipeline.project import ProjectBuild
+from evicard.pipeline.published_receipts import PublishedReceipts
 from evicard.pipeline.workers import worker_count, workers
 from evicard.posts import strip
+from evicard.posts.formats import Format, format_of
 from evicard.posts.scanner import scan
 from evicard.receipts.globs import Tree
 from evicard.receipts.pins import LOCK_FILE
 from evicard.site.editions import publishable
 from evicard.site.export import raster
 from evicard.site.export.folder import Folder, open_folder
-from evicard.site.export.post_links import rewrite_links
+from evicard.site.export.post_links import rewrite_links, with_pngs
 from evicard.site.links import Links
 from evicard.site.page import Cards, PageCard, Site
 from evicard.site.page.posts import Wording
@@ -52,30 +57,49 @@ def export(
     jobs: int | None = None,
     progress: Progress | None = None,
     png: bool = True,
+    plain: bool = False,
+    posts: Where | Sequence[Where] = (),
+    receipts: bool = False,
 ) -> Report:
     """Writes cards, PNGs, evidence files, posts and one HTML page to `directory`: all of them or none.
 
     A relative `directory` starts at `root`. Nothing is written if `check` has findings. `jobs` is as for `build`.
+
+    `plain` writes posts with no HTML, which show the PNGs. `posts` limits the export to those posts and what they cite.
+    `receipts` also publishes the receipts of the exported cards, unless one holds a private value.
     """
+    if plain and not png:
+        raise UsageError("usage", "a plain post shows the PNGs, so they cannot be left out", fix="choose one option")
     project, label = find_root(root), Path(directory).as_posix()
     path = Path(os.path.realpath(Path(root) / directory))
     _refuse_source_folder(project, path, label)
     run = ProjectBuild(project, (), "check", jobs, progress, summaries=True)
-    if not (report := check_built(run).add(check_runs(run))).ok:
+    report = check_built(run).add(check_runs(run))
+    if run.result.errors:
         return report
-    exporter = _Exporter(run, png)
+    named = [posts] if isinstance(posts, str | os.PathLike) else posts
+    chosen = list({post.path: post for post in (run.post_named(root, given) for given in named)}.values())
+    if chosen:
+        # A draft elsewhere in the project is no reason to hold a post back.
+        others = {post.path for post in run.posts} - {post.path for post in chosen}
+        report.findings = [finding for finding in report.findings if finding.path not in others]
+    if not report.ok:
+        return report
+    exporter = _Exporter(run, chosen, png=png, plain=plain, receipts=receipts)
+    report.cards = len(exporter.jobs)
     if not report.add(exporter.findings).ok:
         return report
     if path.is_relative_to(project.path):
         _refuse_feedback(run, project.name_of(path), [*exporter.published, *exporter.pictures], label)
     with open_folder(path, label, dry_run=dry_run) as folder:
-        exporter.put_posts(folder)
+        exporter.put_receipts(folder)
         # Processes, because resvg holds the interpreter's lock while it draws.
         count = 1 if dry_run else worker_count(_PNG_COST * exporter.png_count, jobs)
         with workers(count) if count > 1 else nullcontext(map) as map_each:
             rasterise = None if dry_run else partial(map_each, raster.png_of)
             report.add(exporter.put_editions(folder, rasterise))
             report.add(exporter.put_cards_and_page(folder, rasterise, progress))
+        report.add(exporter.put_posts(folder))
         report.written, report.removed = folder.commit()
     return report
 
@@ -112,34 +136,73 @@ def _refuse_feedback(run: ProjectBuild, folder: str, names: Iterable[str], label
 class _Exporter:
     """Makes the files of an export from a run that has passed `check`."""
 
-    def __init__(self, run: ProjectBuild, png: bool) -> None:
-        self._run, self._builder = run, run.builder
-        self._jobs = {job.name: job for job in list_jobs(run.builder.inputs, run.builder.store.tree)}
+    def __init__(
+        self, run: ProjectBuild, chosen: Sequence[FilledPost], *, png: bool, plain: bool, receipts: bool
+    ) -> None:
+        self._run, self._builder, self._plain = run, run.builder, plain
+        jobs = {job.name: job for job in list_jobs(run.builder.inputs, run.builder.store.tree)}
         self._digests = {summary.name: summary.digest for summary in run.result.summaries}
-        if self._jobs.keys() != self._digests.keys():
+        if jobs.keys() != self._digests.keys():
             raise _receipts_changed()
-        self._frozen_files, of_editions = publishable(Archive(run.root), self._builder.scanner)
-        card_files = [*run.result.outputs, *self._frozen_files]
+        archive = Archive(run.root)
+        self._selection = selection = select(run, archive, chosen)
+        self.jobs = {name: job for name, job in jobs.items() if name in selection.cards}
+        self._frozen_files, of_editions = publishable(archive, self._builder.scanner, selection.editions)
+        summaries = [summary for summary in run.result.summaries if summary.name in selection.cards]
+        card_files = [evidence_path(summary.name) for summary in summaries] + list(self._frozen_files)
+        card_files += [svg_path(summary.name, variant) for summary in summaries for variant in summary.variants]
         drawings = [name for name in card_files if name.endswith(SVG_SUFFIX)]
         pngs = set(map(png_path, drawings)) if png else set()
         self.png_count = len(pngs)
-        self.published = {*card_files, *pngs, *(post.path for post in run.posts)}
-        """The names of the cards' files and of the posts."""
+        self._receipts = PublishedReceipts(self._builder, selection.editions)
+        self._receipt_paths = self._receipts_of_cards() if receipts else []
+        self.published = {*card_files, *pngs, *self._receipt_paths, *(post.path for post in selection.posts)}
+        """The names of the cards' files, of the posts, and of any receipts. The page learns them from `Links`."""
         self._links = Links(run.root, self.published, self._builder.store.pins, self._builder.scanner, run.settings)
         # A card is drawn for its own files, and is wanted again for its entry on the page just afterwards.
         self._draw = lru_cache(maxsize=256)(self._draw_anew)
 
-        documents = {post.path: scan(strip(post.filled.content, post.path), post.path) for post in run.posts}
+        documents = {post.path: scan(strip(post.filled.content, post.path), post.path) for post in selection.posts}
         self.pictures, self.findings = self._links.pictures_of(documents)
         self.findings += of_editions
+        self.findings += [one for path in self._receipt_paths for one in self._receipts.private_values(path)]
         self._posts: dict[str, bytes] = {}
         for path, document in documents.items():
             self._posts[path], notes = rewrite_links(path, document, self._links)
             self.findings += notes
 
-    def put_posts(self, folder: Folder) -> None:
+    def _receipts_of_cards(self) -> list[str]:
+        """A pinned file that no exported card reads stays out, and so do the receipts of an edition that does."""
+        cards = map(self._builder.evaluate, self.jobs.values())
+        paths = {subject.name for card in cards for subject in card.statement.subject}
+        for edition in self._selection.editions:
+            if edition.path(MANIFEST) in self._frozen_files:
+                paths.update(self._receipts.of_edition(edition))
+        return sorted(paths, key=natural_sort_key)
+
+    def put_receipts(self, folder: Folder) -> None:
+        for path in self._receipt_paths:
+            folder.put(path, self._receipts.content(path))
+
+    def put_posts(self, folder: Folder) -> list[Finding]:
+        """Comes after the cards, when it is known which of them have a PNG."""
+        notes: list[Finding] = []
         for name, content in (self._posts | self.pictures).items():
+            if self._plain and name in self._posts:
+                content = self._plain_post(name, content, notes)
             folder.put(name, content, authored=True)
+        return notes
+
+    def _plain_post(self, path: str, content: bytes, notes: list[Finding]) -> bytes:
+        from evicard.site.export.plain import without_html
+
+        if format_of(path) is not Format.MARKDOWN:
+            notes.append(Finding("plain", "only Markdown is made plain, so this post is as it was", path, level="note"))
+            return content
+        content, lost = without_html(path, content)
+        notes += lost
+        by_hand = self._run.copies.by_hand[path] if self._run.copies else []
+        return with_pngs(path, scan(content, path), self._links, {one.path: one.original for one in by_hand})
 
     def put_editions(self, folder: Folder, rasterise: Rasterise | None) -> list[Finding]:
         """Their cards, evidence files and manifests, and none of their receipts."""
@@ -161,10 +224,10 @@ class _Exporter:
 
         It goes through the cards in the page's order, so that each is drawn once and few are in memory at a time.
         """
-        posts = {post.path: post.stored for post in self._run.posts}
-        frozen = {post.path: post.frozen for post in self._run.posts if post.frozen}
+        posts = {post.path: post.stored for post in self._selection.posts}
+        frozen = {post.path: post.frozen for post in self._selection.posts if post.frozen}
         wording = {post.path: Wording(post.filled.phrases, post.literals) for post in self._run.posts}
-        cards = Cards.of(self._jobs, self._evaluate, self._draw)
+        cards = Cards.of(self.jobs, self._evaluate, self._draw)
         site = Site(cards, posts, self._links, self._run.settings, frozen=frozen, wording=wording.__getitem__)
         notes: list[Finding] = []
         chunk: dict[str, bytes] = {}
@@ -176,11 +239,11 @@ class _Exporter:
                 chunk.update(files)
             done += len(site_file.cards)
             folder.put(name, site_file.render())
-            if len(chunk) >= _FILES_PER_CHUNK or done == len(self._jobs):
+            if len(chunk) >= _FILES_PER_CHUNK or done == len(self.jobs):
                 self._put_card_files(folder, chunk, rasterise)
                 chunk = {}
                 if progress:
-                    progress(done, len(self._jobs))
+                    progress(done, len(self.jobs))
         return notes
 
     def _drawings_with_png(self, files: Iterable[str]) -> list[str]:
@@ -205,10 +268,10 @@ class _Exporter:
             folder.put(png_path(name), content)
 
     def _evaluate(self, name: str) -> PageCard:
-        return self._as_checked(self._builder.evaluate(self._jobs[name]))
+        return self._as_checked(self._builder.evaluate(self.jobs[name]))
 
     def _draw_anew(self, name: str) -> PageCard:
-        return self._as_checked(self._builder.build(self._jobs[name]))
+        return self._as_checked(self._builder.build(self.jobs[name]))
 
     def _as_checked(self, made: BuiltCard) -> PageCard:
         """Returns the card for the page. Raises if its evidence is not what `check` saw."""

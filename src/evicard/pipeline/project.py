@@ -5,14 +5,16 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from evicard.base.files import Root
-from evicard.base.findings import CheckFailed, EvidenceError, Finding, UsageError
+from evicard.base.findings import CheckFailed, EvidenceError, Finding, UsageError, did_you_mean
 from evicard.base.outputs import CARDS, COPIES, DEFINITION_SUFFIX, card_name
 from evicard.base.report import Report
+from evicard.definitions.loading import SETTINGS_FILE
 from evicard.pipeline.batch import BatchBuilder, Mode, Progress, build_all
 from evicard.pipeline.card import CardBuilder
 from evicard.pipeline.evaluate import most_severe
 from evicard.pipeline.inputs import load_inputs
 from evicard.pipeline.jobs import list_jobs
+from evicard.pipeline.locate import Where, name_in
 from evicard.pipeline.outputs import orphans
 from evicard.pipeline.posts import FilledPost, filled_posts
 
@@ -61,6 +63,16 @@ class ProjectBuild:
             verb = "check" if mode == "check" else "build"
             message = f"there is nothing to {verb}: {CARDS}/ holds no definition"
             raise UsageError("nothing", message, fix="draft one with `evicard new receipts/NAME.json`")
+
+    def post_named(self, start: Where, given: Where) -> FilledPost:
+        """The post that a user names by a path from `start`."""
+        posts = {post.path: post for post in self.posts}
+        path = name_in(self.root, start, given, posts)
+        if path in posts:
+            return posts[path]
+        if self.root.exists(path):
+            raise UsageError("usage", "this file is not a post", path, fix=f"add it to `posts` in {SETTINGS_FILE}")
+        raise UsageError("usage", "there is no such post", path, fix=did_you_mean(path, posts, "the posts"))
 
     def copies_for(self, posts: Sequence[FilledPost], new_edition: Mapping[str, bytes] | None = None) -> "Copies":
         from evicard.pipeline.copies import Copies

@@ -114,6 +114,17 @@ class Code(NamedTuple):
     is_block: bool
 
 
+class Html(NamedTuple):
+    """A block of HTML in Markdown, or a tag or comment in a paragraph."""
+
+    start: int
+    end: int
+    source: bytes
+    """Without the quote marks and the indentation of the Markdown around it."""
+    margin: bytes | None
+    """Of a block: what a new line must start with to stay in its list item or quote."""
+
+
 class Document(Struct, dict=True):
     content: bytes
     format: Format = Format.MARKDOWN
@@ -121,6 +132,7 @@ class Document(Struct, dict=True):
     tags: list[PlacedTag] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     code: list[Code] = field(default_factory=list)
+    html: list[Html] = field(default_factory=list)
     malformed_markers: list[int] = field(default_factory=list)
     """The offsets at which something starts like a marker but is not a well-formed tag."""
     unread_markers: list[int] = field(default_factory=list)

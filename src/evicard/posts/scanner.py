@@ -9,7 +9,7 @@ from typing import Any
 
 import pyromark
 
-from evicard.posts.document import CELL, Code, Document, Link, Passage, PlacedTag, Ranges, Role, TextKind
+from evicard.posts.document import CELL, Code, Document, Html, Link, Passage, PlacedTag, Ranges, Role, TextKind
 from evicard.posts.formats import Format, format_of
 from evicard.posts.plain_scanner import is_prose_file, scan_plain
 from evicard.posts.tags import Tag, html_pieces, parse_tag, scan_html
@@ -240,6 +240,7 @@ class _Scanner:
         if self._quote_depth:
             # Where a tag runs over several lines, the quote mark that starts a line would seem to end it.
             source = _QUOTE_MARKS.sub(lambda marks: b" " * len(marks[0]), source)
+        self._document.html.append(Html(start, end, source, None))
         if tag := parse_tag(source, start):
             self._tag(tag, indent=None)
 
@@ -249,9 +250,12 @@ class _Scanner:
         block = bytearray(b" " * (self._html_lines[-1][1] - first))
         for start, end in self._html_lines:
             block[start - first : end - first] = self._source[start:end]
+        source = b"".join(self._source[start:end] for start, end in self._html_lines)
         self._html_lines = []
-        leading_space = len(block) - len(block.lstrip())
-        indent = self._indent(first + leading_space)
+        start = first + len(block) - len(block.lstrip())
+        margin = self._margin(start)
+        self._document.html.append(Html(start, first + len(block.rstrip()), source, margin))
+        indent = None if _RAW_BLOCK.match(self._source, start) else margin
         for token in scan_html(bytes(block), first):
             if isinstance(token, Tag):
                 self._tag(token, indent)
@@ -270,10 +274,8 @@ class _Scanner:
         for text, first, last in html_pieces(source, start):
             self._text(text, first, last)
 
-    def _indent(self, start: int) -> bytes | None:
-        """Returns `PlacedTag.indent` for the tags of the HTML block at `start`."""
-        if _RAW_BLOCK.match(self._source, start):
-            return None
+    def _margin(self, start: int) -> bytes:
+        """Returns `Html.margin` for the HTML block at `start`."""
         line_start = max(self._source.rfind(b"\n", 0, start) + 1, self._body_start)
         prefix = self._source[line_start:start]
         # A footnote goes on under four spaces, a list item under spaces as wide as its bullet, a quote under its mark.

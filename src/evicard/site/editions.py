@@ -1,6 +1,6 @@
 """Which files of the editions may be published. What counts as private can have grown since they were frozen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -12,8 +12,10 @@ from evicard.evidence import statement
 from evicard.evidence.privacy import ClaimScanner
 
 
-def publishable(archive: Archive, scanner: ClaimScanner) -> tuple[dict[str, str], list[Finding]]:
-    """The SHA-256 of each public file by its path, and why any edition is left out.
+def publishable(
+    archive: Archive, scanner: ClaimScanner, editions: Iterable[Edition] | None = None
+) -> tuple[dict[str, str], list[Finding]]:
+    """The SHA-256 of each public file of the `editions`, or of all, and why any is left out.
 
     Earlier editions stay public, since a notice links to them. One that holds a private value is left out with a note,
     because it may have been corrected for just that. In a post's latest edition, such a value is a finding.
@@ -21,7 +23,7 @@ def publishable(archive: Archive, scanner: ClaimScanner) -> tuple[dict[str, str]
     files: dict[str, str] = {}
     findings: list[Finding] = []
     latest = {edition.digest for edition in archive.latest()}
-    for edition in archive.editions.values():
+    for edition in archive.editions.values() if editions is None else editions:
         private = list(_private_values(archive, edition, scanner))
         if not private:
             files |= edition.public_files()

@@ -6,19 +6,18 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from evicard.base.findings import CheckFailed, Finding, UsageError, did_you_mean
+from evicard.base.findings import CheckFailed, Finding, UsageError
 from evicard.base.outputs import COPIES, edition_of
 from evicard.base.report import Report
 from evicard.base.writing import writing
 from evicard.commands.check import check_built
 from evicard.commands.freeze.draft import Draft, NewEdition
-from evicard.definitions.loading import SETTINGS_FILE
 from evicard.editions.archive import Archive
 from evicard.editions.frozen import FROZEN
 from evicard.editions.git_files import ignored_folder
 from evicard.pipeline.batch import Progress
 from evicard.pipeline.copies import Copies
-from evicard.pipeline.locate import Where, find_root, name_in
+from evicard.pipeline.locate import Where, find_root
 from evicard.pipeline.posts import FilledPost
 from evicard.pipeline.project import ProjectBuild
 from evicard.receipts.store import shell_word
@@ -47,7 +46,7 @@ def freeze(
         built = ProjectBuild(project, (), "check", jobs, progress, summaries=True)
         if built.result.errors:
             return built.report
-        chosen = _choose(built, root, post)
+        chosen = built.post_named(root, post)
         _refuse_wrong_step(chosen, correct)
         draft = Draft(built, chosen, datetime.now(UTC).date().isoformat(), correct, accept=accept)
         report = Report(cards=len(draft.cards)).add(_relevant(check_built(built, figures=False), built, chosen, draft))
@@ -77,16 +76,6 @@ def _copies_after(built: ProjectBuild, chosen: FilledPost, made: NewEdition) -> 
     frozen = replace(chosen, filled=replace(chosen.filled, content=made.post))
     public = {path: made.files[path] for path in made.edition.public_files()}
     return built.copies_for([frozen if post is chosen else post for post in built.posts], public)
-
-
-def _choose(built: ProjectBuild, start: Where, given: Where) -> FilledPost:
-    posts = {post.path: post for post in built.posts}
-    path = name_in(built.root, start, given, posts)
-    if path in posts:
-        return posts[path]
-    if built.root.exists(path):
-        raise UsageError("usage", "this file is not a post", path, fix=f"add it to `posts` in {SETTINGS_FILE}")
-    raise UsageError("usage", "there is no such post", path, fix=did_you_mean(path, posts, "the posts"))
 
 
 def _refuse_wrong_step(post: FilledPost, reason: str | None) -> None:
