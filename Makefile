@@ -49,7 +49,7 @@ lock: .venv/.dev  ## Resolve the development dependencies again.
 	$(BIN)/python -m pip install -q -r requirements-dev.txt
 	@touch $@
 
-# Without npm, the accessibility tests skip.
+# Without npm, the tests of accessibility and of MDX skip.
 .venv/.axe: .venv/.runtime tests/site/package.json
 	@if command -v npm >/dev/null; then npm install --prefix tests/site --silent --no-audit --no-fund && touch $@; fi
 
