@@ -7,6 +7,7 @@ from evicard.base.findings import excerpt
 from evicard.evidence.card import CardText, Item, value_of
 from evicard.evidence.recorder import ClaimRecorder
 from evicard.evidence.total_rows import competing
+from evicard.values.estimates import ends_of, is_confidence_interval
 from evicard.values.figures import read_figure
 from evicard.values.model import Value, sources_of
 from evicard.values.operands import error_citing
@@ -15,17 +16,26 @@ from evicard.values.quantities import align, shown_with_unit, unit_of
 
 
 def mark_best(items: Sequence[Item], best: str | None, recorder: ClaimRecorder) -> None:
-    """Marks every item that ties for the best exact value. A GAP cannot win. Raises for what has no order."""
+    """Marks the best exact value, and every item that ties with it or whose confidence interval meets its own.
+
+    A GAP cannot win. Raises for what has no order.
+    """
     if not best:
         return
     items = competing(items)
     rivals = [(item, item.value) for item in items if item.value and not _is_blank(item.value, recorder)]
     if not rivals:
         return
-    keys = _keys([value_of(text) for _, text in rivals])
+    values = [value_of(text) for _, text in rivals]
+    keys = lows = highs = _keys(values)
+    if any(is_confidence_interval(value.data) for value in values):
+        ends = [ends_of(value) if is_confidence_interval(value.data) else (value, value) for value in values]
+        lows, highs = _keys([low for low, _ in ends]), _keys([high for _, high in ends])
     winning = (max if best == "max" else min)(keys)
-    for (item, _), key in zip(rivals, keys, strict=True):
-        item.is_best |= key == winning
+    winners = [at for at, key in enumerate(keys) if key == winning]
+    lowest, highest = min(lows[at] for at in winners), max(highs[at] for at in winners)
+    for (item, _), low, high in zip(rivals, lows, highs, strict=True):
+        item.is_best |= low <= highest and high >= lowest
 
 
 def _is_blank(text: CardText, recorder: ClaimRecorder) -> bool:

@@ -11,14 +11,15 @@ from msgspec import Struct
 from evicard.base.language import ENGLISH, Language
 from evicard.evidence.phrases import Phrase
 from evicard.evidence.statement import Claim, Correction, PointInTime
-from evicard.values.model import Kind, Number, Value
+from evicard.values.estimates import split_spread
+from evicard.values.model import Interval, Kind, Number, Value
 from evicard.values.units import Unit
 
 
 class CardText:
     """One text of a card: a value that was read from a receipt, or words that the author wrote."""
 
-    __slots__ = ("_value", "claim", "gap", "kind", "number", "shows_unit", "text", "unit")
+    __slots__ = ("_value", "claim", "gap", "interval", "kind", "number", "shows_unit", "text", "unit")
 
     def __init__(self, text: str, claim: int | None = None, value: Value | None = None) -> None:
         self.text = text
@@ -33,8 +34,19 @@ class CardText:
         """The unit of that number."""
         self.shows_unit = False
         """Whether the text itself gives a unit, as `350 ms` does."""
+        self.interval: Interval | None = None
+        """Set for an estimate. Its `low` and `high` are exact and in `unit`, and like `number` they are hidden in a
+        card that is drawn again."""
         self.gap = False
         self._value = value  # The underscore keeps a project's templates away from the receipt behind it.
+
+    @property
+    def parts(self) -> tuple[str, str]:
+        """An estimate's value and its spread, such as `12.3` and `± 0.4 ms`, or `65.0%` and `[60.7, 69.1]`.
+
+        A space joins them in the text. Any other text is all value.
+        """
+        return split_spread(self.text) if self.interval else (self.text, "")
 
     def __str__(self) -> str:
         return self.text

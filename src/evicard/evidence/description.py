@@ -4,6 +4,7 @@ from evicard.base.language import Language
 from evicard.evidence.blocks import block_type
 from evicard.evidence.card import Card
 from evicard.evidence.statement import Correction
+from evicard.evidence.uncertainty import interval_note
 
 DRAWN_HEADER = ("title", "subtitle", "verdict")
 
@@ -21,5 +22,6 @@ def describe(card: Card) -> str:
         if block.title:
             sentences.append(block.title.text)
         sentences += block_type(block.type).describe(block, card.language)
+    sentences.append(interval_note(card.claims, card.language))
     text = " ".join([sentence if sentence[-1] in ".!?" else sentence + "." for sentence in sentences if sentence])
     return text.replace("\n", " ")

@@ -16,7 +16,7 @@ from evicard.evidence.card import Block, Card, CardText, Point, Series, value_of
 from evicard.evidence.description import DRAWN_HEADER
 from evicard.evidence.languages import recorded_language
 from evicard.evidence.statement import Claim, Predicate
-from evicard.values.model import Formatted, Kind, Number
+from evicard.values.model import Formatted, Interval, Kind, Number
 from evicard.values.units import unit_named
 
 HIDDEN_DIGITS = Decimal("NaN")
@@ -137,6 +137,8 @@ def _restore(claims: Sequence[Claim], exact: dict[int, Number], kind: type, stor
         text.number = int(text.text) if text.text.lstrip("-").isdigit() else Decimal(text.text)
     elif parts.type == "formatted" and parts.value is not None:
         text.number = exact.get(parts.value, HIDDEN_DIGITS)
+        for uncertainty in claims[parts.value].intervals:
+            text.interval = Interval(HIDDEN_DIGITS, HIDDEN_DIGITS, uncertainty, "±" in text.text)
     return text
 
 

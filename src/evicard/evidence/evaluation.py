@@ -22,6 +22,7 @@ from evicard.evidence.requirements import (
     unmet_requirements,
 )
 from evicard.evidence.total_rows import TotalRows
+from evicard.evidence.uncertainty import tell_intervals_apart
 from evicard.receipts.formats.options import Total
 from evicard.receipts.receipt import Receipt
 from evicard.values.model import Value
@@ -40,6 +41,7 @@ def evaluate(plan: Plan, name: str, scope: Scope, receipts: list[Receipt]) -> Ca
         for value_name in plan.values:
             del scope[value_name]
         card = _Evaluation(plan, scope, receipts).card(name)
+    tell_intervals_apart(card, scope)
     if scope.redacted:
         cut_pointers(card.claims, set(scope.redacted).__contains__)
     return card

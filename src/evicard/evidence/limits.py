@@ -5,8 +5,9 @@ import operator
 from evicard.evidence.card import CardText, Item, value_of
 from evicard.evidence.recorder import ClaimRecorder
 from evicard.values.comparing import relation
+from evicard.values.estimates import is_confidence_interval, parts_of
 from evicard.values.model import Value, sources_of
-from evicard.values.operands import error_citing
+from evicard.values.operands import error_citing, member
 from evicard.values.quantities import align, bare_quantity
 from evicard.values.units import COUNT
 from evicard.values.verdicts import all_of
@@ -57,6 +58,8 @@ def apply_limits(item: Item, id: str, label: str | None, recorder: ClaimRecorder
         limits.append(("lteq", value_of(item.at_most), "value <= at_most"))
     if not limits:
         return
+    if item.verdict and item.value.interval and not is_confidence_interval(value.data):
+        value = member(parts_of(value), "value")  # The author judged it, and the limit checks that against the value.
     verdict = all_of([scope.verdicts.read(Value(relation(order)(value, limit, scope))) for order, limit, _ in limits])
     sources = sources_of([value, *(limit for _, limit, _ in limits)])
     rule = " and ".join(rule for _, _, rule in limits)

@@ -22,7 +22,7 @@ from evicard.evidence.wording import HOLE, SIGNS, Wording, is_answer, outcome_of
 from evicard.reports.functions import FUNCTIONS
 from evicard.values.model import Kind
 from evicard.values.parsing import split_holes
-from evicard.values.text import Text
+from evicard.values.text import Text, is_list_of_texts
 
 HEADER = ("title", "subtitle", "verdict", "at", "caption")
 _HEADER_TEXTS = (("title",), ("subtitle",), ("caption",))
@@ -190,7 +190,9 @@ class Plan:
         else:
             source = given
         with self.errors_at(keys):
-            text = Text(source, names, FUNCTIONS, traced=key not in _MAY_BE_HARD_CODED)
+            # A helper's names are judged below like any that a hole can draw, and are shown only with a source.
+            lists_names = keys[0] == "values" and str(keys[1]).startswith("_") and is_list_of_texts(source)
+            text = Text(source, names, FUNCTIONS, traced=key not in _MAY_BE_HARD_CODED and not lists_names)
         if key in _ONE_EXPRESSION and (text.holes != 1 or "".join(text.fixed_text).strip()):
             raise self.mistake(keys, f"'{key}' takes exactly one expression", 'write it as "{{ ... }}"')
         field = Field(key, keys, text)

@@ -1,6 +1,6 @@
 """The list of a card's claims. A value can reach a card only by being recorded here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -8,7 +8,7 @@ from evicard.base.text import printable
 from evicard.evidence.card import CardText, value_of
 from evicard.evidence.statement import Claim
 from evicard.values.arithmetic import NUMBERS
-from evicard.values.model import Formatted, Value, Verdict
+from evicard.values.model import Formatted, Value, Verdict, interval_of
 from evicard.values.numerals import followed_by
 from evicard.values.operands import text_of
 from evicard.values.quantities import figures_of, labelled
@@ -37,11 +37,25 @@ class ClaimRecorder:
         self.claims.append(Claim(id, text.text, expression, value.sources, label, text.kind))
         if type(data) is Formatted:
             self.set_quantity(text, data)
+            if data.interval:
+                self.note_intervals(text, [value])
+        elif self.scope.quoted_estimates and type(data) is str:
+            self.note_intervals(text, self.scope.estimates_in(value))
         return text
+
+    def note_intervals(self, text: CardText, values: Iterable[Value]) -> None:
+        """Lists what the intervals of the estimates among `values` mean, under the claim of `text`, which shows them.
+
+        The card's note on its intervals is made from these, so a block that draws a list of estimates calls this.
+        """
+        if text.claim is not None:
+            meanings = (interval.uncertainty for value in values if (interval := interval_of(value.data)))
+            self.claims[text.claim].intervals = tuple(dict.fromkeys(meanings))
 
     def set_quantity(self, text: CardText, quantity: Formatted) -> None:
         """Notes the number and the unit that a recorded text stands for. The text stays as it is."""
         text.number, text.unit, text.shows_unit = quantity.exact, quantity.unit, quantity.shows_unit
+        text.interval = quantity.interval
         if value_of(text).data is not quantity:
             text._value = replace(value_of(text), data=quantity)
         if quantity.unit and text.claim is not None:

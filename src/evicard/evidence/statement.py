@@ -12,7 +12,7 @@ from msgspec import Meta, Struct, field
 
 from evicard.base.findings import UsageError
 from evicard.base.language import Lang
-from evicard.values.model import Kind, Source
+from evicard.values.model import Kind, Source, Uncertainty
 
 STATEMENT_TYPE: Final = "https://in-toto.io/Statement/v1"
 PREDICATE_PREFIX: Final = "urn:evicard:evidence:"
@@ -54,6 +54,9 @@ class Claim(Struct, omit_defaults=True, gc=False):
     unit: Annotated[
         str | None, Meta(description="The unit of the number behind the text. A text such as `350 ms` may use another.")
     ] = None
+    intervals: Annotated[
+        tuple[Uncertainty, ...], Meta(description="What each `±` or `[low, high]` of the value means.")
+    ] = ()
 
 
 class PointInTime(Struct, gc=False):

@@ -8,6 +8,7 @@ from evicard.evidence.card import Block, Card, CardText, advisory_items
 from evicard.evidence.description import correction_text
 from evicard.evidence.point_in_time import footer_time
 from evicard.evidence.statement import Subject
+from evicard.evidence.uncertainty import interval_note
 from evicard.render.canvas import SMALL_SIZE, Canvas
 
 BADGE = "DATA-DERIVED"
@@ -29,6 +30,8 @@ _PILL_GAP_BESIDE = 16
 _PILL_GAP_BELOW = 12
 
 _ADVISORY_GAP = 8
+_NOTE_RISE = 6
+_NOTE_GAP = 10
 _FOOTER_PADDING = 15
 _BADGE_GAP = 10
 _MOST_NAMED_RECEIPTS = 4
@@ -82,8 +85,12 @@ def advisory_line(canvas: Canvas, block: Block, width: int) -> str:
 
 
 def footer(canvas: Canvas, card: Card, receipts: Sequence[Subject], digest: str, x: int, y: float, width: int) -> str:
-    """A rule, the badge with the point in time beside or below it, and then the citation."""
-    muted, top = canvas.theme.muted, y + _FOOTER_PADDING
+    """What any intervals mean, a rule, the badge with the point in time beside or below it, and then the citation."""
+    muted, note = canvas.theme.muted, ""
+    if words := interval_note(card.claims, card.language):
+        note = str(canvas.text(CardText(words), x, y - _NOTE_RISE, width, SMALL_SIZE, muted))
+        y = canvas.y + _NOTE_GAP
+    top = y + _FOOTER_PADDING
     badge = CardText(BADGE)
     when = CardText(f"{TIME} {footer_time(card.point_in_time, card.language)}")
     parts = [canvas.rect(x, y, width, 1, canvas.theme.border), canvas.text(badge, x, top, width, SMALL_SIZE, bold=True)]
@@ -94,7 +101,7 @@ def footer(canvas: Canvas, card: Card, receipts: Sequence[Subject], digest: str,
         parts.append(canvas.text(when, x, canvas.y, width, SMALL_SIZE, muted))
     citation = _citation(canvas, receipts, f"{canvas.word('evidence')} {digest}", width)
     parts.append(canvas.text(citation, x, canvas.y, width, SMALL_SIZE, muted))
-    return f'<g data-footer="true">\n{"".join(parts)}</g>\n'
+    return f'{note}<g data-footer="true">\n{"".join(parts)}</g>\n'
 
 
 def _citation(canvas: Canvas, receipts: Sequence[Subject], evidence: str, width: int) -> CardText:

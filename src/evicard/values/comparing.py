@@ -9,9 +9,10 @@ from typing import Any, TypeAlias
 
 from evicard.base.findings import EvicardError, excerpt
 from evicard.values.arithmetic import NUMBERS
+from evicard.values.estimates import ends_of, refuse_undecisive
 from evicard.values.figures import read_figure
 from evicard.values.key_units import refuse_two_units
-from evicard.values.model import Formatted, Value, Verdict, exact, sources_of
+from evicard.values.model import Formatted, Value, Verdict, exact, interval_of, sources_of
 from evicard.values.operands import describe, error_citing, is_gap, key_in, list_of, where_from, wrong_type
 from evicard.values.ordering import keys_of_figures
 from evicard.values.quantities import align, figures_of, unit_of
@@ -42,23 +43,44 @@ def relation(name: str, left_is_figure: bool = True, right_is_figure: bool = Tru
 
     A side that is a figure is recorded with the other side as its limit, so that rounding cannot carry it across.
     """
-    test, swapped = _TESTS.get(name, (None, None))
+    test, swapped = _TESTS.get(name, _TESTS["eq"])
     negated = name in ("ne", "notin")
 
+    def compare(left: Value, right: Value, scope: Scope) -> bool | None:
+        answer = _equal(left, right, scope) if test is operator.eq else _ordered(test, left, right)
+        if left_is_figure and type(left.data) is not str:
+            scope.guards.compared.append((left.data, test, right.data))
+        if right_is_figure and type(right.data) is not str:
+            scope.guards.compared.append((right.data, swapped, left.data))
+        return answer
+
     def run(left: Value, right: Value, scope: Scope) -> bool | None:
-        if test is None or swapped is None:
+        if name not in _TESTS:
             answer = _contains(right, left, scope)
         else:
             if type(left.data) is str or type(right.data) is str:
                 left, right = _with_quantities_read(left, right, any_unit=test is not operator.eq)
-            answer = _equal(left, right, scope) if test is operator.eq else _ordered(test, left, right)
-            if left_is_figure and type(left.data) is not str:
-                scope.guards.compared.append((left.data, test, right.data))
-            if right_is_figure and type(right.data) is not str:
-                scope.guards.compared.append((right.data, swapped, left.data))
+            if interval_of(left.data) or interval_of(right.data):
+                answer = _by_intervals(compare, test, left, right, scope)
+            else:
+                answer = compare(left, right, scope)
         return not answer if negated and answer is not None else answer
 
     return run
+
+
+def _by_intervals(compare: Relation, test: Test, left: Value, right: Value, scope: Scope) -> bool | None:
+    """The answer that holds wherever in its confidence interval each side lies. None if that depends on the place."""
+    if is_gap(left.data) or is_gap(right.data):
+        return None
+    for side in (left, right):
+        refuse_undecisive(side)
+    (low, high), (other_low, other_high) = ends_of(left), ends_of(right)
+    answers = {compare(low, other_high, scope), compare(high, other_low, scope)}
+    if test is operator.eq and answers == {False}:
+        are_apart = _ordered(operator.lt, high, other_low) or _ordered(operator.gt, low, other_high)
+        return False if are_apart else None
+    return answers.pop() if len(answers) == 1 else None
 
 
 def _quantity_in(data: Any) -> Formatted | None:
@@ -85,6 +107,8 @@ def identity(value: Value, scope: Scope) -> Hashable:
     """A key that is equal for equal values. `1.0` equals `1`, `true` does not, and Unicode forms do not matter."""
     data = exact(value.data)
     scope.spend(1)
+    if interval_of(value.data):
+        return ("estimate", *(identity(end, scope) for end in ends_of(value)))
     quantity = value.data if type(value.data) is Formatted else _quantity_in(data)
     if quantity and quantity.unit:
         amount = Fraction(quantity.exact) * quantity.unit.size
@@ -104,6 +128,8 @@ def identity(value: Value, scope: Scope) -> Hashable:
 def _equal(left: Value, right: Value, scope: Scope) -> bool | None:
     if type(left.data) is not type(right.data) and str in (type(left.data), type(right.data)):
         left, right = _with_quantities_read(left, right, any_unit=False)
+    if interval_of(left.data) or interval_of(right.data):
+        return _by_intervals(_equal, operator.eq, left, right, scope)
     a, b = exact(left.data), exact(right.data)
     if type(a) is Verdict or type(b) is Verdict:
         return _same_verdict(left, right, scope)

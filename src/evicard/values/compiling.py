@@ -13,13 +13,14 @@ from evicard.base.findings import UsageError, did_you_mean
 from evicard.receipts.receipt import step
 from evicard.values.arithmetic import NUMBERS, OPERATIONS, subtract
 from evicard.values.comparing import relation
+from evicard.values.estimates import parts_of, transformed
 from evicard.values.functions.registry import Functions
 from evicard.values.key_units import unit_sources_after
-from evicard.values.model import FAIL, GAP, PASS, Formatted, Value, Verdict, exact, merged, sources_of
+from evicard.values.model import FAIL, GAP, PASS, Formatted, Value, Verdict, exact, interval_of, merged, sources_of
 from evicard.values.numerals import followed_by
 from evicard.values.operands import list_of, member, text_of, wrong_type
-from evicard.values.operators import calculate
-from evicard.values.quantities import align, figure_of, joined
+from evicard.values.operators import calculate, calculate_with_estimate
+from evicard.values.quantities import Figure, align, figure_of, joined
 from evicard.values.queries import free_names, resolve_call
 from evicard.values.scope import Compiled, Scope
 from evicard.values.verdicts import all_of, any_of, truth
@@ -30,12 +31,14 @@ class Context(NamedTuple):
 
     names: Collection[str]
     functions: Functions
+    has_outer: bool = False
 
     def with_it(self) -> "Context":
-        return Context({*self.names, "it"}, self.functions)
+        return Context({*self.names, "it"}, self.functions, has_outer="it" in self.names)
 
     def uses_it(self, node: nodes.Node) -> bool:
-        return "it" in free_names(node, self.functions)
+        """Whether `node` changes from element to element, of this list or of the one around it."""
+        return not free_names(node, self.functions).isdisjoint(("it", "outer") if self.has_outer else ("it",))
 
 
 _UNSUPPORTED = {"Test": "`is`", "Dict": "a typed object", "Slice": "a slice here"}
@@ -77,8 +80,12 @@ def _name(node: nodes.Name, context: Context) -> Compiled:
     name = node.name
     if name in context.names:
         return operator.itemgetter(name)
+    if name == "outer" and context.has_outer:
+        return operator.attrgetter("outer")
     fix: str | None
-    if name == "it":
+    if name == "outer":
+        fix = "`outer` exists only in a list function inside another one's second argument"
+    elif name == "it":
         fix = "`it` exists only in a list function's second argument"
     elif name == "null":
         fix = "test for a GAP with known(x)"
@@ -95,9 +102,13 @@ def _attribute(node: nodes.Getattr, context: Context) -> Compiled:
         value = container(scope)
         if type(value.data) is dict and key in value.data:  # The usual case, without the cost of `member`.
             return value.part(key, suffix)
-        return member(value, key)
+        return _member(value, key)
 
     return run
+
+
+def _member(value: Value, key: str | int) -> Value:
+    return member(parts_of(value) if interval_of(value.data) else value, key)
 
 
 def _checked_index(value: Value, allowed: tuple[type, ...]) -> Any:
@@ -114,7 +125,7 @@ def _item(node: nodes.Getitem, context: Context) -> Compiled:
 
     def run(scope: Scope) -> Value:
         key = index(scope)
-        part = Value(None) if key.data is None else member(container(scope), _checked_index(key, (str, int)))
+        part = Value(None) if key.data is None else _member(container(scope), _checked_index(key, (str, int)))
         if not key.sources:
             return part
         # A key that was read from a receipt is part of the evidence too.
@@ -166,6 +177,8 @@ def _arithmetic(node: nodes.BinExpr, context: Context) -> Compiled:
         x, y = a.data, b.data
         if type(x) in NUMBERS and type(y) in NUMBERS:
             result = number = operation(x, y)
+        elif interval_of(x) or interval_of(y):
+            return Value(calculate_with_estimate(node.operator, a, b, scope.guards), merged(a.sources, b.sources))
         else:
             result = calculate(node.operator, a, b)
             number, x, y = exact(result), exact(figure_of(a)), exact(figure_of(b))
@@ -183,13 +196,16 @@ def _arithmetic(node: nodes.BinExpr, context: Context) -> Compiled:
 def _sign(node: nodes.Neg | nodes.Pos, context: Context) -> Compiled:
     operand, negate = compile_node(node.node, context), isinstance(node, nodes.Neg)
 
-    def run(scope: Scope) -> Value:
-        value = operand(scope)
+    def with_sign(value: Value) -> Figure:
         aligned = align([value])
         (number,) = aligned.numbers
         if negate and number is not None:
             number = subtract(0, number)
-        return Value(aligned.figure(number), value.sources)
+        return aligned.figure(number)
+
+    def run(scope: Scope) -> Value:
+        value = operand(scope)
+        return Value(transformed(value, with_sign), value.sources)
 
     return run
 
@@ -249,7 +265,7 @@ def _comparison(node: nodes.Compare, context: Context) -> Compiled:
     if any(isinstance(side, nodes.Const) and side.value is None for side in sides):
         raise UsageError("expression", "a comparison with none is always GAP", fix="test for a GAP with known(x)")
     if "it" in context.names and any(a == b and context.uses_it(a) for a, b in pairwise(sides)):
-        fix = "inside a list function, `it` is the innermost element; name the outer one with an item's `each`"
+        fix = "`it` is the innermost list's element, and `outer` that of the list around it: write it.id == outer.id"
         raise UsageError("expression", "both sides of a comparison are the same element", fix=fix)
     first, *rest = (compile_node(side, context) for side in sides)
     # In `count(xs, it > mean(xs))` the mean meets every element. Those are not limits that its rounding must keep to.
@@ -278,6 +294,7 @@ def _concatenation(node: nodes.Concat, context: Context) -> Compiled:
 
     def run(scope: Scope) -> Value:
         values = [part(scope) for part in parts]
+        scope.note_quoted(values)
         return Value(concatenated(values), sources_of(values))
 
     return run

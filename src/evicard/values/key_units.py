@@ -66,6 +66,12 @@ def refuse_unit_from_elsewhere(bare: Value, other: Value, unit: Unit) -> None:
     raise error_citing("type", message, sources_of((bare, other)), "name its unit with quantity(x, 'UNIT')")
 
 
+def key_words(pointer: str) -> list[str]:
+    """The words of the last key in a pointer, in lower case. A slash in the key is the word `per`."""
+    key = re.sub(r"(/\d+)+$", "", pointer).rpartition("/")[2]
+    return [word.lower() for word in _WORD.findall(key.replace("~1", " per "))]
+
+
 def _may_mean(named: Unit, unit: Unit) -> bool:
     """Keys are written loosely: `rss_mb` often holds MiB. Any other two units differ by more than twice."""
     return 1 / 2 < named.size / unit.size < 2

@@ -1,15 +1,16 @@
 """A value is data together with the places in receipts that it was read from.
 
 Data is None (GAP), a bool, a number (int, Decimal, or Fraction for an inexact quotient), a str, a `Verdict`, a
-`Formatted` number, or a list or dict. A list or dict may hold `Value`s, which then carry their own sources.
+`Formatted` number (an estimate, if it has an interval), or a list or dict. A list or dict may hold `Value`s, which
+then carry their own sources.
 """
 
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from evicard.receipts.formats.options import Total
@@ -18,6 +19,7 @@ from evicard.values.units import Unit
 
 Number: TypeAlias = int | Decimal | Fraction
 Kind: TypeAlias = Literal["pass", "fail", "gap"]
+IntervalKind: TypeAlias = Literal["ci", "se", "sd"]
 Notation: TypeAlias = Literal["bare", "display", "named", "written", "multiple"]
 """How a quantity's text gives its unit.
 
@@ -46,6 +48,31 @@ class Verdict(Struct, frozen=True, gc=False):
     word: str
 
 
+class Uncertainty(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What the interval of an estimate means, and how it was found."""
+
+    kind: Annotated[
+        IntervalKind, Meta(description="A confidence interval, or one standard error or deviation to each side.")
+    ]
+    method: Annotated[str, Meta(description="How it was computed; `given` if the definition supplied the error.")]
+    level: Annotated[float | None, Meta(description="The level of a confidence interval, such as 0.95.")] = None
+    n: Annotated[
+        int | tuple[int, int] | None, Meta(description="The sample size; for a speed-up, the new and the old one.")
+    ] = None
+
+
+class Interval(Struct, frozen=True, gc=False):
+    """The ends of an estimate, exact and in the unit of its value."""
+
+    low: Number
+    high: Number
+    uncertainty: Uncertainty
+    is_symmetric: bool
+    """Whether it is shown as `65.0 ± 4.2`, and not as `65.0 [60.7, 69.1]`."""
+    texts: tuple[str, str, str] | None = None
+    """Once it is rounded: the value, the low end and the high end, each as it is shown alone."""
+
+
 class Formatted(Struct, frozen=True, gc=False):
     """A number with its unit, if it has one, and the text that shows it. Nothing is computed from the text."""
 
@@ -57,6 +84,8 @@ class Formatted(Struct, frozen=True, gc=False):
     notation: Notation = "bare"
     is_rounded: bool = True
     """Whether the text may hide digits of `exact`."""
+    interval: Interval | None = None
+    """Set for an estimate. The text then shows the interval too."""
 
     @property
     def shows_unit(self) -> bool:
@@ -106,6 +135,11 @@ class Value(Struct, gc=False):
 def exact(data: Any) -> Any:
     """The exact number behind a `Formatted` one. Any other data is returned as it is."""
     return data.exact if type(data) is Formatted else data
+
+
+def interval_of(data: Any) -> Interval | None:
+    """The interval of an estimate. None for any other data."""
+    return data.interval if type(data) is Formatted else None
 
 
 def receipt_value(receipt: Receipt) -> Value:

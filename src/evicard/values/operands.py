@@ -52,6 +52,8 @@ def describe(data: Any) -> str:
         return f"the text {excerpt(printable(data[:200]))}"
     if type(data) in (list, dict):
         return "a list" if type(data) is list else "an object"
+    if type(data) is Formatted and data.interval and not data.text:
+        return "an estimate"
     is_inexact = type(data) is Fraction or (type(data) is Formatted and not data.text)
     return "an inexact quotient" if is_inexact else text_of(Value(data))
 
@@ -132,6 +134,9 @@ def text_of(value: Value) -> str:
         return "GAP"
     if kind is bool:
         return "true" if data else "false"
+    if kind is Formatted and data.interval:
+        message = "an estimate must be rounded before it is shown"
+        raise UsageError("unrounded", message, fix="use round(x, 1), or duration(x) for a time")
     if kind is Fraction or kind is Formatted:
         message = "an inexact quotient must be rounded before it is shown"
         raise UsageError("unrounded", message, fix="use round(x, 2) or percent(part, whole, 1)")

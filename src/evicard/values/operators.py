@@ -6,7 +6,9 @@ from msgspec.structs import replace
 
 from evicard.base.findings import EvicardError
 from evicard.values.arithmetic import OPERATIONS, divide, multiply
-from evicard.values.model import Formatted, Notation, Value, exact, sources_of
+from evicard.values.estimates import is_confidence_interval, refuse_estimates, transformed
+from evicard.values.guards import Guards
+from evicard.values.model import Formatted, Notation, Value, exact, interval_of, sources_of
 from evicard.values.operands import error_citing
 from evicard.values.quantities import (
     Figure,
@@ -52,6 +54,31 @@ def calculate(sign: str, left: Value, right: Value) -> Figure:
         if product is not None:
             return product
     raise _no_unit(sign, left, right)
+
+
+def calculate_with_estimate(sign: str, left: Value, right: Value, guards: Guards) -> Figure:
+    """An estimate may be shifted or scaled by a plain number, and its interval goes along. Anything else is refused."""
+    if interval_of(left.data) and interval_of(right.data):
+        fix = "compare them with speedup(new, old), < or >; x.value is the bare number, which has no interval"
+        message = f"`{sign}` cannot join two estimates: the interval of the result depends on how they are related"
+        raise error_citing("type", message, sources_of((left, right)), fix)
+    is_left = interval_of(left.data) is not None
+    estimate = left if is_left else right
+    is_inverse = sign == "/" and not is_left
+    if sign not in ("+", "-", "*", "/") or (is_inverse and not is_confidence_interval(estimate.data)):
+        refuse_estimates([estimate], f"`{sign}`")
+    if is_inverse and estimate.data.interval.low <= 0 <= estimate.data.interval.high:
+        return None  # The divisor may be zero.
+
+    def apply(number: Value) -> Figure:
+        result = calculate(sign, number, right) if is_left else calculate(sign, left, number)
+        if result is not None and sign in ("*", "/") and not is_inverse:
+            guards.note_multiple(exact(result), exact(number.data), by_constant=True)
+        elif result is not None and sign == "-" and is_left:
+            guards.shifted.append((exact(result), exact(number.data)))
+        return result
+
+    return transformed(estimate, apply, is_linear=not is_inverse)
 
 
 def _without_multiplier(figure: Figure) -> Figure:

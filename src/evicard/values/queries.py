@@ -111,7 +111,10 @@ def free_names(node: nodes.Node, functions: Functions) -> set[str]:
         _, arguments = resolve_call(node, functions)
         for parameter, argument in arguments.items():
             inner = free_names(argument, functions)
-            names |= inner - {"it"} if parameter == "each" else inner
+            if parameter == "each":
+                # Its `outer` is the caller's `it`, unless the definition has a value of that name.
+                inner = inner | {"it"} if "outer" in inner else inner - {"it"}
+            names |= inner
     else:
         for child in node.iter_child_nodes():
             names |= free_names(child, functions)

@@ -1,13 +1,13 @@
 """The state of one card's evaluation: the names that its expressions can read, and what they record as they run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
 from evicard.base import limits
 from evicard.base.findings import UsageError
 from evicard.base.language import ENGLISH, Language
 from evicard.values.guards import Guards
-from evicard.values.model import Kind, Value
+from evicard.values.model import Kind, Value, interval_of
 from evicard.values.verdicts import Verdicts, truth
 
 Compiled: TypeAlias = Callable[["Scope"], Value]
@@ -23,7 +23,9 @@ class Scope(dict[str, Value]):
         "guards",
         "invariant",
         "language",
+        "outer",
         "pending",
+        "quoted_estimates",
         "redacted",
         "reports",
         "steps",
@@ -43,6 +45,10 @@ class Scope(dict[str, Value]):
         """The texts given to `redact`. One may also be an object's key, so it must be cut from pointers too."""
         self.wording: set[str] = set()
         """The sentences that evicard itself, and not a receipt, put into values: a report's `reason`, for one."""
+        self.quoted_estimates: dict[str, list[Value]] = {}
+        """The estimates that became part of a longer text, by their own text. The card still says what they mean."""
+        self.outer: Value | None = None
+        """The `it` of the list function around the one that is running."""
         self.steps = limits.EXPRESSION_STEPS
         """How many more list elements may be visited."""
         self.invariant: dict[object, Any] | None = None
@@ -65,6 +71,20 @@ class Scope(dict[str, Value]):
         self.guards = learned or self.guards
         return learned is not None
 
+    def note_quoted(self, values: Iterable[Value]) -> None:
+        """Records the estimates among `values`, which are about to be joined into a text."""
+        for value in values:
+            if interval_of(value.data):
+                self.quoted_estimates.setdefault(value.data.text, []).append(value)
+
+    def estimates_in(self, text: Value) -> list[Value]:
+        """The estimates that a text quotes. Of several that read alike, those whose sources it cites."""
+        found = []
+        for shown, alike in self.quoted_estimates.items():
+            if shown in text.data:
+                found += [value for value in alike if set(value.sources) <= set(text.sources)] or alike
+        return found
+
     def spend(self, steps: int) -> None:
         """Counts visited list elements against the limit, which stops nested list functions from running for ever."""
         self.steps -= steps
@@ -74,7 +94,8 @@ class Scope(dict[str, Value]):
 
     def apply(self, function: Compiled, elements: Sequence[Value]) -> list[Value]:
         """The result of `function` with `it` as each of `elements`."""
-        outer, invariant = self.get("it"), self.invariant
+        outer, outermost, invariant = self.get("it"), self.outer, self.invariant
+        self.outer = outer
         if invariant is None:
             self.invariant = {}
         try:
@@ -84,7 +105,7 @@ class Scope(dict[str, Value]):
                 results.append(function(self))
             return results
         finally:
-            self.invariant = invariant
+            self.invariant, self.outer = invariant, outermost
             if outer is not None:
                 self["it"] = outer
 

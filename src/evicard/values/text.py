@@ -7,7 +7,7 @@ from jinja2 import nodes
 from evicard.base.findings import CheckFailed, UsageError, excerpt
 from evicard.values.compiling import Context, bounded, compile_node
 from evicard.values.functions.registry import Functions
-from evicard.values.model import Formatted, Source, Value
+from evicard.values.model import Formatted, Source, Value, interval_of
 from evicard.values.numerals import followed_by
 from evicard.values.operands import AbsentError, text_of
 from evicard.values.parsing import parse_text
@@ -66,6 +66,8 @@ class Text:
                 value = followed_by(value, following if isinstance(following, str) else "")
             if type(value.data) is Formatted and len(text) <= 1:
                 figure = len(text), value
+            if interval_of(value.data):
+                scope.note_quoted([value])
             text += text_of(value)
             sources += value.sources
         if self.holes > 1:
@@ -74,6 +76,13 @@ class Text:
             start, value = figure
             return Value(joined(text[:start], value, bounded(text)[start + len(value.data.text) :]), sources)
         return Value(bounded(text), sources)
+
+
+def is_list_of_texts(source: str) -> bool:
+    """Whether `source` is just one hole with a typed list such as `['rg', 'grep']`."""
+    if "[" not in source or len(parts := _parts_of(source)) != 1 or not isinstance(parts[0], nodes.List):
+        return False
+    return all(isinstance(item, nodes.Const) and isinstance(item.value, str) for item in parts[0].items)
 
 
 def _parts_of(source: str) -> list[nodes.Expr]:

@@ -13,6 +13,7 @@ from evicard.evidence.description import correction_text
 from evicard.evidence.hard_coded import free_claims
 from evicard.evidence.languages import recorded_language
 from evicard.evidence.statement import Claim
+from evicard.evidence.uncertainty import interval_note
 from evicard.linter.card import DeclaredText, StoredCard
 from evicard.linter.document import SVG
 from evicard.pipeline.changes import name_of
@@ -65,6 +66,7 @@ def _unlisted(card: StoredCard, evidence: PublishedEvidence) -> Iterator[Finding
     listed = " ".join([*(claim.text for claim in predicate.values), str(predicate.definition)])
     if predicate.correction:
         listed += " " + correction_text(predicate.correction, recorded_language(predicate))
+    listed += " " + interval_note(predicate.values, recorded_language(predicate))
     known = {*NUMERAL.findall(listed), *free_claims(listed, (), words), "GAP"}
     texts = [text for text in card.texts if text.value is None and text.part == "body"]
     for element in card.root.iterchildren(SVG + "title", SVG + "desc"):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evicard.reports.benchmarks.timing import Timing, are_rows_with, timing_of
+from evicard.reports.benchmarks.timing import Timing, are_rows_with, samples_of, timing_of
 from evicard.reports.document import Document
 from evicard.values.model import Value
 
@@ -21,5 +21,6 @@ def read(document: Document) -> list[Timing] | None:
             timing["ok"] = Value(ok, document.at(f"{pointer}/exit_codes"))
         if isinstance(times, list):
             timing["runs"] = Value(len(times), document.at(f"{pointer}/times"))
+            timing["samples"] = samples_of(document, times, f"{pointer}/times")
         timings.append(timing)
     return timings

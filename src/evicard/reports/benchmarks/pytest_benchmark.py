@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from evicard.reports.benchmarks.timing import Timing, are_rows_with, timing_of
+from evicard.reports.benchmarks.timing import Timing, are_rows_with, samples_of, timing_of
 from evicard.reports.document import Document
 from evicard.values.model import Value
 
@@ -23,5 +23,7 @@ def read(document: Document) -> list[Timing] | None:
         timing["ok"] = Value(True, document.at(pointer))
         if type(rounds := row["stats"].get("rounds")) is int:
             timing["runs"] = Value(rounds, document.at(f"{pointer}/stats/rounds"))
+        if isinstance(samples := row["stats"].get("data"), list):  # `--benchmark-save` alone leaves them out.
+            timing["samples"] = samples_of(document, samples, f"{pointer}/stats/data")
         timings.append(timing)
     return timings

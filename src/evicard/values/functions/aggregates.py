@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from evicard.values.arithmetic import divide, total
+from evicard.values.estimates import refuse_estimates
 from evicard.values.functions.lists import ListPass
 from evicard.values.functions.registry import function
 from evicard.values.model import Value
@@ -14,8 +15,10 @@ from evicard.values.quantities import align
 from evicard.values.scope import Compiled, Scope
 
 
-def _aggregate(walk: ListPass, compute: Callable[[list[Any]], Any]) -> Value:
+def aggregate(walk: ListPass, compute: Callable[[list[Any]], Any]) -> Value:
+    """`compute` of the numbers, which it gets in one unit. The result has that unit."""
     results = list(walk)
+    refuse_estimates(results, "an aggregate")
     aligned = align(results)
     if walk.is_gap or any(number is None for number in aligned.numbers):
         return walk.result(None)
@@ -35,17 +38,17 @@ def _median(numbers: list[Any]) -> Any:
 
 @function(not_drawn=["xs", "each"])
 def sum_(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return _aggregate(ListPass(scope, xs, each), total)
+    return aggregate(ListPass(scope, xs, each), total)
 
 
 @function(not_drawn=["xs", "each"])
 def mean(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return _aggregate(ListPass(scope, xs, each), _mean)
+    return aggregate(ListPass(scope, xs, each), _mean)
 
 
 @function(not_drawn=["each"])
 def median(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return _aggregate(ListPass(scope, xs, each), _median)
+    return aggregate(ListPass(scope, xs, each), _median)
 
 
 def _extreme(walk: ListPass, pick: Callable[..., int]) -> Value:

@@ -3,22 +3,24 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 
 from msgspec.structs import replace
 
 from evicard.base.findings import UsageError
 from evicard.base.text import REMOVED
 from evicard.values.arithmetic import divide, multiply
+from evicard.values.estimates import refuse_estimates, rounded_estimate, transformed
 from evicard.values.functions.quantities import number_in
 from evicard.values.functions.registry import function
-from evicard.values.model import Formatted, Number, Value, exact, sources_of
+from evicard.values.model import Formatted, Number, Value, exact, interval_of, sources_of
 from evicard.values.operands import describe, text_of
 from evicard.values.quantities import Figure, align, figure_of, figures_of, quantity_of, unit_of, with_unit
 from evicard.values.rounding import rounded
 from evicard.values.scope import Scope
-from evicard.values.units import BYTES, PERCENT, SECONDS
+from evicard.values.units import BYTES, PERCENT, SECONDS, Unit
 
-_INTEGER_PART = re.compile(r"\d+")
+_INTEGER_PART = re.compile(r"(?<!\d)(?<!\d[.,])\d+")
 _SECONDS = [(Fraction(1, 10**9), "ns"), (Fraction(1, 10**6), "µs"), (Fraction(1, 1000), "ms"), (Fraction(1), "s")]
 _BYTES = [(Fraction(1000) ** power, unit) for power, unit in enumerate(("B", "kB", "MB", "GB", "TB", "PB"))]
 
@@ -45,20 +47,28 @@ def _rounded_text(scope: Scope, number: Number, digits: int) -> str:
 def round_(scope: Scope, x: Value, digits: Value | None = None) -> Value:
     if (figure := figure_of(x)) is None:
         return Value(None, x.sources)
-    text = _rounded_text(scope, exact(figure), _digits(digits, 0))
-    if type(figure) is not Formatted or figure.unit is None:
-        return Value(Formatted(exact(figure), text), x.sources, measured_like=x.unit_sources)
-    unit, notation = figure.unit, figure.notation
-    if notation == "display" and unit.kind != PERCENT.kind:
+    places, unit = _digits(digits, 0), unit_of(figure)
+    notation = figure.notation if type(figure) is Formatted else "bare"
+    if unit and notation == "display" and unit.kind != PERCENT.kind:
         notation = "bare"
+    if type(figure) is Formatted and figure.interval:
+        estimate = rounded_estimate(replace(figure, notation=notation), places, scope.guards)
+        return Value(estimate, x.sources, measured_like=x.unit_sources)
+    text = _rounded_text(scope, exact(figure), places)
+    if unit is None:
+        return Value(Formatted(exact(figure), text), x.sources, measured_like=x.unit_sources)
     return Value(
-        Formatted(figure.exact, text if notation == "bare" else with_unit(text, unit), unit, notation), x.sources
+        Formatted(exact(figure), text if notation == "bare" else with_unit(text, unit), unit, notation), x.sources
     )
 
 
 @function(not_drawn=["part", "whole", "digits"])
 def percent(scope: Scope, part: Value, whole: Value, digits: Value | None = None) -> Value:
     sources = sources_of((part, whole))
+    refuse_estimates([whole], "the whole of percent()")
+    if interval_of(part.data):
+        shares = transformed(part, lambda number: percent.run(scope, number, whole).data)
+        return round_.run(scope, Value(shares, sources), digits or Value(1))
     top, bottom = figures_of([part, whole])
     unit = unit_of(top)
     if unit and unit.kind == PERCENT.kind and bottom == 1:
@@ -88,30 +98,56 @@ def signed(scope: Scope, x: Value) -> Value:
     return Value(_respelt(figure, text), x.sources)
 
 
+def _grouped(digits: re.Match[str]) -> str:
+    return f"{int(digits[0]):,}"
+
+
 @function()
 def thousands(scope: Scope, x: Value) -> Value:
     if (figure := figure_of(x)) is None:
         return Value(None, x.sources)
+    if type(figure) is Formatted and figure.interval:
+        return Value(replace(figure, text=_INTEGER_PART.sub(_grouped, text_of(x))), x.sources)
     # Multiplying by one drops the receipt's own spelling, such as `1e6` or `1 234`, which could not be grouped.
     plain: Figure = figure
     if not isinstance(figure, Formatted):
         plain = multiply(figure, 1)
     elif not figure.is_rounded and not figure.text.startswith("+"):
         plain = quantity_of(multiply(figure.exact, 1), figure.unit, figure.notation)
-    grouped = _INTEGER_PART.sub(lambda digits: f"{int(digits[0]):,}", text_of(Value(plain)), count=1)
+    grouped = _INTEGER_PART.sub(_grouped, text_of(Value(plain)), count=1)
     return Value(_respelt(figure, grouped), x.sources)
 
 
 def _in_units(scope: Scope, number: Number, units: Sequence[tuple[Fraction, str]], digits: Value | None) -> str:
     """`number` in the largest unit that it reaches, to three figures unless `digits` says otherwise."""
-    magnitude = abs(Fraction(number)) or 1  # Zero is shown in the base unit.
-    size, unit = next((pair for pair in reversed(units) if magnitude >= pair[0]), units[0])
+    size, unit = _largest_unit(number, units)
     amount = Fraction(number) / size
     places = _digits(digits, _places_for_three_figures(amount))
     text = rounded(amount, places, scope.guards.on(number, 1 / size)).text
     if "." in text and not digits:
         text = text.rstrip("0").rstrip(".")
-    return scope.language.say("seconds", amount=text) if unit == "s" else f"{text} {unit}"
+    return _followed_by_unit(scope, unit, text)
+
+
+def _largest_unit(number: Number, units: Sequence[tuple[Fraction, str]]) -> tuple[Fraction, str]:
+    magnitude = abs(Fraction(number)) or 1  # Zero is shown in the base unit.
+    return next((pair for pair in reversed(units) if magnitude >= pair[0]), units[0])
+
+
+def _followed_by_unit(scope: Scope, unit: str, amount: str) -> str:
+    return scope.language.say("seconds", amount=amount) if unit == "s" else f"{amount} {unit}"
+
+
+def _estimate_in_units(
+    scope: Scope, x: Value, base: Unit, units: Sequence[tuple[Fraction, str]], digits: Value | None
+) -> Value:
+    """The value and its interval share one unit, so a long time stays in seconds."""
+    estimate = transformed(x, lambda number: quantity_of(number_in(scope, number, base), base, "display"))
+    assert isinstance(estimate, Formatted)
+    size, unit = _largest_unit(estimate.exact, units)
+    places = _digits(digits, _places_for_three_figures(Fraction(estimate.exact) / size))
+    shown = rounded_estimate(estimate, places, scope.guards, 1 / size, partial(_followed_by_unit, scope, unit))
+    return Value(shown, x.sources)
 
 
 def _places_for_three_figures(amount: Fraction) -> int:
@@ -122,6 +158,8 @@ def _places_for_three_figures(amount: Fraction) -> int:
 
 @function(not_drawn=["digits"])
 def duration(scope: Scope, seconds: Value, digits: Value | None = None) -> Value:
+    if interval_of(seconds.data):
+        return _estimate_in_units(scope, seconds, SECONDS, _SECONDS, digits)
     if (number := number_in(scope, seconds, SECONDS)) is None:
         return Value(None, seconds.sources)
     if number < 60:
@@ -137,6 +175,8 @@ def duration(scope: Scope, seconds: Value, digits: Value | None = None) -> Value
 
 @function(not_drawn=["digits"])
 def bytes_(scope: Scope, x: Value, digits: Value | None = None) -> Value:
+    if interval_of(x.data):
+        return _estimate_in_units(scope, x, BYTES, _BYTES, digits)
     if (number := number_in(scope, x, BYTES)) is None:
         return Value(None, x.sources)
     return Value(Formatted(number, _in_units(scope, number, _BYTES, digits), BYTES, "display"), x.sources)

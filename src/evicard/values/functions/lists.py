@@ -178,6 +178,35 @@ def unique(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     return walk.result(list(first.values()))
 
 
+@function()
+def group(scope: Scope, xs: Value, each: Compiled) -> Value:
+    """GAP if a key is, since that row could belong to any group."""
+    walk = ListPass(scope, xs, each)
+    if (keys := walk.known()) is None:
+        return walk.result(None)
+    groups: dict[object, tuple[Value, list[Value]]] = {}
+    for key, element in zip(keys, walk.elements, strict=True):
+        first, rows = groups.setdefault(identity(key, scope), (key, []))
+        _refuse_merged_versions(first, key)
+        rows.append(element)
+    cited = walk.result(None).sources
+    return walk.result([Value({"key": key, "rows": Value(rows, cited)}, cited) for key, rows in groups.values()])
+
+
+@function()
+def flatten(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
+    """The elements of a list's lists, by one level. Totals stay marked."""
+    walk = ListPass(scope, xs, each)
+    if (lists := walk.known()) is None:
+        return walk.result(None)
+    elements = []
+    for inner in lists:
+        found = list_of(inner) or []
+        scope.spend(len(found))
+        elements += found
+    return walk.result(elements)
+
+
 def _refuse_merged_versions(kept: Value, equal: Value) -> None:
     """3.1 and 3.10 are one number, but two versions."""
     if type(kept.data) is not WrittenNumber or type(equal.data) is not WrittenNumber:
@@ -185,7 +214,7 @@ def _refuse_merged_versions(kept: Value, equal: Value) -> None:
     short, long = sorted((kept.data.text, equal.data.text), key=len)
     if long == short + "0" and _VERSION.fullmatch(short):
         message = f"{short} and {long} are one number, but would be two versions"
-        fix = "for versions use unique(xs, it.key ~ ''), which compares the text; for numbers, unique(xs, it.key + 0)"
+        fix = "for versions, compare the text with it.key ~ ''; for numbers, write it.key + 0"
         raise error_citing("type", message, sources_of((kept, equal)), fix)
 
 
@@ -205,6 +234,7 @@ def join(scope: Scope, xs: Value, sep: Value | None = None, limit: Value | None 
         return walk.result(None)
     shown = walk.elements[: whole_number(limit, "limit", 1)] if limit else walk.elements
     separator = text_of(sep) if sep else ", "
+    scope.note_quoted(shown)
     texts = [text_of(element) for element in shown]
     if sum(map(len, texts)) + len(separator) * len(texts) > limits.CARD_TEXT:
         message = f"the joined text is past the limit of {limits.CARD_TEXT:,} characters"

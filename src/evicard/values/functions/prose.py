@@ -9,6 +9,7 @@ from evicard.base import limits
 from evicard.base.language import Lang
 from evicard.base.numbers import EXACT
 from evicard.values.arithmetic import terminates
+from evicard.values.estimates import refuse_estimates
 from evicard.values.functions.display import whole_number
 from evicard.values.functions.quantities import number_in
 from evicard.values.functions.registry import function
@@ -30,6 +31,7 @@ _WHOLE_NUMBER = re.compile(r"([-+]?\d[\d,]*)(?:\.0+)?( ?[^\d.,]*)")
 
 def _figure(scope: Scope, x: Value) -> Number | Formatted | None:
     """A count such as `1.2k` becomes the plain number, since its unit is only a way to write it."""
+    refuse_estimates([x], "a number in words or in short")
     figure = figure_of(x)
     unit = unit_of(figure)
     return number_in(scope, x, COUNT) if unit and unit.kind == COUNT.kind else figure

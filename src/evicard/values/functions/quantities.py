@@ -4,10 +4,11 @@ import re
 from datetime import datetime
 
 from evicard.base.findings import UsageError, excerpt
+from evicard.values.estimates import transformed
 from evicard.values.figures import among_times, read_figure
 from evicard.values.functions.registry import function
 from evicard.values.key_units import refuse_other_unit
-from evicard.values.model import Formatted, Notation, Number, Value, exact, sources_of
+from evicard.values.model import Formatted, Notation, Number, Value, exact, interval_of, sources_of
 from evicard.values.operands import error_citing, is_gap, text_of, wrong_type
 from evicard.values.quantities import Figure, converted, figure_of, quantity_of, shown_with_unit, unit_of, with_unit
 from evicard.values.scope import Scope
@@ -53,6 +54,8 @@ def number_in(scope: Scope, x: Value, unit: Unit) -> Number | None:
 @function()
 def quantity(scope: Scope, x: Value, unit: Value | None = None) -> Value:
     sources = sources_of((x, unit)) if unit else x.sources
+    if unit and interval_of(x.data):
+        return Value(transformed(x, lambda number: quantity.run(scope, number, unit).data), sources)
     figure = _read(x)
     if figure is None or (unit and is_gap(unit.data)):
         return Value(None, sources)

@@ -80,6 +80,17 @@ def _broken_link_fix(before: Receipt | None) -> str:
 def match(scope: Scope, text: Value, regex: Value) -> Value:
     from evicard.values import matching
 
-    if type(regex.data) is not str:
+    return matching.match(text, _pattern(regex))
+
+
+@function(not_drawn=["text", "regex"])
+def matches(scope: Scope, text: Value, regex: Value) -> Value:
+    from evicard.values import matching
+
+    return matching.matches(text, _pattern(regex), scope.spend)
+
+
+def _pattern(regex: Value) -> str:
+    if not isinstance(regex.data, str):
         raise wrong_type(regex, "a regular expression in quotes")
-    return matching.match(text, regex.data)
+    return regex.data

@@ -1,0 +1,101 @@
+"""The two sides of a speed-up: lists of times or of rates, or entries of `benchmarks()`, brought to one unit."""
+
+import re
+from typing import Any, NamedTuple
+
+from evicard.values.arithmetic import multiply
+from evicard.values.estimates import refuse_estimates
+from evicard.values.intervals import Speeds, Summary, speeds_of
+from evicard.values.key_units import key_words, refuse_two_units
+from evicard.values.model import Source, Value, sources_of
+from evicard.values.operands import describe, error_citing, is_gap, list_of, wrong_type
+from evicard.values.quantities import align
+from evicard.values.scope import Scope
+from evicard.values.totals import without_totals
+from evicard.values.units import Unit
+
+_ENTRY_KEYS = frozenset({"mean", "stddev", "runs", "samples", "ok"})
+_RATE_KEY = re.compile(
+    r"\b(?:per (?:m?s|sec|second|min|minute|hour)|[fqrt]ps|i?ops|hz|throughput|speed|rate|처리량|초당)\b"
+)
+
+
+class Comparison(NamedTuple):
+    new: Speeds
+    old: Speeds
+    are_rates: bool
+
+
+class _Side(NamedTuple):
+    figures: list[Value]
+    """The samples, or else the mean and the standard deviation."""
+    sources: tuple[Source, ...]
+    runs: int | None = None
+    """Set where the figures are no samples."""
+
+
+def read_comparison(scope: Scope, new: Value, old: Value) -> tuple[Comparison | None, tuple[Source, ...]]:
+    """The two sides and their sources. None if one has a GAP, a zero or too few samples, or its command failed."""
+    first, second = _side(new), _side(old)
+    sources = tuple(dict.fromkeys(first.sources + second.sources))
+    figures = first.figures + second.figures
+    scope.spend(len(figures))
+    refuse_estimates(figures, "speedup()")
+    if len(first.figures) < 2 or len(second.figures) < 2:
+        return None, sources
+    aligned = align(figures)
+    numbers: list[Any] = aligned.numbers
+    if None in numbers:
+        return None, sources
+    if aligned.unit is None:
+        _refuse_doubtful_keys(first.figures[0], second.figures[0])
+    are_rates = _is_rate(aligned.unit, sources)
+    if (least := min(numbers)) < 0:
+        raise error_citing("type", f"a time or a rate cannot be {describe(least)}", sources, "check the receipt")
+    new_speeds = _speeds(numbers[: len(first.figures)], first.runs)
+    old_speeds = _speeds(numbers[len(first.figures) :], second.runs)
+    return (Comparison(new_speeds, old_speeds, are_rates) if new_speeds and old_speeds else None), sources
+
+
+def _side(given: Value) -> _Side:
+    if type(given.data) is not dict:
+        return _Side(without_totals(list_of(given) or []), given.sources)
+    if not given.data.keys() >= _ENTRY_KEYS:
+        fix = "pass a list of times, or one entry of benchmarks(r)"
+        raise wrong_type(given, "a benchmark", fix)
+    ok, samples, runs = given.part("ok"), given.part("samples"), given.part("runs")
+    if ok.data is False:  # A command that fails early is quick, but not fast.
+        return _Side([], sources_of((given, ok)))
+    if not is_gap(samples.data):
+        return _Side(list_of(samples) or [], sources_of((given, samples)))
+    summary = [given.part("mean"), given.part("stddev")]
+    sources = sources_of((given, *summary, runs))
+    return _Side(summary, sources, runs.data) if type(runs.data) is int and runs.data > 1 else _Side([], sources)
+
+
+def _speeds(numbers: list[Any], runs: int | None) -> Speeds | None:
+    """None for a zero, which only says that the clock was too coarse."""
+    if runs is None:
+        return speeds_of(numbers) if all(numbers) else None
+    mean, deviation = numbers
+    return Speeds(Summary(mean, multiply(deviation, deviation), runs)) if mean else None
+
+
+def _is_rate(unit: Unit | None, sources: tuple[Source, ...]) -> bool:
+    if unit is None:
+        return False
+    top, *bottoms = unit.kind.split("/")
+    if (top.partition(" ")[0] == "time") == ("time" in bottoms):
+        message = f"'{unit.name}' is neither a time nor a rate, so it does not tell which side is faster"
+        raise error_citing("type", message, sources, "name a unit such as 'ms', 'ns/op' or 'req/s'")
+    return "time" in bottoms
+
+
+def _refuse_doubtful_keys(new: Value, old: Value) -> None:
+    """Bare numbers are taken as times in one unit. For `ops_per_sec`, that would turn the verdict round."""
+    refuse_two_units(new, old)
+    for source in new.unit_sources + old.unit_sources:
+        if _RATE_KEY.search(" ".join(key_words(source.pointer))):
+            message = f"the numbers at {source.pointer} would be taken as times, but their key speaks of a rate"
+            fix = "name their unit: map(xs, quantity(it, 'op/s')), or 'ms' if the key misleads"
+            raise error_citing("type", message, (source,), fix)
