@@ -76,6 +76,16 @@ def test_a_correction_replaces_the_figures_once_they_are_reread(post):
     post.ok("check")
 
 
+def test_a_correction_leaves_no_figure_behind_whose_phrase_was_deleted(project):
+    published(project, "Hi.\n\nIt solves 65 tasks.\n", ["solves {{ r.n }}"], {"n": 65}).ok("freeze", "p.md")
+    repin(project, {"n": 66})
+    define(project, []).ok("build")
+    correct = "freeze", "p.md", "--correct", "A miscount."
+    assert places(refused(project, *correct)) == [("phrase", 3)]
+    assert "solves …: '65' -> " in project.edit("p.md", "It solves 65 tasks.", "It is gone.").ok(*correct).output
+    project.ok("check")
+
+
 def test_latex_is_frozen_without_a_marker(project):
     published(project, "It solves 65 tasks.\n", ["solves {{ r.n }}"], {"n": 65}, "p.tex").ok("freeze", "p.tex")
     repin(project, {"n": 66})

@@ -56,6 +56,8 @@ class Corrector:
             # A row that an index gains or loses.
             if all(_is_in_index(name, cited) for cited in (old.citations, citations)):
                 rows.append(Difference(name, ABSENT, shown) if name in cards else Difference(name, shown, ABSENT))
+            was, now = (None, cards[name].statement) if name in cards else (self._published(name), None)
+            rows += _phrase_differences(was, now, {post, old.post}, shown)
         for name in self.replaced:
             rows += _phrase_differences(self._published(name), cards[name].statement, {post, old.post}, shown)
             if _is_shown(name, citations):
@@ -79,10 +81,13 @@ class Corrector:
         return statement.decode(read_frozen(self._root, path, self.earlier.evidence_sha256(card) or ""), path)
 
 
-def _phrase_differences(old: Statement, new: Statement, posts: Container[str], shown: str) -> Iterator[Difference]:
+def _phrase_differences(
+    old: Statement | None, new: Statement | None, posts: Container[str], shown: str
+) -> Iterator[Difference]:
     """Each of the post's phrases whose figures differ, or that came or went."""
     before, after = (
-        {one.wording: _figures(one) or shown for one in published_phrases(of) if one.post in posts} for of in (old, new)
+        {one.wording: _figures(one) or shown for one in (published_phrases(of) if of else ()) if one.post in posts}
+        for of in (old, new)
     )
     for wording in before | after:
         if before.get(wording) != after.get(wording):

@@ -14,9 +14,9 @@ from evicard.evidence.phrases import with_earlier
 from evicard.pipeline.card import BuiltCard
 from evicard.pipeline.project import ProjectBuild
 from evicard.pipeline.published import EarlierBuilds
-from evicard.posts import figures, fill
+from evicard.posts import Filled, figures, fill
 from evicard.posts.addresses import split_address, with_addresses
-from evicard.posts.document import Edit, apply_edits
+from evicard.posts.document import Edit, Ranges, apply_edits
 from evicard.posts.markers import CARD, EDITION, EVIDENCE, INDEX
 from evicard.posts.scanner import scan
 from evicard.posts.stored_files import StoredFiles
@@ -67,11 +67,24 @@ def refilled(
     )
     filled = fill_post(_thawed(post, apply_edits(post.document.content, edits), own))
     # Emptying has moved the lines, so they are counted in the post as it is.
-    as_it_is = fill_post(_thawed(post, post.document.content, own))
+    thawed = _thawed(post, post.document.content, own)
+    as_it_is = fill_post(thawed)
     if filled.errors:
         lines = {error.message: error.line for error in as_it_is.errors}
         raise CheckFailed.of(replace(error, line=lines.get(error.message)) for error in filled.errors)
+    if of_edition and (loose := _left_unbound(post.path, thawed, fill_post(thawed, phrases=of_edition), as_it_is)):
+        raise CheckFailed.of(loose)
     return _relinked(post, filled.content, files, cards, digest), as_it_is.reread
+
+
+def _left_unbound(path: str, content: bytes, by_edition: Filled, today: Filled) -> list[Finding]:
+    """The figures that only the earlier edition's phrases bind. They would stay as they are under the new notice."""
+    document, bound = scan(content, path), Ranges(stretch[:2] for stretch in today.bound)
+    holes = (stretch for stretch in by_edition.bound if stretch.kind == "hole")
+    lines = {document.line(hole.start) for hole in holes if not bound.touch(hole.start, hole.end)}
+    message = "a phrase that no definition has any more binds a figure here, so it cannot be corrected"
+    fix = "put the [[phrase]] back, and run `evicard build`; or delete the figure from the post"
+    return [Finding("phrase", message, path, line, fix) for line in sorted(lines)]
 
 
 def _thawed(post: ScannedPost, content: bytes, own: str) -> bytes:
