@@ -165,6 +165,11 @@ def test_attempts_in_conflict_are_not_to_be_replaced(repo):
     assert "keep the attempts of the branch that is published" in repo.run("pin", "--update", "receipts").output
 
 
+def test_a_dry_run_shows_a_line_break_that_would_end_a_comment(repo):
+    repo.ok("capture", "a", *python("# '안녕' \x1b[2K\npass"))
+    assert r"-c $'# \'안녕\' \x1b[2K\npass'" in repo.ok("rerun", "a", "--dry-run").stderr
+
+
 def test_a_capture_of_0_1_0_is_dated_and_can_be_run_by_name(repo):
     repo.ok("capture", "old", "--attach", "out", *python(COPY.format("sub/n.txt", "out")))
     new_keys = {"commit", "dirty", "folder", "attach", "timeout", "dated", "wrote", "inputs"}

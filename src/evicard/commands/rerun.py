@@ -113,7 +113,7 @@ def _trusted(store: Store, path: str) -> RecordedCapture | None:
 def _unmerged(store: Store, refused: list[Finding]) -> list[RecordedCapture]:
     """The captures with inputs that are in a merge conflict. Any other that differs from its pin is `refused`."""
     intact = {capture.path for capture in pinned_captures(store)}
-    captures = []
+    captures: list[RecordedCapture] = []
     for path in possible_captures(store):
         if path in intact or not any(side and side.inputs for side in sides_of_capture(store.root, path)):
             continue

@@ -48,7 +48,15 @@ class Request(Struct, kw_only=True):
         return self.path.removesuffix(".json")
 
     def __str__(self) -> str:
-        return shlex.join(self.argv)
+        """The command as a shell takes it. People read it to decide whether to run it, so nothing in it is hidden."""
+        return " ".join(map(_shell_spelling, self.argv))
+
+
+def _shell_spelling(word: str) -> str:
+    if word.isprintable():
+        return shlex.quote(word)
+    escaped = ("\\'" if character == "'" else repr(character)[1:-1] for character in word)
+    return f"$'{''.join(escaped)}'"
 
 
 def request_of(project: Root, capture: RecordedCapture) -> Request:
