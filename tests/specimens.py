@@ -43,6 +43,8 @@ def specimen(kind, count):
             item["gates"] = [gate | {"verdict": item.get("verdict", False)} for gate in gates]
         elif kind == "table":
             item["cells"] = [NUMBERS[at % 4], items(31)[at]]
+            if "unit" in item and "value" not in item:
+                item["unit"] = "points"  # The unit is then that of the row's cells, which `best` compares.
         elif kind == "line":
             item |= {"x": [*range(12)], "y": [None if step == at else (step - at) ** 2 / 7 for step in range(12)]}
             if "unit" in item:

@@ -184,7 +184,7 @@ def test_the_evidence_file_holds_no_digits_that_the_card_hides(comparison):
     assert re.findall(r"\d\.\d{5,}", evidence) == []
     bars, _, line = json.loads(evidence)["predicate"]["drawing"]["content"]["blocks"]
     assert [item["bar"]["end"] for item in bars["items"]] == [0.5002, 1]
-    assert line["items"][0]["series"]["y"] == "0.9125 0.599 0.1555"
+    assert line["items"][0]["series"]["y"] == "0.9 0.6 0.2"
 
 
 def test_a_reader_draws_with_the_authors_theme_and_contract(project, tmp_path):

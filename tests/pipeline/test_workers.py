@@ -19,7 +19,8 @@ def run_script(project, method, call, condition):
         project.write(f"receipts/runs/{name}.json", {"n": 1})
     # The long literal makes what a worker is sent larger than a pipe holds, as the pins of a large batch do.
     definition = 'each = "receipts/runs/*"\ntitle = "Run"\nreceipts.r = "{each}"\nvalues.n = "{{ r.n }}"\n'
-    project.write("cards/runs.toml", f'{definition}literals = ["{"x" * 200_000}"]').ok("pin")
+    line = '[[block]]\ntype = "line"\nscale = "linear"\nitems = [{ x = "{{ [r.n] }}", y = "{{ [r.n] }}" }]'
+    project.write("cards/runs.toml", f'{definition}literals = ["{"x" * 200_000}"]\n{line}').ok("pin")
     project.write("script.py", SCRIPT.format(method=method, call=call, condition=condition))
     command = [sys.executable, "script.py"]
     return subprocess.run(command, cwd=project.path, capture_output=True, encoding="utf-8", timeout=120)

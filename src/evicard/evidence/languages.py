@@ -46,7 +46,7 @@ def language_of_card(settings: Settings, definition: Definition) -> Language:
 
 
 def recorded_language(predicate: Predicate) -> Language:
-    return Language(predicate.lang, predicate.labels)
+    return Language(predicate.lang or "en", predicate.labels)
 
 
 def check_label(key: str, text: str, words: Vocabulary, *, of_card: bool = False) -> None:

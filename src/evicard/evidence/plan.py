@@ -275,7 +275,8 @@ class Plan:
                 block.best = self._field(key, (*keys, key), given, names)
             elif isinstance(given, list):
                 block.lists[key] = self._items(given, (*keys, key), names)
-            elif key != "type":
+            elif key != "type" and given != getattr(Block(spec.type), key):
+                # An option equal to its default is left as that very object, so the evidence file always omits it.
                 block.options[key] = given
         return block
 

@@ -103,7 +103,8 @@ class Predicate(Struct, omit_defaults=True, kw_only=True, gc=False):
     totals: Annotated[
         tuple[Source, ...], Meta(description="The total rows of tables. Aggregates, ordering and `best` left them out.")
     ] = ()
-    lang: Annotated[Lang, Meta(description="The language of the built-in words.")] = "en"
+    # Not "en": msgspec omits a default by identity, which a string loses on its way to a spawned worker.
+    lang: Annotated[Lang | None, Meta(description="The language of the built-in words, unless it is English.")] = None
     labels: Annotated[dict[str, str], Meta(description="The author's words in place of built-in ones.")] = {}
     correction: Annotated[Correction | None, Meta(description="Set in an edition that corrects this card.")] = None
     drawing: Annotated[Drawing | None, Meta(description="Absent in version 1, and where there are no blocks.")] = None

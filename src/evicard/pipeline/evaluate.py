@@ -100,7 +100,7 @@ class Evaluator:
             verdict_words=card.verdict_words,
             definition=self.published,
             each=job.each,
-            lang=self.language.code,
+            lang=None if self.language.code == "en" else self.language.code,
             labels=self.language.labels,
             correction=job.correction,
             totals=_sure_totals(receipts),
