@@ -185,3 +185,27 @@ def test_copies_are_no_inputs_of_a_capture(project):
     project.ok("freeze", POST)
     project.ok("check")
     assert findings(project.write("site/main.py", "# changed")) == [("outdated", "receipts/run.json")]
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [('<img src="../cards/c.svg">', ""), ('<img src="c.svg">', BESIDE), ('{{< figure src="c.svg" >}}', BESIDE)],
+)
+def test_a_picture_that_is_no_figure_is_missed_when_its_card_goes(project, text, keys):
+    illustrated(project, text, keys).ok("build")
+    project.ok("check")
+    (project.path / "cards/c.toml").rename(project.path / "cards/d.toml")
+    project.ok("build")
+    assert findings(project) == [("stale", POST)]
+
+
+def test_a_site_gets_no_png(project):
+    illustrated(project, "![card](../cards/c.png)").ok("build")
+    project.ok("check")
+    assert findings(illustrated(project, "![card](c.png)", BESIDE)) == [("stale", POST)]
+
+
+def test_a_file_that_shows_a_copy_must_be_a_post(project):
+    illustrated(project, "![](c.svg)", BESIDE).ok("build")
+    project.write("posts/logo.svg", "<svg/>").write("posts/q.md", "![logo](logo.svg)").ok("check")
+    assert findings(project.write("posts/q.md", "![card](c.svg)")) == [("unlisted", "posts/q.md")]

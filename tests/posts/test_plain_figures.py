@@ -101,6 +101,7 @@ def test_a_moved_post_and_a_new_base_url_get_new_addresses(project):
     [
         ("![](../cards/d.svg)", "", "there is no card 'd'"),
         ("![](d.svg)", 'assets = "beside"', "there is no card 'd'"),
+        ("![](C.svg)", "", "there is no card 'C'"),
         ("![](../cards/c.dark.svg)", "", "not drawn in that variant"),
         ("[why](../cards/d.evidence.json)", "", "there is no card 'd'"),
     ],

@@ -32,20 +32,20 @@ FOR_HTML = {
     "Hugo": {"hugo.toml": 'baseURL = "https://example.org/"\nmarkup.goldmark.renderer.unsafe = true'},
     "Sphinx with MyST": {
         "evicard.toml": 'posts = [{ path = "docs/*.md", assets = "docs/_static/cards", base_url = "/_static/cards" }]',
-        "docs/conf.py": 'extensions = ["myst_parser"]\nhtml_static_path = ["_static"]',
+        "docs/conf.py": 'extensions = ["myst_parser"]\nsmartquotes = False\nhtml_static_path = ["_static"]',
     },
 }
 SIGNS = "--flag <b> a|b *c* {x} x^2^ [y](z) R&D ..."
 LOG = "<script>alert</script>\n\n  *indented* {x}"
 UNPUBLISHED = "only-in-the-receipt"
 MORE = """
-![Another card](<한글/r.svg>)
+![Another card](BATCH/r.svg)
 
 <span data-ev="pilot.signs"></span> and <span data-ev="pilot.score">**0**</span>를
 
 <div data-ev-code="pilot.log"></div>
 """
-WITH_HTML = '\n<div data-ev-card="pilot"></div>\n\n<div data-ev-index="한글"></div>\n'
+WITH_HTML = '\n<div data-ev-card="pilot"></div>\n\n<div data-ev-index="BATCH"></div>\n'
 PATH = f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"
 
 
@@ -55,6 +55,10 @@ def page():
         yield page
 
 
+def batch_of(generator):
+    return "runs" if "MyST" in generator else "한글"
+
+
 def set_up(project, generator):
     """Returns the recipe's post and commands."""
     text = f'{{"signs": "{SIGNS}", "log": "{LOG}", "note": "{UNPUBLISHED}"}}'.replace("\n", "\\n")
@@ -62,7 +66,9 @@ def set_up(project, generator):
     project.write("receipts/text/t.json", text)
     project.card(DEFINITION.replace("[values]", values), '{"score": 0.61}', "pilot")
     project.write("cards/pilot.toml", project.read("cards/pilot.toml") + 't = "receipts/text/t.json"\n')
-    project.write("cards/한글.toml", f'each = "receipts/*.json"\n{DEFINITION}[receipts]\nr = "{{each}}"\n')
+    project.write(
+        f"cards/{batch_of(generator)}.toml", f'each = "receipts/*.json"\n{DEFINITION}[receipts]\nr = "{{each}}"\n'
+    )
     for name, body in re.findall(r"^```\w+ file=(\S+)\n(.*?)^```$", RECIPES[generator], re.MULTILINE | re.DOTALL):
         project.write(name, body)
         post = name
@@ -70,7 +76,7 @@ def set_up(project, generator):
         if not (packages := REPOSITORY / "tests/site/node_modules").joinpath("@mdx-js").exists():
             missing_tool("the MDX compiler is missing; run `npm install --prefix tests/site`")
         (project.path / "node_modules").symlink_to(packages)
-    project.write(post, project.read(post) + MORE)
+    project.write(post, project.read(post) + MORE.replace("BATCH", batch_of(generator)))
     commands = [shlex.split(line) for line in re.findall(r"^\$ (.+)", RECIPES[generator], re.MULTILINE)]
     return post, [
         words if words[0] == "evicard" else [require_tool(words[0], path=PATH), *words[1:]] for words in commands
@@ -130,7 +136,7 @@ def test_a_recipe_shows_every_figure_and_publishes_no_receipt(page, project, gen
         assert sum(name.endswith(".svg") for name in zipfile.ZipFile(project.path / "results.docx").namelist()) >= 1
 
     # Markers that hold HTML work too, or `check` says that they would not. So does a corrected edition.
-    project.write(post, project.read(post) + WITH_HTML).ok("build")
+    project.write(post, project.read(post) + WITH_HTML.replace("BATCH", batch_of(generator))).ok("build")
     assert set(findings(project)) == ({("site", post)} if generator in FOR_HTML else set())
     for name, content in FOR_HTML.get(generator, {}).items():
         project.write(name, content)

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from evicard.base.files import natural_sort_key, project_name
 from evicard.base.findings import REBUILD, CheckFailed, Finding, UsageError
@@ -45,8 +45,8 @@ class Mention(NamedTuple):
 
     address: str
     line: int
-    form: str
-    """`markdown`, `html`, or `other` for front matter, a shortcode and the like."""
+    form: Literal["image", "link", "html", "other"]
+    """The first two are Markdown, and `other` is front matter, a shortcode and the like."""
 
 
 class Shown(NamedTuple):
@@ -221,7 +221,10 @@ class Copies:
     def _check_by_hand(self, post: FilledPost, mention: Mention) -> None:
         placement = placement_of(self._builder.inputs.settings, post.path)
         path = next(filter(self._root.exists, _possible_files(placement, mention)), None)
-        if path is None or path in self.wanted or path in self._outputs or edition_of(path):
+        if path is None:
+            self._check_missing(post, placement, mention)
+            return
+        if path in self.wanted or path in self._outputs or edition_of(path):
             return
         if self._is_of_another_project(path):
             return
@@ -249,6 +252,23 @@ class Copies:
             message = f"{path} is a copy of {original}, but not of the card as it is now"
             self.findings.append(Finding("stale", message, post.path, mention.line, fix))
 
+    def _check_missing(self, post: FilledPost, placement: Placement, mention: Mention) -> None:
+        """Reports an address among the cards that leads to no file. One from the root may be the site's own."""
+        is_of_site = mention.address.startswith("/") and not placement.is_under_base_url(mention.address)
+        if not self._is_whole or post.filled.errors or mention.form == "other" or is_of_site:
+            return
+        path = placement.file_at(mention.address) or ""
+        original = placement.original_of(path) or ""
+        drawing = original.removesuffix(".png") + SVG_SUFFIX
+        if original.endswith(".png") and self._is_public(drawing):
+            if placement.folder is not None:
+                message = f"only an export has {original}, and so the site would not"
+                fix = f"show {posixpath.basename(drawing)} in its place"
+                self.findings.append(Finding("stale", message, post.path, mention.line, fix))
+        elif original == path and path.startswith(f"{CARDS}/"):
+            message = f"no definition makes {path}, and there is no such file"
+            self.findings.append(Finding("stale", message, post.path, mention.line, "correct the name, or take it out"))
+
     def _is_of_another_project(self, path: str) -> bool:
         """Whether the file is an original of a project in a subfolder, whose own `check` answers for it."""
         parts = path.split("/")
@@ -262,10 +282,13 @@ class Copies:
 
 def _mentions(post: FilledPost) -> Iterator[Mention]:
     document = scan(post.filled.content.decode(errors="replace").encode(), post.path)
-    in_markdown = {link.start for link in document.links}
+    in_markdown = {link.start: link for link in document.links}
     for address, offset in addresses(document):
         if split_address(address)[0].lower().endswith(_SUFFIXES) and "{" not in address:
-            yield Mention(address, document.line(offset), "markdown" if offset in in_markdown else "html")
+            if link := in_markdown.get(offset):
+                yield Mention(address, document.line(offset), "image" if link.is_image else "link")
+            else:
+                yield Mention(address, document.line(offset), "html")
     for address, offset in named_pictures(document):
         yield Mention(address, document.line(offset), "other")
 

@@ -29,7 +29,7 @@ _SITE_OUTPUTS = ("_site", "_build", "site", "public", "build", "dist", "target",
 """Without git to tell what is generated, HTML in a folder of one of these names is taken to be."""
 _OWN_FOLDER_MARKS = (SETTINGS_FILE, "evicard.lock", EXPORT_MANIFEST, "pyvenv.cfg")
 """A folder that holds one of these is another project, an export or a virtual environment."""
-_MAY_HOLD_ONE = re.compile(rb"(?i)data-ev|%b/" % CARDS.encode())
+_MAY_HOLD_ONE = re.compile(rb"(?i)data-ev|\.svg|%b/" % CARDS.encode())
 _PLAIN_IMAGE = re.compile(
     r"(?m)^[^%\n]*?(?:(?:image|figure)::? ?|\\include(?:graphics|svg)(?:\[[^\]]*\])?\{)([^\s\[}]+)"
 )
@@ -48,7 +48,7 @@ def unlisted_posts(root: Root, settings: Settings, known: Collection[str], outpu
             continue
         with suppress(OSError):  # It is a link, or git still lists what was deleted.
             content = root.read(path, follow=False)
-            if _MAY_HOLD_ONE.search(content) and (finding := _first_in(path, content, settings, outputs)):
+            if _MAY_HOLD_ONE.search(content) and (finding := _first_in(root, path, content, settings, outputs)):
                 findings.append(finding)
     return findings
 
@@ -87,14 +87,17 @@ def _text_files(root: Root) -> list[str]:
     return sorted(map(project_name, documents), key=natural_sort_key)
 
 
-def _first_in(path: str, content: bytes, settings: Settings, outputs: Collection[str]) -> Finding | None:
+def _first_in(root: Root, path: str, content: bytes, settings: Settings, outputs: Collection[str]) -> Finding | None:
     from evicard.posts.scanner import scan
+    from evicard.posts.stored_files import StoredFiles
 
     document = scan(content.decode(errors="replace").encode(), path)
     found = [(offset, "a marker") for offset in _markers(document)]
     for address, offset in _addresses(document):
         if (name := _project_file(path, address, settings.base_url)) and name in outputs:
             found.append((offset, f"the card {name}"))
+        elif name and f"/{CARDS}/" not in name and (original := StoredFiles(root).at(name).original) in outputs:
+            found.append((offset, f"a copy of the card {original}"))
     if not found:
         return None
     offset, what = min(found)

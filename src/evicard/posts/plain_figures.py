@@ -10,8 +10,9 @@ import posixpath
 import re
 import string
 from collections.abc import Container, Iterator, Mapping
+from difflib import get_close_matches
 from html import unescape
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -45,6 +46,7 @@ _LINE_MARGIN = re.compile(r"(?<=[\r\n])[ \t>]+")
 _ATTRIBUTE_LIST = re.compile(rb"\{(?![{%/])[^{}\r\n]*\}")
 """What MkDocs, kramdown, MyST and pandoc take for the attributes of the image just before it: `{ width=50% }`."""
 _NOT_TO_COPY = "the address must lead to the copy in `assets`"
+_MOST_COMPARED = 1000
 _GAP = re.compile(rb"(?:[\s>\\]|<br ?/?>)*")
 
 
@@ -174,8 +176,9 @@ class PlainFigures:
         evidence = self._link_beside(link) if link.is_image else link
         if not (signature := evidence and cited_digest(self._document, evidence)):
             name = f"{CARDS}/{given.removeprefix(f'{CARDS}/')}"
-            is_name = link.is_image and stored and not stored.exists and self._card_with(name)
-            return name if is_name else None
+            if not (link.is_image and given.endswith(SVG_SUFFIX) and stored and not stored.exists):
+                return None
+            return name if self._card_with(name) or self._is_misspelt(given) else None
         parts = given.split("/")
         for first in range(len(parts)):
             name = "/".join([CARDS, *parts[first:]])
@@ -186,6 +189,12 @@ class PlainFigures:
                 is_ours = not (stored and stored.exists) and signature["digest"].decode() in known
                 return name if is_broken or is_ours else None
         return None
+
+    def _is_misspelt(self, given: str) -> bool:
+        stem = given.removesuffix(SVG_SUFFIX)
+        return "/" not in stem and bool(
+            get_close_matches(stem.lower(), list(islice(self._cards, _MOST_COMPARED)), 1, 0.8)
+        )
 
     def _end_of_figure(self, image: Link) -> int:
         """Where the evidence link goes: after the image's attributes, and outside a link that holds the image."""

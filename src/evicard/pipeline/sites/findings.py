@@ -99,9 +99,13 @@ def _lost_in(built: ProjectBuild, site: Site, post: FilledPost) -> Iterator[Find
             if not in_marker:
                 message = f"{site.name} leaves out HTML, and so what this line shows of {shown.original}"
                 yield Finding(RULE, message, post.path, line, _way_out(site, "", ""))
+        elif isinstance(site, Sphinx) and _is_lost_by_myst(shown):
+            message = "MyST finds no Markdown image whose address has a space, or a letter that is not ASCII"
+            fix = "rename the card, or show it with an `{image}` directive"
+            yield Finding(RULE, message, post.path, line, fix)
         elif shown.mention.form != "other" and not _is_reached(built, site, post.path, shown):
             message = f"the address of {shown.original} would lead nowhere on the site that {site.name} builds"
-            if _is_reached(built, site, post.path, shown._replace(mention=shown.mention._replace(form="markdown"))):
+            if _is_reached(built, site, post.path, shown._replace(mention=shown.mention._replace(form="link"))):
                 message += ", since it stands in HTML"
                 fix = _way_out(site, kind, name)
             else:
@@ -109,6 +113,13 @@ def _lost_in(built: ProjectBuild, site: Site, post: FilledPost) -> Iterator[Find
                 fix = f"set {keys} in the post's entry of `posts` in {SETTINGS_FILE}, and run `evicard build`"
             # A notice still tells its readers all that changed.
             yield Finding(RULE, message, post.path, line, fix, level="note" if kind == EDITION else "error")
+
+
+def _is_lost_by_myst(shown: Shown) -> bool:
+    """It encodes an image's address as a URL, and then looks for a file of that name."""
+    address = unquote(shown.mention.address)
+    is_local_image = shown.mention.form == "image" and file_name("", address) is not None
+    return is_local_image and (" " in address or not address.isascii())
 
 
 def _way_out(site: Site, kind: str, name: str) -> str:
@@ -129,5 +140,7 @@ def _is_reached(built: ProjectBuild, site: Site, post: str, shown: Shown) -> boo
         return site.served / path.lstrip("/") == file
     if (url := site.url_of(file)) is None:
         return False
-    # Without a prefix in the settings, the site may still be built with one.
-    return path == f"{site.prefix}/{url}" if site.prefix else path.endswith(f"/{url}")
+    if site.prefix or not path.endswith(f"/{url}"):
+        return path == f"{site.prefix}/{url}"
+    # A prefix may be given when the site is built. The name of the folder that it serves is none.
+    return path.removesuffix(f"/{url}") not in (f"/{site.served.name}", "/content")

@@ -1,0 +1,113 @@
+"""`check` reads a site generator's settings: no receipt may be published, and no figure lost."""
+
+import re
+import subprocess
+
+import pytest
+from illustrated import findings, illustrated
+from support import Project
+from tools import require_tool
+
+RECEIPT = [("published", "receipts/r.json")]
+HUGO = 'baseURL = "https://example.org/"\n'
+MYST = 'extensions = ["myst_parser"]\n'
+FRONT = "---\ntitle: Results\n---\n"
+MARKER = '<div data-ev-card="c"></div>'
+
+
+@pytest.mark.parametrize(
+    ("folder", "name", "leaking", "safe"),
+    [
+        ("docs", "mkdocs.yml", "site_name: a", "exclude_docs: |\n  /receipts\nx: !!python/name:a.b"),
+        ("src/a", "mkdocs.yaml", "\ufeffdocs_dir: src\r\n", "docs_dir: docs"),
+        ("static/a", "hugo.toml", "", 'staticDir = ["files"]'),
+        ("content/a", "config.yaml", "baseurl: /", "baseurl: /\nignoreFiles: [receipts/]"),
+        ("static", "config/_default/config.toml", HUGO, "name = 'another program'"),
+        (".", "_config.yml", "", "exclude: [receipts/]"),
+        ("a", "_config.yml", "exclude: [receipts]", "exclude: ['*/receipts']"),
+        ("_a", "_config.yml", "collections: {a: {output: true}}", "title: a"),
+        ("extra", "conf.py", MYST + 'html_extra_path = ["extra"]', MYST),
+        ("static/a", "docusaurus.config.js", "", None),
+        ("docs", "docs/.nojekyll", "", None),
+    ],
+)
+def test_receipts_that_a_site_would_publish_are_a_finding(tmp_path, folder, name, leaking, safe):
+    site, project = Project(tmp_path), illustrated(Project(tmp_path / folder), "Words.", post="p.txt")
+    project.ok("build")
+    site.write(name, leaking)
+    assert findings(project) == RECEIPT
+    if safe is None:
+        (site.path / name).unlink()
+    else:
+        site.write(name, safe)
+    project.ok("check")
+
+
+def test_the_fix_keeps_an_editions_receipts_off_a_real_site_and_its_cards_on_it(project):
+    illustrated(project, FRONT + "![](c.svg)\n", post="p.md").ok("build")
+    project.ok("freeze", "p.md")
+    (finding,) = project.write("_config.yml", "").run("check", "--format", "json").findings
+    project.write("_config.yml", re.search("`(exclude: .*?)`", finding["fix"])[1]).ok("check")
+    subprocess.run([require_tool("jekyll"), "build"], cwd=project.path, check=True, capture_output=True)
+    assert not list(project.path.glob("_site/**/r.json"))
+    assert list(project.path.glob("_site/editions/*/cards/c.svg"))
+
+
+def test_a_receipt_may_be_public_if_nothing_in_it_is_private(project):
+    illustrated(project, "Words.", settings='[privacy]\npublic = ["receipts"]').write("_config.yml", "").ok("build")
+    project.ok("check")
+    project.write("receipts/log.txt", "in /home/mina/work").ok("pin")
+    assert findings(project) == [("private", "receipts/log.txt")]
+
+
+@pytest.mark.parametrize(
+    ("name", "config", "post", "keys"),
+    [
+        ("mkdocs.yml", "", "docs/p.md", ""),
+        ("mkdocs.yml", "site_url: https://a.example/b/", "docs/p.md", 'assets = "docs/c", base_url = "/c"'),
+        ("hugo.toml", HUGO, "content/p/index.md", ""),
+        ("hugo.toml", HUGO, "content/posts/p.md", 'assets = "beside"'),
+        ("hugo.toml", HUGO, "content/posts/p.md", 'assets = "static/a", base_url = "/static/a"'),
+        ("_config.yml", "exclude: [receipts]", "_posts/2025-01-01-p.md", 'assets = "beside"'),
+        ("_config.yml", "exclude: [receipts]\nbaseurl: /blog", "_posts/p.md", 'assets = "a", base_url = "/a"'),
+        ("_config.yml", "exclude: [receipts]\npermalink: pretty", "p.md", ""),
+        ("_config.yml", "exclude: [receipts, cards]", "p.md", ""),
+    ],
+)
+def test_a_figure_that_would_not_load_is_a_finding_whose_fix_works(project, name, config, post, keys):
+    illustrated(project, FRONT + "![](c.svg)\n", keys, post).write(name, config).ok("build")
+    (finding,) = project.run("check", "--format", "json").findings
+    assert (finding["rule"], finding["path"], finding["line"]) == ("site", post, 4)
+    illustrated(project, project.read(post), re.match("set (.*) in the post's", finding["fix"])[1], post).ok("build")
+    project.ok("check")
+
+
+@pytest.mark.parametrize(
+    ("name", "config", "post", "text", "is_lost"),
+    [
+        ("mkdocs.yml", "", "docs/p.md", MARKER, True),
+        ("mkdocs.yml", "", "docs/index.md", MARKER, False),
+        ("mkdocs.yml", "use_directory_urls: false", "docs/p.md", MARKER, False),
+        ("mkdocs.yml", "", "posts/p.md", MARKER, False),
+        ("hugo.toml", HUGO, "content/p/index.md", '<img src="c.svg">', True),
+        ("hugo.toml", HUGO, "content/p/index.md", '<div data-ev-code="c.score"></div>', False),
+        ("docs/conf.py", MYST, "docs/p.md", MARKER, True),
+    ],
+)
+def test_html_is_a_finding_only_where_the_generator_loses_it(project, name, config, post, text, is_lost):
+    illustrated(project, text, 'assets = "beside"', post).write(name, config).ok("build")
+    assert findings(project) == ([("site", post)] if is_lost else [])
+
+
+def test_myst_cannot_show_an_image_with_a_korean_name(project):
+    illustrated(project, "![](점수.svg)", 'assets = "beside"', "docs/p.md").write("docs/conf.py", MYST)
+    (project.path / "cards/c.toml").rename(project.path / "cards/점수.toml")
+    project.ok("build")
+    assert findings(project) == [("site", "docs/p.md")]
+
+
+def test_a_figure_of_a_project_from_init_has_a_drawing_for_a_phone(project):
+    project.write("README.md", MARKER).ok("init")
+    settings = project.read("evicard.toml")
+    illustrated(project, MARKER, post="README.md").write("evicard.toml", settings).ok("build")
+    assert '<source media="(max-width: 600px)" srcset="cards/c.narrow.svg" />' in project.read("README.md")
