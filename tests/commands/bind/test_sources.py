@@ -139,6 +139,12 @@ def test_a_long_table_offers_its_summaries_and_the_rows_that_the_post_names_or_q
     ]
 
 
+def test_extreme_numbers_are_passed_over(project):
+    receipt = '{"total": 1e308, "xs": [1e308, 1e308], "seeds": 12, "a_ms": 1e-300, "b_ms": 5}'
+    post_with(project, f"We ran 12 seeds, 3x faster, for {'9' * 40} rows.\n", r=receipt)
+    assert [len(question.candidates) for question in questions(project)] == [1, 0, 0]
+
+
 def test_a_label_picks_among_runs_with_the_same_figure(project):
     for number in (1, 2, 3):
         project.write(f"receipts/attempts/{number}.json", {"score": 0.75})

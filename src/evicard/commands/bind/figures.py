@@ -7,7 +7,7 @@ from decimal import Decimal
 from msgspec import Struct
 
 from evicard.commands.bind.model import FigureKind, Place
-from evicard.commands.bind.source import Source, unit_of_key
+from evicard.commands.bind.source import Source, is_number, unit_of_key
 from evicard.commands.bind.words import Context, context_of
 from evicard.posts.document import Document, Ranges
 from evicard.posts.patterns import standing_alone
@@ -58,7 +58,8 @@ class FigureReader:
     def of_unbound(self, found: UnboundFigure) -> Figure:
         start, end = self._document.positions(found.start, found.end)
         before, after = found.sentence[: found.position], found.sentence[found.position + len(found.text) :]
-        return self._figure(found.kind, found.text, start, end, found.numbers, before, after)
+        numbers = found.numbers if all(map(is_number, found.numbers)) else ()
+        return self._figure(found.kind, found.text, start, end, numbers, before, after)
 
     def quoted_texts(self, sources: Iterable[Source], taken: Ranges) -> Iterator[Figure]:
         """Versions, hashes and status words of the receipts. `check` does not ask for them, but they go stale too."""

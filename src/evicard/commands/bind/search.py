@@ -47,7 +47,7 @@ class _Numbers:
 
     def __init__(self, sources: Iterable[Source]) -> None:
         self._sources = defaultdict[Unit | None, list[Source]](list)
-        for source in sorted(sources, key=lambda source: float(source.data)):
+        for source in sorted(filter(_has_size, sources), key=lambda source: float(source.data)):
             self._sources[source.unit].append(source)
         self._sizes = {unit: [float(source.data) for source in group] for unit, group in self._sources.items()}
 
@@ -70,8 +70,8 @@ class _Numbers:
 class Search:
     def __init__(self, sources: list[Source], confirmer: Confirmer, verdicts: Vocabulary) -> None:
         self._confirmer, self._verdicts = confirmer, verdicts
-        self._numbers = [source for source in sources if is_number(source.data) and abs(source.data) < 1e300]
-        self._others = [source for source in sources if not is_number(source.data)]
+        self._numbers = [source for source in sources if is_number(source.data)]
+        self._others = [source for source in sources if isinstance(source.data, str | bool)]
         self._shares = list(ratios.shares(self._numbers))
         self._by_size, self._shares_by_size = _Numbers(self._numbers), _Numbers(self._shares)
         self._by_word = defaultdict[str, list[Source]](list)
@@ -216,6 +216,11 @@ class Search:
                 scale = min(scales, key=lambda one: abs(float(source.data) * one.factor - float(figure.numbers[0])))
                 if not source.ratio or scale.factor == 100:
                     yield _number_match(figure, source, scale)
+
+
+def _has_size(source: Source) -> bool:
+    """A quotient of two numbers may be out of range."""
+    return is_number(source.data)
 
 
 def _as_it_is(source: Source, template: str = "{}", cost: float = 0) -> Match:

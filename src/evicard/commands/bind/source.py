@@ -12,6 +12,7 @@ from evicard.commands.new.draft import member
 from evicard.values.key_units import unit_in_key
 from evicard.values.units import PERCENT, Unit
 
+_LARGEST = 10**24
 NO_WORDS: Words = frozenset()
 _GENERIC = words_of("total count n num number value result verdict status percent pct mean median")
 """A key such as `total` is named by what holds it: `tests.total` is "288 tests"."""
@@ -62,7 +63,8 @@ class Source(Struct, gc=False):
 
 
 def is_number(data: Any) -> bool:
-    return isinstance(data, int | Decimal | float) and not isinstance(data, bool)
+    """The search computes in floats and plain decimals, so it passes over numbers that no prose spells out."""
+    return isinstance(data, int | Decimal | float) and not isinstance(data, bool) and -_LARGEST < data < _LARGEST
 
 
 def unit_of_key(key: str) -> Unit | None:
