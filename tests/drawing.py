@@ -10,7 +10,7 @@ VARIANTS = ("", ".dark", ".narrow", ".narrow.dark")
 LONG_PASS = "PASS_EXPERIMENTAL_INTEGRATION_WITHIN_A_NARROW_SCOPE"
 LONG_FAIL = "후속_후보가_필요하여_이번_후보는_기각함"
 SETTINGS = f'variants = ["dark", "narrow"]\n[verdicts]\npass = ["{LONG_PASS}"]\nfail = ["{LONG_FAIL}"]\n'
-_TYPED = ("type", "best", "scale")
+_TYPED = ("type", "best", "scale", "x_scale", "bins", "percentiles")
 
 
 def define(project, *blocks, settings=SETTINGS):

@@ -15,7 +15,7 @@ VERDICTS = (True, LONG_FAIL, None, LONG_PASS, False, "skipped")
 UNITS = ("ms", "개", "requests per second")
 NOTES = ("warm cache", KOREAN, "예시", TOKEN)
 KEYS = ("label", "value", "unit", "verdict", "note")
-BLOCKS = ("tiles", "gate", "bars", "lineage", "scope", "table", "line", "note")
+BLOCKS = ("tiles", "gate", "bars", "lineage", "scope", "table", "line", "scatter", "histogram", "note")
 
 
 def items(count, needs=()):
@@ -49,6 +49,12 @@ def specimen(kind, count):
             item |= {"x": [*range(12)], "y": [None if step == at else (step - at) ** 2 / 7 for step in range(12)]}
             if "unit" in item:
                 item["unit"] = UNITS[2]  # The series share an axis, and so a kind of unit.
+        elif kind == "scatter":
+            item |= {"x": [1, 2, at], "y": [at, None, 2]} if at % 4 == 1 else {"x": at % 7, "y": at % 3 or None}
+        elif kind == "histogram":
+            item["x"] = [None if step == at else (step - at) ** 2 / 7 for step in range(12 if at % 5 < 4 else 0)]
+        if kind in ("scatter", "histogram") and "unit" in item:
+            item["unit"] = UNITS[2]
     if kind == "table":
         block["columns"] = ["이름", {"label": "Score", "unit": "points", "best": "max"}, *items(4)[2:]]
     return block

@@ -17,9 +17,14 @@ def squeezed(text):
     return "".join(text.split())
 
 
+def shares_words(block):
+    return block["type"] == "scatter" or any("series" in item for item in block.get("items", []))
+
+
 def assert_nothing_lost(project):
     values, blocks = list(project.values().items()), tomllib.loads(project.read("cards/c.toml"))["block"]
     scopes = tuple(f"block{at}." for at, block in enumerate(blocks, 1) if block["type"] == "scope")
+    sharing = tuple(f"block{at}." for at, block in enumerate(blocks, 1) if shares_words(block))
     for variant in VARIANTS:
         svg, drawn = project.svg("c" + variant), {}
         for text in svg.iter(SVG + "text"):
@@ -32,9 +37,15 @@ def assert_nothing_lost(project):
                 or (id.startswith(scopes) and text in ("true", "false", "GAP"))
             ):
                 continue  # Points are drawn as a line, and a scope's groups say the rest.
+            assert squeezed(text) in described, id
+            if str(index) not in drawn and id.startswith(sharing):
+                # A group's label and an axis's unit are written once, and a list's points need no count.
+                assert id.endswith(".count") or squeezed(text) in squeezed("".join(svg.itertext())).replace(
+                    described, ""
+                )
+                continue
             assert str(index) in drawn, (variant, id)
             assert not drawn[str(index)].replace(squeezed(text), ""), (variant, id)
-            assert squeezed(text) in described, id
 
 
 @pytest.mark.parametrize("kind", BLOCKS)
@@ -97,9 +108,13 @@ def blocks(draw, words, numbers):
     one = {
         "gate": item(verdict=VERDICTS),
         "scope": item(value=VERDICTS),
-        "bars": item(value=numbers) | item(["verdict"], value=numbers, max=numbers, at_least=numbers, at_most=numbers),
+        "bars": item(value=numbers)
+        | item(value=numbers, series=words)
+        | item(["verdict"], value=numbers, max=numbers, at_least=numbers, at_most=numbers),
         "lineage": item(["verdict"], gates=st.lists(item(verdict=VERDICTS), max_size=5)) | item(),
         "line": item(x=st.lists(numbers.filter(lambda x: x is not None), min_size=size, max_size=size), y=series),
+        "scatter": item(x=series, y=series) | item(x=numbers, y=numbers),
+        "histogram": item(x=series),
         "table": item(["value"], label=words, cells=series | cells),
     }.get(kind, item())
     if kind == "table" and draw(st.booleans()):

@@ -123,6 +123,8 @@ class BarProportions(Struct, omit_defaults=True, gc=False):
     track: float = 1
     """The end of the track, which a value or a limit beyond `max` overshoots."""
     limits: list[float] = []
+    whisker: list[float] = []
+    """The low and the high end of an estimate's interval."""
 
 
 class Item(Struct, omit_defaults=True):
@@ -174,6 +176,9 @@ class Block(Struct, omit_defaults=True):
     x_scale: str = "linear"
     x_title: CardText | None = None
     y_title: CardText | None = None
+    x_interval: str = ""
+    y_interval: str = ""
+    """What the whiskers or bands along each axis mean, such as `95% CI`."""
     bins: int | None = None
     percentiles: tuple[float, ...] | None = None
 

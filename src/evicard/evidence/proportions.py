@@ -28,6 +28,13 @@ def amount_of(text: CardText | None) -> Fraction | None:
     return Fraction(text.number) * text.unit.size if text.unit else Fraction(text.number)
 
 
+def _interval_ends(text: CardText | None) -> list[Fraction]:
+    """The ends of an estimate, in the base unit of its kind."""
+    if text is None or text.interval is None:
+        return []
+    return [Fraction(end) * (text.unit.size if text.unit else 1) for end in (text.interval.low, text.interval.high)]
+
+
 def _kind_of(item: Item) -> str | None:
     """What a bar measures. Where its value is a GAP, its limits tell."""
     texts = [text for text in (item.value, item.max, item.at_least, item.at_most) if text and text.number is not None]
@@ -35,21 +42,23 @@ def _kind_of(item: Item) -> str | None:
     return None if kind == COUNT.kind else kind
 
 
-def bar_proportions(items: Sequence[Item]) -> list[BarProportions]:
+def bar_proportions(items: Sequence[Item], *, whiskers: bool = True) -> list[BarProportions]:
     """Bars of one kind and one `max` share a scale. Bars with no `max` use a scale that fits all of their kind."""
     amounts: dict[_Scale, list[Fraction]] = {(PERCENT.kind, None): [Fraction(0), Fraction(100)]}
     scales = []
-    for item in items:
+    intervals = [_interval_ends(item.value) if whiskers else [] for item in items]
+    for item, interval in zip(items, intervals, strict=True):
         kind, most = _kind_of(item), amount_of(item.max)
         own = [amount_of(text) for text in (item.value, item.max, item.at_least, item.at_most)]
+        own += interval
         for scale in {(kind, None), (kind, most)}:
             amounts.setdefault(scale, [Fraction(0)]).extend(amount for amount in own if amount is not None)
         scales.append((kind, most))
     ends = {scale: (min(amounts[scale]), max(amounts[scale])) for scale in scales}
-    return [_bar(item, *ends[scale]) for item, scale in zip(items, scales, strict=True)]
+    return [_bar(item, own, *ends[scale]) for item, own, scale in zip(items, intervals, scales, strict=True)]
 
 
-def _bar(item: Item, low: Fraction, high: Fraction) -> BarProportions:
+def _bar(item: Item, interval: list[Fraction], low: Fraction, high: Fraction) -> BarProportions:
     def place(amount: Fraction) -> float:
         return round((amount - low) / (high - low or 1) * _STEPS_ACROSS) / _STEPS_ACROSS
 
@@ -62,6 +71,7 @@ def _bar(item: Item, low: Fraction, high: Fraction) -> BarProportions:
         sign=(value > 0) - (value < 0),
         track=place(most) if most is not None and most > 0 else 1,
         limits=[place(limit) for limit in limits if limit is not None],
+        whisker=[place(end) for end in interval],
     )
 
 

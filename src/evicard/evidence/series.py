@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
+from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 
@@ -14,9 +15,11 @@ from evicard.base.text import plural
 from evicard.evidence.card import Item, Point, Series, value_of
 from evicard.evidence.recorder import ClaimRecorder
 from evicard.values.arithmetic import NUMBERS
+from evicard.values.estimates import ends_of, parts_of, rounded_estimate
 from evicard.values.figures import read_figure
+from evicard.values.guards import Guards
 from evicard.values.key_units import refuse_other_unit
-from evicard.values.model import Formatted, Number, Value, exact, sources_of
+from evicard.values.model import Formatted, Number, Value, exact, interval_of, sources_of
 from evicard.values.operands import error_citing, list_of, text_of, wrong_type
 from evicard.values.quantities import align, converted, figures_of, labelled, with_unit
 from evicard.values.rounding import rounded
@@ -27,6 +30,7 @@ from evicard.values.units import COUNT, Unit, unit_named
 _LARGEST = 1e150
 """Beyond this size, or under its inverse, the arithmetic of an axis would overflow a float."""
 _FRACTION_DIGITS = 6
+_WIDTH_DIGITS = 3
 
 
 class Samples(Struct):
@@ -59,10 +63,37 @@ def read_samples(item: Item, *, omit_gaps: bool = False) -> Samples:
     if omit_gaps:
         known = [at for at in range(given) if xs[at].data is not None and ys[at].data is not None]
         xs, ys = [xs[at] for at in known], [ys[at] for at in known]
-    positions, first_time, x_unit = _positions(xs)
-    heights, y_unit = coordinates(ys, stated_unit(item))
-    points = [Point(x, y) for x, y in zip(positions, heights, strict=True)]
+    xs, ys = [*map(_listable, xs)], [*map(_listable, ys)]
+    (x_figures, x_estimates), (y_figures, y_estimates) = _taken_apart(xs), _taken_apart(ys)
+    positions, first_time, x_unit = _positions(x_figures)
+    heights, y_unit = coordinates(y_figures, stated_unit(item))
+    x_ranges, y_ranges = _ranges(positions[len(xs) :], x_estimates), _ranges(heights[len(ys) :], y_estimates)
+    points = [Point(positions[at], heights[at], x_ranges.get(at), y_ranges.get(at)) for at in range(len(xs))]
     return Samples(xs, ys, points, first_time, x_unit, y_unit, given - len(xs))
+
+
+def _listable(value: Value) -> Value:
+    """An inexact estimate gets enough digits to give the width of its interval to about a percent."""
+    if not (interval := interval_of(value.data)) or value.data.text:
+        return value
+    width = Decimal(float(Fraction(interval.high) - Fraction(interval.low)))
+    digits = max(0, _WIDTH_DIGITS - 1 - width.adjusted()) if width else _FRACTION_DIGITS
+    return replace(value, data=rounded_estimate(value.data, digits, Guards()))
+
+
+def _taken_apart(values: list[Value]) -> tuple[list[Value], list[int]]:
+    """The values as plain figures, followed by the low and high end of each estimate; and where the estimates are."""
+    places = [at for at, value in enumerate(values) if interval_of(value.data)]
+    figures = values.copy()
+    for at in places:
+        figures[at] = parts_of(values[at]).part("value")
+        figures += ends_of(values[at])
+    return figures, places
+
+
+def _ranges(ends: Sequence[float | None], places: list[int]) -> dict[int, tuple[float, float]]:
+    known = [end for end in ends if end is not None]
+    return dict(zip(places, zip(known[::2], known[1::2], strict=True), strict=True))
 
 
 def is_one_point(item: Item) -> bool:
@@ -87,8 +118,10 @@ def publish_series(
     """Gives `item` a series of the samples whose indexes are `drawn`, and lists those as the claims `x` and `y`."""
     for key, elements in (("x", samples.xs), ("y", samples.ys)):
         whole = value_of(getattr(item, key))
-        listed = _text(whole) if item.is_point else ", ".join(_text(elements[at]) for at in drawn)
-        setattr(item, key, recorder.record(Value(listed, whole.sources), f"{id}.{key}", expressions[key], label))
+        listed = _text(_listable(whole)) if item.is_point else ", ".join(_text(elements[at]) for at in drawn)
+        text = recorder.record(Value(listed, whole.sources), f"{id}.{key}", expressions[key], label)
+        recorder.note_intervals(text, [elements[at] for at in drawn])
+        setattr(item, key, text)
     language = recorder.scope.language
     if item.is_point:
         summary = language.say("point", x=str(item.x), y=str(item.y))

@@ -22,7 +22,7 @@ def _said(key: str, uncertainty: Uncertainty, language: Language) -> str:
     return language.say(key, level=level)
 
 
-def _meanings(intervals: Iterable[Uncertainty], language: Language) -> dict[str, str]:
+def interval_meanings(intervals: Iterable[Uncertainty], language: Language) -> dict[str, str]:
     """The abbreviation of each meaning, and its full name."""
     return {_said(one.kind, one, language): _said(f"{one.kind}_in_full", one, language) for one in intervals}
 
@@ -31,7 +31,7 @@ def interval_note(claims: Sequence[Claim], language: Language) -> str:
     """Such as `Intervals: 95% CI (confidence interval), n = 10`. Empty for a card that draws no estimate."""
     if not (intervals := _drawn_intervals(claims)):
         return ""
-    parts = list(_meanings(intervals, language).values())
+    parts = list(interval_meanings(intervals, language).values())
     sizes = {one.n for one in intervals}
     if None not in sizes:
         counts = [n for size in sizes if size for n in (size if isinstance(size, tuple) else (size,))]
@@ -42,7 +42,7 @@ def interval_note(claims: Sequence[Claim], language: Language) -> str:
 
 def tell_intervals_apart(card: Card, scope: Scope) -> None:
     """Where a card's intervals have several meanings, writes each one's own after it, as in `12.3 ± 0.4 (SD)`."""
-    if len(_meanings(_drawn_intervals(card.claims), scope.language)) < 2:
+    if len(interval_meanings(_drawn_intervals(card.claims), scope.language)) < 2:
         return
     texts = [card.header[key] for key in ("title", "subtitle") if key in card.header]
     texts += [text for block in card.blocks for text in texts_in(block)]
@@ -58,5 +58,5 @@ def _with_meanings(text: CardText, scope: Scope) -> str:
     quoted = scope.estimates_in(value) if type(value.data) is str else []
     for shown in dict.fromkeys(estimate.data.text for estimate in quoted):
         alike = [estimate.data.interval.uncertainty for estimate in quoted if estimate.data.text == shown]
-        told = told.replace(shown, f"{shown} ({', '.join(_meanings(alike, scope.language))})")
+        told = told.replace(shown, f"{shown} ({', '.join(interval_meanings(alike, scope.language))})")
     return told

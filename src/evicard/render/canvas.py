@@ -228,7 +228,11 @@ class Canvas:
     def figure_width(self, item: Item, size: float = BODY_SIZE, bold: bool = True) -> int:
         """The width of an item's value and unit on one line."""
         value = item.value
-        width = self.verdict_width(value) if value and value.kind else self.measure(value, size, bold)
+        if value and value.interval:
+            centre, spread = estimate_parts(value)
+            width = self.measure(centre, size, bold) + UNIT_GAP + self.measure(spread)
+        else:
+            width = self.verdict_width(value) if value and value.kind else self.measure(value, size, bold)
         if not item.unit:
             return width
         gap = UNIT_GAP if width else 0
@@ -250,6 +254,8 @@ class Canvas:
             x, width = _right_aligned(x, width, self.figure_width(item, size, bold))
         if value and value.kind:
             svg = self.verdict(value, x, y + self.baseline_shift(size), width)
+        elif value and value.interval:
+            svg = self._estimate(value, x, y, width, size, bold)
         else:
             color = self.theme.gap if value and value.gap else None
             svg = self.text(value, x, y, width, size, color, bold)
@@ -263,6 +269,23 @@ class Canvas:
         svg += self.text(unit, unit_x, unit_y, unit_width, color=self.theme.muted)
         self.y = max(self.y, value_bottom)
         return svg
+
+    def _estimate(self, value: CardText, x: float, y: float, width: float, size: float, bold: bool) -> Markup:
+        """The spread is set more quietly than the value: beside it, or else below."""
+        centre, spread = estimate_parts(value)
+        svg = self.text(centre, x, y, width, size, bold=bold)
+        indent, bottom = self.measure(centre, size, bold) + UNIT_GAP, self.y
+        if indent + self.measure(spread) > width:
+            return svg + self.text(spread, x, bottom, width, color=self.theme.muted)
+        svg += self.text(spread, x + indent, y + self.baseline_shift(size), width - indent, color=self.theme.muted)
+        self.y = max(self.y, bottom)
+        return svg
+
+
+def estimate_parts(value: CardText) -> tuple[CardText, CardText]:
+    """An estimate's value and its spread as two texts, both of which cite its claim."""
+    centre, spread = value.parts
+    return CardText(centre, value.claim), CardText(spread, value.claim)
 
 
 def _right_aligned(x: float, width: float, needed: int) -> tuple[float, float]:

@@ -6,7 +6,9 @@ from evicard.base.language import Language
 from evicard.evidence.blocks.base import BlockContext, ItemContext
 from evicard.evidence.card import Block, CardText, value_of
 from evicard.evidence.proportions import round_hidden_points
+from evicard.evidence.recorder import ClaimRecorder
 from evicard.evidence.series import share_axes
+from evicard.evidence.uncertainty import interval_meanings
 from evicard.values.model import Source, Value
 from evicard.values.operands import error_citing
 
@@ -27,6 +29,18 @@ def finish_chart(block: Block, context: BlockContext, *, has_legend: bool = True
         if block.scale == "log" and item.y:
             _require_positive([y for point in points for y in point.ys], name, item.y, "scale")
     round_hidden_points(drawn, log_x=block.x_scale == "log", log_y=block.scale == "log")
+    block.x_interval = _interval_meaning([item.x for item in block.items], "x", context.recorder)
+    block.y_interval = _interval_meaning([item.y for item in block.items], "y", context.recorder)
+
+
+def _interval_meaning(texts: list[CardText | None], axis: str, recorder: ClaimRecorder) -> str:
+    """Whiskers on one axis look alike, so they must mean the same."""
+    claims = [recorder.claims[text.claim] for text in texts if text and text.claim is not None]
+    meanings = list(interval_meanings([one for claim in claims for one in claim.intervals], recorder.scope.language))
+    if len(meanings) > 1:
+        message = f"the intervals in {axis} are of several kinds, which would look alike: {', '.join(meanings)}"
+        raise UsageError("definition", message, fix="give all series intervals of one kind, or use two blocks")
+    return "".join(meanings)
 
 
 def _require_positive(numbers: list[float], name: str, text: CardText, key: str) -> None:

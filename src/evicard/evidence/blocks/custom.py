@@ -7,6 +7,7 @@ from evicard.evidence.blocks.charts import describe_axes, finish_chart, refuse_t
 from evicard.evidence.card import Block, Item
 from evicard.evidence.conclusions import join_gates
 from evicard.evidence.limits import apply_limits
+from evicard.evidence.proportions import bar_proportions
 from evicard.evidence.series import is_one_point, publish_series, read_samples
 
 
@@ -24,6 +25,10 @@ class Custom(BlockType):
             publish_series(item, samples, every, context.id, context.label, context.expressions, context.recorder)
 
     def finish_block(self, block: Block, context: BlockContext) -> None:
+        if any(item.value and item.value.interval for item in block.items):
+            # The ends of an interval are not at hand when the card is drawn again, so `bars` cannot work them out.
+            for item, proportions in zip(block.items, bar_proportions(block.items), strict=True):
+                item.bar = proportions
         if any(item.series for item in block.items):
             refuse_too_many_points(block)
             finish_chart(block, context, has_legend=False)

@@ -15,6 +15,7 @@ from evicard.evidence.blocks.charts import describe_axes, finish_chart, record_c
 from evicard.evidence.card import Block, CardText, Item, Point, Series, value_of
 from evicard.evidence.recorder import ClaimRecorder
 from evicard.evidence.series import coordinates, stated_unit
+from evicard.values.estimates import refuse_estimates
 from evicard.values.model import Value
 from evicard.values.operands import list_of
 from evicard.values.quantities import with_unit
@@ -48,7 +49,9 @@ class Histogram(BlockType):
         if item.x is None:
             raise UsageError("definition", "a histogram has no samples", fix='add x = "{{ map(rows, it.ms) }}"')
         whole = value_of(item.x)
-        numbers, unit = coordinates(without_totals(list_of(whole) or []), stated_unit(item))
+        values = without_totals(list_of(whole) or [])
+        refuse_estimates(values, "a histogram")
+        numbers, unit = coordinates(values, stated_unit(item))
         samples = sorted(number for number in numbers if number is not None)
         item.series = Series(
             [Point(sample, None) for sample in samples], context.recorder.scope.language.say("no_points")

@@ -210,6 +210,9 @@ class SandboxedEnvironment(BlockEnvironment):
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         """Adds to the error for an unknown key which keys there are."""
+        if type(obj) is CardText and attribute == "interval":
+            # Its exact ends are in no evidence file, so a card that was drawn from them could not be drawn again.
+            return self.undefined("a template cannot read an interval: bars(...) and whiskers(...) give its place")
         found = super().getattr(obj, attribute)
         if not isinstance(found, Undefined) or isinstance(obj, Undefined):
             return found

@@ -14,7 +14,9 @@ from evicard.render.layout import ticks
 from evicard.render.markup import NOTHING, fragment
 from evicard.values.units import Unit
 
-_Y_TICK_COUNTS = range(3, 8)
+_Y_TICK_COUNTS = range(3, 11)
+_MOST_Y_TICKS = 7
+"""Only a scatter has more, because its labels need the room that coarser ticks leave unused."""
 _X_TICK_COUNTS = range(9, 0, -1)
 """In the order in which they are tried."""
 _FEWEST_LINES_HIGH = 5
@@ -82,8 +84,9 @@ def axes(canvas: Canvas, block: Block, y: float, width: int, height: int, titled
     # The height of a label's ink, about, at whatever size the contract gives it.
     line = canvas.measure("00", SMALL_SIZE) * 5 // 4
     height = max(height, _FEWEST_LINES_HIGH * line)
+    most_ticks = _Y_TICK_COUNTS[-1] if block.type == "scatter" else _MOST_Y_TICKS
     room_for_ticks = height // (2 * line) + 2
-    y_axis = _y_axis(block, max(_Y_TICK_COUNTS[0], min(_Y_TICK_COUNTS[-1], room_for_ticks)), canvas.language)
+    y_axis = _y_axis(block, max(_Y_TICK_COUNTS[0], min(most_ticks, room_for_ticks)), canvas.language)
     label_width = max(canvas.measure(label, SMALL_SIZE) for _, label in y_axis.ticks)
 
     parts = [_caption(canvas, block.y_title, y_axis.caption, y, width, "left")]
@@ -145,11 +148,10 @@ def possible_labels(block: Block, language: Language) -> set[str]:
     return {axis.caption for axis in options} | {label for axis in options for _, label in axis.ticks}
 
 
-def _naming(unit: Unit | None, title: CardText | None, axis: ticks.Axis) -> ticks.Axis:
-    """The axis with its unit in its caption, unless its title ends in it, as `Latency (ms)` does."""
-    if unit is None or (title and title.text.endswith(f"({unit.name})")):
-        return axis
-    return replace(axis, caption=", ".join(filter(None, (unit.name, axis.caption))))
+def _naming(unit: Unit | None, title: CardText | None, interval: str, axis: ticks.Axis) -> ticks.Axis:
+    """Adds to the caption what its intervals mean, and its unit unless the title ends in it, as `Time (ms)` does."""
+    name = unit.name if unit and not (title and title.text.endswith(f"({unit.name})")) else ""
+    return replace(axis, caption=", ".join(filter(None, (name, axis.caption, interval))))
 
 
 def _toward_zero(low: float, high: float) -> tuple[float, float]:
@@ -171,7 +173,7 @@ def _y_axis(block: Block, most_ticks: int, language: Language) -> ticks.Axis:
         axis = ticks.logarithmic(low, high, most_ticks, language)
     else:
         axis = ticks.linear(*_toward_zero(low, high), most_ticks)
-    return _naming(series[0].y_unit, block.y_title, axis)
+    return _naming(series[0].y_unit, block.y_title, block.y_interval, axis)
 
 
 def _count_axis(most: float, scale: str, most_ticks: int, language: Language) -> ticks.Axis:
@@ -194,17 +196,17 @@ def _x_axis(block: Block, most_ticks: int, language: Language) -> ticks.Axis:
     elif block.x_scale == "log":
         if has_margin:
             low, high = ticks.widened_by_ratio(low, high, _MARGIN)
-        return _naming(series[0].x_unit, block.x_title, ticks.logarithmic_within(low, high, most_ticks, language))
+        axis = ticks.logarithmic_within(low, high, most_ticks, language)
     else:
         if has_margin:
             low, high = _toward_zero(low, high)
         # The bins of single whole numbers are centred on them, and so have their edges on the halves.
         are_halves = block.type == "histogram" and all(x % 1 == 0.5 for x in xs)
         axis = ticks.linear(low, high, most_ticks, widen=False, whole=are_halves or all(x.is_integer() for x in xs))
-    if has_margin:
+    if has_margin and not axis.log:
         margin = (high - low) * _MARGIN
         axis = replace(axis, low=low - margin if low else 0, high=high + margin)
-    return _naming(series[0].x_unit, block.x_title, axis)
+    return _naming(series[0].x_unit, block.x_title, block.x_interval, axis)
 
 
 def _fitted_x_axis(

@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from evicard.evidence.card import Item
-from evicard.render.canvas import UNIT_GAP, Canvas
+from evicard.render.canvas import UNIT_GAP, Canvas, estimate_parts
 from evicard.render.layout.columns import ARROW_WIDTH, HIGHLIGHT_PADDING, Cell, arrow_width
 from evicard.render.layout.entries import LABEL_GAP, LABEL_SHARE, stack
 from evicard.render.markup import NOTHING, coordinate, fragment
@@ -45,12 +45,17 @@ def _number_cell(canvas: Canvas, place: Cell, number_x: float, y: float) -> Mark
     item, muted = place.item, canvas.theme.muted
     svg = canvas.text(item.label, place.x, y, place.width, color=muted, align="right")
     y = canvas.y
-    number_width = canvas.measure(item.value, bold=item.is_best, tabular=True)
+    number, spread = estimate_parts(item.value) if item.value and place.spread_x else (item.value, None)
+    number_width = canvas.measure(number, bold=item.is_best, tabular=True)
+    spread_x, spread_width = place.spread_x or number_x + number_width, canvas.measure(spread, tabular=True)
+    end = spread_x + spread_width
     unit_width = UNIT_GAP + canvas.measure(item.unit) if item.unit else 0
     if item.is_best:
-        svg += _highlight(canvas, number_x, y, number_width + unit_width)
-    svg += canvas.text(item.unit, number_x + number_width + UNIT_GAP, y, unit_width, color=muted)
-    svg += canvas.text(item.value, number_x, y, number_width, bold=item.is_best, tabular=True)
+        svg += _highlight(canvas, number_x, y, end - number_x + unit_width)
+    svg += canvas.text(item.unit, end + UNIT_GAP, y, unit_width, color=muted)
+    svg += canvas.text(number, number_x, y, number_width, bold=item.is_best, tabular=True)
+    if spread:
+        svg += canvas.text(spread, spread_x, y, spread_width, color=muted, tabular=True)
     rest = Item(verdict=item.verdict, note=item.note, advisory=item.advisory)
     return svg + stack(canvas, rest, place.x, canvas.y, place.width, "right")
 

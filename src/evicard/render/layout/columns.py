@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from evicard.evidence.card import Block, CardText, Item
-from evicard.render.canvas import MARK_INDENT, UNIT_GAP, Canvas
+from evicard.render.canvas import MARK_INDENT, UNIT_GAP, Canvas, estimate_parts
 
 ARROW_WIDTH = 16
 """The room for the arrow that says which way is best."""
@@ -31,6 +31,8 @@ class Cell(Struct):
     align: str
     number_x: float | None = None
     """Where the value starts, if it is a number that is aligned by digit."""
+    spread_x: float | None = None
+    """Where its `±` or `[` starts, if it is an estimate."""
 
 
 class Band(Struct):
@@ -45,6 +47,14 @@ class _Widths(NamedTuple):
     """The width at which nothing wraps."""
     minimum: int
     """The width under which the text is hard to read."""
+
+
+class _Digits(NamedTuple):
+    """The widths of the parts of a number. Its unit counts towards the last part that it has."""
+
+    integer: int
+    fraction: int
+    spread: int
 
 
 class _Extent(NamedTuple):
@@ -70,9 +80,11 @@ class _Column:
         self.align = "right" if self.is_numeric else "left"
         self.holds_verdicts = all(cell.value.kind if cell.value else cell.verdict for cell in cells)
 
-        numbers = [self._split_at_point(cell) for cell in cells if self._is_aligned_by_digit(cell)]
-        self._fraction_width = max((fraction for _, fraction in numbers), default=0)
-        numbers_width = max((integer for integer, _ in numbers), default=0) + self._fraction_width
+        numbers = [self._digits(cell) for cell in cells if self._is_aligned_by_digit(cell)]
+        self._spread_offset = max((one.fraction + UNIT_GAP for one in numbers if one.spread), default=0)
+        tails = (self._spread_offset + one.spread if one.spread else one.fraction for one in numbers)
+        self._fraction_width = max(tails, default=0)
+        numbers_width = max((one.integer for one in numbers), default=0) + self._fraction_width
 
         arrow = ARROW_WIDTH if has_arrows else 0
         widths = [self._widths(cell, arrow, is_heading=False) for cell in cells]
@@ -85,15 +97,17 @@ class _Column:
     def _is_aligned_by_digit(self, cell: Item) -> bool:
         return self.is_numeric and cell.value is not None and cell.value.number is not None
 
-    def _split_at_point(self, cell: Item) -> tuple[int, int]:
-        """The widths of a number up to its decimal point, and from there to the end of its unit."""
+    def _digits(self, cell: Item) -> _Digits:
         value, measure = cell.value or CardText(""), self._canvas.measure
+        value, spread = estimate_parts(value) if value.interval else (value, None)
         found = _INTEGER_PART.match(value.text)
         integer_part = CardText(found[0] if found else "", value.claim)
         integer_width = measure(integer_part, bold=cell.is_best, tabular=True)
         value_width = measure(value, bold=cell.is_best, tabular=True)
         unit_width = UNIT_GAP + measure(cell.unit) if cell.unit else 0
-        return integer_width, value_width - integer_width + unit_width
+        if spread:
+            return _Digits(integer_width, value_width - integer_width, measure(spread, tabular=True) + unit_width)
+        return _Digits(integer_width, value_width - integer_width + unit_width, 0)
 
     def _widths(self, cell: Item, arrow: int, *, is_heading: bool) -> _Widths:
         canvas = self._canvas
@@ -126,11 +140,11 @@ class _Column:
         return max(min(word, _LONG_WORD), number)
 
     def place(self, cell: Item, extent: _Extent) -> Cell:
-        number_x = None
-        if self._is_aligned_by_digit(cell):
-            integer_width, _ = self._split_at_point(cell)
-            number_x = extent.x + extent.width - self._fraction_width - integer_width
-        return Cell(cell, extent.x, extent.width, self.align, number_x)
+        if not self._is_aligned_by_digit(cell):
+            return Cell(cell, extent.x, extent.width, self.align)
+        digits, point_x = self._digits(cell), extent.x + extent.width - self._fraction_width
+        spread_x = point_x + self._spread_offset if digits.spread else None
+        return Cell(cell, extent.x, extent.width, self.align, point_x - digits.integer, spread_x)
 
 
 def _mostly_numbers(cells: Sequence[Item]) -> bool:

@@ -125,9 +125,14 @@ def _entry_height(canvas: Canvas, item: Item, width: float) -> float:
 def _entry_width(canvas: Canvas, item: Item) -> int:
     """The width at which nothing in an `entry` wraps."""
     first_line = canvas.measure(item.label)
-    if parts_width := _total_width(list(_parts(canvas, item, BODY_SIZE))):
+    if parts_width := figures_width(canvas, item):
         first_line += _label_gap(item) + parts_width
     return max(first_line, canvas.measure(item.note))
+
+
+def figures_width(canvas: Canvas, item: Item) -> int:
+    """The width of what follows an entry's label, on one line."""
+    return _total_width(list(_parts(canvas, item, BODY_SIZE)))
 
 
 def _label_gap(item: Item) -> int:

@@ -16,7 +16,7 @@ _WORD_GAP = 5
 _MARK_GAP = 18
 _KEY_WIDTH = 10
 _BIN_TINT = 0.7
-_LOWEST_BIN = 2
+_LOWEST_BIN = 1.5
 """One sample among thousands must still be seen."""
 _NARROWEST_PARTED_BIN = 4
 _DASHES = ("none", "5 3", "1.5 2.5", "6 2 1.5 2", "10 3", "3 3", "6 2 1.5 2 1.5 2", "1.5 5")

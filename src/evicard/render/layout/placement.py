@@ -1,7 +1,8 @@
 """Finds room for the labels of points: beside the point if that leaves no doubt, else at the end of a leader line."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from evicard.render.layout.markers import MARKER_RADIUS, Position, Segment
@@ -9,7 +10,7 @@ from evicard.render.layout.markers import MARKER_RADIUS, Position, Segment
 _CELL = 24
 """The side of the squares by which boxes are looked up."""
 _BESIDE = MARKER_RADIUS + 2
-_LEADER_LENGTHS = (20, 32, 46, 64, 86)
+_LEADER_LENGTHS = (20, 32, 46, 64, 86, 112)
 _SIDES = ((1, 0), (-1, 0), (0, -1), (0, 1), (0.8, -0.6), (-0.8, -0.6), (0.8, 0.6), (-0.8, 0.6))
 _STEEP = ((0.4, -0.9), (-0.4, -0.9), (0.4, 0.9), (-0.4, 0.9), (0.95, -0.3), (-0.95, -0.3), (0.95, 0.3), (-0.95, 0.3))
 _DOUBT = 15
@@ -84,17 +85,17 @@ class Room:
         """How many markers stand near a point."""
         return len(set(self._markers.meeting(_around(point, 2 * _CELL))))
 
-    def place(self, point: Position, width: float, height: float) -> Place | None:
-        """Takes the nearest free room of that size for the label of `point`. None if there is none."""
+    def place(self, point: Position, sizes: Sequence[tuple[float, float]]) -> Place | None:
+        """Takes the nearest free room for the label of `point`, in the first of `sizes` that fits there, or None."""
         own = _around(point, MARKER_RADIUS)
-        for side in _SIDES:
+        for (width, height), side in product(sizes, _SIDES):
             box = _box_at(point, side, _BESIDE, width, height)
             reach = box.grown(_DOUBT - MARKER_RADIUS, _DOUBT - MARKER_RADIUS)
             if self._is_free(box, own) and all(other == own for other in self._markers.meeting(reach)):
                 self._labels.add(box)
                 return Place(box, None)
         for length in _LEADER_LENGTHS:
-            for side in _SIDES + _STEEP:
+            for (width, height), side in product(sizes, _SIDES + _STEEP):
                 box = _box_at(point, side, length + 2, width, height)
                 if self._is_free(box, own) and (leader := self._take_leader(point, side, length, own)):
                     self._labels.add(box)

@@ -23,13 +23,15 @@ class Bar(Struct):
     track: float = 0
     """The length of the track, which a value or a limit beyond `max` overshoots."""
     limits: list[float] = []
+    whisker: list[float] = []
+    """The two ends of an estimate's interval."""
 
 
 def bars(items: Sequence[Item], width: float) -> list[Bar]:
     """The items of a `bars` block carry their proportions. Those of a project's own block are scaled here."""
     proportions = [item.bar for item in items if item.bar]
     if len(proportions) < len(items):
-        proportions = bar_proportions(items)
+        proportions = bar_proportions(items, whiskers=False)
     return [_bar(item, own, width) for item, own in zip(items, proportions, strict=True)]
 
 
@@ -41,7 +43,8 @@ def _bar(item: Item, proportions: BarProportions, width: float) -> Bar:
         start = zero - length if proportions.sign < 0 else zero
         start = max(0, min(start, width - length))
     limits = [round(limit * width, 1) for limit in proportions.limits]
-    return Bar(item, start, length, zero, round(proportions.track * width, 1), limits)
+    whisker = [round(end * width, 1) for end in proportions.whisker]
+    return Bar(item, start, length, zero, round(proportions.track * width, 1), limits, whisker)
 
 
 def shares(items: Sequence[Item], width: float) -> list[Bar]:

@@ -16,8 +16,10 @@ from evicard.render.layout.markers import marker, strokes, whiskers, whiskers_of
 from evicard.render.layout.placement import Box, Place, Room
 from evicard.render.markup import NOTHING, fragment
 
-_INK_SHARE = 0.8
-"""The share of a line's height that its glyphs can reach."""
+_LINE_SLACK = 4
+"""How much of a line's height its glyphs leave free, above and below together."""
+_LONG_LABEL = 130
+_MOST_BREAKS = 12
 _MOST_ROUNDS = 6
 _MANY_POINTS = 60
 _CLOUD_OPACITY = 0.55
@@ -66,16 +68,30 @@ def _points(canvas: Canvas, items: list[Item], pens: list[int], plot: Plot, labe
         opacity = _CLOUD_OPACITY if len(positions) > _MANY_POINTS else 1
         parts += [marker(canvas, pen, x, y, opacity) for x, y in positions]
     for at, (text, (box, _)) in labels.items():
-        top = (box.top + box.bottom - _height(canvas, text)) / 2
-        is_key = text is not items[at].label
+        top, is_key = box.top - _LINE_SLACK / 2, text is not items[at].label
         parts.append(canvas.text(text, box.left, top, box.right - box.left, SMALL_SIZE, bold=is_key))
     return fragment("".join(parts))
 
 
-def _height(canvas: Canvas, text: CardText) -> float:
+def _height(canvas: Canvas, text: CardText, width: float, bold: bool) -> float:
+    """The height of a label. It is laid out on a copy of the canvas, so the card's own does not move."""
     scratch = copy(canvas)
-    scratch.text(text, 0, 0, canvas.measure(text, SMALL_SIZE), SMALL_SIZE)
+    scratch.text(text, 0, 0, width, SMALL_SIZE, bold=bold)
     return scratch.y
+
+
+def _sizes(canvas: Canvas, text: CardText, bold: bool) -> list[tuple[float, float]]:
+    """The width and height of a label on one line, and of a long one also on two, if that breaks no word."""
+    width = canvas.measure(text, SMALL_SIZE, bold)
+    height = _height(canvas, text, width, bold)
+    sizes: list[tuple[float, float]] = [(width, height - _LINE_SLACK)]
+    if width > _LONG_LABEL and "\n" not in text.text:
+        breaks = [at for at, character in enumerate(text.text) if character == " "]
+        halves = [(CardText(text.text[:at], text.claim), CardText(text.text[at + 1 :], text.claim)) for at in breaks]
+        widths = [max(canvas.measure(half, SMALL_SIZE) for half in pair) for pair in halves[:_MOST_BREAKS]]
+        if widths and _height(canvas, text, min(widths), bold) == 2 * height:
+            sizes.append((min(widths), 2 * height - _LINE_SLACK))
+    return sizes
 
 
 def _placed_labels(canvas: Canvas, items: list[Item], plot: Plot) -> dict[int, _Label]:
@@ -97,19 +113,13 @@ def _placed_labels(canvas: Canvas, items: list[Item], plot: Plot) -> dict[int, _
         room, labels = Room(bounds, points, lines), {}
         for at in sorted(order, key=lambda at: at not in lettered):
             text = letters.get(at, names[at])
-            size = canvas.measure(text, SMALL_SIZE, bold=at in lettered), _ink_height(canvas, text)
-            if place := room.place(anchors[at], *size):
+            if place := room.place(anchors[at], _sizes(canvas, text, at in lettered)):
                 labels[at] = _Label(text, place)
         homeless = names.keys() - labels.keys()
         if homeless <= lettered or round_ == _MOST_ROUNDS:
             break
         lettered |= homeless
     return dict(sorted(labels.items()))
-
-
-def _ink_height(canvas: Canvas, text: CardText) -> float:
-    height = _height(canvas, text)
-    return height if "\n" in text.text else height * _INK_SHARE
 
 
 def _letters(taken: set[str]) -> Iterator[CardText]:
