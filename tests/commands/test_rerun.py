@@ -144,6 +144,17 @@ def test_a_result_that_is_pinned_where_the_run_wrote_it_grows_old_with_the_run(r
     assert not evicard.check(repo.commit().write("sub/n.txt", "3").path).ok
 
 
+@pytest.mark.parametrize("committed", ["1", "0"])
+def test_a_committed_result_that_is_pinned_is_the_runs_once_the_run_writes_it(repo, committed):
+    repo.write("n.json", committed).write("evicard.toml", 'posts = ["README.md"]').commit().ok("pin", "n.json")
+    assert "outdated" not in repo.ok("capture", "run", *python(COPY.format("sub/n.txt", "n.json"))).output
+    repo.ok("pin", "--update", "n.json")
+    repo.write("cards/c.toml", 'title = "T"\n[receipts]\nr = "n.json"\n[values]\nn = "{{ r }}"')
+    repo.write("README.md", 'It is <span data-ev="c.n"></span>.\n').ok("build")
+    assert evicard.check(repo.commit().path).outdated == []
+    assert [finding.rule for finding in evicard.check(repo.write("sub/n.txt", "2").path).findings] == ["outdated"]
+
+
 def test_a_result_that_a_later_run_wrote_again_is_not_the_earlier_runs(repo):
     write = "--attach", "n.json", *python(COPY.format("sub/n.txt", "n.json"))
     repo.write("evicard.toml", 'posts = ["README.md"]').ok("capture", "first", *write)

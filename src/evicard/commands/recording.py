@@ -146,7 +146,7 @@ def _status(result: CommandResult) -> int:
 def _edited_meanwhile(path: str, names: list[str]) -> Finding:
     listed = ", ".join(names[:_EDITS_NAMED]) + (", ..." if len(names) > _EDITS_NAMED else "")
     message = f"the capture is outdated already, since its inputs changed while the command ran: {listed}"
-    fix = "if the command writes them, name them with --attach; if they were edited meanwhile, run `evicard rerun`"
+    fix = "if the command writes them, pin or --attach them; if they were edited meanwhile, run `evicard rerun`"
     return Finding("outdated", message, path, fix=fix, level="note")
 
 

@@ -65,7 +65,9 @@ class Snapshot:
         }
         earlier_names = set(map(name_part, earlier))
         own_outputs = {name for name in self._before if earlier_names and name_mark(name) in earlier_names}
-        other_outputs = self._before.keys() - self._not_ours - (self._selection.counted if named else set())
+        # A pinned file is a result if the run writes it. An edit to one would not go unnoticed either, for its pin.
+        results = {name for name in self._before if name in own.pinned or name not in self._not_ours}
+        other_outputs = results - (self._selection.counted if named else set())
         self._stamps = {name: _stamp(tree.path(name)) for name in own_outputs | other_outputs}
         self._receipts = _receipt_stamps(tree)
         self._outputs: set[str] = set()
