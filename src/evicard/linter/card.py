@@ -11,7 +11,7 @@ from msgspec import Struct
 from evicard.base.findings import CheckFailed, Finding, excerpt
 from evicard.base.outputs import possible_variants
 from evicard.definitions.settings import Contract
-from evicard.linter.document import SHAPES, SVG, Element, name_of, parse
+from evicard.linter.document import SHAPES, SVG, Element, parse, tag_name
 from evicard.linter.outlines import TEXT_STYLE, OutlineChecker
 from evicard.linter.svg import lint_svg
 from evicard.render.frame import BADGE, TIME
@@ -135,7 +135,7 @@ def _foreign_part(element: Element) -> str | None:
     if not isinstance(element.tag, str):
         return "a processing instruction"
     if element.tag not in _ELEMENTS:
-        return f"<{name_of(element)}>"
+        return f"<{tag_name(element)}>"
     if element.tag == SVG + "text":
         for key in map(str, element.attrib):
             if key not in _TEXT_ATTRIBUTES and not key.startswith("data-"):

@@ -57,7 +57,7 @@ def _refuse_declarations(root: Element) -> None:
         raise refusal(f"the entity {entity.text} is not defined", entity.getparent(), _NO_ENTITIES)
 
 
-def name_of(element: Element) -> str:
+def tag_name(element: Element) -> str:
     """The tag without its namespace."""
     return str(element.tag).rpartition("}")[2]
 

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from evicard.linter.css.cascade import STYLE_ATTRIBUTES
-from evicard.linter.document import SHAPES, SVG, Element, href_of, name_of
+from evicard.linter.document import SHAPES, SVG, Element, href_of, tag_name
 from evicard.linter.errors import UnsupportedError
 from evicard.linter.geometry.primitives import EMPTY_BOX, union
 from evicard.linter.scene.document_index import MAX_DEPTH, DocumentIndex, too_deep, too_many_copies
@@ -232,7 +232,7 @@ class Walker(StateBuilder):
                     return
                 state = _with_unsupported_paint(state, "a conditional <switch>")
             elif str(child.tag).startswith(SVG):  # Chromium chooses even a <title>, and then draws nothing.
-                state = _with_unsupported_paint(state, f"<{name_of(child)}> in a <switch>")
+                state = _with_unsupported_paint(state, f"<{tag_name(child)}> in a <switch>")
 
     def _draw_filtered(self, element: Element, state: GraphicsState, content: Callable[[GraphicsState], None]) -> None:
         """Calls `content` to draw the element, and puts what its filter may paint behind that."""

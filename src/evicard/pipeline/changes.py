@@ -44,7 +44,7 @@ def without_private(old: Statement, scanner: ClaimScanner) -> Statement:
     return replace(old, predicate=replace(old.predicate, values=values))
 
 
-def name_of(claim: Claim) -> str:
+def claim_name(claim: Claim) -> str:
     return f"{claim.id} ({claim.label})" if claim.label else claim.id
 
 
@@ -120,11 +120,11 @@ def value_changes(old: Statement, new: Statement) -> Iterator[Change]:
         if was is None or (was.text, was.verdict) != (claim.text, claim.verdict):
             yield _change(was, claim)
     for claim in relabelled.values():
-        yield Change(name_of(claim), claim, None)
+        yield Change(claim_name(claim), claim, None)
 
 
 def _change(old: Claim | None, new: Claim) -> Change:
-    name = name_of(new)
+    name = claim_name(new)
     if old and REMOVED in new.text and REMOVED not in old.text:
         old = replace(old, text=WITHHELD)
     if old and old.label and new.label and old.label != new.label and REMOVED not in new.label:

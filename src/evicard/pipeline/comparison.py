@@ -10,7 +10,7 @@ from evicard.base.findings import Finding, excerpt
 from evicard.base.text import NUMERAL, without_spaces
 from evicard.evidence.statement import Claim
 from evicard.linter.card import StoredCard, outline_of
-from evicard.linter.document import SVG, Element, name_of, parse
+from evicard.linter.document import SVG, Element, parse, tag_name
 from evicard.pipeline import changes
 
 _XML_SPACE = " \t\r\n"
@@ -66,7 +66,7 @@ def _element_difference(stored: Element | None, expected: Element | None) -> str
         start = next(at for at, pair in enumerate(zip_longest(has, should)) if pair[0] != pair[1])
         start = max(0, start - _CONTEXT) if len(should) > _LONGEST_EXCERPT else 0
         has, should = excerpt(has[start:], _LONGEST_EXCERPT), excerpt(should[start:], _LONGEST_EXCERPT)
-        return f"the card's <{name_of(stored)}> says {has} where it should say {should}"
+        return f"the card's <{tag_name(stored)}> says {has} where it should say {should}"
     for key in dict.fromkeys([*expected.attrib, *stored.attrib]):
         if stored.get(key) != expected.get(key):
             return f"{_named(stored)} has {_attribute(stored, key)} where it should have {_attribute(expected, key)}"
@@ -76,7 +76,7 @@ def _element_difference(stored: Element | None, expected: Element | None) -> str
 def _named(element: Element | None) -> str:
     if element is None:
         return "nothing"
-    return f"the text {excerpt(element.text or '')}" if element.tag == SVG + "text" else f"a <{name_of(element)}>"
+    return f"the text {excerpt(element.text or '')}" if element.tag == SVG + "text" else f"a <{tag_name(element)}>"
 
 
 def _attribute(element: Element, key: str | bytes) -> str:
@@ -98,5 +98,5 @@ def misstated_values(card: StoredCard, claims: list[Claim], source: str, fix: st
         # A reflowed table repeats its headings, so the text may stand several times. A space makes a number two.
         rest = without_spaces(drawn).replace(without_spaces(claim.text), "")
         if rest or set(NUMERAL.findall(drawn)) - set(NUMERAL.findall(claim.text)):
-            message = f"{changes.name_of(claim)} is {excerpt(drawn)} on the card, but {source} {excerpt(claim.text)}"
+            message = f"{changes.claim_name(claim)} is {excerpt(drawn)} on the card, but {source} {excerpt(claim.text)}"
             yield Finding("value", message, card.path, line, fix, changes.related_to(claim))

@@ -16,7 +16,7 @@ from evicard.evidence.statement import Claim
 from evicard.evidence.uncertainty import interval_note
 from evicard.linter.card import DeclaredText, StoredCard
 from evicard.linter.document import SVG
-from evicard.pipeline.changes import name_of
+from evicard.pipeline.changes import claim_name
 from evicard.typeset.shaping import Fonts
 
 _NOT_CHECKED = "its bars, lines, marks and colours, where each text stands, and whether its words are all the author's"
@@ -106,7 +106,7 @@ def _left_out(card: StoredCard, evidence: PublishedEvidence) -> Iterator[Finding
         if ".column" in claim.id and _block_of(claim) not in blocks_with_items:
             continue  # A table with no rows is left out.
         if index not in drawn and not (claim.id.endswith(".label") and (_block_of(claim), claim.text) in labels):
-            message = f"{name_of(claim)} is missing from the card: {excerpt(claim.text)}"
+            message = f"{claim_name(claim)} is missing from the card: {excerpt(claim.text)}"
             yield Finding("value", message, card.path, None, DISTRUST)
         elif claim.label and ".item" in claim.id:
             phrases += claim.label.split(", ")

@@ -15,7 +15,7 @@ from evicard.evidence.card import Card, texts_in
 from evicard.evidence.drawing import stored_content
 from evicard.evidence.languages import recorded_language
 from evicard.evidence.statement import Statement
-from evicard.pipeline.changes import changes, name_of, same_but_for_wording, value_changes
+from evicard.pipeline.changes import changes, claim_name, same_but_for_wording, value_changes
 from evicard.pipeline.evaluate import Evaluator
 from evicard.pipeline.jobs import Job
 from evicard.receipts.globs import Tree
@@ -136,13 +136,13 @@ def _other_expressions(evidence: PublishedEvidence, card: Card, computed: Statem
     for claim in evidence.predicate.values:
         own = by_id[claim.id]
         if claim.unit != own.unit and evidence.statement.revision == REVISION:
-            message = f"{name_of(claim)} is listed with another unit than the receipts yield"
+            message = f"{claim_name(claim)} is listed with another unit than the receipts yield"
             yield Finding("value", message, evidence.path, None, DISTRUST)
         # An expression with no hole, such as `all(items)`, is evicard's own description of what a block concluded.
         same_expression = claim.expression == own.expression or "{{" not in own.expression
         if not same_expression or not same_but_for_wording(claim.label or "", own.label or "", card.wording):
-            message = f"{name_of(claim)} is listed as {excerpt(claim.expression)}, but the definition has "
-            message += f"{name_of(own)} as {excerpt(own.expression)}"
+            message = f"{claim_name(claim)} is listed as {excerpt(claim.expression)}, but the definition has "
+            message += f"{claim_name(own)} as {excerpt(own.expression)}"
             yield Finding("value", message, evidence.path, None, DISTRUST)
 
 
@@ -152,7 +152,7 @@ def _other_sources(evidence: PublishedEvidence, computed: Statement) -> Iterator
     for claim in evidence.predicate.values:
         read = read_from.get(claim.id, ())
         if not _cites(claim.sources, read):
-            message = f"{name_of(claim)} cites {_places(claim.sources)}, but is read from {_places(read)}. "
+            message = f"{claim_name(claim)} cites {_places(claim.sources)}, but is read from {_places(read)}. "
             message += "Not checked: the sources that the evidence file lists for it"
             yield unchecked(message, evidence.path, "verify with the release that built the card")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evicard.linter.css.colours import WHITE
-from evicard.linter.document import SHAPES, SVG, Element, href_of, name_of
+from evicard.linter.document import SHAPES, SVG, Element, href_of, tag_name
 from evicard.linter.errors import UnsupportedError
 from evicard.linter.geometry.index import WorkBudget
 from evicard.linter.geometry.primitives import translated
@@ -56,7 +56,7 @@ def _clip_part(
     element: Element, parent: GraphicsState, document: DocumentIndex, *, used: bool = False
 ) -> Iterator[Shape]:
     """Yields the area that a child of a `<clipPath>` adds. `used` is set for the target of a `<use>` there."""
-    name = name_of(element)
+    name = tag_name(element)
     if element.tag != SVG + name or name not in (*SHAPES, "use", "text"):
         return
     style = document.supported_style_of(element)
@@ -91,7 +91,7 @@ def _mask(reference: str, state: GraphicsState, document: DocumentIndex, budget:
 
 
 def _mask_part(element: Element, parent: GraphicsState, document: DocumentIndex) -> Iterator[Shape]:
-    name, style = name_of(element), document.supported_style_of(element)
+    name, style = tag_name(element), document.supported_style_of(element)
     plain = element.tag == SVG + name and name in SHAPES and not (style.is_linked or style.stroke)
     opaque = style.displayed and style.visibility == "visible" and style.opacity * style.fill_opacity >= 1
     if not (plain and opaque):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from evicard.linter.css.cascade import compute_style
 from evicard.linter.css.properties import COLOURING
 from evicard.linter.css.style import UNSUPPORTED, Declaration, Style
-from evicard.linter.document import SVG, Element, href_of, name_of, refusal
+from evicard.linter.document import SVG, Element, href_of, refusal, tag_name
 from evicard.linter.errors import UnsupportedError
 from evicard.linter.scene.model import ElementNotes
 
@@ -51,7 +51,7 @@ class DocumentIndex:
             if getattr(instruction, "target", None) == "xml-stylesheet":
                 external.append((instruction, instruction.get("href") or "a style sheet"))
         for element in root.iter(*_INSPECTED_TAGS):
-            name = name_of(element)
+            name = tag_name(element)
             address = href_of(element) or element.get("src") or element.get("data")
             if address and not address.startswith(("#", "data:")):
                 external.append((element, address))
@@ -111,7 +111,7 @@ class DocumentIndex:
         """The element that a `url()` points to, which must have one of these names."""
         element = self.target(reference)
         if element is None or element.tag not in [SVG + name for name in names]:
-            raise UnsupportedError(f"url({reference[:40]})" if element is None else f"a <{name_of(element)}>")
+            raise UnsupportedError(f"url({reference[:40]})" if element is None else f"a <{tag_name(element)}>")
         return element
 
     def matched(self, element: Element, use_target: Element | None = None) -> tuple[Declaration, ...]:

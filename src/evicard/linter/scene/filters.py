@@ -8,7 +8,7 @@ from evicard.linter.css.calc import without_whitespace
 from evicard.linter.css.colours import CLEAR, Colour, faded
 from evicard.linter.css.properties import URL, parse_colour
 from evicard.linter.css.style import Style
-from evicard.linter.document import SVG, name_of
+from evicard.linter.document import SVG, tag_name
 from evicard.linter.errors import UnsupportedError
 from evicard.linter.geometry import numbers
 from evicard.linter.geometry.index import WorkBudget
@@ -72,7 +72,7 @@ class Filter:
             budget.spend(document.weight(self._element))
             self._attributes |= dict(self._element.items())
             self._in_user_space = self._attributes.get("filterUnits") == "userSpaceOnUse"
-            self._primitives = [primitive for primitive in self._element if name_of(primitive).startswith("fe")]
+            self._primitives = [primitive for primitive in self._element if tag_name(primitive).startswith("fe")]
             for each in self._element.iter(SVG + "*"):
                 document.supported_style_of(each)  # Raises if, for example, a primitive is animated.
             self.is_shadow = self._keeps_source() and (self._in_user_space or self._region_contains_source())
@@ -135,7 +135,7 @@ class Filter:
         """Whether the last primitive paints the unchanged element on top."""
         if not self._primitives or {*self._primitives[-1].keys()} & {"x", "y", "width", "height"}:
             return False
-        last, name = self._primitives[-1], name_of(self._primitives[-1])
+        last, name = self._primitives[-1], tag_name(self._primitives[-1])
         if name == "feDropShadow":
             # Without `in`, a primitive takes the result of the one before it. Only the first takes the element.
             default_input = "SourceGraphic" if len(self._primitives) == 1 else ""
@@ -146,7 +146,7 @@ class Filter:
 
     def _shadow_colours(self) -> list[Colour]:
         """The colours of an `feDropShadow` or of the shadows that Figma exports. Empty for any other filter."""
-        if name_of(self._primitives[-1]) == "feDropShadow":
+        if tag_name(self._primitives[-1]) == "feDropShadow":
             style = self._document.style_of(self._primitives[-1])
             return [faded(style.colour_of(style.flood_color), style.flood_opacity)]
         if "dropShadow" not in self._primitives[-1].get("in2", "") or self._primitives[0].get("flood-opacity") != "0":
@@ -154,7 +154,7 @@ class Filter:
         rows = [
             primitive.get("values", "")
             for primitive in self._primitives
-            if name_of(primitive) == "feColorMatrix" and not primitive.get("in")
+            if tag_name(primitive) == "feColorMatrix" and not primitive.get("in")
         ]
         if not rows or not all(map(_FIGMA_SHADOW.fullmatch, rows)):
             return []
@@ -169,7 +169,7 @@ class Filter:
             return numbers.LARGEST
         distance = 0.0
         for primitive in self._primitives:
-            default = "2" if name_of(primitive) == "feDropShadow" else "0"
+            default = "2" if tag_name(primitive) == "feDropShadow" else "0"
             for name, factor in ("dx", 1), ("dy", 1), ("radius", 1), ("stdDeviation", 2.5):
                 values = [abs(numbers.number(item)) for item in numbers.items(primitive.get(name, default))]
                 distance += factor * max(values, default=0)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from evicard.base.findings import excerpt
 from evicard.linter.css.colours import Colour
-from evicard.linter.document import Element, name_of
+from evicard.linter.document import Element, tag_name
 from evicard.linter.geometry.index import WorkBudget
 from evicard.linter.geometry.primitives import EMPTY_BOX, Box, Polygon, bounds, box_contains, boxes_intersect, corners
 from evicard.linter.geometry.regions import INSIDE, OUTSIDE, PARTIAL, Region
@@ -181,7 +181,7 @@ class Scene(Struct):
 
     def shape_name(self, number: int) -> str:
         element = self.shape_elements[number]
-        return f"the <{name_of(element)}> on line {element.sourceline}"
+        return f"the <{tag_name(element)}> on line {element.sourceline}"
 
     def fault(self, number: int, message: str, fix: str | None = None) -> Fault:
         """A fault of the text with this number. The message follows the quoted text."""

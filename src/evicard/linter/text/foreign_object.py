@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from evicard.linter.css.cascade import compute_style
 from evicard.linter.css.style import Declaration, Style
-from evicard.linter.document import Element, name_of
+from evicard.linter.document import Element, tag_name
 from evicard.linter.geometry.primitives import INFINITE_BOX, mapped_box, scales
 from evicard.linter.scene.document_index import MAX_DEPTH, too_deep
 from evicard.linter.scene.model import Scene, Text
@@ -54,7 +54,7 @@ def _texts(
     if content := " ".join(piece for piece in pieces if piece).strip():
         yield element, content, style, keeps_size
     for child in element.iterchildren("*"):
-        name = name_of(child)
+        name = tag_name(child)
         if name in ("style", "script", "title"):
             continue
         # HTML has no presentation attributes.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from evicard.linter.document import SVG, Element, name_of
+from evicard.linter.document import SVG, Element, tag_name
 from evicard.linter.errors import UnsupportedError
 from evicard.linter.geometry.paths import rounded_box
 from evicard.linter.geometry.primitives import (
@@ -111,8 +111,8 @@ class TextReader:
                     TextReader(self._scene, self._document, self._enter).read(child, inner)
                 else:
                     self._gather(child, inner, baseline_shift, depth + 1)
-            elif name_of(child) in ("tref", "altGlyph"):
-                self._unsupported = f"<{name_of(child)}>"
+            elif tag_name(child) in ("tref", "altGlyph"):
+                self._unsupported = f"<{tag_name(child)}>"
             self._layout.add(child.tail or "", element, state, baseline_shift)
         span.end = self._layout.count
 

@@ -2,7 +2,7 @@
 
 import re
 
-from evicard.linter.document import SVG, Element, href_of, name_of
+from evicard.linter.document import SVG, Element, href_of, tag_name
 from evicard.linter.scene.model import Scene, Text
 from evicard.linter.scene.state import Requirements
 from evicard.linter.text.reader import MATERIAL_TOKEN
@@ -34,7 +34,7 @@ def add_unrendered_text(root: Element, scene: Scene, requirements: Requirements,
             reason = "it is in a definition that nothing draws, or where no text is drawn"
             scene.add_text(element, Text(content, requirements.material, hidden=reason))
         elif requirements.fonts is None:
-            scene.add_text(element, Text(f"<{name_of(element)}>", requirements.material, unsupported=_OUTLINED_TEXT))
+            scene.add_text(element, Text(f"<{tag_name(element)}>", requirements.material, unsupported=_OUTLINED_TEXT))
 
 
 def _is_switch(element: Element) -> bool:
