@@ -5,7 +5,7 @@ from evicard.definitions.card import BarSpec, Best, BlockSpec
 from evicard.evidence.best import mark_best
 from evicard.evidence.blocks.base import BlockContext, BlockType, ItemContext
 from evicard.evidence.card import Block, CardText, Item, bar_groups, value_of
-from evicard.evidence.limits import apply_limits
+from evicard.evidence.item_limits import apply_limits
 from evicard.evidence.proportions import bar_proportions
 from evicard.values.figures import read_figures
 from evicard.values.model import Formatted

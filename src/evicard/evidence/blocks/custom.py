@@ -6,7 +6,7 @@ from evicard.evidence.blocks.base import BlockContext, BlockType, ItemContext
 from evicard.evidence.blocks.charts import describe_axes, finish_chart, refuse_too_many_points
 from evicard.evidence.card import Block, Item
 from evicard.evidence.conclusions import join_gates
-from evicard.evidence.limits import apply_limits
+from evicard.evidence.item_limits import apply_limits
 from evicard.evidence.proportions import bar_proportions
 from evicard.evidence.series import is_one_point, publish_series, read_samples
 
