@@ -26,8 +26,7 @@ if TYPE_CHECKING:
 __version__ = VERSION
 __all__ = ["EvicardError", "EvidenceError", "Finding", "Related", "Report", "UsageError"]
 __all__ += ["bind", "build", "capture", "check", "explain", "export", "freeze"]
-__all__ += ["init", "lint", "new", "pin", "show", "verify"]
-__all__ += ["rerun"]
+__all__ += ["init", "lint", "new", "pin", "rerun", "show", "verify"]
 
 _COMMANDS = frozenset(name for name in __all__ if name.islower())
 

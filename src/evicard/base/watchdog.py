@@ -1,4 +1,4 @@
-"""A time limit on work that a library does for a user's file and offers no way to bound."""
+"""Stops work that takes too much CPU time, such as a user's regular expression or template that never finishes."""
 
 import signal
 import threading
