@@ -44,6 +44,35 @@ def test_phrases_and_markers_alike(project):
     project.ok("check")
 
 
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        ("p.md", '"{}"'),
+        ("p.md", "“**{}**”"),
+        ("p.md", "**{}**"),
+        ("p.md", '[{}](log.txt "The log")'),
+        ("p.md", "{}[^run]"),
+        ("p.md", "{}(중앙값)"),
+        ("p.tex", "${}$"),
+        ("p.tex", r"\({}\)"),
+        ("p.tex", r"{}\cite{{kim}}"),
+    ],
+)
+def test_what_is_not_spoken_may_stand_before_the_particle(project, path, value):
+    phrase = f"점수는 {value.format('{{ r.s }}')}로 끝났다"
+    repin(published(project, f"점수는 {value.format(0.98)}로 끝났다.", [phrase], {"s": 0.98}, path), {"s": 0.73})
+    project.ok("build")
+    assert project.read(path) == f"점수는 {value.format(0.73)}으로 끝났다."
+    project.ok("check")
+
+
+def test_the_particle_after_an_aside_belongs_to_the_word_before_it(project):
+    phrases = ["점수({{ r.s }})는 {{ r.s }}(±{{ r.e }})로"]
+    repin(published(project, "점수(0.98)는 0.98(±0.03)로", phrases, {"s": 0.98, "e": 0.03}), {"s": 0.73, "e": 0.02})
+    project.ok("build")
+    assert project.read("p.md") == "점수(0.73)는 0.73(±0.02)으로"
+
+
 def test_the_particle_of_a_value_that_stays_is_the_authors(project):
     prepare(project, "후보 1는", ["후보 {{ r.n }}"], {"n": 1}).ok("build")
     assert project.read("p.md") == "후보 1는"

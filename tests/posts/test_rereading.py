@@ -35,6 +35,9 @@ def changed(project, sentence, old, new, markers):
         ("A clean {} run.", ["43/43"], ["42/43"], "their order"),
         ("At {} vs. {} it wins.", ["900 ms", "1.2 s"], ["1.3 s", "1.2 s"], "their order"),
         ("At {} ms it beats {} s.", [900, 1.2], [1300, 1.2], "their order"),
+        ("{}점으로 기준 70점을 넘었다.", [72], [68], "their order"),
+        ("It was {} against {}.", ["1.2억", "9000만"], ["8000만", "9000만"], "their order"),
+        ("무려 {} 번 성공했다.", ["세"], ["영"], "becomes zero"),
         ("It gained {} points.", [3], [-2], "changes its sign"),
         ("A spotless {} failures.", [0], [2], "is no longer zero"),
         ("It found {} bugs.", [2], [0], "becomes zero"),
@@ -61,6 +64,8 @@ def test_words_are_read_again(project, markers, sentence, old, new, message):
         ("It covers {} with {} tests.", ["91%", 90], ["91%", 95]),
         ("- tests: {}\n- files: {}", [40, 38], [40, 41]),
         ("Attempt 4 found {} bugs in {}.", [3, "0.9.1"], [5, "1.0.0"]),
+        ("후보 4개 중 1위는 {}점이다.", [3], [5]),
+        ('It has {} tools. <img width="26"> [a](https://example.org/pull/26)[^26], 8월 26일', [26], [27]),
         ("It had {} bugs. See step 2.", [2], [3]),
         ("It has {} tools. On 2026-08-26 at 09:26, #26, 126 and 0.26 stay.", [26], [27]),
     ],
@@ -69,6 +74,27 @@ def test_an_ordinary_rebuild_goes_through(project, sentence, old, new):
     changed(project, sentence, old, new, markers=False)
     project.ok("build")
     assert project.read("p.md") == sentence.format(*new)
+
+
+@pytest.mark.parametrize(
+    ("rest", "lines"),
+    [
+        (r"\includegraphics[width=0.92\textwidth]{a} \vspace{0.92cm}", []),
+        (r"\[ F = 0.92 \]", [2]),
+    ],
+)
+def test_a_length_in_latex_is_no_old_value(project, rest, lines):
+    repin(published(project, f"We got 0.92.\n{rest}\n", ["We got {{ r.s }}"], {"s": 0.92}, "p.tex"), {"s": 0.93})
+    findings = project.run("build", "--format", "json").findings
+    assert [one["line"] for one in findings if one["rule"] == "reread"] == lines
+
+
+def test_the_rows_of_a_ruled_latex_table_are_read_apart_and_keep_their_commas(project):
+    post = "Rows & 1{,}200 \\\\ \\hline\nFiles & \\(1300\\) \\\\ \\hline\n"
+    phrases = ["Rows & {{ thousands(r.a) }}", "Files & {{ r.b }}"]
+    repin(published(project, post, phrases, {"a": 1200, "b": 1300}, "p.tex"), {"a": 1400, "b": 1300})
+    project.ok("build")
+    assert project.read("p.tex") == post.replace("200", "400")
 
 
 def test_an_old_value_is_found_wherever_it_stands_unbound(project):

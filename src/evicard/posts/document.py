@@ -23,7 +23,9 @@ _END_OF_SENTENCE = rb"""(?xm)
     | \xe3\x80\x82                                               # the full stop of Chinese and Japanese
     | \n (?= [ \t>]* (?: \r?\n | [-*+][ ] | \d+[.)][ ] | [#|] | ``` | ~~~ | ---
                        | (?:title|description|summary) [ ]?[:=] | \\item ) )
-    | ^ (?: \# | [ ]*``` ) .* | \| [ \t\r]* $ | \\\\ [ \t\r]* $ | </ (?: p | li | tr | h[1-6] ) >
+    | ^ (?: \# | [ ]*``` ) .* | \| [ \t\r]* $ | </ (?: p | li | tr | h[1-6] ) >
+    | \\\\ (?: [ ]* \\ (?: hline | [a-z]+rule ) )? [ \t\r]* $
+    | ^ [ ]* \\ (?: begin | end | (?:sub)*section ) \b [^\r\n]* \} [ \t\r]* $
 """
 
 

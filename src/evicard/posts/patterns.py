@@ -34,7 +34,7 @@ _INLINE_TAG = r"</?(?:b|strong|i|em|code|mark|u|ins|kbd|small|span)(?: [^<>\n]{0
 _EMPHASIS = {
     Format.MARKDOWN: rf"[*_`]|{_INLINE_TAG}",
     Format.HTML: _INLINE_TAG,
-    Format.LATEX: r"\\(?:text(?:bf|it|tt|sc)|math(?:bf|rm)|emph|underline)\{|[{}$]",
+    Format.LATEX: r"\\(?:text(?:bf|it|tt|sc)|math(?:bf|rm)|emph|underline|num)\{|[{}$]|\\[()]",
     Format.PLAIN: r"[*`]",
 }
 _BLANK = {
@@ -43,6 +43,12 @@ _BLANK = {
     Format.LATEX: r"[^\S\r\n]|~|\\[ ,]",
     Format.PLAIN: r"[^\S\r\n]",
 }
+# In order: a closing quotation mark, the end of a link, a footnote or a citation, and an aside in brackets.
+_UNSPOKEN = (
+    r"""["'”’」』]|\](?:\([^()\n]*\)|\[[^\]\n]*\])|</a>|\[\^[^\]\s]+\]|\\(?:cite\w*|footnote)\{[^{}]*\}"""
+    r"|\([^()\n]{1,80}\)"
+)
+_CLOSING_SIGN = re.compile(r"""(?<=["'”’」』)\]>}$*_`])""")
 _LINE_BREAK = r"(?:\r\n?+|\n)[ \t>]*"
 
 _NUMBER = r"(?:(?<![\w)%])[-+−])?(?:\d+(?:(?:[.,]|\{,\})\d+)*|\.\d+)(?:[eE][-+]?\d+)?"
@@ -66,6 +72,11 @@ def emphasis(format: Format) -> str:
     return f"(?:{_EMPHASIS[format]}){{0,6}}?"
 
 
+def before_particle(format: Format) -> str:
+    """Matches what may stand between a value and its Korean particle without changing the particle's form."""
+    return f"(?:{_UNSPOKEN}|{_EMPHASIS[format]}){{0,12}}?"
+
+
 def phrase_pattern(words: Sequence[str], figures: Sequence[str], format: Format) -> re.Pattern[str]:
     """Has a group for each hole, which matches the pattern that `figures` has for it."""
     words = [unicodedata.normalize("NFC", part) for part in words]
@@ -78,7 +89,7 @@ def phrase_pattern(words: Sequence[str], figures: Sequence[str], format: Format)
             pattern += marks
         pattern += f"({figure}){_END_OF_FIGURE}"
         if particle := particles.leading(after):
-            pattern += marks + f"(?:{'|'.join(spelt(form, format) for form in particle.forms)})"
+            pattern += marks + _either_form(particle, format)
             pattern += _words(after[len(particle.written) :], format)
         elif after:
             pattern += _words(after, format) if after[0].isspace() else marks + _words(after, format)
@@ -107,7 +118,22 @@ def _words(text: str, format: Format) -> str:
     """As `spelt`, and emphasis may begin or end at any space."""
     marks = emphasis(format)
     parts = re.split(r"(\s+)", text)
-    return "".join(marks + spelt(part, format) + marks if part.isspace() else spelt(part, format) for part in parts)
+    return "".join(marks + spelt(part, format) + marks if part.isspace() else _word(part, format) for part in parts)
+
+
+def _word(word: str, format: Format) -> str:
+    """A particle after a closing sign may be that of a value, as in `**0.98**로`, so it matches in either form."""
+    pattern = ""
+    for index, part in enumerate(_CLOSING_SIGN.split(word)):
+        if index and (particle := particles.leading(part)):
+            pattern += _either_form(particle, format) + spelt(part[len(particle.written) :], format)
+        else:
+            pattern += spelt(part, format)
+    return pattern
+
+
+def _either_form(particle: particles.Particle, format: Format) -> str:
+    return f"(?:{'|'.join(spelt(form, format) for form in particle.forms)})"
 
 
 def _token(token: str, format: Format) -> str:

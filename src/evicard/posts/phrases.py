@@ -80,6 +80,8 @@ class PhraseFiller:
             fix = "let the hole give only the figure, and type the signs in the phrase's words"
             self.errors.append(self._finding(message, fix, phrase, figure.start))
             return
+        if self._document.format is Format.LATEX and "{,}" in figure.written:
+            new = re.sub(r"(?<=\d),(?=\d)", "{,}", new)  # In a formula, a bare comma is followed by a space.
         if new != figure.written:
             self.edits.append(Edit(figure.start, figure.end, new.encode()))
             message = self._contrast(figure, claim, phrase)

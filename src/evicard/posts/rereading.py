@@ -32,6 +32,15 @@ _FIX = "reword what is no longer true, then run `evicard build --accept`"
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _NUMBER = re.compile(r"(?<![\w.,])(?:(?<!\d )[-−])?\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?")
 _UNIT_AFTER = re.compile(r"(?:[*_`}$]|</\w+>)*(?: |~|\\,|&nbsp;)?\\?(%|×|[A-Za-zµμ/]+|밀리초|시간|퍼센트|[초분배])")
+_COUNTER_AFTER = re.compile(r"(?:[*_`}$]|</\w+>)*([점개건명])(?!월)")
+_LONE_DIGITS = {word: Fraction(value) for value, word in enumerate("영일이삼사오육칠팔구")}
+"""What `words` writes for zero, and before a measure. In prose, these syllables are mostly other words."""
+_SIZE_BEFORE = re.compile(
+    r"""(?:\b(?:width|height|scale)=["']?|\bstyle="[^"]*|\\(?:[vh]space\*?|scalebox)\{|\\\\\[)\Z"""
+)
+_SIZE_AFTER = re.compile(r"\\[a-z]+(?:width|height|skip)|e[mx]\b")
+# In order: a name or a time, a path in an address, a footnote, and the day of a Korean date.
+_NAME_BEFORE = re.compile(r"(?:[A-Za-z\d][-_]|\d:|#|(?:://|\]\()[^\s)]*/|\[\^|\d월 )\Z")
 
 
 class _Amount(NamedTuple):
@@ -144,15 +153,21 @@ class Rereading:
     def _typed(self, span: tuple[int, int], values: list[Shown]) -> Iterator[_Figure]:
         """The measurements that the author typed in a sentence, such as a limit. A bare whole number may be a label."""
         bound = Ranges((one.start, one.end) for one in values)
+        counters = {self._counter_after(one.end) for one in values} - {None}
         for found in _NUMBER.finditer(self._document.source, *self._document.positions(*span)):
             start, end = self._document.offsets(*found.span())
             unit = self._unit_after(end)
-            if (unit or "." in found[0]) and not bound.touch(start, end):
+            is_measurement = unit or "." in found[0] or self._counter_after(end) in counters
+            if is_measurement and not bound.touch(start, end) and not _is_size(found):
                 yield from (_Figure(amount, amount, text, text, start) for text, amount in _amounts(found[0], unit))
 
     def _unit_after(self, offset: int) -> Unit | None:
         found = _UNIT_AFTER.match(self._document.source, self._document.positions(offset, offset)[0])
         return unit if found and (unit := unit_named(found[1])).is_known else None
+
+    def _counter_after(self, offset: int) -> str | None:
+        found = _COUNTER_AFTER.match(self._document.source, self._document.positions(offset, offset)[0])
+        return found[1] if found else None
 
     def _of_old_value(self, old: str, claim: Claim) -> Iterator[Finding]:
         # The author may have typed `92.5 percent` beside a bound `92.5%`.
@@ -164,7 +179,8 @@ class Rereading:
         for found in patterns.standing_alone(text, self._document.format).finditer(self._document.source):
             start, end = self._document.offsets(*found.span())
             place = self._document.line(start), self._document.sentence(start)
-            if place not in sentences and not self._covered.touch(start, end) and not _is_part_of_name(found):
+            is_figure = not (_is_part_of_name(found) or _is_size(found))
+            if is_figure and place not in sentences and not self._covered.touch(start, end):
                 sentences.add(place)
                 sentence = self._quoter.source_sentence(self._document, start, end)
                 message = f"a value changes, {self._arrow(old, claim)}, but the old one still stands in {sentence}"
@@ -195,6 +211,8 @@ def _amounts(text: str, unit: Unit | None) -> list[tuple[str, _Amount]]:
     """The numbers that a value shows, each with its text. `unit` is the one that the post writes after it."""
     if _DATE.match(text):
         return [(text, _Amount("date", Fraction(re.sub(r"\D", "", text)[:14].ljust(14, "0"))))]
+    if text in _LONE_DIGITS:
+        return [(text, _amount(_LONE_DIGITS[text], unit))]
     if is_in_words(text) and (spoken := leading_number(text) or leading_number(f"{text} 개")):
         return [(text, _amount(Fraction(spoken[0]), unit))]
     if figure := read_figure(text.removesuffix("+")):
@@ -231,4 +249,10 @@ def _is_part_of_name(found: re.Match[str]) -> bool:
     before, after = found.string[max(found.start() - 200, 0) : found.start()], found.string[found.end() :][:2]
     if not found[0].isdecimal() or re.search(r"/badge/\S*\Z", before):
         return False
-    return bool(re.search(r"(?:[A-Za-z\d][-_]|\d:|#)\Z", before) or re.match(r"[-:]\d", after))
+    return bool(_NAME_BEFORE.search(before) or re.match(r"[-:]\d", after))
+
+
+def _is_size(found: re.Match[str]) -> bool:
+    """Whether it only lays out the page, as in `width="36"` and `0.92\\textwidth`."""
+    before = found.string[max(found.start() - 200, 0) : found.start()]
+    return bool(_SIZE_BEFORE.search(before) or _SIZE_AFTER.match(found.string, found.end()))

@@ -76,7 +76,8 @@ def _sentences(path: str, content: bytes, quoter: Quoter, bound: Ranges) -> list
         ends = [found.end() for found in SENTENCE_END.finditer(text)] if passage.role == "text" else []
         for start, end in pairwise([0, *ends, len(text)]):
             words = " ".join(printable(spelt_out(text[start:end])).split()).strip(" |")
-            if words and bisect_right(edges, offset := passage.offsets(start, end)[0]) % 2 == 0:
+            first = end - len(text[start:end].lstrip())  # The preamble of a LaTeX file reads as blanks.
+            if words and bisect_right(edges, offset := passage.offsets(first, end)[0]) % 2 == 0:
                 is_bound = any(start <= marker.opening.position < end for marker in values.get(passage, ()))
                 is_bound = is_bound or bound.touch(*passage.offsets(start, end))
                 sentences.append(Sentence(words, document.line(offset), is_bound or bool(NUMERAL.search(words))))

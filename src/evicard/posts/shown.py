@@ -9,7 +9,6 @@ from evicard.evidence.statement import Claim
 from evicard.posts import particles, patterns
 from evicard.posts.document import Document, Edit
 
-_END_OF_LINK = r"(?:\]\([^()\s]*\)|</a>)?"
 _LONGEST_TAIL = 400
 """How many characters after a value are searched for its particle."""
 _CITED_SOURCES = 5
@@ -40,9 +39,8 @@ def particle_edits(document: Document, shown: Shown) -> list[Edit]:
     if not shown.is_changed or document.content[shown.end : shown.end + _LONGEST_TAIL].isascii():
         return []
     _, end = document.positions(shown.start, shown.end)
-    marks = patterns.emphasis(document.format)
     # Hangul is matched in its composed and its decomposed form.
-    word = re.compile(rf"{marks}{_END_OF_LINK}{marks}([가-힣\u1100-\u11ff]+)")
+    word = re.compile(rf"{patterns.before_particle(document.format)}([가-힣\u1100-\u11ff]+)")
     found = word.match(document.source, end, end + _LONGEST_TAIL)
     particle = found and particles.leading(unicodedata.normalize("NFC", found[1]))
     if not found or not particle or (sound := particles.sound_of(shown.claim.text)) is None:
