@@ -89,8 +89,26 @@ VERDICTS = [
     "It went from «FAIL» to «PASS». The choices are PASS, FAIL and GAP.",
 ]
 
+GRAMMAR = [
+    "It ranked «2»nd, and then took «first» place. The 2nd column is in the first place we looked.",
+    "Rule 3 forbids network access. Run «3» tests in parallel.",
+    "«Seven» of them were duplicates. Two of them are for Windows.",
+    "«Neither model solved» it. Neither flag is needed.",
+    "The verifier «rejected every proof». The cache is cleared every night.",
+    "It takes one of three values. Each check is marked as a pass or a fail.",
+    "A score of 0 means no match. Let's say you have 10 apples.",
+    "«세» 모델이 기준을 넘었다. 세 가지 주제를 다룬다. 열 이름이 바뀌었다.",
+    "그중 «일곱»은 중복이었다. 둘 중 하나는 고쳐야 했다.",
+    "«장애는 단 한 번도 발생하지 않았다». 두 모델 «모두 문제를 풀지 못했다».",
+    "«No test was skipped». «The soak test ran clean». No test is skipped.",
+    "It returns -1 for a 5xx. It must be at least 8 long, in rgb(9, 9, 9). It returned «1».",
+    "«건너뛴 테스트는 없었다». 배포도 «문제없이 끝났다». 문제없이 끝나면 -1을 반환한다.",
+    "기본 타임아웃은 30초입니다. 기본 모델은 «72»점이다.",
+    "3년 차 개발자가 쓴 시리즈의 2편입니다. 문의: 02-1234-5678. 둘은 «3»년 차이가 났다.",
+]
 
-@pytest.mark.parametrize("post", [*PLACES, *CODE, *NAMES, *WORDS, *VERDICTS])
+
+@pytest.mark.parametrize("post", [*PLACES, *CODE, *NAMES, *WORDS, *VERDICTS, *GRAMMAR])
 def test_just_the_results_are_reported(post):
     assert marked_again(post) == post
 

@@ -61,6 +61,8 @@ _PARTS_OF_A_TEXT = _words("ways steps reasons things parts kinds types forms opt
 _UNIVERSALS = _words("all every each both everything")
 _NEGATIVES = _words("no zero none nothing without")
 _AUXILIARIES = _words("is are was were has have had been now still remain remains stay stays")
+_LINKING = _words("ran went came back turned stayed")
+"""These join a subject to its state as `was` does: "the suite ran clean"."""
 _DETERMINERS = _words("the our this these those its their")
 _PREPOSITIONS = _words("in on at by for with without across under over after before since from to per against of")
 _CONJUNCTIONS = _words("and or but so than as vs")
@@ -206,6 +208,8 @@ def _universal_end(words: list[str], at: int) -> int | None:
         return min(at + 4, len(words))
     if word == "no" and _word(words, at - 1) in ("found", "saw", "observed", "measured", "detected") and following:
         return at + 2
+    if word in ("neither", "none") and at == 0 and (end := _past_verb_end(words)):
+        return end
     if word in _NEGATIVES:
         # "Runs with no errors" names a group, where "finished with no errors" states a result.
         owner = _word(words, at - 2) if _word(words, at - 1) == "with" else _word(words, at - 1)
@@ -220,6 +224,20 @@ def _universal_end(words: list[str], at: int) -> int | None:
         return at + 1
     if word in _VERBS | _VERBS_OF_MEETING and following in ("all", "every", "everything") and (at or word != "pass"):
         return min(at + 3, len(words))
+    # What a thing did to every one of its inputs: "the verifier rejected every proof".
+    if word.endswith("ed") and following == "every" and at > 1 and words[0] in _DETERMINERS:
+        is_active = _AUXILIARIES.isdisjoint(words[:at]) and "be" not in words[:at]
+        return min(at + 3, len(words)) if is_active else None
+    return None
+
+
+def _past_verb_end(words: list[str]) -> int | None:
+    """After a negative subject: what none of them did, as in "neither model solved it"."""
+    for place in range(2, min(_LONGEST_SUBJECT, len(words))):
+        if words[place] in ("is", "are", "be") or words[place - 1] in ("is", "are"):
+            return None
+        if re.search("[^e]ed$", words[place]) and words[place - 1] not in _DETERMINERS | _PREPOSITIONS:
+            return place + 1
     return None
 
 
@@ -242,13 +260,17 @@ def _loss_end(words: list[str], at: int) -> int | None:
     for place in range(at + 1, min(at + _LONGEST_SUBJECT + 2, len(words))):
         if words[place] in ("is", "are", "be", "that"):
             return None  # "No data is lost" is a promise.
-        if words[place] in _LOSSES and _ends_phrase(words, place):
+        is_passive = words[place - 1] in ("was", "were") and words[place].endswith("ed")
+        befell_a_trial = is_passive and _is_one_of(words[place - 2], _TRIALS)
+        if (words[place] in _LOSSES or befell_a_trial) and _ends_phrase(words, place):
             return place + 1
     return None
 
 
 def _is_noun(words: list[str], at: int) -> bool:
     """Whether `pass` is a noun here, as in "each pass" and "all compiler passes", where a verb would not agree."""
+    if words[at] in ("pass", "fail") and _word(words, at - 1) == "a":
+        return not {"as", "or"}.isdisjoint((_word(words, at - 2), _word(words, at + 1)))  # "marked as a pass"
     if words[at] == "pass":
         return not {"each", "every"}.isdisjoint(words[max(at - 2, 0) : at]) or _word(words, at - 1) == "no"
     return words[at] == "passes" and not {"all", "both"}.isdisjoint(words[max(at - _LONGEST_SUBJECT, 0) : at])
@@ -279,7 +301,7 @@ def _sentence_end(words: list[str]) -> int | None:
             return None
         if not _ends_phrase(words, place) or _word(words, place + 1) in ("per", "by", "over", "and", "or", "vs"):
             continue
-        subject = next((one for one in reversed(words[:place]) if one not in _AUXILIARIES), "")
+        subject = next((one for one in reversed(words[:place]) if one not in _AUXILIARIES | _LINKING), "")
         if not (_is_one_of(subject, _TRIALS) or subject in _SINGLE_TRIALS):
             continue
         if previous in _AUXILIARIES and (word in _STATES or word in _VERBS):
@@ -351,6 +373,10 @@ def _counted_end(words: list[str], at: int, is_small: bool) -> int | None:
     word, following = _word(words, at), _word(words, at + 1)
     if word == "percent" or (word in ("times", "x") and (following in _COMPARATIVES or following == "as")):
         return at + 1
+    if following == "in" and _word(words, at + 2) == "a" and _word(words, at + 3) in _SCALES:
+        return at + 4  # "One request in a thousand".
+    if word == "of" and following in ("them", "these", "those", "which") and not is_small:
+        return at + 2
     if word in ("of", "out", "in"):
         total = at + 2 if following in ("of", "the") else at + 1
         if _is_cardinal(_word(words, total)) or HOLE in _word(words, total):

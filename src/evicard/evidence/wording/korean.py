@@ -33,11 +33,14 @@ _PASSES = "(?:통과|성공|합격|정상|충족|적합|승인|양호|패스|달
 _FAILS = "(?:실패|불합격|미통과|불통과|탈락|비정상|미충족|미달|부적합|불량|반려|거절)"
 PLAIN_OUTCOMES = ("통과", "성공", "합격", "실패", "불합격")
 _OUTCOME = f"(?:{_FAILS}|{_PASSES})"
-_FAULT = "(?:실패|오류|에러|결함|회귀|경고|취약점|문제|이상|버그|누수|장애|위반|충돌|누락|손실)"
+_FAULT = "(?:실패|오류|에러|결함|회귀|경고|취약점|문제|이상|버그|누수|장애|위반|충돌|크래시|누락|손실)"
 _PAST = r"(?:했|하였|됐|되었|이었|였)(?!(?:는지|는가|을|나|다면|으면|던|어야|습니까))\w+"
 _STATED = rf"(?:{_PAST}|함|됨|임|한다|된다|이다|합니다|됩니다|입니다|해요| ?완료{_END_OF_CLAUSE})(?![\w?])"
 """The endings of a statement. Those of a condition, a question or a modifier (`하면`, `했는지`, `한`) are not here."""
-_ABSENT = r"(?:없(?:음|다|습니다|어요|고|었[다고음으습]\w*)|(?:발견|발생)(?:되|하)지 않(?:음|았[다음습]\w*)|제로)"
+_OCCUR = "(?:(?:발견|발생)[되하]|나오?|나타나|생기|일어나|보이)"
+_ABSENT = rf"(?:없(?:음|다|습니다|어요|고|었[다고음으습]\w*)|{_OCCUR}지 않(?:음|았[다음습]\w*)|제로)"
+_HAPPENED = r"(?=(?: \w+){0,3} (?!있었)\w*[았었였했됐])"
+"""A verb in the past tense follows within a few words."""
 _UNIVERSAL = "(?:모두|전부|모든|전원|전 ?항목|전건|전수|다|빠짐없이|항상|올)"
 _WORDS_BETWEEN = rf"(?: (?!중 )[\w{HOLE}]+)"
 _ANY_OUTCOME = f"(?:{_OUTCOME}|완료|초록|녹색|(?i:ok|pass|green))"
@@ -47,8 +50,11 @@ _CLAIMS: dict[WordingKind, tuple[str, ...]] = {
     "universal": (
         # 전체 needs a noun after it, because `전체 통과` also means "passed in total".
         rf"(?:{_UNIVERSAL}|(?:전체|전){_WORDS_BETWEEN}){_WORDS_BETWEEN}{{0,3}}? ?{_ANY_OUTCOME}{_CLOSED}",
-        rf"{_FAULT}(?:[한된] \w+?)?[이가은는도]? ?(?:하나도 |전혀 |한 건도 )?{_ABSENT}(?![\w?]| (?:여부|비율|기준))",
-        rf"{_FAULT} 없이 {_OUTCOME}",
+        rf"{_FAULT}(?:[한된] \w+?)?[이가은는도]? ?(?:전혀 |(?:단 )?(?:하나|한 [건번])도 )?"
+        rf"{_ABSENT}(?![\w?]| (?:여부|비율|기준))",
+        rf"(?:모두|전부|아무도){_WORDS_BETWEEN}{{0,3}}? \w+지 못{_PAST}",
+        rf"{_FAULT} ?없이 (?:{_OUTCOME}|(?:끝났|마쳤|돌았)[다고습어]\w*)",
+        r"\w+[한된뛴진] (?:테스트|검사)[는가도] 없었[다고음습]\w*",
         rf"(?:하나도|한 건도) {_FAILS}하지 않\w+",
         rf"(?:무(?:결점|결함|오류|장애)|이상 ?무){_END_OF_CLAUSE}",
     ),
@@ -62,12 +68,16 @@ _FIGURES: dict[WordingKind, tuple[str, ...]] = {
     "number": (
         rf"(?:{_NATIVE}|두|{_SINO}) ?배{_PARTICLE}",
         rf"(?:(?:한|두|{_NATIVE}) ?{_COUNTER}|{_STANDING_ALONE})[이가만]? {_OUTCOME}{_CLOSED}",
-        rf"절반(?: 이상)?[이은만] {_OUTCOME}{_CLOSED}",
+        rf"절반(?: 이상)?[이은만](?: {_OUTCOME}{_CLOSED}|{_HAPPENED})",
         r"(?:한|두) ?(?:건|개|번)(?:뿐|밖에)\w*",
         r"(?:하루|이틀|사흘|나흘|열흘)[이가]? ?(?:걸렸|만에)\w*",
-        r"(?:절반|반)으로 (?:줄|감소|단축)\w*",
+        r"(?:(?:절반|반)으|하루|이틀|사흘|나흘|열흘|반나절|[곱갑]절)로 (?:줄|늘|감소|단축)\w*",
+        rf"(?:(?<=중 )|(?<=가운데 ))(?!하나|둘){_STANDING_ALONE}[은이만]{_HAPPENED}",
     ),
     "count": (
+        # With 가지 or no counter, a number mostly points at a list, unless its noun is the subject of an event.
+        # 네 and 열 are also "your" and "column".
+        rf"(?:{_NATIVE} ?가지|(?![네열] ){_NATIVE}(?! {_COUNTER}))(?= \w+[이가만]{_HAPPENED})",
         # With no space, only where the two do not spell another word, as 세대, 세일, 열대 and 천장 do.
         rf"(?:(?:{_NATIVE}|{_SINO}) {_COUNTER}|{_NATIVE}(?:개|건|번|명)|"
         rf"두 ?(?:건|번|차례)|두 ?개(?=[를가] (?:찾|발견|고[쳤치]|수정|나왔))|(?=\w{{3}}){_SINO}{_COUNTER})"
@@ -99,11 +109,13 @@ def _matches(rules: dict[WordingKind, tuple[str, ...]], text: str) -> Iterator[W
 def find(text: str) -> Iterator[Wording]:
     if not _has_hangul(text):
         return
-    if _compiled(f"{_ANY_OUTCOME}|{_FAULT}|무결").search(text):
+    if _compiled(f"{_ANY_OUTCOME}|{_FAULT}|무결|지 못|없었").search(text):
         yield from (claim for claim in _matches(_CLAIMS, text) if _is_asserted(claim, text))
         if bare := _compiled(rf"(?:\A|[:—–] *)({'|'.join(PLAIN_OUTCOMES)})[.!]?\Z").search(text):
             yield Wording("outcome", bare[1], *bare.span(1))
-    if _compiled(f"{_START}(?:{_NATIVE}|{_STANDING_ALONE}|{_SINO}|한|두|절반|반|하루|이틀|[사나]흘)").search(text):
+    if _compiled(f"{_START}(?:{_NATIVE}|{_STANDING_ALONE}|{_SINO}|한|두|절반|반|하루|이틀|[사나]흘|[곱갑]절)").search(
+        text
+    ):
         for figure in _matches(_FIGURES, text):
             if not _before(figure, text).rstrip().endswith(_BEFORE_NO_COUNT) and not _STATISTIC.match(text, figure.end):
                 yield figure

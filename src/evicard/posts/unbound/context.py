@@ -22,7 +22,7 @@ _MEASURES = re.compile(
     r"|점수|정확도|정밀도|속도|성능|지연|시간|메모리|커버리지|평균|중앙값|합계|총계|결과|비용|크기|개수|횟수|건수|[가-힣][율률량]"
 )
 _TRIALS_IN_KOREAN = re.compile("테스트|검사|검증|빌드|배포|게이트|심사|시험|점검|벤치마크|파일럿|리뷰|린트")
-_CONDITION = re.compile(r"(?i)\b(?:if|unless|whether|suppose|assuming|whenever)\b|만약|만일|가령")
+_CONDITION = re.compile(r"(?i)\b(?:if|unless|whether|suppose|imagine|let.s say|assuming|whenever)\b|만약|만일|가령")
 _PAST = re.compile(r"\b(?:was|were|had|got|took|ran|saw|went|gave|came|fell|rose|found|[a-z]{2,}[a-df-z]ed)\b")
 
 

@@ -44,13 +44,15 @@ _SENTENCE_FINAL = re.compile(r"(?:다|요|음|함|됨)\Z")
 _NTH_TRY = re.compile(
     r"(?:passed|succeeded|worked|green|won)(?: \w+){0,3}? (?:on|at) (?:the|its|our) "
     r"(?P<english>\d+(?=st|nd|rd|th)|first|second|third|[a-z]+th)\w* (?:attempt|try|run)"
+    r"|\b(?:rank(?:ed|s)|placed|finished|came(?: in)?) (?P<rank>\d+(?=st|nd|rd|th))"
+    r"|\b(?:took|won|in) (?P<place>\d+(?=st|nd|rd|th)|first|second|third)\w* place"
     r"|(?<!\w)(?P<korean>\d+(?= ?차| ?번째| ?회차)|\w+ ?번째|첫) ?(?:차|번째|회차)? (?:시도|실행|후보)"
     r"(?:에|만에)\w* (?:\w+ )?(?:성공|통과)[했하]"
 )
 
 
 def winning_tries(text: str) -> Iterator[tuple[int, int]]:
-    """An ordinal is a label, except where it says how many tries were needed: "passed on the 3rd attempt"."""
+    """An ordinal is a label, except as a rank or a number of tries: "ranked 2nd", "passed on the 3rd attempt"."""
     return (found.span(found.lastgroup or 0) for found in _NTH_TRY.finditer(text))
 
 
@@ -104,6 +106,8 @@ def gives_result(wording: Wording, context: Context, column: str) -> bool:
     if wording.kind == "sign":
         # Ticks also mark features, to-do lists and good examples.
         return holds_results(column) or (names_a_trial(context.sentence) and len(context.sentence) < _SHORT_LINE)
+    if wording.text.startswith("one of ") and not is_past(context.sentence) and not names_a_trial(context.after):
+        return False  # It offers a choice: "takes one of three values".
     if wording.is_figure:
         return not is_setting(context) and (wording.kind == "number" or _is_counted(context))
     if _RULE.search(context.clause_before) or context.before.endswith(" to "):
