@@ -12,6 +12,7 @@ RECEIPT = [("published", "receipts/r.json")]
 HUGO = 'baseURL = "https://example.org/"\n'
 MYST = 'extensions = ["myst_parser"]\n'
 FRONT = "---\ntitle: Results\n---\n"
+LITERAL = "<div data-ev-literal{}>\n\n- 3 seeds\n\n</div>"
 MARKER = '<div data-ev-card="c"></div>'
 
 
@@ -92,6 +93,10 @@ def test_a_figure_that_would_not_load_is_a_finding_whose_fix_works(project, name
         ("hugo.toml", HUGO, "content/p/index.md", '<img src="c.svg">', True),
         ("hugo.toml", HUGO, "content/p/index.md", '<div data-ev-code="c.score"></div>', False),
         ("docs/conf.py", MYST, "docs/p.md", MARKER, True),
+        ("mkdocs.yml", "", "docs/p.md", LITERAL.format(' markdown="1"'), True),
+        ("mkdocs.yml", "markdown_extensions: [md_in_html]", "docs/p.md", LITERAL.format(' markdown="1"'), False),
+        ("_config.yml", "exclude: [receipts]", "_posts/p.md", LITERAL.format(""), True),
+        ("_config.yml", "exclude: [receipts]", "_posts/p.md", LITERAL.format(' markdown="1"'), False),
     ],
 )
 def test_html_is_a_finding_only_where_the_generator_loses_it(project, name, config, post, text, is_lost):

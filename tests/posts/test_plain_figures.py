@@ -33,7 +33,7 @@ def built(project, text, keys="", **options):
         ("![][a]\n\n[a]: ../cards/c.svg", f"![{ALT}][a] {LINK}\n\n[a]: ../cards/c.svg"),
         ("> - ![](c.svg)를\r\n", f"> - {FIGURE}를\r\n"),
         ("|a|\n|-|\n|![](c.svg)|", f"|a|\n|-|\n|{FIGURE}|"),
-        ("![](c.svg)\n\n![](c.svg)", f"![{ALT}](../cards/c.svg)\n\n{FIGURE}"),
+        ("![](c.svg)\n\n![](c.svg)", f"{FIGURE}\n\n{FIGURE}"),
         ("![](c.svg)\n\nAnd ![](c.svg)", f"{FIGURE}\n\nAnd {FIGURE}"),
         (
             "![](c.svg) See [why](../cards/c.evidence.json).",
@@ -45,6 +45,11 @@ def built(project, text, keys="", **options):
 )
 def test_an_image_of_a_card_is_filled(project, text, expected):
     assert built(project, text) == (expected or text)
+
+
+def test_variants_side_by_side_share_a_link(project):
+    text = built(project, "![](c.svg#only-light)\n![](c.dark.svg#only-dark)", settings='variants = ["dark"]')
+    assert text == f"![{ALT}](../cards/c.svg#only-light)\n![{ALT}](../cards/c.dark.svg#only-dark) {LINK}"
 
 
 def test_a_new_value_reaches_the_alt_text_and_the_digest_but_not_the_authors_words(project):

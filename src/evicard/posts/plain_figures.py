@@ -259,11 +259,11 @@ class PlainFigures:
 
     def _is_linked_further_on(self, card: Summary, number: int) -> bool:
         """Whether a link to the evidence comes before the next figure. Variants side by side are one figure."""
-        image = self._references[number].link
+        image, drawing, _ = self._references[number]
         for later in range(number + 1, len(self._references)):
-            link, _, other = self._references[later]
+            link, original, other = self._references[later]
             if link.is_image:
-                return other is card and link is self._next_beside(image)
+                return other is card and original != drawing and link is self._next_beside(image)
             if other is card:
                 return True
         return False

@@ -15,7 +15,8 @@ from evicard.pipeline.project import ProjectBuild
 from evicard.pipeline.published_receipts import PublishedReceipts
 from evicard.pipeline.sites.generators import Site, Sphinx
 from evicard.posts.addresses import file_name, split_address
-from evicard.posts.markers import CARD, CODE, EDITION, EVIDENCE, INDEX, Marker, find_markers
+from evicard.posts.document import Document
+from evicard.posts.markers import CARD, CODE, EDITION, EVIDENCE, INDEX, LITERAL, MARKDOWN, Marker, find_markers
 from evicard.posts.scanner import scan
 from evicard.receipts.globs import Tree
 
@@ -83,9 +84,10 @@ def _lost_in(built: ProjectBuild, site: Site, post: FilledPost) -> Iterator[Find
     document = scan(post.filled.content, post.path)
     if not document.format.has_markers:
         return
-    markers = [marker for marker in find_markers(document, post.path)[0] if marker.kind in _NOUNS]
+    markers, _ = find_markers(document, post.path)
+    yield from _unrendered_literals(site, post.path, document, markers)
     marker_at: dict[int, tuple[int, Marker]] = {}
-    for marker in markers:
+    for marker in (marker for marker in markers if marker.kind in _NOUNS):
         first, last = document.line(marker.opening.start), document.line(marker.closing.start)
         is_html = document.content[marker.opening.end : marker.closing.start].lstrip(b" \t\r\n>").startswith(b"<")
         marker_at |= dict.fromkeys(range(first, last + 1), (first, marker))
@@ -113,6 +115,15 @@ def _lost_in(built: ProjectBuild, site: Site, post: FilledPost) -> Iterator[Find
                 fix = f"set {keys} in the post's entry of `posts` in {SETTINGS_FILE}, and run `evicard build`"
             # A notice still tells its readers all that changed.
             yield Finding(RULE, message, post.path, line, fix, level="note" if kind == EDITION else "error")
+
+
+def _unrendered_literals(site: Site, post: str, document: Document, markers: list[Marker]) -> Iterator[Finding]:
+    for marker in markers:
+        if marker.kind == LITERAL and marker.opening.block != marker.closing.block:
+            has_attribute = any(attribute.name == MARKDOWN for attribute in marker.opening.attributes())
+            if fix := site.lacks_for_markdown_in_div(has_attribute=has_attribute):
+                message = f"{site.name} would show the Markdown in this marker as it is typed"
+                yield Finding(RULE, message, post, document.line(marker.opening.start), fix)
 
 
 def _is_lost_by_myst(shown: Shown) -> bool:

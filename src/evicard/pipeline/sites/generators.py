@@ -21,6 +21,7 @@ from evicard.pipeline.sites.configs import (
     texts_of,
 )
 
+_ADD_ATTRIBUTE = 'add markdown="1" to its tag'
 _DATA_SUFFIXES = ("toml", "yaml", "yml", "json")
 _STATIC_FOLDERS = {
     "docusaurus.config.*": ("Docusaurus", "static"),
@@ -85,6 +86,10 @@ class Site:
     def how_to_show_html(self) -> str:
         return f"set {self._served_keys()} in its entry of `posts`"
 
+    def lacks_for_markdown_in_div(self, *, has_attribute: bool) -> str | None:
+        """What the author must do before the Markdown in a `div` is rendered. CommonMark needs nothing."""
+        return None
+
     def _served_keys(self, folder: str = "assets/cards") -> str:
         return f'assets = "{self.label(self.served / folder)}", base_url = "{self.prefix}/{folder}"'
 
@@ -96,6 +101,9 @@ class MkDocs(Site):
         super().__init__("MkDocs", settings_file, docs, project)
         self.prefix = _url_path(text_of(config, "site_url"))
         self._has_folder_urls = is_on(text_of(config, "use_directory_urls", "true"))
+        self._reads_attribute = bool(
+            re.search(r"\b(?:md_in_html|extra)\b", str(setting(config, "markdown_extensions")))
+        )
         patterns = [".*", "/templates/", *text_of(config, "exclude_docs").splitlines()]
         self._excluded = GitIgnoreSpec.from_lines(patterns[:2])
         with suppress(ValueError):
@@ -115,6 +123,11 @@ class MkDocs(Site):
     def follows_relative(self, post: Path, file: Path, *, is_html: bool) -> bool:
         is_in_place = post.stem in ("index", "README") or not self._has_folder_urls
         return self.url_of(file) is not None and (is_in_place or not is_html)
+
+    def lacks_for_markdown_in_div(self, *, has_attribute: bool) -> str | None:
+        if self._reads_attribute:
+            return None if has_attribute else _ADD_ATTRIBUTE
+        return f"{_ADD_ATTRIBUTE}, and `md_in_html` to `markdown_extensions` in {self.label(self.settings_file)}"
 
 
 class Hugo(Site):
@@ -169,6 +182,7 @@ class Jekyll(Site):
         names = collections if isinstance(collections, dict) else ()
         self._included = {f"_{name}" for name in names if is_on(setting(collections, name, "output"))} - {"_posts"}
         self._included.update(texts_of(config, "include"))
+        self._has_kramdown = text_of(config, "markdown", "kramdown").lower() == "kramdown"
         permalink = text_of(config, "permalink")
         self._has_folder_urls = permalink == "pretty" or permalink.endswith("/")
 
@@ -198,6 +212,9 @@ class Jekyll(Site):
 
     def placement_keys(self, post: Path) -> str:
         return self._served_keys()
+
+    def lacks_for_markdown_in_div(self, *, has_attribute: bool) -> str | None:
+        return None if has_attribute or not self._has_kramdown else _ADD_ATTRIBUTE
 
     def _is_excluded(self, name: str) -> bool:
         parts = name.split("/")
