@@ -108,6 +108,8 @@ def test_converted_line_endings_matter_only_in_an_evidence_file(project):
         ("cards/c.svg", "img/c.svg", "---\nimage: /img/c.svg\n---\n"),
         ("cards/c.svg", "posts/그림.svg", '{{< figure src="그림.svg" >}}'),
         ("cards/c.svg", "posts/c.svg", "```{figure} c.svg\n```"),
+        ("cards/c.svg", "posts/my card.svg", '<object data="my card.svg"></object>'),
+        ("cards/c.svg", "posts/my card.svg", "![[my card.svg]]"),
         ("cards/c.evidence.json", "posts/c.evidence.json", "[why](c.evidence.json)"),
         ("dist/cards/c.png", "posts/shot.png", "![card](shot.png)"),
     ],
@@ -209,3 +211,18 @@ def test_a_file_that_shows_a_copy_must_be_a_post(project):
     illustrated(project, "![](c.svg)", BESIDE).ok("build")
     project.write("posts/logo.svg", "<svg/>").write("posts/q.md", "![logo](logo.svg)").ok("check")
     assert findings(project.write("posts/q.md", "![card](c.svg)")) == [("unlisted", "posts/q.md")]
+
+
+def test_a_card_that_is_pasted_into_a_post_is_checked(project):
+    illustrated(project, "Words.", 'unbound = "allow"').ok("build")
+    project.write(POST, f"<div>\n{project.read('cards/c.svg')}</div>\n").ok("check")
+    rescored(project).ok("build", "--accept")
+    assert findings(project) == [("stale", POST)]
+
+
+def test_a_cards_name_where_no_address_is_changed_is_a_finding(project):
+    illustrated(project, "<figure markdown>\n![](c.svg)\n</figure>\n\nSee c.svg.", SERVED).ok("build")
+    assert ("stale", POST) in findings(project)
+    project.edit(POST, "(c.svg", "(/img/c.svg").ok("build")
+    project.ok("check")
+    assert files(project, "site/img") == {"c.svg", "c.evidence.json"}

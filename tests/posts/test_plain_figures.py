@@ -146,3 +146,10 @@ def test_no_phrase_binds_generated_alt_text(project):
     rescored(project).ok("build")
     project.ok("check")
     assert project.read(POST).count("0.12") == 2
+
+
+def test_bind_passes_over_generated_alt_text(project):
+    illustrated(project, "It has a score of 0.61.\n\n![](c.svg)\n", 'assets = "beside"').ok("build")
+    assert "1 figure bound" in project.ok("bind", POST, "--yes").output
+    project.ok("build")
+    project.ok("check")

@@ -1,6 +1,7 @@
 """The copies of cards that posts show: those that a build makes for `assets`, and those that the author made."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from hashlib import sha256
@@ -29,6 +30,7 @@ from evicard.pipeline.jobs import Job
 from evicard.pipeline.outputs import is_ours, not_ours, stored
 from evicard.pipeline.posts import FilledPost
 from evicard.posts.addresses import addresses, named_pictures, split_address
+from evicard.posts.document import Document
 from evicard.posts.placement import Placement, placement_of
 from evicard.posts.scanner import scan
 from evicard.posts.stored_files import StoredFiles, encode_copies, named_original
@@ -171,7 +173,9 @@ class Copies:
     def _place_copies(self, post: FilledPost) -> Iterator[Mention]:
         """Adds the copies that the post needs, and yields its mentions of any other file."""
         placement = placement_of(self._builder.inputs.settings, post.path)
-        found = [(mention, placement.file_at(mention.address) or "") for mention in _mentions(post)]
+        document = scan(post.filled.content.decode(errors="replace").encode(), post.path)
+        self._check_inlined(post, document)
+        found = [(mention, placement.file_at(mention.address) or "") for mention in _mentions(document)]
         paths = {path for _, path in found}
         for mention, path in found:
             original = placement.original_of(path) if path else None
@@ -236,9 +240,7 @@ class Copies:
         if original is None or original == path:  # A card's own file that no definition makes is an orphan.
             return
         self.by_hand[post.path].append(Shown(original, path, mention))
-        edition = post.frozen.edition if post.frozen else None
-        if edition and edition.path(original) in self._of_editions:
-            original = edition.path(original)
+        original = self._as_of(post, original)
         if not self._is_public(original):
             if self._is_whole:
                 message = f"{path} is a copy of {original}, which no definition makes, so it cannot be checked"
@@ -255,7 +257,10 @@ class Copies:
     def _check_missing(self, post: FilledPost, placement: Placement, mention: Mention) -> None:
         """Reports an address among the cards that leads to no file. One from the root may be the site's own."""
         is_of_site = mention.address.startswith("/") and not placement.is_under_base_url(mention.address)
-        if not self._is_whole or post.filled.errors or mention.form == "other" or is_of_site:
+        if not self._is_whole or post.filled.errors or is_of_site:
+            return
+        if mention.form == "other":
+            self._check_bare_name(post, placement, mention)
             return
         path = placement.file_at(mention.address) or ""
         original = placement.original_of(path) or ""
@@ -269,6 +274,36 @@ class Copies:
             message = f"no definition makes {path}, and there is no such file"
             self.findings.append(Finding("stale", message, post.path, mention.line, "correct the name, or take it out"))
 
+    def _check_bare_name(self, post: FilledPost, placement: Placement, mention: Mention) -> None:
+        """A build gives a card's name its address only in an image, and not in a shortcode or a block of HTML."""
+        original = f"{CARDS}/{mention.address}"
+        is_argument = re.search(rb"""[("']""" + re.escape(mention.address.encode()), post.filled.content)
+        if is_argument and placement.folder is not None and original in self._outputs:
+            message = f"{mention.address} leads to no file, and stands where evicard changes no address"
+            fix = f"write {placement.address(original)}, or make it a Markdown image with a blank line on either side"
+            self.findings.append(Finding("stale", message, post.path, mention.line, fix))
+
+    def _check_inlined(self, post: FilledPost, document: Document) -> None:
+        """A card whose source was pasted into the post. White space aside, it must be today's or the edition's."""
+        for tag in document.tags:
+            if tag.name != "svg" or not (original := named_original(SVG_SUFFIX, tag.source)):
+                continue
+            line = document.line(tag.start)
+            self.by_hand[post.path].append(Shown(original, post.path, Mention("", line, "other")))
+            original = self._as_of(post, original)
+            expected = self._content(original) if self._is_public(original) else None
+            pasted = document.content[tag.start : tag.start + 2 * len(expected or b"")]
+            is_current = expected and b"".join(pasted.split()).startswith(b"".join(expected.split()))
+            if not is_current and (expected or self._is_whole):
+                message = f"the post holds the source of {original}, but not of the card as it is now"
+                fix = "paste it again, or show the card as an image"
+                self.findings.append(Finding("stale", message, post.path, line, fix))
+
+    def _as_of(self, post: FilledPost, original: str) -> str:
+        """The file of the post's edition in the place of today's, if it has one."""
+        edition = post.frozen.edition if post.frozen else None
+        return edition.path(original) if edition and edition.path(original) in self._of_editions else original
+
     def _is_of_another_project(self, path: str) -> bool:
         """Whether the file is an original of a project in a subfolder, whose own `check` answers for it."""
         parts = path.split("/")
@@ -280,8 +315,7 @@ class Copies:
         return False
 
 
-def _mentions(post: FilledPost) -> Iterator[Mention]:
-    document = scan(post.filled.content.decode(errors="replace").encode(), post.path)
+def _mentions(document: Document) -> Iterator[Mention]:
     in_markdown = {link.start: link for link in document.links}
     for address, offset in addresses(document):
         if split_address(address)[0].lower().endswith(_SUFFIXES) and "{" not in address:

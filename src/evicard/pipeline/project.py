@@ -21,7 +21,7 @@ from evicard.pipeline.posts import FilledPost, filled_posts
 if TYPE_CHECKING:
     from evicard.pipeline.copies import Copies
 
-_MAY_SHOW_A_CARD = re.compile(rb"(?i)\.(?:svg|png|json)")
+_MAY_SHOW_A_CARD = re.compile(rb"(?i)[.<]svg|\.png|\.json")
 
 
 class ProjectBuild:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import TypeAlias
 from urllib.parse import quote, unquote
 
@@ -16,10 +17,11 @@ NewAddress: TypeAlias = Callable[[str], str | None]
 
 _SRCSET_CANDIDATE = re.compile(r"(?P<address>[^\s,](?:\S*[^\s,])?)(?P<descriptor>[^,]*,?)")
 """One entry of a `srcset`, such as `a.png 2x,`. An address may hold commas, as a `data:` URL does."""
-_ADDRESS_ATTRIBUTES = ("href", "src", "srcset", "poster")
+_ADDRESS_ATTRIBUTES = ("href", "src", "srcset", "poster", "data")
 _ABSOLUTE = re.compile(r"(?i)[a-z][a-z0-9+.-]*:|[/\\]{2}")
 _PATH_AND_SUFFIX = re.compile(r"([^?#]*)(.*)", re.DOTALL)
 _FILE_NAME = re.compile(r"(?<![\w./:%@+~-])[\w./:%@+~-]{1,500}\.(?:svg|png|evidence\.json)\b", re.IGNORECASE)
+_QUOTED_FILE_NAME = re.compile(r"""(?<=["'\[{])[\w./-]+(?: [\w./-]+){1,20}\.(?:svg|png)(?=["'\]|}])""")
 _DIRECTIVE = re.compile(rb"[`~]{3,} *\{")
 _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
 
@@ -69,7 +71,7 @@ def named_pictures(document: Document) -> Iterator[tuple[str, int]]:
     attributes = [(one.start, one.end) for one in _address_attributes(document) if "{" not in one.value]
     comments = [found.span() for found in _COMMENT.finditer(document.content)]
     elsewhere = Ranges([*examples, *links, *attributes, *comments])
-    for found in _FILE_NAME.finditer(document.source):
+    for found in chain(_FILE_NAME.finditer(document.source), _QUOTED_FILE_NAME.finditer(document.source)):
         start, end = document.offsets(*found.span())
         if not elsewhere.touch(start, end):
             yield found[0], start

@@ -142,6 +142,16 @@ def fill(
     return filled
 
 
+def written_outside_markers(
+    path: str, document: Document, settings: Settings, files: StoredFiles
+) -> list[tuple[int, int]]:
+    """The ranges of a post that earlier builds wrote for its plain figures. No card need be built to tell."""
+    links = CardLinks(placement_of(settings, path), language_of_post(settings, path))
+    in_markers = filled_ranges(find_markers(document, path)[0])
+    authorship = Authorship(lambda card: (), vocabulary(settings.verdicts))
+    return list(PlainFigures(document, in_markers, {}, links, files, authorship).written())
+
+
 def _at_conflicts(path: str, content: bytes, conflicts: list[Conflict], rule: str, fix: str) -> list[Finding]:
     lines = (content.count(b"\n", 0, conflict.start) + 1 for conflict in conflicts)
     return [Finding(rule, "the post holds merge-conflict markers", path, line, fix) for line in lines]

@@ -40,8 +40,10 @@ from evicard.pipeline.locate import Where, find_root, name_in
 from evicard.pipeline.posts import post_entries
 from evicard.posts.bound import Bindings
 from evicard.posts.document import Ranges
+from evicard.posts.filler import written_outside_markers
 from evicard.posts.markers import find_markers
 from evicard.posts.scanner import scan
+from evicard.posts.stored_files import StoredFiles
 from evicard.posts.unbound import find_unbound
 from evicard.receipts.store import Store
 
@@ -82,7 +84,8 @@ class _Binder:
         entry = post_entries(root, settings, []).get(post)
         self._markers, _ = find_markers(self._document, post)
         self._literals = entry.literals if entry else ()
-        bindings = Bindings(self._document, self._markers, self._phrases(), self._literals, inputs.words)
+        self._written = written_outside_markers(post, self._document, settings, StoredFiles(root))
+        bindings = Bindings(self._document, self._markers, self._phrases(), self._literals, inputs.words, self._written)
         covered = [(stretch.start, stretch.end) for stretch in bindings.stretches()]
         self._earlier = list(self._holes(bindings))
         own = {choice.span for choice in self._earlier}
@@ -198,7 +201,8 @@ class _Binder:
         literal.sort(key=lambda figure: figure.start)
         source = self._document.source
         patterns = list(literal_patterns(source, literal, others + [one.span for one in (*choices, *self._earlier)]))
-        closed = Bindings(self._document, self._markers, (), [*self._literals, *patterns], self._inputs.words).closed
+        literals = [*self._literals, *patterns]
+        closed = Bindings(self._document, self._markers, (), literals, self._inputs.words, self._written).closed
         phraser = Phraser(self._document, choices + self._earlier, others, closed, self._inputs.words)
         phrases = phraser.phrases()
         missed = [one for one in literal if not closed.hold(*self._document.offsets(one.start, one.end))]
