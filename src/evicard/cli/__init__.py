@@ -2,6 +2,8 @@
 
 import gc
 import os
+import sys
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
@@ -64,7 +66,7 @@ def _global_options(
         os.chdir(folder)
 
 
-def application() -> typer.Typer:
+def application(names: Sequence[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         no_args_is_help=True,
         rich_markup_mode=None,
@@ -73,11 +75,18 @@ def application() -> typer.Typer:
         epilog=_EPILOG,
     )
     app.callback()(_global_options)
-    for name in COMMANDS:
+    for name in names:
         # Each command is a module with a function `command`, whose docstring is its help.
         module = import_module(f"evicard.cli.{name}")
         app.command(name, context_settings=getattr(module, "CONTEXT", None))(module.command)
     return app
+
+
+def _needed_commands(arguments: Sequence[str]) -> Sequence[str]:
+    """Typer reads the options of every command that it is given, so it gets only the one that is named first."""
+    if arguments and arguments[0] in COMMANDS:
+        return arguments[:1]
+    return COMMANDS
 
 
 def main() -> None:
@@ -86,6 +95,6 @@ def main() -> None:
     try:
         with standard_streams():
             # On Windows typer would expand globs and variables in every word, even those of a captured command.
-            application()(prog_name="evicard", windows_expand_args=False)
+            application(_needed_commands(sys.argv[1:]))(prog_name="evicard", windows_expand_args=False)
     finally:
         gc.freeze()  # The process is ending, so a last garbage collection would only cost time.
