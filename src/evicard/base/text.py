@@ -3,14 +3,16 @@
 import re
 import unicodedata
 
+from evicard.base.patterns import lazy_pattern
+
 REMOVED = "[removed]"
 """Stands for a private value, in captures, on cards and in messages."""
 NUMERAL = re.compile(r"\d+(?:[.,]\d+)*")
 
-_ANSI = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B])")
-_NEWLINE = re.compile("\r\n?|[\u2028\u2029]")
+_ANSI = lazy_pattern(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][0-9A-B])")
+_NEWLINE = lazy_pattern("\r\n?|[\u2028\u2029]")
 # Control characters, marks that reorder text, and code points that XML forbids.
-_INVISIBLE = re.compile(
+_INVISIBLE = lazy_pattern(
     "[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
-from html import unescape
 from itertools import zip_longest
 
 from evicard.base import git
@@ -90,4 +89,6 @@ def _evidence_texts(content: bytes) -> set[str]:
 
 
 def _descriptions(svg: bytes) -> set[str]:
+    from html import unescape
+
     return {unescape(found.decode(errors="replace")) for found in _DESCRIPTION.findall(svg)}

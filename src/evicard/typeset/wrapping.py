@@ -8,10 +8,11 @@ from itertools import accumulate, pairwise
 from unicode_segmentation_rs import graphemes, line_break_units
 
 from evicard.base.findings import CheckFailed, excerpt
+from evicard.base.patterns import lazy_pattern
 from evicard.typeset.shaping import Face
 
 # Thai, Lao, kana and Han, which are written without spaces between words.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]")
+_UNSPACED = lazy_pattern("[\u0e00-\u0eff\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]")
 _NUMBER = re.compile(r"(?:(?<![^\W_])[-+−])?\.?\d+(?:[.,]\d+)*(?:[eE][-+]?\d{1,4}(?![0-9a-zA-Z]))?%?")
 _UNIT = re.compile(r"(?:[nµum]?s|min|h|[kKMGTP]?i?B|%)(?![A-Za-z])").match
 _JOINT = re.compile(r"[_/.-]+|(?<=.)(?=[(\[])")

@@ -7,6 +7,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from evicard.base.numbers import parse_number
+from evicard.base.patterns import lazy_pattern
 from evicard.values.arithmetic import divide, multiply, total
 from evicard.values.model import Formatted, Number
 from evicard.values.units import CURRENCIES, MINUTES, SECONDS, unit_named
@@ -14,19 +15,19 @@ from evicard.values.units import CURRENCIES, MINUTES, SECONDS, unit_named
 _LONGEST = 120
 _SPACES = " '\u00a0\u2009\u202f"
 _WORD = r"[^\W\d_]+"
-UNIT = re.compile(rf"(?:[%％×㎰-㎳㎅-㎇]|°?{_WORD}(?: {_WORD}){{0,2}}|(?=/))(?: ?/ ?{_WORD})*")
+UNIT = lazy_pattern(rf"(?:[%％×㎰-㎳㎅-㎇]|°?{_WORD}(?: {_WORD}){{0,2}}|(?=/))(?: ?/ ?{_WORD})*")
 """What may follow a number as its unit."""
-_FIGURE = re.compile(
+_FIGURE = lazy_pattern(
     rf"(?P<sign>[-+−]?)(?P<currency>[{CURRENCIES}]?)"
     rf"(?P<digits>[0-9]+(?:[.,][0-9]+|[{_SPACES}][0-9]{{3}})*|\.[0-9]+)(?P<exponent>[eE][-+]?[0-9]{{1,3}})?"
     rf"\s*(?P<unit>{UNIT.pattern})?"
 )
-_WITH_POINT = re.compile(rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[,{_SPACES}][0-9]{{3}})+)(?:\.[0-9]+)?")
-_WITH_COMMA = re.compile(rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[.{_SPACES}][0-9]{{3}})+)(?:,[0-9]+)?")
-_TERM = re.compile(rf"([0-9]+(?:\.[0-9]+)?) ?({_WORD}),? ?")
-_TERMS = re.compile(rf"([-+−]?)((?:{_TERM.pattern}){{2,5}})")
-_CLOCK = re.compile(r"(?:([0-9]+) days?,? )?([0-9]+):([0-5][0-9]):([0-5][0-9](?:\.[0-9]+)?)")
-_ISO_DURATION = re.compile(r"P(?:([0-9]+)D)?T(?=[0-9])(?:([0-9]+)H)?(?:([0-9]+)M)?(?:([0-9]+(?:\.[0-9]+)?)S)?")
+_WITH_POINT = lazy_pattern(rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[,{_SPACES}][0-9]{{3}})+)(?:\.[0-9]+)?")
+_WITH_COMMA = lazy_pattern(rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[.{_SPACES}][0-9]{{3}})+)(?:,[0-9]+)?")
+_TERM = lazy_pattern(rf"([0-9]+(?:\.[0-9]+)?) ?({_WORD}),? ?")
+_TERMS = lazy_pattern(rf"([-+−]?)((?:{_TERM.pattern}){{2,5}})")
+_CLOCK = lazy_pattern(r"(?:([0-9]+) days?,? )?([0-9]+):([0-5][0-9]):([0-5][0-9](?:\.[0-9]+)?)")
+_ISO_DURATION = lazy_pattern(r"P(?:([0-9]+)D)?T(?=[0-9])(?:([0-9]+)H)?(?:([0-9]+)M)?(?:([0-9]+(?:\.[0-9]+)?)S)?")
 
 
 def read_figure(text: str, *, decimal_comma: bool = False) -> Formatted | None:

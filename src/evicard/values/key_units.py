@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from evicard.base.patterns import lazy_pattern
 from evicard.values.arithmetic import NUMBERS
 from evicard.values.model import Source, Value, merged, sources_of
 from evicard.values.operands import describe, error_citing
@@ -11,10 +12,10 @@ from evicard.values.units import Unit, unit_named
 _KINDS = ("time", "size")
 _LEAST_CONVERSION = 7
 """From weeks to days."""
-_WORD = re.compile(r"[KMGT]i?B|[A-Z]+(?![a-z])|[A-Z]?[a-zµμ]+\d*|[가-힣]+|\d+")
+_WORD = lazy_pattern(r"[KMGT]i?B|[A-Z]+(?![a-z])|[A-Z]?[a-zµμ]+\d*|[가-힣]+|\d+")
 _DIVISOR = re.compile(r"(?:(?<![A-Za-z])per|Per|PER)(?![a-z])|~1")
 """What follows is no unit of the number, as in `ms_per_mb`. A pointer writes a slash as `~1`."""
-_UNIT = re.compile(
+_UNIT = lazy_pattern(
     r"[mnµμ]s|[mnuµμ]?secs?|(?:milli|micro|nano)?seconds|millis|minutes|mins|hours|hrs|days|(?:밀리)?초"
     r"|[kmgt]i?b|(?:kilo|mega|giga)?bytes|바이트"
 )

@@ -8,6 +8,7 @@ from typing import Any
 
 from evicard.base.files import natural_sort_key
 from evicard.base.findings import EvicardError, excerpt
+from evicard.base.patterns import lazy_pattern
 from evicard.values.figures import read_figure, read_figures
 from evicard.values.model import Formatted, Value, sources_of
 from evicard.values.operands import error_citing
@@ -18,17 +19,19 @@ from evicard.values.units import AMBIGUOUS_LETTERS
 _VERSION = re.compile(r"v?\d+(?:\.\d+)*(?:[-+.]?[A-Za-z][-+.\w]*)?")
 _LONG_VERSION = re.compile(r"v\d|\d+\.\d+\.\d")
 _RELEASE = re.compile(r"v?(\d+(?:\.\d+)*)(.*)", re.DOTALL)
-_PRERELEASE = re.compile(r"(?i)[-._]?(?:(dev|snapshot|nightly)|(?:a|b|rc|alpha|beta|pre|preview|next|canary)(?![a-z]))")
+_PRERELEASE = lazy_pattern(
+    r"(?i)[-._]?(?:(dev|snapshot|nightly)|(?:a|b|rc|alpha|beta|pre|preview|next|canary)(?![a-z]))"
+)
 _GROUPED_BY_POINTS = re.compile(r"\d{1,3}(?:\.\d{3})*")
 _HASH = re.compile(r"[0-9a-f]{7,}")
 _CLOCK = re.compile(r"(\d+):(\d\d(?:\.\d+)?)")
 _STARTS_WITH_FIGURE = re.compile(r"\W*\d")
-_NAME_WITH_DIGITS_FIRST = re.compile(r"[#(\[]?\d+(?:[-_)\]]|\.? ?[^\W\d]|$)[^±%]*|\d{4}/\d\d|[./]+/.*")
+_NAME_WITH_DIGITS_FIRST = lazy_pattern(r"[#(\[]?\d+(?:[-_)\]]|\.? ?[^\W\d]|$)[^±%]*|\d{4}/\d\d|[./]+/.*")
 """Such as `01-intro`, `3fa9c1`, `2. Results` or `2026-01-01_10-15`."""
-_AMOUNT = re.compile(r"([1-9]\d*)(?!(?:st|nd|rd|th|[a-z])$) ?[a-zµμ가-힣][^\d]*")
-_TERMS = re.compile(r"\d+ ?(?:[십백천만억조]{1,2}|년) ?\d.*|(?:\d+ [a-z]+,? ){1,4}\d+ [a-z]+")
+_AMOUNT = lazy_pattern(r"([1-9]\d*)(?!(?:st|nd|rd|th|[a-z])$) ?[a-zµμ가-힣][^\d]*")
+_TERMS = lazy_pattern(r"\d+ ?(?:[십백천만억조]{1,2}|년) ?\d.*|(?:\d+ [a-z]+,? ){1,4}\d+ [a-z]+")
 """An amount in several units, such as `1억 2천만` or `1 year 2 months`."""
-_ENDS_WITH_UNIT = re.compile(r"\d ?([^\W\d]+(?:/\w+)?)(?: \(.*\))?$")
+_ENDS_WITH_UNIT = lazy_pattern(r"\d ?([^\W\d]+(?:/\w+)?)(?: \(.*\))?$")
 _PART_OF_A_DATE = rf"(?i)(?:{MONTH}|[QH][1-4])\.?[-/ ,']+\d|\d+(?:st|nd|rd|th)?[-/ ]?(?:{MONTH})\b"
 
 

@@ -7,6 +7,8 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from evicard.base.patterns import lazy_pattern
+
 
 class Unit(Struct, frozen=True, gc=False):
     name: str
@@ -51,7 +53,7 @@ _PREFIXES = (
     ("p", "peta", "페타"),
 )
 _MAGNITUDES = {"k": 10**3, "K": 10**3, "M": 10**6, "G": 10**9, "천": 10**3, "만": 10**4, "억": 10**8}
-_MAGNITUDE = re.compile(r"([kK천만억])()|([kKMG천만억]) (.+)|([kKMG])(ops?|req|tok|tokens|it|rows|msg|Hz|FLOPS?)")
+_MAGNITUDE = lazy_pattern(r"([kK천만억])()|([kKMG천만억]) (.+)|([kKMG])(ops?|req|tok|tokens|it|rows|msg|Hz|FLOPS?)")
 _MAGNITUDE_WORDS = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _MAGNITUDE_WORDS |= {"십만": 10**5, "백만": 10**6, "천만": 10**7, "십억": 10**9, "백억": 10**10, "천억": 10**11}
 _METRIC_POWERS = {"n": -9, "μ": -6, "m": -3, "c": -2, "k": 3, "M": 6, "G": 9}

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeAlias
 
+from evicard.base.patterns import lazy_pattern
 from evicard.linter.css import units
 from evicard.linter.css.colours import Colour
 from evicard.linter.css.style import PaintValue, Style
@@ -243,9 +244,9 @@ def is_neutral(name: str, value: str) -> bool:
 
 
 GEOMETRY = frozenset(("x", "y", "width", "height", "cx", "cy", "r", "rx", "ry"))
-BOX = re.compile("(margin|padding|border)(-.*)?|box-shadow|top|left|right|bottom")
+BOX = lazy_pattern("(margin|padding|border)(-.*)?|box-shadow|top|left|right|bottom")
 """Properties of the CSS box model, which apply only to the root."""
-HARMLESS = re.compile(
+HARMLESS = lazy_pattern(
     r"-inkscape-.*|inkscape-.*|solid-(color|opacity)|enable-background|isolation|lighting-color"
     r"|(shape|text|color)-rendering|color-interpolation-filters|stroke-dashoffset|-(webkit|moz-osx)-font-smoothing"
     r"|font-(kerning|variant-ligatures|optical-sizing|synthesis)|text-decoration-(color|style)|kerning"

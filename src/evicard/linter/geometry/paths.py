@@ -11,6 +11,7 @@ from math import atan2, ceil, cos, dist, pi, radians, sin, sqrt
 
 from msgspec import Struct
 
+from evicard.base.patterns import lazy_pattern
 from evicard.linter.errors import UnsupportedError
 from evicard.linter.geometry.numbers import LARGEST, NUMBER
 from evicard.linter.geometry.primitives import Box, Point
@@ -18,7 +19,7 @@ from evicard.linter.geometry.primitives import Box, Point
 _COMMAND = re.compile("([MmZzLlHhVvCcSsQqTtAa])([^MmZzLlHhVvCcSsQqTtAa]*)")
 _NUMBER = re.compile(NUMBER)
 _GAP = r"\s*,?\s*"
-_ARC = re.compile(_GAP.join([f"({NUMBER})"] * 3 + ["([01])"] * 2 + [f"({NUMBER})"] * 2))
+_ARC = lazy_pattern(_GAP.join([f"({NUMBER})"] * 3 + ["([01])"] * 2 + [f"({NUMBER})"] * 2))
 _ARITY = {"m": 2, "l": 2, "h": 1, "v": 1, "c": 6, "s": 4, "q": 4, "t": 2, "a": 7, "z": 0}
 
 
