@@ -85,14 +85,14 @@ def _names(phrases: Sequence[NewPhrase], values: Mapping[str, Any], receipts: Re
         if text in known:
             names[text] = known[text]
         elif len(text) > _LONG_HOLE:
-            stem = _name_for(text, receipts)
+            stem = _name_for(text)
             choices = (f"{stem}_{number}" if number > 1 else stem for number in range(1, len(names) + len(values) + 9))
             taken = {*values, *names.values()}
             names[text] = next(name for name in choices if receipts.is_free(name) and name not in taken)
     return names
 
 
-def _name_for(text: str, receipts: Receipts) -> str:
+def _name_for(text: str) -> str:
     """The last few words of an expression, which say most: `fast_p95` for `one(r.runs, it.name == 'fast').p95`."""
     plain = re.sub(r"it\.\w+ == (?=')|\(-\?\[0-9\.\]\+\)|\\s|, -?\d+\b|[*/] \d+", " ", text)
     plain = re.split(r" [=!<>]= ", plain)[0]  # What is compared says more than what it is compared with.
