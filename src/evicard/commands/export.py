@@ -124,7 +124,7 @@ def _refuse_feedback(run: ProjectBuild, folder: str, names: Iterable[str], label
     if receipt := next((path for path in run.builder.store.pins if path.startswith(folder + "/")), None):
         raise _cannot_export(label, f"the folder holds the receipt {receipt}")
     exported = Tree(None, [f"{folder}/{name}" for name in names])
-    patterns = [post if isinstance(post, str) else post.path for post in run.settings.posts]
+    patterns = [post.path for post in run.settings.listed_posts()]
     for definition in run.builder.inputs.definitions.values():
         patterns += [spec if isinstance(spec, str) else spec.path for spec in definition.card.receipts.values()]
         patterns += filter(None, [definition.card.each])

@@ -111,6 +111,10 @@ class Settings(Table, frozen=True):
         Meta(description="Your words in place of built-in ones. Those under `ko` or `en` are for that language only."),
     ] = {}
 
+    def listed_posts(self) -> list[Post]:
+        """The entries of `posts`, with a bare path as an entry that has every default. A path may be a glob."""
+        return [Post(entry) if isinstance(entry, str) else entry for entry in self.posts]
+
     def language(self, code: Lang | None = None) -> Language:
         """The project's language, or the language `code` with the project's labels."""
         code = code or self.lang

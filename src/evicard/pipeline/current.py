@@ -8,7 +8,6 @@ from itertools import groupby
 from evicard.base.files import Root
 from evicard.base.findings import Finding, Related, UsageError
 from evicard.base.outputs import evidence_path
-from evicard.definitions.settings import Post
 from evicard.evidence import statement
 from evicard.pipeline.outdated import Outdated
 from evicard.pipeline.outputs import stored
@@ -53,8 +52,8 @@ def _current_posts(built: ProjectBuild) -> Iterator[tuple[str, dict[str, int]]]:
     A README does so unless its entry says otherwise. A frozen post never does.
     """
     said: dict[str, bool] = {}
-    for entry in built.settings.posts:
-        if isinstance(entry, Post) and entry.current is not None:
+    for entry in built.settings.listed_posts():
+        if entry.current is not None:
             for path in named_files(built.root, entry.path, "posts", []):
                 said[path] = said.get(path, False) or entry.current
     for post in built.posts:

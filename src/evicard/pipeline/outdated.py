@@ -11,7 +11,7 @@ from evicard.base import limits
 from evicard.base.files import Root, natural_sort_key, read_regular
 from evicard.base.outputs import COPIES
 from evicard.definitions.loading import load_settings
-from evicard.definitions.settings import Post, Settings
+from evicard.definitions.settings import Settings
 from evicard.pipeline.posts import named_files
 from evicard.receipts.capture.inputs.comparison import Change, Comparer
 from evicard.receipts.capture.inputs.selection import OwnFiles
@@ -58,7 +58,7 @@ def outdated_captures(root: Root, settings: Settings | None = None, store: Store
 
 def own_files(tree: WorkTree, settings: Settings, store: Store, captures: Sequence[RecordedCapture]) -> OwnFiles:
     """What the project's settings, exports, pins and captures make evicard's own."""
-    patterns = (post.path if isinstance(post, Post) else post for post in settings.posts)
+    patterns = (post.path for post in settings.listed_posts())
     published = {path for pattern in patterns for path in named_files(store.root, pattern, "posts", [])}
     if store.root.exists(COPIES):
         from evicard.posts.stored_files import StoredFiles

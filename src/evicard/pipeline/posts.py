@@ -106,7 +106,7 @@ def filled_posts(
 def post_entries(root: Root, settings: Settings, notes: list[Finding]) -> dict[str, Post]:
     """The settings of each post, by its path."""
     entries: dict[str, Post] = {}
-    for post in (Post(entry) if isinstance(entry, str) else entry for entry in settings.posts):
+    for post in settings.listed_posts():
         for pattern in post.literals:
             _refuse_bad_literal(pattern)
         for path in named_files(root, post.path, "posts", notes):

@@ -113,9 +113,9 @@ class Snapshot:
     def _read_posts(self) -> None:
         settings, _ = load_words(self.root)
         self._scanner, self._settings = Scanner(settings.privacy), settings
-        for post in settings.posts:
+        for post in settings.listed_posts():
             with self._collect_errors():
-                for path in named_files(self.root, post if isinstance(post, str) else post.path, "posts", []):
+                for path in named_files(self.root, post.path, "posts", []):
                     text = read_named(self.root, path, "posts").decode(errors="replace")
                     self._posts[path] = self._scanner.masked(text).encode()
 
