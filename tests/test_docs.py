@@ -65,15 +65,28 @@ def test_a_guide_runs_as_written(project, guide):
     assert commands > 10
 
 
-def test_each_expression_gives_what_its_row_says(project):
-    text = page("expressions.md")
+@pytest.mark.parametrize(("name", "least"), [("expressions.md", 30), ("comparisons.md", 10)])
+def test_each_expression_gives_what_its_row_says(project, name, least):
+    text = page(name)
     project.write("r.json", fences(text, "json")[0][2])
     rows = re.findall(r"^\| `(.+?)` \| `(.+?)` \|", text, re.MULTILINE)
     for expression, result in rows:
         shown = evicard.show("r.json", expression, project.path)
         assert json.loads(shown, parse_float=str) == json.loads(result, parse_float=str), expression
-    assert len(rows) > 30
-    assert [name for name in FUNCTIONS if f"{name}(" not in text] == []
+    assert len(rows) > least
+
+
+def test_every_function_is_in_the_manual():
+    assert [name for name in FUNCTIONS if f"{name}(" not in page("expressions.md")] == []
+
+
+def test_the_comparison_card_builds(project):
+    runs = {"new": [0.10, 0.11, 0.12], "old": [0.20, 0.22, 0.21]}
+    results = [{"command": name, "mean": sum(times) / 3, "times": times} for name, times in runs.items()]
+    project.write("cards/c.toml", fences(page("comparisons.md"), "toml")[0][2])
+    project.write("receipts/hyperfine.json", {"results": results}).ok("pin")
+    project.ok("build")
+    assert project.values()["verdict"] == "PASS"
 
 
 def test_the_definitions_and_settings_build(case_study):

@@ -112,6 +112,8 @@ reported = "{{ match(xml, '<testsuite [^>]* time=.([0-9.]+)') }}"
         ("percent(r.x, 1)", '"2 pp"', 0.5, 0.52, 0.53),
         ("r.x", '"10%"', "990 ms", "1.05 s", "990 MB"),
         ("r.x", '"10%"', 5, 5.1, None),
+        ("round(mean_ci(r.x), 1)", '"10%"', [10, 10.2], [9, 12], [12, 12.2]),
+        ("'in ' ~ duration(mean_ci(r.x))", '"10%"', [10, 10.2], [9, 12], [12, 12.2]),
     ],
 )
 def test_a_tolerance_covers_its_value_wherever_that_is_shown(project, expression, tolerance, old, near, far):

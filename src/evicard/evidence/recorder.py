@@ -8,12 +8,22 @@ from evicard.base.text import printable
 from evicard.evidence.card import CardText, value_of
 from evicard.evidence.statement import Claim
 from evicard.values.arithmetic import NUMBERS
+from evicard.values.estimates import SPREAD, with_signs_at_values
 from evicard.values.model import Formatted, Value, Verdict, interval_of
 from evicard.values.numerals import followed_by
 from evicard.values.operands import text_of
 from evicard.values.quantities import figures_of, labelled
 from evicard.values.scope import Scope
 from evicard.values.units import unit_named
+
+
+def _with_signs_placed(value: Value) -> Value:
+    data = value.data
+    if type(data) is str:
+        return replace(value, data=with_signs_at_values(data))
+    if interval_of(data):
+        return replace(value, data=replace(data, text=with_signs_at_values(data.text)))
+    return value
 
 
 class ClaimRecorder:
@@ -26,6 +36,9 @@ class ClaimRecorder:
     def record(self, value: Value, id: str, expression: str, label: str | None) -> CardText:
         """Lists `value` as a claim, and returns the text that shows it on the card."""
         data = value.data
+        if self.scope.quoted_estimates:
+            value = _with_signs_placed(value)
+            data = value.data
         text = CardText(printable(data if type(data) is str else text_of(value)), len(self.claims), value)
         if type(data) is Verdict:
             text.kind = data.kind
@@ -40,7 +53,8 @@ class ClaimRecorder:
             if data.interval:
                 self.note_intervals(text, [value])
         elif self.scope.quoted_estimates and type(data) is str:
-            self.note_intervals(text, self.scope.estimates_in(value))
+            quoted = (one for spread in SPREAD.finditer(data) for one in self.scope.quoted_as(spread[0], value))
+            self.note_intervals(text, quoted)
         return text
 
     def note_intervals(self, text: CardText, values: Iterable[Value]) -> None:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from evicard.base.findings import UsageError, did_you_mean, excerpt
 from evicard.base.text import NUMERAL
 from evicard.values.arithmetic import NUMBERS
+from evicard.values.estimates import SPREAD
 from evicard.values.figures import read_figure
 from evicard.values.model import Formatted, Value, Verdict
 from evicard.values.units import PERCENT, Unit
@@ -27,7 +28,7 @@ class Tolerance(Struct, frozen=True):
 
     def allows(self, old: Value, new: Value) -> bool:
         """Whether every number in `new` is near enough to the one in its place in `old`, and all else is the same."""
-        before, after = old.data, new.data
+        before, after = _without_spreads(old.data), _without_spreads(new.data)
         if isinstance(before, list) and isinstance(after, list):
             return len(before) == len(after) and all(map(self.allows, old.elements(), new.elements()))
         if isinstance(before, dict) and isinstance(after, dict):
@@ -69,6 +70,11 @@ class Tolerance(Struct, frozen=True):
         message = f"the tolerance {excerpt(self.text)} is not in a unit of the value {excerpt(old.text)}"
         fix = 'write a share such as "10%", or an amount in the unit of the value; points of a percentage are "2 pp"'
         raise UsageError("definition", message, fix=fix)
+
+
+def _without_spreads(data: Any) -> Any:
+    """An estimate is judged by its value, also within a text. Its spread moves far more from run to run."""
+    return SPREAD.sub("", data) if isinstance(data, str) else data
 
 
 def _figure(data: Any) -> Formatted | None:

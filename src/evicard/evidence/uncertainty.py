@@ -1,11 +1,13 @@
 """What a card says of its intervals. A `±` alone could be a confidence interval, a standard error or a deviation."""
 
+import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from evicard.base.language import Language
 from evicard.evidence.card import Card, CardText, texts_in, value_of
 from evicard.evidence.statement import Claim
+from evicard.values.estimates import SPREAD
 from evicard.values.model import Uncertainty
 from evicard.values.scope import Scope
 
@@ -54,9 +56,9 @@ def tell_intervals_apart(card: Card, scope: Scope) -> None:
 def _with_meanings(text: CardText, scope: Scope) -> str:
     if text.interval:
         return f"{text.text} ({_said(text.interval.uncertainty.kind, text.interval.uncertainty, scope.language)})"
-    value, told = value_of(text), text.text
-    quoted = scope.estimates_in(value) if type(value.data) is str else []
-    for shown in dict.fromkeys(estimate.data.text for estimate in quoted):
-        alike = [estimate.data.interval.uncertainty for estimate in quoted if estimate.data.text == shown]
-        told = told.replace(shown, f"{shown} ({', '.join(interval_meanings(alike, scope.language))})")
-    return told
+
+    def told(spread: re.Match[str]) -> str:
+        quoted = [estimate.data.interval.uncertainty for estimate in scope.quoted_as(spread[0], value_of(text))]
+        return f"{spread[0]} ({', '.join(interval_meanings(quoted, scope.language))})" if quoted else spread[0]
+
+    return SPREAD.sub(told, text.text)

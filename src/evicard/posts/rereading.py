@@ -19,6 +19,7 @@ from evicard.posts.places import is_in_words
 from evicard.posts.quoter import Quoter
 from evicard.posts.shown import Shown, sources_of
 from evicard.posts.stale_messages import is_withheld
+from evicard.values.estimates import SPREAD, shown_ends
 from evicard.values.figures import read_figure
 from evicard.values.model import Kind
 from evicard.values.units import COUNT, Unit, unit_named
@@ -29,6 +30,8 @@ LastBuilt: TypeAlias = Callable[[str], Sequence[Statement]]
 """Gives the evidence that a card has published: none for a new card, and two during a merge."""
 
 _FIX = "reword what is no longer true, then run `evicard build --accept`"
+_UNDECIDED = "≈"
+"""The order of two values whose confidence intervals meet."""
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _NUMBER = re.compile(r"(?<![\w.,])(?:(?<!\d )[-−])?\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?")
 _UNIT_AFTER = re.compile(r"(?:[*_`}$]|</\w+>)*(?: |~|\\,|&nbsp;)?\\?(%|×|[A-Za-zµμ/]+|밀리초|시간|퍼센트|[초분배])")
@@ -47,6 +50,8 @@ class _Amount(NamedTuple):
     kind: str
     size: Fraction
     """In the base unit of its kind."""
+    ends: tuple[Fraction, Fraction] | None = None
+    """Those of its confidence interval."""
 
 
 class _Figure(NamedTuple):
@@ -116,6 +121,10 @@ class Rereading:
                 return "is no longer zero" if figure.old.size == 0 else "becomes zero"
             if (figure.old.size < 0) != (figure.new.size < 0):
                 return "changes its sign"
+            # A speed-up, which has two sample sizes, shows no difference at 1. Anything else shows none at 0.
+            neutral = _Amount("", Fraction(any(isinstance(one.n, tuple) for one in shown.claim.intervals)))
+            if figure.new.ends and (now := _order(figure.new, neutral)) != _order(figure.old, neutral):
+                return f"has an interval that now {'includes' if now == _UNDECIDED else 'excludes'} {neutral.size}"
         return None
 
     def _verdict(self, text: str) -> Kind | None:
@@ -145,6 +154,8 @@ class Rereading:
         old, new = _amounts(shown.old, unit), _amounts(shown.claim.text, unit)
         if len(old) != len(new):
             return []
+        if len(new) == 1 and [one.kind for one in shown.claim.intervals] == ["ci"]:
+            old, new = [_with_ends(shown.old, old[0][1])], [_with_ends(shown.claim.text, new[0][1])]
         return [
             _Figure(was, now, old_text, new_text, shown.start)
             for (old_text, was), (new_text, now) in zip(old, new, strict=True)
@@ -209,6 +220,7 @@ def _replaced_on_card(card: Summary, earlier: Statement) -> Iterator[tuple[str, 
 
 def _amounts(text: str, unit: Unit | None) -> list[tuple[str, _Amount]]:
     """The numbers that a value shows, each with its text. `unit` is the one that the post writes after it."""
+    text = SPREAD.sub("", text)  # An estimate is ordered by its value.
     if _DATE.match(text):
         return [(text, _Amount("date", Fraction(re.sub(r"\D", "", text)[:14].ljust(14, "0"))))]
     if text in _LONE_DIGITS:
@@ -218,7 +230,7 @@ def _amounts(text: str, unit: Unit | None) -> list[tuple[str, _Amount]]:
     if figure := read_figure(text.removesuffix("+")):
         own = figure.unit if figure.unit and (figure.unit.is_known or figure.unit.size != 1) else None
         return [(text, _amount(Fraction(figure.exact), own or unit))]
-    # An estimate is ordered by its value, and not by its interval.
+    # So is one that a receipt or the author spelt out.
     parts = _NUMBER.findall(re.split(r"±|\[", text)[0])
     figures = [(part, read_figure(part)) for part in parts]
     if len(parts) == 1 and (named := re.search(r"[\d\]] ?([^\W\d]+|%)$", text)) and unit_named(named[1]).is_known:
@@ -231,7 +243,20 @@ def _amount(number: Fraction, unit: Unit | None) -> _Amount:
     return _Amount(unit.kind, number * unit.size)
 
 
+def _with_ends(text: str, amount: _Amount) -> tuple[str, _Amount]:
+    """`amount` with the interval that `text` shows around it."""
+    ends, value = shown_ends(text), _NUMBER.search(text)
+    if not (ends and value and (figure := read_figure(value[0]))):
+        return text, amount
+    unit_size = abs(amount.size / Fraction(figure.exact)) if figure.exact else 1
+    return text, amount._replace(ends=(ends[0] * unit_size, ends[1] * unit_size))
+
+
 def _order(first: _Amount, second: _Amount) -> str:
+    if first.ends or second.ends:
+        (low, high), (other_low, other_high) = (one.ends or (one.size, one.size) for one in (first, second))
+        if low <= other_high and other_low <= high:
+            return _UNDECIDED
     if first.size == second.size:
         return "="
     return "<" if first.size < second.size else ">"

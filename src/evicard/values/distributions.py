@@ -13,8 +13,9 @@ from evicard.values.inexact import WORKING
 
 _PI = Decimal("3.14159265358979323846264338327950288419716939937510582")
 _HALF = Decimal("0.5")
-_NEGLIGIBLE = Decimal("1e-48")
-_CONVERGED = Decimal("1e-30")
+_NEGLIGIBLE = Decimal("1e-46")
+_CONVERGED = Decimal("1e-20")
+"""Newton's method doubles the digits, so a step this small leaves an error near its square."""
 _BERNOULLI = ((1, 6), (-1, 30), (1, 42), (-1, 30), (5, 66), (-691, 2730), (7, 6), (-3617, 510), (43867, 798))
 """The Bernoulli numbers B2 to B18."""
 _STIRLING_FROM = 100
@@ -48,7 +49,10 @@ def t_critical(level: Decimal, freedom: Decimal) -> Decimal:
     with localcontext(WORKING):
         a = freedom / 2
         peak = 2 * (_log_gamma(a + _HALF) - _log_gamma(a)).exp() / (freedom * _PI).sqrt()
-        return _solve(coverage, level, normal_critical(level))
+        z = normal_critical(level)
+        # The first terms of Fisher's expansion, which stay below the result.
+        start = z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
+        return _solve(coverage, level, start)
 
 
 def _series(ratio: Callable[[int], Decimal]) -> Decimal:

@@ -19,9 +19,11 @@ from evicard.values.quantities import Figure, quantity_of, unit_of, with_unit
 from evicard.values.rounding import Guard, nearest, rounded
 from evicard.values.units import Unit
 
-_NUMBER = r"-?\d[\d,]*(?:\.\d+)?"
-SPREAD = re.compile(rf" (?:± {_NUMBER}|\[{_NUMBER}, {_NUMBER}\])")
+_NUMBER = r"-?\d+(?:,\d{3})*(?:\.\d+)?"
+SPREAD = re.compile(rf" (?:± ({_NUMBER})|\[({_NUMBER}), ({_NUMBER})\])")
 """What an estimate's text has beyond its value and its unit."""
+_SIGN_AFTER_BRACKET = re.compile(rf"(?<=\d)(?P<ends> \[{_NUMBER}, {_NUMBER}\])(?P<sign>[×%배]|x\b)(?!\w)")
+_ONE_NUMBER = re.compile(rf"(\D*?)({_NUMBER})(\D*)")
 
 _KIND_NAMES = {"se": "a standard error", "sd": "a standard deviation"}
 
@@ -49,6 +51,43 @@ def split_spread(text: str) -> tuple[str, str]:
     """An estimate's text before its spread, and from there on."""
     found = SPREAD.search(text)
     return (text[: found.start()], text[found.start() + 1 :]) if found else (text, "")
+
+
+def shown_ends(text: str) -> tuple[Fraction, Fraction] | None:
+    """The ends that an estimate's text shows, in the unit that it shows. None for any other text."""
+    if not (spread := SPREAD.search(text)) or not (head := _ONE_NUMBER.fullmatch(text[: spread.start()])):
+        return None
+    value, *others = (Fraction(digits.replace(",", "")) for digits in (head[2], *spread.groups()) if digits)
+    return (others[0], others[1]) if len(others) == 2 else (value - others[0], value + others[0])
+
+
+def with_signs_at_values(text: str) -> str:
+    """`3.1 [2.9, 3.3]× as fast` becomes `3.1× [2.9, 3.3] as fast`."""
+    return _SIGN_AFTER_BRACKET.sub(r"\g<sign>\g<ends>", text)
+
+
+def as_rounded(estimate: Formatted, value: Any, error: Any) -> Formatted:
+    """An estimate from a value and an error of which the author rounded at least one.
+
+    A standard deviation or error is a statistic of its own, and stays as it was rounded. Any other pair has to be
+    rounded again as one, since a confidence interval that was rounded to the nearest digit may be too narrow.
+    """
+    if type(value) is type(error) is Formatted and not is_confidence_interval(estimate):
+        first, second = _ONE_NUMBER.fullmatch(value.text), _ONE_NUMBER.fullmatch(error.text)
+        if first and second and first.group(1, 3) == second.group(1, 3) and value.unit == error.unit:
+            text = f"{first[1]}{first[2]} ± {second[2]}{second[3]}"
+            return replace(value, text=text, is_rounded=True, interval=estimate.interval)
+    return replace(estimate, text="")
+
+
+def in_named_unit(estimate: Formatted, unit: Unit, notation: Notation) -> Formatted:
+    """A rounded estimate that had no unit, with the same digits in `unit`."""
+    interval = estimate.interval
+    assert interval
+    head, spread = split_spread(estimate.text)
+    text = with_unit(estimate.text, unit) if interval.is_symmetric else f"{with_unit(head, unit)} {spread}"
+    texts = interval.texts and tuple(with_unit(one, unit) for one in interval.texts)
+    return replace(estimate, text=text, unit=unit, notation=notation, interval=replace(interval, texts=texts))
 
 
 def _numbers_of(estimate: Value) -> list[Value]:

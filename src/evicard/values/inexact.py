@@ -19,7 +19,8 @@ _SIGNIFICANT = Context(prec=40, Emax=MAX_EMAX, Emin=MIN_EMIN)
 """The digits of a result that the errors of its steps have not reached."""
 _ALMOST_ONE = 1 + Fraction(1, 3**110)
 """It differs from 1 only beyond the working digits."""
-_MAX_CHECKED_DIGITS = 20
+_MAX_CHECKED_DIGITS, _MAX_CHECKED_NUMBERS = 20, 1000
+"""Past these, a geometric mean is taken to be inexact, because testing it would be slow."""
 
 
 def decimal_of(number: Number) -> Decimal:
@@ -54,10 +55,12 @@ def logarithm(number: Number, base: Number | None) -> Number:
 
 def geometric_mean(numbers: Sequence[Number]) -> Number:
     """Of positive numbers. A short result, such as that of 2 and 8, is exact."""
+    if len(set(numbers)) == 1:
+        return numbers[0]
     product = reduce(WORKING.multiply, map(decimal_of, numbers))
     result = WORKING.exp(WORKING.divide(WORKING.ln(product), len(numbers)))
     short = _SIGNIFICANT.normalize(result)
-    is_short = len(short.as_tuple().digits) <= _MAX_CHECKED_DIGITS
+    is_short = len(short.as_tuple().digits) <= _MAX_CHECKED_DIGITS and len(numbers) <= _MAX_CHECKED_NUMBERS
     if is_short and Fraction(short) ** len(numbers) == prod(Fraction(number) for number in numbers):
         return divide(short, 1)  # type: ignore[no-any-return]
     return inexact(result)

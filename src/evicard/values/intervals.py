@@ -27,7 +27,7 @@ class Summary(NamedTuple):
 def summary_of(samples: Sequence[Number]) -> Summary:
     """Exact, except for the variance of fractions, whose squares would have no common denominator within the limit."""
     n = len(samples)
-    numbers = [decimal_of(sample) if isinstance(sample, Fraction) else sample for sample in samples]
+    numbers = [inexact(decimal_of(sample)) if isinstance(sample, Fraction) else sample for sample in samples]
     plain_sum, squares = total(numbers), total([multiply(number, number) for number in numbers])
     variance = divide(subtract(multiply(n, squares), multiply(plain_sum, plain_sum)), n * (n - 1))
     return Summary(divide(total(samples), n), variance, n)
@@ -39,14 +39,14 @@ def student_interval(samples: Summary, level: Decimal) -> Interval:
     return around(samples.mean, inexact(error), Uncertainty("ci", "Student's t", float(level), samples.n))
 
 
-def wilson_interval(passed: int, n: int, level: Decimal) -> Interval:
-    """In percent."""
+def wilson_interval(passed: int, n: int, level: Decimal, *, whole: int) -> Interval:
+    """`whole` is 100 for percent, or 1."""
     with localcontext(WORKING):
         z = normal_critical(level)
         centre = (passed + z * z / 2) / (n + z * z)
         reach = z * (Decimal(passed) * (n - passed) / n + z * z / 4).sqrt() / (n + z * z)
-        low = 0 if passed == 0 else inexact(100 * (centre - reach))
-        high = 100 if passed == n else inexact(100 * (centre + reach))
+        low = 0 if passed == 0 else inexact(whole * (centre - reach))
+        high = whole if passed == n else inexact(whole * (centre + reach))
     return Interval(low, high, Uncertainty("ci", "Wilson score", float(level), n), is_symmetric=False)
 
 
@@ -62,11 +62,14 @@ def speeds_of(samples: Sequence[Number]) -> Speeds:
 
 
 def speedup_of(new: Speeds, old: Speeds, level: Decimal, *, are_rates: bool) -> Formatted | None:
-    """The ratio of the means, with the span of two Welch intervals on the log scale. None for too few samples.
+    """The ratio of the means, with the span of three t intervals on a log scale. None for too few samples.
 
-    The first is for that ratio of means, by the delta method. Alone it is too narrow where a small sample missed the
-    long tail of skewed timings. The second is for the ratio of geometric means, and holds for log-normal timings.
-    Alone it would call a program faster that is usually quick, but stalls so often that it takes longer in all.
+    Each covers a weakness of the others:
+    - Welch's for that ratio, by the delta method, keeps a program from passing that is usually quick, but stalls so
+      often that it takes longer in all.
+    - Welch's on the logarithms of the samples holds for log-normal timings, where the first is too narrow.
+    - The pooled one lends a small sample the spread of a large one, since it has often missed the rare slow runs.
+      With samples of one size it lies within Welch's.
     """
     sizes = new.values.n, old.values.n
     top, bottom = (new, old) if are_rates else (old, new)
@@ -78,18 +81,17 @@ def speedup_of(new: Speeds, old: Speeds, level: Decimal, *, are_rates: bool) -> 
             ratio, Interval(ratio, ratio, Uncertainty("ci", "no spread", float(level), sizes), is_symmetric=False)
         )
     with localcontext(WORKING):
-        relative = [decimal_of(side.values.variance) / decimal_of(side.values.mean) ** 2 for side in (new, old)]
-        ends = _welch(decimal_of(ratio).ln(), relative, sizes, level)
-        method = "Welch's t on the log of the ratio of means"
+        # To first order, the variance of a logarithm is the relative variance.
+        centre = decimal_of(ratio).ln()
+        variances = [decimal_of(side.values.variance) / decimal_of(side.values.mean) ** 2 for side in (new, old)]
+        ends, method = _welch(centre, variances, sizes, level), "Welch and pooled t on a log scale, from summaries"
         if new.logs and old.logs:
             shift = decimal_of(subtract(old.logs.mean, new.logs.mean))
-            ends += _welch(
-                -shift if are_rates else shift,
-                [decimal_of(new.logs.variance), decimal_of(old.logs.variance)],
-                sizes,
-                level,
-            )
-            method += " and on the logs of the samples, the span of both"
+            centre = -shift if are_rates else shift
+            variances = [decimal_of(new.logs.variance), decimal_of(old.logs.variance)]
+            ends += _welch(centre, variances, sizes, level)
+            method = "Welch and pooled t on a log scale"
+        ends += _pooled(centre, variances, sizes, level)
         # Two samples far apart can give ends with more digits than any number may have.
         if max(map(abs, ends)) > _LARGEST_LOG:
             return None
@@ -105,6 +107,14 @@ def _welch(centre: Decimal, variances: Sequence[Decimal], sizes: Sequence[int], 
         return [centre]
     freedom = variance**2 / sum(part**2 / (n - 1) for part, n in zip(of_means, sizes, strict=True))
     reach = t_critical(level, freedom) * variance.sqrt()
+    return [centre - reach, centre + reach]
+
+
+def _pooled(centre: Decimal, variances: Sequence[Decimal], sizes: Sequence[int], level: Decimal) -> list[Decimal]:
+    """The same, if both sides have one variance."""
+    freedom = Decimal(sum(sizes) - 2)
+    variance = sum(part * (n - 1) for part, n in zip(variances, sizes, strict=True)) / freedom
+    reach = t_critical(level, freedom) * (variance / sizes[0] + variance / sizes[1]).sqrt()
     return [centre - reach, centre + reach]
 
 

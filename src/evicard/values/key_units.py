@@ -33,7 +33,7 @@ def unit_sources_after(sign: str, left: Value, right: Value) -> tuple[Source, ..
             return ()
     if sign == "*":
         return merged(left.unit_sources, right.unit_sources)
-    is_ratio = any(_units_in_keys(right.unit_sources, kind) for kind in _KINDS)
+    is_ratio = names_unit(right)
     return left.unit_sources if sign in ("/", "//") and not is_ratio else ()
 
 
@@ -67,10 +67,15 @@ def refuse_unit_from_elsewhere(bare: Value, other: Value, unit: Unit) -> None:
     raise error_citing("type", message, sources_of((bare, other)), "name its unit with quantity(x, 'UNIT')")
 
 
+def names_unit(bare: Value) -> bool:
+    """Whether the key of a number says that it is a time or a size."""
+    return any(_units_in_keys(bare.unit_sources, kind) for kind in _KINDS)
+
+
 def key_words(pointer: str) -> list[str]:
-    """The words of the last key in a pointer, in lower case. A slash in the key is the word `per`."""
-    key = re.sub(r"(/\d+)+$", "", pointer).rpartition("/")[2]
-    return [word.lower() for word in _WORD.findall(key.replace("~1", " per "))]
+    """The words of a number's key and of the one around it, in lower case. A slash in a key is the word `per`."""
+    keys = [key for key in pointer.split("/") if not key.isdecimal()][-2:]
+    return [word.lower() for key in keys for word in _WORD.findall(key.replace("~1", " per "))]
 
 
 def _may_mean(named: Unit, unit: Unit) -> bool:

@@ -204,6 +204,4 @@ def joined(before: str, value: Value, after: str) -> Formatted | str:
         return replace(figure, text=text, unit=unit, notation="display")
     unit = unit_named(before + name)
     labelled(value, unit)  # Refuses seconds that are followed by `ms`.
-    if figure.interval and not figure.interval.is_symmetric:
-        text = before + figure.text.replace(" [", f"{after.rstrip()} [", 1)  # As in `3.1× [2.9, 3.3]`.
     return replace(figure, text=text, unit=unit, notation="named")

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 from evicard.base import limits
 from evicard.base.findings import UsageError
 from evicard.base.language import ENGLISH, Language
+from evicard.values.estimates import SPREAD
 from evicard.values.guards import Guards
 from evicard.values.model import Kind, Value, interval_of
 from evicard.values.verdicts import Verdicts, truth
@@ -46,7 +47,7 @@ class Scope(dict[str, Value]):
         self.wording: set[str] = set()
         """The sentences that evicard itself, and not a receipt, put into values: a report's `reason`, for one."""
         self.quoted_estimates: dict[str, list[Value]] = {}
-        """The estimates that became part of a longer text, by their own text. The card still says what they mean."""
+        """The estimates that became part of a longer text, by their spreads. The card still says what they mean."""
         self.outer: Value | None = None
         """The `it` of the list function around the one that is running."""
         self.steps = limits.EXPRESSION_STEPS
@@ -74,16 +75,13 @@ class Scope(dict[str, Value]):
     def note_quoted(self, values: Iterable[Value]) -> None:
         """Records the estimates among `values`, which are about to be joined into a text."""
         for value in values:
-            if interval_of(value.data):
-                self.quoted_estimates.setdefault(value.data.text, []).append(value)
+            if interval_of(value.data) and (spread := SPREAD.search(value.data.text)):
+                self.quoted_estimates.setdefault(spread[0], []).append(value)
 
-    def estimates_in(self, text: Value) -> list[Value]:
-        """The estimates that a text quotes. Of several that read alike, those whose sources it cites."""
-        found = []
-        for shown, alike in self.quoted_estimates.items():
-            if shown in text.data:
-                found += [value for value in alike if set(value.sources) <= set(text.sources)] or alike
-        return found
+    def quoted_as(self, spread: str, text: Value) -> list[Value]:
+        """The estimates that a spread in `text` may belong to. Of several, those whose sources the text cites."""
+        alike, cited = self.quoted_estimates.get(spread, []), set(text.sources)
+        return [value for value in alike if cited.issuperset(value.sources)] or alike
 
     def spend(self, steps: int) -> None:
         """Counts visited list elements against the limit, which stops nested list functions from running for ever."""

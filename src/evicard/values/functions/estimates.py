@@ -6,13 +6,13 @@ from typing import Any
 from evicard.base.findings import UsageError
 from evicard.values.arithmetic import NUMBERS, divide, multiply
 from evicard.values.comparing import relation
-from evicard.values.estimates import around, estimate_of, refuse_estimates
+from evicard.values.estimates import around, as_rounded, estimate_of, refuse_estimates
 from evicard.values.functions.lists import ListPass
 from evicard.values.functions.registry import function
 from evicard.values.inexact import decimal_of
 from evicard.values.intervals import speedup_of, student_interval, summary_of, wilson_interval
-from evicard.values.key_units import refuse_two_units
-from evicard.values.model import Uncertainty, Value, merged, sources_of
+from evicard.values.key_units import names_unit, refuse_two_units
+from evicard.values.model import Formatted, Uncertainty, Value, merged, sources_of
 from evicard.values.operands import describe, error_citing, wrong_type
 from evicard.values.quantities import align
 from evicard.values.scope import Compiled, Scope
@@ -50,7 +50,12 @@ def mean_ci(scope: Scope, xs: Value, each: Compiled | None = None, level: Value 
     if len(numbers) < 2 or None in numbers:
         return Value(None, sources)
     summary = summary_of(numbers)
-    estimate = estimate_of(summary.mean, student_interval(summary, confidence), aligned.unit, aligned.notation)
+    if set(numbers) in ({0}, {1}) and aligned.unit is None and not names_unit(samples[0]):
+        # These may be passes and failures. Student's t would take five passes as proof that none can fail.
+        interval = wilson_interval(int(numbers[0]) * summary.n, summary.n, confidence, whole=1)
+    else:
+        interval = student_interval(summary, confidence)
+    estimate = estimate_of(summary.mean, interval, aligned.unit, aligned.notation)
     return Value(estimate, sources, measured_like=samples[0].unit_sources)
 
 
@@ -78,7 +83,10 @@ def rate_ci(scope: Scope, passed: Value, total: Value, level: Value | None = Non
     if n < 2:
         return Value(None, sources)
     return Value(
-        estimate_of(divide(multiply(hits, 100), n), wilson_interval(hits, n, confidence), PERCENT, "display"), sources
+        estimate_of(
+            divide(multiply(hits, 100), n), wilson_interval(hits, n, confidence, whole=100), PERCENT, "display"
+        ),
+        sources,
     )
 
 
@@ -102,6 +110,8 @@ def plus_minus(
     if reach < 0:
         raise wrong_type(error, "an error, which cannot be negative")
     estimate = estimate_of(centre, around(centre, reach, uncertainty), aligned.unit, aligned.notation)
+    if any(type(given.data) is Formatted and given.data.is_rounded for given in (value, error)):
+        estimate = as_rounded(estimate, value.data, error.data)
     return Value(estimate, sources, measured_like=merged(value.unit_sources, error.unit_sources))
 
 

@@ -4,11 +4,11 @@ import re
 from datetime import datetime
 
 from evicard.base.findings import UsageError, excerpt
-from evicard.values.estimates import transformed
+from evicard.values.estimates import in_named_unit, transformed
 from evicard.values.figures import among_times, read_figure
 from evicard.values.functions.registry import function
 from evicard.values.key_units import refuse_other_unit
-from evicard.values.model import Formatted, Notation, Number, Value, exact, interval_of, sources_of
+from evicard.values.model import Formatted, Notation, Number, Value, exact, sources_of
 from evicard.values.operands import error_citing, is_gap, text_of, wrong_type
 from evicard.values.quantities import Figure, converted, figure_of, quantity_of, shown_with_unit, unit_of, with_unit
 from evicard.values.scope import Scope
@@ -54,8 +54,6 @@ def number_in(scope: Scope, x: Value, unit: Unit) -> Number | None:
 @function()
 def quantity(scope: Scope, x: Value, unit: Value | None = None) -> Value:
     sources = sources_of((x, unit)) if unit else x.sources
-    if unit and interval_of(x.data):
-        return Value(transformed(x, lambda number: quantity.run(scope, number, unit).data), sources)
     figure = _read(x)
     if figure is None or (unit and is_gap(unit.data)):
         return Value(None, sources)
@@ -64,6 +62,9 @@ def quantity(scope: Scope, x: Value, unit: Value | None = None) -> Value:
     named, own = _unit(unit), unit_of(figure)
     # A unit that a receipt names may be another in the next row, so a bare number cannot be taken to share it.
     notation: Notation = "written" if unit.sources else "named"
+    if type(figure) is Formatted and figure.interval:
+        estimate = transformed(x, lambda number: quantity.run(scope, number, unit).data)
+        return Value(in_named_unit(figure, named, notation) if own is None and figure.is_rounded else estimate, sources)
     if own and own.kind == COUNT.kind:
         figure = converted(exact(figure), own, COUNT)
     elif type(figure) is Formatted and own is None and figure.is_rounded:

@@ -1,0 +1,130 @@
+"""What an estimate means on a card, in its evidence file and in a post."""
+
+import json
+
+import pytest
+from phrased import published, refused, repin
+from support import SVG
+
+RUNS = {"a": [10, 11, 12, 13], "b": [11, 12, 13, 14, 15], "c": [20, 22, 21, 25], "v": 0.81, "e": 0.05}
+
+
+def block(kind, *items, top=""):
+    return f'[[block]]\ntype = "{kind}"\n{top}\nitems = [{", ".join(f"{{ {item} }}" for item in items)}]'
+
+
+def item(expression, more=""):
+    return f'label = "Run", value = "{{{{ {expression} }}}}"' + (f", {more}" if more else "")
+
+
+def predicate(project):
+    return json.loads(project.read("cards/c.evidence.json"))["predicate"]
+
+
+def description(project):
+    return project.svg().find(SVG + "desc").text
+
+
+@pytest.mark.parametrize(("limit", "verdict"), [(14, "PASS"), (13, "GAP"), (10, "GAP"), (9, "FAIL")])
+def test_a_limit_inside_the_interval_gives_gap(project, limit, verdict):
+    project.card(block("bars", item("round(mean_ci(r.a), 1)", f'unit = "ms", at_most = {limit}')), RUNS).ok("build")
+    assert project.values()["block1.item1.verdict"] == verdict
+    project.ok("verify", "cards/c.svg")
+
+
+def test_a_stated_pass_with_the_limit_inside_the_interval_is_a_contradiction(project):
+    judged = item("round(mean_ci(r.a), 1)", 'at_most = 13, verdict = "{{ mean(r.a) <= 13 }}"')
+    assert [one["rule"] for one in refused(project.card(block("bars", judged), RUNS))] == ["contradiction"]
+
+
+def test_a_deviation_decides_no_limit_but_the_author_may_judge_the_value(project):
+    value = "plus_minus(r.v, r.e, 'sd')"
+    (finding,) = refused(project.card(block("bars", item(value, "at_least = 0.8")), RUNS))
+    assert "only a confidence interval" in finding["message"]
+    project.card(block("bars", item(value, 'at_least = 0.8, verdict = "{{ r.v >= 0.8 }}"')), RUNS).ok("build")
+
+
+def test_a_rounded_end_stays_on_its_side_of_a_limit(project):
+    project.card(block("bars", item("round(mean_ci(r.a))", "at_most = 13.6")), RUNS).ok("build")
+    assert project.values()["block1.item1.value"] == "11.5 ± 2.1"
+    close = {"new": [100, 100.2, 100.4], "old": [101, 101.2, 101.4]}
+    definition = 'subtitle = "{{ round(speedup(r.new, r.old), 1) }}× as fast"\nverdict = "{{ faster(r.new, r.old) }}"'
+    project.card(f"{definition}\n{block('tiles', item('r.new[0]'))}", close).ok("build")
+    assert [project.values()[key] for key in ("subtitle", "verdict")] == ["1.010× [1.005, 1.015] as fast", "PASS"]
+
+
+@pytest.mark.parametrize(
+    ("estimate", "marked"),
+    [("mean_ci(X)", [True, True, False]), ("plus_minus(mean(X), stdev(X), 'sd')", [True, False, False])],
+)
+def test_best_marks_all_that_a_confidence_interval_cannot_tell_apart(project, estimate, marked):
+    items = [item(f"round({estimate.replace('X', f'r.{key}')}, 1)") for key in "abc"]
+    project.card(block("bars", *items, top='best = "min"'), RUNS).ok("build")
+    drawn = predicate(project)["drawing"]["content"]["blocks"][0]["items"]
+    assert [one.get("is_best", False) for one in drawn] == marked
+
+
+@pytest.mark.parametrize(
+    ("lang", "said"),
+    [("en", "Intervals: 95% CI (confidence interval), n = 4–5"), ("ko", "구간: 95% 신뢰구간(CI), n = 4–5")],
+)
+def test_the_card_and_its_evidence_say_what_an_interval_is(project, lang, said):
+    tiles = block("tiles", item("round(mean_ci(r.a), 1)"), item("'about ' ~ round(mean_ci(r.b), 1)"))
+    project.card(f'lang = "{lang}"\n{tiles}', RUNS).ok("build")
+    assert said in [text.replace("\xa0", " ") for text in project.texts()]
+    assert said in description(project).replace("\xa0", " ")
+    first, second = predicate(project)["values"]
+    assert first["intervals"] == [{"kind": "ci", "method": "Student's t", "level": 0.95, "n": 4}]
+    assert (second["intervals"][0]["n"], first["sources"]) == (5, [{"receipt": "receipts/r.json", "pointer": "/a"}])
+    project.ok("verify", "cards/c.svg")
+
+
+def test_a_card_that_draws_no_interval_explains_none(project):
+    values = '[values]\nx = "{{ round(mean_ci(r.a), 1) }}"\n'
+    project.card(values + block("tiles", item("x.value")), RUNS).ok("build")
+    assert "Intervals" not in description(project)
+
+
+def test_intervals_of_several_kinds_each_name_theirs(project):
+    items = item("round(mean_ci(r.a), 1)"), item("'was ' ~ plus_minus(r.v, r.e, 'sd')")
+    project.card(block("tiles", *items), RUNS).ok("build")
+    assert list(project.values().values()) == ["11.5 ± 2.1 (95% CI)", "was 0.81 ± 0.05 (SD)"]
+    project.ok("verify", "cards/c.svg")
+
+
+@pytest.mark.parametrize("expression", ["plus_minus(r.v, 0.01, 'se')", "plus_minus(r.v, r.e, 'se', n=30)"])
+def test_a_typed_error_or_sample_size_is_a_typed_number(project, expression):
+    assert [one["rule"] for one in refused(project.card(block("tiles", item(expression)), RUNS))] == ["typed-number"]
+
+
+def test_a_helper_may_be_a_typed_list_of_names_but_not_of_results(project):
+    tiles = block("tiles", 'each = "k in _keys", label = "Run", value = "{{ r[k] }}"')
+    project.card(f"[values]\n_keys = \"{{{{ ['p95', 'gpt-4'] }}}}\"\n{tiles}", {"p95": 1, "gpt-4": 2}).ok("build")
+    for typed in ("['99%', 'x']", "['PASS']", "[0.99]"):
+        project.card(f'[values]\n_keys = "{{{{ {typed} }}}}"\n' + block("tiles", item("_keys[r.at]")), {"at": 0})
+        assert {one["rule"] for one in refused(project)} == {"typed-number"}
+
+
+def test_a_receipt_may_be_named_outer(project):
+    definition = '[values]\nouter = "{{ r.v }}"\nn = "{{ sum(r.a, count(r.b, outer < 1)) }}"'
+    project.card(definition, RUNS).ok("build")
+    assert project.values()["values.n"] == "20"
+
+
+def test_a_phrase_follows_an_estimate_until_its_interval_includes_no_difference(project):
+    phrases = ["is {{ round(speedup(r.a, r.c), 1) }} times as fast"]
+    published(project, "It is 1.9 [1.5, 2.3] times as fast.\n", phrases, RUNS)
+    repin(project, RUNS | {"c": [30, 32, 31, 35]})
+    project.ok("build")
+    assert project.read("p.md").replace("\\", "") == "It is 2.8 [2.3, 3.4] times as fast.\n"
+    repin(project, RUNS | {"c": [8, 32, 11, 35]})
+    (finding,) = refused(project)
+    assert "an interval that now includes 1" in finding["message"]
+
+
+def test_a_sentence_is_reread_when_its_intervals_come_to_meet(project):
+    phrases = ["{{ round(mean_ci(r.a), 1) }} beats {{ round(mean_ci(r.c), 1) }} here"]
+    published(project, "So 11.5 ± 2.1 beats 22.0 ± 3.5 here.\n", phrases, RUNS)
+    repin(project, RUNS | {"c": RUNS["b"]})
+    (finding,) = refused(project)
+    assert "11.5 ± 2.1 ≈ 13.0 ± 2.0" in finding["message"]
