@@ -1,5 +1,6 @@
 """What an estimate means on a card, in its evidence file and in a post."""
 
+import html
 import json
 
 import pytest
@@ -116,7 +117,7 @@ def test_a_phrase_follows_an_estimate_until_its_interval_includes_no_difference(
     published(project, "It is 1.9 [1.5, 2.3] times as fast.\n", phrases, RUNS)
     repin(project, RUNS | {"c": [30, 32, 31, 35]})
     project.ok("build")
-    assert project.read("p.md").replace("\\", "") == "It is 2.8 [2.3, 3.4] times as fast.\n"
+    assert html.unescape(project.read("p.md")) == "It is 2.8 [2.3, 3.4] times as fast.\n"
     repin(project, RUNS | {"c": [8, 32, 11, 35]})
     (finding,) = refused(project)
     assert "an interval that now includes 1" in finding["message"]

@@ -6,13 +6,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from evicard.values.arithmetic import divide, total
-from evicard.values.estimates import refuse_estimates
+from evicard.values.estimates import ends_of, estimate_of, is_confidence_interval, refuse_estimates, refuse_undecisive
 from evicard.values.functions.lists import ListPass
 from evicard.values.functions.registry import function
-from evicard.values.model import Value
+from evicard.values.model import Formatted, Interval, Value, interval_of
 from evicard.values.ordering import sort_keys
 from evicard.values.quantities import align
 from evicard.values.scope import Compiled, Scope
+from evicard.values.units import PERCENT
 
 
 def aggregate(walk: ListPass, compute: Callable[[list[Any]], Any]) -> Value:
@@ -56,7 +57,31 @@ def _extreme(walk: ListPass, pick: Callable[..., int]) -> Value:
         return walk.result(None)
     keys = sort_keys(results)
     index = pick(range(len(results)), key=keys.__getitem__)
-    return replace(walk.result(results[index].data), measured_like=results[index].unit_sources)
+    data = results[index].data
+    if any(is_confidence_interval(result.data) for result in results):
+        data = _extreme_estimate(results, index, pick)
+    return replace(walk.result(data), measured_like=results[index].unit_sources)
+
+
+def _extreme_estimate(results: list[Value], index: int, pick: Callable[..., Any]) -> Formatted:
+    """The least of several may lie as low as any of them may, so its ends are the least of theirs. So for the greatest.
+
+    With its own interval alone, `min(...) >= limit` would pass although another element may be under the limit.
+    """
+    for result in results:
+        refuse_undecisive(result)
+    ends = [end for result in results for end in ends_of(result)]
+    aligned = align([results[index], *ends])
+    numbers: list[Any] = aligned.numbers
+    low, high = pick(numbers[1::2]), pick(numbers[2::2])
+    own = next(interval for result in (results[index], *results) if (interval := interval_of(result.data)))
+    if interval_of(results[index].data) and [low, high] == numbers[2 * index + 1 : 2 * index + 3]:
+        interval = Interval(low, high, own.uncertainty, own.is_symmetric)
+    else:
+        method = f"{pick.__name__} of several intervals"
+        interval = Interval(low, high, replace(own.uncertainty, method=method, n=None), is_symmetric=False)
+    # A share stays one: unlike a computed figure, a chosen one keeps the sign that `rate_ci` gave it.
+    return estimate_of(numbers[0], interval, aligned.unit, "display" if aligned.unit == PERCENT else aligned.notation)
 
 
 @function(not_drawn=["each"])
