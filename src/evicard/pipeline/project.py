@@ -76,9 +76,11 @@ class ProjectBuild:
 
     def copies_for(self, posts: Sequence[FilledPost], new_edition: Mapping[str, bytes] | None = None) -> "Copies":
         from evicard.pipeline.copies import Copies
+        from evicard.pipeline.copies.originals import Originals
 
         outputs, is_whole = self.result.outputs, not self.names
-        return Copies(self.builder, self._jobs, outputs, posts, is_whole=is_whole, new_edition=new_edition)
+        originals = Originals(self.builder, self._jobs, outputs, is_whole=is_whole, new_edition=new_edition)
+        return Copies(self.builder, originals, posts)
 
     def _find_orphans(self, names: Sequence[str]) -> list[str]:
         expected, definitions = set(self.result.outputs), self.builder.inputs.definitions

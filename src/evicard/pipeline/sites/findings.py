@@ -9,7 +9,7 @@ from evicard.base.findings import Finding
 from evicard.base.outputs import edition_of
 from evicard.definitions.loading import SETTINGS_FILE
 from evicard.editions.archive import Archive
-from evicard.pipeline.copies import Shown
+from evicard.pipeline.copies.mentions import Shown
 from evicard.pipeline.posts import FilledPost
 from evicard.pipeline.project import ProjectBuild
 from evicard.pipeline.published_receipts import PublishedReceipts
