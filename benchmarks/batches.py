@@ -13,8 +13,9 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
-from harness import EVICARD, FONTS, HERE, lineages, medians, peak_mib, timed, workload
+from harness import EVICARD, FONTS, HERE, lineages, medians, peak_mib, samples, timed, workload
 
 
 def ours(project: Path, *args: str):
@@ -43,21 +44,35 @@ def row(name: str, work: str, ours: float, other: float, against: str, unit: str
     return {"name": name, "work": work, "against": against, "unit": unit, **figures, **target}
 
 
+def race(name: str, work: str, times: dict[str, list[float]], against: str, **target: float) -> dict:
+    """A row that keeps each round's times, from which the README's card computes its intervals."""
+    rounds = {"evicard_rounds": times["build"], "other_rounds": times[against]}
+    kept = {key: [round(seconds, 4) for seconds in values] for key, values in rounds.items()}
+    return row(name, work, median(times["build"]), median(times[against]), against, **target) | kept
+
+
 def rows(scratch: Path, cards: int, rounds: int) -> Iterator[dict]:
     batch, what = workload(scratch / "batch", cards), f"{cards:,} cards"
-    big = medians(rounds, build=ours(batch, "build"), check=ours(batch, "check"), takumi=peer("takumi", batch))
-    yield row("batch", f"build, {what}", big["build"], big["takumi"], "takumi", at_least=2)
+    big = samples(rounds, build=ours(batch, "build"), check=ours(batch, "check"), takumi=peer("takumi", batch))
+    yield race("batch", f"build, {what}", big, "takumi", at_least=2)
     cold = workload(scratch / "cold", cards, "--cold")
-    times = medians(rounds, build=ours(cold, "build"), takumi=peer("takumi", cold))
-    yield row("cold", f"build, {what} of cold text", times["build"], times["takumi"], "takumi", at_least=1.5)
+    times = samples(rounds, build=ours(cold, "build"), takumi=peer("takumi", cold))
+    yield race("cold", f"build, {what} of cold text", times, "takumi", at_least=1.5)
     few = workload(scratch / "few", 3)
     peers = {name: peer(name, few) for name in ("satori", "takumi", "typst")}
-    small = medians(5 * rounds, build=ours(few, "build"), one=ours(batch, "build", "runs/r00007"), **peers)
-    yield row("few", "build, 3 cards", small["build"], small["satori"], "satori", at_least=2)
+    small = samples(5 * rounds, build=ours(few, "build"), one=ours(batch, "build", "runs/r00007"), **peers)
+    yield race("few", "build, 3 cards", small, "satori", at_least=2)
     for name in ("takumi", "typst"):
-        yield row(f"few_{name}", "build, 3 cards", small["build"], small[name], name)
-    yield row("check", f"check, {what}", big["check"], big["build"], "its build", at_most=1)
-    yield row("one", f"one card of {cards:,}, by name", small["one"], small["build"], "the 3-card build", at_most=2)
+        yield race(f"few_{name}", "build, 3 cards", small, name)
+    yield row("check", f"check, {what}", median(big["check"]), median(big["build"]), "its build", at_most=1)
+    yield row(
+        "one",
+        f"one card of {cards:,}, by name",
+        median(small["one"]),
+        median(small["build"]),
+        "the 3-card build",
+        at_most=2,
+    )
     (size, glyphs), chains = drawn(batch / "cards/runs"), lineages(scratch / "chains", cards // 5, batch)
     times = medians(rounds, chains=ours(chains, "build"), batch=ours(batch, "build"))
     each = times["chains"] / drawn(chains / "cards/runs")[1] * 1e6, times["batch"] / glyphs * 1e6

@@ -69,10 +69,14 @@ def timed(command: list, *, empty: Path | None = None, **environment: str) -> Ca
     return run
 
 
-def medians(rounds: int, **contenders: Callable[[], float]) -> dict[str, float]:
+def samples(rounds: int, **contenders: Callable[[], float]) -> dict[str, list[float]]:
     """The contenders take turns, so that a busy minute slows all alike."""
     times = [{name: run() for name, run in contenders.items()} for _ in range(rounds)]
-    return {name: statistics.median(one[name] for one in times) for name in contenders}
+    return {name: [one[name] for one in times] for name in contenders}
+
+
+def medians(rounds: int, **contenders: Callable[[], float]) -> dict[str, float]:
+    return {name: statistics.median(times) for name, times in samples(rounds, **contenders).items()}
 
 
 def peak_mib(command: list) -> float:
