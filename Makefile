@@ -8,8 +8,9 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 cards: .venv/.runtime  ## Build every project's cards and posts.
 	@set -e; for project in $(PROJECTS); do printf '%s: ' $$project; $(BIN)/evicard -C $$project build; done
 
-check: .venv/.runtime  ## What CI asks: every receipt, card and post still holds.
-	@set -e; for project in $(PROJECTS); do printf '%s: ' $$project; $(BIN)/evicard -C $$project check; done
+# --rerun counts the tests again if the code has changed, and fails only if the README's figure would.
+check: .venv/.dev  ## What CI asks: every receipt, card and post still holds.
+	@set -e; for project in $(PROJECTS); do printf '%s: ' $$project; $(BIN)/evicard -C $$project check --rerun; done
 
 test: .venv/.dev .venv/.axe  ## Lint, types and tests.
 	$(BIN)/ruff check .
@@ -25,15 +26,18 @@ bench: .venv/.peers  ## Speed beside the peers, as ratios. Needs Node.js, and 25
 
 record: record-speed record-tests  ## Capture new receipts for the README and the performance page.
 
+# Timings are dated: they are true of one machine on one day.
 record-speed: .venv/.peers
-	$(BIN)/evicard capture bench --update --attach build/bench.json -- python benchmarks/batches.py --json build/bench.json
-	$(BIN)/evicard capture commands --update -- python benchmarks/commands.py
-	$(BIN)/evicard capture readers --update -- python benchmarks/readers.py
+	$(BIN)/evicard capture bench --update --dated --attach build/bench.json -- python benchmarks/batches.py --json build/bench.json
+	$(BIN)/evicard capture commands --update --dated -- python benchmarks/commands.py
+	$(BIN)/evicard capture readers --update --dated -- python benchmarks/readers.py
+	$(BIN)/evicard capture inputs --update --dated -- python benchmarks/inputs.py
 	$(BIN)/evicard build
 
 # No JUnit file is attached: the names of the privacy tests hold made-up credentials, which would be committed.
 record-tests: .venv/.dev .venv/.axe
-	$(BIN)/evicard capture tests --update -- pytest -q -n auto
+	$(BIN)/evicard capture tests --update --dated -- pytest -q -n auto
+	$(BIN)/evicard capture suite --update -- pytest --collect-only -qq
 	$(BIN)/evicard build
 
 lock: .venv/.dev  ## Resolve the development dependencies again.

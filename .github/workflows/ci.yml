@@ -39,4 +39,4 @@ jobs:
           python-version: "3.11"
       - run: python -m pip install -r requirements-dev.txt .
       - run: python -m pytest "@tests/windows/suite.txt"
-      - run: evicard check
+      - run: evicard check --allow-outdated
