@@ -12,22 +12,33 @@ def command(
         list[str],
         typer.Argument(metavar="RECEIPT...", callback=expand_wildcards, help="Files, or folders of attempts."),
     ],
+    value: Annotated[
+        list[str] | None, typer.Option("--value", metavar="FIELD", help="The field that was measured. May be repeated.")
+    ] = None,
+    by: Annotated[
+        list[str] | None, typer.Option("--by", metavar="FIELD", help="The field that names a result. May be repeated.")
+    ] = None,
+    separate: Annotated[bool, typer.Option("--separate", help="Draft a card for each file; compare none.")] = False,
     build: Annotated[bool, typer.Option("--build", help="Also build the new cards.")] = False,
     dry_run: DryRun = False,
     format: FormatOption = None,
 ) -> None:
     """Draft a card definition to suit a receipt.
 
-    Pins what is new and writes cards/<stem>.toml, which is yours to edit. A folder gives a lineage, and a
-    folder of folders a lineage for each.
+    Pins what is new and writes cards/<stem>.toml, which is yours to edit. Files that hold results of one
+    kind share a card that compares them. A folder gives a lineage, and a folder of folders a lineage for each.
 
     \b
     Examples:
       evicard new receipts/tests.json
+      evicard new receipts/before.txt receipts/after.txt
+      evicard new receipts/runs.csv --value seconds --by tool
       evicard new receipts/attempts --build
     """
     with reported(format):
-        report = evicard.new(".", receipts, build=build, dry_run=dry_run)
+        report = evicard.new(
+            ".", receipts, value=value or (), by=by or (), separate=separate, build=build, dry_run=dry_run
+        )
     lines = name_lines("would pin" if dry_run else "pinned", report.pinned) + changed_files(report, dry_run)
     if not dry_run and not build:
         lines.append("next: evicard build")

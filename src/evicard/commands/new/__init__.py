@@ -1,7 +1,7 @@
 """`new`: drafts a card definition to suit what a receipt holds. A draft types no number, and builds as it is."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from pathlib import PurePosixPath
 
@@ -14,6 +14,7 @@ from evicard.commands.build import build as build_cards
 from evicard.commands.new import lineage, plain, reports
 from evicard.commands.new.draft import Draft, hole
 from evicard.commands.new.folders import find_attempts
+from evicard.commands.new.request import Choices, Given, shared_stem
 from evicard.commands.new.rules import DraftRules
 from evicard.commands.pin import case_clashes, pin_of, private_notes, stage_pins
 from evicard.evidence.wording import find_wording
@@ -28,11 +29,26 @@ from evicard.receipts.store import Store, lfs_pointer
 from evicard.reports.gathering import parse_undeclared
 from evicard.typeset.shaping import Fonts
 from evicard.values.model import Value
+from evicard.values.scope import Attached
+
+_COMPARISONS: list[Callable[[Draft, list[Given], Attached, DraftRules, Choices], bool]] = []
+"""What may make one card of several files. Each names them in `[receipts]`, or returns False if they do not suit it."""
 
 
-def new(root: Where, receipts: Sequence[Where], *, build: bool = False, dry_run: bool = False) -> Report:
+def new(
+    root: Where,
+    receipts: Sequence[Where],
+    *,
+    value: str | Sequence[str] = (),
+    by: str | Sequence[str] = (),
+    separate: bool = False,
+    build: bool = False,
+    dry_run: bool = False,
+) -> Report:
     """Writes `cards/<stem>.toml` for each file or folder, and pins what is new. Nothing is replaced.
 
+    Files that hold results of one kind share a card that compares them, unless they are to be `separate`.
+    `value` names the fields that were measured, and `by` those that name the results.
     With `build`, the new cards are then built. A dry run builds nothing.
     """
     receipts = [receipts] if isinstance(receipts, str | os.PathLike) else receipts
@@ -40,9 +56,9 @@ def new(root: Where, receipts: Sequence[Where], *, build: bool = False, dry_run:
         raise UsageError("usage", "name a receipt or a folder of them", fix="as in `evicard new receipts/tests.json`")
     project = find_root(root)
     with nullcontext(None) if dry_run else writing(project) as stage:
-        drafter = _Drafter(project)
-        names = dict.fromkeys(name_in(project, root, path, drafter.store.pins) for path in receipts)
-        drafts = {path: drafter.draft(name).toml() for path, name in _destinations(project, list(names)).items()}
+        drafter = _Drafter(project, Choices.of(value, by))
+        names = list(dict.fromkeys(name_in(project, root, path, drafter.store.pins) for path in receipts))
+        drafts = _drafts(drafter, names, separate)
         if clashes := list(case_clashes(drafter.report.pinned, drafter.store.pins)):
             raise EvidenceError.of(clashes)
         drafter.report.written = list(drafts)
@@ -61,14 +77,25 @@ def new(root: Where, receipts: Sequence[Where], *, build: bool = False, dry_run:
     return report
 
 
-def _destinations(project: Root, names: list[str]) -> dict[str, str]:
-    """The path of each draft, with the receipt that it is for. Raises if a path is taken, in any letter case."""
-    taken = {f"{CARDS}/{leaf}".casefold() for leaf in project.entries(CARDS)}
-    destinations = {}
+def _drafts(drafter: "_Drafter", names: list[str], separate: bool) -> dict[str, str]:
+    """The text of each definition, under its path."""
+    project = drafter.store.root
     for name in names:
         if not name or name == LOCK_FILE or not name.isprintable():
             raise UsageError("usage", "this is not a receipt or a folder of them", ascii(name or "."))
-        path = definition_path(_stem(project, name))
+    if len(names) > 1 and not separate and (comparison := drafter.compare(names)):
+        [path] = _destinations(project, {", ".join(names): shared_stem(names)})
+        return {path: comparison.toml()}
+    destinations = _destinations(project, {name: _stem(project, name) for name in names})
+    return {path: drafter.draft(name).toml() for path, name in destinations.items()}
+
+
+def _destinations(project: Root, stems: dict[str, str]) -> dict[str, str]:
+    """The path of each draft, with the receipt that it is for. Raises if a path is taken, in any letter case."""
+    taken = {f"{CARDS}/{leaf}".casefold() for leaf in project.entries(CARDS)}
+    destinations = {}
+    for name, stem in stems.items():
+        path = definition_path(stem)
         if path.casefold() in taken:
             raise UsageError(
                 "exists", f"the draft for {name} has no free name", path, fix="rename or delete that definition"
@@ -86,8 +113,9 @@ def _stem(project: Root, name: str) -> str:
 class _Drafter:
     """Makes the drafts of one run, and collects in `store` and `report` the pins that they need."""
 
-    def __init__(self, project: Root) -> None:
+    def __init__(self, project: Root, choices: Choices) -> None:
         settings, words = load_words(project)
+        self._choices = choices
         self.report = Report()
         self.store = Store(project, read_pins(project))
         self._scanner = Scanner(settings.privacy)
@@ -96,9 +124,7 @@ class _Drafter:
     def draft(self, name: str) -> Draft:
         draft, rules = Draft(), self._rules
         stem = _stem(self.store.root, name)
-        title = rules.heading(stem.replace("-", " "))
-        if title and find_wording(title):
-            title = None  # `Passed` can be a label, but as a card's title it states a result.
+        title = self._title(stem)
         if (self.store.root.path / name).is_dir():
             return self._draft_folder(name, title)
         r = self._opened(name)
@@ -110,6 +136,23 @@ class _Drafter:
         if not reports.fill_draft(draft, r, self._attached, rules):
             plain.fill_draft(draft, "r", r.data, rules)
         return draft
+
+    def compare(self, names: list[str]) -> Draft | None:
+        """One draft for several files, or None if they are not results of one kind."""
+        if any((self.store.root.path / name).is_dir() for name in names):
+            return None
+        values = {name: self._opened(name) for name in names}
+        files = [Given(name, value, _receipts_entry(name, [value])) for name, value in values.items()]
+        for fill_draft in _COMPARISONS:
+            draft = Draft(header={"title": self._title(shared_stem(names)) or "Comparison"})
+            if fill_draft(draft, files, self._attached, self._rules, self._choices):
+                return draft
+        return None
+
+    def _title(self, stem: str) -> str | None:
+        title = self._rules.heading(stem.replace("-", " "))
+        # `Passed` can be a label, but as a card's title it states a result.
+        return None if not title or find_wording(title) else title
 
     def _draft_folder(self, name: str, title: str | None) -> Draft:
         """A lineage of the attempts in a folder, or a batch with a lineage for each candidate in it."""
