@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Count = Annotated[int, msgspec.Meta(ge=0)]
 
-_XML = re.compile(r"\s*<(?:\?xml|!--|!DOCTYPE|testsuite|coverage)")
+_XML = re.compile(
+    r"\s*<(?:\?xml|!--|!DOCTYPE|testsuite|coverage|checkstyle|TestRun|test-run|test-results|testng-results|assemblies)"
+)
+"""How XML starts, in a stream or in a file of another name. Not any tag: console text may well start with one."""
 _RECORD_LINE = re.compile(r'^\{".*', re.MULTILINE)
 
 

@@ -1,15 +1,19 @@
 """`benchmarks(r)`: one entry for each benchmark. The time of a command that failed is not `ok`."""
 
-from evicard.reports.benchmarks import hyperfine_csv, hyperfine_json, pytest_benchmark
 from evicard.reports.benchmarks.timing import Timing
 from evicard.reports.gathering import ReportType, Shard
+from evicard.reports.signs import keys, reader, words
 from evicard.values.model import Value
 from evicard.values.scope import Attached
 
 _REPORT_TYPE = ReportType(
     "benchmark",
     "hyperfine JSON or CSV, pytest-benchmark",
-    [hyperfine_json.read, hyperfine_csv.read, pytest_benchmark.read],
+    [
+        reader("benchmarks.hyperfine_json", keys("results")),
+        reader("benchmarks.hyperfine_csv", keys("command", "mean"), words("command,mean,")),
+        reader("benchmarks.pytest_benchmark", keys("benchmarks")),
+    ],
 )
 
 

@@ -4,9 +4,9 @@ from fractions import Fraction
 from typing import Any
 
 from evicard.base.findings import EvidenceError
-from evicard.reports.coverage import cobertura, coveragepy, lcov
 from evicard.reports.coverage.measure import Coverage, Ratio, sum_of
 from evicard.reports.gathering import ReportType
+from evicard.reports.signs import keys, reader, root, words
 from evicard.values.guards import Guards
 from evicard.values.model import Formatted, Value
 from evicard.values.quantities import bare_quantity
@@ -17,7 +17,12 @@ from evicard.values.units import PERCENT
 _REPORT_TYPE = ReportType(
     "coverage",
     "coverage.py JSON or text, Cobertura XML, LCOV",
-    [coveragepy.read_json, cobertura.read, lcov.read, coveragepy.read_text],
+    [
+        reader("coverage.coveragepy", keys("totals"), function="read_json"),
+        reader("coverage.cobertura", root("coverage")),
+        reader("coverage.lcov", words("SF:", "KF:")),
+        reader("coverage.coveragepy", words("Stmts"), function="read_text"),
+    ],
 )
 
 

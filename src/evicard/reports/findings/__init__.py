@@ -3,16 +3,21 @@
 from collections import Counter
 
 from evicard.base.language import ENGLISH, Language, Sentence, sentence
-from evicard.reports.findings import bandit, mypy, ruff, sarif
 from evicard.reports.findings.scan import Scan
 from evicard.reports.gathering import ReportType, Shard
+from evicard.reports.signs import any_text, empty_list, keys, reader
 from evicard.values.model import FAIL, GAP, PASS, Value
 from evicard.values.scope import Attached
 
 _REPORT_TYPE = ReportType(
     "findings",
     "SARIF, ruff --output-format=json, mypy --output=json, bandit --format=json",
-    [sarif.read, ruff.read, mypy.read, bandit.read],
+    [
+        reader("findings.sarif", keys("version", "runs")),
+        reader("findings.ruff", keys("code", "filename"), empty_list),
+        reader("findings.mypy", keys("file", "severity"), empty_list, any_text),
+        reader("findings.bandit", keys("generated_at", "metrics")),
+    ],
 )
 
 

@@ -8,9 +8,9 @@ from evicard.base.findings import EvidenceError
 from evicard.base.language import ENGLISH, Language, Sentence, sentence
 from evicard.reports.document import Document
 from evicard.reports.gathering import ReportType, Shard
-from evicard.reports.tests import cargo, ctrf, gotest, jest, junit, node, pytest_json, pytest_text, tap, unittest
+from evicard.reports.signs import any_text, keys, reader, root, words
 from evicard.reports.tests.failure_signs import find_failure
-from evicard.reports.tests.run import ERROR, FAILED, PASSED, SKIPPED, TOTAL, UNKNOWN, Case, TestRun, case
+from evicard.reports.tests.run import ERROR, FAILED, NO_PLAN, PASSED, SKIPPED, TOTAL, UNKNOWN, Case, TestRun, case
 from evicard.values.model import FAIL, GAP, PASS, Value, Verdict
 from evicard.values.scope import Attached
 
@@ -24,17 +24,17 @@ _REPORT_TYPE = ReportType(
     "or the summary printed by pytest, unittest, jest, vitest, node, cargo or prove",
     [
         # Structured reports come before console output, which says less.
-        junit.read,
-        pytest_json.read,
-        jest.read_json,
-        ctrf.read,
-        gotest.read,
-        pytest_text.read,
-        cargo.read,
-        unittest.read,
-        jest.read_text,
-        node.read,
-        tap.read,  # Last, because other tools' output may hold a line such as `ok 1`.
+        reader("tests.junit", root("testsuites", "testsuite")),
+        reader("tests.pytest_json", keys("exitcode", "summary")),
+        reader("tests.jest", keys("numTotalTests"), function="read_json"),
+        reader("tests.ctrf", keys("results")),
+        reader("tests.gotest", keys("Action")),
+        reader("tests.pytest_text", any_text),
+        reader("tests.cargo", any_text),
+        reader("tests.unittest", words("Ran ")),
+        reader("tests.jest", any_text, function="read_text"),
+        reader("tests.node", words("ℹ tests ")),
+        reader("tests.tap", any_text),  # Last, because other tools' output may hold a line such as `ok 1`.
     ],
 )
 
@@ -138,7 +138,7 @@ def _check_output(run: TestRun, shard: Shard[TestRun]) -> None:
             run.run_error = sentence("output_fails")
             shard.sources += other.sources
             return
-        if other.run_error and other.run_error != tap.NO_PLAN and not run.doubt:
+        if other.run_error and other.run_error != NO_PLAN and not run.doubt:
             run.doubt = sentence("output_disagrees", reason=other.run_error)
             shard.sources += other.sources
     for document in shard.documents + shard.output:
@@ -149,7 +149,7 @@ def _check_output(run: TestRun, shard: Shard[TestRun]) -> None:
 
 def _second_reports(shard: Shard[TestRun]) -> list[TestRun]:
     """The reports in other formats. TAP with no plan and no failure is left out: a test may just print `ok 1`."""
-    return [other for other in shard.others if other.failures or other.run_error != tap.NO_PLAN]
+    return [other for other in shard.others if other.failures or other.run_error != NO_PLAN]
 
 
 def _leaves_tests_out(shard: Shard[TestRun]) -> bool:

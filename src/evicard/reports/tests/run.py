@@ -16,6 +16,7 @@ TOTAL = "total"
 VERDICTS = {PASSED: PASS, SKIPPED: GAP, UNKNOWN: GAP, ERROR: FAIL, FAILED: FAIL}
 """From best to worst. Of two results for one test, the worse one counts."""
 INTERRUPTED = sentence("interrupted")
+NO_PLAN = sentence("tap_no_plan")
 
 Case: TypeAlias = dict[str, Any]
 _WEIGHTS = {status: weight for weight, status in enumerate(VERDICTS)}

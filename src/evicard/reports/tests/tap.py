@@ -7,9 +7,7 @@ from dataclasses import dataclass, field
 from evicard.base.language import Sentence, sentence
 from evicard.reports.document import Document
 from evicard.reports.tests import node, prove
-from evicard.reports.tests.run import FAILED, PASSED, SKIPPED, Case, TestRun, case
-
-NO_PLAN = sentence("tap_no_plan")
+from evicard.reports.tests.run import FAILED, NO_PLAN, PASSED, SKIPPED, Case, TestRun, case
 
 _SIGNATURE = re.compile(r"^(?:TAP version 1\d *$|1\.\.\d+ *(?:#.*)?$|(?:not )?ok 1(?: |$)|Bail out!)", re.MULTILINE)
 _POINT = re.compile(r"( *)(not )?ok(?: +(\d{1,15}))?(?: (.*))?")
