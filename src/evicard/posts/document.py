@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct, field
 
 from evicard.posts.formats import Format
+from evicard.posts.full_stops import FULL_STOP
 from evicard.posts.tags import Tag
 
 Role = Literal["text", "heading", "header", "row", "code", "title", "badge"]
@@ -18,15 +19,15 @@ TextKind = Literal["prose", "code", "link", "markup"]
 """`link` includes an image's alt text. `markup` is neither prose nor code, as in `<kbd>` and `<math>`."""
 CELL = " | "
 """Follows each cell of a table row in its passage."""
-_END_OF_SENTENCE = rb"""(?xm)
-      (?<! \b vs | \b cf | \b ca | \b al ) (?<! e\.g | i\.e | Fig ) (?<! approx ) [.!?] [*_"')]* (?= \s )
-    | \xe3\x80\x82                                               # the full stop of Chinese and Japanese
-    | \n (?= [ \t>]* (?: \r?\n | [-*+][ ] | \d+[.)][ ] | [#|] | ``` | ~~~ | ---
+_END_OF_BLOCK = r"""
+      \n (?= [ \t>]* (?: \r?\n | [-*+][ ] | \d+[.)][ ] | [#|] | ``` | ~~~ | ---
                        | (?:title|description|summary) [ ]?[:=] | \\item ) )
     | ^ (?: \# | [ ]*``` ) .* | \| [ \t\r]* $ | </ (?: p | li | tr | h[1-6] ) >
     | \\\\ (?: [ ]* \\ (?: hline | [a-z]+rule ) )? [ \t\r]* $
     | ^ [ ]* \\ (?: begin | end | (?:sub)*section ) \b [^\r\n]* \} [ \t\r]* $
 """
+"""What ends a sentence that has no full stop: a blank line, an item, a heading or a row, in Markdown, HTML or LaTeX."""
+_END_OF_SENTENCE = f"(?xm) {FULL_STOP} | {_END_OF_BLOCK}".encode()
 
 
 class Piece(Struct, gc=False):

@@ -10,6 +10,7 @@ from evicard.base.text import escape, printable
 from evicard.definitions.settings import Privacy
 from evicard.evidence.privacy import ClaimScanner
 from evicard.posts.document import Document, Passage
+from evicard.posts.full_stops import SENTENCE_END
 from evicard.posts.tags import Tag, replace_tags
 from evicard.privacy.scanner import spelt_out
 
@@ -17,7 +18,6 @@ _CONTEXT = 70
 """The most characters that are quoted on either side of a part of a sentence."""
 _LEAD_IN = 30
 """About how many characters are quoted before the first difference between two lines."""
-SENTENCE_END = re.compile(r"[.!?。]\s")
 _TAG = re.compile(r"</?(?:span|div|p|li|t[rdh]|h[1-6]|b|strong|em)\b[^<>]*>")
 
 

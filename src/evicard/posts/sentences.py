@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from evicard.base.text import NUMERAL, printable
 from evicard.posts.document import Passage, Ranges
+from evicard.posts.full_stops import SENTENCE_END
 from evicard.posts.markers import CARD, EVIDENCE, INDEX, VALUE, Marker, find_markers
-from evicard.posts.quoter import SENTENCE_END, Quoter
+from evicard.posts.quoter import Quoter
 from evicard.posts.scanner import scan
 from evicard.privacy.scanner import spelt_out
 

@@ -3,13 +3,13 @@
 import re
 
 from evicard.evidence.wording import word_class
+from evicard.posts.full_stops import SENTENCE_END
 
 HIDDEN = "\ufffd"
 """Replaces each character that is not to be searched, such as code, so that positions in the text stay the same."""
 
 _REACH = 160
 """How many characters on either side of a figure are read."""
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\b[Ff]ig)(?<!\bNo)(?<!\bpp)(?<!\bp)[.!?。]\s")
 _LINE_END = re.compile(r"\n")
 _CLAUSE_END = re.compile(r"[,;:()|]\s|[()—]| but | then ")
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
@@ -31,7 +31,7 @@ class Context:
 
     def __init__(self, text: str, start: int, end: int, *, by_line: bool = False) -> None:
         """`by_line` is for text whose lines are not wrapped sentences."""
-        boundary = _LINE_END if by_line else _SENTENCE_END
+        boundary = _LINE_END if by_line else SENTENCE_END
         self.start, self.end, self.text = start, end, text[start:end]
         self.before = boundary.split(text[max(start - _REACH, 0) : start])[-1]
         after = text[end : end + _REACH]
