@@ -106,6 +106,20 @@ def test_a_helper_may_be_a_typed_list_of_names_but_not_of_results(project):
         assert {one["rule"] for one in refused(project)} == {"typed-number"}
 
 
+def test_a_typed_name_is_judged_only_where_it_is_shown(project):
+    def tiles(label, value="{{ r[k] }}", top=""):
+        items = block("tiles", f'each = "k in _sizes", label = "{label}", value = "{value}"')
+        return project.card(f"{top}\n[values]\n_sizes = \"{{{{ ['70m', 'base'] }}}}\"\n{items}", {"70m": 1, "base": 2})
+
+    tiles("Model").ok("build")
+    assert [one["rule"] for one in refused(tiles("{{ k }}"))] == ["typed-number"]
+    tiles("{{ k }}", top='literals = ["70m"]').ok("build")
+    assert list(project.values().values()) == ["70m", "1", "base", "2"]
+    project.ok("check")
+    project.ok("verify", "cards/c.svg")
+    assert [one["rule"] for one in refused(tiles("Model", "{{ k }}", 'literals = ["70m"]'))] == ["typed-number"]
+
+
 def test_a_receipt_may_be_named_outer(project):
     definition = '[values]\nouter = "{{ r.v }}"\nn = "{{ sum(r.a, count(r.b, outer < 1)) }}"'
     project.card(definition, RUNS).ok("build")

@@ -22,7 +22,7 @@ from evicard.evidence.wording import HOLE, SIGNS, Wording, is_answer, outcome_of
 from evicard.reports.functions import FUNCTIONS
 from evicard.values.model import Kind
 from evicard.values.parsing import split_holes
-from evicard.values.text import Text, is_list_of_texts
+from evicard.values.text import Text, typed_list
 
 HEADER = ("title", "subtitle", "verdict", "at", "caption")
 _HEADER_TEXTS = (("title",), ("subtitle",), ("caption",))
@@ -111,6 +111,7 @@ class Plan:
             with self.errors_at(("labels", key)):
                 check_label(key, label, words, of_card=True)
         names = self._declared_names()
+        self._typed_lists = self._helpers_that_list_names()
         self.values = {name: self._field("value", ("values", name), text, names) for name, text in card.values.items()}
         header = {key: getattr(card, key) for key in HEADER}
         self.header = [self._field(key, (key,), text, names) for key, text in header.items() if text is not None]
@@ -170,6 +171,15 @@ class Plan:
                 names.add(name)
         return names
 
+    def _helpers_that_list_names(self) -> dict[str, list[str]]:
+        lists = {}
+        for name, given in self.definition.card.values.items():
+            if name.startswith("_") and isinstance(given, str):
+                with self.errors_at(("values", name)):
+                    if texts := typed_list(given):
+                        lists[name] = texts
+        return lists
+
     def _tolerance(self, name: str, given: str | int | float) -> Tolerance:
         with self.errors_at(("tolerance", name)):
             check_subject(name, self.values, len(self.blocks))
@@ -190,13 +200,20 @@ class Plan:
         else:
             source = given
         with self.errors_at(keys):
-            # A helper's names are judged below like any that a hole can draw, and are shown only with a source.
-            lists_names = keys[0] == "values" and str(keys[1]).startswith("_") and is_list_of_texts(source)
-            text = Text(source, names, FUNCTIONS, traced=key not in _MAY_BE_HARD_CODED and not lists_names)
+            # The names in a typed list are judged where a hole draws them.
+            may_be_typed = key in _MAY_BE_HARD_CODED or (keys[0] == "values" and keys[1] in self._typed_lists)
+            text = Text(
+                source,
+                names,
+                FUNCTIONS,
+                traced=not may_be_typed,
+                typed_lists=self._typed_lists,
+                may_show_names=key not in (*_RESULTS, "at", "require"),
+            )
         if key in _ONE_EXPRESSION and (text.holes != 1 or "".join(text.fixed_text).strip()):
             raise self.mistake(keys, f"'{key}' takes exactly one expression", 'write it as "{{ ... }}"')
         field = Field(key, keys, text)
-        if key not in _MAY_BE_HARD_CODED and key != "require":
+        if not may_be_typed and key != "require":
             self._find_hard_coded(field, place)
         self._all_fields.append(field)
         return field
@@ -300,10 +317,12 @@ class Plan:
         return ItemPlan(keys, [field], {field.key: field.text.source})
 
     def _item(self, spec: ItemSpec, keys: KeyPath, names: set[str]) -> ItemPlan:
-        item = ItemPlan(keys, [], {})
+        item, typed_lists = ItemPlan(keys, [], {}), self._typed_lists
         if spec.each is not None:
             item.each = self._loop(spec.each, (*keys, "each"), names)
             names = {*names, item.each[0]}
+            if typed_lists:
+                self._typed_lists = typed_lists | {item.each[0]: item.each[1].text.typed_names}
         for key, given in _given_keys(spec):
             if key == "advisory":
                 item.advisory = self._field(key, (*keys, key), given, names)
@@ -321,6 +340,7 @@ class Plan:
                 raise TypeError(f"{type(spec).__name__} has the key '{key}', for which Item has no field")
         if not item.lists:
             item.unanswered = next((field.unanswered for field in item.fields if field.unanswered), None)
+        self._typed_lists = typed_lists
         item.expressions = {field.key: field.text.source for field in item.fields}
         return item
 

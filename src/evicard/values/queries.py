@@ -148,6 +148,16 @@ def drawn_literals(node: nodes.Node, functions: Functions) -> Iterator[list[str]
             yield from drawn_literals(child, functions)
 
 
+def drawn_names(node: nodes.Node, functions: Functions) -> Iterator[str]:
+    """The names that `node` can put on a card, whole or by their elements, where `drawn_literals` finds literals."""
+    if isinstance(node, nodes.Name):
+        yield node.name
+        return
+    children = [node.expr1, node.expr2] if isinstance(node, nodes.CondExpr) else _drawn_children(node, functions)
+    for child in filter(None, children):
+        yield from drawn_names(child, functions)
+
+
 def _chooses_against_data(node: nodes.CondExpr, functions: Functions) -> bool:
     """Whether the other alternative to a literal is a value, as in `'Passed' if r.ok else r.reason`.
 

@@ -1,6 +1,6 @@
 """A string of a definition, compiled once: typed text with `{{ holes }}`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 
 from jinja2 import nodes
 
@@ -12,17 +12,40 @@ from evicard.values.numerals import followed_by
 from evicard.values.operands import AbsentError, text_of
 from evicard.values.parsing import parse_text
 from evicard.values.quantities import joined
-from evicard.values.queries import drawn_literals, free_names
+from evicard.values.queries import drawn_literals, drawn_names, free_names
 from evicard.values.scope import Compiled, Scope
 
 
 class Text:
     """Call it with a scope to evaluate it. A text that is exactly one hole gives that hole's value, of any type."""
 
-    __slots__ = ("_parts", "_traced", "fixed_text", "holes", "literals_in_holes", "names", "source")
+    __slots__ = (
+        "_may_show_names",
+        "_parts",
+        "_traced",
+        "fixed_text",
+        "holes",
+        "literals_in_holes",
+        "names",
+        "source",
+        "typed_names",
+    )
 
-    def __init__(self, source: str, names: Collection[str], functions: Functions, *, traced: bool = True) -> None:
-        """`names` are those that a hole may read. Each must read a receipt, unless `traced` is off (for limits)."""
+    def __init__(
+        self,
+        source: str,
+        names: Collection[str],
+        functions: Functions,
+        *,
+        traced: bool = True,
+        typed_lists: Mapping[str, Sequence[str]] | None = None,
+        may_show_names: bool = False,
+    ) -> None:
+        """`names` are those that a hole may read. Each must read a receipt, unless `traced` is off (for limits).
+
+        `typed_lists` has the texts behind each name that stands for a typed list, or for an element of one. Where a
+        hole draws them they count as its literals, and with `may_show_names` it then needs no receipt.
+        """
         parts = _parts_of(source)
         holes = [part for part in parts if not isinstance(part, nodes.TemplateData)]
         context = Context(names, functions)
@@ -33,6 +56,12 @@ class Text:
         try:
             self.literals_in_holes = [choices for hole in holes for choices in drawn_literals(hole, functions)]
             """The literals that the holes can put on a card. Those in one list are alternatives."""
+            self.typed_names: list[str] = []
+            """Those of them that come from `typed_lists`."""
+            if typed_lists:
+                drawn = (name for hole in holes for name in drawn_names(hole, functions))
+                self.typed_names = [text for name in drawn for text in typed_lists.get(name, ())]
+                self.literals_in_holes += [[text] for text in self.typed_names]
             self.names = frozenset(name for hole in holes for name in free_names(hole, functions))
             """The receipts and values that the holes read."""
             self._parts: list[str | Compiled] = [
@@ -40,7 +69,7 @@ class Text:
             ]
         except RecursionError:
             raise UsageError("limit", f"{excerpt(source)} is nested too deeply") from None
-        self._traced = traced
+        self._traced, self._may_show_names = traced, may_show_names
 
     def __call__(self, scope: Scope) -> Value:
         text = ""
@@ -54,7 +83,7 @@ class Text:
                 value = part(scope)
             except AbsentError as absent:
                 raise absent.explained() from None
-            if not value.sources and self._traced:
+            if not value.sources and self._traced and not (self._may_show_names and value.data in self.typed_names):
                 message = f"a hole in {excerpt(self.source)} reads no receipt"
                 raise CheckFailed(
                     "typed-number", message, fix="read the value from a receipt, or write it as plain text"
@@ -78,11 +107,12 @@ class Text:
         return Value(bounded(text), sources)
 
 
-def is_list_of_texts(source: str) -> bool:
-    """Whether `source` is just one hole with a typed list such as `['rg', 'grep']`."""
+def typed_list(source: str) -> list[str] | None:
+    """The texts, if `source` is just one hole with a list such as `['rg', 'grep']`."""
     if "[" not in source or len(parts := _parts_of(source)) != 1 or not isinstance(parts[0], nodes.List):
-        return False
-    return all(isinstance(item, nodes.Const) and isinstance(item.value, str) for item in parts[0].items)
+        return None
+    texts = [item.value for item in parts[0].items if isinstance(item, nodes.Const) and isinstance(item.value, str)]
+    return texts if len(texts) == len(parts[0].items) else None
 
 
 def _parts_of(source: str) -> list[nodes.Expr]:
