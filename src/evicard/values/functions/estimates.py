@@ -1,4 +1,7 @@
-"""Functions that make an estimate, and the two that compare timings. Too few samples give GAP."""
+"""Functions that make an estimate, and the two that compare timings. Too few samples give GAP.
+
+The methods are imported on first use, to keep them out of start-up.
+"""
 
 from decimal import Decimal
 from typing import Any
@@ -10,13 +13,11 @@ from evicard.values.estimates import around, as_rounded, estimate_of, refuse_est
 from evicard.values.functions.lists import ListPass
 from evicard.values.functions.registry import function
 from evicard.values.inexact import decimal_of
-from evicard.values.intervals import speedup_of, student_interval, summary_of, wilson_interval
 from evicard.values.key_units import names_unit, refuse_two_units
 from evicard.values.model import Formatted, Uncertainty, Value, merged, sources_of
 from evicard.values.operands import describe, error_citing, wrong_type
 from evicard.values.quantities import align
 from evicard.values.scope import Compiled, Scope
-from evicard.values.timings import read_comparison
 from evicard.values.units import PERCENT
 
 _DEFAULT_LEVEL = Decimal("0.95")
@@ -38,6 +39,8 @@ def _given(*values: Value | None) -> list[Value]:
 
 @function(not_drawn=["xs", "each", "level"])
 def mean_ci(scope: Scope, xs: Value, each: Compiled | None = None, level: Value | None = None) -> Value:
+    from evicard.values.intervals import student_interval, summary_of, wilson_interval
+
     confidence, walk = _level(level), ListPass(scope, xs, each)
     samples = list(walk)
     refuse_estimates(samples, "mean_ci()")
@@ -74,6 +77,8 @@ def _count(value: Value) -> int | None:
 
 @function(not_drawn=["total", "level"])
 def rate_ci(scope: Scope, passed: Value, total: Value, level: Value | None = None) -> Value:
+    from evicard.values.intervals import wilson_interval
+
     confidence, sources = _level(level), sources_of(_given(passed, total, level))
     hits, n = _count(passed), _count(total)
     if hits is None or n is None:
@@ -117,6 +122,9 @@ def plus_minus(
 
 @function(not_drawn=["level"])
 def speedup(scope: Scope, new: Value, old: Value, level: Value | None = None) -> Value:
+    from evicard.values.intervals import speedup_of
+    from evicard.values.timings import read_comparison
+
     confidence = _level(level)
     sides, sources = read_comparison(scope, new, old)
     ratio = speedup_of(sides.new, sides.old, confidence, are_rates=sides.are_rates) if sides else None

@@ -9,7 +9,6 @@ from evicard.values.functions.aggregates import aggregate
 from evicard.values.functions.lists import ListPass
 from evicard.values.functions.registry import function
 from evicard.values.inexact import decimal_of, geometric_mean, logarithm, square_root
-from evicard.values.intervals import summary_of
 from evicard.values.model import Number, Value, merged, sources_of
 from evicard.values.operands import describe, error_citing, wrong_type
 from evicard.values.quantities import align, shown_with_unit
@@ -18,6 +17,8 @@ from evicard.values.scope import Compiled, Scope
 
 @function(not_drawn=["xs", "each"])
 def stdev(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
+    from evicard.values.intervals import summary_of  # Not at the top, to keep the distributions out of start-up.
+
     def compute(numbers: list[Any]) -> Number | None:
         return square_root(summary_of(numbers).variance) if len(numbers) > 1 else None
 
