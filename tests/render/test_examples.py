@@ -1,5 +1,6 @@
 """The examples and the gallery are as their receipts would build them, and hold their own claims."""
 
+import html
 import json
 
 import pytest
@@ -17,7 +18,7 @@ def test_what_is_committed_is_what_would_be_built(folder, tmp_path):
 
 
 def test_the_gallery_shows_every_block_beside_its_definition():
-    page = (REPOSITORY / "docs/gallery/README.md").read_text("utf-8")
+    page = html.unescape((REPOSITORY / "docs/gallery/README.md").read_text("utf-8"))
     for block in BLOCK_TYPES:
         assert f'<div data-ev-card="{block}">' in page
         assert (REPOSITORY / f"docs/gallery/cards/{block}.toml").read_text("utf-8").strip() in page
@@ -31,7 +32,14 @@ def release_after(tmp_path, **ours):
     return project
 
 
-@pytest.mark.parametrize("ours", [{"mean": 0.484}, {"mean": 0.39}, {"mean": 0.001, "exit_codes": [1]}])
+@pytest.mark.parametrize(
+    "ours",
+    [
+        {"mean": 0.484, "times": [0.48, 0.49, 0.482]},
+        {"mean": 0.38, "times": [0.36, 0.38, 0.40]},  # A lead, but within the noise.
+        {"exit_codes": [0, 0, 0, 0, 1]},
+    ],
+)
 def test_a_regression_or_a_crash_cannot_be_published_as_faster(tmp_path, ours):
     project = release_after(tmp_path, **ours)
     before = project.snapshot()
@@ -41,10 +49,10 @@ def test_a_regression_or_a_crash_cannot_be_published_as_faster(tmp_path, ours):
 
 
 def test_a_smaller_lead_is_published_as_it_is(tmp_path):
-    project = release_after(tmp_path, mean=0.3)
+    project = release_after(tmp_path, mean=0.3, times=[0.29, 0.3, 0.31])
     project.ok("build")
-    assert "1.3x faster than rival-a" in project.texts("speed")
-    assert '<span data-ev="speed.lead">1.3</span>x faster' in project.read("README.md")
+    assert "1.29× [1.20, 1.39] as fast as rival-a" in project.texts("speed")
+    assert '"speed.lead">1.29 [1.20, 1.39]</span>' in html.unescape(project.read("README.md"))
 
 
 def test_a_new_report_in_the_folder_is_a_new_row_of_the_matrix(tmp_path):
