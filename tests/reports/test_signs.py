@@ -23,5 +23,5 @@ for name, module in list(sys.modules.items()):
     ("kind", "module"), [("tests", "ctrf"), ("coverage", "cobertura"), ("findings", "sarif"), ("coverage", "lcov")]
 )
 def test_a_report_loads_only_its_own_reader(kind, module):
-    file = next(entry["file"] for entry in ENTRIES if module in entry["file"].lower())
+    file = next(entry["file"] for entry in ENTRIES if entry["file"].startswith(module))
     assert subprocess.check_output([sys.executable, "-c", SCRIPT, kind, CORPUS / file], text=True).split() == [module]
