@@ -1,7 +1,7 @@
 """Everything that a run reads before any receipt. It is read once, and worker processes get a copy."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from typing import get_args
 
@@ -84,15 +84,20 @@ def project_fonts(root: Root) -> Fonts:
     return Fonts(load_fonts(settings, Store(root, read_pins(root)))) if settings.fonts else bundled_fonts()
 
 
-def load_inputs(root: Root, cards: Sequence[str] = (), *, pins: Pins | None = None) -> Inputs:
-    """With `cards`, only the definitions behind those names are read. `pins` take the place of the lock's."""
+def load_inputs(
+    root: Root, cards: Sequence[str] = (), *, pins: Pins | None = None, without: Container[str | None] = ()
+) -> Inputs:
+    """With `cards`, only the definitions behind those names are read, and never those at the paths in `without`.
+
+    `pins` take the place of the lock's.
+    """
     settings, words = load_words(root)
     template_paths = sorted(_template_paths(root, TEMPLATES))
     specs = block_specs(filter(None, map(block_of, template_paths)))
     paths = [_definition_behind(root, name) for name in cards] if cards else _all_definitions(root)
     definitions: dict[str, Definition] = {}
     mistakes: list[Finding] = []
-    for path in dict.fromkeys(paths):
+    for path in dict.fromkeys(path for path in paths if path not in without):
         try:
             definition = load_definition(root, path, specs)
             definitions[definition.name] = definition

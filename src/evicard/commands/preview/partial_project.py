@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from evicard.base.files import Root, natural_sort_key, project_name
 from evicard.base.findings import CheckFailed, EvicardError, Finding, UsageError
-from evicard.base.outputs import CARDS, DEFINITION_SUFFIX, card_name, evidence_path, svg_path
+from evicard.base.outputs import CARDS, DEFINITION_SUFFIX, card_of_definition, evidence_path, svg_path
 from evicard.evidence.phrases import Phrase
 from evicard.pipeline.card import CardBuilder
 from evicard.pipeline.inputs import Inputs, load_inputs
@@ -29,18 +29,24 @@ def failures_as_findings() -> Iterator[None]:
 
 
 class PartialProject:
-    """A project without those of its definitions that have mistakes."""
+    """A project in which a definition that has mistakes stands as one card that does not build."""
 
     def __init__(self, root: Root, findings: list[Finding]) -> None:
         """Adds to `findings` why each definition is left out. A mistake that affects the whole project is raised."""
-        self.builder, jobs = _compile_valid_definitions(_load_valid_inputs(root, findings), findings)
+        mistakes: list[Finding] = []
+        try:
+            self.builder, jobs = _compile_valid_definitions(_load_valid_inputs(root, mistakes), mistakes)
+        finally:
+            findings += mistakes
+        self._left_out = _by_definition(mistakes)
         self._jobs = {job.name: job for job in jobs}
         in_definitions = list(self.builder.definition_findings())
         findings += in_definitions
         self._private = [finding for finding in in_definitions if finding.rule == "private"]
         # The page asks for a card, and the browser then asks for each of its files.
         self.draw = lru_cache(maxsize=256)(lambda name: self._make(name, draw=True))
-        self.cards = Cards.of(self._jobs, lambda name: self._make(name, draw=False), self.draw)
+        names = sorted({**self._left_out, **self._jobs}, key=natural_sort_key) if self._left_out else self._jobs
+        self.cards = Cards.of(names, lambda name: self._make(name, draw=False), self.draw)
         self.files = {evidence_path(name): name for name in self._jobs}
         """The card behind each file that a build would write."""
         definitions = self.builder.inputs.definitions
@@ -57,6 +63,8 @@ class PartialProject:
         return [earlier.with_earlier(phrase) for phrase in phrases if phrase.post == post]
 
     def _make(self, name: str, *, draw: bool) -> PageCard:
+        if name not in self._jobs:
+            raise UsageError.of(self._left_out[name])
         job = self._jobs[name]
         path = self.builder.inputs.definitions[job.definition].path
         if private := [finding for finding in self._private if finding.path == path]:
@@ -70,19 +78,25 @@ def _paths_at_fault(error: EvicardError) -> set[str | None]:
     return {place for one in error.findings for place in (one.path, *(related.path for related in one.related))}
 
 
+def _by_definition(mistakes: list[Finding]) -> dict[str, list[Finding]]:
+    """The mistakes of each definition that is left out, by its name."""
+    found: dict[str, list[Finding]] = {}
+    for mistake in mistakes:
+        for path in {mistake.path or "", *(place.path for place in mistake.related)}:
+            if path.startswith(f"{CARDS}/") and path.lower().endswith(DEFINITION_SUFFIX):
+                found.setdefault(card_of_definition(path), []).append(mistake)
+    return found
+
+
 def _load_valid_inputs(root: Root, findings: list[Finding]) -> Inputs:
     """Loads the project, leaving out the definitions that cannot be read."""
     try:
         return load_inputs(root)
     except UsageError as error:
-        paths = [path for path in root.walk(CARDS) if path.endswith(DEFINITION_SUFFIX)]
-        at_fault = _paths_at_fault(error)
-        others = [card_name(path) for path in sorted(paths, key=natural_sort_key) if path not in at_fault]
-        # Either nothing would be left, or the mistake is in no definition.
-        if not others or len(others) == len(paths):
-            raise
+        # A mistake that is in no definition is raised again.
+        inputs = load_inputs(root, without=_paths_at_fault(error))
         findings += error.findings
-        return load_inputs(root, others)
+        return inputs
 
 
 def _compile_valid_definitions(inputs: Inputs, findings: list[Finding]) -> tuple[CardBuilder, list[Job]]:
