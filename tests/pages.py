@@ -84,6 +84,14 @@ def tab_of(page):
         assert errors == []
 
 
+def shown_drawing(figure):
+    """The name of the one drawing that is in view, once it has loaded, and its scale."""
+    image = figure.locator("img:visible")
+    image.scroll_into_view_if_needed()
+    expect(image).not_to_have_js_property("naturalWidth", 0)
+    return image.get_attribute("src").rpartition("/")[2], image.evaluate("one => one.width / one.naturalWidth")
+
+
 def violations(tab):
     if not AXE.exists():
         missing_tool("axe-core is not installed; run `npm install --prefix tests/site`")

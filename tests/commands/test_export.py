@@ -1,5 +1,6 @@
 import os
 import re
+from hashlib import sha256
 from io import BytesIO
 
 import pytest
@@ -8,6 +9,7 @@ from PIL import Image
 from support import Project
 
 import evicard
+from evicard.base.outputs import Variant
 from evicard.site.export import raster
 
 PAGE = {".evicard-export.json", "index.html"}
@@ -29,7 +31,9 @@ def test_writes_what_may_be_published_and_nothing_else(project):
     project.ok("export", "dist")
     files = exported(project)
     cards = {f"cards/c{end}" for end in (".svg", ".dark.svg", ".evidence.json")}
-    assert files.keys() == {*cards, "cards/c.png", "cards/c.dark.png", *PAGE}
+    of_page = {name for name in files if name.startswith("index.files/")}
+    assert {name.rpartition("/")[2] for name in of_page} == {f"c{variant}.svg" for variant in Variant}
+    assert files.keys() - of_page == {*cards, "cards/c.png", "cards/c.dark.png", *PAGE}
     assert all(files[name] == project.snapshot()[name] for name in cards)
     assert not any(b"kept back" in content or bytes(project.path) in content for content in files.values())
 
@@ -39,7 +43,7 @@ def test_every_card_of_a_long_batch_is_written_and_the_page_holds_only_the_first
     project.ok("export", "dist", "--no-png")
     cards = {name: content for name, content in project.snapshot("cards").items() if not name.endswith(".toml")}
     assert {name: content for name, content in exported(project).items() if name.startswith("cards/")} == cards
-    assert project.read("dist/index.html").count("<img ") == 12
+    assert project.read("dist/index.html").count("<article ") == 12
 
 
 def test_a_png_is_twice_the_size_and_shows_the_text(built):
@@ -110,9 +114,11 @@ def test_a_second_export_replaces_and_removes_only_its_own_files(built):
     built.edit("post.md", "결과", "새 결과").ok("build")
     built.ok("export", "dist", "--no-png")
     own = {"cards/c.svg", "cards/c.evidence.json", "post.md", *PAGE}
+    digest = sha256(built.read("cards/c.evidence.json").encode()).hexdigest()[:12]
+    own |= {f"index.files/{digest}/c{variant}.svg" for variant in Variant}
     assert exported(built).keys() == {*own, "CNAME", "cards/runs/r3.svg"}
     assert "새 결과" in built.read("dist/post.md")
-    assert not (built.path / "dist/index.files").exists()
+    assert os.listdir(built.path / "dist/index.files") == [digest]
 
 
 @pytest.mark.parametrize("name", ["index.html", "post.md", "cards/c.png", ".evicard-export.json"])
@@ -169,4 +175,4 @@ result = "{{ 'as quoted here' if used > 0 else 'other' }}"
 """
     small(project).write("cards/d.toml", definition).ok("build")
     project.ok("export", "dist", "--no-png")
-    assert re.findall(r"<dt>Where</dt><dd><code>(\w+) =", project.read("dist/index.html")) == ["used"]
+    assert re.findall(r"<dd><code>(\w+) =", project.read("dist/index.html")) == ["used"]

@@ -31,7 +31,7 @@ def test_an_edit_reloads_the_page_and_the_selected_value_stays_selected(project,
 
 def test_each_variant_is_shown_at_desktop_and_phone_width(project, serve, tab):
     tab.goto(serve(small(project, settings='variants = ["dark"]')).url)
-    measure = "all => all.map(one => [one.getAttribute('src'), one.width])"
+    measure = "all => all.map(one => [one.getAttribute('src').split('?')[0], one.width])"
     assert tab.locator(".card img").evaluate_all(measure) == [
         [f"cards/c{variant}.svg", width] for variant in ("", ".dark") for width in (720, 324)
     ]
@@ -90,3 +90,69 @@ def test_a_korean_preview_has_korean_controls(project, serve, tab):
     expect(tab.get_by_role("status")).to_have_text("14개 중 13–14")
     tab.get_by_placeholder("검색").fill("nothing")
     expect(tab.get_by_role("status")).to_have_text("검색 결과 없음")
+
+
+def test_a_misspelt_field_is_shown_with_its_line_in_the_definition(project, serve, tab):
+    small(project).write("cards/d.toml", 'receipts.r = "receipts/r.json"\n\ntitle = "{{ r.scoer }}"')
+    assert "cards/d.toml:3" in project.run("check").stderr
+    tab.goto(serve(project).url)
+    for place in ("#findings", "#cards"):
+        expect(tab.locator(place)).to_contain_text("cards/d.toml:3")
+
+
+def test_only_a_marker_that_was_filled_is_shown_as_bound(project, serve, tab):
+    text = """
+Unclosed <span data-ev="c.score">0.11 and words.
+
+Unclosed with today's value <span data-ev="c.score">0.98
+
+Typed over <span data-ev="c.score">about a third</span>.
+
+<div data-ev-card="c">
+
+The rest of the post.
+"""
+    tab.goto(serve(small(project, text)).url)
+    expect(tab.locator(".prose span[data-value]")).to_have_text(["0.98"])
+    expect(tab.locator(".prose .absent")).to_have_text(["c.score", "c.score", "c.score", "c"])
+    expect(tab.locator(".prose")).to_contain_text("The rest of the post.")
+
+
+@pytest.mark.parametrize("mistake", ["title = ", 'title = "{{ r. }}"\nreceipts.r = "receipts/r.json"'])
+def test_the_only_definition_keeps_its_place_and_its_post_when_it_has_a_mistake(project, serve, tab, mistake):
+    tab.goto(serve(small(project).write("cards/c.toml", mistake)).url)
+    expect(tab.locator("#cards h3")).to_have_text(["c"])
+    expect(tab.locator("#cards article")).to_contain_text("cards/c.toml:1")
+    expect(tab.locator(".prose .absent")).to_have_text(["c.score", "c"])
+
+
+@pytest.mark.parametrize("count", [3, 101])
+def test_a_run_with_a_mismatched_pin_keeps_its_row_and_is_found_by_fail(project, serve, tab, count):
+    with_batch(small(project, '<div data-ev-index="runs"></div>'), count).write("receipts/runs/r1.json", "{}")
+    tab.goto(serve(project).url)
+    expect(tab.locator(".prose td:first-child").nth(1)).to_have_text("r1")
+    expect(tab.locator(".prose tr").nth(2)).to_contain_text("Not built")
+    batch = tab.locator("#batch-runs")
+    expect(batch.locator('[data-verdict="fail"]')).to_have_text(f"FAIL or not built {count // 13 + 1}")
+    batch.get_by_role("searchbox").fill("fail")
+    expect(batch.locator("h3").first).to_have_text("runs/r1")
+    expect(batch.locator("article").first).to_contain_text("differs from its pin")
+
+
+@pytest.mark.parametrize("focused", ["filter", "list", "value"])
+def test_a_save_keeps_open_lists_the_focus_and_the_place(project, serve, tab, focused):
+    tab.goto(serve(with_batch(small(project), 14)).url)
+    card = tab.locator('article[data-traced="runs/r13"]')
+    tab.locator("#findings summary").click()
+    tab.get_by_label("Next cards").click()
+    card.locator("summary").click()
+    controls = {"filter": tab.get_by_role("searchbox"), "list": card.locator("summary")}
+    control = controls.get(focused) or on_card(tab, "runs/r13", "Count")
+    control.focus()
+    top = card.bounding_box()["y"]
+    project.edit("post.md", "결과", "새 결과\n\n" + "한 줄.\n\n" * 9)
+    expect(tab.locator(".prose")).to_contain_text("새 결과")
+    expect(control).to_be_focused()
+    expect(tab.locator("details[open]")).to_have_count(2)
+    expect(card.locator("details")).to_have_attribute("open", "")
+    assert card.bounding_box()["y"] == pytest.approx(top, abs=2)

@@ -32,7 +32,7 @@ def test_serves_a_frozen_posts_own_figures_and_none_of_its_receipts(project, ser
     (project.path / "cards/c.toml").unlink()
     preview, files = serve(project), project.snapshot("editions")
     (card,) = (name for name in files if name.endswith(".svg"))
-    assert f'<img src="{card}"' in preview.get().text
+    assert f'<img src="{card}?' in preview.get().text
     assert preview.get(card).body == files[card]
     assert {preview.get(name).status for name in files if "receipts" in name} == {404}
 

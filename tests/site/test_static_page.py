@@ -1,3 +1,4 @@
+import re
 from hashlib import sha256
 
 import pytest
@@ -92,7 +93,7 @@ def test_suits_the_screen_and_axe_finds_no_violation(tab, scheme, width, variant
     tab.set_viewport_size({"width": width, "height": 800})
     on_card(tab, "c", "Score").click()
     image = tab.locator('article[data-traced="c"] img:visible')
-    expect(image).to_have_attribute("src", f"cards/c{variant}.svg")
+    expect(image).to_have_attribute("src", re.compile(rf"/c{variant}\.svg$"))
     expect(image).to_have_js_property("naturalWidth", 324 if variant else 720)
     assert tab.evaluate("document.documentElement.scrollWidth") <= width
     assert violations(tab) == []

@@ -227,14 +227,53 @@ NOTICE = {
 PAGE = {
     "page_title": Label("Evidence", "근거 자료"),
     "page_lead": Label(
-        "Select any value to see its expression, its receipt and that receipt’s hash.",
-        "값을 선택하면 계산식과 원본 기록, 그 기록의 해시를 볼 수 있습니다.",
+        "Each value on a card, and each with a dotted underline, comes from a receipt: a file that records a run. "
+        "Select one to see its source.",
+        "카드의 값과 점선 밑줄이 있는 값은 실행 결과를 담은 파일인 원본 기록에서 가져온 것입니다. "
+        "값을 선택하면 출처를 볼 수 있습니다.",
     ),
     "page_footer": Label(
-        "Each figure is data-derived and holds for one point in time. "
-        "To check a card, save it beside its evidence file and run {command}.",
-        "모든 수치는 데이터에서 계산한 것이며, 표시된 시점을 기준으로 합니다. "
-        "카드를 검증하려면 근거 파일과 같은 폴더에 저장한 뒤 {command} 명령을 실행하세요.",
+        "Each card is data-derived and holds for one point in time.",
+        "모든 카드는 데이터에서 계산한 것이며, 표시된 시점을 기준으로 합니다.",
+    ),
+    "page_checking": Label("How to check a card", "카드를 검증하는 방법"),
+    "page_about_receipts": Label(
+        "A card’s evidence file lists its values, how each was computed, and the hash of each receipt.",
+        "카드의 근거 파일에는 카드에 실린 값과 그 계산식, 각 원본 기록의 해시가 들어 있습니다.",
+    ),
+    "page_about_publishing": Label(
+        "Evidence files are always public, and receipts only if the author publishes them. "
+        "A value’s source links to its receipt, or says that it is not published.",
+        "근거 파일은 항상 공개되지만, 원본 기록의 공개 여부는 작성자가 정합니다. "
+        "공개된 기록은 값의 출처에서 바로 열 수 있고, 그렇지 않은 기록은 비공개로 표시됩니다.",
+    ),
+    "page_about_tool": Label(
+        "The cards were made with {tool}, an open-source tool for {python} or later. "
+        "To install it, run {command} in a copy of its source repository.",
+        "카드는 오픈 소스 도구({tool})로 만들었습니다. "
+        "{python} 이상이 있으면 도구의 소스 저장소를 내려받은 뒤 그 안에서 {command} 명령으로 설치할 수 있습니다.",
+    ),
+    "page_verify": Label(
+        "Save the card’s {format} and its evidence file in one folder, under their own names, and run:",
+        "카드의 {format} 파일과 근거 파일을 이름 그대로 한 폴더에 저장하고 다음을 실행하세요.",
+    ),
+    "page_verify_proves": Label(
+        "This proves that the card shows just what its evidence file says. "
+        "The digest at the foot of the card should be the one in the post that cites it.",
+        "카드가 근거 파일의 내용을 그대로 보여 주는지 확인합니다. "
+        "카드 하단의 근거 해시가 그 카드를 인용한 글의 것과 같은지도 살펴보세요.",
+    ),
+    "page_recompute": Label(
+        "Save the receipts in a folder named {folder}, or ask the author for those that are not published, and run:",
+        "원본 기록을 {folder} 폴더에 저장하고 다음을 실행하세요. 비공개 기록은 작성자에게 요청해야 합니다.",
+    ),
+    "page_recompute_proves": Label(
+        "This also proves that the receipts have those hashes, and computes every value from them again.",
+        "원본 기록의 해시가 일치하는지 확인하고, 그 기록에서 모든 값을 다시 계산합니다.",
+    ),
+    "page_not_proved": Label(
+        "Neither proves that a receipt tells the truth, that no other run was left out, or that a label is apt.",
+        "다만 원본 기록 자체가 사실인지, 빠뜨린 실행은 없는지, 값에 붙인 이름이 적절한지까지 증명하지는 않습니다.",
     ),
     "page_sections": Label("Sections", "목차"),
     "page_posts": Label("Posts", "글"),
@@ -243,6 +282,13 @@ PAGE = {
     "page_filter_section": Label("Filter {section}", "{section} 검색"),
     "page_filter_posts": Label("By name", "이름으로 검색"),
     "page_filter_cards": Label("By name, title or verdict", "이름, 제목, 판정으로 검색"),
+    "page_word_pass": Label("passed", "통과"),
+    "page_word_fail": Label("failed", "실패"),
+    "page_by_verdict": Label("Filter by verdict", "판정별로 보기"),
+    "page_all": Label("All", "전체"),
+    "page_unbuilt": Label("Not built", "빌드 안 됨"),
+    "page_fail_or_unbuilt": Label("{fail} or not built", "{fail} 또는 빌드 안 됨"),
+    "page_no_verdict": Label("No verdict", "판정 없음"),
     "page_previous": Label("Previous", "이전"),
     "page_next": Label("Next", "다음"),
     "page_previous_posts": Label("Previous posts", "이전 글"),
@@ -265,11 +311,29 @@ PAGE = {
     "page_close": Label("Close", "닫기"),
     "page_expression": Label("Expression", "계산식"),
     "page_where": Label("Where", "정의"),
+    "page_name_receipt": Label("{name} is read from {source}", "{name}: {source}에서 읽은 내용"),
+    "page_name_loop": Label("{name} is one element of the list {source}", "{name}: {source} 목록의 한 항목"),
+    "page_name_it": Label("{name} is each element of the list in turn", "{name}: 목록에서 차례로 꺼낸 각 항목"),
+    "page_name_outer": Label("{name} is the element of the enclosing list", "{name}: 바깥 목록의 현재 항목"),
+    "page_not_published": Label("not published", "비공개"),
+    "page_keys": Label(
+        "Press {enter} again to reach these links, or {escape} to close.",
+        "{enter} 키를 한 번 더 누르면 링크로 이동하고, {escape} 키를 누르면 닫힙니다.",
+    ),
     "page_receipt": Label("Receipt", "원본 기록"),
     "page_pointer": Label("Pointer", "위치"),
     "page_whole_file": Label("the whole file", "파일 전체"),
     "page_typed": Label("none: it is typed in the card’s definition", "없음: 카드 정의에 직접 쓴 값"),
     "page_more_sources": Label("and {count} more, in the evidence file", "나머지 {count}개는 근거 파일에 있습니다"),
+    "page_task_done": Label("Done", "완료"),
+    "page_task_open": Label("Not done", "미완료"),
+    "page_alert_note": Label("Note", "참고"),
+    "page_alert_tip": Label("Tip", "팁"),
+    "page_alert_important": Label("Important", "중요"),
+    "page_alert_warning": Label("Warning", "경고"),
+    "page_alert_caution": Label("Caution", "주의"),
+    "page_footnotes": Label("Footnotes", "각주"),
+    "page_back": Label("Back to the text", "본문으로 돌아가기"),
     "page_picture": Label("picture", "그림"),
     "page_picture_absent": Label("This picture is not loaded here", "이 그림은 여기에서 불러오지 않습니다"),
     "page_marker_unfilled": Label(
@@ -290,6 +354,7 @@ PREVIEW = {
     "preview_more": Label(
         "and {count} more, which {command} lists", "나머지 {count}건은 {command} 명령으로 확인하세요"
     ),
+    "preview_related": Label("See also:", "관련 위치:"),
     "preview_fix": Label("Fix:", "해결 방법:"),
     "preview_checking": Label("Checking the whole project…", "프로젝트 전체를 검사하는 중…"),
     "preview_ready": Label("Ready to build", "빌드할 수 있음"),

@@ -12,10 +12,11 @@ from pathlib import Path
 
 from evicard.base.files import Root, natural_sort_key, project_name
 from evicard.base.findings import CheckFailed, EvidenceError, Finding, UsageError
-from evicard.base.outputs import CARDS, EDITIONS, SVG_SUFFIX, evidence_path, png_path, svg_path
+from evicard.base.outputs import CARDS, EDITIONS, SVG_SUFFIX, cards_with_file, evidence_path, png_path, svg_path
 from evicard.base.report import Report
 from evicard.commands.check import check_built, check_runs
 from evicard.commands.export_selection import select
+from evicard.commands.page_variants import PageVariants
 from evicard.definitions.loading import SETTINGS_FILE
 from evicard.editions.archive import Archive, read_frozen
 from evicard.editions.manifest import MANIFEST
@@ -38,6 +39,7 @@ from evicard.site.export.folder import Folder, open_folder
 from evicard.site.export.post_links import rewrite_links, with_pngs
 from evicard.site.links import Links
 from evicard.site.page import Cards, PageCard, Site
+from evicard.site.page.drawings import ExportedDrawings
 from evicard.site.page.posts import Wording
 
 _SOURCE_FOLDERS = (CARDS, EDITIONS, "receipts", "templates", ".git")
@@ -228,7 +230,10 @@ class _Exporter:
         frozen = {post.path: post.frozen for post in self._selection.posts if post.frozen}
         wording = {post.path: Wording(post.filled.phrases, post.literals) for post in self._run.posts}
         cards = Cards.of(self.jobs, self._evaluate, self._draw)
-        site = Site(cards, posts, self._links, self._run.settings, frozen=frozen, wording=wording.__getitem__)
+        drawings = ExportedDrawings(folder.put, PageVariants(self._builder, self.jobs).draw)
+        site = Site(
+            cards, posts, self._links, self._run.settings, None, frozen, wording.__getitem__, drawings, self._digest_of
+        )
         notes: list[Finding] = []
         chunk: dict[str, bytes] = {}
         done = 0
@@ -245,6 +250,13 @@ class _Exporter:
                 if progress:
                     progress(done, len(self.jobs))
         return notes
+
+    def _digest_of(self, name: str) -> str | None:
+        """The digest that changes with a receipt, or with any file of a card."""
+        if pin := self._builder.store.pins.get(name):
+            return pin.sha256
+        cards = cards_with_file(name.removesuffix(".png") + SVG_SUFFIX if name.endswith(".png") else name)
+        return next((self._digests[card] for card in cards if card in self._digests), None)
 
     def _drawings_with_png(self, files: Iterable[str]) -> list[str]:
         return [name for name in files if name.endswith(SVG_SUFFIX) and png_path(name) in self.published]

@@ -69,7 +69,7 @@ class CardBuilder:
         self.scanner = ClaimScanner(inputs.settings.privacy)
         self.appearance = Appearance(inputs, self.store)
         self.variants = variants_for(inputs.settings.variants)
-        self._contracts = {variant: inputs.settings.contract.of_variant(variant) for variant in self.variants}
+        self._contracts = {variant: inputs.settings.contract.of_variant(variant) for variant in Variant}
         self.evaluators: dict[str, Evaluator] = {}
         mistakes = []
         for name, definition in inputs.definitions.items():
@@ -133,6 +133,12 @@ class CardBuilder:
         for _ in self.stages(job, delivered.append):
             pass
         return delivered[0]
+
+    def draw_variant(self, built: BuiltCard, definition: str, variant: Variant) -> bytes:
+        """One more drawing of an evaluated card, in a variant that the settings need not ask for."""
+        typeset = self._typeset(replace(built, variants=(variant,)), self.evaluators[definition].plan)
+        self._lint(built.card.name, typeset)
+        return self._drawer.outline(typeset[variant], built.card, variant)
 
     def _typeset(self, built: BuiltCard, plan: Plan) -> dict[Variant, bytes]:
         frame = FrameText(built.description, built.statement.subject, built.digest)

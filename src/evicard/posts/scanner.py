@@ -15,7 +15,8 @@ from evicard.posts.plain_scanner import is_prose_file, scan_plain
 from evicard.posts.tags import Tag, html_pieces, parse_tag, scan_html
 
 _OPTIONS = pyromark.Options
-_PARSER = pyromark.Markdown(options=_OPTIONS.ENABLE_TABLES | _OPTIONS.ENABLE_FOOTNOTES | _OPTIONS.ENABLE_STRIKETHROUGH)
+DIALECT = _OPTIONS.ENABLE_TABLES | _OPTIONS.ENABLE_FOOTNOTES | _OPTIONS.ENABLE_STRIKETHROUGH
+_PARSER = pyromark.Markdown(options=DIALECT)
 
 # A byte order mark and front matter. The parser's own option is not used, because it takes any two rules with text
 # between them for front matter, anywhere in the file.

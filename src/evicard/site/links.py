@@ -116,6 +116,10 @@ class Links:
                     pictures.files[name] = inspection.content
         return pictures
 
+    def picture(self, name: str) -> bytes | None:
+        """Returns the content of a picture that may be published."""
+        return self._inspect(name).content
+
     def _inspect(self, name: str) -> _Inspection:
         """Reads each file only once, so that a change to it cannot come between its inspection and its copy."""
         if name not in self._inspections:

@@ -1,63 +1,22 @@
-"""A card as the page shows it: its drawings, where each value stands in them, and where each was read."""
+"""A card as the page knows it, and a project's cards, each made when it is asked for."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import quote
 
-from evicard.base.findings import EvicardError, UsageError
-from evicard.base.outputs import Variant, evidence_path, png_path, svg_path
-from evicard.evidence.statement import Claim, Statement
+from evicard.base.findings import EvicardError
+from evicard.base.outputs import evidence_path, png_path, svg_path
+from evicard.evidence.statement import Statement
 from evicard.evidence.summary import Summary
-from evicard.linter.document import SVG, Element, parse
 from evicard.receipts.globs import Tree
-from evicard.reports.functions import FUNCTIONS
-from evicard.values.parsing import parse_text
-from evicard.values.queries import free_names
-
-MOST_SOURCES = 6
-"""How many sources the page lists for one value. The evidence file has them all."""
-_SMALLEST_TARGET = 24
-"""The least width in px of the area that selects a value."""
+from evicard.site.page.names import Names
+from evicard.values.model import Kind
 
 
-class Origin(NamedTuple):
-    """A place in a receipt from which a value was read."""
-
-    receipt: str
-    pointer: str
-    sha256: str
-
-
-class Trace(NamedTuple):
-    """What the page shows when a value is selected."""
-
-    claim: Claim
-    card: Summary
-    helpers: dict[str, str]
-    """The expression of each of the card's `[values]` that this one uses."""
-    origins: list[Origin]
-    more: int
-    """How many origins are left out."""
-
-
-class Box(NamedTuple):
-    """The area that selects one line of text, in the coordinates that its `transform` gives."""
-
-    x: float
-    y: float
-    width: float
-    height: float
-    transform: str
-
-
-class Drawing(NamedTuple):
-    variant: Variant
-    address: str
-    width: str
-    height: str
-    boxes: dict[int, list[Box]]
-    """By the value's index in the evidence file."""
+def versioned(name: str, digest: str) -> str:
+    """The address of a file that keeps its name when it changes. The digest keeps a cache from giving the old one."""
+    return f"{quote(name)}?v={digest[:12]}"
 
 
 class PageCard:
@@ -66,83 +25,39 @@ class PageCard:
 
         A frozen card's files lie under its edition's `folder`, which ends in a slash.
         """
-        self._folder = folder
-        self.summary, self.files = summary, files
+        self.summary, self.statement, self.files, self.folder = summary, statement, files, folder
         self.claims = statement.predicate.values
-        self._hashes = {subject.name: subject.digest.sha256 for subject in statement.subject}
+        self.names = Names(statement.predicate)
+        self.hashes = {subject.name: subject.digest.sha256 for subject in statement.subject}
+
+    @property
+    def verdict(self) -> Kind | None:
+        """What the card's verdict means, in whatever word it is shown."""
+        return next((claim.verdict for claim in self.claims if claim.id == "verdict"), None)
+
+    def address(self, file: str) -> str:
+        """The evidence file records all that decides a drawing, so its digest serves for each file of the card."""
+        return versioned(self.folder + file, self.summary.digest)
 
     @property
     def evidence_address(self) -> str:
-        return quote(self._folder + evidence_path(self.summary.name))
+        return self.address(evidence_path(self.summary.name))
+
+    @property
+    def svg_address(self) -> str:
+        return self.address(svg_path(self.summary.name))
 
     @property
     def png_address(self) -> str:
-        return quote(self._folder + png_path(svg_path(self.summary.name)))
+        return self.address(png_path(svg_path(self.summary.name)))
 
-    def svg_address(self, variant: Variant = Variant.LIGHT) -> str:
-        return quote(self._folder + svg_path(self.summary.name, variant))
-
-    def trace(self, claim: Claim) -> Trace:
-        origins = [
-            Origin(receipt, source.pointer, self._hashes[receipt])
-            for source in claim.sources
-            for receipt in self._receipts(source.receipt)
-        ]
-        more = max(0, len(origins) - MOST_SOURCES)
-        return Trace(claim, self.summary, self._helpers(claim), origins[:MOST_SOURCES], more)
-
-    def _receipts(self, cited: str) -> Iterable[str]:
+    def receipts(self, cited: str) -> Iterable[str]:
         """A source names one receipt, or a long list of them by its glob."""
-        return [cited] if cited in self._hashes else self._tree.match(cited)
-
-    def _helpers(self, claim: Claim) -> dict[str, str]:
-        used = _names_used(claim.expression)
-        return {name: value.expression for name, value in self._values.items() if name in used and value is not claim}
-
-    def traces(self) -> list[Trace]:
-        return [self.trace(claim) for claim in self.claims]
-
-    @cached_property
-    def _values(self) -> dict[str, Claim]:
-        return {claim.id.removeprefix("values."): claim for claim in self.claims if claim.id.startswith("values.")}
+        return [cited] if cited in self.hashes else self._tree.match(cited)
 
     @cached_property
     def _tree(self) -> Tree:
-        return Tree(None, self._hashes)
-
-    @cached_property
-    def drawings(self) -> list[Drawing]:
-        return [self._drawing(variant) for variant in self.summary.variants]
-
-    def _drawing(self, variant: Variant) -> Drawing:
-        root = parse(self.files[svg_path(self.summary.name, variant)])
-        boxes: dict[int, list[Box]] = {}
-        for text in root.iter(SVG + "text"):
-            if (index := text.get("data-value", "")).isdecimal() and int(index) < len(self.claims):
-                boxes.setdefault(int(index), []).append(_box(text))
-        return Drawing(variant, self.svg_address(variant), root.get("width", ""), root.get("height", ""), boxes)
-
-
-@lru_cache(maxsize=1024)
-def _names_used(expression: str) -> frozenset[str]:
-    """Returns the names that an expression reads. It is cached, because the cards of a batch share expressions."""
-    try:
-        return frozenset(name for part in parse_text(expression) for name in free_names(part, FUNCTIONS))
-    except UsageError:
-        # A header field that is typed text stands as its own expression, and need not parse as one.
-        return frozenset()
-
-
-def _box(text: Element) -> Box:
-    x, y, size, length = (float(text.get(key, 0)) for key in ("x", "y", "font-size", "textLength"))
-    # A short value gets a wider margin, so that it is still easy to tap.
-    margin = max(3, (_SMALLEST_TARGET - length) / 2)
-    height = size + 6
-    # `y` is the baseline, and the middle of a digit is about 0.35 em above it.
-    top = y - 0.35 * size - height / 2
-    outermost_first = reversed(list(text.iterancestors()))
-    transform = " ".join(filter(None, [group.get("transform") for group in outermost_first]))
-    return Box(round(x - margin, 1), round(top, 1), length + 2 * margin, height, transform)
+        return Tree(None, self.hashes)
 
 
 class Cards(NamedTuple):

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
-from evicard.base.findings import Finding
+from evicard.base.findings import Finding, Related
 from evicard.base.language import ENGLISH, Language
 from evicard.site.page.templates import macros
 
@@ -44,6 +45,12 @@ def failed_card_html(name: str, findings: Sequence[Finding], mask: Mask, languag
 def _first_masked(findings: Sequence[Finding], mask: Mask) -> list[Finding]:
     """Returns the first few findings, without any private value that they quote from a receipt."""
     return [
-        Finding(one.rule, mask(one.message), mask(one.path or ""), one.line, mask(one.fix or ""), level=one.level)
+        replace(
+            one,
+            message=mask(one.message),
+            path=mask(one.path or ""),
+            fix=mask(one.fix or ""),
+            related=tuple(Related(mask(place.path), mask(place.pointer or ""), place.line) for place in one.related),
+        )
         for one in findings[:_MOST_SHOWN]
     ]

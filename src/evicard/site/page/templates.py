@@ -58,7 +58,7 @@ class Assets:
 
     def __init__(self, live: bool) -> None:
         """`live` is for the preview, which asks its server for changes."""
-        scripts = ["values.js", "paging.js"]
+        scripts = ["address.js", "values.js", "paging.js"]
         if live:
             scripts.append("live.js")
         self.style = Markup(_read("page.css"))
