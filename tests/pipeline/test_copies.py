@@ -110,6 +110,13 @@ def test_converted_line_endings_matter_only_in_an_evidence_file(project):
         ("cards/c.svg", "posts/c.svg", "```{figure} c.svg\n```"),
         ("cards/c.svg", "posts/my card.svg", '<object data="my card.svg"></object>'),
         ("cards/c.svg", "posts/my card.svg", "![[my card.svg]]"),
+        ("cards/c.svg", "posts/card (1).svg", '{{< figure src="card (1).svg" >}}'),
+        ("cards/c.svg", "attachments/old.svg", "![[old.svg]]"),
+        ("cards/c.svg", "static/img/c.svg", "![card](https://blog.example/results/img/c.svg?raw=true)"),
+        ("cards/c.svg", "static/old.svg", "![card](https://blog.example/results/old.svg)"),
+        ("cards/c.svg", "static/img/c.svg", "![card](@site/static/img/c.svg)"),
+        ("cards/c.svg", "assets/img/c.svg", "![card](img/c.svg)"),
+        ("cards/c.svg", "web/files/img/c.svg", "![card](/img/c.svg)"),
         ("cards/c.evidence.json", "posts/c.evidence.json", "[why](c.evidence.json)"),
         ("dist/cards/c.png", "posts/shot.png", "![card](shot.png)"),
     ],
@@ -124,6 +131,27 @@ def test_an_authors_copy_is_checked_like_its_card_and_never_replaced(project, or
     rescored(project).ok("build")
     assert findings(project) == findings(project, "export", "dist") == [("stale", POST)]
     assert (project.path / copy).read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("old", "address"),
+    [
+        ("archive/c.svg", "https://host.example/me/main/cards/c.svg"),
+        ("_site/cards/c.svg", "https://host.example/cards/c.svg"),
+        ("archive/figure.svg", "https://other.example/paper/figure.svg"),
+    ],
+)
+def test_an_old_copy_that_the_address_does_not_mean_is_no_finding(project, old, address):
+    illustrated(project, f"![card]({address})").ok("build")
+    rescored(project.write(old, project.read("cards/c.svg"))).ok("build")
+    project.ok("check")
+
+
+def test_a_file_that_shows_a_copy_by_its_address_on_the_site_must_be_a_post(project):
+    illustrated(project, "Words.").ok("build")
+    project.write("content/q.md", "![card](/cards/old.svg)").ok("check")
+    project.write("static/cards/old.svg", project.read("cards/c.svg"))
+    assert findings(project) == [("unlisted", "content/q.md")]
 
 
 def test_a_copy_of_an_unknown_card_is_a_finding_but_another_projects_card_is_not(project):

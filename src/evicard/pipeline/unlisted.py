@@ -1,20 +1,17 @@
 """Finds markers and cards in files that `posts` does not name. Nothing would fill or check them there."""
 
-import os
-import posixpath
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from functools import cache
 from typing import TYPE_CHECKING
 
-from evicard.base import git
-from evicard.base.files import Root, natural_sort_key, project_name
+from evicard.base.files import Root, project_name
 from evicard.base.findings import Finding
-from evicard.base.outputs import CARDS, EDITIONS, EXPORT_MANIFEST, SVG_SUFFIX
+from evicard.base.outputs import CARDS, SVG_SUFFIX
 from evicard.definitions.loading import SETTINGS_FILE
 from evicard.definitions.settings import Settings
+from evicard.pipeline.own_files import own_files
 
 if TYPE_CHECKING:
     from evicard.posts.document import Document
@@ -23,12 +20,6 @@ _SUFFIXES = (
     *(".md", ".markdown", ".mdown", ".mkd", ".mkdn", ".mdx", ".qmd", ".rmd"),
     *(".html", ".htm", ".xhtml", ".tex", ".rst", ".adoc"),
 )
-_NOT_WRITTEN_HERE = (EDITIONS, "receipts", "templates")
-_DEPENDENCIES = ("node_modules", "site-packages", "__pycache__")
-_SITE_OUTPUTS = ("_site", "_build", "site", "public", "build", "dist", "target", "htmlcov")
-"""Without git to tell what is generated, HTML in a folder of one of these names is taken to be."""
-_OWN_FOLDER_MARKS = (SETTINGS_FILE, "evicard.lock", EXPORT_MANIFEST, "pyvenv.cfg")
-"""A folder that holds one of these is another project, an export or a virtual environment."""
 _MAY_HOLD_ONE = re.compile(rb"(?i)data-ev|\.svg|%b/" % CARDS.encode())
 _PLAIN_IMAGE = re.compile(
     r"(?m)^[^%\n]*?(?:(?:image|figure)::? ?|\\include(?:graphics|svg)(?:\[[^\]]*\])?\{)([^\s\[}]+)"
@@ -43,7 +34,7 @@ def unlisted_posts(root: Root, settings: Settings, known: Collection[str], outpu
             with suppress(OSError):
                 targets.add(root.target(name))
     findings = []
-    for path in _text_files(root):
+    for path in own_files(root, _SUFFIXES):
         if path in targets or _is_excused(path, settings):
             continue
         with suppress(OSError):  # It is a link, or git still lists what was deleted.
@@ -58,36 +49,10 @@ def _is_excused(path: str, settings: Settings) -> bool:
     return any(fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*") for pattern in patterns)
 
 
-def _text_files(root: Root) -> list[str]:
-    """The project's own documents, less what git ignores."""
-
-    @cache
-    def is_own(folder: str) -> bool:
-        if not folder:
-            return True
-        if folder in _NOT_WRITTEN_HERE or posixpath.basename(folder) in _DEPENDENCIES:
-            return False
-        marks = (os.path.join(root.path, folder, mark) for mark in _OWN_FOLDER_MARKS)
-        return is_own(posixpath.dirname(folder)) and not any(map(os.path.lexists, marks))
-
-    def walk(folder: str) -> Iterator[str]:
-        with suppress(OSError), os.scandir(os.path.join(root.path, folder)) as entries:
-            for entry in entries:
-                name = posixpath.join(folder, entry.name)
-                if not entry.is_dir(follow_symlinks=False):
-                    if not (name.endswith(".html") and set(folder.split("/")).intersection(_SITE_OUTPUTS)):
-                        yield name
-                elif not entry.name.startswith(".") and is_own(name):
-                    yield from walk(name)
-
-    listed = git.ask(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    # Git lists nothing of a project that lies in an ignored folder.
-    names = os.fsdecode(listed).split("\0") if listed else walk("")
-    documents = {name for name in names if name.lower().endswith(_SUFFIXES) and is_own(posixpath.dirname(name))}
-    return sorted(map(project_name, documents), key=natural_sort_key)
-
-
 def _first_in(root: Root, path: str, content: bytes, settings: Settings, outputs: Collection[str]) -> Finding | None:
+    from evicard.pipeline.copies.mentions import Mention
+    from evicard.pipeline.copies.search import FileSearch
+    from evicard.posts.placement import Placement
     from evicard.posts.scanner import scan
     from evicard.posts.stored_files import StoredFiles
 
@@ -96,8 +61,12 @@ def _first_in(root: Root, path: str, content: bytes, settings: Settings, outputs
     for address, offset in _addresses(document):
         if (name := _project_file(path, address, settings.base_url)) and name in outputs:
             found.append((offset, f"the card {name}"))
-        elif name and f"/{CARDS}/" not in name and (original := StoredFiles(root).at(name).original) in outputs:
-            found.append((offset, f"a copy of the card {original}"))
+        elif name:
+            if address.startswith("/"):
+                name = FileSearch(root).by_path(Placement(path), Mention(address, 0, "image")) or name
+            is_of_inner_project = f"/{CARDS}/" in name and not address.startswith("/")
+            if not is_of_inner_project and (original := StoredFiles(root).at(name).original) in outputs:
+                found.append((offset, f"a copy of the card {original}"))
     if not found:
         return None
     offset, what = min(found)

@@ -21,7 +21,7 @@ _ADDRESS_ATTRIBUTES = ("href", "src", "srcset", "poster", "data")
 _ABSOLUTE = re.compile(r"(?i)[a-z][a-z0-9+.-]*:|[/\\]{2}")
 _PATH_AND_SUFFIX = re.compile(r"([^?#]*)(.*)", re.DOTALL)
 _FILE_NAME = re.compile(r"(?<![\w./:%@+~-])[\w./:%@+~-]{1,500}\.(?:svg|png|evidence\.json)\b", re.IGNORECASE)
-_QUOTED_FILE_NAME = re.compile(r"""(?<=["'\[{])[\w./-]+(?: [\w./-]+){1,20}\.(?:svg|png)(?=["'\]|}])""")
+_QUOTED_FILE_NAME = re.compile(r"""(?<=["'\[{])[\w./-]+(?:[ (),&]{1,3}[\w./-]*){1,20}+(?<=\.svg|\.png)(?=["'\]|}])""")
 _DIRECTIVE = re.compile(rb"[`~]{3,} *\{")
 _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
 

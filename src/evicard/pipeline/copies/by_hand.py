@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from hashlib import sha256
 
 from evicard.base.files import Root
@@ -17,6 +17,7 @@ from evicard.definitions.loading import SETTINGS_FILE
 from evicard.definitions.settings import Settings
 from evicard.pipeline.copies.mentions import Mention, Shown
 from evicard.pipeline.copies.originals import Originals, is_same
+from evicard.pipeline.copies.search import FileSearch
 from evicard.pipeline.posts import FilledPost
 from evicard.posts.document import Document
 from evicard.posts.placement import Placement, placement_of
@@ -24,15 +25,13 @@ from evicard.posts.stored_files import StoredFiles, named_original
 from evicard.receipts.pins import LOCK_FILE
 from evicard.site import png_files
 
-_SERVED_FOLDERS = ("static", "public", "docs", "assets")
-"""Where site generators look for an address that starts at the site's root."""
-
 
 class HandMade:
     """Its checks add to `copies` and `findings`."""
 
     def __init__(self, root: Root, settings: Settings, originals: Originals, files: StoredFiles) -> None:
         self._root, self._settings, self._originals, self._files = root, settings, originals, files
+        self._search = FileSearch(root)
         self.copies: defaultdict[str, list[Shown]] = defaultdict(list)
         """By the path of the post that shows them."""
         self.findings: list[Finding] = []
@@ -40,12 +39,16 @@ class HandMade:
     def check(self, post: FilledPost, mention: Mention, built: Container[str]) -> None:
         """`built` are the copies that a build makes."""
         placement = placement_of(self._settings, post.path)
-        path = next(filter(self._root.exists, _possible_files(placement, mention)), None)
-        if path is None:
+        if path := self._search.by_path(placement, mention):
+            paths = [path]
+        else:
             self._check_missing(post, placement, mention)
-            return
-        if path in built or path in self._originals.of_cards or edition_of(path):
-            return
+            paths = self._search.by_ending(post.path, mention)
+        if not any(path in built or path in self._originals.of_cards or edition_of(path) for path in paths):
+            for path in paths:
+                self._check_file(post, mention, path)
+
+    def _check_file(self, post: FilledPost, mention: Mention, path: str) -> None:
         if self._is_of_another_project(path):
             return
         content = self._files.read(path) or b""
@@ -124,24 +127,6 @@ class HandMade:
             if is_original and any(self._root.exists(f"{folder}/{name}") for name in (SETTINGS_FILE, LOCK_FILE)):
                 return True
         return False
-
-
-def _possible_files(placement: Placement, mention: Mention) -> Iterator[str]:
-    """Where the file may lie: where the address leads in the project, or where a site generator would find it."""
-    path = placement.file_at(mention.address)
-    if path is None:
-        return
-    yield path
-    if mention.address.startswith("/") or mention.form == "other":
-        from_root = Placement("").file_at(mention.address) or ""
-        # The site's root is a folder above the post, and its URL may begin with a folder that is none on disk.
-        folders = [placement.post.rsplit("/", up)[0] for up in range(1, placement.post.count("/") + 1)]
-        for name in (from_root, from_root.partition("/")[2]):
-            for folder in [*folders, ""] if name else ():
-                yield from (posixpath.join(folder, served, name) for served in ("", *_SERVED_FOLDERS))
-    else:
-        # A page has a folder of its own on most sites, and an address may be written from there.
-        yield Placement(f"{placement.post}/page").file_at(mention.address) or path
 
 
 def _by_file_name(png: str, outputs: set[str]) -> str | None:
