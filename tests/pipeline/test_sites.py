@@ -6,10 +6,11 @@ import subprocess
 import pytest
 from illustrated import findings, illustrated
 from support import Project
-from tools import require_tool
+from tools import needs_posix, require_tool
 
 RECEIPT = [("published", "receipts/r.json")]
 HUGO = 'baseURL = "https://example.org/"\n'
+MOUNT = '[[module.mounts]]\nsource = "a/receipts"\ntarget = "{}"'
 MYST = 'extensions = ["myst_parser"]\n'
 FRONT = "---\ntitle: Results\n---\n"
 LITERAL = "<div data-ev-literal{}>\n\n- 3 seeds\n\n</div>"
@@ -29,7 +30,8 @@ MARKER = '<div data-ev-card="c"></div>'
         ("_a", "_config.yml", "collections: {a: {output: true}}", "title: a"),
         ("extra", "conf.py", MYST + 'html_extra_path = ["extra"]', MYST),
         ("static/a", "docusaurus.config.js", "", None),
-        ("docs", "docs/.nojekyll", "", None),
+        (".", "Gemfile", 'gem "github-pages"', 'gem "rails"'),
+        ("a", "hugo.toml", MOUNT.format("static/data"), MOUNT.format("data")),
     ],
 )
 def test_receipts_that_a_site_would_publish_are_a_finding(tmp_path, folder, name, leaking, safe):
@@ -42,6 +44,43 @@ def test_receipts_that_a_site_would_publish_are_a_finding(tmp_path, folder, name
     else:
         site.write(name, safe)
     project.ok("check")
+
+
+def test_jekyll_needs_no_settings_to_publish_a_receipt(project):
+    illustrated(project, "Words.", post="_posts/2025-01-01-p.md").ok("build")
+    assert findings(project) == RECEIPT
+    project.write("package.json", "{}").ok("check")
+
+
+def test_a_folder_with_nojekyll_is_a_site_only_if_it_has_a_page(project):
+    illustrated(project, "Words.").write(".nojekyll", "").ok("build")
+    project.ok("check")
+    assert findings(project.write("index.html", "")) == RECEIPT
+
+
+@needs_posix
+def test_a_symbolic_link_publishes_what_it_leads_to(project):
+    illustrated(project, "Words.", post="docs/p.md").write("mkdocs.yml", "").ok("build")
+    (project.path / "docs/cards").symlink_to("../cards")
+    project.write("docs/p.md", "![card](cards/c.svg)").ok("check")
+    (project.path / "docs/data").symlink_to("../receipts")
+    (finding,) = project.run("check", "--format", "json").findings
+    assert (finding["rule"], finding["path"]) == RECEIPT[0]
+    project.write("mkdocs.yml", "exclude_docs: " + finding["fix"].split()[1]).ok("check")
+
+
+@pytest.mark.parametrize("address", ["../receipts/r.json", "/../receipts/r.json"])
+def test_sphinx_publishes_a_receipt_that_a_post_links_to(project, address):
+    text = f"[The data]({address})"
+    illustrated(project, text, post="docs/p.md").write("docs/conf.py", MYST).ok("build")
+    assert findings(project) == [("published", "docs/p.md")]
+    illustrated(project, text, post="docs/p.md", settings='[privacy]\npublic = ["receipts"]').ok("check")
+
+
+def test_a_copy_that_the_site_leaves_out_is_not_blamed_on_the_post(project):
+    illustrated(project, "![](c.svg)", 'assets = "assets/cards", base_url = "/assets/cards"', "_posts/p.md").ok("build")
+    (finding,) = project.write("_config.yml", "exclude: ['*.json']").run("check", "--format", "json").findings
+    assert finding["fix"] == "change _config.yml so that it does not leave out assets/cards/c.evidence.json"
 
 
 def test_the_fix_keeps_an_editions_receipts_off_a_real_site_and_its_cards_on_it(project):
@@ -68,6 +107,7 @@ def test_a_receipt_may_be_public_if_nothing_in_it_is_private(project):
         ("mkdocs.yml", "site_url: https://a.example/b/", "docs/p.md", 'assets = "docs/c", base_url = "/c"'),
         ("hugo.toml", HUGO, "content/p/index.md", ""),
         ("hugo.toml", HUGO, "content/posts/p.md", 'assets = "beside"'),
+        ("hugo.toml", HUGO + "uglyURLs = true", "content/p/index.md", 'assets = "beside"'),
         ("hugo.toml", HUGO, "content/posts/p.md", 'assets = "static/a", base_url = "/static/a"'),
         ("_config.yml", "exclude: [receipts]", "_posts/2025-01-01-p.md", 'assets = "beside"'),
         ("_config.yml", "exclude: [receipts]\nbaseurl: /blog", "_posts/p.md", 'assets = "a", base_url = "/a"'),

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from evicard.pipeline.project import ProjectBuild
 
 _SIGNS = {"mkdocs", "hugo", "config", "_config", "conf", "docusaurus", "astro", "next", "vite", "nuxt", "gatsby-config"}
-_DOT_SIGNS = (".nojekyll", ".vitepress")
+_WHOLE_NAMES = (".nojekyll", ".vitepress", "_posts", "Gemfile")
 _MOST_FOLDERS_ABOVE = 4
 _DEPTH_OF_RECEIPTS = 2
 
@@ -24,9 +24,12 @@ def site_findings(built: "ProjectBuild") -> "list[Finding]":
     if not folders:
         return []
     from evicard.pipeline.sites.findings import lost_figures, published_receipts
-    from evicard.pipeline.sites.generators import sites_in
+    from evicard.pipeline.sites.generators import jekyll_without_settings, sites_in
 
     sites = [site for folder in folders for site in sites_in(folder, built.root.path)]
+    if not sites:
+        around = (folder for folder in folders if built.root.path.is_relative_to(folder))
+        sites = [site for folder in around if (site := jekyll_without_settings(folder, built.root.path))]
     return [*published_receipts(built, sites), *lost_figures(built, sites)]
 
 
@@ -52,4 +55,4 @@ def _may_hold_a_site(folder: Path) -> bool:
         names = os.listdir(folder)
     except OSError:
         return False
-    return any(name.partition(".")[0] in _SIGNS or name in _DOT_SIGNS for name in names)
+    return any(name.partition(".")[0] in _SIGNS or name in _WHOLE_NAMES for name in names)

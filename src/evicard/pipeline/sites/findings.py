@@ -1,5 +1,6 @@
 """The findings about a site: receipts that it would publish, and figures that it would not show."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import unquote
@@ -17,6 +18,7 @@ from evicard.pipeline.sites.generators import Site, Sphinx
 from evicard.posts.addresses import file_name, split_address
 from evicard.posts.document import Document
 from evicard.posts.markers import CARD, CODE, EDITION, EVIDENCE, INDEX, LITERAL, MARKDOWN, Marker, find_markers
+from evicard.posts.placement import BESIDE, placement_of
 from evicard.posts.scanner import scan
 from evicard.receipts.globs import Tree
 
@@ -42,8 +44,26 @@ def published_receipts(built: ProjectBuild, sites: Sequence[Site]) -> Iterator[F
         scanned.update(path for path in served if names[path] in public)
         if leaked := [path for path in served if names[path] not in public]:
             yield _leak(site, root.path, leaked)
+        for post, line, path in _linked_files(built, site):
+            if path in names and names[path] in public:
+                scanned.add(path)
+            elif path in names:
+                message = f"{site.name} would publish the receipt {path}, since this line links to it"
+                fix = "take the link out; or, if that is meant, list the receipt in `public` under [privacy]"
+                yield Finding("published", message, post, line, fix)
     for path in sorted(scanned, key=natural_sort_key):
         yield from receipts.private_values(path)
+
+
+def _linked_files(built: ProjectBuild, site: Site) -> Iterator[tuple[str, int, str]]:
+    """The files that the site copies because a post links to them, each after that post and the link's line."""
+    for post in built.posts if site.copies_linked_files else ():
+        if site.has_page(built.root.path / post.path):
+            document = scan(post.filled.content, post.path)
+            for link in document.links:
+                start = f"{site.label(site.served)}/" if link.address.startswith("/") else post.path
+                if not link.address.startswith("//") and (path := file_name(start, link.address.lstrip("/"))):
+                    yield post.path, document.line(link.start), path
 
 
 def _unfrozen(path: str) -> str:
@@ -57,8 +77,13 @@ def _matching(tree: Tree, pattern: str) -> list[str]:
 
 def _leak(site: Site, project: Path, receipts: list[str]) -> Finding:
     what = "this receipt" if len(receipts) == 1 else f"this receipt and {len(receipts) - 1:,} more"
-    message = f"{site.name} would publish {what}, going by {site.label(site.settings_file)}"
-    places = list(dict.fromkeys(project / _place_to_exclude(path) for path in receipts))
+    why = f"going by {site.label(site.settings_file)}" if site.settings_file.exists() else "at its defaults"
+    message = f"{site.name} would publish {what}, {why}"
+    found_at = {path: site.place_of(project / path) or project / path for path in receipts}
+    if linked := next((place for path, place in found_at.items() if place != project / path), None):
+        message += f"; a symbolic link gives it {site.label(linked)}"
+    own = (project / _place_to_exclude(path) if place == project / path else place for path, place in found_at.items())
+    places = list(dict.fromkeys(own))
     # What holds the whole site cannot be left out of it.
     places = [place for place in places if not site.served.is_relative_to(place)] or [project / receipts[0]]
     fix = f"{site.how_to_exclude(places[:_MOST_NAMED])}; or, if that is meant, list them in `public` under [privacy]"
@@ -111,10 +136,17 @@ def _lost_in(built: ProjectBuild, site: Site, post: FilledPost) -> Iterator[Find
                 message += ", since it stands in HTML"
                 fix = _way_out(site, kind, name)
             else:
-                keys = site.placement_keys(built.root.path / post.path)
-                fix = f"set {keys} in the post's entry of `posts` in {SETTINGS_FILE}, and run `evicard build`"
+                fix = _how_to_reach(built, site, post.path, shown)
             # A notice still tells its readers all that changed.
             yield Finding(RULE, message, post.path, line, fix, level="note" if kind == EDITION else "error")
+
+
+def _how_to_reach(built: ProjectBuild, site: Site, post: str, shown: Shown) -> str:
+    keys, folder = site.placement_keys(built.root.path / post), placement_of(built.settings, post).folder
+    is_in_place = f'assets = "{BESIDE if folder == posixpath.dirname(post) else folder}"' in keys
+    if is_in_place and site.url_of(built.root.path / shown.path) is None:
+        return f"change {site.label(site.settings_file)} so that it does not leave out {shown.path}"
+    return f"set {keys} in the post's entry of `posts` in {SETTINGS_FILE}, and run `evicard build`"
 
 
 def _unrendered_literals(site: Site, post: str, document: Document, markers: list[Marker]) -> Iterator[Finding]:

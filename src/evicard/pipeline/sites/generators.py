@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -31,7 +32,6 @@ _STATIC_FOLDERS = {
     "nuxt.config.*": ("Nuxt", "public"),
     "vite.config.*": ("Vite", "public"),
     ".vitepress": ("VitePress", "public"),
-    ".nojekyll": ("GitHub Pages", "."),
 }
 
 
@@ -49,10 +49,24 @@ def _url_path(url: str) -> str:
     return ""
 
 
+def _links_in(folder: Path) -> Iterator[Path]:
+    if folder.is_symlink():
+        yield folder
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.startswith(".") or entry.name == "node_modules":
+                continue
+            if entry.is_symlink():
+                yield Path(entry)
+            elif entry.is_dir():
+                yield from _links_in(Path(entry))
+
+
 class Site:
     """A site that publishes one folder as it is. Nothing is known of how it treats a page. All paths are absolute."""
 
     shows_html = True
+    copies_linked_files = False
 
     def __init__(self, name: str, settings_file: Path, served: Path, project: Path) -> None:
         self.name = name
@@ -67,7 +81,24 @@ class Site:
 
     def url_of(self, file: Path) -> str | None:
         """The file's address below the site's root, or None if it is not published."""
+        place = self.place_of(file)
+        return self._url_at(place) if place else None
+
+    def place_of(self, file: Path) -> Path | None:
+        """Where the generator comes upon the file and publishes it: in its own place, or behind a symbolic link."""
+        linked = (link / file.relative_to(target) for link, target in self._links if file.is_relative_to(target))
+        return next((place for place in (file, *linked) if self._url_at(place) is not None), None)
+
+    def _url_at(self, file: Path) -> str | None:
         return _below(file, self.served)
+
+    def _sources(self) -> list[Path]:
+        """The folders from which it publishes."""
+        return [self.served]
+
+    @cached_property
+    def _links(self) -> list[tuple[Path, Path]]:
+        return [(link, Path(os.path.realpath(link))) for folder in self._sources() for link in _links_in(folder)]
 
     def how_to_exclude(self, paths: list[Path]) -> str:
         return "move them out of the folders that it publishes"
@@ -109,7 +140,7 @@ class MkDocs(Site):
         with suppress(ValueError):
             self._excluded = GitIgnoreSpec.from_lines([*patterns, *text_of(config, "draft_docs").splitlines()])
 
-    def url_of(self, file: Path) -> str | None:
+    def _url_at(self, file: Path) -> str | None:
         name = _below(file, self.served)
         return None if name is None or self._excluded.match_file(name) else name
 
@@ -138,25 +169,37 @@ class Hugo(Site):
         self._content = _joined(folder, text_of(config, "contentDir", "content"))
         self.prefix = _url_path(text_of(config, "baseURL"))
         self._ignored = texts_of(config, "ignoreFiles")
-        markup = first_file(folder, *(f"config/_default/markup.{suffix}" for suffix in _DATA_SUFFIXES))
-        markup_config = read_config(markup) if markup else setting(config, "markup")
-        self.shows_html = is_on(setting(markup_config, "goldmark", "renderer", "unsafe"))
-        self._has_mounts = setting(config, "module", "mounts") is not None
+        self.shows_html = is_on(setting(_hugo_section(folder, config, "markup"), "goldmark", "renderer", "unsafe"))
+        self._has_folder_urls = not is_on(setting(config, "uglyURLs"))
+        mounts = setting(_hugo_section(folder, config, "module"), "mounts")
+        self._has_mounts = mounts is not None
+        self._mounted: dict[Path, str] = {}
+        """The address of each folder or file that is mounted where Hugo publishes."""
+        for mount in mounts if isinstance(mounts, list) else ():
+            component, _, url = text_of(mount, "target").strip("/").partition("/")
+            if component in ("static", "content"):
+                self._mounted[_joined(folder, text_of(mount, "source"))] = url
 
-    def url_of(self, file: Path) -> str | None:
+    def _url_at(self, file: Path) -> str | None:
         if (name := _below(file, self._content)) is not None:
             return None if self._is_ignored(file) else name
-        return next(filter(None, (_below(file, folder) for folder in self._static)), None)
+        for source, url in [*((folder, "") for folder in self._static), *self._mounted.items()]:
+            if (name := _below(file, source)) is not None:
+                return Path(url, name).as_posix()
+        return None
+
+    def _sources(self) -> list[Path]:
+        return [self._content, *self._static, *self._mounted]
 
     def has_page(self, post: Path) -> bool:
         return _below(post, self._content) is not None and not self._has_mounts and not self._is_ignored(post)
 
     def follows_relative(self, post: Path, file: Path, *, is_html: bool) -> bool:
         # A page's own files go with it, whatever its address becomes.
-        return _is_bundle(post) and file.is_relative_to(post.parent) and self.url_of(file) is not None
+        return self._is_bundle(post) and file.is_relative_to(post.parent) and self.url_of(file) is not None
 
     def placement_keys(self, post: Path) -> str:
-        return super().placement_keys(post) if _is_bundle(post) else self._served_keys("cards")
+        return super().placement_keys(post) if self._is_bundle(post) else self._served_keys("cards")
 
     def how_to_show_html(self) -> str:
         return f"set `markup.goldmark.renderer.unsafe = true` in {self.label(self.settings_file)}"
@@ -166,9 +209,15 @@ class Hugo(Site):
             return any(re.search(pattern, file.as_posix()) for pattern in self._ignored)
         return False
 
+    def _is_bundle(self, post: Path) -> bool:
+        """Whether the post's page lies in a folder with the files beside the post."""
+        return self._has_folder_urls and post.name.partition(".")[0] in ("index", "_index")
 
-def _is_bundle(post: Path) -> bool:
-    return post.name.partition(".")[0] in ("index", "_index")
+
+def _hugo_section(folder: Path, config: Config, key: str) -> object:
+    """A section of the settings may have a file of its own."""
+    file = first_file(folder, *(f"config/_default/{key}.{suffix}" for suffix in _DATA_SUFFIXES))
+    return read_config(file) if file else setting(config, key)
 
 
 class Jekyll(Site):
@@ -186,7 +235,7 @@ class Jekyll(Site):
         permalink = text_of(config, "permalink")
         self._has_folder_urls = permalink == "pretty" or permalink.endswith("/")
 
-    def url_of(self, file: Path) -> str | None:
+    def _url_at(self, file: Path) -> str | None:
         name = _below(file, self.served)
         if name is None or self._is_excluded(name):
             return None
@@ -225,17 +274,22 @@ class Jekyll(Site):
 class Sphinx(Site):
     """It copies whatever a Markdown image or link names, wherever that lies, and nothing that HTML names."""
 
+    copies_linked_files = True
+
     def __init__(self, settings_file: Path, config: Config, project: Path) -> None:
         super().__init__("Sphinx", settings_file, settings_file.parent, project)
         self._copied = {_joined(self.served, name): "_static/" for name in texts_of(config, "html_static_path")}
         self._copied |= {_joined(self.served, name): "" for name in texts_of(config, "html_extra_path")}
         self._reads_markdown = "myst_" in read_text(settings_file)
 
-    def url_of(self, file: Path) -> str | None:
+    def _url_at(self, file: Path) -> str | None:
         for folder, url in self._copied.items():
             if (name := _below(file, folder)) is not None:
                 return url + (file.name if name == "." else name)
         return None
+
+    def _sources(self) -> list[Path]:
+        return list(self._copied)
 
     def how_to_exclude(self, paths: list[Path]) -> str:
         return f"take them out of `html_static_path` and `html_extra_path` in {self.label(self.settings_file)}"
@@ -268,6 +322,18 @@ def sites_in(folder: Path, project: Path) -> Iterator[Site]:
     for pattern, (name, served) in _STATIC_FOLDERS.items():
         if found := next(folder.glob(pattern), None):
             yield Site(name, found, _joined(folder, served), project)
+    # Many repositories keep this file though a workflow publishes another folder.
+    if (found := first_file(folder, ".nojekyll")) and next(folder.glob("*.html"), None):
+        yield Site("GitHub Pages", found, folder, project)
+
+
+def jekyll_without_settings(folder: Path, project: Path) -> Site | None:
+    """Jekyll needs no settings file. Frameworks from npm use the name `_posts` too."""
+    if (folder / "package.json").exists():
+        return None
+    if (folder / "_posts").is_dir() or re.search("jekyll|github-pages", read_text(folder / "Gemfile")):
+        return Jekyll(folder / "_config.yml", project)
+    return None
 
 
 def _hugo_settings(folder: Path) -> Path | None:
