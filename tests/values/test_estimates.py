@@ -17,6 +17,8 @@ RECEIPT = {
     "one": [1],
     "holed": [1, None, 3],
     "ones": [1, 1, 1, 1, 1],
+    "one_miss": [1] * 49 + [0],
+    "no_miss": [1] * 50,
     "twos": [2, 2, 2, 2, 2],
     "took": ["900 ms", "1.1 s", "1 s"],
     "sizes": ["1 MB", "2 MB"],
@@ -110,6 +112,8 @@ def test_an_expression_gives(show, expression, expected):
         ("min([rate_ci(r.k, r.n), rate_ci(r.twos[0], 2)]) >= 60", None),
         ("min([rate_ci(r.k, r.n), rate_ci(r.n, r.n)]) >= 60", True),
         ("mean_ci(r.ones) >= 0.95", None),
+        ("[mean_ci(r.no_miss) >= 0.93, mean_ci(r.one_miss) >= 0.93]", [None, None]),
+        ("mean_ci(r.one_miss) >= 0.89", True),
         ("mean_ci(r.twos) >= 1.95", True),
         ("faster(r.a, r.b)", "PASS"),
         ("faster(r.b, r.a)", "FAIL"),
@@ -155,6 +159,7 @@ def test_a_comparison_is_decided_only_by_the_whole_interval(show, expression, ex
         ("faster(r.sizes, r.sizes)", "neither a time nor a rate"),
         ("faster(r.took, r.rates.old)", "do not convert"),
         ("faster(r.ops_per_sec.old, r.ops_per_sec.new)", "speaks of a rate"),
+        ("rate_ci(r.k, r.n) > 0.5", "0.5 beside an inexact quotient in '%' may be"),
         ("faster(r.new_ms, r.old_s)", "its key says"),
         ("faster(map(r.a, -it), r.b)", "cannot be -13"),
         ("faster(r.rows[0], r.rows[1])", "not a benchmark"),
@@ -188,3 +193,12 @@ def test_benchmarks_are_compared_by_their_samples_or_else_their_summaries(tmp_pa
     assert compared("B[1].samples", pytest_benchmark(data=[19, 21])) == [19, 21]
     with pytest.raises(evicard.EvicardError, match="data/1 is not a number"):
         compared("B", pytest_benchmark(data=[19, "slow"]))
+
+
+@pytest.mark.parametrize("key", ["MBps", "gbps", "tok_s", "tokens_sec", "bandwidth", "GFLOPS", "score", "속도"])
+def test_bare_numbers_whose_key_says_that_more_is_better_are_no_times(tmp_path, key):
+    sides = {"new": [10, 11, 12], "old": [20, 21, 22]}
+    (tmp_path / "r.json").write_text(json.dumps({key: sides, "steps_s": sides}))
+    assert evicard.show("r.json", "faster(r.steps_s.new, r.steps_s.old)", tmp_path) == '"PASS"'
+    with pytest.raises(evicard.EvicardError, match="speaks of a rate"):
+        evicard.show("r.json", f"faster(r['{key}'].new, r['{key}'].old)", tmp_path)

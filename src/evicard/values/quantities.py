@@ -134,6 +134,8 @@ def shown_with_unit(value: Value, unit: Unit | None) -> str:
         return data.strip()
     if unit is None or (type(data) is Formatted and data.shows_unit and data.text):
         return describe(data)
+    if type(data) is Fraction or (type(data) is Formatted and not data.text):
+        return f"{describe(data)} in '{unit.name}'"
     return with_unit(describe(data), unit)
 
 

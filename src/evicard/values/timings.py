@@ -16,8 +16,11 @@ from evicard.values.units import Unit
 
 _ENTRY_KEYS = frozenset({"mean", "stddev", "runs", "samples", "ok"})
 _RATE_KEY = re.compile(
-    r"\b(?:per (?:m?s|sec|second|min|minute|hour)|[fqrt]ps|i?ops|hz|throughput|speed|rate|처리량|초당)\b"
+    r"\b(?:per (?:m?s|secs?|second|min|minute|hour)|(?:[fqrt]|[kmgt]i?b ?)ps|[kmg]?i?ops|[kmg]?hz|[kmgt]?flops"
+    r"|(?:[kmgt]i?b|bytes|tok|tokens|req|requests|rows|items|samples|img|images) (?:s|sec)"
+    r"|throughput|bandwidth|speed|rate|score|처리량|초당|속도|점수)\b"
 )
+"""Keys of numbers that are better when higher."""
 
 
 class Comparison(NamedTuple):

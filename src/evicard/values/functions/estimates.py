@@ -53,9 +53,9 @@ def mean_ci(scope: Scope, xs: Value, each: Compiled | None = None, level: Value 
     if len(numbers) < 2 or None in numbers:
         return Value(None, sources)
     summary = summary_of(numbers)
-    if set(numbers) in ({0}, {1}) and aligned.unit is None and not names_unit(samples[0]):
-        # These may be passes and failures. Student's t would take five passes as proof that none can fail.
-        interval = wilson_interval(int(numbers[0]) * summary.n, summary.n, confidence, whole=1)
+    if set(numbers) <= {0, 1} and aligned.unit is None and not names_unit(samples[0]):
+        # These may be passes and failures. Student's t is far too narrow where one of the two is rare.
+        interval = wilson_interval(numbers.count(1), summary.n, confidence, whole=1)
     else:
         interval = student_interval(summary, confidence)
     estimate = estimate_of(summary.mean, interval, aligned.unit, aligned.notation)
