@@ -40,6 +40,18 @@ def test_a_table_aligns_the_signs_of_its_estimates(project):
     assert all(one.right < first.x for one in drawn if one.text in ("4.5", "112.25"))
 
 
+def test_a_narrow_table_sets_spreads_under_their_values_and_stays_a_table(project):
+    cells = ", ".join([f'"{OF_ROW}"'] * 3)
+    card(project, "table", f'{EACH}best = "min", cells = [{cells}]', keys='columns = ["Run", "Old", "New", "Next"]\n')
+    project.ok("build")
+    for variant, is_stacked in (("", False), (".narrow", True)):
+        drawn = texts(body(project, variant))
+        value, spread = (next(one for one in drawn if one.text == text) for text in ("112.25", "± 12.75"))
+        assert (spread.y > value.y) == is_stacked
+        assert [one.text for one in drawn].count("Run") == 1
+        assert "drawn again" in project.ok("verify", f"cards/c{variant}.svg").stdout
+
+
 @pytest.mark.parametrize("kind", ["tiles", "lineage", "bars"])
 def test_a_figure_sets_its_spread_apart(project, kind):
     drawn = {one.text: one for one in texts(built(project, kind, f'{EACH}value = "{OF_ROW}"'))}
@@ -64,6 +76,27 @@ def test_a_point_has_a_whisker_from_end_to_end(project):
     group = built(project, "scatter", f'{EACH}x = "{{{{ p.x }}}}", y = "{OF_ROW}"', [{"x": 1, "v": 5, "e": 3}])
     top, bottom = re.match(r"M\S+ (\S+)L\S+ ([\d.]+)", group.find(SVG + "path").get("d")).groups()
     assert (float(top), float(bottom)) == (levels(group)["8"], levels(group)["2"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "item", "shape"),
+    [
+        ("bars", f'{EACH}value = "{OF_ROW}"', r'<rect [^>]*width="(?P<number>[\d.]+)" height="1.5"'),
+        ("scatter", f'{EACH}x = "{{{{ p.x }}}}", y = "{OF_ROW}"', r'<path d="M[\d.]+ (?P<number>[\d.]+)L'),
+        ("line", LISTS, r'<polygon [^>]*points="[\d.]+,(?P<number>[\d.]+)'),
+    ],
+)
+def test_an_interval_that_was_moved_by_a_pixel_does_not_verify(project, kind, item, shape):
+    built(project, kind, item)
+    svg = project.read("cards/c.svg")
+    start, end = (found := re.search(shape, svg)).span("number")
+    project.write("cards/c.svg", f"{svg[:start]}{float(found['number']) - 1:g}{svg[end:]}")
+    assert project.run("verify", "cards/c.svg", "--format", "json").rules == {"forged"}
+
+
+def test_an_axis_with_a_title_names_the_unit(project):
+    card(project, "line", f'unit = "ms", {LISTS}', keys='y_title = "Time"\n').ok("build")
+    assert "ms, SD" in project.texts()
 
 
 def test_an_inexact_estimate_is_plotted_as_it_is_listed(project):

@@ -98,3 +98,20 @@ def test_a_template_takes_x_and_y_and_draws_axes(project):
     assert {"Size", "40", "100"} <= {*said(project)}
     assert len(body(project).findall(f"{SVG}g/{SVG}g/{SVG}path")) == 3
     assert "drawn again" in project.ok("verify", "cards/c.svg", "--templates", "templates").stdout
+
+
+def test_a_point_with_no_letter_is_listed_after_those_with_one_and_not_under_them(project):
+    lost = {"label": "lost", "x": 7, "y": None}
+    draw(project, scatter(lost, {"label": "W" * 30, "x": 2, "y": 2}, {"label": "near", "x": 1, "y": 1}))
+    drawn = texts(body(project, ".narrow"))
+    letter, name = [one for one in drawn if one.text == "A"][-1], next(one for one in drawn if one.text == "lost")
+    assert name.y > letter.y
+    assert name.x == letter.x
+
+
+@pytest.mark.parametrize(("last", "labels"), [(16, "1 2 4 8 16"), (20, "1 2 5 10 20")])
+def test_a_log_axis_has_its_ticks_at_powers_of_two_if_the_points_are(project, last, labels):
+    draw(project, scatter({"x": [1, 2, 8, last], "y": [1, 2, 3, 4]}, x_scale="log"))
+    ticks = x_ticks(body(project))
+    assert " ".join(ticks) == labels
+    assert markers(body(project))[-1][0] == pytest.approx(ticks[str(last)], abs=0.11)

@@ -21,7 +21,7 @@ def finish_chart(block: Block, context: BlockContext, *, has_legend: bool = True
         raise UsageError("definition", "one series runs over times and another over numbers", fix="use two blocks")
     if True in are_times and block.x_scale == "log":
         raise UsageError("definition", "times have no log scale", fix='use x_scale = "linear"')
-    share_axes(block.items, has_legend=has_legend)
+    share_axes(block.items, has_legend=has_legend and not block.y_title)  # A title is followed by its unit.
     for item in block.items:
         points, name = item.series.points if item.series else [], str(item.label or context.id)
         if block.x_scale == "log" and item.x:

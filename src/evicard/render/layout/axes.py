@@ -197,6 +197,8 @@ def _x_axis(block: Block, most_ticks: int, language: Language) -> ticks.Axis:
         if has_margin:
             low, high = ticks.widened_by_ratio(low, high, _MARGIN)
         axis = ticks.logarithmic_within(low, high, most_ticks, language)
+        if len(doublings := ticks.doublings(xs, most_ticks)) > 1:
+            axis = replace(axis, ticks=doublings)
     else:
         if has_margin:
             low, high = _toward_zero(low, high)

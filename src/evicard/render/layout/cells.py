@@ -50,12 +50,14 @@ def _number_cell(canvas: Canvas, place: Cell, number_x: float, y: float) -> Mark
     spread_x, spread_width = place.spread_x or number_x + number_width, canvas.measure(spread, tabular=True)
     end = spread_x + spread_width
     unit_width = UNIT_GAP + canvas.measure(item.unit) if item.unit else 0
+    spread_y = y + canvas.line_height() if place.is_stacked else y
     if item.is_best:
-        svg += _highlight(canvas, number_x, y, end - number_x + unit_width)
-    svg += canvas.text(item.unit, end + UNIT_GAP, y, unit_width, color=muted)
+        left, right = min(number_x, spread_x), max(number_x + number_width, end + unit_width)
+        svg += _highlight(canvas, left, y, right - left, lines=2 if place.is_stacked else 1)
+    svg += canvas.text(item.unit, end + UNIT_GAP, spread_y, unit_width, color=muted)
     svg += canvas.text(number, number_x, y, number_width, bold=item.is_best, tabular=True)
     if spread:
-        svg += canvas.text(spread, spread_x, y, spread_width, color=muted, tabular=True)
+        svg += canvas.text(spread, spread_x, spread_y, spread_width, color=muted, tabular=True)
     rest = Item(verdict=item.verdict, note=item.note, advisory=item.advisory)
     return svg + stack(canvas, rest, place.x, canvas.y, place.width, "right")
 
@@ -124,10 +126,10 @@ def _highlight_if_best(canvas: Canvas, place: Cell, y: float) -> Markup:
     return _highlight(canvas, x, y, figure_width)
 
 
-def _highlight(canvas: Canvas, x: float, y: float, width: float) -> Markup:
+def _highlight(canvas: Canvas, x: float, y: float, width: float, lines: int = 1) -> Markup:
     fill = canvas.tint(canvas.theme.accent, _HIGHLIGHT_TINT)
     padded_width = width + 2 * HIGHLIGHT_PADDING
-    return canvas.rect(x - HIGHLIGHT_PADDING, y, padded_width, canvas.line_height(), fill, _HIGHLIGHT_RADIUS)
+    return canvas.rect(x - HIGHLIGHT_PADDING, y, padded_width, lines * canvas.line_height(), fill, _HIGHLIGHT_RADIUS)
 
 
 def _arrow(canvas: Canvas, best: str | None, x: float, y: float) -> Markup:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product
 from math import ceil
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from evicard.evidence.card import Block, CardText, Item
 from evicard.render.canvas import MARK_INDENT, UNIT_GAP, Canvas, estimate_parts
@@ -33,6 +35,8 @@ class Cell(Struct):
     """Where the value starts, if it is a number that is aligned by digit."""
     spread_x: float | None = None
     """Where its `±` or `[` starts, if it is an estimate."""
+    is_stacked: bool = False
+    """Whether that part stands under the value, and not beside it."""
 
 
 class Band(Struct):
@@ -71,10 +75,20 @@ class _Column:
     """One column's heading and cells, measured."""
 
     def __init__(
-        self, canvas: Canvas, head: Item | None, cells: Sequence[Item], *, is_first: bool, has_arrows: bool = False
+        self,
+        canvas: Canvas,
+        head: Item | None,
+        cells: Sequence[Item],
+        *,
+        is_first: bool,
+        has_arrows: bool,
+        stacks: bool,
     ) -> None:
-        """The first column names the rows. It `has_arrows` if any row has a `best`."""
-        self._canvas, self._is_first = canvas, is_first
+        """The first column names the rows. It `has_arrows` if any row has a `best`.
+
+        A column that `stacks` is narrower, because it sets the spread of each estimate under its value.
+        """
+        self._canvas, self._is_first, self._stacks = canvas, is_first, stacks
         self.head, self.cells = head, cells
         self.is_numeric = not has_arrows and _mostly_numbers(cells)
         self.align = "right" if self.is_numeric else "left"
@@ -82,9 +96,10 @@ class _Column:
 
         numbers = [self._digits(cell) for cell in cells if self._is_aligned_by_digit(cell)]
         self._spread_offset = max((one.fraction + UNIT_GAP for one in numbers if one.spread), default=0)
-        tails = (self._spread_offset + one.spread if one.spread else one.fraction for one in numbers)
+        tails = (self._spread_offset + one.spread if one.spread and not stacks else one.fraction for one in numbers)
         self._fraction_width = max(tails, default=0)
         numbers_width = max((one.integer for one in numbers), default=0) + self._fraction_width
+        numbers_width = max([numbers_width, *(one.spread for one in numbers)])
 
         arrow = ARROW_WIDTH if has_arrows else 0
         widths = [self._widths(cell, arrow, is_heading=False) for cell in cells]
@@ -96,6 +111,9 @@ class _Column:
 
     def _is_aligned_by_digit(self, cell: Item) -> bool:
         return self.is_numeric and cell.value is not None and cell.value.number is not None
+
+    def _is_stacked(self, cell: Item) -> bool:
+        return self._stacks and self._is_aligned_by_digit(cell) and bool(cell.value and cell.value.interval)
 
     def _digits(self, cell: Item) -> _Digits:
         value, measure = cell.value or CardText(""), self._canvas.measure
@@ -111,6 +129,8 @@ class _Column:
 
     def _widths(self, cell: Item, arrow: int, *, is_heading: bool) -> _Widths:
         canvas = self._canvas
+        if not is_heading and self._is_stacked(cell):
+            cell = replace(cell, value=None, unit=None)  # Those two are measured with the column's numbers.
         natural = max(
             canvas.measure(cell.label, bold=is_heading),
             canvas.figure_width(cell, bold=cell.is_best),
@@ -144,7 +164,9 @@ class _Column:
             return Cell(cell, extent.x, extent.width, self.align)
         digits, point_x = self._digits(cell), extent.x + extent.width - self._fraction_width
         spread_x = point_x + self._spread_offset if digits.spread else None
-        return Cell(cell, extent.x, extent.width, self.align, point_x - digits.integer, spread_x)
+        if is_stacked := self._is_stacked(cell):
+            spread_x = extent.x + extent.width - digits.spread
+        return Cell(cell, extent.x, extent.width, self.align, point_x - digits.integer, spread_x, is_stacked)
 
 
 def _mostly_numbers(cells: Sequence[Item]) -> bool:
@@ -158,14 +180,18 @@ def _mostly_numbers(cells: Sequence[Item]) -> bool:
 def bands(canvas: Canvas, block: Block, width: float) -> list[Band]:
     """The table in as few bands as fit, each led by the first column.
 
-    Only a matrix is split: a table with headings, whose other columns are all compact. Returns no bands if any other
-    table is too wide, or if a matrix has no room for two columns beside the first.
+    Spreads move under their values where that saves a band. Only a matrix is split: a table with headings, whose other
+    columns are all compact. Returns no bands if any other table is too wide, or if a matrix has no room for two
+    columns beside the first.
     """
-    first, *others = _measured_columns(canvas, block)
-    if any(cell.is_best for column in (first, *others) for cell in column.cells):
+    cells = [cell for row in block.items for cell in row.cells or []]
+    if any(cell.is_best for cell in cells):
         width -= HIGHLIGHT_PADDING
-    is_matrix = bool(block.columns) and all(column.is_compact for column in others)
-    for count in _band_counts(len(others), width, is_matrix):
+    layouts = [_measured_columns(canvas, block, stacks=False)]
+    if any(cell.value and cell.value.interval for cell in cells):
+        layouts.append(_measured_columns(canvas, block, stacks=True))
+    is_matrix = bool(block.columns) and all(column.is_compact for column in layouts[0][1:])
+    for count, (first, *others) in product(_band_counts(len(layouts[0]) - 1, width, is_matrix), layouts):
         per_band = ceil(len(others) / count)
         groups = [[first, *others[index * per_band : (index + 1) * per_band]] for index in range(count)]
         if all(_with_gaps([column.minimum for column in group]) <= width for group in groups):
@@ -173,14 +199,15 @@ def bands(canvas: Canvas, block: Block, width: float) -> list[Band]:
     return []
 
 
-def _measured_columns(canvas: Canvas, block: Block) -> list[_Column]:
+def _measured_columns(canvas: Canvas, block: Block, *, stacks: bool) -> list[_Column]:
     rows = [row.cells or [] for row in block.items]
     heads: Sequence[Item | None] = block.columns or [None] * len(rows[0])
     rows_have_arrows = any(row.best for row in block.items)
     columns = []
     for index, head in enumerate(heads):
         cells, is_first = [row[index] for row in rows], index == 0
-        columns.append(_Column(canvas, head, cells, is_first=is_first, has_arrows=is_first and rows_have_arrows))
+        has_arrows = is_first and rows_have_arrows
+        columns.append(_Column(canvas, head, cells, is_first=is_first, has_arrows=has_arrows, stacks=stacks))
     return columns
 
 

@@ -14,7 +14,7 @@ _LEADER_LENGTHS = (20, 32, 46, 64, 86, 112)
 _SIDES = ((1, 0), (-1, 0), (0, -1), (0, 1), (0.8, -0.6), (-0.8, -0.6), (0.8, 0.6), (-0.8, 0.6))
 _STEEP = ((0.4, -0.9), (-0.4, -0.9), (0.4, 0.9), (-0.4, 0.9), (0.95, -0.3), (-0.95, -0.3), (0.95, 0.3), (-0.95, 0.3))
 _DOUBT = 15
-"""A label with no leader keeps this far from the centre of every other point."""
+"""A label keeps this far from the centre of every other point, or it could be taken for that point's."""
 _LEADER_STEP = 3
 _LABEL_GAP = 5
 """The room at a label's left and right. With less, two labels would read as one."""
@@ -90,8 +90,7 @@ class Room:
         own = _around(point, MARKER_RADIUS)
         for (width, height), side in product(sizes, _SIDES):
             box = _box_at(point, side, _BESIDE, width, height)
-            reach = box.grown(_DOUBT - MARKER_RADIUS, _DOUBT - MARKER_RADIUS)
-            if self._is_free(box, own) and all(other == own for other in self._markers.meeting(reach)):
+            if self._is_free(box, own):
                 self._labels.add(box)
                 return Place(box, None)
         for length in _LEADER_LENGTHS:
@@ -103,7 +102,8 @@ class Room:
         return None
 
     def _is_free(self, box: Box, own: Box) -> bool:
-        if not self._bounds.holds(box) or any(other != own for other in self._markers.meeting(box)):
+        reach = box.grown(_DOUBT - MARKER_RADIUS, _DOUBT - MARKER_RADIUS)
+        if not self._bounds.holds(box) or any(other != own for other in self._markers.meeting(reach)):
             return False
         is_crossed = any(self._whiskers.meeting(box)) or any(self._leaders.meeting(box))
         return not (is_crossed or any(self._labels.meeting(box.grown(_LABEL_GAP, 0))))

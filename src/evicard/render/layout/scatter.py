@@ -144,16 +144,18 @@ def _legend(canvas: Canvas, items: list[Item], pens: list[int], width: int) -> M
     for item in entries.values():
         has_no_points = item.series and not item.series.points
         if remark := item.omitted or (item.count if has_no_points else None):
-            svg += _words(canvas, [item.label, remark], 0, canvas.bottom + _ROW_GAP, width, canvas.theme.gap)
+            svg += _words(canvas, [[item.label], [remark]], 0, canvas.bottom + _ROW_GAP, width, canvas.theme.gap)
     return svg
 
 
 def _list(canvas: Canvas, items: list[Item], labels: dict[int, _Label], width: int) -> Markup:
     """Single points that have a letter, no label on the plot, no place on it, or more to say than a label."""
     letters = {at: label.text for at, label in labels.items() if label.text is not items[at].label}
-    indent = max((canvas.measure(letter, bold=True) + _SECTION_GAP for letter in letters.values()), default=0)
+    letter_width = max((canvas.measure(letter, bold=True) + _SECTION_GAP for letter in letters.values()), default=0)
     svg, gap = NOTHING, _SECTION_GAP
-    for at, item in enumerate(items):
+    # A point with no letter comes last and is not indented, or it would read as part of the entry above it.
+    for at in sorted(range(len(items)), key=lambda at: at not in letters):
+        item, indent = items[at], letter_width if at in letters else 0
         is_drawn = bool(item.series and item.series.points)
         is_unfound = not is_drawn or (at not in labels and bool(item.label and item.label.text.strip()))
         has_own_unit = item.unit and item.series and not item.series.y_unit
@@ -167,22 +169,23 @@ def _list(canvas: Canvas, items: list[Item], labels: dict[int, _Label], width: i
             top = canvas.y
         if is_unfound or (says_more and not item.label):
             # With no label or letter on the plot, its coordinates are the way to find it.
-            texts = [None if says_more else item.label, CardText("x"), item.x, CardText("y"), item.y]
-            svg += _words(
-                canvas, texts, indent, top, width - indent, canvas.theme.muted if is_drawn else canvas.theme.gap
-            )
+            phrases = [[None if says_more else item.label], [CardText("x"), item.x], [CardText("y"), item.y]]
+            color = canvas.theme.muted if is_drawn else canvas.theme.gap
+            svg += _words(canvas, phrases, indent, top, width - indent, color)
     return svg
 
 
-def _words(canvas: Canvas, texts: list[CardText | None], x: float, y: float, width: float, color: str) -> Markup:
-    """A name, and after it texts in `color`, going on to a new line where one does not fit."""
+def _words(
+    canvas: Canvas, phrases: list[list[CardText | None]], x: float, y: float, width: float, color: str
+) -> Markup:
+    """A name, and after it phrases in `color`. One that does not fit goes on to a new line, whole if it can."""
     svg, used = NOTHING, 0
-    for at, text in enumerate(texts):
-        if text is None:
-            continue
-        needed = canvas.measure(text)
-        if used and used + needed > width:
-            used, y = 0, canvas.bottom
-        svg += canvas.text(text, x + used, y, width - used, color=color if at else None)
-        used += needed + _WORD_GAP
+    for at, phrase in enumerate(phrases):
+        texts = [text for text in phrase if text]
+        for place, text in enumerate(texts):
+            needed = sum(canvas.measure(rest) + _WORD_GAP for rest in texts[place:]) - _WORD_GAP
+            if used and used + needed > width:
+                used, y = 0, canvas.bottom
+            svg += canvas.text(text, x + used, y, width - used, color=color if at else None)
+            used += canvas.measure(text) + _WORD_GAP
     return svg

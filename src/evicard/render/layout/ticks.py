@@ -1,6 +1,6 @@
 """The ticks of an axis: round, evenly spaced and labelled with exactly the value at which they stand."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -44,6 +44,9 @@ _GROUPED_EXPONENT = 4
 _FLOAT_DIGITS = 14
 _FEWEST_WIDENED_TICKS = 3
 """A range that crosses zero cannot be enclosed by fewer."""
+_FEWEST_DOUBLINGS = 3
+_LARGEST_DOUBLING = 24
+"""Higher powers of two have too many digits to be read as ticks."""
 _LOGARITHMS = Context(prec=20)
 
 
@@ -155,6 +158,19 @@ def logarithmic_within(low: float, high: float, most: int, language: Language = 
     # A range too short for two such ticks is all but linear.
     labelled = _labelled(ticks) if len(ticks) >= min(2, most) else linear(low, high, most, widen=False).ticks
     return Axis(low, high, labelled, caption=language.say("log_scale"), log=True)
+
+
+def doublings(xs: Iterable[float], most: int) -> list[tuple[float, str]]:
+    """At most `most` ticks at powers of two, if all `xs` are such, as numbers of threads are. Otherwise none."""
+    distinct = set(xs)
+    if len(distinct) < _FEWEST_DOUBLINGS or not all(
+        x >= 1 and x.is_integer() and int(x).bit_count() == 1 for x in distinct
+    ):
+        return []
+    powers = range(int(min(distinct)).bit_length() - 1, int(max(distinct)).bit_length())
+    if powers[-1] > _LARGEST_DOUBLING:
+        return []
+    return _labelled([Decimal(2**power) for power in powers[:: ceil(len(powers) / most)]])
 
 
 def times(
