@@ -21,7 +21,7 @@ from evicard.posts.document import Link, Ranges, apply_edits
 from evicard.posts.inline import parse_emphasis
 from evicard.posts.markers import CARD, CODE, EDITION, EVIDENCE, INDEX, LITERAL, VALUE, Marker, find_markers
 from evicard.posts.placement import placement_of
-from evicard.posts.plain_figures import cited_digest, plain_text
+from evicard.posts.plain_figures.syntax import cited_digest, plain_text
 from evicard.posts.scanner import scan
 
 KINDS = {
