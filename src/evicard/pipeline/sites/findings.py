@@ -119,6 +119,10 @@ def _lost_in(built: ProjectBuild, site: Site, post: FilledPost) -> Iterator[Find
         if is_html and not site.shows_html:
             message = f"{site.name} leaves out HTML, and so this {_NOUNS[marker.kind]}"
             yield Finding(RULE, message, post.path, first, _way_out(site, marker.kind, marker.name))
+        elif not site.shows_inline_div and marker.opening.name == "div" and marker.opening.indent is None:
+            message = f"{site.name} would show the tags of this {_NOUNS[marker.kind]} as text"
+            plain = f", or write ![]({marker.name}.svg) in its place" if marker.kind == CARD else ""
+            yield Finding(RULE, message, post.path, first, f"give the marker a paragraph of its own{plain}")
     for shown in built.copies.shown[post.path] if built.copies else ():
         line, in_marker = marker_at.get(shown.mention.line, (shown.mention.line, None))
         kind, name = (in_marker.kind, in_marker.name) if in_marker else ("", "")

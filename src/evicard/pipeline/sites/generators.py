@@ -66,6 +66,8 @@ class Site:
     """A site that publishes one folder as it is. Nothing is known of how it treats a page. All paths are absolute."""
 
     shows_html = True
+    shows_inline_div = True
+    """Whether a `div` may stand in a line of text or in a cell of a Markdown table."""
     copies_linked_files = False
 
     def __init__(self, name: str, settings_file: Path, served: Path, project: Path) -> None:
@@ -232,6 +234,7 @@ class Jekyll(Site):
         self._included = {f"_{name}" for name in names if is_on(setting(collections, name, "output"))} - {"_posts"}
         self._included.update(texts_of(config, "include"))
         self._has_kramdown = text_of(config, "markdown", "kramdown").lower() == "kramdown"
+        self.shows_inline_div = not self._has_kramdown
         permalink = text_of(config, "permalink")
         self._has_folder_urls = permalink == "pretty" or permalink.endswith("/")
 
