@@ -48,6 +48,11 @@ def test_a_plain_post_reads_without_html_as_it_did_with_it(text):
     assert words(after) == words(before)
 
 
+def test_a_plain_post_has_no_attribute_lists():
+    content, _ = without_html("p.md", b"![a](a.png){ width=50% } and {these} ![b](b.png)<br>c")
+    assert content == b"![a](a.png) and {these} ![b](b.png)  \nc"
+
+
 def test_what_markdown_lacks_is_noted():
     content, (note,) = without_html("p.md", b'<iframe src="https://example.org"></iframe>\n')
     assert (content.strip(), note.level, "<iframe>" in note.message) == (b"", "note", True)

@@ -6,6 +6,8 @@ import pytest
 from illustrated import DEFINITION, findings, illustrated, rescored, without_digests
 from repository import Repository
 
+from evicard.posts.figures import as_alt_text
+
 POST = "posts/p.md"
 ALT = "Pilot. Score: 0.61."
 LINK = "[evidence `D`](../cards/c.evidence.json)"
@@ -45,6 +47,29 @@ def built(project, text, keys="", **options):
 )
 def test_an_image_of_a_card_is_filled(project, text, expected):
     assert built(project, text) == (expected or text)
+
+
+@pytest.mark.parametrize(
+    ("text", "unbound"),
+    [
+        ('![](c.svg){ width="300" }', 0),
+        ('![](c.svg){.wide width=80% height=2.5in fig-align="center"}', 0),
+        ("![](c.svg){w=300px}", 0),
+        ("```{figure} ../cards/c.svg\n:width: 400px\n```", 0),
+        ('{{< figure src="../cards/c.svg" width="300" caption="The score" loading=2 >}}', 0),
+        ('{{< figure src="../cards/c.svg" width="300" caption="The score is 0.98" >}}', 1),
+        ('{% include figure.html caption="The score is 0.98" %}', 1),
+        ('![](c.svg){: width="300" title="The score is 0.98" }', 1),
+    ],
+)
+def test_the_size_of_a_figure_is_no_result_but_its_caption_may_hold_one(project, text, unbound):
+    illustrated(project, text).ok("build")
+    assert findings(project) == [("unbound", POST)] * unbound
+
+
+def test_alt_text_escapes_no_interval_or_limit_since_hugo_would_show_the_escapes():
+    assert as_alt_text("65.0 [60.7, 69.1] < 70") == "65.0 [60.7, 69.1] < 70"
+    assert as_alt_text("[1, 2](x) <b") == "&#91;1, 2&#93;(x) &lt;b"
 
 
 def test_variants_side_by_side_share_a_link(project):

@@ -139,7 +139,7 @@ class Links:
             if end in self._pinned or end.casefold().startswith("receipts/"):
                 return _Inspection(reason="it is a receipt")
             if not picture_type(end):
-                return _Inspection(reason="it is no card, post or picture")
+                return _Inspection(reason="it is no picture, and no card or post of this export")
         content = self.root.read(name, limits.RECEIPT_BYTES)
         if not _PICTURE_START.match(content):
             return _Inspection(reason="it does not hold a picture")

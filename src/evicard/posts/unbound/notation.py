@@ -36,12 +36,16 @@ _ADDRESSES = (
     r"\b(?=[0-9a-f]{0,63}(?:[a-df]|e\b|e\d{3}))[0-9a-f]{7,}\b",
     r"(?<!ranks )(?<!ranked )[#§^]\s?\d+(?:\.\d+)*+(?!\s?%| on the )|#[0-9A-Fa-f]{3,8}\b",
     r"(?<!\S)<3(?=\s*$| \()|\b0-9\b|U\+[0-9A-F]{4,6}|(?<!\d):[\w+-]{1,30}:(?!\d)|\d\ufe0f?\u20e3",
+    r":(?:(?:fig)?width|height|scale): [\d.]+[%a-z]*",  # The option of a directive, whose name looks like an emoji.
 )
-# In order: TeX, template tags and big O, then fixed terms such as 64-bit, 1:N and 404 Not Found.
+# In order: TeX, template tags, sizes of images and big O, then fixed terms such as 64-bit, 1:N and 404 Not Found.
 _NOTATION = (
     r"\$\$[^$]{1,2000}\$\$|(?<![\w$])\$(?=[^\s$])(?![\d.,]+ ?\\(?:pm|%|times\$))"
     r"(?=[^$\n]{0,200}[\\^_=])[^$\n]{1,200}(?<!\s)\$(?!\d)",
-    r"\{\{[^{}]{0,300}\}\}|\{%[^{}]{0,300}%\}|\{[#:][^{}]{0,100}\}|\bO\([^()]{1,30}\)",
+    r"""\{(?![^}]{0,300}\b(?:caption|title|alt)=["'][^"'}]*\d)"""  # A reader sees these arguments.
+    r"(?:\{[^{}]{0,300}\}\}|%[^{}]{0,300}%\}|[#:][^{}]{0,100}\})",
+    r"""\b(?:width|height|scale|[wh])=["']?[\d.]+[%a-z]*(?=[^{}\n]{0,300}\})""",
+    r"\bO\([^()]{1,30}\)",
     r"\b(?:8|16|32|64|128|256)[ -]?(?:bits?\b|비트)|\b24/7\b|\b(?:HTTP|TLS)/\d(?:\.\d)?|\b\d-Clause",
     r"\b1(?::[1NM]|대 ?[1N다])(?![\w.])|\bN ?\+ ?1\b|\b[01]-(?:based|indexed)|\b[345]G ?(?:LTE|network|망|네트워크)",
     r"\b\d{3,4} ?[x×] ?\d{3,4}\b|\b\d-(?:grams?|tuples?|[Dd])\b|\b(?:2|8|10|16)진[수법]|\b[1-4]차원",

@@ -14,6 +14,7 @@ from evicard.base.findings import Finding
 from evicard.posts.document import Document, Edit, Html, PlacedTag, apply_edits
 from evicard.posts.figures import as_alt_text, fenced
 from evicard.posts.inline import parse_emphasis
+from evicard.posts.plain_figures.syntax import end_of_attributes
 from evicard.posts.scanner import scan, to_html
 from evicard.posts.tags import replace_tags
 
@@ -33,6 +34,8 @@ def without_html(path: str, content: bytes) -> tuple[bytes, list[Finding]]:
     inline = {html.start: html for html in document.html if html.margin is None}
     tags = [tag for tag in document.tags if inline.pop(tag.start, None)]
     edits += [Edit(comment.start, comment.end, b"") for comment in inline.values()]
+    # No editor reads an image's `{ width=50% }`, and each would show it as text.
+    edits += [Edit(link.end, end_of_attributes(document, link), b"") for link in document.links if link.is_image]
     for _, of_block in groupby(tags, lambda tag: tag.block):
         edits += _inline(document, list(of_block))
     lost = {name.decode().lower() for html in document.html for name in _WITHOUT_MARKDOWN.findall(html.source)}
