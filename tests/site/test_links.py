@@ -1,6 +1,6 @@
 import os
 import re
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 import pytest
 from hypothesis import given
@@ -14,7 +14,9 @@ from evicard.privacy import Scanner
 from evicard.site.export.post_links import rewrite_links
 from evicard.site.links import Links
 from evicard.site.page import Cards
-from evicard.site.page.posts import Post, Wording
+from evicard.site.page.drawings import Drawings
+from evicard.site.page.posts import Post, Surroundings, Wording
+from evicard.site.page.traces import Tracer
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg"><text>{}</text></svg>'
 
@@ -36,7 +38,7 @@ def test_markers_go_and_every_link_that_is_left_leads_to_a_file(project):
     for folder, text in (("dist/posts", post), ("dist", project.read("dist/index.html"))):
         addresses = re.findall(r'(?:href|src|srcset)="(?!#|data:)([^"]+)"', text)
         assert len(addresses) >= 4
-        assert [one for one in addresses if not (project.path / folder / unquote(one)).is_file()] == []
+        assert [one for one in addresses if not (project.path / folder / unquote(urlsplit(one).path)).is_file()] == []
 
 
 @pytest.mark.parametrize(
@@ -103,7 +105,6 @@ PIECES += ["\\", "\n", "\r", "> ", "- ", "|", "\n|-|\n", " ", "<b>", '<a href="g
 def test_any_markdown_is_relinked_and_shown_without_losing_its_words(tmp_path_factory, text):
     links = Links(Root(tmp_path_factory.getbasetemp()), {"post.md"}, (), Scanner(Privacy()), Settings())
     content, _ = rewrite_links("a.md", scan(text.encode()), links)
-    shown = [
-        Post("a.md", one, Cards({}, None, None), links, Settings(), Wording()).text for one in (text.encode(), content)
-    ]
+    around = Surroundings(links, Settings(), Drawings(), Tracer(links), {"post.md": 1}, lambda name: None)
+    shown = [Post("a.md", one, Cards.none(), around, Wording()).text for one in (text.encode(), content)]
     assert shown[1].count("가") >= shown[0].count("가")

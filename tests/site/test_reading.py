@@ -112,7 +112,7 @@ def test_a_drawing_that_only_the_page_has_is_authentic(exported, tmp_path):
 
 
 def test_a_card_with_no_legible_narrow_drawing_scrolls_on_a_phone(project, chromium):
-    small(project, note="fine").write("receipts/r.json", '{"score": 1234567890123456789012345.5, "note": "a"}')
+    small(project).write("receipts/r.json", {"score": int("1234567890" * 3), "note": "a"})
     project.ok("pin", "--update", "receipts")
     project.ok("build")
     project.ok("export", "dist", "--no-png")

@@ -8,11 +8,11 @@ import msgspec
 
 from evicard.base.findings import EvicardError
 from evicard.base.outputs import Variant, evidence_path, svg_path
+from evicard.commands.lint import lint_file
 from evicard.commands.verify.author_files import AuthorFiles
 from evicard.commands.verify.published import PublishedEvidence
 from evicard.commands.verify.redraw import CannotRedraw, redraw
 from evicard.definitions.settings import Contract
-from evicard.linter.svg import lint_svg
 from evicard.pipeline.card import BuiltCard, CardBuilder
 from evicard.pipeline.jobs import Job
 from evicard.site.page import PageCard
@@ -49,5 +49,6 @@ class PageVariants:
         if drawing is None or redraw(evidence, Variant.LIGHT, files, None) != card.files[svg_path(name)]:
             return None
         content = redraw(evidence, variant, files, None)
-        contract = msgspec.convert(drawing.contract, Contract).of_variant(variant)
-        return None if lint_svg(content, contract, svg_path(name, variant)) else content
+        contract = msgspec.convert(drawing.contract, Contract)
+        findings = lint_file(content, svg_path(name, variant), contract, lambda: self._builder.appearance.fonts)
+        return None if findings else content
