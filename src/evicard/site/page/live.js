@@ -70,7 +70,6 @@ function reload() {
 }
 
 function restoreAfterReload() {
-  history.scrollRestoration = "auto";
   try {
     const kept = JSON.parse(sessionStorage.getItem(KEPT));
     sessionStorage.removeItem(KEPT);
@@ -100,5 +99,7 @@ async function poll() {
   setTimeout(poll, document.hidden ? 1000 : 250);
 }
 
+// Any sooner, and the browser would put its own position in place of the one that was kept.
+addEventListener("pageshow", () => setTimeout(() => (history.scrollRestoration = "auto")));
 summarise();
 firstShown.then(restoreAfterReload).then(poll);
