@@ -179,6 +179,10 @@ REASON = {
     ),
     "nothing_scanned": Label("no file was scanned", "검사한 파일 없음"),
     "bandit_skipped_file": Label("bandit could not scan a file", "bandit이 검사하지 못한 파일이 있음"),
+    "file_not_checked": Label("{tool} could not check a file", "{tool}에서 검사하지 못한 파일이 있음"),
+    "findings_unlisted": Label(
+        "the report counts warnings that it does not list", "보고서에 집계만 되고 목록에 없는 경고가 있음"
+    ),
     "mypy_stopped": Label("mypy stopped at an error", "mypy가 오류로 멈춤"),
     "ruff_skipped_file": Label("ruff could not read a file", "ruff가 읽지 못한 파일이 있음"),
     "sarif_no_run": Label("the file holds no run", "파일에 실행 기록이 없음"),

@@ -28,6 +28,21 @@ def root(*tags: str) -> Sign:
     return lambda document: document.xml is not None and document.xml.tag in tags
 
 
+def child(tag: str) -> Sign:
+    """XML whose root element has such a child, for a format that shares its root with another."""
+    return lambda document: document.xml is not None and document.xml.find(tag) is not None
+
+
+def entry_with(*names: str) -> Sign:
+    """An object whose first member is an object with any of these keys."""
+
+    def sign(document: Document) -> bool:
+        first = next(iter(document.data.values()), None) if isinstance(document.data, dict) else None
+        return isinstance(first, dict) and not first.keys().isdisjoint(names)
+
+    return sign
+
+
 def keys(*names: str) -> Sign:
     """An object with all of these keys, or a list that starts with one."""
     return lambda document: first_record_has(document, *names)

@@ -39,7 +39,8 @@ def lineage_item(draft: Draft, attempts: list[Value], last: str, attached: Attac
     if "tests" in held:
         without_tests = "'no test report'"
     elif "coverage" in held:
-        without_tests = "outcome(a).coverage.percent ~ '% of lines' if known(outcome(a).coverage) else ''"
+        coverage = "outcome(a).coverage"
+        without_tests = f"{coverage}.percent ~ '% of ' ~ {coverage}.unit if known({coverage}) else ''"
     elif results and results.figure:
         without_tests = results.figure
     tests = "outcome(a).tests"

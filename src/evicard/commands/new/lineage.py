@@ -23,7 +23,7 @@ LAST = "attempts[-1]"
 _REPORT_ITEMS: dict[str, Item] = {
     "tests": {"value": "{{ tests(a).passed }}/{{ tests(a).total }}", "note": "{{ tests(a).reason }}"},
     "findings": {"note": "{{ findings(a).reason }}"},
-    "coverage": {"value": "{{ coverage(a).percent }}", "unit": "%"},
+    "coverage": {"value": "{{ coverage(a).percent }}", "unit": "%", "note": "of {{ coverage(a).unit }}"},
 }
 
 

@@ -162,9 +162,11 @@ def _add_tests(draft: Draft, result: Value, rules: DraftRules) -> None:
 
 
 def _add_coverage(draft: Draft, result: Value, rules: DraftRules) -> None:
-    covered, lines = draft.named("covered", "_coverage.covered"), draft.named("lines", "_coverage.total")
-    bar: Item = {"label": "Lines covered", "value": draft.named("coverage", "_coverage.percent"), "unit": "%"}
-    bars = [bar | {"note": f"{covered} of {lines} lines"}]
+    unit = result.part("unit").data
+    covered, total = draft.named("covered", "_coverage.covered"), draft.named(unit, "_coverage.total")
+    percent = draft.named("coverage", "_coverage.percent")
+    bar: Item = {"label": f"{unit.capitalize()} covered", "value": percent, "unit": "%"}
+    bars = [bar | {"note": f"{covered} of {total} {unit}"}]
     if result.part("branches").data["percent"] is not None:
         note = "{{ _coverage.branches.covered }} of {{ _coverage.branches.total }} branches"
         bars.append(bar | {"label": "Branches covered", "value": "{{ _coverage.branches.percent }}", "note": note})
@@ -176,8 +178,8 @@ def _add_coverage(draft: Draft, result: Value, rules: DraftRules) -> None:
         each = f"file in sort(where(_coverage.files, it.missed > 0), -it.missed)[:{_MAX_ROWS}]"
         each += _or_empty("_coverage.files")
         cells = ["{{ file.name }}", "{{ file.missed }}", {"value": "{{ file.percent }}", "unit": "%"}]
-        columns = ["File", "Lines missed", "Covered"]
-        draft.block("table", [{"each": each, "cells": cells}], title="Most lines missed", columns=columns)
+        columns = ["File", f"{unit.capitalize()} missed", "Covered"]
+        draft.block("table", [{"each": each, "cells": cells}], title=f"Most {unit} missed", columns=columns)
 
 
 def _add_findings(draft: Draft, result: Value, rules: DraftRules) -> None:

@@ -1,4 +1,4 @@
-"""`coverage(r)`: lines covered out of lines measured. 0 of 0 is GAP, and less than all never shows as 100."""
+"""`coverage(r)`: lines or statements covered. 0 of 0 is GAP, and less than all never shows as 100."""
 
 from fractions import Fraction
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from evicard.base.findings import EvidenceError
 from evicard.reports.coverage.measure import Coverage, Ratio, sum_of
 from evicard.reports.gathering import ReportType
-from evicard.reports.signs import keys, reader, root, words
+from evicard.reports.signs import child, entry_with, keys, reader, root, words
 from evicard.values.guards import Guards
 from evicard.values.model import Formatted, Value
 from evicard.values.quantities import bare_quantity
@@ -16,12 +16,19 @@ from evicard.values.units import PERCENT
 
 _REPORT_TYPE = ReportType(
     "coverage",
-    "coverage.py JSON or text, Cobertura XML, LCOV",
+    "coverage.py JSON or text, Cobertura, JaCoCo or Clover XML, LCOV, a Go cover profile, "
+    "or Istanbul's json, json-summary or text-summary (its table of percentages has no counts)",
     [
         reader("coverage.coveragepy", keys("totals"), function="read_json"),
         reader("coverage.cobertura", root("coverage")),
         reader("coverage.lcov", words("SF:", "KF:")),
+        reader("coverage.istanbul", keys("total"), function="read_summary"),
+        reader("coverage.istanbul", entry_with("statementMap", "data"), function="read_final"),
+        reader("coverage.jacoco", root("report")),
+        reader("coverage.clover", child("project")),
+        reader("coverage.goprofile", words("mode: ")),
         reader("coverage.coveragepy", words("Stmts"), function="read_text"),
+        reader("coverage.istanbul", words("Branches "), function="read_text"),
     ],
 )
 
@@ -41,6 +48,7 @@ def read_coverage(r: Value, attached: Attached, guards: Guards | None = None) ->
             raise EvidenceError("report", f"the report says that {covered} of {total} are covered", path)
     figures = {
         **_figures(report.lines, guards),
+        "unit": report.unit if shard.reports else None,
         "branches": _figures(report.branches, guards),
         "files": _files(report, guards),
     }

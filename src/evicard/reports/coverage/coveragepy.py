@@ -7,8 +7,8 @@ from msgspec import Struct
 from evicard.reports.coverage.measure import Coverage, Ratio, disagreement, sum_of
 from evicard.reports.document import Count, Document
 
-_HEADER = re.compile(r"^Name +Stmts +Miss( +Branch +BrPart)? +Cover\b.*\n", re.MULTILINE)
-_MARKDOWN_ROW = re.compile(r"^\|.*", re.MULTILINE)
+_HEADER = re.compile(r"^[ \t]*Name +Stmts +Miss( +Branch +BrPart)? +Cover\b.*\n", re.MULTILINE)
+_MARKDOWN_ROW = re.compile(r"^[ \t]*\|.*", re.MULTILINE)
 
 
 class _Summary(Struct):
@@ -62,7 +62,7 @@ def _table(document: Document, text: str, header: re.Match[str]) -> Coverage:
     has_branches = bool(header[1])
     counts = r" +(\d{1,15})" * (4 if has_branches else 2)
     # Any ruled lines, then a name, the counts and a percentage.
-    row = re.compile(rf"(?:[-: ]*\n)*+(\S.*?)(?<! ){counts} +[\d.]+%.*\n?")
+    row = re.compile(rf"(?:[-: \t]*\n)*+[ \t]*+(\S.*?)(?<! ){counts} +[\d.]+%.*\n?")
     files: dict[str, Ratio] = {}
     rows: list[Ratio] = []
     offset = header.end()

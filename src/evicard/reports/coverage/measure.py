@@ -1,11 +1,15 @@
 """What every coverage reader gives: counts, never a rate, since the tools round theirs and mix in branches."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from evicard.base.findings import EvidenceError
 from evicard.reports.document import Document
 from evicard.values.model import Source
+
+Unit: TypeAlias = Literal["lines", "statements"]
 
 
 class Ratio(NamedTuple):
@@ -27,16 +31,29 @@ class Coverage:
     files: dict[str, Ratio] | None
     """Lines by file, if the report lists every file."""
     sources: tuple[Source, ...]
+    unit: Unit = "lines"
+    """What `lines` and `files` count."""
 
 
-def disagreement(document: Document, stated: Ratio, counted: Ratio) -> EvidenceError:
+def disagreement(
+    document: Document, stated: Ratio, counted: Ratio, unit: Unit = "lines", of: str = ""
+) -> EvidenceError:
     """The error for a report whose total is not that of its parts. Nothing tells which of the two is right."""
     total, listed = (f"{ratio.covered} of {ratio.total}" for ratio in (stated, counted))
-    return document.error(f"the report's total is {total} lines covered, but it lists {listed}")
+    whose = f"the total of {of}" if of else "the report's total"
+    return document.error(f"{whose} is {total} {unit} covered, but it lists {listed}")
 
 
 def sum_of(ratios: list[Ratio]) -> Ratio:
     return Ratio(sum(ratio.covered or 0 for ratio in ratios), sum(ratio.total or 0 for ratio in ratios))
+
+
+def by_name(parts: Iterable[tuple[str, Ratio]]) -> dict[str, Ratio]:
+    """The sum for each name."""
+    named = defaultdict(list)
+    for name, ratio in parts:
+        named[name].append(ratio)
+    return {name: sum_of(ratios) for name, ratios in named.items()}
 
 
 def ratio_of_hits(hits: dict[str, bool]) -> Ratio:

@@ -5,18 +5,22 @@ from collections import Counter
 from evicard.base.language import ENGLISH, Language, Sentence, sentence
 from evicard.reports.findings.scan import Scan
 from evicard.reports.gathering import ReportType, Shard
-from evicard.reports.signs import any_text, empty_list, keys, reader
+from evicard.reports.signs import any_text, empty_list, keys, reader, root
 from evicard.values.model import FAIL, GAP, PASS, Value
 from evicard.values.scope import Attached
 
 _REPORT_TYPE = ReportType(
     "findings",
-    "SARIF, ruff --output-format=json, mypy --output=json, bandit --format=json",
+    "SARIF, ruff --output-format=json, mypy --output=json, bandit --format=json, "
+    "eslint --format=json, pyright --outputjson, Checkstyle XML",
     [
         reader("findings.sarif", keys("version", "runs")),
         reader("findings.ruff", keys("code", "filename"), empty_list),
         reader("findings.mypy", keys("file", "severity"), empty_list, any_text),
         reader("findings.bandit", keys("generated_at", "metrics")),
+        reader("findings.eslint", keys("filePath", "messages"), keys("results", "metadata")),
+        reader("findings.pyright", keys("generalDiagnostics")),
+        reader("findings.checkstyle", root("checkstyle")),
     ],
 )
 
@@ -70,6 +74,5 @@ def _why_incomplete(shard: Shard[Scan]) -> Sentence | None:
         return shard.missing
     if not any(map(_fails, scans)) and any(_fails(scan) or scan.incomplete for scan in _REPORT_TYPE.in_output(shard)):
         return sentence("scan_output_disagrees")
-    # A linter exits 1 when it finds something. Any other failure means that the linter itself failed.
-    exit_means_findings = shard.exit == 1 and not shard.stopped and any(scan.results for scan in scans)
+    exit_means_findings = not shard.stopped and any(scan.results and shard.exit in scan.exits for scan in scans)
     return None if exit_means_findings else shard.failure

@@ -15,6 +15,8 @@ class Scan:
     """Why the scan may have missed something."""
     undecided: int = 0
     """How many of the results the tool left for a person to judge."""
+    exits: tuple[int, ...] = (1,)
+    """The exit codes by which the tool says that it found these results. Any other means that it failed."""
 
 
 def result(level: str, rule: str | None, message: str | None, path: str | None, line: int | None) -> dict[str, Any]:
