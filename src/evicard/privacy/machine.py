@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     import regex
 
 _ENDS_WORD = "(?![A-Za-z0-9_])"
+_HOST_KEY = "(?:(?:host|node|machine|computer)(?:[_-]?name)?|user-domain)"
+_DATED = r"(?=[ _]\d{4}-\d\d-\d\d)"
+"""What follows the user and the host in the names that `dotnet test` gives a run, its folder and its report."""
 
 
 def host_names() -> set[str]:
@@ -32,12 +35,16 @@ def personal_patterns() -> "list[regex.Pattern[str]]":
     hosts = sorted(host_names(), key=len, reverse=True)
     for host in hosts:
         if host.isalpha():  # `ubuntu` or `test` is a host only where the text says so.
-            sources.append(rf"(?:host(?:_?name)?|node(?:_?name)?|machine){ASSIGNED}({re.escape(host)})(?![\w.-])")
+            sources.append(rf"{_HOST_KEY}{ASSIGNED}({re.escape(host)})(?![\w.-])")
         else:
             sources.append(_alone(host))
+        sources.append(rf"[_@]({re.escape(host)}){_DATED}")
     with suppress(KeyError, OSError):  # A container's user may have no name.
         user = getpass.getuser()
         sources += map(_alone, [f"pytest-of-{user}", *(f"{user}@{host}" for host in hosts)])
+        sources += [rf"(?<![A-Za-z0-9])({re.escape(f'{user}_{host}')}){_DATED}" for host in hosts]
+        # The reports of .NET name the user in an attribute, on Windows after the domain.
+        sources.append(rf'\s(?:run)?user="((?:[^"\\]{{1,64}}\\)?{re.escape(user)})"')
     return [regex.compile(source, regex.IGNORECASE) for source in sources]
 
 
