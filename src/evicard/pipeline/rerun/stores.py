@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 from evicard.base.findings import EvidenceError
 from evicard.receipts.capture.record import is_capture
+from evicard.receipts.formats import decode
 from evicard.receipts.globs import Tree
 from evicard.receipts.pins import Pin
 from evicard.receipts.store import Store
@@ -56,8 +57,7 @@ def _stopped(base: Store, files: Files, recorded: Files, seconds: int) -> Store:
     stopped = dict(files)
     for path, content in files.items():
         if content and path not in captures:
-            with suppress(UnicodeDecodeError):
-                stopped[path] = without_clock(content.decode(), seconds, moments[path]).encode()
+            stopped[path] = _without_clock(content, seconds, moments[path])
     for path, capture in captures.items():
         earlier, moment = _capture_in(recorded[path]) or {}, moments[path]
         capture |= {key: earlier[key] for key in _CIRCUMSTANCES if key in earlier}
@@ -74,6 +74,16 @@ def _stopped(base: Store, files: Files, recorded: Files, seconds: int) -> Store:
         # No two runs have one hash, so a card that shows a capture's hash names the recorded run.
         store.pins[path] = Pin(path, f"{number:064x}", 0, _time(_MOMENT))
     return store
+
+
+def _without_clock(content: bytes, seconds: int, moment: datetime) -> bytes:
+    try:
+        text = decode(content)
+    except EvidenceError:
+        return content
+    stopped = without_clock(text, seconds, moment)
+    # A file that had a BOM keeps one, since it overrules the encoding that an XML declaration or the card names.
+    return stopped.encode("utf-8" if text.encode() == content else "utf-8-sig") if stopped != text else content
 
 
 def _capture_in(content: bytes | None) -> dict[str, Any] | None:

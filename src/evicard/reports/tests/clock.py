@@ -6,12 +6,15 @@ from datetime import datetime
 from evicard.base.text import strip_ansi
 from evicard.reports.tests import is_test_report
 
-_DURATION_KEYS = "duration|duration_ms|runtime|Elapsed|time"
+_DURATION_KEYS = "duration|duration_ms|runtime|run_time|Elapsed|time"
 _TIME_KEYS = "created|timestamp|Time|start|stop|end|startTime|endTime|startAt"
 _JSON_NUMBER = re.compile(rf'(?<!\\)("(?:({_DURATION_KEYS})|{_TIME_KEYS})"\s*:\s*)([0-9][0-9.eE+-]*)')
 _JSON_TIME = re.compile(rf'(?<!\\)("(?:{_TIME_KEYS})"\s*:\s*")[0-9]{{4}}-[^"\\]*')
-_XML_DURATION = re.compile(r"""(\stime=["'])[0-9][0-9.,eE+-]*""")
-_XML_TIME = re.compile(r"""(\stimestamp=["'])[^"'<>]*""")
+_XML_DURATION = re.compile(r"""(\s(?:time|duration|duration-ms)=["'])[0-9][0-9.,eE+-]*(?=s?["'])""")
+_XML_SPAN = re.compile(r"""(\s(?:time|duration|time-rtf|run-time)=["'])[0-9]+:[0-9:.]+""")
+_XML_TIME = re.compile(
+    r"""(\s(?:timestamp|(?:run-)?date|creation|queuing|(?:start|end|finish)(?:Time|-time|-rtf|ed-at)?)=["'])[^"'<>]*"""
+)
 _SPAN = r"[0-9]+(?:\.[0-9]+)? ?(?:m?s|seconds)\b"
 _COUNTED = "passed|failed|skipped|deselected|xfailed|xpassed|warnings?|errors?|rerun|tests?|subtests passed"
 _CONSOLE = re.compile(
@@ -38,6 +41,7 @@ def without_clock(text: str, seconds: int, moment: datetime) -> str:
         return text
     time = moment.isoformat()
     if text.lstrip().startswith("<"):
+        text = _XML_SPAN.sub(rf"\g<1>00:00:{seconds:02}", text)
         return _XML_TIME.sub(rf"\g<1>{time}", _XML_DURATION.sub(rf"\g<1>{seconds}", text))
     text = _JSON_NUMBER.sub(lambda found: found[1] + _json_number(found, seconds, moment), text)
     text = _JSON_TIME.sub(rf"\g<1>{time}", text)
