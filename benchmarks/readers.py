@@ -56,6 +56,36 @@ INPUTS: dict[str, dict[str, Callable[[int], str]]] = {
     },
     "tests": {
         "junit.xml": junit,
+        "run.trx": lines(
+            "<TestRun><Results>", '<UnitTestResult testName="t@" outcome="Passed"/>', "</Results></TestRun>"
+        ),
+        "nunit.xml": lines(
+            '<test-run total="@">', '<test-suite><test-case name="t@" result="Passed"/></test-suite>', "</test-run>"
+        ),
+        "xunit.xml": lines('<assembly total="@">', '<test name="t@" result="Pass"/>', "</assembly>"),
+        "testng.xml": lines(
+            "<testng-results><class>", '<test-method name="t@" status="PASS"/>', "</class></testng-results>"
+        ),
+        "mocha.json": wrapped(
+            '{"stats": {"tests": 0, "passes": 0, "failures": 0}, "passes": [], "failures": [], "tests": ',
+            '{"fullTitle": "t@", "err": {"message": "no"}}',
+            "}",
+        ),
+        "mochawesome.json": wrapped(
+            '{"stats": {"tests": 0, "passes": 0, "failures": 0, "testsRegistered": 0}, "results": ',
+            '{"tests": [{"fullTitle": "t@", "state": "failed"}]}',
+            "}",
+        ),
+        "playwright.json": wrapped(
+            '{"config": {}, "errors": [], "suites": [{"title": "a", "specs": ',
+            '{"title": "t@", "tests": [{"status": "expected", "results": [{"status": "passed"}]}]}',
+            "}]}",
+        ),
+        "rspec.json": wrapped(
+            '{"summary": {"example_count": 0, "failure_count": 0}, "examples": ',
+            '{"full_description": "t@", "status": "passed"}',
+            "}",
+        ),
         "pytest.json": wrapped('{"exitcode": 0, "summary": {}, "tests": ', PHASES, "}"),
         "ctrf.json": wrapped(
             '{"results": {"summary": {"tests": 0}, "tests": ', '{"name": "@", "status": "passed"}', "}}"

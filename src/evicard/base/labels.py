@@ -128,6 +128,17 @@ REASON = {
         "the report's header counts skipped tests that no test shows",
         "개별 테스트에 없는 건너뜀이 보고서 머리말에 집계됨",
     ),
+    "header_passes": Label(
+        "the report's totals count fewer passed tests than it lists", "보고서에 집계된 통과 수가 나열된 것보다 적음"
+    ),
+    "not_completed": Label("the report does not say that the run completed", "보고서에 실행이 끝났다는 기록이 없음"),
+    "runner_error": Label("the test runner logged an error", "테스트 실행기가 오류를 기록함"),
+    "flaky_forbidden": Label(
+        "a test was flaky, which this run does not allow", "이 실행에서 허용하지 않는 불안정한 테스트가 있음"
+    ),
+    "dry_run": Label(
+        "a dry run reports tests as passed without running them", "테스트를 실제로 돌리지 않은 모의 실행임"
+    ),
     "summary_failure": Label(
         "the report's summary counts a failure that no test shows", "개별 테스트에 없는 실패가 보고서 요약에 집계됨"
     ),

@@ -20,7 +20,7 @@ TABLE_FORMATS = tuple(_DECIMAL_MARKS)
 FORMATS = ("json", "jsonl", *TABLE_FORMATS, "toml", "yaml", "xml", "text")
 _EXTENSIONS = {
     **{name: name for name in ("json", "jsonl", "csv", "tsv", "toml", "yaml", "xml")},
-    **{"sarif": "json", "ndjson": "jsonl", "jsonlines": "jsonl", "tab": "tsv", "yml": "yaml"},
+    **{"sarif": "json", "ndjson": "jsonl", "jsonlines": "jsonl", "tab": "tsv", "yml": "yaml", "trx": "xml"},
 }
 
 

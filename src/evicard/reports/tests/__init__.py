@@ -20,13 +20,22 @@ MAX_TESTS = 20_000_000
 _NO_TESTS_EXIT = 5  # What pytest and unittest return when they find nothing to run.
 _REPORT_TYPE = ReportType(
     "test",
-    "JUnit XML, pytest-json-report, Jest JSON, CTRF, TAP, go test -json, "
+    "JUnit XML, TRX, the XML of NUnit, xUnit.net or TestNG, pytest-json-report, "
+    "the JSON of Jest, Mocha, mochawesome, Playwright or RSpec, CTRF, TAP, go test -json, "
     "or the summary printed by pytest, unittest, jest, vitest, node, cargo or prove",
     [
         # Structured reports come before console output, which says less.
         reader("tests.junit", root("testsuites", "testsuite")),
+        reader("tests.trx", root("TestRun")),
+        reader("tests.nunit", root("test-run", "test-results", "test-suite")),
+        reader("tests.xunit", root("assemblies", "assembly")),
+        reader("tests.testng", root("testng-results")),
         reader("tests.pytest_json", keys("exitcode", "summary")),
         reader("tests.jest", keys("numTotalTests"), function="read_json"),
+        reader("tests.mocha", keys("stats", "passes")),
+        reader("tests.mochawesome", keys("stats", "results")),
+        reader("tests.playwright", keys("config", "suites")),
+        reader("tests.rspec", keys("examples", "summary")),
         reader("tests.ctrf", keys("results")),
         reader("tests.gotest", keys("Action")),
         reader("tests.pytest_text", any_text),
@@ -34,6 +43,9 @@ _REPORT_TYPE = ReportType(
         reader("tests.unittest", words("Ran ")),
         reader("tests.jest", any_text, function="read_text"),
         reader("tests.node", words("ℹ tests ")),
+        reader("tests.mocha", words('"passes":'), function="read_printed"),
+        reader("tests.playwright", words('"rootDir":'), function="read_printed"),
+        reader("tests.rspec", words('"full_description":', '"example_count":'), function="read_printed"),
         reader("tests.tap", any_text),  # Last, because other tools' output may hold a line such as `ok 1`.
     ],
 )

@@ -19,6 +19,7 @@ from evicard.reports.tests.run import (
     case,
     split_sessions,
     status_counts,
+    without_folders,
 )
 
 _STATUSES = {"passed": PASSED, "failed": FAILED, **dict.fromkeys(("pending", "skipped", "todo", "disabled"), SKIPPED)}
@@ -68,8 +69,7 @@ def read_json(document: Document) -> TestRun | None:
 
 
 def _cases(file: _File) -> list[Case]:
-    """The file is named without its folders, which start at the root of the machine."""
-    leaf = re.split(r"[/\\]", file.name)[-1]
+    leaf = without_folders(file.name)
     statuses = [_STATUSES.get(test.status, UNKNOWN) for test in file.assertion_results]
     cases = [case(test.full_name, status, leaf) for test, status in zip(file.assertion_results, statuses, strict=True)]
     if file.status == FAILED and FAILED not in statuses:  # It failed to load, or in a hook.

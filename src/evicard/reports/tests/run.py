@@ -26,6 +26,21 @@ def case(name: str | None, status: str, suite: str | None = None) -> Case:
     return {"name": name, "suite": suite, "status": status, "verdict": VERDICTS[status]}
 
 
+def in_name_order(cases: list[Case]) -> list[Case]:
+    """For a tool that lists its tests in another order each time, so that a rerun gives the same card."""
+    return sorted(cases, key=lambda each: (each["suite"] or "", each["name"] or "", each["status"]))
+
+
+def without_folders(path: str) -> str:
+    """A file's name. Its folders start at the root of the machine, and do not belong on a card."""
+    return path.replace("\\", "/").rpartition("/")[2]
+
+
+def doubt_if_dry(argv: tuple[str, ...], flag: str = "--dry-run") -> Sentence | None:
+    """Some tools report every test of a dry run as passed, and only the command tells."""
+    return sentence("dry_run") if any(flag in word for word in argv) else None
+
+
 def worse(first: str, second: str) -> str:
     return max(first, second, key=_WEIGHTS.__getitem__)
 
