@@ -48,6 +48,7 @@ def build(
             if built.copies:
                 built.copies.write(stage, copied)
             _commit(stage, project, changed_posts, report.removed)
+            built.remember()
     return report
 
 

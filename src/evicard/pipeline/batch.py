@@ -15,6 +15,7 @@ from evicard.pipeline.card import BuiltCard, CardBuilder
 from evicard.pipeline.change_log import ChangeLog
 from evicard.pipeline.inputs import Inputs
 from evicard.pipeline.jobs import Job
+from evicard.pipeline.memo import Entry, Memo, MemoKeeper, summary_in
 from evicard.pipeline.outputs import is_ours, not_ours, stored
 from evicard.pipeline.workers import worker_count, workers
 
@@ -43,6 +44,8 @@ class BatchResult(Struct):
     summaries: list[Summary] = []
     replaced: ChangeLog = field(default_factory=ChangeLog)
     """Outside `check` mode, the published values that the changed files replace."""
+    made: list[tuple[str, Entry]] = []
+    """In a build with a memo, the name and the new entry of each card that had to be made."""
 
     def extend(self, other: "BatchResult") -> None:
         for key in self.__struct_fields__:
@@ -52,41 +55,66 @@ class BatchResult(Struct):
 class BatchBuilder:
     """Builds cards and compares their files with the disk. In `build` mode it stages those that differ."""
 
-    def __init__(self, builder: CardBuilder, mode: Mode, summaries: bool) -> None:
-        self.builder, self.mode, self.summaries = builder, mode, summaries
+    def __init__(self, builder: CardBuilder, mode: Mode, summaries: bool, memo: Memo | None = None) -> None:
+        self.builder, self.mode, self.summaries, self._memo = builder, mode, summaries, memo
+        self._keeper = MemoKeeper(builder, memo) if memo else None
         self._root = builder.inputs.root
         self._stage = Stage(self._root)
         self._folder_exists = cache(self._root.exists)
 
+    def __reduce__(self) -> tuple[Callable[..., "BatchBuilder"], tuple[object, ...]]:
+        """Compiled definitions cannot be sent to a worker. One that is not forked compiles them again."""
+        return _batch_builder, (self.builder.inputs, self.mode, self.summaries, self._memo)
+
     def build(self, jobs: Sequence[Job]) -> BatchResult:
         result = BatchResult()
         for start in range(0, len(jobs), _INTERLEAVED):
-            self._interleave(jobs[start : start + _INTERLEAVED], result)
+            self._build_group(jobs[start : start + _INTERLEAVED], result)
         return result
 
-    def _interleave(self, jobs: Sequence[Job], result: BatchResult) -> None:
+    def _build_group(self, jobs: Sequence[Job], result: BatchResult) -> None:
+        recalled = [self._keeper.recall(job) if self._keeper else None for job in jobs]
+        made = self._interleave([job for job, entry in zip(jobs, recalled, strict=True) if entry is None])
+        for job, entry in zip(jobs, recalled, strict=True):
+            try:
+                if entry:
+                    self._pass_over(entry, result)
+                elif isinstance(outcome := made[job.name], EvicardError):
+                    raise outcome
+                else:
+                    self._deliver(job, outcome, result)
+            except EvicardError as error:
+                result.errors.append((type(error), [self._naming_the_card(one, job) for one in error.findings]))
+
+    def _interleave(self, jobs: Sequence[Job]) -> dict[str, BuiltCard | EvicardError]:
         """Takes a few cards through each stage together, which keeps that stage in the processor's caches."""
-        deliver = partial(self._deliver, result=result)
-        unfinished = {index: self.builder.stages(job, deliver) for index, job in enumerate(jobs)}
-        errors: dict[int, EvicardError] = {}
+        made: dict[str, BuiltCard | EvicardError] = {}
+        unfinished = {job.name: self.builder.stages(job, partial(made.__setitem__, job.name)) for job in jobs}
         while unfinished:
-            for index, stages in list(unfinished.items()):
+            for name, stages in list(unfinished.items()):
                 try:
                     next(stages)
                 except StopIteration:
-                    del unfinished[index]
+                    del unfinished[name]
                 except EvicardError as error:
-                    errors[index] = error
-                    del unfinished[index]
-        for index, failure in sorted(errors.items()):
-            findings = [self._naming_the_card(finding, jobs[index]) for finding in failure.findings]
-            result.errors.append((type(failure), findings))
+                    made[name] = error
+                    del unfinished[name]
+        return made
 
-    def _deliver(self, built: BuiltCard, result: BatchResult) -> None:
+    def _pass_over(self, entry: Entry, result: BatchResult) -> None:
+        result.outputs += entry.outputs
+        result.receipts += entry.receipts
+        if self.summaries:
+            result.summaries.append(summary_in(entry))
+
+    def _deliver(self, job: Job, built: BuiltCard, result: BatchResult) -> None:
         result.outputs += built.files
         result.receipts += [subject.name for subject in built.statement.subject]
-        if self.summaries:
-            result.summaries.append(built.summary())
+        summary = built.summary() if self.summaries else None
+        if summary:
+            result.summaries.append(summary)
+        if self._keeper:
+            result.made.append((job.name, self._keeper.entry_for(job, built, summary)))
         for path, content in built.files.items():
             # In a batch's first build its folder does not exist, and no file needs to be looked for.
             old = stored(self._root, path) if self._folder_exists(path.rpartition("/")[0]) else None
@@ -127,7 +155,7 @@ def build_all(batch: BatchBuilder, cards: Sequence[Job], jobs: int | None, progr
     if processes == 1:
         collect(map(batch.build, chunks))
     else:
-        with workers(processes, partial(_start_worker, batch.builder.inputs, batch.mode, batch.summaries)) as pool_map:
+        with workers(processes, partial(_start_worker, batch)) as pool_map:
             collect(iter(pool_map(_build_in_worker, chunks)))
     return total
 
@@ -136,9 +164,13 @@ _worker_batch: BatchBuilder
 """Set once in each worker process, so that its caches last from one chunk to the next."""
 
 
-def _start_worker(inputs: Inputs, mode: Mode, summaries: bool) -> None:
+def _batch_builder(inputs: Inputs, mode: Mode, summaries: bool, memo: Memo | None) -> BatchBuilder:
+    return BatchBuilder(CardBuilder(inputs, cached=mode != "check"), mode, summaries, memo)
+
+
+def _start_worker(batch: BatchBuilder) -> None:
     global _worker_batch
-    _worker_batch = BatchBuilder(CardBuilder(inputs, cached=mode != "check"), mode, summaries)
+    _worker_batch = batch
 
 
 def _build_in_worker(jobs: Sequence[Job]) -> BatchResult:

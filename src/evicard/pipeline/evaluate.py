@@ -75,9 +75,14 @@ class Evaluator:
         """The receipts that the definition names for a card, without reading any."""
         return [path for entry in self._entries for path in self._resolve(entry, job)[0]]
 
+    def schema_texts(self) -> dict[str, str]:
+        """The schema files that the cards so far were checked against, by path."""
+        return {path: text for schema in self._schemas.values() for path, text in schema.texts.items()}
+
     def read(self, job: Job) -> tuple[Card, Statement]:
         """The evaluated card and its statement. The statement has no `drawing` yet, and is not scanned for privacy."""
         receipts: list[Receipt] = []
+        self._store.next_card()
 
         def attached(path: str) -> Value:
             receipts.append(self._store.receipt(project_name(path), keep=job.each is None))

@@ -15,6 +15,7 @@ from evicard.pipeline.evaluate import most_severe
 from evicard.pipeline.inputs import load_inputs
 from evicard.pipeline.jobs import list_jobs
 from evicard.pipeline.locate import Where, name_in
+from evicard.pipeline.memo import load_memo, save_memo
 from evicard.pipeline.outputs import orphans
 from evicard.pipeline.posts import FilledPost, filled_posts
 
@@ -44,7 +45,9 @@ class ProjectBuild:
         self.settings = self.builder.inputs.settings
         self._jobs = wanted = list_jobs(self.builder.inputs, self.builder.store.tree, names)
         has_phrases = any(definition.card.phrase for definition in self.builder.inputs.definitions.values())
-        batch = BatchBuilder(self.builder, mode, summaries or has_phrases or bool(self.settings.posts))
+        summaries = summaries or has_phrases or bool(self.settings.posts)
+        self._memo = None if mode == "check" else load_memo(self.builder, wanted, summaries=summaries)
+        batch = BatchBuilder(self.builder, mode, summaries, self._memo)
         self.result = build_all(batch, wanted, jobs, progress)
         self.report = Report(list(self.builder.definition_findings()), cards=len(wanted))
         self._raise_errors(whole_project=not names)
@@ -63,6 +66,12 @@ class ProjectBuild:
             verb = "check" if mode == "check" else "build"
             message = f"there is nothing to {verb}: {CARDS}/ holds no definition"
             raise UsageError("nothing", message, fix="draft one with `evicard new receipts/NAME.json`")
+
+    def remember(self) -> None:
+        """Leaves a memo for the next build. Call it once the cards are in place."""
+        if self._memo:
+            cards = None if self.names else (job.name for job in self._jobs)
+            save_memo(self.builder.inputs, self._memo, dict(self.result.made), cards)
 
     def post_named(self, start: Where, given: Where) -> FilledPost:
         """The post that a user names by a path from `start`."""

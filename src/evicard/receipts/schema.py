@@ -45,6 +45,8 @@ class Schema:
     def __init__(self, root: Root, path: str) -> None:
         self._root, self._path = root, project_name(path)
         self._resources: dict[str, Resource[Any]] = {}
+        self.texts: dict[str, str] = {}
+        """The files that were read so far, by path. One that a `$ref` names is read when a receipt first needs it."""
         uri = _BASE + quote(self._path)
         self._address: str | None = None
         """The schema's `$id`, if that is on the web."""
@@ -80,7 +82,8 @@ class Schema:
         if uri not in self._resources:
             path = unquote(uri.removeprefix(_BASE))
             try:
-                contents = _with_integers(formats.parse(self._root.read_text(path).encode(), "json"))
+                self.texts[path] = self._root.read_text(path)
+                contents = _with_integers(formats.parse(self.texts[path].encode(), "json"))
                 contents = {"allOf": [contents]} if isinstance(contents, bool) else contents
                 if not isinstance(contents, dict):
                     raise SchemaError("it is not an object")

@@ -12,6 +12,9 @@ from evicard.receipts.globs import Tree
 from evicard.receipts.pins import ContestedPin, Pin, Pins
 from evicard.receipts.receipt import Receipt
 
+_CARDS_REMEMBERED = 16
+"""A parsed receipt is many times its file's size, so it is dropped when so many cards in a row have not read it."""
+
 
 def shell_word(path: str) -> str:
     """`path` as it can be pasted into a command."""
@@ -25,6 +28,15 @@ class Store:
         self.root, self.pins = root, pins
         self.tree = Tree(root, pins)
         self._kept: dict[str, Receipt] = {}
+        """What the latest cards read."""
+        self._kept_earlier: dict[str, Receipt] = {}
+        self._cards = 0
+
+    def next_card(self) -> None:
+        """Lets go of receipts that no recent card has read. One that is wanted again is read and hashed again."""
+        self._cards += 1
+        if self._cards % _CARDS_REMEMBERED == 0:
+            self._kept_earlier, self._kept = self._kept, {}
 
     def receipt(
         self,
@@ -35,6 +47,8 @@ class Store:
         table: TableOptions = NO_OPTIONS,
     ) -> Receipt:
         """The verified receipt. Turn `keep` off for one that only a single card of a batch reads, to save memory."""
+        if path in self._kept_earlier:
+            self._kept[path] = self._kept_earlier.pop(path)
         if (kept := self._kept.get(path)) is None:
             content = self.verified(path)
             pin = self.pins[path]
