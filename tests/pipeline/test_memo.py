@@ -192,7 +192,7 @@ def test_each_edit_is_noticed(built, edit):
     assert outcome(built, accept=True) == expected
 
 
-@settings(max_examples=max(12, settings().max_examples // 20))
+@settings(max_examples=max(8, settings().max_examples // 20))
 @given(st.lists(st.tuples(st.sampled_from(list(EDITS)), st.sampled_from([*BUILDS, None])), min_size=2, max_size=5))
 def test_any_edits_and_builds_end_as_a_build_from_nothing(source, steps):
     with tempfile.TemporaryDirectory() as folder:

@@ -88,7 +88,10 @@ class ProjectBuild:
         from evicard.pipeline.copies.originals import Originals
 
         outputs, is_whole = self.result.outputs, not self.names
-        originals = Originals(self.builder, self._jobs, outputs, is_whole=is_whole, new_edition=new_edition)
+        up_to_date = set(outputs).difference(self.result.changed) if self._memo else ()
+        originals = Originals(
+            self.builder, self._jobs, outputs, is_whole=is_whole, new_edition=new_edition, up_to_date=up_to_date
+        )
         return Copies(self.builder, originals, posts)
 
     def _find_orphans(self, names: Sequence[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """The public files of today's cards and of the editions, to which every copy is held."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from evicard.base.findings import CheckFailed
@@ -12,6 +12,7 @@ from evicard.base.outputs import (
 from evicard.editions.archive import Archive, read_frozen
 from evicard.pipeline.card import CardBuilder
 from evicard.pipeline.jobs import Job
+from evicard.pipeline.outputs import stored
 from evicard.pipeline.posts import FilledPost
 
 
@@ -24,8 +25,13 @@ class Originals:
         *,
         is_whole: bool,
         new_edition: Mapping[str, bytes] | None = None,
+        up_to_date: Container[str] = (),
     ) -> None:
-        """`is_whole` says that `jobs` are all the cards. `new_edition` are public files that are not on disk yet."""
+        """`is_whole` says that `jobs` are all the cards. `new_edition` are public files that are not on disk yet.
+
+        `up_to_date` are outputs that a build has just found right on disk, and so need not draw again.
+        """
+        self._up_to_date = up_to_date
         self._root, self.is_whole = builder.inputs.root, is_whole
         self._jobs = {job.name: job for job in jobs}
         self.of_cards = set(outputs)
@@ -43,7 +49,9 @@ class Originals:
         return next((card for card in cards_with_file(original) if card in self._jobs), None)
 
     def content(self, original: str) -> bytes | None:
-        """Never read from `cards/`, which may be stale. None for a damaged file of an edition, which has a finding."""
+        """None for a damaged file of an edition, which has a finding."""
+        if original in self._up_to_date and (content := stored(self._root, original)):
+            return content
         if card := self.card_with(original):
             return self._built_files(card)[original]
         if original in self._new_edition:
