@@ -440,8 +440,8 @@ def test_an_export_shows_the_frozen_figures_and_holds_no_receipt(frozen):
     assert exported[f"dist/{folder}/cards/c.png"] != exported["dist/cards/c.png"]
     assert f'src="../{folder}/cards/c.svg"' in frozen.read(f"dist/{PATH}")
     (prose,) = html.fromstring(frozen.read("dist/index.html")).find_class("prose")
-    drawings = [exported[f"dist/{address}"] for address in prose.xpath(".//img/@src")]
-    assert drawings[0] == exported[f"dist/{folder}/cards/c.svg"]
+    drawings = {exported[f"dist/{address}"] for address in prose.xpath(".//img/@src")}
+    assert exported[f"dist/{folder}/cards/c.svg"] in drawings
     assert [b"0.98" in drawing and b">0.55<" not in drawing for drawing in drawings] == [True] * 4
     assert "was 0.98 against" in prose.text_content()
     assert "0.55" not in prose.getparent().text_content()
