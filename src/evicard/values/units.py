@@ -135,6 +135,13 @@ def _simple_unit(name: str) -> Unit:
     return Unit(name, f"'{_NOUNS.get(singular, singular)}'", is_known=False)
 
 
+def is_rate(unit: Unit) -> bool | None:
+    """True for a rate such as `req/s`, false for a time such as `ns/op`, and None for a unit that is neither."""
+    top, *bottoms = unit.kind.split("/")
+    is_time, is_per_time = top.partition(" ")[0] == "time", "time" in bottoms
+    return None if is_time == is_per_time else is_per_time
+
+
 def is_unit_step(kind: str, factor: Fraction) -> bool:
     """Whether multiplying or dividing by `factor` may be a conversion by hand, as from seconds to milliseconds."""
     factor = max(factor, 1 / factor) if factor > 0 else Fraction(1)

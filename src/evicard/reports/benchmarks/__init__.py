@@ -8,11 +8,22 @@ from evicard.values.scope import Attached
 
 _REPORT_TYPE = ReportType(
     "benchmark",
-    "hyperfine JSON or CSV, pytest-benchmark",
+    "hyperfine JSON or CSV, the JSON of pytest-benchmark, pyperf, JMH, BenchmarkDotNet or Vitest, "
+    "or the output of go test -bench, Google Benchmark, cargo bench or Criterion",
     [
         reader("benchmarks.hyperfine_json", keys("results")),
         reader("benchmarks.hyperfine_csv", keys("command", "mean"), words("command,mean,")),
         reader("benchmarks.pytest_benchmark", keys("benchmarks")),
+        reader("benchmarks.google", keys("benchmarks"), function="read_json"),
+        reader("benchmarks.pyperf", keys("benchmarks", "version")),
+        reader("benchmarks.jmh", keys("benchmark", "primaryMetric")),
+        reader("benchmarks.dotnet", keys("Benchmarks", "HostEnvironmentInfo")),
+        reader("benchmarks.vitest", keys("files")),
+        reader("benchmarks.criterion", keys("reason")),
+        # Console output comes last, because it says less.
+        reader("benchmarks.go", words("Benchmark"), keys("Action")),
+        reader("benchmarks.google", words(" Iterations"), function="read_text"),
+        reader("benchmarks.cargo", words("bench:", "time:", "Warming up for")),
     ],
 )
 
@@ -21,8 +32,14 @@ def read_benchmarks(r: Value, attached: Attached) -> Value:
     shards = _REPORT_TYPE.shards(r, attached)
     if not all(shard.reports for shard in shards):
         return Value(None, r.sources)
-    entries = [_entry(timing, shard) for shard in shards for report in shard.reports for timing in report]
+    entries = [_entry(timing, shard) for shard in shards for report in _reports(shard) for timing in report]
     return Value(entries, r.sources)
+
+
+def _reports(shard: Shard[list[Timing]]) -> list[list[Timing]]:
+    """A report in a second format is the same run again if it shares a name with the first, and else another tool's."""
+    names = {timing["name"].data for report in shard.reports for timing in report} if shard.others else set()
+    return shard.reports + [other for other in shard.others if names.isdisjoint(each["name"].data for each in other)]
 
 
 def _entry(timing: Timing, shard: Shard[list[Timing]]) -> Value:

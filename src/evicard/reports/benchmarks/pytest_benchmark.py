@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from evicard.reports.benchmarks.timing import Timing, are_rows_with, samples_of, timing_of
+from evicard.reports.benchmarks.timing import Timing, are_rows_with, count_at, in_seconds, name_at, samples_at, timing
 from evicard.reports.document import Document
 from evicard.values.model import Value
 
@@ -19,11 +19,12 @@ def read(document: Document) -> list[Timing] | None:
         pointer = f"/benchmarks/{index}"
         # Tests in different files or classes may share a name.
         key = "fullname" if uses[str(row["name"])] > 1 and "fullname" in row else "name"
-        timing = timing_of(document, row[key], f"{pointer}/{key}", row["stats"], f"{pointer}/stats")
-        timing["ok"] = Value(True, document.at(pointer))
-        if type(rounds := row["stats"].get("rounds")) is int:
-            timing["runs"] = Value(rounds, document.at(f"{pointer}/stats/rounds"))
-        if isinstance(samples := row["stats"].get("data"), list):  # `--benchmark-save` alone leaves them out.
-            timing["samples"] = samples_of(document, samples, f"{pointer}/stats/data")
-        timings.append(timing)
+        stated = in_seconds(document, row["stats"], f"{pointer}/stats") | {"ok": Value(True, document.at(pointer))}
+        stated |= count_at(document, row["stats"].get("rounds"), f"{pointer}/stats/rounds")
+        # `--benchmark-save` alone leaves the samples out. People also cut the list short, with a remark for the rest.
+        samples = row["stats"].get("data")
+        if isinstance(samples, list) and not any(isinstance(sample, str) for sample in samples):
+            place = f"{pointer}/stats/data"
+            stated["samples"] = Value(samples_at(document, samples, "s", place), document.at(place))
+        timings.append(timing("pytest-benchmark", name_at(document, row[key], f"{pointer}/{key}"), stated))
     return timings

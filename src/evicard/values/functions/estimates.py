@@ -1,4 +1,4 @@
-"""Functions that make an estimate, and the two that compare timings. Too few samples give GAP.
+"""Functions that make an estimate, and those that compare timings. Too few samples give GAP.
 
 The methods are imported on first use, to keep them out of start-up.
 """
@@ -123,12 +123,21 @@ def plus_minus(
 @function(not_drawn=["level"])
 def speedup(scope: Scope, new: Value, old: Value, level: Value | None = None) -> Value:
     from evicard.values.intervals import speedup_of
-    from evicard.values.timings import read_comparison
+    from evicard.values.timings import read_comparison, speedup_from_ends
 
     confidence = _level(level)
     sides, sources = read_comparison(scope, new, old)
     ratio = speedup_of(sides.new, sides.old, confidence, are_rates=sides.are_rates) if sides else None
+    if not sides and (from_ends := speedup_from_ends(new, old, confidence)):
+        ratio, sources = from_ends.data, from_ends.sources
     return Value(ratio, merged(sources, level.sources if level else ()))
+
+
+@function()
+def speed_ratio(scope: Scope, new: Value, old: Value) -> Value:
+    from evicard.values.timings import ratio_of_entries
+
+    return ratio_of_entries(new, old)
 
 
 @function(not_drawn=["level"], conceals=["new", "old", "level"])
