@@ -21,9 +21,9 @@ def read(document: Document) -> list[Timing] | None:
         key = "fullname" if uses[str(row["name"])] > 1 and "fullname" in row else "name"
         stated = in_seconds(document, row["stats"], f"{pointer}/stats") | {"ok": Value(True, document.at(pointer))}
         stated |= count_at(document, row["stats"].get("rounds"), f"{pointer}/stats/rounds")
-        # `--benchmark-save` alone leaves the samples out. People also cut the list short, with a remark for the rest.
+        # `--benchmark-save` alone leaves the samples out. People also cut the list short, with "..." for the rest.
         samples = row["stats"].get("data")
-        if isinstance(samples, list) and not any(isinstance(sample, str) for sample in samples):
+        if isinstance(samples, list) and not any(isinstance(sample, str) and "..." in sample for sample in samples):
             place = f"{pointer}/stats/data"
             stated["samples"] = Value(samples_at(document, samples, "s", place), document.at(place))
         timings.append(timing("pytest-benchmark", name_at(document, row[key], f"{pointer}/{key}"), stated))
