@@ -1,10 +1,12 @@
 """The copies that `assets` asks for are outputs like any other, and an author's own copy is checked like its card."""
 
 import shutil
+import subprocess
 import sys
 
 import pytest
 from illustrated import DEFINITION, findings, illustrated, rescored, without_digests
+from tools import require_tool
 
 POST = "posts/p.md"
 BESIDE = 'assets = "beside"'
@@ -87,6 +89,21 @@ def test_assets_lie_in_the_project_and_among_no_sources(project, folder):
     assert findings(illustrated(project, "![](c.svg)", f'assets = "{folder}"'), "build") == [
         ("settings", "evicard.toml")
     ]
+
+
+def test_a_post_among_the_sources_shows_the_originals(project):
+    illustrated(project, "![](c.svg)", BESIDE, "receipts/README.md").ok("build")
+    project.ok("check")
+    assert "(../cards/c.svg)" in project.read("receipts/README.md")
+
+
+def test_a_built_site_is_no_post_until_git_tracks_it(project):
+    illustrated(project, "![](c.svg)", BESIDE).ok("build")
+    project.write("site/c.svg", project.read("cards/c.svg")).write("site/index.html", '<img src="c.svg">')
+    subprocess.run([require_tool("git"), "init", "-q"], cwd=project.path, check=True)
+    project.ok("check")
+    subprocess.run(["git", "add", "site"], cwd=project.path, check=True)
+    assert findings(project) == [("unlisted", "site/index.html")]
 
 
 def test_converted_line_endings_matter_only_in_an_evidence_file(project):

@@ -72,6 +72,8 @@ class Placement(Struct, frozen=True):
 def placement_of(settings: Settings, path: str) -> Placement:
     """Where several entries of `posts` name the file, the last that has `assets` or `base_url` decides both."""
     for entry in entries_of_post(settings, path):
+        if entry.assets == BESIDE and path.partition("/")[0].casefold() in _SOURCE_FOLDERS:
+            break  # Such as `cards/README.md` under `**/*.md`. No copy may lie there, so it shows the originals.
         if entry.assets is not None:
             return Placement(path, _folder(entry, path), entry.base_url)
         if entry.base_url is not None:
