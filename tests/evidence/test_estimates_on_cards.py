@@ -143,3 +143,47 @@ def test_a_sentence_is_reread_when_its_intervals_come_to_meet(project):
     repin(project, RUNS | {"c": RUNS["b"]})
     (finding,) = refused(project)
     assert "11.5 ± 2.1 ≈ 13.0 ± 2.0" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "{{ round(LEAD, 1) }}× faster",
+        "**{{ round(LEAD, 1) }}x** Faster than before",
+        "{{ round(LEAD, 1) }} times quicker",
+        "{{ percent(LEAD - 1, 1) }} faster",
+        "{{ round((LEAD - 1) * 100) }}% faster",
+        "{{ round(LEAD, 1) }}배 더 빠르다",
+        "{{ lead }} 빨라졌다",
+    ],
+)
+@pytest.mark.parametrize(
+    ("sides", "holds"), [("r.a, r.c", True), ("r.a, r.b", False), ("r.c, r.a", False)], ids=["lead", "noise", "loss"]
+)
+def test_a_text_says_faster_only_if_the_whole_interval_does(project, title, sides, holds):
+    definition = f'title = "{title}"\nvalues.lead = "{{{{ round(LEAD, 1) }}}}배"\n{block("tiles", item("r.v"))}'
+    project.card(definition.replace("LEAD", f"speedup({sides})"), RUNS)
+    assert project.run("build", "--format", "json").rules == (set() if holds else {"contradiction"})
+
+
+@pytest.mark.parametrize("words", ["× as fast", "배 빠르지는 않다", "×. Faster runs follow"])
+def test_words_that_claim_no_lead_may_follow_any_interval(project, words):
+    title = f'title = "{{{{ round(speedup(r.a, r.b), 1) }}}}{words}"\n'
+    project.card(title + block("tiles", item("r.v")), RUNS).ok("build")
+    assert "1.1" in description(project)
+
+
+def test_a_narrow_lead_that_is_called_faster_gets_the_digits_that_show_it(project):
+    runs = {"new": [10.0, 10.1, 10.05, 10.02, 10.08], "old": [10.13, 10.2, 10.11, 10.25, 10.16]}
+    title = 'title = "{{ round(speedup(r.new, r.old), 1) }}× faster"\n'
+    project.card(title + block("tiles", item("r.new[0]")), runs).ok("build")
+    assert project.values()["title"] == "1.012× [1.004, 1.020] faster"
+
+
+@pytest.mark.parametrize(
+    ("old", "shown", "rules"), [("c", "1.9 [1.5, 2.3]", set()), ("b", "1.1 [0.9, 1.4]", {"contradiction"})]
+)
+def test_a_phrase_says_faster_only_if_the_whole_interval_does(project, old, shown, rules):
+    project.write("evicard.toml", 'posts = ["post.md"]').write("post.md", f"It is {shown} times faster.\n")
+    phrase = f'[[phrase]]\npost = "post.md"\ntext = "It is {{{{ round(speedup(r.a, r.{old}), 1) }}}} times faster"'
+    assert project.card(phrase, RUNS).run("build", "--format", "json").rules == rules

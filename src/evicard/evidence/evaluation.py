@@ -25,6 +25,7 @@ from evicard.evidence.total_rows import TotalRows
 from evicard.evidence.uncertainty import tell_intervals_apart
 from evicard.receipts.formats.options import Total
 from evicard.receipts.receipt import Receipt
+from evicard.values.faster_claims import refuse_unsupported_faster
 from evicard.values.model import Value
 from evicard.values.numerals import followed_by
 from evicard.values.operands import error_citing, list_of, text_of
@@ -96,6 +97,7 @@ class _Evaluation:
         for hole, field in enumerate(plan.holes):
             with self._plan.errors_at(field.keys):
                 value = followed_by(field.text(self._scope), plan.words[hole + 1])
+                refuse_unsupported_faster(value, plan.words[hole + 1], self._scope)
                 self._recorder.record(value, claim_id(index, hole), field.text.source, label)
         phrase = phrase_of(card, plan.spec, plan.words, self._recorder.claims[first:])
         unmet = tuple(unmet_requirements(self._plan, plan.require, self._scope))

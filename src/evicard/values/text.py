@@ -6,6 +6,7 @@ from jinja2 import nodes
 
 from evicard.base.findings import CheckFailed, UsageError, excerpt
 from evicard.values.compiling import Context, bounded, compile_node
+from evicard.values.faster_claims import refuse_unsupported_faster
 from evicard.values.functions.registry import Functions
 from evicard.values.model import Formatted, Source, Value, interval_of
 from evicard.values.numerals import followed_by
@@ -91,11 +92,11 @@ class Text:
             if len(self._parts) == 1:
                 return value
             if scope.language.code == "ko":
-                following = self._parts[after] if after < len(self._parts) else ""
-                value = followed_by(value, following if isinstance(following, str) else "")
+                value = followed_by(value, self._words_at(after))
             if type(value.data) is Formatted and len(text) <= 1:
                 figure = len(text), value
             if interval_of(value.data):
+                refuse_unsupported_faster(value, self._words_at(after), scope)
                 scope.note_quoted([value])
             text += text_of(value)
             sources += value.sources
@@ -105,6 +106,11 @@ class Text:
             start, value = figure
             return Value(joined(text[:start], value, bounded(text)[start + len(value.data.text) :]), sources)
         return Value(bounded(text), sources)
+
+    def _words_at(self, index: int) -> str:
+        """The typed text that is part number `index`. Empty for a hole, and past the end."""
+        part = self._parts[index] if index < len(self._parts) else ""
+        return part if isinstance(part, str) else ""
 
 
 def typed_list(source: str) -> list[str] | None:
