@@ -70,6 +70,10 @@ def test_a_point_with_a_gap_is_named_and_those_of_a_list_are_counted(project):
     assert "GAP 2개는 그리지 않음" in said(project)
 
 
+def test_a_point_that_is_not_drawn_keeps_its_unit(project):
+    assert "ms" in said(draw(project, scatter({"label": "lost", "x": 7, "y": None, "unit": "ms"})))
+
+
 def test_series_differ_by_shape(project):
     points = [{"label": name, "series": name[0], "x": at, "y": at} for at, name in enumerate(["ax", "bx", "ay"])]
     first, second, third, *legend = (shape for _, _, shape in markers(body(draw(project, scatter(*points)))))

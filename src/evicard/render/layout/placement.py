@@ -17,7 +17,7 @@ _DOUBT = 15
 """A label keeps this far from the centre of every other point, or it could be taken for that point's."""
 _LEADER_STEP = 3
 _LABEL_GAP = 5
-"""The room at a label's left and right. With less, two labels would read as one."""
+"""The room around a label. With less, two labels would read as one."""
 
 
 class Box(NamedTuple):
@@ -106,7 +106,7 @@ class Room:
         if not self._bounds.holds(box) or any(other != own for other in self._markers.meeting(reach)):
             return False
         is_crossed = any(self._whiskers.meeting(box)) or any(self._leaders.meeting(box))
-        return not (is_crossed or any(self._labels.meeting(box.grown(_LABEL_GAP, 0))))
+        return not (is_crossed or any(self._labels.meeting(box.grown(_LABEL_GAP, _LABEL_GAP))))
 
     def _take_leader(self, point: Position, side: Position, length: int, own: Box) -> Segment | None:
         """A line from `point`, unless it would cross a label, a leader or a marker, or run along a whisker."""

@@ -158,7 +158,7 @@ def _list(canvas: Canvas, items: list[Item], labels: dict[int, _Label], width: i
         item, indent = items[at], letter_width if at in letters else 0
         is_drawn = bool(item.series and item.series.points)
         is_unfound = not is_drawn or (at not in labels and bool(item.label and item.label.text.strip()))
-        has_own_unit = item.unit and item.series and not item.series.y_unit
+        has_own_unit = item.unit and not (is_drawn and item.series and item.series.y_unit)
         says_more = item.value or item.verdict or item.note or item.advisory or has_own_unit
         if not (item.is_point and (at in letters or is_unfound or says_more)):
             continue
