@@ -34,6 +34,7 @@ text = "{{ n }}"
 """
 STEPS = {"os.rename", "os.link", "os.mkdir", "os.remove", "os.rmdir", "os.chmod"}
 TIMES = re.compile(rb'_at": ?"[^"]*"|"seconds": [0-9.]+|(?<=job.json","sha256":")[^}]+')
+REPLACED = ".evicard-replaced"
 SURVIVED, REFUSED, KILLED, UNTOUCHED = range(10, 14)
 COMMAND = [sys.executable, "-S", "-c", "open('../out.txt', 'w').write('new')"]
 
@@ -59,7 +60,8 @@ def recapture(project):
 
 def timeless(project, litter=False):
     """The files, without the times of pins and captures and the hash that follows from those."""
-    files = {name: content for name, content in project.snapshot().items() if litter or not name.startswith(".evicard")}
+    left_out = REPLACED if litter else ".evicard"
+    files = {name: content for name, content in project.snapshot().items() if not name.startswith(left_out)}
     return {name: TIMES.sub(b"", content) for name, content in files.items()}
 
 
@@ -121,7 +123,9 @@ def test_every_file_is_wholly_old_or_new_and_the_next_run_recovers(project, tmp_
         assert now in (old, new) or trial.run("check").code != 0, step
         work(trial.path)
         assert timeless(trial, litter=True) == new, step
-        assert not list(trial.path.glob(".evicard*")), step
+        assert {path.name for path in trial.path.glob(".evicard*")} <= {REPLACED}, step
+        if prepare is recapture:
+            assert b"old" in trial.snapshot().values(), f"the replaced run's attachment was lost at step {step}"
         shutil.rmtree(trial.path)
     assert step > 8
     record_property("faults", step)
