@@ -8,15 +8,17 @@ from evicard.base.labels import LABELS
 from evicard.base.language import FIELD, Language, sentence
 
 SOURCE = REPOSITORY / "src/evicard"
-NAMES = {"GAP", "v", "cargo", "prove", "pytest", "unittest", "bandit", "mypy", "ruff"}
+NAMES = {"GAP", "v", "cargo", "prove", "pytest", "unittest", "bandit", "mypy", "ruff", "CI", "SE", "SD"}
 JOINERS = {"both_reasons", "failed_and_lacking"}
+ABBREVIATIONS = {"ci", "se", "sd"}
+"""Korean papers write these too. The line above a card's footer spells each out."""
 
 
 @pytest.mark.parametrize("key", LABELS)
 def test_every_label_has_korean_with_the_same_fields(key):
     label = LABELS[key]
     words = FIELD.sub("", label.ko)
-    assert re.search("[가-힣]", words) or key in JOINERS
+    assert re.search("[가-힣]", words) or key in JOINERS | ABBREVIATIONS
     assert set(re.findall("[A-Za-z]+", words)) <= NAMES
     assert len({tuple(sorted(FIELD.findall(text))) for text in label if text}) == 1
     # These particles change with the sound before them, which a field does not fix.
