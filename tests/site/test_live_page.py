@@ -128,15 +128,25 @@ def test_the_only_definition_keeps_its_place_and_its_post_when_it_has_a_mistake(
 
 @pytest.mark.parametrize("count", [3, 101])
 def test_a_run_with_a_mismatched_pin_keeps_its_row_and_is_found_by_fail(project, serve, tab, count):
-    with_batch(small(project, '<div data-ev-index="runs"></div>'), count).write("receipts/runs/r1.json", "{}")
-    tab.goto(serve(project).url)
-    expect(tab.locator(".prose td:first-child").nth(1)).to_have_text("r1")
+    with_batch(small(project, '<div data-ev-index="runs"></div>'), count).ok("build")
+    tab.goto(serve(project.write("receipts/runs/r1.json", "{}")).url)
+    expect(tab.locator(".prose td:first-child")).to_have_text([f"r{number}" for number in range(min(count, 24))])
     expect(tab.locator(".prose tr").nth(2)).to_contain_text("Not built")
     batch = tab.locator("#batch-runs")
     expect(batch.locator('[data-verdict="fail"]')).to_have_text(f"FAIL or not built {count // 13 + 1}")
     batch.get_by_role("searchbox").fill("fail")
     expect(batch.locator("h3").first).to_have_text("runs/r1")
-    expect(batch.locator("article").first).to_contain_text("differs from its pin")
+    tab.get_by_role("link", name="Not built").click()
+    expect(batch.locator("article")).to_have_count(1)
+    expect(batch.get_by_text("differs from its pin")).to_be_in_viewport()
+
+
+def test_words_that_a_build_wrote_give_way_to_the_new_ones(project, serve, tab):
+    with_batch(small(project, '<span data-ev="c.title"></span>\n\n<div data-ev-index="runs"></div>'), 1).ok("build")
+    project.edit("cards/c.toml", '"Title"', '"Renamed"').edit("cards/runs.toml", "{{ r.title }}", "Another name")
+    tab.goto(serve(project).url)
+    expect(tab.locator(".prose span[data-value]")).to_have_text(["0.98", "Renamed"])
+    expect(tab.locator(".prose td").nth(1)).to_have_text("Another name")
 
 
 @pytest.mark.parametrize("focused", ["filter", "list", "value"])

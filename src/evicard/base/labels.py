@@ -242,10 +242,10 @@ NOTICE = {
 PAGE = {
     "page_title": Label("Evidence", "근거 자료"),
     "page_lead": Label(
-        "Each value on a card, and each with a dotted underline, comes from a receipt: a file that records a run. "
-        "Select one to see its source.",
-        "카드의 값과 점선 밑줄이 있는 값은 실행 결과를 담은 파일인 원본 기록에서 가져온 것입니다. "
-        "값을 선택하면 출처를 볼 수 있습니다.",
+        "Select a value on a card, or one with a dotted underline, to trace it to its receipt: "
+        "the file that records the run.",
+        "카드의 값이나 점선 밑줄이 있는 값을 선택하면 어느 원본 기록에서 왔는지 볼 수 있습니다. "
+        "원본 기록은 실행 결과를 담은 파일입니다.",
     ),
     "page_footer": Label(
         "Each card is data-derived and holds for one point in time.",

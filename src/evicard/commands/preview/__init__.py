@@ -191,7 +191,7 @@ class Snapshot:
         with suppress(EvicardError):  # The check reports it.
             entry = post_entries(self.root, self._settings, []).get(post)
             if entry and self._project:
-                return Wording(self._project.phrases(post), entry.literals)
+                return Wording(self._project.phrases(post), entry.literals, self._project.earlier.texts)
         return Wording()
 
     @contextmanager

@@ -38,6 +38,7 @@ class PartialProject:
             self.builder, jobs = _compile_valid_definitions(_load_valid_inputs(root, mistakes), mistakes)
         finally:
             findings += mistakes
+        self.earlier = EarlierBuilds(root)
         self._left_out = _by_definition(mistakes)
         self._jobs = {job.name: job for job in jobs}
         in_definitions = list(self.builder.definition_findings())
@@ -55,12 +56,12 @@ class PartialProject:
 
     def phrases(self, post: str) -> list[Phrase]:
         """The phrases for a post, of those cards that build."""
-        earlier, phrases = EarlierBuilds(self.builder.inputs.root), list[Phrase]()
+        phrases: list[Phrase] = []
         for name, definition in self.builder.inputs.definitions.items():
             if any(project_name(phrase.post) == post for phrase in definition.card.phrase):
                 with suppress(EvicardError):
                     phrases += self._make(name, draw=False).summary.phrases
-        return [earlier.with_earlier(phrase) for phrase in phrases if phrase.post == post]
+        return [self.earlier.with_earlier(phrase) for phrase in phrases if phrase.post == post]
 
     def _make(self, name: str, *, draw: bool) -> PageCard:
         if name not in self._jobs:

@@ -20,7 +20,10 @@ from evicard.evidence.phrases import Phrase
 from evicard.evidence.statement import Claim
 from evicard.posts import fill
 from evicard.posts.addresses import file_name, split_address
-from evicard.posts.markers import CARD, CODE, INDEX, VALUE
+from evicard.posts.authorship import Published
+from evicard.posts.document import Edit, apply_edits
+from evicard.posts.markers import CARD, CODE, INDEX, VALUE, find_markers
+from evicard.posts.scanner import scan
 from evicard.site.links import Links
 from evicard.site.page import markdown
 from evicard.site.page.cards import Cards, CitableCards, PageCard, versioned
@@ -55,6 +58,15 @@ def _shows(marker: HtmlElement, claim: Claim) -> bool:
     return "".join(marker.text_content().split()) == "".join(claim.text.split())
 
 
+def _with_empty_indexes(path: str, content: bytes) -> bytes:
+    """`fill` would keep an index with rows that it cannot account for, and the page lists only some of the cards."""
+    if INDEX.encode() not in content.lower():
+        return content
+    content = content.decode(errors="replace").encode()
+    indexes = [marker for marker in find_markers(scan(content, path), path)[0] if marker.kind == INDEX]
+    return apply_edits(content, [Edit(index.opening.end, index.closing.start, b"") for index in indexes])
+
+
 def _is_in_control(element: HtmlElement) -> bool:
     """One control cannot stand inside another."""
     return next(element.iterancestors("a", "summary"), None) is not None
@@ -78,6 +90,8 @@ class Wording(NamedTuple):
 
     phrases: Sequence[Phrase] = ()
     literals: Sequence[str] = ()
+    published: Published = lambda card: ()
+    """What earlier builds wrote, which a marker may hold without its being the author's words."""
 
 
 class Post:
@@ -99,14 +113,15 @@ class Post:
         self._figures = 0
         self._cited: dict[tuple[str, str], int] = {}
         self.traces: list[Trace] = []
-        phrases, literals = wording
+        phrases, literals, published = wording
         if not frozen:
             content = fill(
                 path,
-                content,
+                _with_empty_indexes(path, content),
                 self._citable,
                 settings,
                 unbound=False,
+                published=published,
                 phrases=phrases,
                 literals=literals,
                 files=links.files,
