@@ -58,7 +58,14 @@ def attached(scope: Scope, r: Value, name: Value) -> Value:
     return _read_once(scope, read_attached, _capture(r), name.data)
 
 
-FUNCTIONS: Functions = {**CORE_FUNCTIONS, **table_of(tests, coverage, findings, benchmarks, outcome, attached)}
+@function(not_drawn=["r"])
+def xml(scope: Scope, r: Value) -> Value:
+    from evicard.reports.xml_data import read_xml
+
+    return _read_once(scope, read_xml, r)
+
+
+FUNCTIONS: Functions = {**CORE_FUNCTIONS, **table_of(tests, coverage, findings, benchmarks, outcome, attached, xml)}
 
 
 def _capture(r: Value) -> Value:

@@ -1,4 +1,4 @@
-"""XML reports, parsed with no entities, DTD or network."""
+"""XML, parsed with no entities, DTD or network."""
 
 import codecs
 import re
@@ -16,6 +16,14 @@ _BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 def root(value: Value) -> etree._Element:
     """The root element, with its namespace taken off every tag."""
+    element = parse(value)
+    if element.nsmap.get(element.prefix):
+        for each in element.iter(etree.Element):
+            each.tag = str(each.tag).rpartition("}")[2]
+    return element
+
+
+def parse(value: Value) -> etree._Element:
     receipt = value.receipt
     path = value.sources[0].receipt if value.sources else None
     # The XML declaration names the encoding, unless the card or a BOM does: PowerShell re-encodes a file and leaves
@@ -36,7 +44,4 @@ def root(value: Value) -> etree._Element:
     dtd = element.getroottree().docinfo.internalDTD
     if dtd is not None and dtd.entities():
         raise EvidenceError("unreadable", "the XML declares entities, which are never expanded", path)
-    if element.nsmap.get(element.prefix):
-        for each in element.iter(etree.Element):
-            each.tag = str(each.tag).rpartition("}")[2]
     return element

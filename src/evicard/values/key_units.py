@@ -91,7 +91,7 @@ def _units_in_keys(sources: tuple[Source, ...], kind: str) -> list[Unit]:
 
 def _unit_in_pointer(pointer: str, kind: str) -> Unit | None:
     """By the number's own key, or by that of the object around it, as in `/latency_ms/p95`."""
-    *outer, key = re.sub(r"(/\d+)+$", "", pointer).split("/")
+    *outer, key = re.sub(r"(/\d+)+$|\[\d+\]", "", pointer).split("/")
     if unit := unit_in_key(key, kind):
         return unit
     unit = unit_in_key(outer[-1], kind) if outer else None

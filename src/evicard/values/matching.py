@@ -38,9 +38,9 @@ def match(text: Value, pattern: str) -> Value:
         message = f"the matches of {excerpt(pattern)} disagree: {excerpt(token)} and {excerpt(others[0][0])}"
         raise EvidenceError("match", message, place, fix="narrow the pattern to one place, or take all with matches()")
     if text.receipt is None:
-        return Value(_number_or_text(token), text.sources)
+        return Value(number_or_text(token), text.sources)
     line = plain.count("\n", 0, start) + 1
-    return Value(_number_or_text(token), (Source(text.receipt.path, f"#L{line}"),))
+    return Value(number_or_text(token), (Source(text.receipt.path, f"#L{line}"),))
 
 
 def matches(text: Value, pattern: str, spend: Callable[[int], None]) -> Value:
@@ -53,7 +53,7 @@ def matches(text: Value, pattern: str, spend: Callable[[int], None]) -> Value:
         spend(1)
         line, counted_to = line + plain.count("\n", counted_to, start), start
         sources = (Source(text.receipt.path, f"#L{line}"),) if text.receipt else text.sources
-        found.append(Value(_number_or_text(token), sources))
+        found.append(Value(number_or_text(token), sources))
     return Value(found, text.sources)
 
 
@@ -91,7 +91,7 @@ def _occurrences(pattern: str, text: str, place: str | None) -> Iterator[tuple[s
         raise EvidenceError("limit", message, place, fix="avoid a repeat inside a repeat, as in (a+)+") from None
 
 
-def _number_or_text(token: str) -> Any:
+def number_or_text(token: str) -> Any:
     """A number as written, None for NaN and the infinities, or else the text itself."""
     bare = token.strip()
     if number := _NUMBER.fullmatch(bare):

@@ -108,6 +108,8 @@ class Value(Struct, gc=False):
     """Set on an element of a list that is a table's total row, or was computed from one by `map`."""
     measured_like: tuple[Source, ...] = ()
     """For a computed number, places whose unit it still has: that of `r.ms` for `r.ms * 2`, none for `r.ms / 1000`."""
+    is_siblings: bool = False
+    """Set on the list of an XML element's children of one name. A key of that list is a key of its only element."""
 
     @property
     def unit_sources(self) -> tuple[Source, ...]:

@@ -106,7 +106,16 @@ def member(value: Value, key: str | int) -> Value:
         raise AbsentError(value, key)
     if data is None:
         return Value(None, value.sources)
-    fix = f"map(xs, it.{key}) takes it from each element" if type(data) is list else None
+    if value.is_siblings:
+        if len(data) == 1:
+            return member(value.part(0), key)
+        message = f"{where_from(value)} appears {len(data)} times, so its {key!r} could be that of any"
+        raise error_citing("type", message, value.sources, f"pick one with [0] or one(...), or use map(xs, it.{key})")
+    fix = None
+    if type(data) is list:
+        fix = f"map(xs, it.{key}) takes it from each element"
+    elif value.receipt and value.receipt.format == "xml":
+        fix = "xml(r) is its root element, as data"
     raise wrong_type(value, f"something with the {'key' if isinstance(key, str) else 'index'} {key!r}", fix)
 
 

@@ -32,7 +32,7 @@ def format_of(path: str) -> str:
 
 def parse(content: bytes, format: str, encoding: str | None = None) -> Any:
     if format == "xml":
-        # XML declares its own encoding, which the report readers honour. This text only serves `match` and `show`.
+        # XML declares its own encoding, which `xml()` and the reports honour. This text serves `match` and `show`.
         return decode(content, encoding, errors="replace")
     if format in TABLE_FORMATS:
         return parse_table(content, format, encoding)[0]

@@ -62,7 +62,9 @@ def read_summary(document: Document) -> Coverage | None:
     lines = {name: summary.lines for name, summary in summaries.items()}
     if lines and (counted := _sum([*lines.values()])) != stated.lines:
         raise disagreement(document, stated.lines.ratio, Ratio(counted.covered, counted.total))
-    files = {name: each.ratio for name, each in lines.items() if each.is_whole}
+    files = (
+        {name: each.ratio for name, each in lines.items()} if all(each.is_whole for each in lines.values()) else None
+    )
     return Coverage(stated.lines.ratio, _branches(stated, [*summaries.values()]), files, document.at("/total"))
 
 

@@ -52,15 +52,21 @@ def verdict_paths(data: Any, skip: Collection[str], kind_of: Callable[[str], obj
             for index, element in enumerate(inner):
                 yield from walk(element, (*path, index), dotted)
         elif path and isinstance(path[-1], str):
-            is_judging_flag = isinstance(inner, bool) and path[-1].lower() in VERDICT_KEYS
+            is_judging_flag = isinstance(inner, bool) and str(_without_text(path)[-1]).lower() in VERDICT_KEYS
             if is_judging_flag or (isinstance(inner, str) and kind_of(inner)):
                 yield path
 
     return walk(data, (), "")
 
 
+def _without_text(path: Path) -> Path:
+    """The text of an XML element goes by the element's name: `ok[0].text` is `ok`."""
+    return path[:-2] if len(path) > 2 and path[-2:] == (0, "text") else path
+
+
 def _label(path: Path) -> str:
     """The verdict at `lint.status` is called `lint`. Rows are counted from one."""
+    path = _without_text(path)
     if len(path) > 1 and isinstance(path[-2], str) and str(path[-1]).lower() in VERDICT_KEYS:
         path = path[:-1]
     return " · ".join(key if isinstance(key, str) else f"#{key + 1}" for key in path)
