@@ -78,6 +78,24 @@ def test_refusals(show, content, expression, message):
         show(content, expression)
 
 
+def test_in_asks_an_only_child_for_its_key(show):
+    assert show(SAMPLE, "['score' in xml(r).summary, 'crash' in xml(r).summary]") == [True, False]
+    with pytest.raises(EvicardError, match="appears 2 times"):
+        show(SAMPLE, "'ms' in xml(r).run")
+
+
+def test_a_unit_in_an_elements_name_is_heeded(show):
+    with pytest.raises(EvicardError, match="its key says 'min'"):
+        show("<a><time_min>1</time_min><time_min>2</time_min></a>", "duration(xml(r).time_min[0].text)")
+
+
+def test_a_receipt_may_be_named_xml(project):
+    definition = card("match(xml, '<score>(.*?)<')", "xml(xml).model").replace("\nr = ", "\nxml = ")
+    project.write("receipts/r.xml", SAMPLE).write("cards/c.toml", definition).ok("pin")
+    project.ok("build")
+    assert {"0.80", "small"} <= set(project.texts("c"))
+
+
 def test_the_receipt_is_still_text_to_match(show):
     assert show(SAMPLE, "match(r, '<score>(.*?)<')") == "0.80"
 

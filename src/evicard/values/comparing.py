@@ -13,7 +13,16 @@ from evicard.values.estimates import ends_of, refuse_undecisive
 from evicard.values.figures import read_figure
 from evicard.values.key_units import refuse_two_units
 from evicard.values.model import Formatted, Value, Verdict, exact, interval_of, sources_of
-from evicard.values.operands import describe, error_citing, is_gap, key_in, list_of, where_from, wrong_type
+from evicard.values.operands import (
+    describe,
+    error_citing,
+    is_gap,
+    key_in,
+    list_of,
+    only_sibling,
+    where_from,
+    wrong_type,
+)
 from evicard.values.ordering import keys_of_figures
 from evicard.values.quantities import align, figures_of, unit_of
 from evicard.values.rounding import Test
@@ -231,6 +240,8 @@ def _ordered(test: Test, left: Value, right: Value) -> bool | None:
 def _contains(container: Value, part: Value, scope: Scope) -> bool | None:
     if container.data is None or part.data is None:
         return None
+    if container.is_siblings and type(part.data) is str:
+        container = only_sibling(container)
     if type(container.data) in (str, dict):
         if type(part.data) is not str:
             raise wrong_type(part, "text")

@@ -59,6 +59,8 @@ def describe(data: Any) -> str:
 
 
 def wrong_type(value: Value, wanted: str, fix: str | None = None) -> EvicardError:
+    if value.is_siblings:
+        fix = "these are XML elements: x.text is the text of one, and map(x, it.text) that of each"
     return error_citing("type", f"{where_from(value)} is {describe(value.data)}, not {wanted}", value.sources, fix)
 
 
@@ -107,16 +109,23 @@ def member(value: Value, key: str | int) -> Value:
     if data is None:
         return Value(None, value.sources)
     if value.is_siblings:
-        if len(data) == 1:
-            return member(value.part(0), key)
-        message = f"{where_from(value)} appears {len(data)} times, so its {key!r} could be that of any"
-        raise error_citing("type", message, value.sources, f"pick one with [0] or one(...), or use map(xs, it.{key})")
+        return member(only_sibling(value), key)
     fix = None
     if type(data) is list:
         fix = f"map(xs, it.{key}) takes it from each element"
     elif value.receipt and value.receipt.format == "xml":
         fix = "xml(r) is its root element, as data"
     raise wrong_type(value, f"something with the {'key' if isinstance(key, str) else 'index'} {key!r}", fix)
+
+
+def only_sibling(siblings: Value) -> Value:
+    """The XML element that a name stands for, provided that there is just one."""
+    if len(siblings.data) > 1:
+        message = f"{where_from(siblings)} appears {len(siblings.data)} times, and any of them could be meant"
+        raise error_citing(
+            "type", message, siblings.sources, "pick one with one(...) or [0], or take all with map(...)"
+        )
+    return siblings.part(0)
 
 
 def key_in(data: dict[str, Any], key: str) -> str | None:

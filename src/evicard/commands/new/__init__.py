@@ -135,6 +135,8 @@ class _Drafter:
         draft.receipts["r"] = _receipts_entry(name, [r])
         if not reports.fill_draft(draft, r, self._attached, rules):
             plain.fill_draft(draft, "r", r.data, rules)
+            if r.receipt and r.receipt.format == "xml":
+                draft.hints.insert(0, "xml(r) is this file as data. To see its keys, run: evicard show FILE 'xml(r)'")
         return draft
 
     def compare(self, names: list[str]) -> Draft | None:
