@@ -162,6 +162,14 @@ def test_the_order_in_which_tests_ended_does_not_show():
     assert result_of(TRX, "\n".join(lines))["cases"] == result_of(TRX)["cases"]
 
 
+def test_testngs_whole_output_folder_counts_each_test_once():
+    names = ("testng/passing.xml", "testng/folder/suite.xml", "testng/folder/TEST-Passing.xml")
+    files = [receipt(name, text_of(name)) for name in names]
+    page = receipt("index.html", "<!DOCTYPE html>\n<html><head><meta charset='utf-8'></head></html>")
+    result = read(read_tests, *captured(page, *files))
+    assert (counts(result), result["reason"]) == ("3 0 0 1 PASS", "every test that ran passed")
+
+
 def test_a_capture_tells_what_rspec_leaves_out():
     interrupted, dry = (receipt("r.json", text_of(f"rspec/{name}.json")) for name in ("interrupted", "dry-run"))
     assert read(read_tests, *captured(interrupted, exit=1))["verdict"] == "FAIL"

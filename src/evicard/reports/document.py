@@ -20,8 +20,8 @@ T = TypeVar("T")
 Count = Annotated[int, msgspec.Meta(ge=0)]
 
 _XML = re.compile(
-    r"\s*<(?:\?xml|!--|!DOCTYPE|testsuite|coverage|checkstyle|TestRun|test-(?:run|results|suite)|testng-results"
-    r"|assemblies|assembly )"
+    r"\s*<(?:\?xml|!--|!DOCTYPE(?! (?i:html))|testsuite|coverage|checkstyle|TestRun|test-(?:run|results|suite)"
+    r"|testng-results|assemblies|assembly )"
 )
 """How XML starts, in a stream or in a file of another name. Not any tag: console text may well start with one."""
 _NPM_BANNER = re.compile(r"\A\n*(?:> .*\n)+")

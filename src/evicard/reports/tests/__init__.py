@@ -53,6 +53,8 @@ _REPORT_TYPE = ReportType(
 
 def read_tests(r: Value, attached: Attached, language: Language = ENGLISH) -> Value:
     shards = _REPORT_TYPE.shards(r, attached)
+    for shard in shards:
+        _drop_testng_copies(shard)
     # Each capture is a run of its own. Plain files may be parts of one, beside the file that merges them.
     kept = {id(report) for report in _without_parts([each.reports[0] for each in shards if not each.sources])}
     shards = [shard for shard in shards if shard.sources or id(shard.reports[0]) in kept]
@@ -109,6 +111,14 @@ def _run_of(shard: Shard[TestRun]) -> TestRun:
         else:
             _check_output(run, shard)
     return run
+
+
+def _drop_testng_copies(shard: Shard[TestRun]) -> None:
+    """Where TestNG's own report is attached too, leaves out the JUnit files in which TestNG repeats it."""
+    if originals := [other for other in shard.others if other.by_testng]:
+        shard.reports = [report for report in shard.reports if not report.by_testng]
+        if not shard.reports:
+            shard.reports, shard.others = originals, [other for other in shard.others if not other.by_testng]
 
 
 def _without_parts(reports: list[TestRun]) -> list[TestRun]:

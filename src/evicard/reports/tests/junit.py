@@ -50,6 +50,7 @@ def read(document: Document) -> TestRun | None:
             junit_headers.add_unlisted(run, others)
         if not run.failures and junit_headers.hides_failure(root):
             run.run_error = sentence("header_failure")
+    run.by_testng = any("org.testng.reporters" in (each.text or "") for each in root.itersiblings(preceding=True))
     if any(flag in word for word in document.argv for flag in ("--setup-only", "--setup-plan")):
         run.doubt = sentence("pytest_fixtures_only")
     return run

@@ -70,6 +70,8 @@ class TestRun:
     """The statuses, and `TOTAL`, whose counts the file leaves open. They are published as GAP."""
     suite_runs: set[Hashable] = field(default_factory=set)
     """What identifies each suite's one run, if the file dates them all. A merged report repeats those of its parts."""
+    by_testng: bool = False
+    """Whether TestNG wrote it. Beside its own report, TestNG writes every test into two JUnit files."""
 
     @classmethod
     def of(cls, cases: list[Case], sources: tuple[Source, ...], run_error: Sentence | None = None) -> Self:

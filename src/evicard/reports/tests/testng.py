@@ -49,6 +49,7 @@ def read(document: Document) -> TestRun | None:
     total = max(total - ignored - retried, (passed or 0) + failed + skipped)
     apply_totals(run, total - unmarked_retries, passed, failed, skipped - unmarked_retries)
     run = TestRun.merged([run, TestRun.of(errors, ())])
+    run.by_testng = True
     run.named = in_name_order(run.named)
     run.doubt = run.doubt or doubt_if_dry(document.argv, "testng.mode.dryrun=true")
     return run
