@@ -250,6 +250,10 @@ def test_the_templates_in_the_docs_draw_every_variant(project):
     samples = re.findall(r"```jinja\n(.*?)```", (REPOSITORY / "docs/templates.md").read_text("utf-8"), re.DOTALL)
     assert samples
     for sample in samples:
+        if "axes(" in sample:
+            draw(project.write(PATH, sample), {"type": "own", "items": [{"x": [1, 2, 3], "y": [10, 40, 20]}]})
+            assert all({"3", "40"} <= set(project.texts("c" + variant)) for variant in VARIANTS)
+            continue
         draw(project.write(PATH, sample), OWN)
         assert all("43" in project.texts("c" + variant) for variant in VARIANTS)
 

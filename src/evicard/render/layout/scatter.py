@@ -169,7 +169,8 @@ def _list(canvas: Canvas, items: list[Item], labels: dict[int, _Label], width: i
             top = canvas.y
         if is_unfound or (says_more and not item.label):
             # With no label or letter on the plot, its coordinates are the way to find it.
-            phrases = [[None if says_more else item.label], [CardText("x"), item.x], [CardText("y"), item.y]]
+            unit = None if item.value else item.unit  # An entry writes a unit only after a value.
+            phrases = [[None if says_more else item.label], [CardText("x"), item.x], [CardText("y"), item.y, unit]]
             color = canvas.theme.muted if is_drawn else canvas.theme.gap
             svg += _words(canvas, phrases, indent, top, width - indent, color)
     return svg
