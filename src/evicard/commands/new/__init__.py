@@ -15,6 +15,7 @@ from evicard.commands.new import lineage, plain, reports
 from evicard.commands.new.draft import Draft, hole
 from evicard.commands.new.folders import find_attempts
 from evicard.commands.new.request import Choices, Given, shared_stem
+from evicard.commands.new.results import files
 from evicard.commands.new.rules import DraftRules
 from evicard.commands.pin import case_clashes, pin_of, private_notes, stage_pins
 from evicard.evidence.wording import find_wording
@@ -31,8 +32,10 @@ from evicard.typeset.shaping import Fonts
 from evicard.values.model import Value
 from evicard.values.scope import Attached
 
-_COMPARISONS: list[Callable[[Draft, list[Given], Attached, DraftRules, Choices], bool]] = []
+_COMPARISONS: list[Callable[[Draft, list[Given], Attached, DraftRules, Choices], bool]] = [files.fill_draft]
 """What may make one card of several files. Each names them in `[receipts]`, or returns False if they do not suit it."""
+_VAGUE_NAMES = ("raw", "data", "out", "output", "result", "results", "metrics", "log")
+"""File names that say less of a result than their folder's name does."""
 
 
 def new(
@@ -128,13 +131,16 @@ class _Drafter:
         if (self.store.root.path / name).is_dir():
             return self._draft_folder(name, title)
         r = self._opened(name)
+        folder = PurePosixPath(name).parent.name
+        if stem.lower() in _VAGUE_NAMES and folder not in ("receipts", "", *_VAGUE_NAMES):
+            title = self._title(folder) or title
         if not title:
             # A name such as `run-17` holds a number, so it is read and not typed.
             title = hole("stem(r)") if rules.can_show(stem) else "Receipt"
         draft.header["title"] = title
         draft.receipts["r"] = _receipts_entry(name, [r])
         if not reports.fill_draft(draft, r, self._attached, rules):
-            plain.fill_draft(draft, "r", r.data, rules)
+            plain.fill_draft(draft, "r", r, rules, self._choices)
             if r.receipt and r.receipt.format == "xml":
                 draft.hints.insert(0, "xml(r) is this file as data. To see its keys, run: evicard show FILE 'xml(r)'")
         return draft
@@ -144,10 +150,10 @@ class _Drafter:
         if any((self.store.root.path / name).is_dir() for name in names):
             return None
         values = {name: self._opened(name) for name in names}
-        files = [Given(name, value, _receipts_entry(name, [value])) for name, value in values.items()]
+        given = [Given(name, value, _receipts_entry(name, [value])) for name, value in values.items()]
         for fill_draft in _COMPARISONS:
             draft = Draft(header={"title": self._title(shared_stem(names)) or "Comparison"})
-            if fill_draft(draft, files, self._attached, self._rules, self._choices):
+            if fill_draft(draft, given, self._attached, self._rules, self._choices):
                 return draft
         return None
 

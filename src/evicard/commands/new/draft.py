@@ -2,6 +2,7 @@
 
 import json
 import re
+import textwrap
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -50,7 +51,7 @@ class Draft:
             header["verdict"] = hole(self.verdict)
         order = [key for key in ("each", "title", "subtitle", "verdict", "at") if key in header]
         sections = [
-            [f"# {hint}" for hint in self.hints],
+            [f"# {line}" for hint in self.hints for line in textwrap.wrap(hint, _LINE_WIDTH, break_on_hyphens=False)],
             _pairs({key: header[key] for key in order}),
             ["[receipts]", *_pairs(self.receipts)],
             ["[values]", *_pairs(self.values)] if self.values else [],

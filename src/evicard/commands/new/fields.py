@@ -1,6 +1,6 @@
 """The fields of data of no known shape, each under the keys that lead to it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -17,11 +17,13 @@ MAX_FIELDS = 400
 """How many fields of an object are looked at, so that a huge receipt is drafted quickly."""
 
 
-def fields(data: dict[str, Any]) -> dict[Keys, Any]:
+def fields(data: dict[str, Any], skip: Callable[[Keys], bool] | None = None) -> dict[Keys, Any]:
     """`data` flattened: each scalar or list, under the keys that lead to it."""
 
     def walk(inner: dict[str, Any], keys: Keys) -> Iterator[tuple[Keys, Any]]:
         for key, value in inner.items():
+            if skip and skip((*keys, key)):
+                continue
             if not isinstance(value, dict):
                 yield (*keys, key), value
             elif len(keys) + 1 < _MAX_DEPTH and not harmless.is_private_section(key):

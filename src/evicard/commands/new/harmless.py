@@ -38,8 +38,11 @@ _FREE_TEXT = _ending(
 _IDENTIFIER = re.compile(r"(?:^|_)(?:port|pin|otp|passcode|uid|gid|phone|ssn|serial|account_(?:id|no))$|전화번호")
 _SUBJECT = _ending(
     "model|benchmark|bench|dataset|task|metric|suite|test|case|check|variant|method|algorithm|language|library|package"
-    "|tool|category|split|mode|stage|version|unit|모델|벤치마크|지표|항목|과제|버전|단위"
+    "|tool|category|split|mode|stage|version|unit|framework|engine|system|implementation|impl|backend|solver|algo"
+    "|approach|solution|experiment|scenario|workload|operation|subset|lang|arch|architecture|optimizer|codec|compiler"
+    "|classifier|도구|방법|모델|벤치마크|지표|항목|과제|버전|단위"
 )
+_MEASURE = _ending("metric|measure|statistic|stat|unit|지표|단위")
 _ROW_NAME = re.compile("name|label|title|이름|명칭|구분")
 
 _NAME = re.compile(r"[\w(\[][\w()\[\].,+/%·' -]*")
@@ -92,6 +95,11 @@ def names_the_subject(key: str, *, of_a_row: bool) -> bool:
     """Whether the key says what was measured. A bare `name` does so in a row, while a whole file's may be anything."""
     words = snake_case(key)
     return bool(_SUBJECT.search(words) or (of_a_row and _ROW_NAME.fullmatch(words)))
+
+
+def names_a_measure(key: str) -> bool:
+    """Whether the text under this key says which measure a row holds, or its unit."""
+    return _MEASURE.search(snake_case(key)) is not None
 
 
 def is_name(text: str) -> bool:

@@ -1,19 +1,18 @@
-"""Drafts for a list: records as a table or as charts, and numbers as a summary."""
+"""Drafts for a list: records as a table, and numbers as a summary."""
 
 from decimal import Decimal
-from itertools import pairwise
 from typing import Any
 
 from evicard.commands.new import harmless
 from evicard.commands.new.draft import Draft, Item, hole, member
-from evicard.commands.new.fields import MAX_FIELDS, TIME_KEYS, Keys, fields, is_verdict, value_at
+from evicard.commands.new.fields import TIME_KEYS, Keys, fields, is_verdict, value_at
+from evicard.commands.new.results import vocabulary
+from evicard.commands.new.results.vocabulary import Rank
 from evicard.commands.new.rules import DraftRules, is_number, rounded_if_noisy
-from evicard.values.times import instant
 
 MAX_ROWS = 12
 _AXES = ("step", "global_step", "epoch", "iteration", "iter", "round", *TIME_KEYS)
 _MAX_COLUMNS = 5
-_MAX_CHARTS = 3
 _SUMMARY = {"min": "Lowest", "median": "Median", "max": "Highest"}
 
 
@@ -21,8 +20,6 @@ def add_list(draft: Draft, name: str, keys: Keys, data: list[Any], rules: DraftR
     """Adds the block that suits the list `data`, which `keys` lead to. Returns the dotted keys of its verdicts."""
     of, title = member(name, *keys), rules.label(name, keys)
     if data and all(isinstance(row, dict) for row in data):
-        if _add_charts(draft, of, data, rules):
-            return []
         columns = _columns(data, rules)
         verdict_keys = [key for key, column in columns.items() if is_verdict(key, column, rules)][:2]
         if columns:
@@ -66,11 +63,13 @@ def _columns(rows: list[dict[str, Any]], rules: DraftRules) -> dict[Keys, list[A
             return 0
         if len(set(map(str, sample))) > 1 and (keys == first[0] or keys[-1].lower() in _AXES):
             return 1
-        if is_verdict(keys, sample, rules) or any(isinstance(value, Decimal) for value in sample):
+        if is_verdict(keys, sample, rules) or vocabulary.meaning(keys).rank < Rank.UNKNOWN:
             return 2
-        return 3 if len(set(map(str, sample))) > 1 else 4
+        if any(isinstance(value, Decimal) for value in sample):
+            return 3
+        return 4 if len(set(map(str, sample))) > 1 else 5
 
-    # More than a table takes, since a chart or a verdict may need a later one.
+    # More than a table takes, since a verdict may need a later one.
     columns = {keys: [value_at(row, keys) for row in rows] for keys in sorted(shown, key=rank)[: 4 * _MAX_COLUMNS]}
     return {keys: column for keys, column in columns.items() if len(keys) == 1 or [] not in column}
 
@@ -79,48 +78,6 @@ def _cell(of: str, keys: Keys, rows: list[dict[str, Any]]) -> str:
     """The expression for a row's field, which gives GAP if some rows lack it."""
     is_everywhere = all(keys[-1] in (value_at(row, keys[:-1]) or ()) for row in rows)
     return member(of, *keys) if is_everywhere else f"maybe({member(of, *keys)})"
-
-
-def _add_charts(draft: Draft, of: str, rows: list[dict[str, Any]], rules: DraftRules) -> bool:
-    """Charts a log whose records run along a step or a time. Returns False, and adds nothing, for other rows.
-
-    Each series gets a chart of its own, since their scales differ.
-    """
-    columns = _columns(rows, rules)
-    axis = next((key for key in columns if key[-1].lower() in _AXES and _ascends(columns[key])), None)
-    series = [key for key in columns if key[-1].lower() not in _AXES and _is_plottable(columns[key])][:_MAX_CHARTS]
-    if len(rows) < 4 or axis is None or not series:
-        return False
-    labels = {key: rules.label(f"{of}[0]", key) for key in (axis, *series)}
-    # A step is a figure worth a tile. A time is not.
-    tiled = [axis, *series] if is_number(columns[axis][0]) else series
-    tiles = []
-    for key in tiled:
-        last = rounded_if_noisy(_cell(f"{of}[-1]", key, rows), columns[key])
-        tiles.append({"label": labels[key], "value": hole(last)})
-    draft.block("tiles", tiles, title="Last record")
-    for key in series:
-        x, y = (hole(f"map({of}, {_cell('it', each, rows)})") for each in (axis, key))
-        draft.block("line", [{"label": labels[key], "x": x, "y": y}])
-    return True
-
-
-def _is_plottable(column: list[Any]) -> bool:
-    """Whether the column holds numbers that vary, and that are neither too large nor too small for an axis."""
-    known = [value for value in column if value is not None]
-    varies = len(set(map(str, known[:MAX_FIELDS]))) > 1
-    return varies and all(is_number(value) and (value == 0 or 1e-99 < abs(value) < 1e99) for value in known)
-
-
-def _ascends(column: list[Any]) -> bool:
-    if all(isinstance(value, str) for value in column):
-        column = [instant(value) for value in column]
-        # A time with an offset cannot be compared with one without.
-        if None in column or len({moment.tzinfo is None for moment in column}) > 1:
-            return False
-    elif None in column or not _is_plottable(column):
-        return False
-    return all(before < after for before, after in pairwise(column))
 
 
 def _add_table(

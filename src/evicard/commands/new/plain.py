@@ -6,8 +6,12 @@ from evicard.commands.new import harmless, verdicts
 from evicard.commands.new.draft import Draft, Item, hole, member
 from evicard.commands.new.fields import Keys, fields, is_verdict, time_key
 from evicard.commands.new.lists import MAX_ROWS, add_list
+from evicard.commands.new.request import Choices
+from evicard.commands.new.results import Drawn, add_results, unusable_choice, vocabulary
+from evicard.commands.new.results.vocabulary import Rank
 from evicard.commands.new.rules import DraftRules, is_number, rounded_if_noisy
 from evicard.values.functions.verdict_fields import VERDICT_KEYS
+from evicard.values.model import Value
 
 _MAX_TILES = 12
 _MAX_VERDICTS = 24
@@ -16,12 +20,17 @@ _LONGEST_FIGURE = 23
 _EXAMPLE = r"'score: (\S+)'"
 
 
-def fill_draft(draft: Draft, name: str, data: Any, rules: DraftRules) -> None:
+def fill_draft(draft: Draft, name: str, receipt: Value, rules: DraftRules, choices: Choices) -> None:
     """Fills the draft in for the receipt that it calls `name`."""
-    before = len(draft.blocks)
-    shown: list[str] = []
+    data, before = receipt.data, len(draft.blocks)
+    drawn = add_results(draft, name, receipt, rules, choices)
+    if any(choices) and not drawn:
+        raise unusable_choice(receipt, rules, choices)
+    shown = list(drawn.verdicts) if drawn else []
     if isinstance(data, dict):
-        shown = _add_object(draft, name, data, rules)
+        shown += _add_object(draft, name, data, drawn, rules)
+    elif drawn:
+        pass
     elif isinstance(data, list):
         shown = add_list(draft, name, (), data, rules)
     elif isinstance(data, str):
@@ -31,7 +40,8 @@ def fill_draft(draft: Draft, name: str, data: Any, rules: DraftRules) -> None:
     is_empty = len(draft.blocks) == before
     if isinstance(data, dict | list):
         draft.hints.append("Free text, commands, settings and hosts are left out; `evicard show` prints every field.")
-        is_empty &= not _add_verdicts(draft, name, data, shown, rules)
+        if not drawn or draft.verdict or verdicts.listing(name, [data], shown, rules).kinds[0]:
+            is_empty &= not _add_verdicts(draft, name, data, shown, rules)
     if is_empty:  # Nothing in the receipt can be shown, but a card needs a block.
         size = {"label": "Size", "value": hole(f"bytes(size({name}))")}
         draft.block("table", [size, {"label": "SHA-256", "value": hole(f"sha256({name})")}])
@@ -49,12 +59,14 @@ def _add_verdicts(draft: Draft, name: str, data: Any, shown: list[str], rules: D
     return bool(found.kinds[0])
 
 
-def _add_object(draft: Draft, name: str, data: dict[str, Any], rules: DraftRules) -> list[str]:
+def _add_object(draft: Draft, name: str, data: dict[str, Any], drawn: Drawn | None, rules: DraftRules) -> list[str]:
     """Adds the object's fields other than verdicts. Returns the dotted keys of the verdicts that it shows anyway."""
-    found = fields(data)
+    found = fields(data, skip=drawn.covers if drawn else None)
     scalars = {keys: value for keys, value in found.items() if rules.can_show_field(keys, [value])}
     shown = _move_to_header(draft, name, data, scalars, rules)
     scalars = {keys: value for keys, value in scalars.items() if not is_verdict(keys, [value], rules)}
+    if drawn:
+        scalars = {keys: value for keys, value in scalars.items() if _belongs_beside(drawn, keys, value)}
 
     figures = [keys for keys, value in scalars.items() if _fits_a_tile(value)][:_MAX_TILES]
     flags = [keys for keys, value in scalars.items() if isinstance(value, bool)][:MAX_ROWS]
@@ -72,11 +84,23 @@ def _add_object(draft: Draft, name: str, data: dict[str, Any], rules: DraftRules
 
     lists = [keys for keys, value in found.items() if isinstance(value, list) and rules.can_show_field(keys, [])]
     lists = [keys for keys in lists if not harmless.is_private_section(keys[-1])]
+    if drawn:
+        lists = [keys for keys in lists if found[keys] and isinstance(found[keys][0], dict)]
     for keys in lists[:_MAX_LISTS]:
         shown += add_list(draft, name, keys, found[keys], rules)
     if len(rest) > MAX_ROWS or len(lists) > _MAX_LISTS:
-        draft.hints.append("The receipt has more figures than fit here.")
+        draft.note("The receipt has more figures than are shown here.")
     return shown
+
+
+def _belongs_beside(drawn: Drawn, keys: Keys, value: Any) -> bool:
+    """Whether a field adds to a table of results, and is not how the run was set up."""
+    if value is None or isinstance(value, bool):
+        return False
+    rank = vocabulary.meaning(keys).rank
+    if is_number(value):
+        return rank < Rank.VALUE or (len(keys) == 1 and rank != Rank.SETTING and not drawn.is_log)
+    return len(keys) == 1 and rank != Rank.SETTING and harmless.names_the_subject(keys[0], of_a_row=False)
 
 
 def _move_to_header(

@@ -8,6 +8,7 @@ from typing import Any
 from evicard.base.findings import EvidenceError
 from evicard.commands.new import plain
 from evicard.commands.new.draft import Draft, Item, hole, quoted
+from evicard.commands.new.request import Choices
 from evicard.commands.new.rules import DraftRules
 from evicard.commands.new.verdicts import listing
 from evicard.receipts.capture.record import is_capture
@@ -15,7 +16,7 @@ from evicard.reports.benchmarks import read_benchmarks
 from evicard.reports.coverage import read_coverage
 from evicard.reports.findings import read_findings
 from evicard.reports.tests import read_tests
-from evicard.values.model import Value
+from evicard.values.model import Value, receipt_value
 from evicard.values.scope import Attached
 
 _READERS: dict[str, Callable[[Value, Attached], Value]] = {
@@ -103,7 +104,7 @@ def _add_attached_data(draft: Draft, capture: dict[str, Any], attached: Attached
             if receipt and isinstance(receipt.data, dict | list):
                 draft.receipts["results"] = receipt.path
                 rules.note_hosts(receipt.data)
-                plain.fill_draft(draft, "results", receipt.data, rules)
+                plain.fill_draft(draft, "results", receipt_value(receipt), rules, Choices())
                 if draft.verdict:
                     return [f"verdict({draft.verdict})"]
                 # A script may well exit with 0 above a check that failed.

@@ -73,6 +73,10 @@ class DraftRules:
         text = " ".join(words.replace("_", " ").split())
         if text.isascii() and text.islower():
             text = text.capitalize()
+        return self.verbatim(text)
+
+    def verbatim(self, text: str) -> str | None:
+        """`text` as it is, unless typing it would break a rule."""
         shown = printable(text)
         is_result = free_claims(shown, (), self._words) or typed_in(shown, Place.NAME, (), self._words)
         allowed = text and "{{" not in text and self.can_show(text) and not is_result

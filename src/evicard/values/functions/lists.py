@@ -207,6 +207,16 @@ def flatten(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     return walk.result(elements)
 
 
+@function()
+def positions(scope: Scope, xs: Value) -> Value:
+    """The place of each element, from 1: the x of a series that is only a list of values."""
+    elements = list_of(xs)
+    if elements is None:
+        return Value(None, xs.sources)
+    scope.spend(len(elements))
+    return Value([Value(place, xs.sources) for place in range(1, len(elements) + 1)], xs.sources)
+
+
 def _refuse_merged_versions(kept: Value, equal: Value) -> None:
     """3.1 and 3.10 are one number, but two versions."""
     if type(kept.data) is not WrittenNumber or type(equal.data) is not WrittenNumber:

@@ -1,0 +1,198 @@
+"""One card for several files of one kind, as an evaluation writes one for each model."""
+
+import re
+from decimal import Decimal
+from pathlib import PurePosixPath
+
+from evicard.commands.new import harmless, reports, verdicts
+from evicard.commands.new.draft import Draft, Item, hole, member
+from evicard.commands.new.fields import fields
+from evicard.commands.new.request import Choices, Given
+from evicard.commands.new.results import curves, main_reading
+from evicard.commands.new.results.measures import Measure
+from evicard.commands.new.results.reading import Reading
+from evicard.commands.new.results.scores import column
+from evicard.commands.new.results.selection import MAX_ROWS, helper, outside, share, subtask_prefixes, without
+from evicard.commands.new.results.tables import Table
+from evicard.commands.new.results.vocabulary import Rank
+from evicard.commands.new.rules import DraftRules
+from evicard.receipts.capture.record import is_capture
+from evicard.values.scope import Attached
+
+_FILES = "_files"
+_MAX_ACROSS = 6
+_MAX_TABLES = 3
+_SIZE = re.compile(r"(?<![a-z0-9.])(\d+(?:\.\d+)?)([kmbt])(?![a-z0-9])", re.IGNORECASE)
+
+
+def fill_draft(draft: Draft, files: list[Given], attached: Attached, rules: DraftRules, choices: Choices) -> bool:
+    """False if the files do not measure the same thing, or if one has a verdict, which needs a card of its own."""
+    for file in files:
+        data = file.value.data
+        if not isinstance(data, dict | list) or is_capture(data) or reports.reports_in(file.value, attached):
+            return False
+        if verdicts.listing("r", [data], [], rules).kinds[0] and not choices.value:
+            return False
+    files = _by_size(files)
+    label = _file_label(files, rules)
+    if not label:
+        return False
+    draft.receipts |= {f"r{at}": file.entry for at, file in enumerate(files, 1)}
+    draft.values[_FILES] = hole(f"[{', '.join(draft.receipts)}]")
+    found = [main_reading(name, file.value, rules, choices) for name, file in zip(draft.receipts, files, strict=True)]
+    readings = [reading for reading in found if reading and reading.is_certain]
+    if len(readings) == len(files) and len({(each.table.path, each.table.is_object) for each in readings}) == 1:
+        # All rows as one table, so that an expression suits each file.
+        first = readings[0].table
+        strays = list(dict.fromkeys(key for each in readings for key in each.table.strays))
+        table = Table(first.path, [row for each in readings for row in each.table.rows], first.is_object, strays)
+        whole = Reading.of(table, "r1", files[0].value.data, choices, rules)
+        if whole.measures and (_add_logs(draft, whole, readings, label) or _add_tasks(draft, whole, readings, label)):
+            return True
+    return _add_figures(draft, files, label, rules, choices)
+
+
+def _by_size(files: list[Given]) -> list[Given]:
+    """In the order given, unless each is named for a size: a shell puts `12b` before `70m`."""
+    sizes = [_SIZE.findall(file.path) for file in files]
+    if not all(sizes):
+        return files
+    keys = [Decimal(found[-1][0]) * 1000 ** "kmbt".index(found[-1][1].lower()) for found in sizes]
+    return [file for _, file in sorted(zip(keys, files, strict=True), key=lambda pair: pair[0])]
+
+
+def _file_label(files: list[Given], rules: DraftRules) -> str | None:
+    """The text that tells each `file` from the others: a field such as `model`, its name, or its folder's."""
+    records = [fields(file.value.data) if isinstance(file.value.data, dict) else {} for file in files]
+    options: dict[str, list[str]] = {}
+    for keys in records[0]:
+        names = [record.get(keys) for record in records]
+        is_name = harmless.names_the_subject(keys[-1], of_a_row=False) and "version" not in keys[-1].lower()
+        if is_name and all(isinstance(name, str) for name in names) and rules.can_show_field(keys, names):
+            options[hole(member("file", *keys))] = [*map(str, names)]
+    paths = [PurePosixPath(file.path) for file in files]
+    options[hole("stem(file)")] = [path.stem for path in paths]
+    options[hole("folder(file)")] = [path.parent.name for path in paths]
+    options[hole("folder(file)") + "/" + hole("name(file)")] = [f"{path.parent.name}/{path.name}" for path in paths]
+    return next(
+        (text for text, names in options.items() if len({*names}) == len(files) and rules.can_show(*names)), None
+    )
+
+
+def _shared(whole: Reading, readings: list[Reading]) -> list[Measure]:
+    return [each for each in whole.measures if all(any(own.keys == each.keys for own in r.measures) for r in readings)]
+
+
+def _add_logs(draft: Draft, whole: Reading, readings: list[Reading], label: str) -> bool:
+    """A chart for each measure, with a curve for each file."""
+    axes = {curves.axis_of(each) for each in readings}
+    axis = axes.pop() if len(axes) == 1 else None
+    if not axis or len(readings) > curves.MAX_CURVES or any(curves.runs_of(each, axis) for each in readings):
+        return False
+    for [measure] in curves.charts(_shared(whole, readings), chosen=bool(whole.choices.value), alone=True):
+        item = {"each": f"file in {_FILES}", "label": label}
+        item |= curves.curve(whole.table, whole.table.expression("file"), axis, measure)
+        draft.block("line", [item], title=readings[0].label(measure.keys), x_title=readings[0].label(axis))
+    draft.header["subtitle"] = curves.LAST
+    draft.hints.append(f"Each file is a log along `{whole.table.spelt(axis)}`. Choose other curves with --value.")
+    return bool(draft.blocks)
+
+
+def _add_tasks(draft: Draft, whole: Reading, readings: list[Reading], label: str) -> bool:
+    """Files by the names of their rows: a table for each measure that brings rows which no earlier one has."""
+    table = whole.table
+    names = [keys for keys in whole.labels if all(keys in each.labels for each in readings)]
+    name = next((keys for keys in names if all(max(each.groups([keys]).values()) == 1 for each in readings)), None)
+    shared = _shared(whole, readings)
+    if (
+        not name
+        or not shared
+        or table.has_totals
+        or all(len(each.table.rows) == 1 and not table.is_object for each in readings)
+    ):
+        return False
+    if len(whole.groups([name])) == len(table.rows):
+        return False  # No two files have a row in common.
+    seen: set[str] = set()
+    shown = []
+    for measure in shared:
+        pairs = zip(table.columns[name], table.columns[measure.keys], strict=True)
+        held = list(dict.fromkeys(str(task) for task, value in pairs if value is not None))
+        is_peer = measure.rank <= max(shared[0].rank, Rank.LOSS) and not seen.issuperset(held)
+        if whole.choices.value or (is_peer and len(shown) < _MAX_TABLES and (not shown or seen.isdisjoint(held))):
+            _add_matrix(draft, whole, readings, name, measure, held, label)
+            shown.append(measure)
+            seen.update(held)
+    draft.hints += whole.hints(shown, [name])
+    return True
+
+
+def _add_matrix(
+    draft: Draft,
+    whole: Reading,
+    readings: list[Reading],
+    name: tuple[str, ...],
+    measure: Measure,
+    held: list[str],
+    label: str,
+) -> None:
+    table = whole.table
+    if "_rows" not in draft.values:
+        helper(draft, "rows", f"flatten({_FILES}, {table.expression('it')})")
+        helper(draft, "names", f"unique(_rows, {table.cell('it', name)})")
+    prefixes = subtask_prefixes(held, whole.rules) if isinstance(table.columns[name][0], str) else []
+    conditions = [f"known({table.cell('it', measure.keys)})"] * (len(held) < len(whole.groups([name])))
+    conditions += outside(table.cell("it", name), prefixes)
+    count = sum(not any(prefix in task for prefix in prefixes) for task in held)
+    tasks, title = "_names", next(each for each in readings if measure.keys in each.table.columns).label(measure.keys)
+    if conditions or count > MAX_ROWS:
+        if conditions:
+            tasks = f"unique(where(_rows, {' and '.join(conditions)}), {table.cell('it', name)})"
+        tasks = helper(
+            draft,
+            "_".join(re.findall("[a-z]+", measure.name.lower())) or "shown",
+            tasks + f"[:{MAX_ROWS}]" * (count > MAX_ROWS),
+        )
+        title += f" · {'the first ' * (count > MAX_ROWS)}{share(tasks, '_names')} results{without(prefixes)}"
+
+    is_everywhere = len(table.rows) == len(readings) * len(whole.groups([name]))
+    if len(table.holding(measure.keys).rows) == len(readings) * len(held):
+        table, is_everywhere = table.holding(measure.keys), True
+    if table.is_object:
+        holder = member("file", *table.path)
+        value = measure.shown(table, "\0").replace("\0.value", f"{holder}[task]")
+        is_held = f"task in {holder}"
+    else:
+        rows = f"{table.expression('file')}, {table.cell('it', name)} == task"
+        value, is_held = measure.shown(table, f"one({rows})"), f"count({rows}) > 0"
+    if not is_everywhere:
+        value = f"none if not {is_held} else {value}"
+    by_file = {"each": f"file in {_FILES}", "label": label}
+    by_task = {"each": f"task in {tasks}", "label": hole("task")}
+    if measure.best and not whole.is_mixed:
+        by_task["best"] = measure.best
+    down, across = (by_task, by_file) if len(readings) <= _MAX_ACROSS or count > len(readings) else (by_file, by_task)
+    item: Item = down | {"cells": [{"each": across["each"], "value": hole(value)}]}
+    draft.block("table", [item], title=title, columns=[whole.heading([name]), across])
+
+
+def _add_figures(draft: Draft, files: list[Given], label: str, rules: DraftRules, choices: Choices) -> bool:
+    """A row for each file, with the figures that all of them hold."""
+    records = [file.value.data for file in files]
+    if not all(isinstance(record, dict) for record in records):
+        return False
+    reading = Reading.of(Table((), records), _FILES, records[0], choices._replace(by=()), rules)
+    reading.candidates = [each for each in reading.candidates if None not in reading.table.columns[each.keys]]
+    if not reading.measures or not (choices.value or reading.measures[0].rank < Rank.UNKNOWN):
+        return False
+    shown = reading.shown
+    item: Item = {"each": f"file in {_FILES}", "label": label}
+    values = [hole(each.shown(reading.table, "file")) for each in shown]
+    if len(shown) == 1:
+        draft.block("bars", [item | {"value": values[0]}], title=reading.label(shown[0].keys), best=shown[0].best)
+    else:
+        draft.block(
+            "table", [item | {"cells": values}], columns=["Name", *(column(reading, each, True) for each in shown)]
+        )
+    draft.hints += [hint for hint in reading.hints(shown, []) if "--by" not in hint]
+    return True

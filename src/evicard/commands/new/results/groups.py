@@ -1,0 +1,134 @@
+"""Results that several rows make up: repeated runs as a mean with its interval, and two kinds of name as a matrix."""
+
+from collections.abc import Sequence
+
+from evicard.commands.new.draft import Draft, Item, hole
+from evicard.commands.new.fields import Keys
+from evicard.commands.new.results.measures import Measure
+from evicard.commands.new.results.reading import Reading
+from evicard.commands.new.results.scores import column
+from evicard.commands.new.results.selection import MAX_ROWS, helper, share
+
+_MAX_COLUMNS = 6
+_MAX_BARS = 30
+_LEAST_FOR_HISTOGRAM = 30
+_REPEATS = "Rows that agree in those are repeated runs, shown as their mean with its confidence interval."
+
+
+def add_samples(draft: Draft, reading: Reading) -> None:
+    """Runs of one thing: the mean of each measure, and how the first is spread."""
+    table, main = reading.table, reading.shown[0]
+    tiles: list[Item] = [{"label": "Rows", "value": hole(f"count({reading.rows})")}]
+    for each in reading.shown:
+        mean = draft.named_after(each.keys, each.mean(table, reading.rows, may_be_one=False))
+        tiles.append({"label": f"{reading.label(each.keys)}, mean", "value": mean} | _unit(each))
+    draft.block("tiles", tiles)
+    if len(table.rows) >= _LEAST_FOR_HISTOGRAM and not main.is_text:
+        samples = hole(f"map({reading.rows}, {table.cell('it', main.keys)})")
+        draft.block("histogram", [{"label": reading.label(main.keys), "x": samples} | _unit(main)])
+    draft.hints += [
+        *reading.hints(reading.shown, []),
+        "No name tells the rows apart, so they are taken as repeated runs.",
+    ]
+
+
+def add_repeats(draft: Draft, reading: Reading) -> None:
+    """The mean of each name's runs."""
+    names, shown = reading.names, reading.shown
+    apart = [*names, *reading.unlike]
+    groups, part = _first(draft, _grouped(reading, reading.rows, apart), len(reading.groups(apart)), MAX_ROWS)
+    are_rivals = reading.is_certain and not reading.is_mixed and all(map(reading.competes, names))
+    item: Item = {"each": f"runs in {groups}", "label": reading.name_of("runs.rows[0]", names)}
+    values = [hole(_value(reading, each, "runs.rows")) for each in shown]
+    if len(shown) == 1 and not reading.is_mixed and len(reading.groups(names)) > 1:
+        item |= {"value": values[0]} | _unit(shown[0], reading, "runs.rows[0]")
+        draft.block("bars", [item], title=_title(reading, part), best=shown[0].best if are_rivals else None)
+    else:
+        columns = [reading.heading(names), *(column(reading, each, are_rivals) for each in shown)]
+        draft.block("table", [item | {"cells": values}], title=f"Mean of runs{part}", columns=columns)
+    draft.hints += [*reading.hints(shown, names), _REPEATS]
+
+
+def add_matrix(draft: Draft, reading: Reading) -> None:
+    """One measure by two kinds of name: a table where nearly every pair has a result, and otherwise bars in groups."""
+    main, series = reading.shown[0], _series(reading)
+    names = [keys for keys in reading.names if keys != series]
+    size, across = len(reading.groups(names)), len(reading.groups([series]))
+    results = len(reading.groups(reading.names))
+    is_named = reading.competes(series) or series[-1].lower() in ("name", "label")
+    best = main.best if is_named and reading.is_certain and not reading.is_mixed else None
+    is_full = across <= _MAX_COLUMNS and results >= 0.75 * size * across and results > _MAX_COLUMNS * 2
+    if (is_full or reading.is_mixed) and not reading.unlike:
+        _add_table(draft, reading, names, series, best)
+    else:
+        _add_bars(draft, reading, names, series, best)
+    draft.hints += reading.hints([main], reading.names) + [_REPEATS] * reading.is_repeated
+
+
+def _series(reading: Reading) -> Keys:
+    """The name that varies within a group: that of the rivals, or else the last."""
+    rivals = [keys for keys in reading.names if reading.competes(keys)]
+    bare = [keys for keys in reading.names if keys[-1].lower() in ("name", "label")]
+    if reading.is_mixed:
+        return min(reversed(reading.names), key=lambda keys: len(reading.groups([keys])))
+    return (rivals or bare or reading.names[-1:])[0]
+
+
+def _add_table(draft: Draft, reading: Reading, names: list[Keys], series: Keys, best: str | None) -> None:
+    table, main = reading.table, reading.shown[0]
+    groups, part = _first(draft, _grouped(reading, reading.rows, names), len(reading.groups(names)), MAX_ROWS)
+    across = helper(draft, "columns", _grouped(reading, reading.rows, [series]))
+    rows = f"where(row.rows, {table.cell('it', series)} == column.key)"
+    value = f"'' if count({rows}) == 0 else {_value(reading, main, rows)}"
+    item: Item = {"each": f"row in {groups}", "label": reading.name_of("row.rows[0]", names)}
+    item |= {"cells": [{"each": f"column in {across}", "value": hole(value)}]} | ({"best": best} if best else {})
+    heading = {"each": f"column in {across}", "label": reading.name_of("column.rows[0]", [series])}
+    draft.block("table", [item], title=_title(reading, part), columns=[reading.heading(names), heading])
+
+
+def _add_bars(draft: Draft, reading: Reading, names: list[Keys], series: Keys, best: str | None) -> None:
+    main = reading.shown[0]
+    # Whole groups only, since the best of a part of one would be a false best.
+    sizes = dict.fromkeys(reading.groups(names), 0)
+    for key in reading.groups([*names, series, *reading.unlike]):
+        sizes[key[: len(names)]] += 1
+    fitting = max(sum(sum([*sizes.values()][: at + 1]) <= _MAX_BARS for at in range(min(len(sizes), _MAX_BARS))), 1)
+    groups, part = _first(draft, _grouped(reading, reading.rows, names), len(sizes), fitting)
+    item: Item = {
+        "each": f"runs in flatten({groups}, {_grouped(reading, 'it.rows', [series, *reading.unlike])})",
+        "label": reading.name_of("runs.rows[0]", names),
+        "series": reading.name_of("runs.rows[0]", [series]),
+        "value": hole(_value(reading, main, "runs.rows")),
+    }
+    draft.block("bars", [item | _unit(main, reading, "runs.rows[0]")], title=_title(reading, part), best=best)
+
+
+def _grouped(reading: Reading, rows: str, names: Sequence[Keys]) -> str:
+    cells = [reading.table.cell("it", keys) for keys in names]
+    return f"group({rows}, {cells[0] if len(cells) == 1 else '[' + ', '.join(cells) + ']'})"
+
+
+def _first(draft: Draft, groups: str, size: int, most: int) -> tuple[str, str]:
+    """The expression for the groups that fit, and the end of a title that says how many those are."""
+    groups = helper(draft, "groups", groups)
+    if size <= most:
+        return groups, ""
+    shown = helper(draft, "shown", f"{groups}[:{most}]")
+    return shown, f" · the first {share(shown, groups)} groups"
+
+
+def _value(reading: Reading, measure: Measure, rows: str) -> str:
+    if not reading.is_repeated:
+        # `one` stops a later build in which the name has come to stand for several rows.
+        return measure.shown(reading.table, f"one({rows})")
+    return measure.mean(reading.table, rows, may_be_one=1 in reading.groups([*reading.names, *reading.unlike]).values())
+
+
+def _title(reading: Reading, part: str) -> str:
+    return reading.label(reading.shown[0].keys) + (", mean of runs" if reading.is_repeated else "") + part
+
+
+def _unit(measure: Measure, reading: Reading | None = None, row: str = "") -> Item:
+    if reading and reading.unit:
+        return {"unit": hole(reading.table.cell(row, reading.unit))}
+    return {"unit": measure.unit} if measure.unit else {}

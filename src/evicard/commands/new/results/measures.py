@@ -1,0 +1,172 @@
+"""Which fields of a table were measured, likeliest first, each with its error and the way that is better."""
+
+import re
+from dataclasses import dataclass, replace
+from statistics import median_low
+from typing import Any
+
+from evicard.commands.new.draft import quoted
+from evicard.commands.new.fields import Keys, fields
+from evicard.commands.new.results import vocabulary
+from evicard.commands.new.results.tables import NAME, Table, is_samples
+from evicard.commands.new.results.vocabulary import Best, Rank
+from evicard.commands.new.rules import DraftRules, is_number
+from evicard.values.figures import read_figures
+from evicard.values.key_units import unit_in_key
+
+_SIGNIFICANT = 3
+_STATED = {"higher_is_better": True, "greater_is_better": True, "bigger_is_better": True, "lower_is_better": False}
+
+
+@dataclass(frozen=True)
+class Measure:
+    keys: Keys
+    name: str
+    """As `--value` names it."""
+    rank: Rank
+    best: Best | None
+    word: str
+    numbers: list[Any]
+    """The numbers that the rows have for it, without the gaps."""
+    unit: str | None = None
+    is_text: bool = False
+    """Whether it is written with its unit, as in `1.2 s`."""
+    is_samples: bool = False
+    error: Keys | None = None
+    error_kind: str = ""
+    no_error: tuple[str, ...] = ()
+    """What some rows have in place of an error, such as `N/A`. An empty text stands for null or an absent key."""
+
+    @property
+    def places(self) -> int:
+        """The decimal places that give a typical value three significant digits."""
+        sizes = sorted(abs(number) for number in self.numbers if number) or [1]
+        typical = median_low(sizes[: len(sizes) // 2 + 1])
+        exponent = len(str(int(typical))) - 1 if typical >= 1 else typical.adjusted()
+        return min(max(_SIGNIFICANT - 1 - exponent, 0), 12)
+
+    def rounded(self, expression: str) -> str:
+        """Rounds a value that is written with more digits than a reader needs."""
+        written = [-number.as_tuple().exponent for number in self.numbers if not isinstance(number, int)]
+        is_long = not self.is_text and max(written, default=0) > self.places + 1
+        return f"round({expression}, {self.places})" if is_long else expression
+
+    def shown(self, table: Table, row: str) -> str:
+        """The expression for one row's value, with its error if the row gives one."""
+        cell = table.cell(row, self.keys)
+        if self.is_samples:
+            return f"round(mean_ci({cell}), {self.places})"
+        value = self.rounded(cell)
+        if not self.error:
+            return value
+        error = table.cell(row, self.error)
+        estimate = f"plus_minus(round({cell}, {self.places}), round({error}, {self.places}), '{self.error_kind}')"
+        conditions = [f"{error} != {quoted(text)}" if text else f"known({error})" for text in sorted(self.no_error)]
+        return f"{estimate} if {' and '.join(conditions)} else {value}" if conditions else estimate
+
+    def mean(self, table: Table, rows: str, *, may_be_one: bool) -> str:
+        """The expression for the mean of repeated runs, with its interval. A lone run has none."""
+        cell = table.cell("it", self.keys)
+        arguments = f"{rows}, quantity({cell})" if self.is_text else f"{rows}, {cell}"
+        estimate = f"mean_ci({arguments})"
+        if may_be_one:
+            estimate += f" if count({rows}) > 1 else mean({arguments})"
+        return f"round({estimate}, {self.places})"
+
+    def why(self) -> str:
+        """Why a draft chose it, for a comment."""
+        reason = (
+            "its name is that of a result" if self.rank < Rank.UNKNOWN else "no other number varies as a result would"
+        )
+        better = {"max": "Higher is better", "min": "Lower is better", None: "Nothing says which way is better"}
+        return f"The result is `{self.name}`, since {reason}. {better[self.best]}."
+
+
+def find_measures(table: Table, receipt: Any, rules: DraftRules) -> list[Measure]:
+    """Every field that holds figures and may be shown, likeliest result first. Errors go with their values."""
+    found = {}
+    for keys, column in table.columns.items():
+        if not (table.is_object and keys == NAME) and (measure := _measure(table, keys, column, rules)):
+            found[keys] = replace(measure, best=_stated_best(receipt, table.own(keys)[-1], measure.best))
+    found = {keys: measure for keys, measure in found.items() if not vocabulary.error_of(keys[-1])}
+    for keys in table.columns:
+        if (error := vocabulary.error_of(keys[-1])) and rules.can_show_field(table.own(keys), []):
+            _pair(table, found, keys, *error)
+    # Of `pass_rate_1` and `pass_rate_2`, the last is the outcome.
+    order = {keys: at for at, keys in enumerate(found)}
+    for keys in found:
+        if numbered := re.fullmatch(r"(.*_rate_?)(\d)", keys[-1]):
+            order[keys] = -int(numbered[2])
+
+    def likelihood(measure: Measure) -> tuple[int, ...]:
+        is_constant = len(table.rows) > 1 and len(set(measure.numbers)) == 1 and len(measure.numbers) > 1
+        is_rare = len(measure.numbers) * 2 < len(table.rows)
+        prominence = vocabulary.prominence(measure.keys)
+        # Beside the scores that it sums up, a bare `average` is the result.
+        rank = Rank.SCORE if measure.rank == Rank.VALUE and not vocabulary.subject(measure.keys[-1]) else measure.rank
+        return measure.rank == Rank.SETTING, is_constant, rank, is_rare, prominence, order[measure.keys]
+
+    return sorted(found.values(), key=likelihood)
+
+
+def _measure(table: Table, keys: Keys, column: list[Any], rules: DraftRules) -> Measure | None:
+    known = [value for value in column if value is not None]
+    own = table.own(keys)
+    if not known or not rules.can_show_field(own, []):
+        return None
+    rank, best, word = vocabulary.meaning(own)
+    units = (unit_in_key(own[-1], kind) for kind in ("time", "size"))
+    unit = next((unit.name for unit in units if unit), None) if "per" not in vocabulary.words(own[-1]) else None
+    measure = Measure(keys, table.spelt(keys), rank, best, word, known, unit)
+    if all(map(is_samples, known)):
+        known = [number for samples in known for number in samples if number is not None]
+        measure = replace(measure, numbers=known, is_samples=True)
+    if known and all(is_number(number) and (number == 0 or 1e-30 < abs(number) < 1e21) for number in known):
+        is_clock = rank == Rank.SPEED and best == "min" and word == "time" and all(1e9 < n < 5e12 for n in known)
+        return replace(measure, rank=Rank.SETTING, best=None) if is_clock else measure
+    if all(isinstance(text, str) for text in known) and (rank < Rank.UNKNOWN or known[0].endswith("%")):
+        figures = [figure for figure in read_figures(known) if figure]
+        kinds = {figure.unit.kind if figure.unit else None for figure in figures}
+        if len(figures) == len(known) and len(kinds) == 1 and rules.can_show_field(own, known[:100]):
+            return replace(measure, numbers=[1], unit=None, is_text=True)
+    return None
+
+
+def _pair(table: Table, found: dict[Keys, Measure], error: Keys, kind: str, subject: str) -> None:
+    """Gives the error to the value of the same subject beside it. A bare `stderr` follows its value."""
+    column = table.columns[error]
+    texts = {value or "" for value in column if value is None or isinstance(value, str)}
+    numbers = [value for value in column if not (value is None or isinstance(value, str))]
+    if not numbers or not all(is_number(number) and number >= 0 for number in numbers) or not texts <= {"", "N/A"}:
+        return
+    beside = [keys for keys in found if keys[:-1] == error[:-1]]
+    owners = [keys for keys in beside if vocabulary.subject(keys[-1]) == subject]
+    if not owners and not subject:
+        order = list(table.columns)
+        before = order[order.index(error) - 1]
+        is_central = before in beside and found[before].rank < Rank.UNKNOWN and vocabulary.prominence(before) < 2
+        owners = [before] if is_central and "median" not in vocabulary.words(before[-1]) else []
+    if len(owners) != 1:
+        return
+    measure = found[owners[0]]
+    if not (measure.is_text or measure.is_samples or measure.error_kind == "se"):
+        lacking = {
+            "" if value is None else value
+            for value, own in zip(column, table.columns[measure.keys], strict=True)
+            if own is not None and not is_number(value)
+        }
+        found[measure.keys] = replace(measure, error=error, error_kind=kind, no_error=tuple(lacking))
+
+
+def _stated_best(receipt: Any, key: str, guessed: Best | None) -> Best | None:
+    """The better way as the receipt itself states it, under a key such as `higher_is_better`."""
+    if not isinstance(receipt, dict):
+        return guessed
+    said = set()
+    for name, means_higher in _STATED.items():
+        for keys, value in fields({name: receipt.get(name)}).items():
+            if isinstance(value, bool) and keys[-1] == key.partition(",")[0]:
+                said.add(value == means_higher)
+    if len(said) == 1:
+        return "max" if said.pop() else "min"
+    return None if said else guessed

@@ -1,0 +1,234 @@
+"""How a table reads as results: what was measured, what names each result, and which rows repeat a run."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from evicard.commands.new import harmless
+from evicard.commands.new.draft import hole
+from evicard.commands.new.fields import Keys, is_verdict
+from evicard.commands.new.request import Choices
+from evicard.commands.new.results import vocabulary
+from evicard.commands.new.results.measures import Measure, find_measures
+from evicard.commands.new.results.tables import NAME, Table
+from evicard.commands.new.results.vocabulary import Rank
+from evicard.commands.new.rules import DraftRules, is_number
+from evicard.values.times import instant
+
+MAX_MEASURES = 4
+_MAX_NAMES = 4
+_NAMES_CHECKED = 3000
+_MAX_LISTED = 12
+
+
+@dataclass
+class Reading:
+    table: Table
+    receipt: str
+    """The name of its receipt in the draft."""
+    candidates: list[Measure]
+    """Every field that holds figures, likeliest result first."""
+    choices: Choices
+    rules: DraftRules
+
+    @classmethod
+    def of(cls, table: Table, receipt: str, data: Any, choices: Choices, rules: DraftRules) -> "Reading":
+        return cls(table, receipt, find_measures(table, data, rules), choices, rules)
+
+    @property
+    def rows(self) -> str:
+        return self.table.expression(self.receipt)
+
+    @cached_property
+    def measures(self) -> list[Measure]:
+        """The candidates that may be results. With `--value`, those that it names, or none if one is missing."""
+        if self.choices.value:
+            named = {measure.name: measure for measure in self.candidates}
+            return [named[name] for name in self.choices.value] if named.keys() >= {*self.choices.value} else []
+        free = [each for each in self.candidates if each.rank != Rank.SETTING and each.name not in self.choices.by]
+        return [each for each in free if not self._is_parameter(each)] or free[-1:]
+
+    @cached_property
+    def shown(self) -> list[Measure]:
+        """The result, and the measures of its rank that belong beside it."""
+        if self.choices.value:
+            return self.measures
+        first, *others = self.measures
+        peers = [each for each in others if each.rank == first.rank or first.rank == Rank.VALUE]
+        if first.rank != Rank.VALUE and (first.name[-1].isdigit() and "rate" in first.word):
+            peers = [each for each in peers if each.name[:-1] != first.name[:-1]]
+        return [first, *peers][:MAX_MEASURES]
+
+    @property
+    def is_certain(self) -> bool:
+        return bool(self.choices.value) or self.measures[0].rank < Rank.UNKNOWN or len(self.measures) == 1
+
+    @cached_property
+    def labels(self) -> list[Keys]:
+        """The fields that may name a result on the card: those of `--by`, then texts, then parameters."""
+        columns = self.table.columns
+        chosen = [keys for name in self.choices.by for keys in columns if self.table.spelt(keys) == name]
+        chosen = [keys for keys in chosen if self._is_complete(keys) and self.rules.can_show(*self._distinct(keys))]
+        texts = sorted(filter(self._can_name, columns), key=self._is_minor)
+        parameters = [each.keys for each in self.candidates if self._is_parameter(each) and each not in self.measures]
+        return list(dict.fromkeys([*chosen, *texts, *(keys for keys in columns if keys in parameters)]))
+
+    @cached_property
+    def names(self) -> list[Keys]:
+        """The fewest labels that tell the results apart."""
+        names = self.labels[: len(self.choices.by)]
+        for keys in self.labels[len(names) :]:
+            is_enough = names and len(self.groups(names)) >= 0.95 * len(self.table.rows)
+            if not is_enough and len(names) < _MAX_NAMES and len(self.groups([*names, keys])) > len(self.groups(names)):
+                names.append(keys)
+        return names or [keys for keys in self.labels[:1] if isinstance(self.table.columns[keys][0], str)]
+
+    @property
+    def has_choices(self) -> bool:
+        """Whether the table has every field that was asked for."""
+        return bool(self.measures) and [*map(self.table.spelt, self.labels)][: len(self.choices.by)] == [
+            *self.choices.by
+        ]
+
+    def groups(self, names: Sequence[Keys]) -> Counter[tuple[Any, ...]]:
+        """How many rows have each combination of these fields, in order of first appearance."""
+        if not names:
+            return Counter({(): len(self.table.rows)})
+        return Counter(zip(*(map(str, self.table.columns[keys]) for keys in names), strict=True))
+
+    @cached_property
+    def unlike(self) -> list[Keys]:
+        """The fields that differ among rows of one name, and so show that those are no repeats of one run."""
+        columns, measured = self.table.columns, {each.keys for each in self.candidates}
+        texts = [keys for keys in columns if any(isinstance(value, str | bool) for value in columns[keys])]
+        texts = [keys for keys in texts if keys not in measured and not vocabulary.error_of(keys[-1])]
+        texts = [keys for keys in texts if not (self.choices.by or self._marks_a_run(keys))]
+        steps = [keys for keys in columns if vocabulary.axis_order(keys[-1]) is not None]
+        steps = [keys for keys in steps if not vocabulary.counts_repeats(keys[-1])]
+        found: list[Keys] = []
+        size = len(self.groups(self.names))
+        for keys in (*texts, *self.labels, *steps):
+            if size < len(self.table.rows) and (finer := len(self.groups([*self.names, *found, keys]))) > size:
+                found, size = [*found, keys], finer
+        return found
+
+    @cached_property
+    def is_repeated(self) -> bool:
+        """Whether rows that agree in their `names`, and in what is `unlike`, are runs of which a mean may be taken."""
+        has_repeats = len(self.groups([*self.names, *self.unlike])) * 1.25 <= len(self.table.rows)
+        # A field that sets runs apart is typed into the definition, which is published.
+        can_group = all(self._is_complete(keys) and self.rules.can_show(*keys) for keys in self.unlike)
+        return has_repeats and can_group and not any(each.is_samples for each in self.shown)
+
+    @cached_property
+    def unit(self) -> Keys | None:
+        """The field in which each row gives its own unit."""
+        found = [keys for keys in self.table.columns if vocabulary.words(keys[-1]) in ("unit", "units", "단위")]
+        return next((keys for keys in found if keys in self.labels), None) if len(self.shown) == 1 else None
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether one column holds several measures, as it does beside a column `metric`."""
+        kinds = [keys for keys in self.table.columns if harmless.names_a_measure(keys[-1])]
+        return any(len(self.groups([keys])) > 1 for keys in kinds)
+
+    def competes(self, keys: Keys) -> bool:
+        return vocabulary.names_competitors(self.table.own(keys)[-1])
+
+    def label(self, keys: Keys) -> str:
+        return self.table.label(self.receipt, keys, self.rules)
+
+    def heading(self, names: Sequence[Keys]) -> str:
+        """The heading of the column that holds these names."""
+        own = [keys for keys in names if not (self.table.is_object and keys == NAME)]
+        return " · ".join(filter(None, (self.rules.heading(keys[-1]) for keys in own))) or "Name"
+
+    def name_of(self, row: str, names: Sequence[Keys]) -> str:
+        """The text that names a row. A number is led by its key, since `4` alone says nothing."""
+        parts = []
+        for keys in names:
+            lead = f"{self.label(keys)} " if is_number(self.table.columns[keys][0]) else ""
+            parts.append(lead + hole(self.table.cell(row, keys)))
+        return " · ".join(parts)
+
+    def verdict_columns(self) -> list[Keys]:
+        return [keys for keys, column in self.table.columns.items() if is_verdict(keys, column, self.rules)]
+
+    def hints(self, shown: Sequence[Measure], names: Sequence[Keys]) -> list[str]:
+        """The comments that say what was chosen, why, and what else could be."""
+        if self.choices.value:
+            hints = [f"--value chose {listed([each.name for each in shown])}."]
+        elif self.is_certain:
+            hints = [shown[0].why()]
+        else:
+            hints = [f"No name says which is the result: {listed([each.name for each in shown])}. Choose with --value."]
+        hints += [
+            f"`{self.table.spelt(each.error)}` is the error of `{each.name}`." for each in shown[:1] if each.error
+        ]
+        if self.is_repeated and self.unlike:
+            apart = listed([*map(self.table.spelt, self.unlike)])
+            hints.append(f"Rows that differ in {apart} are kept apart, though the card does not show that field.")
+        if names and NAME not in names:
+            hints.append(f"The results are told apart by {listed([*map(self.table.spelt, names)])}.")
+        if others := [each.name for each in self.candidates if each not in shown and each.rank != Rank.SETTING]:
+            hints.append(f"For another figure, draft again with --value and one of {listed(others)}.")
+        if others := [self.table.spelt(keys) for keys in self.labels if keys not in names]:
+            hints.append(f"For other names, draft again with --by and one of {listed(others)}.")
+        return hints
+
+    def _distinct(self, keys: Keys) -> list[Any]:
+        return list({str(value): value for value in self.table.columns[keys]}.values())[:_NAMES_CHECKED]
+
+    def _is_complete(self, keys: Keys) -> bool:
+        return all(isinstance(value, str | bool) or is_number(value) for value in self.table.columns[keys])
+
+    def _can_name(self, keys: Keys) -> bool:
+        """Whether the field holds names that are known to be harmless."""
+        if self.table.is_object and keys == NAME:
+            names = self._distinct(keys)
+            return self.rules.can_show(*names) and not any(harmless.has_private_name((name,), []) for name in names)
+        column, own = self.table.columns[keys], self.table.own(keys)
+        if not self._is_complete(keys) or not any(isinstance(value, str) for value in column):
+            return False
+        if any(each.keys == keys for each in self.candidates) or is_verdict(own, column, self.rules):
+            return False
+        if not harmless.names_the_subject(own[-1], of_a_row=True):
+            # A table's first text names its rows. Beside a score, `gpt-4` is a model and no machine.
+            first = next((each for each, texts in self.table.columns.items() if isinstance(texts[0], str)), None)
+            is_scored = any(each.rank <= Rank.LOSS for each in self.candidates)
+            if (
+                keys != first
+                or self._marks_a_run(keys)
+                or (not is_scored and any(map(harmless.could_be_a_host, column)))
+            ):
+                return False
+        return self.rules.can_show_field(own, self._distinct(keys), labels_rows=True)
+
+    def _is_minor(self, keys: Keys) -> bool:
+        return not self.table.is_object and vocabulary.words(keys[-1]).endswith(("version", "versions", "unit", "mode"))
+
+    def _marks_a_run(self, keys: Keys) -> bool:
+        """Whether the field only tells one run from the next, as a time or a serial number does."""
+        first = next((value for value in self.table.columns[keys] if value is not None), None)
+        is_time = isinstance(first, str) and instant(first) is not None
+        return is_time or (
+            vocabulary.counts_repeats(keys[-1]) and not harmless.names_the_subject(keys[-1], of_a_row=True)
+        )
+
+    def _is_parameter(self, measure: Measure) -> bool:
+        """Whether a number was set and not measured: by its name, or because each of its values recurs evenly."""
+        if measure.rank < Rank.UNKNOWN or measure.is_samples or len(measure.numbers) < len(self.table.rows):
+            return False
+        if vocabulary.is_parameter(measure.keys[-1]):
+            return True
+        counts = Counter(measure.numbers)
+        is_even = len(counts) > 1 and len(set(counts.values())) == 1 and len(counts) < len(measure.numbers)
+        return is_even and not vocabulary.counts_repeats(measure.keys[-1])
+
+
+def listed(names: Sequence[str]) -> str:
+    """Names for a comment or a message."""
+    text = ", ".join(f"`{name}`" for name in names[:_MAX_LISTED])
+    return text + (f" and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else "")
