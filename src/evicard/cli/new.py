@@ -19,6 +19,9 @@ def command(
         list[str] | None, typer.Option("--by", metavar="FIELD", help="The field that names a result. May be repeated.")
     ] = None,
     separate: Annotated[bool, typer.Option("--separate", help="Draft a card for each file; compare none.")] = False,
+    header: Annotated[
+        bool | None, typer.Option("--header/--no-header", help="Whether a table's first row names its columns.")
+    ] = None,
     build: Annotated[bool, typer.Option("--build", help="Also build the new cards.")] = False,
     dry_run: DryRun = False,
     format: FormatOption = None,
@@ -37,7 +40,14 @@ def command(
     """
     with reported(format):
         report = evicard.new(
-            ".", receipts, value=value or (), by=by or (), separate=separate, build=build, dry_run=dry_run
+            ".",
+            receipts,
+            value=value or (),
+            by=by or (),
+            separate=separate,
+            header=header,
+            build=build,
+            dry_run=dry_run,
         )
     lines = name_lines("would pin" if dry_run else "pinned", report.pinned) + changed_files(report, dry_run)
     if not dry_run and not build:

@@ -12,7 +12,7 @@ from evicard.base.report import Report
 from evicard.base.writing import writing
 from evicard.commands.build import build as build_cards
 from evicard.commands.new import lineage, plain, reports
-from evicard.commands.new.draft import Draft, hole
+from evicard.commands.new.draft import Draft, Entry, hole
 from evicard.commands.new.folders import find_attempts
 from evicard.commands.new.request import Choices, Given, shared_stem
 from evicard.commands.new.results import files
@@ -23,6 +23,7 @@ from evicard.pipeline.inputs import load_fonts, load_words
 from evicard.pipeline.locate import Where, find_root, name_in
 from evicard.privacy import Scanner
 from evicard.receipts.formats import format_of
+from evicard.receipts.formats.options import NO_OPTIONS, TableOptions
 from evicard.receipts.ignored import ignored_receipts
 from evicard.receipts.pins import LOCK_FILE, read_pins
 from evicard.receipts.receipt import Receipt
@@ -45,13 +46,15 @@ def new(
     value: str | Sequence[str] = (),
     by: str | Sequence[str] = (),
     separate: bool = False,
+    header: bool | None = None,
     build: bool = False,
     dry_run: bool = False,
 ) -> Report:
     """Writes `cards/<stem>.toml` for each file or folder, and pins what is new. Nothing is replaced.
 
     Files that hold results of one kind share a card that compares them, unless they are to be `separate`.
-    `value` names the fields that were measured, and `by` those that name the results.
+    `value` names the fields that were measured, and `by` those that name the results. `header` says whether
+    the first row of a table names its columns, where the file leaves that in doubt.
     With `build`, the new cards are then built. A dry run builds nothing.
     """
     receipts = [receipts] if isinstance(receipts, str | os.PathLike) else receipts
@@ -59,7 +62,7 @@ def new(
         raise UsageError("usage", "name a receipt or a folder of them", fix="as in `evicard new receipts/tests.json`")
     project = find_root(root)
     with nullcontext(None) if dry_run else writing(project) as stage:
-        drafter = _Drafter(project, Choices.of(value, by))
+        drafter = _Drafter(project, Choices.of(value, by), TableOptions(header))
         names = list(dict.fromkeys(name_in(project, root, path, drafter.store.pins) for path in receipts))
         drafts = _drafts(drafter, names, separate)
         if clashes := list(case_clashes(drafter.report.pinned, drafter.store.pins)):
@@ -116,9 +119,9 @@ def _stem(project: Root, name: str) -> str:
 class _Drafter:
     """Makes the drafts of one run, and collects in `store` and `report` the pins that they need."""
 
-    def __init__(self, project: Root, choices: Choices) -> None:
+    def __init__(self, project: Root, choices: Choices, table: TableOptions) -> None:
         settings, words = load_words(project)
-        self._choices = choices
+        self._choices, self._table = choices, table
         self.report = Report()
         self.store = Store(project, read_pins(project))
         self._scanner = Scanner(settings.privacy)
@@ -194,12 +197,13 @@ class _Drafter:
             self.store.pins[path] = pin_of(path, content)
             self.report.pinned.append(path)
             self.report.add(private_notes(self._scanner, path, content))
-        return self.store.receipt(path)
+        return self.store.receipt(path, table=self._table if format_of(path) in ("csv", "tsv") else NO_OPTIONS)
 
 
-def _receipts_entry(path: str, values: list[Value]) -> str | dict[str, str]:
-    """The entry of `[receipts]` for a path. It names the format if the extension does not imply it."""
+def _receipts_entry(path: str, values: list[Value]) -> Entry:
+    """The entry of `[receipts]` for a path. It says how the file was read, where the path does not imply that."""
     receipts = [value.receipt for value in values if value.receipt]
     if other := next((each.format for each in receipts if each.format != format_of(each.path)), None):
         return {"path": path, "format": other}
-    return path
+    header = next((each.table.header for each in receipts if each.table.header is not None), None)
+    return path if header is None else {"path": path, "header": header}

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 Item = dict[str, Any]
+Entry = str | dict[str, Any]
+"""What names a receipt in `[receipts]`: its path, or a table that also says how to read it."""
 
 _RESERVED = {"true", "false", "none", "and", "or", "not", "in", "is", "if", "else", "it"}
 _NAMES_IN_USE = {"row", "title", "subtitle", "verdict", "at"}
@@ -18,7 +20,7 @@ class Draft:
     verdict: str | None = None
     """The expression of the card's verdict. It becomes a hole only at the end, since several may be joined."""
     header: dict[str, str] = field(default_factory=dict)
-    receipts: dict[str, str | dict[str, str]] = field(default_factory=dict)
+    receipts: dict[str, Entry] = field(default_factory=dict)
     values: dict[str, str] = field(default_factory=dict)
     blocks: list[dict[str, Any]] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)

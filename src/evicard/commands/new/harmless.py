@@ -40,7 +40,7 @@ _SUBJECT = _ending(
     "model|benchmark|bench|dataset|task|metric|suite|test|case|check|variant|method|algorithm|language|library|package"
     "|tool|category|split|mode|stage|version|unit|framework|engine|system|implementation|impl|backend|solver|algo"
     "|approach|solution|experiment|scenario|workload|operation|subset|lang|arch|architecture|optimizer|codec|compiler"
-    "|classifier|도구|방법|모델|벤치마크|지표|항목|과제|버전|단위"
+    "|classifier|endpoint|route|도구|방법|모델|벤치마크|지표|항목|과제|버전|단위"
 )
 _MEASURE = _ending("metric|measure|statistic|stat|unit|지표|단위")
 _ROW_NAME = re.compile("name|label|title|이름|명칭|구분")
@@ -106,6 +106,11 @@ def is_name(text: str) -> bool:
     """Whether `text` is written like the name of a model or a test, and not like a sentence or a command."""
     is_short = len(text) <= _LONGEST_NAME and text.count(" ") < 8
     return is_short and bool(_NAME.fullmatch(text)) and not _OPTION_OR_PATH.search(text)
+
+
+def is_route(text: str) -> bool:
+    """Whether `text` is the path of a request, such as `GET /users/{id}`, with no query and no long token."""
+    return re.fullmatch(r"(?:[A-Z]{3,7} )?(?:/[\w{}\[\]:.-]{0,24})+", text) is not None
 
 
 def could_be_a_host(data: Any) -> bool:

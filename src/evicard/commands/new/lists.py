@@ -102,7 +102,7 @@ def _add_table(
             tiles.append({"label": headings[key], "verdict": hole(f"all({of}, {_cell('it', key, rows)})")})
         draft.block("tiles", tiles)
         shown_rows = f"{of}[:{MAX_ROWS}]"
-        title = f"The first {hole(f'count({shown_rows})')}"
+        title = f"The first {hole(f'count({shown_rows})')} of {hole(f'count({of})')}"
 
     cells: list[Item | str] = []
     for key in chosen:

@@ -1,5 +1,6 @@
 """Drafts for data of no known shape: figures as tiles, verdicts with their marks, and the rest as rows."""
 
+from collections import Counter
 from typing import Any
 
 from evicard.commands.new import harmless, verdicts
@@ -8,6 +9,8 @@ from evicard.commands.new.fields import Keys, fields, is_verdict, time_key
 from evicard.commands.new.lists import MAX_ROWS, add_list
 from evicard.commands.new.request import Choices
 from evicard.commands.new.results import Drawn, add_results, unusable_choice, vocabulary
+from evicard.commands.new.results.measures import find_measures
+from evicard.commands.new.results.tables import Table
 from evicard.commands.new.results.vocabulary import Rank
 from evicard.commands.new.rules import DraftRules, is_number, rounded_if_noisy
 from evicard.values.functions.verdict_fields import VERDICT_KEYS
@@ -68,7 +71,11 @@ def _add_object(draft: Draft, name: str, data: dict[str, Any], drawn: Drawn | No
     if drawn:
         scalars = {keys: value for keys, value in scalars.items() if _belongs_beside(drawn, keys, value)}
 
-    figures = [keys for keys, value in scalars.items() if _fits_a_tile(value)][:_MAX_TILES]
+    table = Table((), [data])
+    measures = {each.keys: each for each in find_measures(table, data, rules) if each.keys in scalars}
+    errors = [each.error for each in measures.values()]
+    scalars = {keys: value for keys, value in scalars.items() if keys not in errors}
+    figures = _likeliest([keys for keys, value in scalars.items() if _fits_a_tile(value)])
     flags = [keys for keys, value in scalars.items() if isinstance(value, bool)][:MAX_ROWS]
     if len(flags) <= 2:  # Too few for a block of their own.
         flags = []
@@ -77,6 +84,8 @@ def _add_object(draft: Draft, name: str, data: dict[str, Any], drawn: Drawn | No
     tiles = []
     for keys in figures:
         expression = rounded_if_noisy(member(name, *keys), [scalars[keys]])
+        if keys in measures and measures[keys].error:
+            expression = measures[keys].shown(table, name)
         tiles.append({"label": rules.label(name, keys), "value": draft.named_after(keys, expression)})
     draft.block("tiles", tiles)
     draft.block("table", [_row(name, keys, scalars[keys], rules) for keys in rest[:MAX_ROWS]])
@@ -91,6 +100,19 @@ def _add_object(draft: Draft, name: str, data: dict[str, Any], drawn: Drawn | No
     if len(rest) > MAX_ROWS or len(lists) > _MAX_LISTS:
         draft.note("The receipt has more figures than are shown here.")
     return shown
+
+
+def _likeliest(figures: list[Keys]) -> list[Keys]:
+    """The figures that get a tile. Of too many, results go before settings, and one of each kind before a second."""
+    if len(figures) <= _MAX_TILES:
+        return figures
+    seen: Counter[str] = Counter()
+    order = {}
+    for keys in sorted(figures, key=vocabulary.prominence):
+        rank, _, word = vocabulary.meaning(keys)
+        order[keys] = (max(rank, Rank.VALUE), seen[word], rank)
+        seen[word] += 1
+    return sorted(figures, key=order.__getitem__)[:_MAX_TILES]
 
 
 def _belongs_beside(drawn: Drawn, keys: Keys, value: Any) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from evicard.commands.new.draft import Entry
 from evicard.values.model import Value
 
 
@@ -13,8 +14,7 @@ class Given(NamedTuple):
 
     path: str
     value: Value
-    entry: str | dict[str, str]
-    """What names it in `[receipts]`."""
+    entry: Entry
 
 
 class Choices(NamedTuple):

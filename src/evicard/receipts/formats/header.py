@@ -166,7 +166,9 @@ def _refuse_row_of_words(first: list[str], line: int, body: list[list[str]]) -> 
 def _may_be_record(cell: str, line: int) -> EvidenceError:
     message = f"the first row may be a record and not a header: {excerpt(cell)} is like the cells below"
     fix = "for this receipt, set header = false (the columns are then column1, column2, ...) or header = true"
-    return EvidenceError("unreadable", message, line=line, fix=fix + " (`show --no-header` or `--header`)")
+    return EvidenceError(
+        "unreadable", message, line=line, fix=fix + " (`--no-header` or `--header`, for `new` and `show`)"
+    )
 
 
 def _is_like(cell: str, column: list[str]) -> bool:

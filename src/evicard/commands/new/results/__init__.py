@@ -11,56 +11,75 @@ from evicard.commands.new.fields import Keys
 from evicard.commands.new.request import Choices
 from evicard.commands.new.results import curves, groups, scores
 from evicard.commands.new.results.reading import Reading, listed
-from evicard.commands.new.results.tables import find_tables
+from evicard.commands.new.results.tables import Table, find_tables
 from evicard.commands.new.results.vocabulary import Rank
 from evicard.commands.new.rules import DraftRules
 from evicard.values.model import Value
+
+_MAX_TABLES = 4
 
 
 class Drawn(NamedTuple):
     """What `add_results` put on the card."""
 
-    path: Keys
-    strays: list[str]
-    """The members of the object at `path` that it did not draw."""
+    tables: list[Table]
     is_log: bool = False
     verdicts: tuple[str, ...] = ()
     """The dotted keys of the verdicts that it shows."""
 
     def covers(self, keys: Keys) -> bool:
-        return keys[: len(self.path)] == self.path and not {*keys[len(self.path) :][:1]} & {*self.strays}
+        return any(table.covers(keys) for table in self.tables)
 
 
 def add_results(draft: Draft, name: str, receipt: Value, rules: DraftRules, choices: Choices) -> Drawn | None:
-    """Adds the blocks for the receipt's main table. None, and nothing is added, if it has none that reads as results."""
+    """Adds the blocks for the receipt's main table and its like. None, with nothing added, if it holds no results."""
     if history := _history(name, receipt, rules, choices):
         curves.add_history(draft, history)
-        return Drawn(history.table.path, [], is_log=True)
-    reading = main_reading(name, receipt, rules, choices)
-    if not reading:
+        return Drawn([history.table], is_log=True)
+    readings = main_readings(name, receipt, rules, choices)
+    verdicts: list[str] = []
+    for reading in readings:
+        table, judged = reading.table, reading.verdict_columns()
+        if not any(choices) and any(rules.verdict_kind(x) != "pass" for keys in judged for x in table.columns[keys]):
+            return None  # Such rows are checks, and their verdicts matter more than their figures.
+    drawn = []
+    for reading in readings[:_MAX_TABLES]:
+        before, hints = len(draft.blocks), len(draft.hints)
+        if axis := curves.axis_of(reading):
+            curves.add_curves(draft, reading, axis)
+        elif not _add_named(draft, reading):
+            continue
+        if len(readings) > 1 or len(reading.table.path) > 1:
+            _entitle(draft, before, rules.label(name, reading.table.path))
+        if drawn:
+            del draft.hints[hints:]
+        drawn.append(reading)
+        verdicts += _add_verdicts(draft, reading)
+    if drawn and len(drawn) < len(readings):
+        draft.note("The receipt has more such tables than are shown here.")
+    if not drawn:
         return None
-    table, judged = reading.table, reading.verdict_columns()
-    has_failure = any(rules.verdict_kind(value) != "pass" for keys in judged for value in table.columns[keys])
-    if has_failure and not any(choices):
-        return None  # Such rows are checks, and their verdicts matter more than their figures.
-    before = len(draft.blocks)
-    axis = curves.axis_of(reading)
-    if axis:
-        curves.add_curves(draft, reading, axis)
-    elif not _add_named(draft, reading):
-        return None
-    if len(table.path) > 1 and draft.blocks[before:]:
-        # Its neighbours, such as another split of the data, are not drawn, so the card says which this is.
-        block = draft.blocks[before]
-        title = " · ".join(filter(None, [rules.label(name, table.path), block.get("title")]))
-        draft.blocks[before] = {"type": block["type"], "title": title} | block | {"title": title}
-    judged = judged if not table.is_object else []
-    tiles = [
+    return Drawn([each.table for each in readings], bool(curves.axis_of(drawn[0])), tuple(verdicts))
+
+
+def _entitle(draft: Draft, at: int, place: str) -> None:
+    """Says above a block where in the receipt its table lies, since another split of the data may lie beside it."""
+    block = draft.blocks[at]
+    title = block.get("title", place)
+    title = title if title.lower().startswith(place.lower()) else f"{place} · {title}"
+    draft.blocks[at] = {"type": block["type"], "title": title} | block | {"title": title}
+
+
+def _add_verdicts(draft: Draft, reading: Reading) -> list[str]:
+    """Joins each column of verdicts into one. Returns their dotted keys."""
+    table = reading.table
+    judged = [] if table.is_object else reading.verdict_columns()
+    items = [
         {"label": reading.label(keys), "verdict": hole(f"all({reading.rows}, {table.cell('it', keys)})")}
         for keys in judged
     ]
-    draft.block("table", tiles, title="In all rows")
-    return Drawn(table.path, table.strays, bool(axis), tuple(".".join((*table.path, *keys)) for keys in judged))
+    draft.block("table", items, title="Across all rows")
+    return [".".join((*table.path, *keys)) for keys in judged]
 
 
 def _add_named(draft: Draft, reading: Reading) -> bool:
@@ -86,16 +105,25 @@ def _is_crossed(reading: Reading) -> bool:
     return is_recurring and len(reading.choices.value) < 2
 
 
-def main_reading(name: str, receipt: Value, rules: DraftRules, choices: Choices) -> Reading | None:
-    """The table with the likeliest result. Of equals it is the longest, and then the first."""
+def main_readings(name: str, receipt: Value, rules: DraftRules, choices: Choices) -> list[Reading]:
+    """The table with the likeliest result, and those beside it that measure the same, such as other splits.
+
+    Of equally likely tables it is the outermost, so that one model's scores are never taken for the whole board.
+    """
     readings = [each for each in _readings(name, receipt, rules, choices) if each.has_choices]
-    # In an object, records of unnamed numbers may be anything, and its own figures are as likely the result.
+    # In an object, a few records of unnamed numbers may be anything, and its own figures are as likely the result.
     readings = [
         each
         for each in readings
         if any(choices) or each.measures[0].rank < Rank.UNKNOWN or not each.table.path or len(each.table.rows) > 2
     ]
-    return min(readings, key=lambda each: (each.measures[0].rank, -len(each.table.rows)), default=None)
+    if not readings:
+        return []
+    main = min(readings, key=lambda each: (each.measures[0].rank, len(each.table.path), -len(each.table.rows)))
+    alike = [each for each in readings if each.measures[0].keys == main.measures[0].keys]
+    alike = [each for each in alike if len(each.table.path) == len(main.table.path)]
+    # A summary that repeats some of the main table's rows adds nothing.
+    return [each for each in alike if each is main or any(row not in main.table.rows for row in each.table.rows[:50])]
 
 
 def _readings(name: str, receipt: Value, rules: DraftRules, choices: Choices) -> list[Reading]:

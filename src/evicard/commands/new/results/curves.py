@@ -40,9 +40,9 @@ def axis_of(reading: Reading) -> Keys | None:
     sweeps = [keys for keys in reading.labels if len(reading.groups([keys])) >= _LEAST_SWEEP]
     sweeps = [keys for keys in sweeps if not reading.is_repeated and is_number(table.columns[keys][0])]
     for keys in (*steps, *times, *sweeps):
-        if table.spelt(keys) not in reading.choices.by and reading.rules.can_show_field(keys, []):
-            if _runs_along(reading, keys):
-                return keys
+        is_free = table.spelt(keys) not in reading.choices.by and reading.rules.can_show_field(keys, [])
+        if is_free and _runs_along(reading, keys):
+            return keys
     return None
 
 
@@ -119,9 +119,9 @@ def add_curves(draft: Draft, reading: Reading, axis: Keys) -> None:
             items = [named | curve(table, "run.rows", axis, drawn[0])]
         elif len(drawn) > 2 and all(len(each.keys) == 1 and reading.rules.verbatim(each.name) for each in drawn):
             names = ", ".join(quoted(each.name) for each in drawn)
-            items = [{"each": f"name in where(_fields, it in [{names}])", "label": hole("name")}]
+            fields = helper(draft, "fields", f"unique(flatten({log}, entries(it)), it.key)")
+            items = [{"each": f"name in where({fields}, it in [{names}])", "label": hole("name")}]
             items[0] |= _curves(table, log, axis, drawn)
-            draft.values["_fields"] = hole(f"unique(flatten({log}, entries(it)), it.key)")
         else:
             items = [{"label": reading.label(each.keys)} | curve(table, log, axis, each) for each in drawn]
         title = reading.label(drawn[0].keys) if runs else None
@@ -129,12 +129,10 @@ def add_curves(draft: Draft, reading: Reading, axis: Keys) -> None:
             title = f"Only some of the curves of {drawn[0].word}"
         draft.block("line", items, title=title, x_title=reading.label(axis))
     draft.header.setdefault("subtitle", LAST)
-    draft.hints.append(
-        f"The records run along `{table.spelt(axis)}`, so each measure is a curve through those that hold it."
-    )
+    draft.hints.append(f"The records run along `{table.spelt(axis)}`, so each measure is a curve.")
     drawn_names = {each.name for group in groups for each in group[:MAX_CURVES]}
     if others := [each.name for each in reading.candidates if each.name not in drawn_names and each.keys != axis]:
-        draft.hints.append(f"For other curves, draft again with --value and any of {listed(others)}.")
+        draft.hints.append(f"Other fields for --value: {listed(others)}.")
 
 
 def curve(table: Table, log: str, axis: Keys, measure: Measure) -> Item:
@@ -207,6 +205,4 @@ def add_history(draft: Draft, reading: Reading) -> None:
         title = f"Only some of the curves of {group[0].word}" if len(group) > MAX_CURVES else None
         draft.block("line", items, title=title, x_title=axes[0][0] if axes else "Record")
     draft.header.setdefault("subtitle", LAST)
-    draft.hints.append(
-        "The lists have one length and the names of measures, so each is a curve. Choose others with --value."
-    )
+    draft.hints.append("The lists are measures of one length, so each is a curve. Choose others with --value.")

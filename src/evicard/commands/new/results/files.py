@@ -5,10 +5,10 @@ from decimal import Decimal
 from pathlib import PurePosixPath
 
 from evicard.commands.new import harmless, reports, verdicts
-from evicard.commands.new.draft import Draft, Item, hole, member
-from evicard.commands.new.fields import fields
+from evicard.commands.new.draft import Draft, Item, hole, member, quoted
+from evicard.commands.new.fields import Keys, fields
 from evicard.commands.new.request import Choices, Given
-from evicard.commands.new.results import curves, main_reading
+from evicard.commands.new.results import curves, main_readings
 from evicard.commands.new.results.measures import Measure
 from evicard.commands.new.results.reading import Reading
 from evicard.commands.new.results.scores import column
@@ -37,10 +37,12 @@ def fill_draft(draft: Draft, files: list[Given], attached: Attached, rules: Draf
     label = _file_label(files, rules)
     if not label:
         return False
+    if "match(" in label:
+        draft.header["subtitle"] = _shared_ending([PurePosixPath(file.path).stem for file in files], rules)[1:]
     draft.receipts |= {f"r{at}": file.entry for at, file in enumerate(files, 1)}
     draft.values[_FILES] = hole(f"[{', '.join(draft.receipts)}]")
-    found = [main_reading(name, file.value, rules, choices) for name, file in zip(draft.receipts, files, strict=True)]
-    readings = [reading for reading in found if reading and reading.is_certain]
+    found = [main_readings(name, file.value, rules, choices) for name, file in zip(draft.receipts, files, strict=True)]
+    readings = [own[0] for own in found if len(own) == 1 and own[0].is_certain]
     if len(readings) == len(files) and len({(each.table.path, each.table.is_object) for each in readings}) == 1:
         # All rows as one table, so that an expression suits each file.
         first = readings[0].table
@@ -49,6 +51,8 @@ def fill_draft(draft: Draft, files: list[Given], attached: Attached, rules: Draf
         whole = Reading.of(table, "r1", files[0].value.data, choices, rules)
         if whole.measures and (_add_logs(draft, whole, readings, label) or _add_tasks(draft, whole, readings, label)):
             return True
+    if all(found) and _add_stacked(draft, found, label):
+        return True
     return _add_figures(draft, files, label, rules, choices)
 
 
@@ -71,12 +75,22 @@ def _file_label(files: list[Given], rules: DraftRules) -> str | None:
         if is_name and all(isinstance(name, str) for name in names) and rules.can_show_field(keys, names):
             options[hole(member("file", *keys))] = [*map(str, names)]
     paths = [PurePosixPath(file.path) for file in files]
+    if ending := _shared_ending([path.stem for path in paths], rules):
+        pattern = quoted(f"^(.+){re.escape(ending)}$")
+        options[hole(f"match(stem(file), {pattern})")] = [path.stem.removesuffix(ending) for path in paths]
     options[hole("stem(file)")] = [path.stem for path in paths]
     options[hole("folder(file)")] = [path.parent.name for path in paths]
     options[hole("folder(file)") + "/" + hole("name(file)")] = [f"{path.parent.name}/{path.name}" for path in paths]
     return next(
         (text for text, names in options.items() if len({*names}) == len(files) and rules.can_show(*names)), None
     )
+
+
+def _shared_ending(stems: list[str], rules: DraftRules) -> str:
+    """The words that end every name, as `_step1000` may. They tell no file from another."""
+    endings = (stems[0][found.start() :] for found in re.finditer(r"(?<=\w)[-_](?=[A-Za-z])", stems[0]))
+    shared = (end for end in endings if all(stem.endswith(end) and stem != end for stem in stems))
+    return next((end for end in shared if rules.verbatim(end[1:])), "")
 
 
 def _shared(whole: Reading, readings: list[Reading]) -> list[Measure]:
@@ -102,7 +116,7 @@ def _add_tasks(draft: Draft, whole: Reading, readings: list[Reading], label: str
     """Files by the names of their rows: a table for each measure that brings rows which no earlier one has."""
     table = whole.table
     names = [keys for keys in whole.labels if all(keys in each.labels for each in readings)]
-    name = next((keys for keys in names if all(max(each.groups([keys]).values()) == 1 for each in readings)), None)
+    name = next((keys for keys in names if all(_is_named_by(each, keys) for each in readings)), None)
     shared = _shared(whole, readings)
     if (
         not name
@@ -127,11 +141,17 @@ def _add_tasks(draft: Draft, whole: Reading, readings: list[Reading], label: str
     return True
 
 
+def _is_named_by(reading: Reading, name: Keys) -> bool:
+    """Whether each of these names stands for one result: a row, or the repeated runs of one thing."""
+    is_unique = len(reading.groups([name])) == len(reading.table.rows)
+    return is_unique or (reading.is_repeated and reading.names == [name] and not reading.unlike)
+
+
 def _add_matrix(
     draft: Draft,
     whole: Reading,
     readings: list[Reading],
-    name: tuple[str, ...],
+    name: Keys,
     measure: Measure,
     held: list[str],
     label: str,
@@ -155,8 +175,9 @@ def _add_matrix(
         )
         title += f" · {'the first ' * (count > MAX_ROWS)}{share(tasks, '_names')} results{without(prefixes)}"
 
-    is_everywhere = len(table.rows) == len(readings) * len(whole.groups([name]))
-    if len(table.holding(measure.keys).rows) == len(readings) * len(held):
+    sizes = {size for each in readings for size in each.groups([name]).values()}
+    is_everywhere = all(len(each.groups([name])) == len(whole.groups([name])) for each in readings)
+    if sizes == {1} and len(table.holding(measure.keys).rows) == len(readings) * len(held):
         table, is_everywhere = table.holding(measure.keys), True
     if table.is_object:
         holder = member("file", *table.path)
@@ -165,6 +186,8 @@ def _add_matrix(
     else:
         rows = f"{table.expression('file')}, {table.cell('it', name)} == task"
         value, is_held = measure.shown(table, f"one({rows})"), f"count({rows}) > 0"
+        if sizes != {1}:
+            value, title = measure.mean(table, f"where({rows})", may_be_one=1 in sizes), f"Mean of runs: {title}"
     if not is_everywhere:
         value = f"none if not {is_held} else {value}"
     by_file = {"each": f"file in {_FILES}", "label": label}
@@ -174,6 +197,30 @@ def _add_matrix(
     down, across = (by_task, by_file) if len(readings) <= _MAX_ACROSS or count > len(readings) else (by_file, by_task)
     item: Item = down | {"cells": [{"each": across["each"], "value": hole(value)}]}
     draft.block("table", [item], title=title, columns=[whole.heading([name]), across])
+
+
+def _add_stacked(draft: Draft, found: list[list[Reading]], label: str) -> bool:
+    """The rows of each file under one another, where the files measure the same of different things."""
+    readings = [reading for own in found for reading in own]
+    main = readings[0].measures[0]
+    is_alike = all(each.is_certain and each.measures[0].keys == main.keys for each in readings)
+    if not is_alike or sum(len(each.table.rows) for each in readings) > 2 * MAX_ROWS:
+        return False
+    if any(len(each.groups(each.names)) < len(each.table.rows) or curves.axis_of(each) for each in readings):
+        return False
+    items = []
+    for reading in readings:
+        parts = [re.sub(r"\bfile\b", reading.receipt, label)]
+        if len({each.table.path for each in readings}) > 1:
+            parts.append(reading.rules.label(reading.receipt, reading.table.path))
+        if len(reading.table.rows) > 1 or reading.table.is_object:
+            parts.append(reading.name_of("row", reading.names))
+        value = hole(reading.measures[0].shown(reading.table, "row"))
+        items.append({"each": f"row in {reading.rows}", "label": " · ".join(filter(None, parts)), "value": value})
+    del draft.values[_FILES]
+    draft.block("table", items, title=readings[0].label(main.keys))
+    draft.hints += readings[0].hints([main], readings[0].names)
+    return True
 
 
 def _add_figures(draft: Draft, files: list[Given], label: str, rules: DraftRules, choices: Choices) -> bool:
@@ -186,13 +233,18 @@ def _add_figures(draft: Draft, files: list[Given], label: str, rules: DraftRules
     if not reading.measures or not (choices.value or reading.measures[0].rank < Rank.UNKNOWN):
         return False
     shown = reading.shown
+    # Files that name different tasks hold no rivals.
+    subjects = [keys for keys in reading.table.columns if re.search("task|dataset|benchmark", keys[-1].lower())]
+    are_rivals = all(len(reading.groups([keys])) == 1 for keys in subjects)
     item: Item = {"each": f"file in {_FILES}", "label": label}
     values = [hole(each.shown(reading.table, "file")) for each in shown]
-    if len(shown) == 1:
+    if len(shown) == 1 and are_rivals:
         draft.block("bars", [item | {"value": values[0]}], title=reading.label(shown[0].keys), best=shown[0].best)
     else:
         draft.block(
-            "table", [item | {"cells": values}], columns=["Name", *(column(reading, each, True) for each in shown)]
+            "table",
+            [item | {"cells": values}],
+            columns=["Name", *(column(reading, each, are_rivals) for each in shown)],
         )
     draft.hints += [hint for hint in reading.hints(shown, []) if "--by" not in hint]
     return True

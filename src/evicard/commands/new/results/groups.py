@@ -28,7 +28,7 @@ def add_samples(draft: Draft, reading: Reading) -> None:
         draft.block("histogram", [{"label": reading.label(main.keys), "x": samples} | _unit(main)])
     draft.hints += [
         *reading.hints(reading.shown, []),
-        "No name tells the rows apart, so they are taken as repeated runs.",
+        "Nothing tells the rows apart, so they are repeated runs.",
     ]
 
 
@@ -37,7 +37,7 @@ def add_repeats(draft: Draft, reading: Reading) -> None:
     names, shown = reading.names, reading.shown
     apart = [*names, *reading.unlike]
     groups, part = _first(draft, _grouped(reading, reading.rows, apart), len(reading.groups(apart)), MAX_ROWS)
-    are_rivals = reading.is_certain and not reading.is_mixed and all(map(reading.competes, names))
+    are_rivals = not part and reading.is_certain and not reading.is_mixed and all(map(reading.competes, names))
     item: Item = {"each": f"runs in {groups}", "label": reading.name_of("runs.rows[0]", names)}
     values = [hole(_value(reading, each, "runs.rows")) for each in shown]
     if len(shown) == 1 and not reading.is_mixed and len(reading.groups(names)) > 1:
@@ -57,9 +57,14 @@ def add_matrix(draft: Draft, reading: Reading) -> None:
     results = len(reading.groups(reading.names))
     is_named = reading.competes(series) or series[-1].lower() in ("name", "label")
     best = main.best if is_named and reading.is_certain and not reading.is_mixed else None
-    is_full = across <= _MAX_COLUMNS and results >= 0.75 * size * across and results > _MAX_COLUMNS * 2
-    if (is_full or reading.is_mixed) and not reading.unlike:
+    is_full = results >= 0.75 * size * across and results > _MAX_COLUMNS * 2
+    if reading.unlike or not (is_full or reading.is_mixed):
+        _add_bars(draft, reading, names, series, best)
+    elif across <= _MAX_COLUMNS or (across <= min(size, 2 * _MAX_COLUMNS) and len(names) == 1):
         _add_table(draft, reading, names, series, best)
+    elif size <= 2 * _MAX_COLUMNS and len(names) == 1:
+        # Many rivals on a few tasks. Those that do not fit may hold the best.
+        _add_table(draft, reading, [series], names[0], best if across <= MAX_ROWS else None, best_of_column=True)
     else:
         _add_bars(draft, reading, names, series, best)
     draft.hints += reading.hints([main], reading.names) + [_REPEATS] * reading.is_repeated
@@ -74,15 +79,19 @@ def _series(reading: Reading) -> Keys:
     return (rivals or bare or reading.names[-1:])[0]
 
 
-def _add_table(draft: Draft, reading: Reading, names: list[Keys], series: Keys, best: str | None) -> None:
+def _add_table(
+    draft: Draft, reading: Reading, names: list[Keys], series: Keys, best: str | None, *, best_of_column: bool = False
+) -> None:
     table, main = reading.table, reading.shown[0]
     groups, part = _first(draft, _grouped(reading, reading.rows, names), len(reading.groups(names)), MAX_ROWS)
     across = helper(draft, "columns", _grouped(reading, reading.rows, [series]))
     rows = f"where(row.rows, {table.cell('it', series)} == column.key)"
     value = f"'' if count({rows}) == 0 else {_value(reading, main, rows)}"
-    item: Item = {"each": f"row in {groups}", "label": reading.name_of("row.rows[0]", names)}
-    item |= {"cells": [{"each": f"column in {across}", "value": hole(value)}]} | ({"best": best} if best else {})
-    heading = {"each": f"column in {across}", "label": reading.name_of("column.rows[0]", [series])}
+    item: Item = {"each": f"row in {groups}", "label": reading.name_of("row.rows[0]", names, is_headed=True)}
+    item |= {"cells": [{"each": f"column in {across}", "value": hole(value)}]}
+    heading: Item = {"each": f"column in {across}", "label": reading.name_of("column.rows[0]", [series])}
+    if best:
+        (heading if best_of_column else item)["best"] = best
     draft.block("table", [item], title=_title(reading, part), columns=[reading.heading(names), heading])
 
 

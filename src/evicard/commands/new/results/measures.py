@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from statistics import median_low
 from typing import Any
 
@@ -39,10 +40,13 @@ class Measure:
 
     @property
     def places(self) -> int:
-        """The decimal places that give a typical value three significant digits."""
+        """The decimal places that give the smaller values three significant digits."""
         sizes = sorted(abs(number) for number in self.numbers if number) or [1]
         typical = median_low(sizes[: len(sizes) // 2 + 1])
+        typical = max(typical, Decimal(median_low(sizes)) / 100)
         exponent = len(str(int(typical))) - 1 if typical >= 1 else typical.adjusted()
+        if self.rank == Rank.SCORE and exponent == 1:
+            return 2  # The leaders of a board differ in the hundredths of a percent.
         return min(max(_SIGNIFICANT - 1 - exponent, 0), 12)
 
     def rounded(self, expression: str) -> str:
@@ -75,9 +79,7 @@ class Measure:
 
     def why(self) -> str:
         """Why a draft chose it, for a comment."""
-        reason = (
-            "its name is that of a result" if self.rank < Rank.UNKNOWN else "no other number varies as a result would"
-        )
+        reason = "its name is that of a result" if self.rank < Rank.UNKNOWN else "no other number can be"
         better = {"max": "Higher is better", "min": "Lower is better", None: "Nothing says which way is better"}
         return f"The result is `{self.name}`, since {reason}. {better[self.best]}."
 

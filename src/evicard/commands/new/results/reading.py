@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 from evicard.commands.new import harmless
@@ -21,6 +22,7 @@ MAX_MEASURES = 4
 _MAX_NAMES = 4
 _NAMES_CHECKED = 3000
 _MAX_LISTED = 12
+_METHODS = {"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"}
 
 
 @dataclass
@@ -57,7 +59,15 @@ class Reading:
             return self.measures
         first, *others = self.measures
         peers = [each for each in others if each.rank == first.rank or first.rank == Rank.VALUE]
-        if first.rank != Rank.VALUE and (first.name[-1].isdigit() and "rate" in first.word):
+        if first.rank == Rank.VALUE:
+            # A `value` that only other rows have is of another kind.
+            has_first = [value is not None for value in self.table.columns[first.keys]]
+            peers = [
+                each
+                for each in peers
+                if any(value is not None for value in compress(self.table.columns[each.keys], has_first))
+            ]
+        elif first.name[-1].isdigit() and "rate" in first.word:
             peers = [each for each in peers if each.name[:-1] != first.name[:-1]]
         return [first, *peers][:MAX_MEASURES]
 
@@ -135,7 +145,9 @@ class Reading:
         return any(len(self.groups([keys])) > 1 for keys in kinds)
 
     def competes(self, keys: Keys) -> bool:
-        return vocabulary.names_competitors(self.table.own(keys)[-1])
+        """Whether the names in this field are rivals. An HTTP `method` is not."""
+        is_rival = vocabulary.names_competitors(self.table.own(keys)[-1])
+        return is_rival and str(self.table.columns[keys][0]) not in _METHODS
 
     def label(self, keys: Keys) -> str:
         return self.table.label(self.receipt, keys, self.rules)
@@ -145,8 +157,10 @@ class Reading:
         own = [keys for keys in names if not (self.table.is_object and keys == NAME)]
         return " · ".join(filter(None, (self.rules.heading(keys[-1]) for keys in own))) or "Name"
 
-    def name_of(self, row: str, names: Sequence[Keys]) -> str:
-        """The text that names a row. A number is led by its key, since `4` alone says nothing."""
+    def name_of(self, row: str, names: Sequence[Keys], *, is_headed: bool = False) -> str:
+        """The text that names a row. A number is led by its key, unless it stands alone under a heading."""
+        if is_headed and len(names) == 1:
+            return hole(self.table.cell(row, names[0]))
         parts = []
         for keys in names:
             lead = f"{self.label(keys)} " if is_number(self.table.columns[keys][0]) else ""
@@ -154,7 +168,8 @@ class Reading:
         return " · ".join(parts)
 
     def verdict_columns(self) -> list[Keys]:
-        return [keys for keys, column in self.table.columns.items() if is_verdict(keys, column, self.rules)]
+        judged = [keys for keys, column in self.table.columns.items() if is_verdict(keys, column, self.rules)]
+        return [keys for keys in judged if self.rules.can_show_field(keys, [])]
 
     def hints(self, shown: Sequence[Measure], names: Sequence[Keys]) -> list[str]:
         """The comments that say what was chosen, why, and what else could be."""
@@ -167,15 +182,17 @@ class Reading:
         hints += [
             f"`{self.table.spelt(each.error)}` is the error of `{each.name}`." for each in shown[:1] if each.error
         ]
-        if self.is_repeated and self.unlike:
+        if self.unlike and self.rules.can_show(*map(self.table.spelt, self.unlike)):
             apart = listed([*map(self.table.spelt, self.unlike)])
-            hints.append(f"Rows that differ in {apart} are kept apart, though the card does not show that field.")
+            hints.append(f"Some rows of one name differ in {apart}. They are kept apart; --by would show that field.")
         if names and NAME not in names:
             hints.append(f"The results are told apart by {listed([*map(self.table.spelt, names)])}.")
         if others := [each.name for each in self.candidates if each not in shown and each.rank != Rank.SETTING]:
-            hints.append(f"For another figure, draft again with --value and one of {listed(others)}.")
-        if others := [self.table.spelt(keys) for keys in self.labels if keys not in names]:
-            hints.append(f"For other names, draft again with --by and one of {listed(others)}.")
+            hints.append(f"Other fields for --value: {listed(others)}.")
+        texts = [keys for keys, column in self.table.columns.items() if isinstance(column[0], str)]
+        texts = [keys for keys in texts if self._is_complete(keys) and self.rules.can_show_field(keys, [])]
+        if others := [self.table.spelt(keys) for keys in dict.fromkeys([*self.labels, *texts]) if keys not in names]:
+            hints.append(f"Other fields for --by: {listed(others)}.")
         return hints
 
     def _distinct(self, keys: Keys) -> list[Any]:
@@ -204,7 +221,15 @@ class Reading:
                 or (not is_scored and any(map(harmless.could_be_a_host, column)))
             ):
                 return False
-        return self.rules.can_show_field(own, self._distinct(keys), labels_rows=True)
+        names = self._distinct(keys)
+        if self._holds_requests(keys) and self.rules.can_show(*names):
+            names = [name for name in names if not harmless.is_route(str(name))]
+        return self.rules.can_show_field(own, names, labels_rows=True)
+
+    def _holds_requests(self, keys: Keys) -> bool:
+        """Whether a name such as `/login` is a route and no file: its key says so, or its rows have HTTP methods."""
+        firsts = (str(column[0]).partition(" ")[0] for column in self.table.columns.values())
+        return vocabulary.words(keys[-1]) in ("endpoint", "route") or not _METHODS.isdisjoint(firsts)
 
     def _is_minor(self, keys: Keys) -> bool:
         return not self.table.is_object and vocabulary.words(keys[-1]).endswith(("version", "versions", "unit", "mode"))

@@ -24,7 +24,12 @@ def add_scores(draft: Draft, reading: Reading) -> None:
         draft.block("bars", [item], title=title, best=main.best if are_rivals else None)
     else:
         item["cells"] = [hole(_cell(reading, each)) for each in shown]
-        columns = [reading.heading(names), *(column(reading, each, are_rivals) for each in shown)]
+        item["label"] = reading.name_of("row", names, is_headed=True)
+        # The rows that are left out may hold the best of any column but the one that ranks them.
+        marked = [column(reading, each, are_rivals and (each is main or not part)) for each in shown]
+        columns = [reading.heading(names), *marked]
+        if part and are_rivals:
+            part += f", by {reading.label(main.keys)}"
         draft.block("table", [item], title=part[:1].upper() + part[1:] or None, columns=columns)
     if are_rivals and len(shown) == 1 and main.rank == Rank.SCORE and not (main.is_samples or main.is_text):
         _add_cost(draft, reading, rows)
@@ -39,11 +44,18 @@ def column(reading: Reading, measure: Measure, are_rivals: bool) -> Item | str:
 def _are_rivals(reading: Reading) -> bool:
     """Whether the rows did the same job, so that they have an order. Tasks and test cases have none."""
     if reading.table.is_object and not reading.table.path:
-        return len(reading.table.rows) > MAX_ROWS and reading.shown[0].rank == Rank.SCORE
+        return reading.shown[0].rank == Rank.SCORE and len(reading.table.rows) > MAX_ROWS and _is_full(reading)
     first, *others = reading.names
     is_unnamed = not first[-1].strip() or first[-1].lower().startswith(("column", "unnamed"))
     is_rival = reading.competes(first) or (is_unnamed and reading.shown[0].rank == Rank.SCORE)
-    return is_rival and all(map(reading.competes, others))
+    # A model at another size is one more entry on the board, where few models have several.
+    is_rare = len(reading.groups([first])) * 1.3 > len(reading.table.rows)
+    return is_rival and (is_rare or all(map(reading.competes, others)))
+
+
+def _is_full(reading: Reading) -> bool:
+    """Whether most rows have several of the same scores, as models do, while tasks each have their own."""
+    return sum(len(each.numbers) * 4 >= len(reading.table.rows) * 3 for each in reading.shown) > 1
 
 
 def _cell(reading: Reading, measure: Measure) -> str:
@@ -81,9 +93,9 @@ def _selected(draft: Draft, reading: Reading, *, is_ranked: bool) -> tuple[str, 
     if not is_cut and not conditions:
         return rows, ""
     rows = helper(draft, "shown", f"{rows}[:{MAX_ROWS}]" if is_cut else rows)
-    lead = ""
-    if is_cut:
-        lead = "the first " if not is_ranked else "the lowest " if main.best == "min" else "the highest "
+    lead = "the first " if is_cut else ""
+    if is_cut and is_ranked:
+        lead = "the lowest " if main.best == "min" else "the highest "
     return rows, f"{lead}{share(rows, reading.rows)} results{without(prefixes)}"
 
 

@@ -14,7 +14,8 @@ _MAX_FAMILIES = 3
 
 def helper(draft: Draft, name: str, expression: str) -> str:
     """Adds `expression` to `[values]` as a helper, and returns its name."""
-    return draft.named(f"_{name}", expression).strip("{} ")
+    known = (key for key, value in draft.values.items() if key.startswith("_") and value == hole(expression))
+    return next(known, None) or draft.named(f"_{name}", expression).strip("{} ")
 
 
 def share(shown: str, whole: str) -> str:

@@ -50,6 +50,15 @@ class Table:
         found = dict.fromkeys(keys for row in sample for keys in fields(row))
         return {keys: [value_at(row, keys) for row in self.rows] for keys in islice(found, MAX_FIELDS)}
 
+    def covers(self, keys: Keys) -> bool:
+        """Whether the field that `keys` lead to in the receipt is part of this table."""
+        depth = len(self.path)
+        if keys[:depth] != self.path:
+            return False
+        if self.is_object:
+            return len(keys) > depth and keys[depth] not in self.strays
+        return len(keys) == depth or keys[depth:] in self.columns
+
     def own(self, keys: Keys) -> Keys:
         """The keys of a field as its receipt spells them."""
         if not self.is_object:
@@ -138,10 +147,11 @@ def _are_names(data: dict[str, Any], path: Keys) -> bool:
 
 
 def _are_alike(records: list[dict[str, Any]]) -> bool:
-    """Whether at least half of the records have a key in common with another."""
+    """Whether at least half of the records share half of their keys with those before them."""
     seen: set[str] = set()
     alike = 0
     for record in records:
-        alike += not seen.isdisjoint(record)
+        shared = len(seen.intersection(record))
+        alike += shared > 0 and shared * 2 >= len(record)
         seen.update(record)
     return bool(records) and alike >= len(records) // 2

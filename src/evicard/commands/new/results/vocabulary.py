@@ -39,39 +39,29 @@ def _any_of(alternatives: str) -> re.Pattern[str]:
 
 
 _MEASURES: list[tuple[Rank, Best | None, re.Pattern[str]]] = [
-    (Rank.LOSS, "min", _any_of("loss|nll|ppl|perplexity|bpb|bits_per_byte|손실")),
-    (
-        Rank.LOSS,
-        "min",
-        _any_of("(?:err|error|failure|fail)_rate|top_?\\d_err(?:or)?|wer|cer|mae|r?mse|mape|fid|오류율"),
-    ),
-    (Rank.LOSS, "min", _any_of("(?:absolute|squared)_error")),
+    (Rank.LOSS, "min", _any_of("loss|losses|nll|ppl|perplexity|bpb|bits_per_byte|손실")),
+    (Rank.LOSS, "min", _any_of("(?:err|error|failure|fail)_rate|(?:absolute|squared|top_?[15])_err(?:or)?|오류율")),
+    (Rank.LOSS, "min", _any_of("wer|cer|mae|r?mse|mape|fid")),
     (Rank.SPEED, "max", _any_of("throughput|rps|qps|tps|fps|iops|[mg]bps|[gt]flops|speedup|처리량")),
-    (Rank.SPEED, "max", _any_of("per_(?:s|sec|second)|ops_sec")),
+    (Rank.SPEED, "max", _any_of("per_(?:s|sec|second)|(?:ops|req|requests|tok|tokens)_(?:s|sec)")),
     (Rank.SPEED, "min", _any_of("latency|duration|elapsed|runtime|time|ttft|tpot|지연|지연시간|응답시간|시간")),
     (Rank.SPEED, "min", _any_of("seconds|secs?|[mnµ]s|(?<=_)us$|millis|(?:milli|micro|nano)seconds")),
-    (Rank.SCORE, "max", _any_of("acc|accuracy|f1|precision|recall|auc|auroc|ndcg|mrr|m?iou|dice|정확도|정밀도|재현율")),
-    (
-        Rank.SCORE,
-        "max",
-        _any_of("m_ap|map(?=_at|_?\\d|$)|bleu|chrf|rouge|meteor|em|exact_match|psnr|ssim|mcc|top_?[15]"),
-    ),
-    (
-        Rank.SCORE,
-        "max",
-        _any_of("(?:pass|win|success|solve|resolve)d?_?rate|pass_at|elo|reward|spearman|pearson|통과율"),
-    ),
+    (Rank.SCORE, "max", _any_of("acc|accuracy|f1|precision|recall|auc|auroc|mcc|top_?[15]|정확도|정밀도|재현율")),
+    (Rank.SCORE, "max", _any_of(r"ndcg|mrr|m_ap|map(?=_at|_?\d|$)|m?_?io_?u|dice|psnr|ssim|spearman|pearson|r2")),
+    (Rank.SCORE, "max", _any_of("bleu|chrf|rouge|meteor|em|exact_match|elo|rewards?")),
+    (Rank.SCORE, "max", _any_of("(?:pass|win|success|solve|resolve)d?_?rate|pass_at|통과율")),
     (Rank.SCORE, None, _any_of("scores?|점수")),
     (Rank.COST, "min", _any_of("cost|price|memory|mem|rss|비용|메모리")),
-    (Rank.VALUE, None, _any_of("value|result|mean|avg|average|median|overall|p\\d\\d|값|평균")),
+    (Rank.VALUE, None, _any_of(r"value|result|mean|avg|average|median|med|overall|p_?\d\d|값|평균")),
 ]
 _NOT_A_MEASURE = _any_of(
-    "timestamp|time_stamp|date|(?:start|end|wall|unix)_?time(?=_?stamp)|(?:start|end|unix|epoch)_time|(?:started|created)"
-    "|timeout|limit|threshold|budget|seed|id|index|version|weight|decay|coef|scale"
+    "timestamp|time_stamp|date|(?:start|end|unix|epoch)_time|started|created"
+    "|timeout|limit|threshold|budget|seed|id|index|versions?|weight|decay|coef|scale"
 )
+_COUNT = _any_of("n|num|count|total|correct|size|rate")
 _SETTING = _any_of(
     "steps?|epochs?|iters?|iterations?|rounds?|runs?|trials?|reps?|repeats?|repetition|fold|attempt|warmup|batch|lr"
-    "|learning_rate|rank|year|shots?|fewshot|len|versions|samples|support|pid|unnamed|no|번호|회차"
+    "|learning_rate|rank|year|shots?|fewshot|len|samples|support|pid|unnamed|no|번호|회차"
 )
 _PARAMETER = _any_of(
     "size|n|k|threads?|workers?|cores?|cpus|gpus|procs|nodes|clients|connections|concurrency|users|vus|batch|depth|dim"
@@ -80,8 +70,9 @@ _PARAMETER = _any_of(
 _REPEAT = _any_of(
     "runs?|trial|rep|repeat|repetition|replicate|seed|fold|iter|iteration|round|sample|id|index|회차|번호"
 )
-_RELATIVE = _any_of("delta|diff|difference|change|drop|gain|saved|savings?|reduction|improvement|gap|ratio|free|left")
-_SUMMARY = _any_of("main|primary|overall|average|avg|mean|평균")
+_RELATIVE = _any_of("delta|diff|difference|change|drop|gain|saved|savings?|reduction|improvement|gap|ratio|free")
+_MISHAP = _any_of("fail|fails|failed|failures?|errors?|miss|misses|retries|timeouts|attack|jailbreak|up|idle|battery")
+_SUMMARY = _any_of("at_10$|main|primary|overall|average|avg|mean|평균")
 _SIDE_FIGURE = _any_of("min|max|minimum|maximum|lower|upper|low|high|total|sum|var|variance|baseline|best|per_class")
 _COMPETITOR = _any_of(
     "model|tool|method|system|algorithm|algo|library|lib|variant|engine|framework|implementation|impl|backend|solver"
@@ -109,7 +100,8 @@ def meaning(keys: Keys) -> Meaning:
         return Meaning(Rank.SETTING)
     if own.rank in (Rank.VALUE, Rank.UNKNOWN) and len(keys) > 1:
         outer = meaning(keys[:-1])
-        if own.rank == Rank.VALUE and outer.rank < Rank.VALUE:
+        is_case = outer.rank <= Rank.LOSS and not _COUNT.search(words(keys[-1]))  # As in `accuracy.mmlu`.
+        if outer.rank < Rank.VALUE and (own.rank == Rank.VALUE or is_case):
             return outer
     return own
 
@@ -119,8 +111,9 @@ def _meaning(name: str) -> Meaning:
         return Meaning(Rank.SETTING)
     for rank, best, pattern in _MEASURES:
         if found := pattern.search(name):
-            # A drop in accuracy is not better for being large.
-            return Meaning(rank, None if _RELATIVE.search(name) else best, found[1])
+            # A drop in accuracy is not better for being large, and nor are failures per second.
+            is_unsure = _RELATIVE.search(name) or (rank != Rank.LOSS and _MISHAP.search(name))
+            return Meaning(rank, None if is_unsure else best, found[1])
     return Meaning(Rank.SETTING if not name or _SETTING.search(name) else Rank.UNKNOWN)
 
 

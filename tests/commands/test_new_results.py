@@ -1,0 +1,307 @@
+"""A draft of plain data shows the result, and never a part as if it were the whole."""
+
+import json
+import tempfile
+import tomllib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import Project
+
+
+def drafted(project, files, *options):
+    """The one definition that `new` writes for these files, and the texts of its card."""
+    for name, content in files.items():
+        project.write(f"receipts/{name}", content)
+    project.ok("new", *(f"receipts/{name}" for name in files), *options, "--build")
+    [path] = (project.path / "cards").glob("*.toml")
+    definition = path.read_text("utf-8")
+    return tomllib.loads(definition) | {"text": definition}, " | ".join(project.texts(path.stem))
+
+
+def csv(header, rows):
+    return "\n".join([header, *(",".join(map(str, row)) for row in rows)]) + "\n"
+
+
+def best_marks(card):
+    return [line.split("best = ")[1][1:4] for line in card["text"].splitlines() if "best = " in line]
+
+
+def board(size):
+    settings = {"cases": 225, "year": 2026, "errors_seen": 3, "asks": 4, "timeouts": 1}
+    return [settings | {"model": f"m{n}x", "pass_rate_1": 50 - n, "pass_rate_2": n + 0.5} for n in range(size)]
+
+
+def test_a_leaderboard_is_ranked_by_its_result_and_says_how_much_of_it_is_shown(project):
+    card, text = drafted(project, {"board.json": board(30)})
+    assert "pass_rate_2 · the highest 20 of 30 results | m29x | 29.5 | m28x" in text
+    assert "The result is `pass_rate_2`" in card["text"]
+    assert best_marks(card) == ["max"]
+
+
+def test_a_short_table_is_whole_and_claims_no_share(project):
+    assert " of " not in drafted(project, {"board.json": board(3)})[1]
+
+
+@pytest.mark.parametrize(
+    ("names", "measure", "marks"),
+    [
+        ("model", "accuracy", ["max"]),
+        ("tool", "latency_ms", ["min"]),
+        ("tool", "Requests/s", ["max"]),
+        ("model", "error_rate", ["min"]),
+        ("모델", "정확도", ["max"]),
+        ("model", "score", []),
+        ("model", "wobble", []),
+        ("model", "accuracy_drop", []),
+        ("tool", "Failures/s", []),
+        ("task", "accuracy", []),
+    ],
+)
+def test_a_best_is_marked_only_among_rivals_and_where_the_better_way_is_known(project, names, measure, marks):
+    card, text = drafted(project, {"r.csv": csv(f"{names},{measure}", [("aa", 0.25), ("bb", 0.75)])})
+    assert best_marks(card) == marks
+    assert "0.25" in text
+
+
+def test_the_receipt_may_state_which_way_is_better(project):
+    rows = [{"model": "aa", "score": 1.5}, {"model": "bb", "score": 2.5}]
+    card, _ = drafted(project, {"r.json": {"rows": rows, "higher_is_better": {"score": False}}})
+    assert best_marks(card) == ["min"]
+
+
+def test_repeated_runs_give_a_mean_with_its_interval(project):
+    runs = [(tool, run, ms + run) for tool, ms in (("aa", 10), ("bb", 20)) for run in (1, 2, 3)]
+    _, text = drafted(project, {"r.csv": csv("tool,run,time_ms", runs)})
+    assert "12.0 | ± 2.5" in text
+    assert "95% CI" in text
+
+
+@pytest.mark.parametrize(
+    ("column", "kinds"),
+    [("benchmark", ("sort", "scan")), ("threads", (1, 8)), ("flavour", (3, 7)), ("command", ("x --a", "x --b"))],
+)
+def test_no_mean_is_taken_over_unlike_rows(project, column, kinds):
+    times = dict(zip(kinds, (100, 900), strict=True))
+    runs = [(tool, kind, times[kind] + noise) for tool in ("aa", "bb") for kind in kinds for noise in (-1.5, 0.5, 1)]
+    _, text = drafted(project, {"r.csv": csv(f"tool,{column},duration", runs)})
+    assert "100" in text
+    assert "900" in text
+    assert "500" not in text
+    assert "--a" not in text
+
+
+def test_a_column_of_several_metrics_has_no_best_and_no_mean(project):
+    rows = [("aa", "acc", 0.5), ("aa", "loss", 3.5), ("bb", "acc", 0.75), ("bb", "loss", 2.5)]
+    card, text = drafted(project, {"r.csv": csv("model,metric,value", rows)})
+    assert "aa | 0.5 | 3.5" in text
+    assert not best_marks(card)
+
+
+def evaluation(shift, subtasks=30):
+    def scores(acc):
+        return {"acc": acc + shift, "acc_stderr": 0.0123456}
+
+    results = {f"exam_part{n}": scores(0.125) for n in range(subtasks)} | {"exam": scores(0.25), "quiz": scores(0.5)}
+    return {"results": results | {"bias": {"skew": 3.5}}, "config": {"batch_size": 16}}
+
+
+def test_subtasks_give_way_to_tasks_and_each_value_has_its_error(project):
+    _, text = drafted(project, {"eval.json": evaluation(0)})
+    assert "2 of 33 results, without exam_*" in text
+    assert "quiz | 0.500 | ± 0.012" in text
+
+
+def test_an_error_that_is_not_available_leaves_the_value(project):
+    results = {"aa": {"acc,none": 0.5, "acc_stderr,none": "N/A"}, "bb": {"acc,none": 0.25, "acc_stderr,none": 0.125}}
+    assert "aa | 0.5 | bb | 0.250 | ± 0.125" in drafted(project, {"eval.json": {"results": results}})[1]
+
+
+def test_a_lone_figure_is_paired_with_its_deviation(project):
+    assert "12.5 | ± 1.5" in drafted(project, {"r.json": {"time_mean": 12.5, "time_std": 1.5}})[1]
+
+
+def test_several_evaluations_give_models_by_tasks_in_order_of_size(project):
+    card, text = drafted(project, {"12b_final.json": evaluation(0.25), "70m_final.json": evaluation(0)})
+    assert "70m | 12b" in text
+    assert "0.500 | ± 0.012 | 0.750 | ± 0.012" in text
+    assert best_marks(card) == ["max"]
+
+
+def test_a_task_that_one_file_lacks_is_a_gap(project):
+    assert "GAP" in drafted(project, {"aa.json": evaluation(0, 1), "bb.json": evaluation(0.25, 0)})[1]
+
+
+def test_files_of_runs_are_compared_by_their_means(project):
+    def runs(base):
+        return csv("benchmark,seconds", [(name, base + run) for name in ("sort", "scan") for run in (1, 2, 3)])
+
+    assert "12.0 | ± 2.5 | 22.0 | ± 2.5" in drafted(project, {"aa.csv": runs(10), "bb.csv": runs(20)})[1]
+
+
+@pytest.mark.parametrize(("field", "marks"), [("model", ["max"]), ("task", [])])
+def test_files_of_single_figures_get_a_row_each(project, field, marks):
+    files = {f"{at}.json": {field: name, "accuracy": at / 4} for at, name in enumerate(("aa", "bb"), 1)}
+    card, text = drafted(project, files)
+    assert "aa | 0.25 | bb | 0.5" in text
+    assert best_marks(card) == marks
+
+
+def test_files_that_measure_different_tasks_are_listed_with_every_subset(project):
+    def task(name, subsets):
+        return {"task_name": name, "scores": {"test": [{"subset": each, "main_score": 0.5} for each in subsets]}}
+
+    _, text = drafted(project, {"1.json": task("Pairs", ["de", "fr"]), "2.json": task("Topics", ["all"])})
+    assert "Pairs · de | 0.5 | Pairs · fr | 0.5 | Topics | 0.5" in text
+
+
+@pytest.mark.parametrize(
+    ("other", "options"),
+    [({"accuracy": 0.5}, ["--separate"]), ({"accuracy": 0.5, "status": "fail"}, []), ({"n": 1}, [])],
+)
+def test_files_keep_a_card_each_if_asked_or_judged_or_unlike(project, other, options):
+    project.write("receipts/a.json", {"accuracy": 0.25}).write("receipts/b.json", other)
+    project.ok("new", "receipts/a.json", "receipts/b.json", *options)
+    assert "2 cards" in project.ok("build").stdout
+
+
+def test_one_row_of_a_nested_board_is_not_taken_for_the_whole(project):
+    models = {name: {"size": 7, "pass@1": {"easy": n + 0.5, "hard": n}} for n, name in enumerate(("aa", "bb", "cc"))}
+    _, text = drafted(project, {"r.json": models})
+    assert all(name in text for name in models)
+
+
+def test_each_split_is_shown_under_its_name(project):
+    scores = {
+        split: [{"subset": "de", "f1": f1}, {"subset": "fr", "f1": 0.5}]
+        for split, f1 in (("dev", 0.25), ("test", 0.75))
+    }
+    _, text = drafted(project, {"r.json": {"scores": scores}})
+    assert "Dev · f1 | de | 0.25" in text
+    assert "Test · f1 | de | 0.75" in text
+
+
+def log(last=0.5):
+    records = []
+    for step in range(1, 7):
+        records.append({"step": step, "loss": last if step == 6 else 7 - step, "learning_rate": 0.1 / step})
+        records += [{"step": step, "eval_loss": 8.5 - step, "eval_runtime": step}] * (step % 2 == 0)
+    return records
+
+
+def as_csv(records):
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    return csv(",".join(keys), [[record.get(key, "") for key in keys] for record in records])
+
+
+@pytest.mark.parametrize("files", [{"r.json": {"log_history": log(), "max_steps": 6}}, {"r.csv": as_csv(log())}])
+def test_a_log_gives_unbroken_curves_of_both_losses(project, files):
+    card, text = drafted(project, files)
+    assert [block["type"] for block in card["block"]] == ["line"]
+    assert "loss | 0.5 | eval_loss | 2.5" in text
+    assert "GAP" not in project.read("cards/r.evidence.json")
+
+
+@pytest.mark.parametrize("files", [{"r.json": log(float("nan"))}, {"r.csv": "step,loss\n1,3\n2,2\n3,1\n4,nan\n"}])
+def test_a_loss_that_diverged_does_not_end_on_its_last_good_value(project, files):
+    assert "loss | GAP" in drafted(project, files)[1]
+
+
+def test_lists_of_one_length_are_curves(project):
+    card, text = drafted(
+        project, {"r.json": {"loss": [3, 2, 1.5], "val_loss": [4, 3, 2.5], "accuracy": [0.1, 0.2, 0.3]}}
+    )
+    assert [len(block["items"]) for block in card["block"]] == [2, 1]
+    assert "val_loss | 2.5" in text
+
+
+def test_the_runs_of_a_log_are_curves_of_their_own(project):
+    rows = [(name, epoch, start - epoch) for name, start in (("aa", 9), ("bb", 19)) for epoch in range(4)]
+    assert "aa | 6 | bb | 16" in drafted(project, {"r.csv": csv("model,epoch,loss", rows)})[1]
+
+
+def test_several_logs_share_their_charts(project):
+    assert "aa | 0.25 | bb | 0.75" in drafted(project, {"aa.json": log(0.25), "bb.json": log(0.75)})[1]
+
+
+UNCLEAR = csv("name,flavour,foo,bar", [("aa", "mild", 1.5, 7.25), ("bb", "hot", 2.5, 8.25)])
+
+
+def test_where_no_name_tells_the_candidates_are_listed(project):
+    card, text = drafted(project, {"r.csv": UNCLEAR})
+    assert "`foo`, `bar`. Choose with --value" in card["text"]
+    assert "--by: `flavour`" in card["text"]
+    assert "aa | 1.5 | 7.25" in text
+
+
+def test_value_and_by_choose_the_fields(project):
+    assert (
+        "bar | mild | 7.25 | hot | 8.25" in drafted(project, {"r.csv": UNCLEAR}, "--value", "bar", "--by", "flavour")[1]
+    )
+
+
+@pytest.mark.parametrize("option", ["--value", "--by"])
+def test_a_field_that_is_not_there_is_refused_with_those_that_are(project, option):
+    before = project.write("receipts/r.csv", UNCLEAR).snapshot()
+    result = project.run("new", "receipts/r.csv", option, "baz")
+    assert result.code == 2
+    assert "`foo`, `bar`" in result.output
+    assert project.snapshot() == before
+
+
+def test_a_table_without_a_header_can_be_drafted(project):
+    card, text = drafted(project, {"r.csv": "aa,1.5\nbb,2.5\ncc,3.5\n"}, "--no-header")
+    assert card["receipts"]["r"]["header"] is False
+    assert "aa | 1.5" in text
+
+
+@pytest.mark.parametrize(("kind", "is_shown"), [("GET", True), ("file", False)])
+def test_a_path_is_a_name_only_as_the_route_of_a_request(project, kind, is_shown):
+    _, text = drafted(project, {"r.csv": csv("Type,Name,Latency", [(kind, "/cart", 1.5), (kind, "/pay", 2.5)])})
+    assert ("/cart" in text) is is_shown
+
+
+def test_a_total_row_is_no_rival(project):
+    _, text = drafted(project, {"r.csv": "tool,seconds\naa,1.5\nbb,2.25\ncc,4\nTotal,7.75\n"})
+    assert "7.75" not in text
+    assert "2.25" in text
+
+
+NAME_KEYS = ["model", "task", "name", "metric", "unit"]
+MEASURE_KEYS = ["acc", "acc_stderr", "loss", "time_ms", "mean", "std", "cost", "95%"]
+KEYS = st.sampled_from([*NAME_KEYS, *MEASURE_KEYS, "step", "seed", "size", "it's", "status", "date", "x"])
+NUMBERS = st.sampled_from([0, 1, 2, 3, 0.5, 0.123456789, -4.5, 1e-7, 12345678])
+NAMES = st.sampled_from(["aa", "bb", "cc", "ms"])
+ODD = st.sampled_from([None, "N/A", "1.2 s", "85%", "ok", True, "2026-01-02", [1, 2], {"acc": 1}, ""])
+
+
+@st.composite
+def tables(draw):
+    keys = draw(st.lists(KEYS, min_size=1, max_size=5, unique=True))
+    kinds = {key: NAMES if key in NAME_KEYS else NUMBERS for key in keys}
+    kinds |= dict.fromkeys(
+        draw(st.lists(st.sampled_from(keys), max_size=1)), draw(st.sampled_from([ODD, NUMBERS | ODD]))
+    )
+    optional = {key: kinds.pop(key) for key in draw(st.lists(st.sampled_from(keys), max_size=1))}
+    files = draw(
+        st.lists(
+            st.lists(st.fixed_dictionaries(kinds, optional=optional), min_size=1, max_size=8), min_size=1, max_size=2
+        )
+    )
+    if "step" in kinds and draw(st.booleans()):
+        files = [[row | {"step": at} for at, row in enumerate(rows)] for rows in files]
+    if draw(st.booleans()):
+        return [{"results": {f"t{at}": row for at, row in enumerate(rows)}} for rows in files]
+    return files
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(tables())
+def test_any_table_gives_a_draft_that_builds(files):
+    with tempfile.TemporaryDirectory() as folder:
+        project = Project(folder)
+        names = [f"receipts/{name}.json" for name in ("aa", "bb")[: len(files)]]
+        for name, data in zip(names, files, strict=True):
+            project.write(name, json.dumps(data))
+        project.ok("new", *names, "--build")
