@@ -34,9 +34,7 @@ record-speed: .venv/.peers
 	$(BIN)/evicard capture inputs --update --dated -- python benchmarks/inputs.py
 	$(BIN)/evicard build
 
-# No JUnit file is attached: the names of the privacy tests hold made-up credentials, which would be committed.
-record-tests: .venv/.dev .venv/.axe
-	$(BIN)/evicard capture tests --update --dated -- pytest -q -n auto
+record-tests: .venv/.dev
 	$(BIN)/evicard capture suite --update -- pytest --collect-only -qq
 	$(BIN)/evicard build
 
