@@ -185,3 +185,19 @@ def test_a_draft_says_what_is_counted(project, name):
     assert f"{unit.capitalize()} covered" in shown
     assert f"{counts.replace('/', ' of ')} {unit}" in shown
     assert unit == "lines" or "lines" not in shown.lower()
+
+
+@pytest.mark.parametrize(
+    ("folder", "label"),
+    [
+        ("shop/cart", "shop/cart/cart.go"),
+        ("github.com/acme/shop/cart", "cart/cart.go"),
+        ("/home/jiwoo/shop/cart", "cart/cart.go"),
+        ("/home/jiwoo", "cart.go"),
+        ("C:\\Users\\jiwoo", "cart.go"),
+    ],
+)
+def test_a_draft_names_files_without_a_host_or_a_user(project, folder, label):
+    project.write("receipts/go.out", text("go.out").replace("example.com/shop/cart", folder))
+    project.ok("new", "receipts/go.out", "--build")
+    assert label in project.texts("go")

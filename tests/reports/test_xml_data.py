@@ -85,8 +85,8 @@ def test_in_asks_an_only_child_for_its_key(show):
 
 
 def test_a_unit_in_an_elements_name_is_heeded(show):
-    with pytest.raises(EvicardError, match="its key says 'min'"):
-        show("<a><time_min>1</time_min><time_min>2</time_min></a>", "duration(xml(r).time_min[0].text)")
+    with pytest.raises(EvicardError, match="its key says '[uµ]s'"):
+        show("<a><time_us>1</time_us><time_us>2</time_us></a>", "duration(xml(r).time_us[0].text)")
 
 
 def test_a_receipt_may_be_named_xml(project):

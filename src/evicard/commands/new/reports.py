@@ -29,6 +29,8 @@ _MAX_ROWS = 8
 """How many failing tests, files or rules are listed."""
 _PROGRAM = r"^(?:\w+=\S+ +)*(?:\S*/)?([\w.+-]+(?: [\w-]+\.(?:py|js|ts|rb|sh)| \d{1,5}(?:\.\d+)?)*)(?![^\s;])"
 """The start of a command line: its program, and any script or figures that follow it directly."""
+_PATH_END = r"(?<![^/\\])(?<!home/)(?<!Users[/\\])(?:[^/\\]+[/\\])?[^/\\]+$"
+"""A file and its folder, unless that folder is named for a user."""
 WITH_VERDICT = ("tests", "findings")
 """The kinds of report that pass or fail by themselves."""
 
@@ -175,12 +177,22 @@ def _add_coverage(draft: Draft, result: Value, rules: DraftRules) -> None:
     draft.hints.append("To hold coverage to a limit, give its bar at_least = 90.")
     incomplete = [file for file in result.part("files").data or () if file["missed"]]
     worst = sorted(incomplete, key=lambda file: -file["missed"])
-    if worst and rules.can_show(*(file["name"] for file in worst[:_MAX_ROWS])):
+    if worst and (name := _file_label([file["name"] for file in worst[:_MAX_ROWS]], rules)):
         each = f"file in sort(where(_coverage.files, it.missed > 0), -it.missed)[:{_MAX_ROWS}]"
         each += _or_empty("_coverage.files")
-        cells = ["{{ file.name }}", "{{ file.missed }}", {"value": "{{ file.percent }}", "unit": "%"}]
+        cells = [name, "{{ file.missed }}", {"value": "{{ file.percent }}", "unit": "%"}]
         columns = ["File", f"{unit.capitalize()} missed", "Covered"]
         draft.block("table", [{"each": each, "cells": cells}], title=f"Most {unit} missed", columns=columns)
+
+
+def _file_label(names: list[str], rules: DraftRules) -> str | None:
+    """The whole path or, where its start is a home folder or the host of a Go module, the file and its folder."""
+    if rules.can_show(*names):
+        return "{{ file.name }}"
+    ends = [re.search(_PATH_END, name) for name in names]
+    if all(ends) and rules.can_show(*(end[0] for end in ends if end)):
+        return hole(f"match(file.name, {quoted(_PATH_END)})")
+    return None
 
 
 def _add_findings(draft: Draft, result: Value, rules: DraftRules) -> None:
