@@ -1,6 +1,7 @@
 """CPU time of every reader at a usual size and at ten times that, and of the JUnit reader beside junitparser.
 
-A ratio near 10 is linear. `--large` reads a 100 MB JSON Lines file instead, and prints the peak memory.
+A ratio near 10 is linear. Name kinds, such as `coverage`, to run only those.
+`--large` reads a 100 MB JSON Lines file instead, and prints the peak memory.
 """
 
 import gc
@@ -14,9 +15,16 @@ from evicard.reports.benchmarks import read_benchmarks
 from evicard.reports.coverage import read_coverage
 from evicard.reports.findings import read_findings
 from evicard.reports.tests import read_tests
+from evicard.reports.xml_data import read_xml
 from evicard.values.model import Value, receipt_value
 
-READERS = {"tests": read_tests, "coverage": read_coverage, "findings": read_findings, "benchmarks": read_benchmarks}
+READERS = {
+    "tests": read_tests,
+    "coverage": read_coverage,
+    "findings": read_findings,
+    "benchmarks": read_benchmarks,
+    "xml": read_xml,
+}
 USUAL = 10_000
 
 
@@ -44,6 +52,7 @@ def lines(before: str, template: str, after: str = "") -> Callable[[int], str]:
 
 
 RECORD = '{"step": @, "loss": 0.@, "lr": 1e-05, "phase": "train", "ok": true}'
+CLOVER_METRICS = '<metrics statements="@" coveredstatements="@"/>'
 PHASES = json.dumps({"nodeid": "t@", "outcome": "passed", "call": {"outcome": "passed"}})
 INPUTS: dict[str, dict[str, Callable[[int], str]]] = {
     "parse": {
@@ -54,6 +63,7 @@ INPUTS: dict[str, dict[str, Callable[[int], str]]] = {
         "data.toml": lines("", "[[run]]\nstep = @\nloss = 0.@\n"),
         "dates.toml": lines("", "[[run]]\nstep = @\nday = 2026-01-01\n"),
     },
+    "xml": {"data.xml": lines("<runs>", '<run step="@"><loss>0.@</loss></run>', "</runs>")},
     "tests": {
         "junit.xml": junit,
         "run.trx": lines(
@@ -92,6 +102,20 @@ INPUTS: dict[str, dict[str, Callable[[int], str]]] = {
         ),
         "go.jsonl": lines("", '{"Action": "pass", "Package": "p", "Test": "Test@"}\n'),
         "out.tap": lines("1..@\n", "ok @ - case @\n"),
+        "jest.json": wrapped(
+            '{"numTotalTests": 0, "numFailedTests": 0, "success": true, "testResults": ',
+            '{"name": "f@", "status": "passed", "assertionResults": [{"fullName": "t@", "status": "passed"}]}',
+            "}",
+        ),
+        "jest.txt": lines("", "PASS src/f@.test.js\n", "Test Suites: @ passed, @ total\nTests: @ passed, @ total\n"),
+        "node.txt": lines(
+            "",
+            "✔ case @ (1ms)\n",
+            "ℹ tests @\nℹ suites 0\nℹ pass @\nℹ fail 0\nℹ cancelled 0\nℹ skipped 0\nℹ todo 0\nℹ duration_ms 1\n",
+        ),
+        "prove.txt": lines(
+            "", "t/f@.t .. ok\n", "All tests successful.\nFiles=@, Tests=@,  1 wallclock secs\nResult: PASS\n"
+        ),
         "pytest.txt": lines("= short test summary info =\n", "FAILED a.py::test_@ - no\n", "@ failed in 1.0s\n"),
         "unittest.txt": lines("", "=" * 70 + "\nFAIL: t@ (a.A.t@)\n", "Ran @ tests in 1s\n\nFAILED (failures=@)\n"),
         "cargo.txt": lines(
@@ -105,11 +129,54 @@ INPUTS: dict[str, dict[str, Callable[[int], str]]] = {
             '<class filename="f@"><lines><line number="1" hits="1"/></lines></class>',
             "</packages></coverage>",
         ),
+        "jacoco.xml": lines(
+            '<report><package name="p">',
+            '<sourcefile name="f@"><line nr="1" mi="0" ci="1" mb="0" cb="0"/></sourcefile>',
+            '</package><counter type="LINE" missed="0" covered="@"/></report>',
+        ),
+        "clover.xml": lines(
+            f"<coverage><project>{CLOVER_METRICS}",
+            f'<file name="f@">{CLOVER_METRICS.replace("@", "1")}<line num="1" count="1" type="stmt"/></file>',
+            "</project></coverage>",
+        ),
+        "summary.json": lines(
+            "{",
+            '"f@": {"lines": {"total": 1, "covered": 1}},',
+            '"total": {"lines": {"total": @, "covered": @}, "statements": {}}}',
+        ),
+        "final.json": lines(
+            "{",
+            '"f@": {"statementMap": {"0": {"start": {"line": 1}}}, "s": {"0": 1}, "b": {"0": [1, 0]}},',
+            '"last": {"statementMap": {}, "s": {}}}',
+        ),
+        "istanbul.txt": lines(
+            "", " f@.js | 100 | 100 | 100 | 100 |\n", "Branches : 100% ( 0/0 )\nFunctions :\nLines : 100% ( @/@ )\n"
+        ),
+        "cover.out": lines("mode: set\n", "p/f@.go:1.1,2.2 2 1\n"),
+        "coverage.json": lines(
+            '{"totals": {"covered_lines": @, "num_statements": @}, "files": {',
+            '"f@": {"summary": {"covered_lines": 1, "num_statements": 1}},',
+            '"last": {"summary": {"covered_lines": 0, "num_statements": 0}}}}',
+        ),
         "coverage.txt": lines("Name Stmts Miss Cover\n", "f@.py 1 0 100%\n", "TOTAL @ 0 100%\n"),
     },
     "findings": {
         "scan.sarif": wrapped('{"version": "2.1.0", "runs": [{"tool": {}, "results": ', '{"ruleId": "R@"}', "}]}"),
         "ruff.json": wrapped("", '{"code": "F401", "filename": "f@", "location": {"row": @}, "message": "m"}', ""),
+        "bandit.json": wrapped(
+            '{"errors": [], "generated_at": "", "metrics": {"f": {}}, "results": ',
+            '{"issue_severity": "LOW", "test_id": "B1", "issue_text": "m", "filename": "f@", "line_number": @}',
+            "}",
+        ),
+        "eslint.json": wrapped("", '{"filePath": "f@", "errorCount": 1, "messages": [{"severity": 2, "line": @}]}', ""),
+        "pyright.json": lambda count: wrapped(
+            '{"generalDiagnostics": ',
+            '{"file": "f@", "severity": "error", "message": "m"}',
+            f', "summary": {{"filesAnalyzed": 1, "errorCount": {count}, "warningCount": 0, "informationCount": 0}}}}',
+        )(count),
+        "checkstyle.xml": lines(
+            "<checkstyle>", '<file name="f@"><error line="@" severity="error" source="R"/></file>', "</checkstyle>"
+        ),
         "mypy.jsonl": lines("", '{"file": "f@", "line": @, "message": "m", "severity": "error"}\n'),
     },
     "benchmarks": {"hyperfine.json": wrapped('{"results": ', '{"command": "c@", "mean": 0.@}', "}")},
@@ -157,11 +224,13 @@ def main() -> None:
         large()
         return
     print(f"{'reader':16}{USUAL:>10,}{10 * USUAL:>10,}  ratio")
-    for function, inputs in INPUTS.items():
-        for name, make in inputs.items():
+    for function in sys.argv[1:] or INPUTS:
+        for name, make in INPUTS[function].items():
             usual = seconds(reading(function, name, make(USUAL).encode()), 2)
             tenfold = seconds(reading(function, name, make(10 * USUAL).encode()), 1 if usual > 0.1 else 2)
             print(f"{name:16}{usual:9.3f}s{tenfold:9.3f}s{tenfold / usual:7.1f}", flush=True)
+    if sys.argv[1:]:
+        return
     content = junit(10 * USUAL).encode()
     ours, theirs = seconds(reading("tests", "junit.xml", content), 5), seconds(lambda: with_junitparser(content), 5)
     print(f"JUnit, {10 * USUAL:,} cases: evicard {ours:.3f} s, junitparser {theirs:.3f} s, ratio {ours / theirs:.2f}")
