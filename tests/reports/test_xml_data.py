@@ -85,7 +85,7 @@ def test_in_asks_an_only_child_for_its_key(show):
 
 
 def test_a_unit_in_an_elements_name_is_heeded(show):
-    with pytest.raises(EvicardError, match="its key says '[uµ]s'"):
+    with pytest.raises(EvicardError, match=r"its key says '[uµ]s'"):
         show("<a><time_us>1</time_us><time_us>2</time_us></a>", "duration(xml(r).time_us[0].text)")
 
 
