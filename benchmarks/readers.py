@@ -179,7 +179,26 @@ INPUTS: dict[str, dict[str, Callable[[int], str]]] = {
         ),
         "mypy.jsonl": lines("", '{"file": "f@", "line": @, "message": "m", "severity": "error"}\n'),
     },
-    "benchmarks": {"hyperfine.json": wrapped('{"results": ', '{"command": "c@", "mean": 0.@}', "}")},
+    "benchmarks": {
+        "hyperfine.json": wrapped('{"results": ', '{"command": "c@", "mean": 0.@}', "}"),
+        "go-bench.txt": lines("pkg: p\n", "BenchmarkN@-8 100 @ ns/op\n" * 2),
+        "google.json": wrapped('{"benchmarks": ', '{"name": "b@", "real_time": @, "cpu_time": @}', "}"),
+        "google.txt": lines("Benchmark Time CPU Iterations\n", "b@ @ ns @ ns 100\n"),
+        "libtest.txt": lines("", "test b@ ... bench: @ ns/iter (+/- 1)\n"),
+        "criterion.txt": lines("", "b@ time: [@ ns @ ns @ ns]\n"),
+        "jmh.json": wrapped(
+            "", '{"benchmark": "b@", "mode": "thrpt", "primaryMetric": {"score": @, "scoreUnit": "ops/s"}}', ""
+        ),
+        "dotnet.json": wrapped(
+            '{"HostEnvironmentInfo": {}, "Benchmarks": ', '{"Method": "b@", "Statistics": {"Mean": @}}', "}"
+        ),
+        "pyperf.json": wrapped(
+            '{"version": "1.0", "metadata": {"name": "b"}, "benchmarks": [{"runs": ', '{"values": [0.@]}', "}]}"
+        ),
+        "vitest.json": wrapped(
+            '{"files": [{"filepath": "f", "groups": [{"benchmarks": ', '{"name": "b@", "mean": @}', "}]}]}"
+        ),
+    },
 }
 
 

@@ -12,6 +12,7 @@ from evicard.base.report import Report
 from evicard.base.writing import writing
 from evicard.commands.build import build as build_cards
 from evicard.commands.new import lineage, plain, reports
+from evicard.commands.new.benchmarks import comparison as benchmark_comparison
 from evicard.commands.new.draft import Draft, Entry, hole
 from evicard.commands.new.folders import find_attempts
 from evicard.commands.new.request import Choices, Given, shared_stem
@@ -33,7 +34,10 @@ from evicard.typeset.shaping import Fonts
 from evicard.values.model import Value
 from evicard.values.scope import Attached
 
-_COMPARISONS: list[Callable[[Draft, list[Given], Attached, DraftRules, Choices], bool]] = [files.fill_draft]
+_COMPARISONS: list[Callable[[Draft, list[Given], Attached, DraftRules, Choices], bool]] = [
+    benchmark_comparison.fill_draft,
+    files.fill_draft,
+]
 """What may make one card of several files. Each names them in `[receipts]`, or returns False if they do not suit it."""
 _VAGUE_NAMES = ("raw", "data", "out", "output", "result", "results", "metrics", "log")
 """File names that say less of a result than their folder's name does."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from evicard.base.findings import EvidenceError
 from evicard.commands.new import plain
+from evicard.commands.new.benchmarks.entries import add_benchmarks, have_a_verdict, ran_tests
 from evicard.commands.new.draft import Draft, Item, hole, quoted
 from evicard.commands.new.request import Choices
 from evicard.commands.new.rules import DraftRules
@@ -27,8 +28,6 @@ _READERS: dict[str, Callable[[Value, Attached], Value]] = {
 }
 _MAX_ROWS = 8
 """How many failing tests, files or rules are listed."""
-_PROGRAM = r"^(?:\w+=\S+ +)*(?:\S*/)?([\w.+-]+(?: [\w-]+\.(?:py|js|ts|rb|sh)| \d{1,5}(?:\.\d+)?)*)(?![^\s;])"
-"""The start of a command line: its program, and any script or figures that follow it directly."""
 _PATH_END = r"(?<![^/\\])(?<!home/)(?<!Users[/\\])(?:[^/\\]+[/\\])?[^/\\]+$"
 """A file and its folder, unless that folder is named for a user."""
 WITH_VERDICT = ("tests", "findings")
@@ -50,6 +49,8 @@ def reports_in(r: Value, attached: Attached) -> dict[str, Value]:
                 found[kind] = result
     if "findings" in found and _is_any_empty_list(found["findings"], r):
         del found["findings"]
+    if found.keys() >= {"tests", "benchmarks"} and not ran_tests(found["tests"], found["benchmarks"]):
+        del found["tests"]
     return found
 
 
@@ -84,7 +85,7 @@ def fill_draft(draft: Draft, r: Value, attached: Attached, rules: DraftRules) ->
             _add_command_tiles(draft, r.data, rules)
         if not judging:  # Those reports take the exit code into account already.
             verdicts.append(_command_verdict(r.data))
-    if "benchmarks" in found and all(each.part("ok").data is not None for each in found["benchmarks"].elements()):
+    if "benchmarks" in found and have_a_verdict(found["benchmarks"]):
         verdicts.append("all(_benchmarks, it.ok)")
     if verdicts:
         draft.verdict = " and ".join(verdicts)
@@ -214,47 +215,9 @@ def _add_findings(draft: Draft, result: Value, rules: DraftRules) -> None:
         draft.block("bars", [item], title="Most frequent rules")
 
 
-def _is_command_line(timing: Value) -> bool:
-    """Whether the benchmark is named by its command, as hyperfine's are by default."""
-    name = timing.part("name")
-    is_command = any(source.pointer.endswith(("/command", "/stdout")) or not source.pointer for source in name.sources)
-    return is_command and isinstance(name.data, str)
-
-
-def _add_benchmarks(draft: Draft, result: Value, rules: DraftRules) -> None:
-    shown = list(result.elements())[: 3 * _MAX_ROWS]
-    cut = f"[:{len(shown)}]" if len(shown) < len(result.data) else ""
-    each = f"b in _benchmarks{cut}" + _or_empty("_benchmarks")
-    item = {"each": each, "label": "{{ b.name }}", "value": "{{ duration(b.mean) }}"}
-    names = [str(timing.part("name").data) for timing in shown]
-    if any(map(_is_command_line, shown)):
-        programs = [re.match(_PROGRAM, name) for name in names]
-        names = [found[1] if found else "\0" for found in programs]
-        item["label"] = hole(f"match(b.name, {quoted(_PROGRAM)})")
-        draft.hints.append("Each label is a program without its arguments. To show whole commands, write {{ b.name }}.")
-    if not rules.can_show(*names, longest=300):
-        item["label"] = "{{ redact(b.name) }}"
-    spread = "{{ '± ' ~ duration(b.stddev) if known(b.stddev) else 'spread unknown' }}"
-    state = "{{ ' · exit code unknown' if not known(b.ok) else '' if b.ok else ' · the command failed' }}"
-    item["note"] = spread + state
-    if any(timing.part("ok").data is False for timing in shown):
-        item["verdict"] = "{{ b.ok }}"
-    total = draft.named("benchmark_count", "count(_benchmarks)")
-
-    explanation = "Mean time; shorter is faster"
-    title = None
-    if "subtitle" in draft.header:
-        title = explanation
-    else:
-        draft.header["subtitle"] = explanation
-    if cut:
-        title = f"The first {hole(f'count(_benchmarks{cut})')} of {total}"
-    draft.block("bars", [item], title=title)
-
-
 _SECTIONS: dict[str, Callable[[Draft, Value, DraftRules], None]] = {
     "tests": _add_tests,
     "coverage": _add_coverage,
     "findings": _add_findings,
-    "benchmarks": _add_benchmarks,
+    "benchmarks": add_benchmarks,
 }

@@ -1,0 +1,1 @@
+"""Drafts for benchmark reports: `entries` for one report, and `comparison` for one before a change and one after."""
