@@ -45,8 +45,8 @@ def timing(
     here, kept = name.sources, _kept_unit(unit)[0]
     gap = Value(None, here)
     entry = {"name": name, **dict.fromkeys(_OPTIONAL, gap), "value": stated.get(statistic, gap)}
-    about = {"statistic": statistic, "unit": kept.name, "better": _better(kept), "metrics": {}, "tool": tool}
-    about |= {"status": status, "ok": _OK[status]}
+    about: dict[str, Any] = {"statistic": statistic, "unit": kept.name, "better": _better(kept), "metrics": {}}
+    about |= {"tool": tool, "status": status, "ok": _OK[status]}
     return entry | {key: Value(data, here) for key, data in about.items()} | stated
 
 
