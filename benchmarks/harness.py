@@ -19,10 +19,14 @@ FONTS = HERE.parent / "src/evicard/typeset/fonts"
 
 def workload(folder: Path, cards: int, *flags: str) -> Path:
     """A pinned project of `cards` receipts and the one definition that draws them."""
-    subprocess.run(
-        [sys.executable, HERE / "workload/gen_receipts.py", str(cards), folder / "receipts/runs", *flags], check=True
-    )
+    _generate(folder, cards, *flags)
     return _pinned(folder, "runs.toml")
+
+
+def _generate(folder: Path, count: int, *flags: str) -> None:
+    subprocess.run(
+        [sys.executable, HERE / "workload/gen_receipts.py", str(count), folder / "receipts/runs", *flags], check=True
+    )
 
 
 def lineages(folder: Path, count: int, source: Path) -> Path:
@@ -45,6 +49,19 @@ def lineages(folder: Path, count: int, source: Path) -> Path:
             (chain / f"attempt-{attempt}.json").write_bytes(content)
             before = sha256(content).hexdigest()
     return _pinned(folder, "lineages.toml")
+
+
+def definitions(folder: Path, count: int) -> Path:
+    """`count` definitions, each with a receipt of its own of 75 kB."""
+    _generate(folder, count)
+    (folder / "cards").mkdir()
+    rng, definition = random.Random(7), (HERE / "workload/definitions.toml").read_text("utf-8")
+    for path in sorted((folder / "receipts/runs").iterdir()):
+        samples = [{"id": at, "name": f"case-{at}", "ms": round(rng.uniform(1, 900), 2)} for at in range(1600)]
+        path.write_text(json.dumps(json.loads(path.read_bytes()) | {"samples": samples}), "utf-8")
+        (folder / f"cards/{path.stem}.toml").write_text(definition.replace("NAME", path.stem), "utf-8")
+    subprocess.run([EVICARD, "-C", folder, "pin"], check=True, stdout=subprocess.DEVNULL)
+    return folder
 
 
 def _pinned(folder: Path, definition: str) -> Path:

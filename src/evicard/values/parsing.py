@@ -1,8 +1,8 @@
 """Text with `{{ holes }}` to Jinja's syntax trees, with every literal as it was typed."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 
 from jinja2 import Environment, TemplateSyntaxError, nodes
 from jinja2.lexer import Token, TokenStream
@@ -42,8 +42,9 @@ def _tokens(text: str) -> Iterator[Token]:
             yield from lexer.wrap([(line, kind, raw)])
 
 
-def parse_text(text: str) -> list[nodes.Expr]:
-    """The parts of `text` in order: `TemplateData` for what was typed, and a tree for each hole."""
+@lru_cache(maxsize=1024)  # Each text is asked for several times, and a project's definitions are often alike.
+def parse_text(text: str) -> Sequence[nodes.Expr]:
+    """The parts of `text` in order: `TemplateData` for what was typed, and a tree for each hole. Never change them."""
     if "{{" not in text:
         return [nodes.TemplateData(text)]
     parser = Parser(_environment(), "")

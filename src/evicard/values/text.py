@@ -1,6 +1,6 @@
 """A string of a definition, compiled once: typed text with `{{ holes }}`."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence, Mapping, Sequence
 
 from jinja2 import nodes
 
@@ -121,7 +121,7 @@ def typed_list(source: str) -> list[str] | None:
     return texts if len(texts) == len(parts[0].items) else None
 
 
-def _parts_of(source: str) -> list[nodes.Expr]:
+def _parts_of(source: str) -> Sequence[nodes.Expr]:
     """A multi-line string that holds one hole and only white space around it counts as just that hole."""
     parts = parse_text(source)
     if "\n" in source and "{{" in source:
