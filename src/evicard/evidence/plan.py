@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -202,12 +203,11 @@ class Plan:
         with self.errors_at(keys):
             # The names in a typed list are judged where a hole draws them.
             may_be_typed = key in _MAY_BE_HARD_CODED or (keys[0] == "values" and keys[1] in self._typed_lists)
-            text = Text(
+            text = _compiled(
                 source,
-                names,
-                FUNCTIONS,
+                frozenset(names),
+                tuple((name, tuple(texts)) for name, texts in self._typed_lists.items()),
                 traced=not may_be_typed,
-                typed_lists=self._typed_lists,
                 may_show_names=key not in (*_RESULTS, "at", "require"),
             )
         if key in _ONE_EXPRESSION and (text.holes != 1 or "".join(text.fixed_text).strip()):
@@ -351,6 +351,14 @@ class Plan:
         name, expression = found.groups()
         self._check_name(name, keys)
         return name, self._field("each", keys, "{{ " + expression + " }}", names)
+
+
+@lru_cache(maxsize=1024)
+def _compiled(
+    source: str, names: frozenset[str], typed_lists: tuple[tuple[str, tuple[str, ...]], ...], **options: bool
+) -> Text:
+    """A `Text` never changes, so definitions that are alike share theirs."""
+    return Text(source, names, FUNCTIONS, typed_lists=dict(typed_lists), **options)
 
 
 def _place_of(key: str, spec: ItemSpec, keys: KeyPath) -> Place:

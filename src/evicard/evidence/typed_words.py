@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from functools import lru_cache
 
 from evicard.base.text import printable
 from evicard.evidence.wording import (
@@ -65,7 +66,7 @@ def typed_in(text: str, place: Place, literals: Sequence[str], words: Vocabulary
     if place is Place.NAME and text.strip().isalpha() and outcome_of(text):
         return []
     allowed = [match.span() for phrase in literals for match in re.finditer(re.escape(phrase), text)]
-    return [wording for wording in _in_running_text(text, place) if not any(_covers(span, wording) for span in allowed)]
+    return [wording for wording in _found_in(text, place) if not any(_covers(span, wording) for span in allowed)]
 
 
 def _covers(literal: tuple[int, int], wording: Wording) -> bool:
@@ -84,6 +85,11 @@ def _as_whole(text: str, words: Vocabulary) -> Wording | None:
     if outcome_of(text) or words.get(folded(text), "gap") != "gap":
         return Wording("sign", text.strip(), 0, len(text))
     return None
+
+
+@lru_cache(maxsize=1024)  # A project's definitions repeat their labels.
+def _found_in(text: str, place: Place) -> tuple[Wording, ...]:
+    return tuple(_in_running_text(text, place))
 
 
 def _in_running_text(text: str, place: Place) -> Iterator[Wording]:

@@ -12,7 +12,7 @@ from evicard.receipts.globs import Tree
 from evicard.receipts.pins import ContestedPin, Pin, Pins
 from evicard.receipts.receipt import Receipt
 
-_CARDS_REMEMBERED = 16
+_CARDS_REMEMBERED = 8
 """A parsed receipt is many times its file's size, so it is dropped when so many cards in a row have not read it."""
 
 

@@ -1,6 +1,6 @@
 """A string of a definition, compiled once: typed text with `{{ holes }}`."""
 
-from collections.abc import Collection, Sequence, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from jinja2 import nodes
 
