@@ -10,11 +10,14 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import pytest
 from support import Project
 
 import evicard
+from evicard.base import writing
+from evicard.base.files import Root
 
 pytestmark = [
     pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork"),
@@ -46,6 +49,16 @@ def rebuild(project):
     project.ok("pin", "--remove", "receipts/runs/c.json")
     project.ok("pin", "--update", "receipts")
     return lambda path: evicard.build(path, jobs=1)
+
+
+def rebuild_by_exchange(project):
+    build = rebuild(project)
+
+    def work(path):
+        with mock.patch.object(writing, "_FEWEST_EXCHANGED", 0):
+            build(path)
+
+    return work
 
 
 def repin(project):
@@ -88,8 +101,13 @@ def interrupted(work, path, step, fault):
         strike()
         return done + write(descriptor, content[done:])
 
-    code = 1
+    def struck_exchange(*paths):
+        strike()
+        return exchange(*paths)
+
+    code, exchange = 1, writing.exchange
     try:
+        writing.exchange = struck_exchange
         os.write = half_write
         sys.addaudithook(audit)
         work(path)
@@ -101,7 +119,7 @@ def interrupted(work, path, step, fault):
 
 
 @pytest.mark.parametrize("fault", [None, errno.ENOSPC, errno.EROFS], ids=["killed", "full disk", "read-only"])
-@pytest.mark.parametrize("prepare", [rebuild, repin, recapture])
+@pytest.mark.parametrize("prepare", [rebuild, rebuild_by_exchange, repin, recapture])
 def test_every_file_is_wholly_old_or_new_and_the_next_run_recovers(project, tmp_path, prepare, fault, record_property):
     for name in "abc":
         project.write(f"receipts/runs/{name}.json", {"n": 1, "at": "2026-01-01"})
@@ -129,6 +147,29 @@ def test_every_file_is_wholly_old_or_new_and_the_next_run_recovers(project, tmp_
         shutil.rmtree(trial.path)
     assert step > 8
     record_property("faults", step)
+
+
+@pytest.mark.parametrize("when", ["before", "after", "unsupported"])
+def test_ctrl_c_at_an_exchange_puts_every_file_back(project, monkeypatch, when):
+    names, exchange = [f"{number:03}" for number in range(writing._FEWEST_EXCHANGED)], writing.exchange
+    for name in names:
+        project.write(name, "old")
+    before = project.snapshot()
+
+    def interrupt(staged, target):
+        is_struck = target.endswith("050")
+        done = when != "unsupported" and not (is_struck and when == "before") and exchange(staged, target)
+        if is_struck:
+            raise KeyboardInterrupt
+        return done
+
+    monkeypatch.setattr(writing, "exchange", interrupt)
+    with writing.writing(Root(project.path)) as stage:
+        for name in names:
+            stage.put(name, b"new")
+        with pytest.raises(KeyboardInterrupt):
+            stage.commit()
+    assert project.snapshot() == before
 
 
 def test_a_post_that_is_edited_during_a_build_is_not_overwritten(case_study, monkeypatch):

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+from evicard.base.exchange import exchange
 from evicard.base.files import RefusedFileError, Root
 from evicard.base.findings import UsageError
 
@@ -18,6 +19,8 @@ STAGE_FOLDER = ".evicard-stage"
 WRITE_LOCK_FILE = ".evicard-writing"
 NEEDS_MAIN_GUARD = 'each worker imports a script again, so call evicard under `if __name__ == "__main__":`'
 _CREATE_FLAGS = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+_FEWEST_EXCHANGED = 100
+"""An exchange leaves the old file as its own backup, and is much quicker. With fewer files, loading it costs more."""
 
 
 class _Move(NamedTuple):
@@ -26,6 +29,8 @@ class _Move(NamedTuple):
     backup: str | None
     """Where the earlier file is kept. None if there was none."""
     target: str
+    inode: int | None = None
+    """For an exchange, that of the earlier file. Until the exchange has happened, `backup` is still the new one."""
 
 
 def cannot_write(name: str, error: OSError) -> UsageError:
@@ -116,10 +121,11 @@ class Stage:
         undo: list[_Move] = []
         name = ""
         try:
-            for name in sorted(self._staged_names(""), key=lambda name: (name in last, name not in first, name)):
+            names = sorted(self._staged_names(""), key=lambda name: (name in last, name not in first, name))
+            for name in names:
                 if expecting and name in expecting and self._root.read(name) != expecting[name]:
                     raise RefusedFileError("it was edited while evicard ran, so run that again")
-                self._replace(name, undo)
+                self._replace(name, undo, may_exchange=len(names) >= _FEWEST_EXCHANGED)
             for name in removed:
                 target, backup = self._root.locate(name), f"{self._path}/{len(undo)}"
                 os.rename(target, backup)
@@ -145,21 +151,29 @@ class Stage:
                 else:
                     yield folder + entry.name
 
-    def _replace(self, name: str, undo: list[_Move]) -> None:
+    def _replace(self, name: str, undo: list[_Move], may_exchange: bool) -> None:
         target, staged, backup = self._root.locate(name), f"{self._path}/new/{name}", None
         with suppress(FileNotFoundError):
-            mode = os.lstat(target).st_mode
-            if not stat.S_ISREG(mode):
+            old = os.lstat(target)
+            if not stat.S_ISREG(old.st_mode):
                 raise RefusedFileError("a link, folder or device is in its place")
-            os.chmod(staged, stat.S_IMODE(mode))
+            if os.lstat(staged).st_mode != old.st_mode:
+                os.chmod(staged, stat.S_IMODE(old.st_mode))
+            if may_exchange:
+                undo.append(_Move(staged, target, old.st_ino))
+                if exchange(staged, target):
+                    return
+                undo.pop()
             backup = f"{self._path}/{len(undo)}"
             _keep_copy(target, backup)
         undo.append(_Move(backup, target))
         _move_over(staged, target)
 
     def _undo(self, undo: list[_Move]) -> None:
-        for number, (backup, target) in reversed(list(enumerate(undo))):
+        for number, (backup, target, inode) in reversed(list(enumerate(undo))):
             with suppress(OSError):
+                if backup and inode is not None and os.lstat(backup).st_ino != inode:
+                    continue
                 if backup:
                     _move_over(backup, target)
                 else:  # Moving it into the stage removes a new file and a new folder alike.

@@ -26,7 +26,7 @@ class ChangeLog(Struct):
 
     def add(self, stored: bytes, built: BuiltCard, scanner: ClaimScanner) -> None:
         """`stored` is the evidence file that `built` replaces."""
-        if (old := decoded_or_none(stored)) is None:
+        if (old := decoded_or_none(stored)) is None or old.predicate.values == built.statement.predicate.values:
             return
         name = built.card.name
         batch = name.rpartition("/")[0] if built.statement.predicate.each else ""
