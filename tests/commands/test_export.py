@@ -2,6 +2,7 @@ import os
 import re
 from hashlib import sha256
 from io import BytesIO
+from unittest import mock
 
 import pytest
 from pages import CARD, png, small, with_batch
@@ -51,6 +52,21 @@ def test_a_png_is_twice_the_size_and_shows_the_text(built):
     image = Image.open(BytesIO(exported(built)["cards/c.png"]))
     assert image.size == (1440, 2 * int(built.svg().get("height")))
     assert image.crop((60, 60, 300, 120)).convert("L").getextrema()[0] < 40
+
+
+def test_a_png_is_drawn_again_only_if_its_card_changed_or_it_is_gone(built):
+    def drawn():
+        with mock.patch.object(raster, "png_of", wraps=raster.png_of) as png_of:
+            evicard.export("dist", built.path, jobs=1)
+        return png_of.call_count
+
+    assert (drawn(), drawn()) == (1, 0)
+    first = exported(built)
+    (built.path / "dist/cards/c.png").unlink()
+    assert (drawn(), exported(built)) == (1, first)
+    built.write("evicard.toml", built.read("evicard.toml") + '\n[theme]\nbackground = "#fafafa"').ok("build")
+    assert drawn() == 1
+    assert exported(built)["cards/c.png"] != first["cards/c.png"]
 
 
 def test_a_card_too_large_for_a_png_is_exported_without_one(built, monkeypatch):

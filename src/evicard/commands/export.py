@@ -271,10 +271,10 @@ class _Exporter:
     def _put_card_files(self, folder: Folder, files: Mapping[str, bytes], rasterise: Rasterise | None) -> None:
         for name, content in files.items():
             folder.put(name, content)
-        drawings = self._drawings_with_png(files)
+        drawings = [name for name in self._drawings_with_png(files) if not folder.keep_derived(png_path(name), name)]
         if rasterise is None:
             for name in drawings:
-                folder.plan_derived(png_path(name), source=name)
+                folder.plan(png_path(name))
             return
         for name, content in zip(drawings, rasterise([files[name] for name in drawings]), strict=True):
             folder.put(png_path(name), content)

@@ -48,12 +48,17 @@ class Folder:
         if not is_authors_copy:
             self._current[name] = digest
 
-    def plan_derived(self, name: str, source: str) -> None:
-        """For a dry run, adds a file without making it. It counts as changed whenever the file `source` has."""
-        found = self._digest(name)
-        is_intact = found is not None and found == self._previous.get(name)
-        if not is_intact or self._current[source] != self._previous.get(source):
-            self._record_write(name, found)
+    def keep_derived(self, name: str, source: str) -> bool:
+        """Adds a file as it stands, if the last export made it from the same `source` and it is unedited since."""
+        is_current = name in self._previous and self._current[source] == self._previous.get(source)
+        if not is_current or not self._is_unedited(name):
+            return False
+        self._current[name] = self._previous[name]
+        return True
+
+    def plan(self, name: str) -> None:
+        """For a dry run, adds a changed file without making it."""
+        self._record_write(name, self._digest(name))
         self._current[name] = ""
 
     def commit(self) -> tuple[list[str], list[str]]:

@@ -18,6 +18,10 @@ def fits(svg: bytes) -> bool:
 
 
 def png_of(svg: bytes) -> bytes:
-    from resvg_py import svg_to_bytes
+    # `resvg_py`, whose font options the linter's pictures need, gives the same bytes in three times as long.
+    from resvg import render, usvg
 
-    return add_signature(svg_to_bytes(svg.decode(), zoom=SCALE, skip_system_fonts=True), svg)
+    tree = usvg.Tree.from_str(svg.decode(), usvg.Options.default())
+    width, height = tree.int_size()
+    png = render(tree, (SCALE, 0, 0, 0, SCALE, 0), bg_size=(SCALE * width, SCALE * height))
+    return add_signature(png, svg)
