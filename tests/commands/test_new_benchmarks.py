@@ -55,6 +55,10 @@ def test_a_median_is_not_called_a_mean_nor_a_benchmark_a_test(project):
     assert not re.search("Mean|Passed", text)
 
 
+def test_namesakes_are_labelled_with_their_packages(project):
+    assert "BenchmarkJoin-2 (sample/b)" in drafted(project, "run", run=(FOLDER / "go.txt").read_bytes())
+
+
 def test_a_long_report_says_that_it_is_cut(project):
     assert "The first 40 of 45" in drafted(project, "run", run=go(**{f"N{n}": 100 + n for n in range(45)}))
 

@@ -42,12 +42,12 @@ def jmh(name, samples, unit="ops/s", mode="thrpt", **more):
 def test_go_repeats_are_samples_and_a_namesake_in_another_package_is_not():
     found = fixture("go.txt")
     assert set(column(found, "runs").values()) == {3}
-    join = found["BenchmarkJoin-2 (example.com/sample/a)"]
+    join = found["BenchmarkJoin-2 (sample/a)"]
     assert [float(each) for each in join["samples"]] == [171.6e-9, 153.3e-9, 2561e-9]
     assert (float(join["value"]), join["statistic"], join["unit"], join["better"]) == (171.6e-9, "median", "s", "lower")
     assert float(join["mean"]) == about(2885.9e-9 / 3)
     assert join["metrics"] == {"MB/s": "372.98", "B/op": "64", "allocs/op": "1"}
-    assert float(found["BenchmarkJoin-2 (example.com/sample/b)"]["value"]) == 14533e-9
+    assert float(found["BenchmarkJoin-2 (sample/b)"]["value"]) == 14533e-9
 
 
 def test_go_packages_are_told_apart_by_their_last_lines_too():
@@ -86,6 +86,11 @@ def test_go_settings_and_unit_lines_are_followed():
     assert column(found, "value") == {"BenchmarkX (note: a)": "5", "BenchmarkX (note: b)": "7"}
     assert set(column(found, "better").values()) == {"higher"}
     assert entries("BenchmarkX 1 5 hits\n")["BenchmarkX"]["better"] is None
+
+
+def test_what_a_running_go_benchmark_prints_is_no_setting():
+    log = "".join(f"BenchmarkX\nsize: {time}\nBenchmarkX-8 \t 1\t {time} s/op\n" for time in (5, 7))
+    assert column(entries(log), "samples") == {"BenchmarkX-8": ["5", "7"]}
 
 
 def test_a_figure_cites_its_line():

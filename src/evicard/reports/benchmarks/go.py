@@ -22,6 +22,8 @@ _SETTING = re.compile(r"([a-z][^\sA-Z:]*+):(?:\s++(.*))?")
 _DIRECTION = re.compile(r"Unit\s++(\S++)\s.*?\bbetter=(higher|lower)\b")
 _PACKAGE_END = re.compile(r"(ok|FAIL)\s++(\S++)\s++(?:[\d.]++s|\(cached\)|\[\w+ failed\])")
 _BROKEN = re.compile(r"FAIL$|panic: |fatal error: |signal: |exit status \d|--- FAIL: ")
+_HOST = re.compile(r"^[^/.]++\.[^/]++/")
+_OWN_SETTINGS = ("goos", "goarch", "pkg", "cpu")
 _PROCESSORS = re.compile(r"-\d+$")
 
 
@@ -35,6 +37,10 @@ def read(document: Document) -> list[Timing] | None:
     _join_failures_to_their_runs(log.results)
     if log.is_broken and not any(result.status == "failed" for result in log.results):
         mark_incomplete(log.results)
+    for result in log.results:
+        # A package's host does not belong in a name that will be published.
+        if package := result.context.get("pkg"):
+            result.context = {**result.context, "_pkg": package, "pkg": _HOST.sub("", package)}
     timings = benchmarks_of("go", log.results, centre="median")
     for timing in timings:
         if direction := log.directions.get(timing["unit"].data):
@@ -76,7 +82,9 @@ class _Log:
             self.is_broken = True
         elif direction := _DIRECTION.match(line):
             self.directions[direction[1]] = Value(direction[2], sources)
-        elif not self._running and not start and (setting := _SETTING.fullmatch(line)):
+        elif not start and (setting := _SETTING.fullmatch(line)):
+            if self._named and setting[1] not in _OWN_SETTINGS:
+                return  # A running benchmark printed it.
             self._settings = self._settings | {setting[1]: (setting[2] or "") if setting[1] == "pkg" else line}
 
     def end_package(self, package: str | None) -> None:
