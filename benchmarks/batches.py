@@ -3,19 +3,13 @@
 python benchmarks/batches.py [--cards 10000] [--rounds 5] [--json FILE]
 """
 
-import argparse
-import compileall
-import json
-import os
-import platform
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from harness import EVICARD, FONTS, HERE, lineages, medians, peak_mib, samples, timed, workload
+from harness import EVICARD, FONTS, HERE, lineages, medians, peak_mib, report, row, samples, timed, workload
 
 
 def ours(project: Path, *args: str):
@@ -35,13 +29,6 @@ def drawn(folder: Path) -> tuple[float, int]:
     """The mean size of the cards in `folder` in kB, and the glyphs that they draw."""
     sizes = [(len(card := path.read_bytes()), card.count(b"<use ")) for path in folder.glob("*.svg")]
     return sum(size for size, _ in sizes) / len(sizes) / 1000, sum(glyphs for _, glyphs in sizes)
-
-
-def row(name: str, work: str, ours: float, other: float, against: str, unit: str = "s", **target: float) -> dict:
-    """The ratio says how many times better evicard is if the target is `at_least`, and what it costs if `at_most`."""
-    ratio = ours / other if "at_most" in target else other / ours
-    figures = {"evicard": round(ours, 3), "other": round(other, 3), "ratio": round(ratio, 3)}
-    return {"name": name, "work": work, "against": against, "unit": unit, **figures, **target}
 
 
 def race(name: str, work: str, times: dict[str, list[float]], against: str, **target: float) -> dict:
@@ -87,29 +74,5 @@ def rows(scratch: Path, cards: int, rounds: int) -> Iterator[dict]:
     yield row("tenfold", f"build, {10 * cards:,} cards", times["huge"], times["batch"], what, at_most=11)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cards", type=int, default=10_000)
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--json", type=Path)
-    options, results = parser.parse_args(), []
-    compileall.compile_dir(HERE.parent / "src", quiet=1)  # As pip does when it installs.
-    print(f"{'':34}{'evicard':>8}{'other':>12}{'':22}ratio  target")
-    with tempfile.TemporaryDirectory() as scratch:
-        for one in rows(Path(scratch), options.cards, options.rounds):
-            target = next(
-                (f"{key.replace('_', ' ')} {one[key]}" for key in ("at_least", "at_most") if key in one), "none"
-            )
-            figures = "".join(f"{one[key]:8.2f} {one['unit']:3}" for key in ("evicard", "other"))
-            print(f"{one['work']:34}{figures} {one['against']:17}{one['ratio']:5.2f}  {target}", flush=True)
-            results.append(one)
-    if options.json:
-        machine = {"cores": os.cpu_count(), "architecture": platform.machine(), "python": platform.python_version()}
-        options.json.parent.mkdir(exist_ok=True)
-        options.json.write_text(
-            json.dumps({"machine": machine, "cards": options.cards, "rows": results}, indent=1) + "\n"
-        )
-
-
 if __name__ == "__main__":
-    main()
+    report(rows, __doc__, rounds=5)

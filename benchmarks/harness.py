@@ -1,14 +1,18 @@
 """Seeded projects to measure, and whole-process timing."""
 
+import argparse
+import compileall
 import json
 import os
+import platform
 import random
 import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from hashlib import sha256
 from pathlib import Path
 
@@ -73,6 +77,8 @@ def _pinned(folder: Path, definition: str) -> Path:
 
 def timed(command: list, *, empty: Path | None = None, **environment: str) -> Callable[[], float]:
     """A function that runs `command`, with the folder `empty` gone, and gives its wall time in seconds."""
+    if empty:  # A build's memo goes with its cards, so that each run starts from nothing.
+        environment["EVICARD_CACHE_DIR"] = str(empty / ".memo")
 
     def run() -> float:
         if empty and empty.exists():
@@ -108,3 +114,36 @@ def peak_mib(command: list) -> float:
             continue
         time.sleep(0.02)
     return peak / 2**20
+
+
+def row(name: str, work: str, ours: float, other: float, against: str, unit: str = "s", **target: float) -> dict:
+    """The ratio says how many times better evicard is if the target is `at_least`, and what it costs if `at_most`."""
+    ratio = ours / other if "at_most" in target else other / ours
+    figures = {"evicard": round(ours, 3), "other": round(other, 3), "ratio": round(ratio, 3)}
+    return {"name": name, "work": work, "against": against, "unit": unit, **figures, **target}
+
+
+def report(rows: Callable[[Path, int, int], Iterator[dict]], usage: str, *, rounds: int) -> None:
+    """The command line of a benchmark: prints each of its rows, and writes them as JSON if asked to."""
+    parser = argparse.ArgumentParser(description=usage)
+    parser.add_argument("--cards", type=int, default=10_000)
+    parser.add_argument("--rounds", type=int, default=rounds)
+    parser.add_argument("--json", type=Path)
+    options, results = parser.parse_args(), []
+    compileall.compile_dir(HERE.parent / "src", quiet=1)  # As pip does when it installs.
+    print(f"{'':34}{'evicard':>8}{'other':>12}{'':22}ratio  target")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["EVICARD_CACHE_DIR"] = f"{scratch}/cache"
+        for one in rows(Path(scratch), options.cards, options.rounds):
+            target = next(
+                (f"{key.replace('_', ' ')} {one[key]}" for key in ("at_least", "at_most") if key in one), "none"
+            )
+            figures = "".join(f"{one[key]:8.2f} {one['unit']:3}" for key in ("evicard", "other"))
+            print(f"{one['work']:34}{figures} {one['against']:17}{one['ratio']:5.2f}  {target}", flush=True)
+            results.append(one)
+    if options.json:
+        machine = {"cores": os.cpu_count(), "architecture": platform.machine(), "python": platform.python_version()}
+        options.json.parent.mkdir(exist_ok=True)
+        options.json.write_text(
+            json.dumps({"machine": machine, "cards": options.cards, "rows": results}, indent=1) + "\n"
+        )
