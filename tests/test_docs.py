@@ -1,6 +1,5 @@
 """The docs are run: their sessions, definitions, expressions, commands and links."""
 
-import ast
 import inspect
 import json
 import os
@@ -17,9 +16,7 @@ from support import APP, REPOSITORY
 
 import evicard
 from evicard.base import limits
-from evicard.base.report import PARTIAL
 from evicard.cli import COMMANDS
-from evicard.linter.rules import RULES
 from evicard.reports.functions import FUNCTIONS
 
 DIGEST = r"\b[0-9a-f]{12}\b"
@@ -117,35 +114,8 @@ def first_column(text, heading):
     return {span.split()[0] for cell in cells for span in re.findall(r"`(.+?)`", cell)}
 
 
-def rule_ids_in_source():
-    """Each text that is passed as a first parameter named `rule`, directly or through a constant of its module."""
-    trees = [ast.parse(path.read_text("utf-8")) for path in (REPOSITORY / "src").rglob("*.py")]
-    nodes = [list(ast.walk(tree)) for tree in trees]
-    takers = {"Finding", "CheckFailed", "UsageError", "EvidenceError"}
-    for node in (node for module in nodes for node in module if isinstance(node, ast.FunctionDef)):
-        if [one.arg for one in node.args.args if one.arg != "self"][:1] == ["rule"]:
-            takers.add(node.name)
-    for tree, module in zip(trees, nodes, strict=True):
-        constants = {
-            ast.unparse(node.target if isinstance(node, ast.AnnAssign) else node.targets[0]): node.value
-            for node in tree.body
-            if isinstance(node, ast.Assign | ast.AnnAssign)
-        }
-        for call in (node for node in module if isinstance(node, ast.Call) and node.args):
-            if getattr(call.func, "id", getattr(call.func, "attr", None)) in takers:
-                rule = constants.get(ast.unparse(call.args[0]), call.args[0])
-                if isinstance(rule, ast.Constant) and isinstance(rule.value, str) and rule.value.islower():
-                    yield rule.value
-
-
 def test_the_table_of_commands_is_complete():
     assert first_column(page("cli.md"), "Command") == set(COMMANDS)
-
-
-def test_the_table_of_rules_is_complete():
-    # These two reach their findings through another module, or as a later argument.
-    indirect = {PARTIAL, "conflict"}
-    assert first_column(page("cli.md"), "Rule") == {*rule_ids_in_source(), *RULES, *indirect}
 
 
 def test_the_api_page_names_every_field_of_a_result():

@@ -20,13 +20,14 @@ if TYPE_CHECKING:
     from evicard.commands.new import new
     from evicard.commands.pin import pin
     from evicard.commands.rerun import rerun
+    from evicard.commands.rule import rule
     from evicard.commands.show import show
     from evicard.commands.verify import verify
 
 __version__ = VERSION
 __all__ = ["EvicardError", "EvidenceError", "Finding", "Related", "Report", "UsageError"]
 __all__ += ["bind", "build", "capture", "check", "explain", "export", "freeze"]
-__all__ += ["init", "lint", "new", "pin", "rerun", "show", "verify"]
+__all__ += ["init", "lint", "new", "pin", "rerun", "rule", "show", "verify"]
 
 _COMMANDS = frozenset(name for name in __all__ if name.islower())
 

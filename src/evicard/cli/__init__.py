@@ -12,6 +12,7 @@ import typer
 
 import evicard
 from evicard.cli.streams import standard_streams
+from evicard.cli.usage import PlainUsage
 
 COMMANDS = (
     "init",
@@ -30,6 +31,7 @@ COMMANDS = (
     "export",
     "freeze",
     "schema",
+    "rule",
 )
 
 _EPILOG = """\b
@@ -78,7 +80,7 @@ def application(names: Sequence[str] = COMMANDS) -> typer.Typer:
     for name in names:
         # Each command is a module with a function `command`, whose docstring is its help.
         module = import_module(f"evicard.cli.{name}")
-        app.command(name, context_settings=getattr(module, "CONTEXT", None))(module.command)
+        app.command(name, cls=PlainUsage, context_settings=getattr(module, "CONTEXT", None))(module.command)
     return app
 
 

@@ -109,6 +109,8 @@ def finish(
         closing = [plural(len(report.findings), "finding")]
     for line in closing:
         say(line)
+    if format is Format.text and (pointer := _where_to_learn_more(report.findings)):
+        say(pointer, stream)
     if format is Format.github:
         from evicard.cli import github
         from evicard.pipeline.locate import find_root
@@ -118,6 +120,16 @@ def finish(
         github.write_summary([*report.findings, *report.notes], f"evicard: {closing[-1] if closing else 'stopped'}")
         github.write_changes(report.changes)
     raise typer.Exit(code)
+
+
+def _where_to_learn_more(findings: Sequence[Finding]) -> str | None:
+    """Wrong usage needs no explanation beyond its own message."""
+    rules = list(dict.fromkeys(finding.rule for finding in findings if finding.rule != "usage"))
+    if not rules:
+        return None
+    if len(rules) == 1:
+        return f"For an explanation, run `evicard rule {rules[0]}`."
+    return f"For an explanation, run `evicard rule ID`, as in `evicard rule {rules[0]}`."
 
 
 def _encodable(data: Any) -> Any:

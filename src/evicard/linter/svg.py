@@ -10,7 +10,6 @@ from evicard.linter.css.colours import DARK_PAGE, WHITE
 from evicard.linter.document import Element, parse, refusal
 from evicard.linter.geometry.primitives import EMPTY_BOX, Box, union
 from evicard.linter.rules import (
-    RULES,
     clipped,
     contrast,
     covered,
@@ -28,10 +27,17 @@ from evicard.linter.text import unrendered
 if TYPE_CHECKING:
     from evicard.typeset.shaping import Fonts
 
-_CHECKS = [
-    (module.__name__.rpartition(".")[2], module.check)
-    for module in (size, hidden, contrast, overflow, clipped, covered, overlap, external, unverifiable)
-]
+_CHECKS = {
+    "size": size.check,
+    "hidden": hidden.check,
+    "contrast": contrast.check,
+    "overflow": overflow.check,
+    "clipped": clipped.check,
+    "covered": covered.check,
+    "overlap": overlap.check,
+    "external": external.check,
+    "unverifiable": unverifiable.check,
+}
 _CSS_XPATHS = ("//@style", "//*[local-name()='style']/text()", "//*[local-name()='style']/@media")
 _EVENT_HANDLER = re.compile(rb"on(?:load|error|begin|resize)")
 _COLOUR_SCHEME = re.compile(r"color-scheme|\\", re.IGNORECASE)  # A CSS escape can spell anything.
@@ -107,7 +113,7 @@ def _findings_in_both_schemes(light: Scene, dark: Scene, path: str) -> dict[Find
 def _findings(scene: Scene, path: str) -> dict[Finding, Box]:
     """Runs every rule. Equal findings, as from the copies of one `<use>`, become one with a box around them all."""
     found: dict[Finding, Box] = {}
-    for rule, check in _CHECKS:
+    for rule, check in _CHECKS.items():
         for element, message, fix, box in check(scene):
             finding = Finding(rule, message, path, element.sourceline, fix or _remedy(rule))
             found[finding] = union((found[finding], box)) if finding in found else box
@@ -115,6 +121,8 @@ def _findings(scene: Scene, path: str) -> dict[Finding, Box]:
 
 
 def _remedy(rule: str) -> str:
-    """The rule's remedy in the form of a finding's fix: no Markdown, no capital letter and no full stop."""
-    remedy = RULES[rule].remedy.replace("`", "")
+    """The rule's general fix in the form of a finding's: no Markdown, no capital letter and no full stop."""
+    from evicard.base.rules import rules_in
+
+    remedy = rules_in("contract")[rule].fix.replace("`", "")
     return remedy[0].lower() + remedy[1:-1]
