@@ -1,5 +1,6 @@
 import os
 import re
+import tempfile
 from hashlib import sha256
 from io import BytesIO
 from unittest import mock
@@ -11,6 +12,7 @@ from support import Project
 
 import evicard
 from evicard.base.outputs import Variant
+from evicard.pipeline.card import CardBuilder
 from evicard.site.export import raster
 
 PAGE = {".evicard-export.json", "index.html"}
@@ -67,6 +69,25 @@ def test_a_png_is_drawn_again_only_if_its_card_changed_or_it_is_gone(built):
     built.write("evicard.toml", built.read("evicard.toml") + '\n[theme]\nbackground = "#fafafa"').ok("build")
     assert drawn() == 1
     assert exported(built)["cards/c.png"] != first["cards/c.png"]
+
+
+def test_a_second_export_of_a_batch_draws_only_the_first_page_and_gives_a_first_export_s_files(project, tmp_path):
+    def drawn(**options):
+        with mock.patch.object(CardBuilder, "build", autospec=True, side_effect=CardBuilder.build) as build:
+            assert evicard.export("dist", project.path, png=False, **options).ok
+        fresh = Project(tempfile.mkdtemp(dir=tmp_path))
+        evicard.export(fresh.path, project.path, png=False, **options)
+        assert exported(project) == fresh.snapshot()
+        return build.call_count
+
+    with_batch(project, 26).ok("build")
+    everything = drawn()
+    assert drawn() == everything - 14
+    max((project.path / "dist/cards").rglob("*.svg")).unlink()
+    assert drawn() == everything
+    assert drawn(receipts=True) == everything
+    project.write("evicard.toml", '[theme]\nbackground = "#fafafa"').ok("build")
+    assert drawn(receipts=True) == everything
 
 
 def test_a_card_too_large_for_a_png_is_exported_without_one(built, monkeypatch):

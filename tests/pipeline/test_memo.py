@@ -180,7 +180,7 @@ def made_by(command, project):
 
 
 def memo_file(project):
-    return user_cache._path(Root(project.path))
+    return user_cache._path(Root(project.path), memo.Memo)
 
 
 @pytest.mark.parametrize("edit", EDITS)

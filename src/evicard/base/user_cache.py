@@ -1,6 +1,6 @@
-"""One file for each project in the user's cache folder, so that it is never committed, published or cloned.
+"""Memos of builds and exports. They lie in the user's cache folder, so they are never committed, published or cloned.
 
-It is read back only whole, and only by the code and libraries that wrote it. Failing to read or write it is no error.
+One is read back only whole, and only by the code and libraries that wrote it. Failing to read or write is no error.
 """
 
 import os
@@ -33,7 +33,7 @@ def fingerprint(data: object) -> bytes:
 
 def load(root: Root, kind: type[_T]) -> _T | None:
     try:
-        content = read_regular(_path(root), limits.RECEIPT_BYTES)
+        content = read_regular(_path(root, kind), limits.RECEIPT_BYTES)
         seal, encoded = content[:_FINGERPRINT_BYTES], content[_FINGERPRINT_BYTES:]
         return msgspec.msgpack.decode(encoded, type=kind) if seal == _seal(encoded) else None
     except (OSError, RuntimeError):  # The second is for a user who has no home.
@@ -41,10 +41,10 @@ def load(root: Root, kind: type[_T]) -> _T | None:
 
 
 def save(root: Root, data: object) -> None:
-    """Call it under the project's write lock. A write that is cut short leaves a file whose seal does not fit."""
+    """Call it under the folder's write lock. A write that is cut short leaves a file whose seal does not fit."""
     encoded = msgspec.msgpack.encode(data)
     with suppress(OSError, RuntimeError):
-        path = _path(root)
+        path = _path(root, type(data))
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.unlink(missing_ok=True)
         path.write_bytes(_seal(encoded) + encoded)
@@ -53,11 +53,11 @@ def save(root: Root, data: object) -> None:
                 other.unlink()
 
 
-def _path(root: Root) -> Path:
+def _path(root: Root, kind: type) -> Path:
     from platformdirs import user_cache_dir
 
     folder = os.environ.get(FOLDER_VARIABLE) or user_cache_dir("evicard", appauthor=False)
-    return Path(folder, fingerprint(os.fsencode(root.path)).hex() + _SUFFIX)
+    return Path(folder, fingerprint([os.fsencode(root.path), kind.__name__]).hex() + _SUFFIX)
 
 
 def _seal(encoded: bytes) -> bytes:

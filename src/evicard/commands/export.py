@@ -1,6 +1,7 @@
 """`export`: what may be published, and nothing else, once `check` has passed.
 
-No card is copied from disk, where it could change after the check: each is made again from the checked inputs.
+No card is copied from `cards/`, where it could change after the check: each is made again from the checked inputs,
+unless the last export to the folder made it from the same inputs and its hash is unchanged.
 The files of an edition cannot be made again, and are hashed as they are read.
 """
 
@@ -14,6 +15,7 @@ from evicard.base.files import Root, natural_sort_key, project_name
 from evicard.base.findings import CheckFailed, EvidenceError, Finding, UsageError
 from evicard.base.outputs import CARDS, EDITIONS, SVG_SUFFIX, cards_with_file, evidence_path, png_path, svg_path
 from evicard.base.report import Report
+from evicard.base.user_cache import fingerprint
 from evicard.commands.check import check_built, check_runs
 from evicard.commands.export_selection import select
 from evicard.commands.page_variants import PageVariants
@@ -24,6 +26,7 @@ from evicard.pipeline.batch import Progress
 from evicard.pipeline.card import BuiltCard
 from evicard.pipeline.jobs import list_jobs
 from evicard.pipeline.locate import Where, find_root
+from evicard.pipeline.memo import FEWEST_CARDS
 from evicard.pipeline.posts import FilledPost
 from evicard.pipeline.project import ProjectBuild
 from evicard.pipeline.published_receipts import PublishedReceipts
@@ -45,7 +48,7 @@ from evicard.site.page.posts import Wording
 _SOURCE_FOLDERS = (CARDS, EDITIONS, "receipts", "templates", ".git")
 _PNG_COST = 25
 """How many cards count as much work as one PNG, when workers are chosen."""
-_FILES_PER_CHUNK = 128
+_FILES_PER_CHUNK = 48
 """How many files are gathered before they are written, so that the workers get enough PNGs at a time."""
 
 Rasterise = Callable[[Sequence[bytes]], Iterable[bytes]]
@@ -237,19 +240,33 @@ class _Exporter:
         notes: list[Finding] = []
         chunk: dict[str, bytes] = {}
         done = 0
+        key = self._memo_key() if len(self.jobs) >= FEWEST_CARDS else None
+        recalled = folder.recall(key) if key else {}
         for name, site_file in site.files.items():
+            done += len(site_file.cards)
+            if name in recalled and site.skip(name, recalled[name]):
+                continue
             for card in site_file.cards:
                 files = self._draw(card).files
                 notes += self._drop_oversized_pngs(files)
                 chunk.update(files)
-            done += len(site_file.cards)
             folder.put(name, site_file.render())
             if len(chunk) >= _FILES_PER_CHUNK or done == len(self.jobs):
                 self._put_card_files(folder, chunk, rasterise)
                 chunk = {}
                 if progress:
                     progress(done, len(self.jobs))
+        folder.put_when_made(())
+        if key and not notes:  # A note would be lost with the card that is passed over.
+            folder.remember(key)
         return notes
+
+    def _memo_key(self) -> bytes:
+        """Covers all that the cards' files and their entries on the page are made from."""
+        inputs = self._builder.inputs
+        project = [inputs.settings, inputs.templates, inputs.pins, [one.source for one in inputs.definitions.values()]]
+        posts = [self._posts, [post.stored for post in self._selection.posts]]
+        return fingerprint([project, posts, self._digests, self._frozen_files, sorted(self.published)])
 
     def _digest_of(self, name: str) -> str | None:
         """The digest that changes with a receipt, or with any file of a card."""
@@ -276,8 +293,8 @@ class _Exporter:
             for name in drawings:
                 folder.plan(png_path(name))
             return
-        for name, content in zip(drawings, rasterise([files[name] for name in drawings]), strict=True):
-            folder.put(png_path(name), content)
+        pngs = rasterise([files[name] for name in drawings])
+        folder.put_when_made(zip(map(png_path, drawings), pngs, strict=True))
 
     def _evaluate(self, name: str) -> PageCard:
         return self._as_checked(self._builder.evaluate(self.jobs[name]))

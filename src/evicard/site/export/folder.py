@@ -1,7 +1,7 @@
 """The folder of an export. Its manifest lists what was written there, and nothing else is replaced or deleted."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from evicard.base import limits
+from evicard.base import limits, user_cache
 from evicard.base.files import Root, natural_sort_key
 from evicard.base.findings import UsageError
 from evicard.base.outputs import EXPORT_MANIFEST
@@ -25,6 +25,12 @@ class _Manifest(Struct):
     """The SHA-256 of each file. A file that no longer matches was edited, and is never replaced or deleted."""
 
 
+class _ExportMemo(Struct):
+    key: bytes
+    files: dict[str, str]
+    """The SHA-256 of each file that was made from what `key` covers."""
+
+
 class Folder:
     def __init__(self, root: Root, label: str, stage: Stage | None) -> None:
         """`label` is the folder's name in messages. Without a stage nothing is written."""
@@ -35,6 +41,7 @@ class Folder:
         self._current: dict[str, str] = {}
         """The manifest of this export, as `_previous` is that of the last."""
         self._written: list[str] = []
+        self._awaited: Iterable[tuple[str, bytes]] = ()
 
     def put(self, name: str, content: bytes, *, authored: bool = False) -> None:
         """Adds a file to the export. `authored` marks a post or its picture, as opposed to a generated file."""
@@ -47,6 +54,25 @@ class Folder:
         is_authors_copy = authored and found == digest and name not in self._previous
         if not is_authors_copy:
             self._current[name] = digest
+
+    def put_when_made(self, files: Iterable[tuple[str, bytes]]) -> None:
+        """Adds the files of the previous call, and leaves these for the next, while workers are making them."""
+        made, self._awaited = self._awaited, files
+        for name, content in made:
+            self.put(name, content)
+
+    def remember(self, key: bytes) -> None:
+        """Notes that the files so far follow from `key`."""
+        if self._stage:
+            user_cache.save(self._root, _ExportMemo(key, self._current))
+
+    def recall(self, key: bytes) -> dict[str, str]:
+        """Adds the files that followed from `key` last time, and returns their SHA-256. All, or none if one differs."""
+        memo = user_cache.load(self._root, _ExportMemo)
+        if not memo or memo.key != key or not all(self._holds(name, digest) for name, digest in memo.files.items()):
+            return {}
+        self._current |= memo.files
+        return memo.files
 
     def keep_derived(self, name: str, source: str) -> bool:
         """Adds a file as it stands, if the last export made it from the same `source` and it is unedited since."""
@@ -100,8 +126,11 @@ class Folder:
         return None if (content := self._read(name)) is None else sha256(content).hexdigest()
 
     def _is_unedited(self, name: str) -> bool:
+        return self._holds(name, self._previous[name])
+
+    def _holds(self, name: str, digest: str) -> bool:
         try:
-            return self._digest(name) == self._previous[name]
+            return self._digest(name) == digest
         except UsageError:
             return False
 

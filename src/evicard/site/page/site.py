@@ -141,6 +141,13 @@ class Site:
         title = self._first_post.title if self._posts else ""
         return str(self._macros.page(self.assets, title, first_pages, version, findings)).encode(errors="replace")
 
+    def skip(self, name: str, digest: str) -> bool:
+        """Takes the SHA-256 of a file in place of rendering it. Returns False unless it shows nothing but cards."""
+        if name == INDEX or not self.files[name].cards:
+            return False
+        self._script_digests[name] = bytes.fromhex(digest)
+        return True
+
     def _counts(self, section: Section) -> Counter[str] | None:
         if self._mask and len(section.names) > _COUNTED_AT_ONCE:
             return None
