@@ -55,7 +55,7 @@ def rebuild_by_exchange(project):
     build = rebuild(project)
 
     def work(path):
-        with mock.patch.object(writing, "_FEWEST_EXCHANGED", 0):
+        with mock.patch.object(writing, "_MANY_FILES", 0):
             build(path)
 
     return work
@@ -151,7 +151,7 @@ def test_every_file_is_wholly_old_or_new_and_the_next_run_recovers(project, tmp_
 
 @pytest.mark.parametrize("when", ["before", "after", "unsupported"])
 def test_ctrl_c_at_an_exchange_puts_every_file_back(project, monkeypatch, when):
-    names, exchange = [f"{number:03}" for number in range(writing._FEWEST_EXCHANGED)], writing.exchange
+    names, exchange = [f"{number:03}" for number in range(writing._MANY_FILES)], writing.exchange
     for name in names:
         project.write(name, "old")
     before = project.snapshot()

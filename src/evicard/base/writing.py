@@ -19,8 +19,9 @@ STAGE_FOLDER = ".evicard-stage"
 WRITE_LOCK_FILE = ".evicard-writing"
 NEEDS_MAIN_GUARD = 'each worker imports a script again, so call evicard under `if __name__ == "__main__":`'
 _CREATE_FLAGS = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
-_FEWEST_EXCHANGED = 100
-"""An exchange leaves the old file as its own backup, and is much quicker. With fewer files, loading it costs more."""
+_MANY_FILES = 100
+"""With fewer, the quick ways to replace and delete files cost more to load than they save."""
+_DELETING_THREADS = 8
 
 
 class _Move(NamedTuple):
@@ -78,6 +79,19 @@ def _delete_protected(delete: Callable[..., object], path: str, _error: object) 
             os.unlink(path)
 
 
+def _delete_side_by_side(paths: Sequence[str]) -> None:
+    """Deleting a file may wait for the disk, so threads help on any number of cores. What fails here is tried again."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    def delete(share: Sequence[str]) -> None:
+        for path in share:
+            with suppress(OSError):
+                os.unlink(path)
+
+    with ThreadPoolExecutor(_DELETING_THREADS) as pool:
+        pool.map(delete, [paths[start::_DELETING_THREADS] for start in range(_DELETING_THREADS)])
+
+
 class Stage:
     """Files waiting to be written. Worker processes may `put` into one stage side by side."""
 
@@ -125,7 +139,7 @@ class Stage:
             for name in names:
                 if expecting and name in expecting and self._root.read(name) != expecting[name]:
                     raise RefusedFileError("it was edited while evicard ran, so run that again")
-                self._replace(name, undo, may_exchange=len(names) >= _FEWEST_EXCHANGED)
+                self._replace(name, undo, may_exchange=len(names) >= _MANY_FILES)
             for name in removed:
                 target, backup = self._root.locate(name), f"{self._path}/{len(undo)}"
                 os.rename(target, backup)
@@ -135,6 +149,8 @@ class Stage:
             if isinstance(error, OSError):
                 raise cannot_write(name, error) from None
             raise
+        if len(backups := [move.backup for move in undo if move.backup]) >= _MANY_FILES:
+            _delete_side_by_side(backups)
         # A subfolder goes with its last file, and `rmdir` leaves any other. Top folders such as cards/ stay.
         for folder in {name.rpartition("/")[0] for name in removed if name.count("/") > 1}:
             with suppress(OSError):
@@ -159,7 +175,7 @@ class Stage:
                 raise RefusedFileError("a link, folder or device is in its place")
             if os.lstat(staged).st_mode != old.st_mode:
                 os.chmod(staged, stat.S_IMODE(old.st_mode))
-            if may_exchange:
+            if may_exchange:  # That leaves the old file as its own backup, and is much quicker.
                 undo.append(_Move(staged, target, old.st_ino))
                 if exchange(staged, target):
                     return
