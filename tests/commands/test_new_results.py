@@ -30,7 +30,7 @@ def best_marks(card):
 
 def board(size):
     settings = {"cases": 225, "year": 2026, "errors_seen": 3, "asks": 4, "timeouts": 1}
-    return [settings | {"model": f"m{n}x", "pass_rate_1": 50 - n, "pass_rate_2": n + 0.5} for n in range(size)]
+    return [settings | {"model": f"m{n}x", "pass_rate_1": n * 7 % 11, "pass_rate_2": n + 0.5} for n in range(size)]
 
 
 def test_a_leaderboard_is_ranked_by_its_result_and_says_how_much_of_it_is_shown(project):
@@ -221,8 +221,47 @@ def test_the_runs_of_a_log_are_curves_of_their_own(project):
     assert "aa | 6 | bb | 16" in drafted(project, {"r.csv": csv("model,epoch,loss", rows)})[1]
 
 
+def test_names_measured_at_many_times_are_curves_and_no_repeats(project):
+    rows = [(f"2026-01-{day + 10}", f"b{n}x", day + n + 0.5) for day in range(9) for n in range(10)]
+    card, text = drafted(project, {"r.csv": csv("date,benchmark,seconds", rows)})
+    assert "the first 8 of 10 curves" in text
+    assert "mean" not in card["text"]
+
+
+def test_each_split_keeps_its_name_where_measures_are_left_out(project):
+    def split(f1):
+        return [{"subset": "de", "f1": f1, "recall": 0.5, "precision": 0.5, "auc": 0.5, "mcc": 0.5}]
+
+    card, _ = drafted(project, {"r.json": {"dev": split(0.25), "test": split(0.75)}})
+    assert [block.get("title") for block in card["block"]] == ["Dev", "Test", None]
+
+
 def test_several_logs_share_their_charts(project):
     assert "aa | 0.25 | bb | 0.75" in drafted(project, {"aa.json": log(0.25), "bb.json": log(0.75)})[1]
+
+
+def test_a_log_along_a_raw_clock_starts_at_zero(project):
+    _, text = drafted(project, {"r.csv": csv("timestamp,rps", [(1756100528 + n, n * n % 7) for n in range(9)])})
+    assert "timestamp, from the first record" in text
+    assert "1756" not in text.replace(",", "")
+
+
+@pytest.mark.parametrize(("wobble", "result"), [(lambda n: 90 - n, "wobble"), (lambda n: n * 7 % 10, "accuracy")])
+def test_the_field_that_the_rows_are_sorted_by_is_the_result(project, wobble, result):
+    rows = [(f"m{n}x", (n * 3 % 10) / 10, wobble(n) + 0.5) for n in range(10)]
+    assert f"The result is `{result}`" in drafted(project, {"r.csv": csv("model,accuracy,wobble", rows)})[0]["text"]
+
+
+@pytest.mark.parametrize(("tasks", "is_cut"), [("abcdef", True), ("abc", False)])
+def test_a_card_says_that_measures_were_left_out(project, tasks, is_cut):
+    rows = [{"model": name} | {f"t{task}": n + 0.5 for task in tasks} for n, name in enumerate(("aa", "bb"))]
+    assert ("more measures" in drafted(project, {"r.json": rows})[1]) is is_cut
+
+
+def test_a_row_that_may_be_a_total_is_settled_before_drafting(project):
+    table = {"r.csv": "tool,seconds\naa,1.5\nTotal,9.25\nbb,2.5\n"}
+    assert "--total" in project.write("receipts/r.csv", table["r.csv"]).run("new", "receipts/r.csv").output
+    assert "9.25" not in drafted(project, table, "--total", "Total")[1]
 
 
 UNCLEAR = csv("name,flavour,foo,bar", [("aa", "mild", 1.5, 7.25), ("bb", "hot", 2.5, 8.25)])

@@ -22,6 +22,12 @@ def command(
     header: Annotated[
         bool | None, typer.Option("--header/--no-header", help="Whether a table's first row names its columns.")
     ] = None,
+    total: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--total", metavar="ROW", help="A table's row that sums up the others: first, last, its label, or none."
+        ),
+    ] = None,
     build: Annotated[bool, typer.Option("--build", help="Also build the new cards.")] = False,
     dry_run: DryRun = False,
     format: FormatOption = None,
@@ -46,6 +52,7 @@ def command(
             by=by or (),
             separate=separate,
             header=header,
+            total=total or None,
             build=build,
             dry_run=dry_run,
         )

@@ -24,5 +24,5 @@ def refuse_doubt(totals: list[Total]) -> None:
     names = list(dict.fromkeys(total.name for total in totals if total.receipt == doubtful.receipt))
     setting = json.dumps(names if len(names) > 1 else names[0], ensure_ascii=False)
     message = f"{row} may be a record, or a total or note about the records, and the result depends on which"
-    fix = f'for this receipt, set total = {setting} to leave it out, or total = "none" to count it (`show --total`)'
+    fix = f'for this receipt, set total = {setting} to leave it out, or total = "none" to count it (option `--total`)'
     raise EvidenceError("ambiguous-total", message, doubtful.receipt, line=doubtful.line, fix=fix)

@@ -24,7 +24,7 @@ from evicard.pipeline.inputs import load_fonts, load_words
 from evicard.pipeline.locate import Where, find_root, name_in
 from evicard.privacy import Scanner
 from evicard.receipts.formats import format_of
-from evicard.receipts.formats.options import NO_OPTIONS, TableOptions
+from evicard.receipts.formats.options import NO_OPTIONS, TableOptions, table_options
 from evicard.receipts.ignored import ignored_receipts
 from evicard.receipts.pins import LOCK_FILE, read_pins
 from evicard.receipts.receipt import Receipt
@@ -51,14 +51,15 @@ def new(
     by: str | Sequence[str] = (),
     separate: bool = False,
     header: bool | None = None,
+    total: str | Sequence[str] | None = None,
     build: bool = False,
     dry_run: bool = False,
 ) -> Report:
     """Writes `cards/<stem>.toml` for each file or folder, and pins what is new. Nothing is replaced.
 
     Files that hold results of one kind share a card that compares them, unless they are to be `separate`.
-    `value` names the fields that were measured, and `by` those that name the results. `header` says whether
-    the first row of a table names its columns, where the file leaves that in doubt.
+    `value` names the fields that were measured, and `by` those that name the results. `header` and `total`
+    settle how a table is read, as they do in `[receipts]`.
     With `build`, the new cards are then built. A dry run builds nothing.
     """
     receipts = [receipts] if isinstance(receipts, str | os.PathLike) else receipts
@@ -66,7 +67,7 @@ def new(
         raise UsageError("usage", "name a receipt or a folder of them", fix="as in `evicard new receipts/tests.json`")
     project = find_root(root)
     with nullcontext(None) if dry_run else writing(project) as stage:
-        drafter = _Drafter(project, Choices.of(value, by), TableOptions(header))
+        drafter = _Drafter(project, Choices.of(value, by), table_options(header, total, None))
         names = list(dict.fromkeys(name_in(project, root, path, drafter.store.pins) for path in receipts))
         drafts = _drafts(drafter, names, separate)
         if clashes := list(case_clashes(drafter.report.pinned, drafter.store.pins)):
@@ -171,6 +172,9 @@ class _Drafter:
 
     def _draft_folder(self, name: str, title: str | None) -> Draft:
         """A lineage of the attempts in a folder, or a batch with a lineage for each candidate in it."""
+        if any(self._choices):
+            fix = "to compare the files in it, name those"
+            raise UsageError("usage", "a folder gives a lineage, which takes no --value or --by", name, fix=fix)
         draft, found = Draft(), find_attempts(self.store.tree, name)
         candidates = [[self._opened(path) for path in paths] for paths in found.paths.values()]
         if found.each:
@@ -209,5 +213,8 @@ def _receipts_entry(path: str, values: list[Value]) -> Entry:
     receipts = [value.receipt for value in values if value.receipt]
     if other := next((each.format for each in receipts if each.format != format_of(each.path)), None):
         return {"path": path, "format": other}
-    header = next((each.table.header for each in receipts if each.table.header is not None), None)
-    return path if header is None else {"path": path, "header": header}
+    table = receipts[0].table if receipts else NO_OPTIONS
+    if table == NO_OPTIONS:
+        return path
+    options = {"header": table.header, "total": table.total and list(table.total)}
+    return {"path": path} | {key: option for key, option in options.items() if option is not None}

@@ -25,6 +25,8 @@ class Draft:
     blocks: list[dict[str, Any]] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
     """Comments at the top of the file."""
+    left_out: set[str] = field(default_factory=set)
+    """What the receipt has more of than the card shows, such as `tables`. A last note on the card says so."""
 
     def block(self, type: str, items: list[Item], **keys: Any) -> None:
         """Adds a block, unless it would be empty. Keys that are None are left out."""
@@ -52,12 +54,16 @@ class Draft:
         if self.verdict:
             header["verdict"] = hole(self.verdict)
         order = [key for key in ("each", "title", "subtitle", "verdict", "at") if key in header]
+        blocks = list(self.blocks)
+        if self.left_out:
+            more = " and ".join(sorted(self.left_out))
+            blocks.append({"type": "note", "text": f"The receipt has more {more} than are shown here."})
         sections = [
             [f"# {line}" for hint in self.hints for line in textwrap.wrap(hint, _LINE_WIDTH, break_on_hyphens=False)],
             _pairs({key: header[key] for key in order}),
             ["[receipts]", *_pairs(self.receipts)],
             ["[values]", *_pairs(self.values)] if self.values else [],
-            *(section for block in self.blocks for section in _block_sections(block)),
+            *(section for block in blocks for section in _block_sections(block)),
         ]
         return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 

@@ -70,6 +70,10 @@ def _add_object(draft: Draft, name: str, data: dict[str, Any], drawn: Drawn | No
     scalars = {keys: value for keys, value in scalars.items() if not is_verdict(keys, [value], rules)}
     if drawn:
         scalars = {keys: value for keys, value in scalars.items() if _belongs_beside(drawn, keys, value)}
+        subjects = [keys for keys, value in scalars.items() if isinstance(value, str)]
+        if subjects and "subtitle" not in draft.header:
+            draft.header["subtitle"] = " · ".join(hole(member(name, *keys)) for keys in subjects)
+            scalars = {keys: value for keys, value in scalars.items() if keys not in subjects}
 
     table = Table((), [data])
     measures = {each.keys: each for each in find_measures(table, data, rules) if each.keys in scalars}
@@ -94,11 +98,11 @@ def _add_object(draft: Draft, name: str, data: dict[str, Any], drawn: Drawn | No
     lists = [keys for keys, value in found.items() if isinstance(value, list) and rules.can_show_field(keys, [])]
     lists = [keys for keys in lists if not harmless.is_private_section(keys[-1])]
     if drawn:
-        lists = [keys for keys in lists if found[keys] and isinstance(found[keys][0], dict)]
+        lists = [keys for keys in lists if _has_a_measure(found[keys])]
     for keys in lists[:_MAX_LISTS]:
         shown += add_list(draft, name, keys, found[keys], rules)
     if len(rest) > MAX_ROWS or len(lists) > _MAX_LISTS:
-        draft.note("The receipt has more figures than are shown here.")
+        draft.left_out.add("figures")
     return shown
 
 
@@ -115,13 +119,19 @@ def _likeliest(figures: list[Keys]) -> list[Keys]:
     return sorted(figures, key=order.__getitem__)[:_MAX_TILES]
 
 
+def _has_a_measure(rows: list[Any]) -> bool:
+    first = fields(rows[0]) if rows and isinstance(rows[0], dict) else {}
+    return any(is_number(value) and vocabulary.meaning(keys).rank < Rank.UNKNOWN for keys, value in first.items())
+
+
 def _belongs_beside(drawn: Drawn, keys: Keys, value: Any) -> bool:
     """Whether a field adds to a table of results, and is not how the run was set up."""
     if value is None or isinstance(value, bool):
         return False
     rank = vocabulary.meaning(keys).rank
     if is_number(value):
-        return rank < Rank.VALUE or (len(keys) == 1 and rank != Rank.SETTING and not drawn.is_log)
+        is_as_likely = rank <= max(drawn.rank, Rank.LOSS)
+        return is_as_likely and (rank < Rank.VALUE or (len(keys) == 1 and not drawn.is_log))
     return len(keys) == 1 and rank != Rank.SETTING and harmless.names_the_subject(keys[0], of_a_row=False)
 
 

@@ -23,6 +23,8 @@ class Drawn(NamedTuple):
     """What `add_results` put on the card."""
 
     tables: list[Table]
+    rank: Rank
+    """That of the main measure."""
     is_log: bool = False
     verdicts: tuple[str, ...] = ()
     """The dotted keys of the verdicts that it shows."""
@@ -35,14 +37,14 @@ def add_results(draft: Draft, name: str, receipt: Value, rules: DraftRules, choi
     """Adds the blocks for the receipt's main table and its like. None, with nothing added, if it holds no results."""
     if history := _history(name, receipt, rules, choices):
         curves.add_history(draft, history)
-        return Drawn([history.table], is_log=True)
+        return Drawn([history.table], history.measures[0].rank, is_log=True)
     readings = main_readings(name, receipt, rules, choices)
     verdicts: list[str] = []
     for reading in readings:
         table, judged = reading.table, reading.verdict_columns()
         if not any(choices) and any(rules.verdict_kind(x) != "pass" for keys in judged for x in table.columns[keys]):
             return None  # Such rows are checks, and their verdicts matter more than their figures.
-    drawn = []
+    drawn: list[Reading] = []
     for reading in readings[:_MAX_TABLES]:
         before, hints = len(draft.blocks), len(draft.hints)
         if axis := curves.axis_of(reading):
@@ -51,15 +53,19 @@ def add_results(draft: Draft, name: str, receipt: Value, rules: DraftRules, choi
             continue
         if len(readings) > 1 or len(reading.table.path) > 1:
             _entitle(draft, before, rules.label(name, reading.table.path))
+        if reading.table.has_totals:
+            draft.hints.append(f"`{reading.rows}` is the table in its own order, without its total rows.")
         if drawn:
             del draft.hints[hints:]
         drawn.append(reading)
         verdicts += _add_verdicts(draft, reading)
     if drawn and len(drawn) < len(readings):
-        draft.note("The receipt has more such tables than are shown here.")
+        draft.left_out.add("tables")
     if not drawn:
         return None
-    return Drawn([each.table for each in readings], bool(curves.axis_of(drawn[0])), tuple(verdicts))
+    return Drawn(
+        [each.table for each in readings], drawn[0].measures[0].rank, bool(curves.axis_of(drawn[0])), tuple(verdicts)
+    )
 
 
 def _entitle(draft: Draft, at: int, place: str) -> None:

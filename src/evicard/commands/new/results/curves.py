@@ -10,7 +10,7 @@ from evicard.commands.new.fields import Keys
 from evicard.commands.new.results import vocabulary
 from evicard.commands.new.results.measures import Measure
 from evicard.commands.new.results.reading import Reading, listed
-from evicard.commands.new.results.selection import helper
+from evicard.commands.new.results.selection import helper, share
 from evicard.commands.new.results.tables import Table, is_samples
 from evicard.commands.new.results.vocabulary import Rank
 from evicard.commands.new.rules import is_number
@@ -36,14 +36,21 @@ def axis_of(reading: Reading) -> Keys | None:
         keys for keys in steps if is_learning or not (vocabulary.counts_repeats(keys[-1]) and runs_of(reading, keys))
     ]
     times = [keys for keys, column in table.columns.items() if isinstance(column[0], str) and instant(column[0])]
-    times = [keys for keys in times if not runs_of(reading, keys)]
+    times += [keys for keys in table.columns if vocabulary.is_clock(keys[-1]) and keys not in times]
+    times = [keys for keys in times if not runs_of(reading, keys) or _has_ticks(reading, keys)]
     sweeps = [keys for keys in reading.labels if len(reading.groups([keys])) >= _LEAST_SWEEP]
     sweeps = [keys for keys in sweeps if not reading.is_repeated and is_number(table.columns[keys][0])]
+    sweeps = [keys for keys in sweeps if len(reading.groups(runs_of(reading, keys))) <= MAX_CURVES]
     for keys in (*steps, *times, *sweeps):
         is_free = table.spelt(keys) not in reading.choices.by and reading.rules.can_show_field(keys, [])
         if is_free and _runs_along(reading, keys):
             return keys
     return None
+
+
+def _has_ticks(reading: Reading, time: Keys) -> bool:
+    """Whether several names were measured at each of many times. Such rows are a series, and no repeated runs."""
+    return _LEAST_SWEEP <= len(reading.groups([time])) <= len(reading.table.rows) / 1.5
 
 
 def _drawable(measures: Sequence[Measure]) -> list[Measure]:
@@ -78,7 +85,7 @@ def _runs_along(reading: Reading, axis: Keys) -> bool:
     for at, place in enumerate(column):
         if measured[at] is not None:
             places.setdefault(tuple(str(run[at]) for run in runs), []).append(place)
-    if len(places) > MAX_CURVES or any(None in run for run in places.values()):
+    if any(None in run for run in places.values()):
         return False
     # A run that was resumed goes back a few steps, and a last evaluation may repeat one.
     backwards = sum(after <= before for run in places.values() for before, after in pairwise(run))
@@ -92,6 +99,9 @@ def charts(measures: Sequence[Measure], *, chosen: bool, alone: bool = False) ->
         is_learning = any(each.rank <= Rank.LOSS for each in measures)
         measures = [each for each in measures if each.rank <= Rank.LOSS or not is_learning]
         measures.sort(key=lambda each: each.word != "loss")
+        if not is_learning:  # One of each kind first: a rate beside a time says more than two times.
+            firsts = list({(each.rank, each.best): each for each in reversed(measures)}.values())
+            measures.sort(key=lambda each: not any(each is first for first in firsts))
     found: dict[str, list[Measure]] = {}
     for each in measures:
         is_shared = each.rank <= Rank.LOSS and not alone
@@ -110,12 +120,21 @@ def add_curves(draft: Draft, reading: Reading, axis: Keys) -> None:
     table, runs = reading.table, runs_of(reading, axis)
     log = helper(draft, "log", reading.rows) if table.path else reading.rows
     order = list(table.columns)
-    groups = charts(reading.measures, chosen=bool(reading.choices.value), alone=bool(runs))
+    measures = [each for each in reading.measures if each.keys != axis and can_draw(table, axis, each)]
+    if runs:  # Each run needs a last value.
+        measures = [each for each in measures if _in_every_run(reading, runs, axis, each)] or measures[:1]
+    groups = charts(measures, chosen=bool(reading.choices.value), alone=bool(runs))
     for group in groups:
         drawn = sorted(group, key=lambda each: (-len(each.numbers), order.index(each.keys)))[:MAX_CURVES]
+        title = None
         if runs:
             key = ", ".join(table.cell("it", keys) for keys in runs)
-            named = {"each": f"run in group({log}, [{key}])", "label": reading.name_of("run.rows[0]", runs)}
+            listed_runs = helper(draft, "runs", f"group({log}, [{key}])")
+            title = reading.label(drawn[0].keys)
+            if len(reading.groups(runs)) > MAX_CURVES:
+                title += f" · the first {share(f'{listed_runs}[:{MAX_CURVES}]', listed_runs)} curves"
+                listed_runs += f"[:{MAX_CURVES}]"
+            named = {"each": f"run in {listed_runs}", "label": reading.name_of("run.rows[0]", runs)}
             items = [named | curve(table, "run.rows", axis, drawn[0])]
         elif len(drawn) > 2 and all(len(each.keys) == 1 and reading.rules.verbatim(each.name) for each in drawn):
             names = ", ".join(quoted(each.name) for each in drawn)
@@ -124,15 +143,34 @@ def add_curves(draft: Draft, reading: Reading, axis: Keys) -> None:
             items[0] |= _curves(table, log, axis, drawn)
         else:
             items = [{"label": reading.label(each.keys)} | curve(table, log, axis, each) for each in drawn]
-        title = reading.label(drawn[0].keys) if runs else None
         if len(drawn) < len(group):
-            title = f"Only some of the curves of {drawn[0].word}"
-        draft.block("line", items, title=title, x_title=reading.label(axis))
+            draft.left_out.add("curves")
+        draft.block("line", items, title=title, x_title=axis_title(reading, axis))
     draft.header.setdefault("subtitle", LAST)
     draft.hints.append(f"The records run along `{table.spelt(axis)}`, so each measure is a curve.")
     drawn_names = {each.name for group in groups for each in group[:MAX_CURVES]}
     if others := [each.name for each in reading.candidates if each.name not in drawn_names and each.keys != axis]:
         draft.hints.append(f"Other fields for --value: {listed(others)}.")
+
+
+def _in_every_run(reading: Reading, runs: list[Keys], axis: Keys, measure: Measure) -> bool:
+    columns = [reading.table.columns[keys] for keys in (axis, measure.keys, *runs)]
+    held = {tuple(map(str, row[2:])) for row in zip(*columns, strict=True) if None not in row}
+    return len(held) == len(reading.groups(runs))
+
+
+def _is_elapsed(table: Table, axis: Keys) -> bool:
+    """Whether the axis is a clock's raw number, which is drawn from the start of the log."""
+    return vocabulary.is_clock(axis[-1]) and all(map(is_number, table.columns[axis]))
+
+
+def axis_title(reading: Reading, axis: Keys) -> str:
+    return reading.label(axis) + (", from the first record" if _is_elapsed(reading.table, axis) else "")
+
+
+def can_draw(table: Table, axis: Keys, measure: Measure) -> bool:
+    """Whether some record has both the measure and a place on the axis."""
+    return any(None not in pair for pair in zip(table.columns[axis], table.columns[measure.keys], strict=True))
 
 
 def curve(table: Table, log: str, axis: Keys, measure: Measure) -> Item:
@@ -156,8 +194,11 @@ def _points(table: Table, log: str, axis: Keys, measures: list[Measure], field: 
         conditions.append(f"known(maybe(it{field}))")
     rows = f"where({log}, {' and '.join(dict.fromkeys(conditions))})" if conditions else log
     finest = replace(measures[0], numbers=[number for each in measures for number in each.numbers])
+    x = member("it", *axis)
+    if _is_elapsed(table, axis):
+        x += f" - {member(f'{log}[0]', *axis)}"
     return {
-        "x": hole(f"map({rows}, {member('it', *axis)})"),
+        "x": hole(f"map({rows}, {x})"),
         "y": hole(f"map({rows}, it{field})"),
         "value": hole(finest.rounded(f"{rows}[-1]{field}")),
     }
@@ -202,7 +243,8 @@ def add_history(draft: Draft, reading: Reading) -> None:
             items.append(
                 {"label": label, "x": hole(x), "y": hole(values), "value": hole(each.rounded(f"{values}[-1]"))}
             )
-        title = f"Only some of the curves of {group[0].word}" if len(group) > MAX_CURVES else None
-        draft.block("line", items, title=title, x_title=axes[0][0] if axes else "Record")
+        if len(group) > MAX_CURVES:
+            draft.left_out.add("curves")
+        draft.block("line", items, x_title=axes[0][0] if axes else "Record")
     draft.header.setdefault("subtitle", LAST)
     draft.hints.append("The lists are measures of one length, so each is a curve. Choose others with --value.")

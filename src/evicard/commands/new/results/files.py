@@ -53,7 +53,9 @@ def fill_draft(draft: Draft, files: list[Given], attached: Attached, rules: Draf
             return True
     if all(found) and _add_stacked(draft, found, label):
         return True
-    return _add_figures(draft, files, label, rules, choices)
+    # Beside tables of scores, the time that each evaluation took is no result.
+    least = min((own[0].measures[0].rank for own in found if own), default=Rank.VALUE)
+    return _add_figures(draft, files, label, min(least, Rank.VALUE), rules, choices)
 
 
 def _by_size(files: list[Given]) -> list[Given]:
@@ -103,13 +105,16 @@ def _add_logs(draft: Draft, whole: Reading, readings: list[Reading], label: str)
     axis = axes.pop() if len(axes) == 1 else None
     if not axis or len(readings) > curves.MAX_CURVES or any(curves.runs_of(each, axis) for each in readings):
         return False
-    for [measure] in curves.charts(_shared(whole, readings), chosen=bool(whole.choices.value), alone=True):
+    shared = [each for each in _shared(whole, readings) if all(curves.can_draw(r.table, axis, each) for r in readings)]
+    for [measure] in curves.charts(shared, chosen=bool(whole.choices.value), alone=True):
         item = {"each": f"file in {_FILES}", "label": label}
         item |= curves.curve(whole.table, whole.table.expression("file"), axis, measure)
-        draft.block("line", [item], title=readings[0].label(measure.keys), x_title=readings[0].label(axis))
+        draft.block("line", [item], title=readings[0].label(measure.keys), x_title=curves.axis_title(readings[0], axis))
+    if not draft.blocks:
+        return False
     draft.header["subtitle"] = curves.LAST
     draft.hints.append(f"Each file is a log along `{whole.table.spelt(axis)}`. Choose other curves with --value.")
-    return bool(draft.blocks)
+    return True
 
 
 def _add_tasks(draft: Draft, whole: Reading, readings: list[Reading], label: str) -> bool:
@@ -128,7 +133,7 @@ def _add_tasks(draft: Draft, whole: Reading, readings: list[Reading], label: str
     if len(whole.groups([name])) == len(table.rows):
         return False  # No two files have a row in common.
     seen: set[str] = set()
-    shown = []
+    shown: list[Measure] = []
     for measure in shared:
         pairs = zip(table.columns[name], table.columns[measure.keys], strict=True)
         held = list(dict.fromkeys(str(task) for task, value in pairs if value is not None))
@@ -223,14 +228,16 @@ def _add_stacked(draft: Draft, found: list[list[Reading]], label: str) -> bool:
     return True
 
 
-def _add_figures(draft: Draft, files: list[Given], label: str, rules: DraftRules, choices: Choices) -> bool:
-    """A row for each file, with the figures that all of them hold."""
+def _add_figures(
+    draft: Draft, files: list[Given], label: str, least: Rank, rules: DraftRules, choices: Choices
+) -> bool:
+    """A row for each file, with the figures that all of them hold, if one is at `least` as likely a result."""
     records = [file.value.data for file in files]
     if not all(isinstance(record, dict) for record in records):
         return False
     reading = Reading.of(Table((), records), _FILES, records[0], choices._replace(by=()), rules)
     reading.candidates = [each for each in reading.candidates if None not in reading.table.columns[each.keys]]
-    if not reading.measures or not (choices.value or reading.measures[0].rank < Rank.UNKNOWN):
+    if not reading.measures or not (choices.value or reading.measures[0].rank <= least):
         return False
     shown = reading.shown
     # Files that name different tasks hold no rivals.
@@ -246,5 +253,6 @@ def _add_figures(draft: Draft, files: list[Given], label: str, rules: DraftRules
             [item | {"cells": values}],
             columns=["Name", *(column(reading, each, are_rivals) for each in shown)],
         )
+    reading.note_more(draft, len(shown))
     draft.hints += [hint for hint in reading.hints(shown, []) if "--by" not in hint]
     return True

@@ -46,6 +46,7 @@ def add_repeats(draft: Draft, reading: Reading) -> None:
     else:
         columns = [reading.heading(names), *(column(reading, each, are_rivals) for each in shown)]
         draft.block("table", [item | {"cells": values}], title=f"Mean of runs{part}", columns=columns)
+    reading.note_more(draft, len(shown))
     draft.hints += [*reading.hints(shown, names), _REPEATS]
 
 

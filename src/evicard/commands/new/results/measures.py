@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from statistics import median_low
+from itertools import pairwise
 from typing import Any
 
 from evicard.commands.new.draft import quoted
@@ -16,6 +16,7 @@ from evicard.values.figures import read_figures
 from evicard.values.key_units import unit_in_key
 
 _SIGNIFICANT = 3
+_LEAST_SORTED = 8
 _STATED = {"higher_is_better": True, "greater_is_better": True, "bigger_is_better": True, "lower_is_better": False}
 
 
@@ -33,6 +34,8 @@ class Measure:
     is_text: bool = False
     """Whether it is written with its unit, as in `1.2 s`."""
     is_samples: bool = False
+    is_sorted: bool = False
+    """Whether the table's author ranked its rows by it."""
     error: Keys | None = None
     error_kind: str = ""
     no_error: tuple[str, ...] = ()
@@ -41,12 +44,12 @@ class Measure:
     @property
     def places(self) -> int:
         """The decimal places that give the smaller values three significant digits."""
-        sizes = sorted(abs(number) for number in self.numbers if number) or [1]
-        typical = median_low(sizes[: len(sizes) // 2 + 1])
-        typical = max(typical, Decimal(median_low(sizes)) / 100)
-        exponent = len(str(int(typical))) - 1 if typical >= 1 else typical.adjusted()
-        if self.rank == Rank.SCORE and exponent == 1:
+        sizes = sorted(Decimal(abs(number)) for number in self.numbers if number) or [Decimal(1)]
+        middle = sizes[(len(sizes) - 1) // 2].adjusted()
+        if self.rank == Rank.SCORE and middle == 1:
             return 2  # The leaders of a board differ in the hundredths of a percent.
+        # The smallest keeps a digit fewer, as far as that does not bloat the others.
+        exponent = max(min(sizes[(len(sizes) - 1) // 4].adjusted(), sizes[0].adjusted() + 1), middle - 2)
         return min(max(_SIGNIFICANT - 1 - exponent, 0), 12)
 
     def rounded(self, expression: str) -> str:
@@ -80,6 +83,8 @@ class Measure:
     def why(self) -> str:
         """Why a draft chose it, for a comment."""
         reason = "its name is that of a result" if self.rank < Rank.UNKNOWN else "no other number can be"
+        if self.is_sorted:
+            reason = "the rows are sorted by it"
         better = {"max": "Higher is better", "min": "Lower is better", None: "Nothing says which way is better"}
         return f"The result is `{self.name}`, since {reason}. {better[self.best]}."
 
@@ -94,6 +99,8 @@ def find_measures(table: Table, receipt: Any, rules: DraftRules) -> list[Measure
     for keys in table.columns:
         if (error := vocabulary.error_of(keys[-1])) and rules.can_show_field(table.own(keys), []):
             _pair(table, found, keys, *error)
+    if not any(vocabulary.axis_order(keys[-1]) is not None or vocabulary.is_clock(keys[-1]) for keys in table.columns):
+        found = {keys: replace(measure, is_sorted=_is_sorted(measure)) for keys, measure in found.items()}
     # Of `pass_rate_1` and `pass_rate_2`, the last is the outcome.
     order = {keys: at for at, keys in enumerate(found)}
     for keys in found:
@@ -106,9 +113,28 @@ def find_measures(table: Table, receipt: Any, rules: DraftRules) -> list[Measure
         prominence = vocabulary.prominence(measure.keys)
         # Beside the scores that it sums up, a bare `average` is the result.
         rank = Rank.SCORE if measure.rank == Rank.VALUE and not vocabulary.subject(measure.keys[-1]) else measure.rank
-        return measure.rank == Rank.SETTING, is_constant, rank, is_rare, prominence, order[measure.keys]
+        return (
+            measure.rank == Rank.SETTING,
+            is_constant,
+            not measure.is_sorted,
+            rank,
+            is_rare,
+            prominence,
+            order[measure.keys],
+        )
 
     return sorted(found.values(), key=likelihood)
+
+
+def _is_sorted(measure: Measure) -> bool:
+    """Whether the values run from the best to the worst, and are too many to do so by chance."""
+    numbers = measure.numbers
+    if measure.rank == Rank.SETTING or measure.is_samples or vocabulary.is_parameter(measure.keys[-1]):
+        return False
+    is_rising = [before < after for before, after in pairwise(numbers) if before != after]
+    # A long board may have a few late entries at its end.
+    misplaced = is_rising.count(measure.best != "min")
+    return len(set(numbers)) >= _LEAST_SORTED and misplaced <= len(is_rising) // 10
 
 
 def _measure(table: Table, keys: Keys, column: list[Any], rules: DraftRules) -> Measure | None:

@@ -8,7 +8,7 @@ from itertools import compress
 from typing import Any
 
 from evicard.commands.new import harmless
-from evicard.commands.new.draft import hole
+from evicard.commands.new.draft import Draft, hole
 from evicard.commands.new.fields import Keys, is_verdict
 from evicard.commands.new.request import Choices
 from evicard.commands.new.results import vocabulary
@@ -54,11 +54,15 @@ class Reading:
 
     @cached_property
     def shown(self) -> list[Measure]:
-        """The result, and the measures of its rank that belong beside it."""
+        return self.peers if self.choices.value else self.peers[:MAX_MEASURES]
+
+    @cached_property
+    def peers(self) -> list[Measure]:
+        """The result, and the measures that belong beside it."""
         if self.choices.value:
             return self.measures
         first, *others = self.measures
-        peers = [each for each in others if each.rank == first.rank or first.rank == Rank.VALUE]
+        peers = [each for each in others if each.rank == first.rank or first.rank >= Rank.VALUE]
         if first.rank == Rank.VALUE:
             # A `value` that only other rows have is of another kind.
             has_first = [value is not None for value in self.table.columns[first.keys]]
@@ -69,11 +73,17 @@ class Reading:
             ]
         elif first.name[-1].isdigit() and "rate" in first.word:
             peers = [each for each in peers if each.name[:-1] != first.name[:-1]]
-        return [first, *peers][:MAX_MEASURES]
+        return [first, *peers]
 
     @property
     def is_certain(self) -> bool:
-        return bool(self.choices.value) or self.measures[0].rank < Rank.UNKNOWN or len(self.measures) == 1
+        main = self.measures[0]
+        return bool(self.choices.value) or main.rank < Rank.UNKNOWN or main.is_sorted or len(self.measures) == 1
+
+    def note_more(self, draft: Draft, drawn: int) -> None:
+        """Says on the card that measures like those drawn were left out, as the other tasks of a board may be."""
+        if len(self.peers) > drawn:
+            draft.left_out.add("measures")
 
     @cached_property
     def labels(self) -> list[Keys]:

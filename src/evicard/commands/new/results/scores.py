@@ -33,6 +33,7 @@ def add_scores(draft: Draft, reading: Reading) -> None:
         draft.block("table", [item], title=part[:1].upper() + part[1:] or None, columns=columns)
     if are_rivals and len(shown) == 1 and main.rank == Rank.SCORE and not (main.is_samples or main.is_text):
         _add_cost(draft, reading, rows)
+    reading.note_more(draft, len(shown))
     draft.hints += reading.hints(shown, names)
 
 
@@ -73,13 +74,13 @@ def _selected(draft: Draft, reading: Reading, *, is_ranked: bool) -> tuple[str, 
     needed = [main] if is_ranked else reading.shown
     kept = [at for at in range(len(table.rows)) if any(table.columns[each.keys][at] is not None for each in needed)]
     conditions = []
-    if len(kept) < len(table.rows) and (is_ranked or len(table.rows) > MAX_ROWS):
+    if len(kept) < len(table.rows) and (is_ranked or table.is_object or len(table.rows) > MAX_ROWS):
         conditions.append(" or ".join(f"known({table.cell('it', each.keys)})" for each in needed))
     else:
         kept = list(range(len(table.rows)))
     names = [table.columns[reading.names[0]][at] for at in kept]
     prefixes = []
-    if not is_ranked and not table.has_totals and all(isinstance(name, str) for name in names):
+    if not is_ranked and all(isinstance(name, str) for name in names):
         prefixes = subtask_prefixes(names, reading.rules)
         conditions = [f"({each})" if prefixes and " or " in each else each for each in conditions]
         conditions += outside(table.cell("it", reading.names[0]), prefixes)
@@ -88,8 +89,6 @@ def _selected(draft: Draft, reading: Reading, *, is_ranked: bool) -> tuple[str, 
         rows = f"where({rows}, {' and '.join(conditions)})"
     if is_ranked:
         rows = f"sort({rows}, {table.cell('it', main.keys)}{'' if main.best == 'min' else ', reverse=true'})"
-    elif table.has_totals:
-        rows = f"sort({rows}, 0)"  # Sorting leaves the total rows out, and by a constant it keeps the order.
     if not is_cut and not conditions:
         return rows, ""
     rows = helper(draft, "shown", f"{rows}[:{MAX_ROWS}]" if is_cut else rows)

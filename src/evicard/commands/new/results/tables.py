@@ -13,6 +13,7 @@ from evicard.commands.new.results import vocabulary
 from evicard.commands.new.results.vocabulary import Rank
 from evicard.commands.new.rules import DraftRules, is_number
 from evicard.values.model import Value
+from evicard.values.totals import refuse_doubt
 
 NAME: Keys = ("key",)
 """The field that names the rows of an object."""
@@ -36,6 +37,8 @@ class Table:
     def expression(self, receipt: str) -> str:
         """The list of rows, in the receipt of this name."""
         found = member(receipt, *self.path)
+        if self.has_totals:
+            return f"sort({found}, 0)"  # Sorting leaves total rows out, and by a constant it keeps the order.
         if not self.is_object:
             return found
         if self.strays:
@@ -98,7 +101,8 @@ def find_tables(receipt: Value, rules: DraftRules) -> Iterator[Table]:
     totals = receipt.receipt.totals if receipt.receipt else {}
     if totals:
         # A row that may or may not be a total stops every sum, so its author has to settle that first.
-        if all(total.is_sure for total in totals.values()):
+        refuse_doubt(list(totals.values()))
+        if len(totals) < len(receipt.data):
             yield Table((), [row for at, row in enumerate(receipt.data) if at not in totals], has_totals=True)
     else:
         yield from _tables(receipt.data, (), rules)

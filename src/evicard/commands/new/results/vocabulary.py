@@ -61,7 +61,7 @@ _NOT_A_MEASURE = _any_of(
 _COUNT = _any_of("n|num|count|total|correct|size|rate")
 _SETTING = _any_of(
     "steps?|epochs?|iters?|iterations?|rounds?|runs?|trials?|reps?|repeats?|repetition|fold|attempt|warmup|batch|lr"
-    "|learning_rate|rank|year|shots?|fewshot|len|samples|support|pid|unnamed|no|번호|회차"
+    "|learning_rate|rank|year|shots?|fewshot|len|params?|parameters|samples|support|pid|unnamed|no|번호|회차"
 )
 _PARAMETER = _any_of(
     "size|n|k|threads?|workers?|cores?|cpus|gpus|procs|nodes|clients|connections|concurrency|users|vus|batch|depth|dim"
@@ -72,7 +72,8 @@ _REPEAT = _any_of(
 )
 _RELATIVE = _any_of("delta|diff|difference|change|drop|gain|saved|savings?|reduction|improvement|gap|ratio|free")
 _MISHAP = _any_of("fail|fails|failed|failures?|errors?|miss|misses|retries|timeouts|attack|jailbreak|up|idle|battery")
-_SUMMARY = _any_of("at_10$|main|primary|overall|average|avg|mean|평균")
+_MAIN = _any_of("main|primary")
+_SUMMARY = _any_of("at_10$|overall|average|avg|mean|평균")
 _SIDE_FIGURE = _any_of("min|max|minimum|maximum|lower|upper|low|high|total|sum|var|variance|baseline|best|per_class")
 _COMPETITOR = _any_of(
     "model|tool|method|system|algorithm|algo|library|lib|variant|engine|framework|implementation|impl|backend|solver"
@@ -118,10 +119,12 @@ def _meaning(name: str) -> Meaning:
 
 
 def prominence(keys: Keys) -> int:
-    """Orders measures of one rank: 0 for a summary such as `mean_score`, 2 for a side figure such as `min_time`."""
+    """Orders measures of one rank: `main_score`, a summary such as `mean_score`, any other, and last `min_time`."""
     name = words(keys[-1])
     if _SIDE_FIGURE.search(name):
         return 2
+    if _MAIN.search(name):
+        return -1
     return 0 if _SUMMARY.search(name) else 1
 
 
@@ -151,6 +154,11 @@ def counts_repeats(key: str) -> bool:
 def names_competitors(key: str) -> bool:
     """Whether the names under this key are rivals, of which one can be the best. Tasks are not."""
     return bool(_COMPETITOR.search(re.sub(r"s(?![^_])", "", words(key))))
+
+
+def is_clock(key: str) -> bool:
+    """Whether a number under this key says when a record was written."""
+    return words(key) in ("timestamp", "time_stamp", "ts", "unix_time")
 
 
 def axis_order(key: str) -> int | None:
