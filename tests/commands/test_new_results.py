@@ -92,6 +92,18 @@ def test_no_mean_is_taken_over_unlike_rows(project, column, kinds):
     assert "--a" not in text
 
 
+@pytest.mark.parametrize(("models", "shown"), [(["aa"], "25.0% | [8.8, 53.3]"), (["aa", "bb"], "bb | 50.0%")])
+def test_a_record_for_each_question_gives_the_share_that_is_correct(project, models, shown):
+    rows = [
+        {"model": model, "prompt": f"hidden {n}", "correct": n % 4 <= at}
+        for at, model in enumerate(models)
+        for n in range(12)
+    ]
+    _, text = drafted(project, {"r.json": rows})
+    assert shown in text
+    assert "hidden" not in text
+
+
 def test_a_column_of_several_metrics_has_no_best_and_no_mean(project):
     rows = [("aa", "acc", 0.5), ("aa", "loss", 3.5), ("bb", "acc", 0.75), ("bb", "loss", 2.5)]
     card, text = drafted(project, {"r.csv": csv("model,metric,value", rows)})

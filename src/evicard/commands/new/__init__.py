@@ -147,7 +147,8 @@ class _Drafter:
             title = hole("stem(r)") if rules.can_show(stem) else "Receipt"
         draft.header["title"] = title
         draft.receipts["r"] = _receipts_entry(name, [r])
-        if not reports.fill_draft(draft, r, self._attached, rules):
+        # Fields that the author names are read as plain data, even in a report.
+        if any(self._choices) or not reports.fill_draft(draft, r, self._attached, rules):
             plain.fill_draft(draft, "r", r, rules, self._choices)
             if r.receipt and r.receipt.format == "xml":
                 draft.hints.insert(0, "xml(r) is this file as data. To see its keys, run: evicard show FILE 'xml(r)'")

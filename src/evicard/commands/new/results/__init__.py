@@ -1,6 +1,6 @@
 """Drafts the result in data that no report reader knows. It goes by the shape of the data, never by the tool.
 
-`tables` finds the rows, `measures` and `reading` say what they mean, and `scores`, `groups` and `curves` draw them.
+`tables` finds the rows, `measures` and `reading` say what they mean, and the other modules each draw one shape.
 """
 
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from evicard.base.findings import UsageError
 from evicard.commands.new.draft import Draft, hole
 from evicard.commands.new.fields import Keys
 from evicard.commands.new.request import Choices
-from evicard.commands.new.results import curves, groups, scores
+from evicard.commands.new.results import curves, groups, rates, scores
 from evicard.commands.new.results.reading import Reading, listed
 from evicard.commands.new.results.tables import Table, find_tables
 from evicard.commands.new.results.vocabulary import Rank
@@ -38,7 +38,11 @@ def add_results(draft: Draft, name: str, receipt: Value, rules: DraftRules, choi
     if history := _history(name, receipt, rules, choices):
         curves.add_history(draft, history)
         return Drawn([history.table], history.measures[0].rank, is_log=True)
-    readings = main_readings(name, receipt, rules, choices)
+    tables = _readings(name, receipt, rules, choices)
+    if len(answers := [(each, keys) for each in tables if (keys := rates.outcome_of(each))]) == 1:
+        rates.add_rates(draft, *answers[0])
+        return Drawn([answers[0][0].table], Rank.SCORE)
+    readings = _likeliest(tables, choices)
     verdicts: list[str] = []
     for reading in readings:
         table, judged = reading.table, reading.verdict_columns()
@@ -112,11 +116,15 @@ def _is_crossed(reading: Reading) -> bool:
 
 
 def main_readings(name: str, receipt: Value, rules: DraftRules, choices: Choices) -> list[Reading]:
+    return _likeliest(_readings(name, receipt, rules, choices), choices)
+
+
+def _likeliest(readings: list[Reading], choices: Choices) -> list[Reading]:
     """The table with the likeliest result, and those beside it that measure the same, such as other splits.
 
     Of equally likely tables it is the outermost, so that one model's scores are never taken for the whole board.
     """
-    readings = [each for each in _readings(name, receipt, rules, choices) if each.has_choices]
+    readings = [each for each in readings if each.has_choices]
     # In an object, a few records of unnamed numbers may be anything, and its own figures are as likely the result.
     readings = [
         each

@@ -100,7 +100,9 @@ def charts(measures: Sequence[Measure], *, chosen: bool, alone: bool = False) ->
         measures = [each for each in measures if each.rank <= Rank.LOSS or not is_learning]
         measures.sort(key=lambda each: each.word != "loss")
         if not is_learning:  # One of each kind first: a rate beside a time says more than two times.
-            firsts = list({(each.rank, each.best): each for each in reversed(measures)}.values())
+            firsts = list(
+                {(each.rank, each.best): each for each in reversed(measures) if each.rank < Rank.VALUE}.values()
+            )
             measures.sort(key=lambda each: not any(each is first for first in firsts))
     found: dict[str, list[Measure]] = {}
     for each in measures:

@@ -1,13 +1,11 @@
 """Results that several rows make up: repeated runs as a mean with its interval, and two kinds of name as a matrix."""
 
-from collections.abc import Sequence
-
 from evicard.commands.new.draft import Draft, Item, hole
 from evicard.commands.new.fields import Keys
 from evicard.commands.new.results.measures import Measure
 from evicard.commands.new.results.reading import Reading
 from evicard.commands.new.results.scores import column
-from evicard.commands.new.results.selection import MAX_ROWS, helper, share
+from evicard.commands.new.results.selection import MAX_ROWS, first_groups, grouped, helper
 
 _MAX_COLUMNS = 6
 _MAX_BARS = 30
@@ -36,7 +34,9 @@ def add_repeats(draft: Draft, reading: Reading) -> None:
     """The mean of each name's runs."""
     names, shown = reading.names, reading.shown
     apart = [*names, *reading.unlike]
-    groups, part = _first(draft, _grouped(reading, reading.rows, apart), len(reading.groups(apart)), MAX_ROWS)
+    groups, part = first_groups(
+        draft, grouped(reading.table, reading.rows, apart), len(reading.groups(apart)), MAX_ROWS
+    )
     are_rivals = not part and reading.is_certain and not reading.is_mixed and all(map(reading.competes, names))
     item: Item = {"each": f"runs in {groups}", "label": reading.name_of("runs.rows[0]", names)}
     values = [hole(_value(reading, each, "runs.rows")) for each in shown]
@@ -84,8 +84,10 @@ def _add_table(
     draft: Draft, reading: Reading, names: list[Keys], series: Keys, best: str | None, *, best_of_column: bool = False
 ) -> None:
     table, main = reading.table, reading.shown[0]
-    groups, part = _first(draft, _grouped(reading, reading.rows, names), len(reading.groups(names)), MAX_ROWS)
-    across = helper(draft, "columns", _grouped(reading, reading.rows, [series]))
+    groups, part = first_groups(
+        draft, grouped(reading.table, reading.rows, names), len(reading.groups(names)), MAX_ROWS
+    )
+    across = helper(draft, "columns", grouped(reading.table, reading.rows, [series]))
     rows = f"where(row.rows, {table.cell('it', series)} == column.key)"
     value = f"'' if count({rows}) == 0 else {_value(reading, main, rows)}"
     item: Item = {"each": f"row in {groups}", "label": reading.name_of("row.rows[0]", names, is_headed=True)}
@@ -103,28 +105,14 @@ def _add_bars(draft: Draft, reading: Reading, names: list[Keys], series: Keys, b
     for key in reading.groups([*names, series, *reading.unlike]):
         sizes[key[: len(names)]] += 1
     fitting = max(sum(sum([*sizes.values()][: at + 1]) <= _MAX_BARS for at in range(min(len(sizes), _MAX_BARS))), 1)
-    groups, part = _first(draft, _grouped(reading, reading.rows, names), len(sizes), fitting)
+    groups, part = first_groups(draft, grouped(reading.table, reading.rows, names), len(sizes), fitting)
     item: Item = {
-        "each": f"runs in flatten({groups}, {_grouped(reading, 'it.rows', [series, *reading.unlike])})",
+        "each": f"runs in flatten({groups}, {grouped(reading.table, 'it.rows', [series, *reading.unlike])})",
         "label": reading.name_of("runs.rows[0]", names),
         "series": reading.name_of("runs.rows[0]", [series]),
         "value": hole(_value(reading, main, "runs.rows")),
     }
     draft.block("bars", [item | _unit(main, reading, "runs.rows[0]")], title=_title(reading, part), best=best)
-
-
-def _grouped(reading: Reading, rows: str, names: Sequence[Keys]) -> str:
-    cells = [reading.table.cell("it", keys) for keys in names]
-    return f"group({rows}, {cells[0] if len(cells) == 1 else '[' + ', '.join(cells) + ']'})"
-
-
-def _first(draft: Draft, groups: str, size: int, most: int) -> tuple[str, str]:
-    """The expression for the groups that fit, and the end of a title that says how many those are."""
-    groups = helper(draft, "groups", groups)
-    if size <= most:
-        return groups, ""
-    shown = helper(draft, "shown", f"{groups}[:{most}]")
-    return shown, f" · the first {share(shown, groups)} groups"
 
 
 def _value(reading: Reading, measure: Measure, rows: str) -> str:

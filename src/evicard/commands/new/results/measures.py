@@ -48,8 +48,8 @@ class Measure:
         middle = sizes[(len(sizes) - 1) // 2].adjusted()
         if self.rank == Rank.SCORE and middle == 1:
             return 2  # The leaders of a board differ in the hundredths of a percent.
-        # The smallest keeps a digit fewer, as far as that does not bloat the others.
-        exponent = max(min(sizes[(len(sizes) - 1) // 4].adjusted(), sizes[0].adjusted() + 1), middle - 2)
+        # The smallest keep a digit fewer, as far as that does not bloat the others.
+        exponent = max(min(sizes[(len(sizes) - 1) // 4].adjusted(), sizes[len(sizes) // 20].adjusted() + 1), middle - 2)
         return min(max(_SIGNIFICANT - 1 - exponent, 0), 12)
 
     def rounded(self, expression: str) -> str:
@@ -149,7 +149,9 @@ def _measure(table: Table, keys: Keys, column: list[Any], rules: DraftRules) -> 
     if all(map(is_samples, known)):
         known = [number for samples in known for number in samples if number is not None]
         measure = replace(measure, numbers=known, is_samples=True)
-    if known and all(is_number(number) and (number == 0 or 1e-30 < abs(number) < 1e21) for number in known):
+    if not known:
+        return None
+    if all(is_number(number) and (number == 0 or 1e-30 < abs(number) < 1e21) for number in known):
         is_clock = rank == Rank.SPEED and best == "min" and word == "time" and all(1e9 < n < 5e12 for n in known)
         return replace(measure, rank=Rank.SETTING, best=None) if is_clock else measure
     if all(isinstance(text, str) for text in known) and (rank < Rank.UNKNOWN or known[0].endswith("%")):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
 from typing import Any
@@ -34,6 +34,7 @@ class Reading:
     """Every field that holds figures, likeliest result first."""
     choices: Choices
     rules: DraftRules
+    _groups: dict[tuple[Keys, ...], Counter[tuple[Any, ...]]] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, table: Table, receipt: str, data: Any, choices: Choices, rules: DraftRules) -> "Reading":
@@ -106,17 +107,21 @@ class Reading:
         return names or [keys for keys in self.labels[:1] if isinstance(self.table.columns[keys][0], str)]
 
     @property
+    def has_names(self) -> bool:
+        """Whether the table has every field that `--by` asks for."""
+        return tuple(map(self.table.spelt, self.labels[: len(self.choices.by)])) == self.choices.by
+
+    @property
     def has_choices(self) -> bool:
-        """Whether the table has every field that was asked for."""
-        return bool(self.measures) and [*map(self.table.spelt, self.labels)][: len(self.choices.by)] == [
-            *self.choices.by
-        ]
+        return bool(self.measures) and self.has_names
 
     def groups(self, names: Sequence[Keys]) -> Counter[tuple[Any, ...]]:
         """How many rows have each combination of these fields, in order of first appearance."""
         if not names:
             return Counter({(): len(self.table.rows)})
-        return Counter(zip(*(map(str, self.table.columns[keys]) for keys in names), strict=True))
+        if (key := tuple(names)) not in self._groups:
+            self._groups[key] = Counter(zip(*(map(str, self.table.columns[keys]) for keys in names), strict=True))
+        return self._groups[key]
 
     @cached_property
     def unlike(self) -> list[Keys]:

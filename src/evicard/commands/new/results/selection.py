@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from evicard.commands.new.draft import Draft, hole, quoted
+from evicard.commands.new.fields import Keys
+from evicard.commands.new.results.tables import Table
 from evicard.commands.new.rules import DraftRules
 
 MAX_ROWS = 20
@@ -20,6 +22,20 @@ def helper(draft: Draft, name: str, expression: str) -> str:
 
 def share(shown: str, whole: str) -> str:
     return f"{hole(f'count({shown})')} of {hole(f'count({whole})')}"
+
+
+def grouped(table: Table, rows: str, names: Sequence[Keys]) -> str:
+    cells = [table.cell("it", keys) for keys in names]
+    return f"group({rows}, {cells[0] if len(cells) == 1 else '[' + ', '.join(cells) + ']'})"
+
+
+def first_groups(draft: Draft, groups: str, size: int, most: int) -> tuple[str, str]:
+    """The expression for the groups that fit, and the end of a title that says how many those are."""
+    groups = helper(draft, "groups", groups)
+    if size <= most:
+        return groups, ""
+    shown = helper(draft, "shown", f"{groups}[:{most}]")
+    return shown, f" · the first {share(shown, groups)} groups"
 
 
 def subtask_prefixes(names: Sequence[str], rules: DraftRules) -> list[str]:

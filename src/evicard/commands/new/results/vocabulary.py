@@ -68,7 +68,7 @@ _PARAMETER = _any_of(
     "|length|level|shots?|fewshot|lr|learning_rate|temperature|rows|크기|스레드"
 )
 _REPEAT = _any_of(
-    "runs?|trial|rep|repeat|repetition|replicate|seed|fold|iter|iteration|round|sample|id|index|회차|번호"
+    "runs?|trial|rep|repeat|repetition|replicate|seed|fold|iter|iteration|round|sample|thread_name|id|index|회차|번호"
 )
 _RELATIVE = _any_of("delta|diff|difference|change|drop|gain|saved|savings?|reduction|improvement|gap|ratio|free")
 _MISHAP = _any_of("fail|fails|failed|failures?|errors?|miss|misses|retries|timeouts|attack|jailbreak|up|idle|battery")
@@ -154,6 +154,11 @@ def counts_repeats(key: str) -> bool:
 def names_competitors(key: str) -> bool:
     """Whether the names under this key are rivals, of which one can be the best. Tasks are not."""
     return bool(_COMPETITOR.search(re.sub(r"s(?![^_])", "", words(key))))
+
+
+def is_outcome(key: str) -> bool:
+    """Whether a boolean under this key says that a question was answered well. That is no verdict on the run."""
+    return words(key).removeprefix("is_") in ("correct", "resolved", "solved", "exact_match", "정답")
 
 
 def is_clock(key: str) -> bool:
