@@ -1,9 +1,12 @@
 """One font file: HarfBuzz shapes with it, and each glyph is outlined once."""
 
-from collections.abc import Callable
-from functools import cached_property
+import re
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
 from hashlib import sha256
+from operator import add
 from pathlib import Path
+from typing import TypeAlias
 
 import uharfbuzz as hb
 
@@ -17,8 +20,13 @@ BOLD = 700
 _FEATURES = {"calt": False, "liga": False, "clig": False}
 _TABULAR_FEATURES = {**_FEATURES, "tnum": True}
 _LANGUAGE = "und"  # HarfBuzz would otherwise ask the locale.
+_FIGURE = re.compile(r"[A-Za-z.,:/%+_-]*[0-9][0-9A-Za-z.,:/%+_-]*")
+"""A number, a time, a hash or a numbered name."""
 _MISSING_GLYPH = 0
 _OUTLINE_HASH_DIGITS = 12
+
+_Placed: TypeAlias = tuple[ShapedText, int, int]
+"""A glyph, its offset to the right and its advance, both in the font's own units."""
 
 
 class Font:
@@ -40,6 +48,7 @@ class Font:
         self._id_letter, self._source, self._index, self._weight = id_letter, source, index, weight
         self._features = _TABULAR_FEATURES if tabular else _FEATURES
         self._glyphs: dict[int, ShapedText] = {}
+        self._first_of_pair = cache(lambda pair: self._place(pair)[0])
 
     @cached_property
     def _font(self) -> hb.Font:
@@ -63,6 +72,15 @@ class Font:
 
     def shape(self, text: str) -> ShapedText | None:
         """`text` as kerned glyphs, or None if the font lacks one of them."""
+        # Figures seldom recur, but their pairs of characters do. In the bundled fonts each of these characters is one
+        # glyph, whose place depends on nothing but the next.
+        if self._id_letter and _FIGURE.fullmatch(text):
+            return self._joined(map(self._first_of_pair, map(add, text, [*text[1:], ""])))
+        placed = self._place(text)
+        return self._joined(placed) if placed else None
+
+    def _place(self, text: str) -> list[_Placed]:
+        """Asks HarfBuzz. Returns no glyphs if the font lacks one of them."""
         buffer = hb.Buffer()
         buffer.add_str(text)
         buffer.language = _LANGUAGE
@@ -70,15 +88,22 @@ class Font:
         hb.shape(self._font, buffer, self._features)
         numbers = [info.codepoint for info in buffer.glyph_infos]
         if _MISSING_GLYPH in numbers:
-            return None
-        known, units = self._glyphs, self._units_per_em
-        glyphs, starts = [], []
-        x = 0  # In the font's own units, so that rounding errors do not add up along the word.
+            return []
+        known, placed = self._glyphs, []
         for number, position in zip(numbers, buffer.glyph_positions, strict=True):
             x_offset, y_offset, advance, _ = position.position
             glyph = known.get(number) or self._outline(number)
-            glyphs.append(raised(glyph, y_offset * EM // units) if y_offset else glyph)
-            starts.append((x + x_offset) * EM // units)
+            if y_offset:
+                glyph = raised(glyph, y_offset * EM // self._units_per_em)
+            placed.append((glyph, x_offset, advance))
+        return placed
+
+    def _joined(self, placed: Iterable[_Placed]) -> ShapedText:
+        glyphs, starts, units = [], [], self._units_per_em
+        x = 0  # In the font's own units, so that rounding errors do not add up along the word.
+        for glyph, offset, advance in placed:
+            glyphs.append(glyph)
+            starts.append((x + offset) * EM // units)
             x += advance
         return positioned(glyphs, starts, x * EM // units)
 

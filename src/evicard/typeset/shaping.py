@@ -21,21 +21,26 @@ _BUNDLED = Path(__file__).parent / "fonts"
 _EMOJI_SELECTOR = "\ufe0f"
 """Asks for the emoji form of the character before it."""
 _RIGHT_TO_LEFT = ("R", "AL", "AN")
-_CACHED_WORDS = 5000
-_CACHED_LINES = 1500
+_CACHED_WORDS = 4000
+_CACHED_LINES = 1000
 _T = TypeVar("_T")
 
 
 class Memo(dict[str, _T]):
-    """Results by text, bounded so that a long batch does not keep every word it has met."""
+    """Results by text, bounded so that a long batch does not keep every word it has met.
+
+    When it is full it sets its results aside, and forgets those that are not asked for before it is full again.
+    """
 
     def __init__(self, compute: Callable[[str], _T], capacity: int) -> None:
         self._compute, self._capacity = compute, capacity
+        self._earlier: dict[str, _T] = {}
 
     def __missing__(self, text: str) -> _T:
         if len(self) >= self._capacity:
+            self._earlier = dict(self)
             self.clear()
-        result = self[text] = self._compute(text)
+        result = self[text] = self._earlier.get(text) or self._compute(text)
         return result
 
 
