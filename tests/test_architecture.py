@@ -44,6 +44,14 @@ def test_a_plain_build_loads_no_heavy_library(case_study):
     assert not {"jsonschema", "fontTools", "svgwrite", "cssselect2", "tomlkit", "yaml", "typer", "resvg_py"} & {*loaded}
 
 
+def test_a_build_loads_only_the_blocks_and_layouts_that_it_draws(project):
+    project.card('[[block]]\ntype = "tiles"\nitems = [{ value = "{{ r.x }}" }]', {"x": 1})
+    script = "import sys, evicard; assert evicard.build().ok; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=project.path, text=True).split()
+    parts = {name.rpartition(".")[2] for name in loaded if re.match(r"evicard\.\w+\.(blocks|layout)\.", name)}
+    assert parts == {"base", "tiles", "grid"}
+
+
 def test_the_architecture_page_names_files_that_exist():
     named = re.findall(r"`([a-z]+/[a-z_/]+(?:\.py|/))`", (REPOSITORY / "docs/architecture.md").read_text("utf-8"))
     assert len(named) > 20

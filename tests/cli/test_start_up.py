@@ -18,6 +18,7 @@ def loaded_commands(*arguments):
 
 def test_a_command_loads_no_other():
     assert loaded_commands("build", "--help") == ["build"]
+    assert loaded_commands("-C", ".", "build", "--help") == ["build"]
 
 
 def test_the_general_help_loads_them_all():

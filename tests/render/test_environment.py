@@ -1,3 +1,7 @@
+import sys
+from importlib import import_module
+from types import SimpleNamespace
+
 from evicard.definitions.settings import Contract
 from evicard.evidence.card import Block, CardText
 from evicard.render import helpers
@@ -13,6 +17,11 @@ def test_a_built_in_template_escapes_what_is_not_markup():
     assert Templates({}, {}, None).render_built_in("note", context) == "&lt;b&gt; &amp; c"
 
 
+def test_every_listed_layout_helper_exists():
+    for module, names in helpers.LAYOUT_HELPERS.items():
+        assert all(callable(getattr(import_module(f"evicard.render.layout.{module}"), name)) for name in names)
+
+
 def test_one_entry_offers_a_helper_with_or_without_the_canvas(monkeypatch):
     def lowest(canvas, margin):
         return canvas.bottom + margin
@@ -20,7 +29,8 @@ def test_one_entry_offers_a_helper_with_or_without_the_canvas(monkeypatch):
     def half(width):
         return width / 2
 
-    monkeypatch.setattr(helpers, "HELPERS", [*helpers.HELPERS, lowest, half])
+    monkeypatch.setitem(sys.modules, "evicard.render.layout.extra", SimpleNamespace(lowest=lowest, half=half))
+    monkeypatch.setitem(helpers.LAYOUT_HELPERS, "extra", ["lowest", "half"])
     bound = helpers.bind_helpers(Canvas(bundled_fonts(), LIGHT, Contract()))
     bound["reach"](30)
     assert (bound["lowest"](5), bound["half"](10)) == (35, 5)

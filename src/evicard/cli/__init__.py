@@ -86,6 +86,8 @@ def application(names: Sequence[str] = COMMANDS) -> typer.Typer:
 
 def _needed_commands(arguments: Sequence[str]) -> Sequence[str]:
     """Typer reads the options of every command that it is given, so it gets only the one that is named first."""
+    if arguments and arguments[0] == "-C":
+        arguments = arguments[2:]
     if arguments and arguments[0] in COMMANDS:
         return arguments[:1]
     return COMMANDS

@@ -1,13 +1,14 @@
 """A block is its meaning, its template and one entry in a list, and inherits nothing from the other blocks."""
 
 import json
+import sys
 
 import pytest
 from jinja2 import DictLoader
 from support import SVG
 
 from evicard.definitions.card import BlockSpec, SeriesSpec
-from evicard.evidence.blocks import BLOCK_TYPES
+from evicard.evidence import blocks
 from evicard.evidence.blocks.base import BlockType
 from evicard.evidence.series import publish_series, read_samples
 from evicard.render import renderer
@@ -32,7 +33,8 @@ class Dots(BlockType):
 
 @pytest.fixture
 def dots(monkeypatch):
-    monkeypatch.setitem(BLOCK_TYPES, "dots", Dots())
+    monkeypatch.setitem(sys.modules, "evicard.evidence.blocks.dots", sys.modules[__name__])
+    monkeypatch.setattr(blocks, "BLOCK_TYPES", [*blocks.BLOCK_TYPES, "dots"])
     monkeypatch.setattr(renderer, "BuiltInLoader", lambda: DictLoader({"dots.svg.jinja": TEMPLATE}))
 
 
