@@ -1,4 +1,4 @@
-"""The Jinja environment of block templates. They see evaluated values and drawing helpers, and nothing else."""
+"""The Jinja environments of block templates. They see evaluated values and drawing helpers, and nothing else."""
 
 import re
 from functools import cache
@@ -9,7 +9,8 @@ from typing import Any
 
 import jinja2
 import jinja2.sandbox
-from jinja2 import BaseLoader, BytecodeCache, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2 import BaseLoader, BytecodeCache, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined, nodes
+from jinja2.compiler import CodeGenerator, Frame
 from jinja2.environment import TemplateModule
 from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context, LoopContext, Macro
@@ -76,7 +77,7 @@ def bytecode_cache() -> BytecodeCache | None:
 
 
 class BlockEnvironment(jinja2.sandbox.SandboxedEnvironment):
-    """What every block template runs in, built-in or not: autoescape, and a short list of what it may read and call.
+    """What a block template may do: it has autoescape, and a short list of what it may read and call.
 
     That list replaces Jinja's own list of what is unsafe. It is stricter, and quicker for every value drawn.
     """
@@ -121,3 +122,32 @@ class BlockEnvironment(jinja2.sandbox.SandboxedEnvironment):
         if isinstance(__obj, Macro | StrictUndefined) or __obj is Namespace:
             return __context.call(__obj, *args, **kwargs)
         raise SecurityError("only helpers and macros can be called")
+
+
+class _DirectCode(CodeGenerator):
+    """Compiles `a.b` and `f(x)` to just that, where Jinja would ask the environment each time."""
+
+    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
+        super().visit_Template(node, frame)
+        self.writeline("from evicard.render.markup import as_markup as escape")
+
+    def visit_Getattr(self, node: nodes.Getattr, frame: Frame) -> None:
+        self.visit(node.node, frame)
+        self.write(f".{node.attr}")
+
+    def visit_Call(self, node: nodes.Call, frame: Frame, forward_caller: bool = False) -> None:
+        if forward_caller or node.dyn_args or node.dyn_kwargs:
+            super().visit_Call(node, frame, forward_caller=forward_caller)
+            return
+        self.visit(node.node, frame)
+        self.write("(")
+        for argument in (*node.args, *node.kwargs):
+            self.visit(argument, frame)
+            self.write(", ")
+        self.write(")")
+
+
+class BuiltInEnvironment(BlockEnvironment):
+    """Runs evicard's own templates, without the checks. A test runs each in a project's sandbox too."""
+
+    code_generator_class = _DirectCode

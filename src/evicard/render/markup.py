@@ -35,6 +35,11 @@ fragment: Callable[[str], Fragment] = partial(str.__new__, Fragment)
 NOTHING: Markup = fragment("")
 
 
+def as_markup(value: object) -> Markup:
+    """Autoescape. `markupsafe.escape` gives the same, but copies what is markup already."""
+    return value if isinstance(value, Markup) else Markup.escape(value)
+
+
 def coordinate(number: float) -> str:
     """A length or position, to a tenth of a pixel."""
     return str(number) if type(number) is int else f"{number:.1f}".removesuffix(".0")

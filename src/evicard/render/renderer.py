@@ -15,7 +15,7 @@ from evicard.evidence.card import Block, Card
 from evicard.evidence.statement import Subject
 from evicard.render import frame
 from evicard.render.canvas import Canvas
-from evicard.render.environment import SUFFIX, BlockEnvironment, BuiltInLoader
+from evicard.render.environment import SUFFIX, BuiltInEnvironment, BuiltInLoader
 from evicard.render.helpers import bind_helpers
 from evicard.render.revision import REVISION
 from evicard.render.theme import theme_of
@@ -51,7 +51,7 @@ class Templates:
     def __init__(self, sources: Mapping[str, str], own: Mapping[str, str], cache: BytecodeCache | None) -> None:
         """`sources` gives each own template's text by its path, and `own` its path by the block type it draws."""
         self._sources, self.own = sources, own
-        environment = BlockEnvironment(BuiltInLoader(), cache)
+        environment = BuiltInEnvironment(BuiltInLoader(), cache)
         self.globals = environment.globals
         self._built_in = lru_cache(environment.get_template)
 
