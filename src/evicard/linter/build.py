@@ -49,30 +49,31 @@ class _RootCache(Struct):
             self.entries = 0
 
 
-_ROOT_CACHE = _RootCache()
+ROOT_CACHE = _RootCache()
+
+
+def empty_scene(contract: Contract, requirements: Requirements, pages: tuple[Colour, ...]) -> Scene:
+    """`pages` are the colours that may lie behind the figure."""
+    return Scene(INFINITE_BOX, contract.contrast, pages, requirements.fonts is not None, WorkBudget(MAX_STEPS))
 
 
 def scene_of(
     root: Element, contract: Contract, requirements: Requirements, pages: tuple[Colour, ...], *, dark: bool
 ) -> Scene:
-    """Returns all that the document paints. `pages` are the colours that may lie behind the figure."""
-    scene = Scene(INFINITE_BOX, contract.contrast, pages, requirements.fonts is not None, WorkBudget(MAX_STEPS))
+    """Returns all that the document paints."""
+    scene = empty_scene(contract, requirements, pages)
     document = DocumentIndex(root, dark)
     document.inspect(scene.external, scene.unverifiable, attributes_only=scene.known_fonts)
     walker = Walker(scene, document)
 
     # With a style sheet or an animation, equal attributes no longer mean an equal drawing, so the cache is not used.
     key = (requirements, dark, *[pair for pair in root.items() if pair[0] in _ROOT_ATTRIBUTES])
-    cached = _ROOT_CACHE.roots.get(key) if document.plain else None
-    scene.canvas, state = cached or _enter_root(root, requirements, walker)
-    if not cached and document.plain and is_cacheable(state, root):
-        state.cache = {}
-        _ROOT_CACHE.roots[key] = scene.canvas, state
-        _ROOT_CACHE.count(1)
+    cached = ROOT_CACHE.roots.get(key) if document.plain else None
+    scene.canvas, state = cached or enter_root(root, requirements, walker, key)
     try:
         walker.draw(root, "root", {}, state)
     finally:
-        _ROOT_CACHE.count(walker.cache_entries)
+        ROOT_CACHE.count(walker.cache_entries)
 
     if walker.uses_with_text:
         from evicard.linter.text.alternates import ignore_hidden_originals
@@ -83,13 +84,21 @@ def scene_of(
         unrendered.add_unrendered_text(root, scene, requirements, walker.uses_with_text)
     if not scene.known_fonts:
         unrendered.report_outlined_text(root, scene, requirements)
-    scene.budget.grant(_STEPS_PER_TEXT * len(scene.texts))
-    scene.problems = visibility_problems(scene)
+    finish(scene)
     return scene
 
 
-def _enter_root(root: Element, requirements: Requirements, walker: Walker) -> tuple[Box, GraphicsState]:
-    """Returns the canvas and the root's graphics state, and adds the root's CSS background to the scene."""
+def finish(scene: Scene) -> None:
+    """Works out what is behind and over each text, once all is painted."""
+    scene.budget.grant(_STEPS_PER_TEXT * len(scene.texts))
+    scene.problems = visibility_problems(scene)
+
+
+def enter_root(root: Element, requirements: Requirements, walker: Walker, key: object) -> tuple[Box, GraphicsState]:
+    """Returns the canvas and the root's graphics state, and adds the root's CSS background to the scene.
+
+    If other files may share the two, they are cached under `key`.
+    """
     style = walker.document.style_of(root)
     try:
         area, matrix, viewport = canvas(dict(root.items()), style, requirements.width)
@@ -107,4 +116,8 @@ def _enter_root(root: Element, requirements: Requirements, walker: Walker) -> tu
         walker.scene.add_shape(
             root, Shape(INFINITE_BOX, paint, inner=INFINITE_BOX, luminance=luminance, layers=state.layers)
         )
+    if walker.document.plain and is_cacheable(state, root):
+        state.cache = {}
+        ROOT_CACHE.roots[key] = area, state
+        ROOT_CACHE.count(1)
     return area, state

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from evicard.base.findings import CheckFailed, Finding
 from evicard.definitions.settings import Contract
-from evicard.linter.build import scene_of
+from evicard.linter.build import empty_scene, scene_of
 from evicard.linter.css.colours import DARK_PAGE, WHITE
 from evicard.linter.document import Element, parse, refusal
 from evicard.linter.geometry.primitives import EMPTY_BOX, Box, union
+from evicard.linter.known_tags import fill_from_known_tags
 from evicard.linter.rules import (
     clipped,
     contrast,
@@ -38,6 +39,7 @@ _CHECKS = {
     "external": external.check,
     "unverifiable": unverifiable.check,
 }
+_BOTH_PAGES = (WHITE, DARK_PAGE)
 _CSS_XPATHS = ("//@style", "//*[local-name()='style']/text()", "//*[local-name()='style']/@media")
 _EVENT_HANDLER = re.compile(rb"on(?:load|error|begin|resize)")
 _COLOUR_SCHEME = re.compile(r"color-scheme|\\", re.IGNORECASE)  # A CSS escape can spell anything.
@@ -57,6 +59,8 @@ def located_findings(source: bytes, contract: Contract, path: str, fonts: "Fonts
     """Like `lint_svg`, but returns each finding with its box in shown pixels."""
     try:
         try:
+            if fonts and _passes_by_known_tags(source, contract, fonts):
+                return []
             # A card is UTF-8, so a quick search of its bytes can rule out handlers. Other files may be UTF-16.
             may_have_handlers = fonts is None or bool(_EVENT_HANDLER.search(source))
             found = _judge(parse(source), contract, path, fonts, may_have_handlers)
@@ -70,20 +74,31 @@ def located_findings(source: bytes, contract: Contract, path: str, fonts: "Fonts
     return sorted(found.items(), key=lambda pair: pair[0].line or 0) if found else []
 
 
+def _requirements(contract: Contract, fonts: "Fonts | None", *, marked_only: bool) -> Requirements:
+    return Requirements(
+        width=contract.width,
+        material=max(contract.material, contract.text),
+        text=contract.text or None,
+        marked_only=marked_only,
+        fonts=fonts,
+    )
+
+
+def _passes_by_known_tags(source: bytes, contract: Contract, fonts: "Fonts") -> bool:
+    """Runs every rule on a scene that is quicker to make. False means only that the card needs the full walk."""
+    requirements = _requirements(contract, fonts, marked_only=True)
+    scene = empty_scene(contract, requirements, _BOTH_PAGES)
+    return fill_from_known_tags(scene, source, requirements) and not _findings(scene, "")
+
+
 def _judge(
     root: Element, contract: Contract, path: str, fonts: "Fonts | None", may_have_handlers: bool
 ) -> dict[Finding, Box]:
     is_card = fonts is not None
-    requirements = Requirements(
-        width=contract.width,
-        material=max(contract.material, contract.text),
-        text=contract.text or None,
-        marked_only=is_card or bool(root.xpath(unrendered.MARKED_XPATH)),
-        fonts=fonts,
-    )
+    requirements = _requirements(contract, fonts, marked_only=is_card or bool(root.xpath(unrendered.MARKED_XPATH)))
     has_schemes = not is_card and _mentions_colour_scheme(root)
     # A file that ignores the reader's colour scheme looks the same on both pages, so one scene is judged on both.
-    pages = (WHITE,) if has_schemes else (WHITE, DARK_PAGE)
+    pages = (WHITE,) if has_schemes else _BOTH_PAGES
     scene = scene_of(root, contract, requirements, pages, dark=False)
     if may_have_handlers:
         unrendered.report_event_handlers(root, scene)

@@ -1,6 +1,7 @@
 """Walks a document in paint order and fills in its scene. What it cannot follow is recorded, never left out."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -92,29 +93,28 @@ class Walker(StateBuilder):
         attributes = dict(zip(key[1:middle], key[middle:], strict=True))
         if name == "image":
             return None
-        state = self._state_for(element, name, attributes, parent)
-        if state.cache is None:
-            return None
-        drawn: LineCache | list[Shape]
-        try:
-            if name != "text":
-                drawn = self._shapes(name, attributes, state)
-            elif appearance_of(state, self.document).lines is not None and _LAYOUT_ATTRIBUTES.isdisjoint(attributes):
-                drawn = LineCache(state, state.x(attributes.get("x", "0")), state.y(attributes.get("y", "0")))
-            else:
-                return None
-        except UnsupportedError:
-            return None
-        if len(attributes.get("d") or attributes.get("points") or "") < _MAX_CACHED_PATH:
+        drawn = self.read_leaf(name, attributes, self.state_for(element, name, attributes, parent))
+        if drawn is not None and is_worth_caching(attributes):
             cache[key] = drawn
             self.cache_entries += 1
         return drawn
 
+    def read_leaf(self, name: str, attributes: Attributes, state: GraphicsState) -> LineCache | list[Shape] | None:
+        """What a childless text or shape draws in its own `state`, or None if other files may not share that."""
+        if state.cache is None:
+            return None
+        with suppress(UnsupportedError):
+            if name != "text":
+                return self._shapes(name, attributes, state)
+            if appearance_of(state, self.document).lines is not None and _LAYOUT_ATTRIBUTES.isdisjoint(attributes):
+                return LineCache(state, state.x(attributes.get("x", "0")), state.y(attributes.get("y", "0")))
+        return None
+
     def _draw_element(self, element: Element, name: str, parent: GraphicsState) -> None:
         attributes = dict(element.items())
-        self.draw(element, name, attributes, self._state_for(element, name, attributes, parent))
+        self.draw(element, name, attributes, self.state_for(element, name, attributes, parent))
 
-    def _state_for(self, element: Element, name: str, attributes: Attributes, parent: GraphicsState) -> GraphicsState:
+    def state_for(self, element: Element, name: str, attributes: Attributes, parent: GraphicsState) -> GraphicsState:
         """Returns an element's graphics state. Siblings with the same style attributes share one, where they can."""
         if parent.cache is None or name not in _CACHEABLE:
             return self.enter(element, name, attributes.items(), parent)
@@ -248,6 +248,10 @@ class Walker(StateBuilder):
         boxes = [text.box for text in scene.texts[first_text:]]
         boxes += [shape.box for shape in scene.shapes[shadow_index:]]
         scene.shapes[shadow_index] = effect.shape_behind(union(boxes))
+
+
+def is_worth_caching(attributes: Attributes) -> bool:
+    return len(attributes.get("d") or attributes.get("points") or "") < _MAX_CACHED_PATH
 
 
 def _with_unsupported_paint(state: GraphicsState, feature: str) -> GraphicsState:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from hashlib import sha256
 from string import ascii_letters
 
+from evicard.base.text import unescape
 from evicard.typeset.pen import EM
 from evicard.typeset.runs import ID_PLACEHOLDER
 from evicard.typeset.shaping import Face, Fonts
@@ -27,10 +28,6 @@ def id_prefix(name: str, variant: str) -> bytes:
     """
     digest = sha256(f"{name}{variant}".encode()).digest()
     return "".join(ascii_letters[byte % len(ascii_letters)] for byte in digest[:_PREFIX_LETTERS]).encode()
-
-
-def _unescape(text: str) -> str:
-    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"').replace("&amp;", "&")
 
 
 class Outliner:
@@ -61,7 +58,7 @@ class Outliner:
         for shapes, attributes, content in zip(parts[::3], parts[1::3], parts[2::3], strict=False):
             face, scale, before, after = self._wrapper(attributes)
             text = content.decode()
-            line = face.lines[_unescape(text) if "&" in text else text]
+            line = face.lines[unescape(text) if "&" in text else text]
             glyphs += line.glyphs
             # `textLength` holds the unpainted text to the width of its outlines, whichever font the reader has.
             body += shapes, before, line.uses, after, b'%d">' % (line.advance * scale + 1), content, b"</text>"

@@ -116,33 +116,32 @@ class LineCache(dict[str, Text | None]):
     A string that is blank, or has a tab or a newline, gives None and is left to the full layout.
     """
 
-    __slots__ = ("_state", "_x", "_y")
+    __slots__ = ("_min_size", "_origin", "_state")
 
     def __init__(self, state: GraphicsState, x: float, y: float) -> None:
-        self._state, self._x, self._y = state, x, y
+        # The matrix only scales and translates, and a shaped line is measured in thousandths of an em.
+        (a, _, _, d, e, f), style = state.matrix, state.style
+        self._origin = a * x + e, d * y + f, a * style.size / 1000, d * style.size / 1000, ANCHORS[style.anchor]
+        self._state, self._min_size = state, required_size(state.requirements, style, False)
 
     def __missing__(self, content: str) -> Text | None:
         if not content.isprintable():
             return None
         state = self._state
-        appearance, style = state.appearance, state.style
+        appearance = state.appearance
         line = appearance.lines[content]
         if not line.ink:
             return None
-        # The matrix only scales and translates, and a shaped line is measured in thousandths of an em.
-        a, _, _, d, e, f = state.matrix
-        x_scale, y_scale = a * style.size / 1000, d * style.size / 1000
-        x = a * self._x + e - ANCHORS[style.anchor] * line.advance * x_scale
-        y = d * self._y + f
+        x, y, x_scale, y_scale, anchor = self._origin
+        if anchor:
+            x -= anchor * line.advance * x_scale
         left, top, right, bottom = line.ink
-        box = x + left * x_scale, y + top * y_scale, x + right * x_scale, y + bottom * y_scale
-        min_size = required_size(state.requirements, style, False)
         text = Text(
             content,
-            min_size,
+            self._min_size,
             appearance.size,
-            style.size,
-            box,
+            state.style.size,
+            (x + left * x_scale, y + top * y_scale, x + right * x_scale, y + bottom * y_scale),
             appearance.luminance,
             appearance.paints,
             state.clips,
