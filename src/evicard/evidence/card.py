@@ -7,6 +7,7 @@ again. A field that is added to `Item` or `Block` is therefore published, and mu
 from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from evicard.base.language import ENGLISH, Language
 from evicard.evidence.phrases import Phrase
@@ -185,8 +186,7 @@ class Block(Struct, omit_defaults=True):
 
 def texts_in(holder: Block | Item) -> Iterator[CardText]:
     """Every text of a block or an item, and of the items in it."""
-    for key in holder.__struct_fields__:
-        member = getattr(holder, key)
+    for member in filter(None, astuple(holder)):
         if type(member) is CardText:
             yield member
         elif type(member) is list:

@@ -1,24 +1,23 @@
-"""The Jinja environments of block templates. They see evaluated values and drawing helpers, and nothing else."""
+"""How block templates are loaded and run. A project's own also have the limits of `custom/sandbox.py`."""
 
 import re
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from types import FunctionType, MethodType
 from typing import Any
 
 import jinja2
-import jinja2.sandbox
-from jinja2 import BaseLoader, BytecodeCache, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined, nodes
+from jinja2 import (
+    BaseLoader,
+    BytecodeCache,
+    FileSystemBytecodeCache,
+    FileSystemLoader,
+    StrictUndefined,
+    Template,
+    nodes,
+)
 from jinja2.compiler import CodeGenerator, Frame
-from jinja2.environment import TemplateModule
-from jinja2.exceptions import SecurityError
-from jinja2.runtime import Context, LoopContext, Macro
+from jinja2.runtime import Context
 from jinja2.utils import Namespace
-from msgspec import Struct
-
-from evicard.evidence.card import CardText, Series
-from evicard.render.canvas import Canvas
 
 SUFFIX = ".svg.jinja"
 
@@ -48,9 +47,6 @@ _FILTERS = (
     "unique",
     "upper",
 )
-_HELPER_TYPES = frozenset({MethodType, FunctionType, type(cache(len))})
-"""Methods of strings, lists and dicts are of other types, so a template cannot call them."""
-_READABLE_TYPES = (Canvas, CardText, Series, Struct, LoopContext, Namespace, TemplateModule)
 _INDENTATION = re.compile(r"(?m)^ +")
 
 
@@ -76,11 +72,26 @@ def bytecode_cache() -> BytecodeCache | None:
         return None  # There is no safe temporary folder, so each run compiles the templates.
 
 
-class BlockEnvironment(jinja2.sandbox.SandboxedEnvironment):
-    """What a block template may do: it has autoescape, and a short list of what it may read and call.
+def run_template(template: Template, context: dict[str, Any]) -> str:
+    """As `Template.render`, which takes as long to set up as a small block takes to draw."""
+    environment = template.environment
+    names = {**environment.globals, **context}
+    try:
+        return "".join(template.root_render_func(Context(environment, names, template.name, template.blocks)))
+    except Exception:
+        environment.handle_exception()  # It raises again, with the template's lines in the traceback.
 
-    That list replaces Jinja's own list of what is unsafe. It is stricter, and quicker for every value drawn.
-    """
+
+class _BlockCode(CodeGenerator):
+    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
+        super().visit_Template(node, frame)
+        self.writeline("from evicard.render.markup import as_markup as escape")
+
+
+class BlockEnvironment(jinja2.Environment):
+    """What built-in templates and a project's own have in common: autoescape, and a short list of filters."""
+
+    code_generator_class: type[CodeGenerator] = _BlockCode
 
     def __init__(self, loader: BaseLoader, cache: BytecodeCache | None = None) -> None:
         super().__init__(
@@ -93,43 +104,11 @@ class BlockEnvironment(jinja2.sandbox.SandboxedEnvironment):
             bytecode_cache=cache,
         )
         self.filters = {name: self.filters[name] for name in _FILTERS}
-        self.globals = {"namespace": Namespace, "range": self.globals["range"]}
-
-    def getattr(self, obj: Any, attribute: str) -> Any:
-        if attribute[0] != "_" and isinstance(obj, _READABLE_TYPES):
-            try:
-                return getattr(obj, attribute)
-            except AttributeError:
-                pass
-        elif type(obj) is dict and attribute in obj:
-            return obj[attribute]
-        return self.undefined(obj=obj, name=attribute)
-
-    def getitem(self, obj: Any, argument: Any) -> Any:
-        if not isinstance(obj, list | tuple | dict | str):
-            return self.getattr(obj, str(argument) or "_")  # An empty name is undefined, like a private one.
-        try:
-            return obj[argument]
-        except (LookupError, TypeError):
-            return self.undefined(obj=obj, name=argument)
-
-    def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
-        if type(__obj) in _HELPER_TYPES:
-            # Jinja passes these along for functions that ask for the context, which no helper does.
-            kwargs.pop("_loop_vars", None)
-            kwargs.pop("_block_vars", None)
-            return __obj(*args, **kwargs)
-        if isinstance(__obj, Macro | StrictUndefined) or __obj is Namespace:
-            return __context.call(__obj, *args, **kwargs)
-        raise SecurityError("only helpers and macros can be called")
+        self.globals = {"namespace": Namespace, "range": range}
 
 
-class _DirectCode(CodeGenerator):
+class _DirectCode(_BlockCode):
     """Compiles `a.b` and `f(x)` to just that, where Jinja would ask the environment each time."""
-
-    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
-        super().visit_Template(node, frame)
-        self.writeline("from evicard.render.markup import as_markup as escape")
 
     def visit_Getattr(self, node: nodes.Getattr, frame: Frame) -> None:
         self.visit(node.node, frame)
@@ -148,6 +127,6 @@ class _DirectCode(CodeGenerator):
 
 
 class BuiltInEnvironment(BlockEnvironment):
-    """Runs evicard's own templates, without the checks. A test runs each in a project's sandbox too."""
+    """Runs evicard's own templates, which need no sandbox. A test runs each in a project's sandbox too."""
 
     code_generator_class = _DirectCode

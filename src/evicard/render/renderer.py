@@ -15,7 +15,7 @@ from evicard.evidence.card import Block, Card
 from evicard.evidence.statement import Subject
 from evicard.render import frame
 from evicard.render.canvas import Canvas
-from evicard.render.environment import SUFFIX, BuiltInEnvironment, BuiltInLoader
+from evicard.render.environment import SUFFIX, BuiltInEnvironment, BuiltInLoader, run_template
 from evicard.render.helpers import bind_helpers
 from evicard.render.revision import REVISION
 from evicard.render.theme import theme_of
@@ -52,13 +52,10 @@ class Templates:
         """`sources` gives each own template's text by its path, and `own` its path by the block type it draws."""
         self._sources, self.own = sources, own
         environment = BuiltInEnvironment(BuiltInLoader(), cache)
-        self.globals = environment.globals
         self._built_in = lru_cache(environment.get_template)
 
     def render_built_in(self, block_type: str, context: dict[str, Any]) -> str:
-        """`context` must hold `globals` already. `Template.render` would copy both again for every block."""
-        template = self._built_in(block_type + SUFFIX)
-        return "".join(template.root_render_func(template.new_context(context, shared=True)))
+        return run_template(self._built_in(block_type + SUFFIX), context)
 
     @cached_property
     def sandbox(self) -> "SandboxedEnvironment":
@@ -91,7 +88,6 @@ class Renderer:
         theme = theme_of(colours, variant.is_dark, self.contract.contrast)
         self._canvas = Canvas(fonts, theme, self.contract)
         self._context: dict[str, Any] = {
-            **templates.globals,
             **bind_helpers(self._canvas),
             "page": self._canvas,
             "theme": theme,

@@ -1,7 +1,9 @@
 """What a project's template may say. A number or verdict that it draws must be one that its block lists."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from evicard.base.findings import CheckFailed, excerpt
@@ -10,21 +12,13 @@ from evicard.base.text import NUMERAL, without_spaces
 from evicard.evidence.card import Block, CardText, texts_in
 from evicard.evidence.hard_coded import free_claims
 from evicard.evidence.typed_words import Place, typed_in
-from evicard.render.layout.axes import possible_labels
+from evicard.render.custom.lines import Line
 from evicard.values.model import Kind
 
-_PREFIX_LENGTH = 12
-"""Lines are joined in search of a text only while their first characters, up to this many, start one."""
 # A minus is a sign only where it follows no word or figure; in `3-5` it is a dash.
-_OPTIONAL_SIGN = r"(?:(?<![\w%)])[-−])?"
-_NUMBER_START = r"(?<![\d])(?<!\d[.,])"
-_NUMBER_END = r"(?![.,]?\d)"
-
-
-class DrawnLine(NamedTuple):
-    text: str
-    cited_claim: str | None
-    """Its `data-value`. A template can write any, so it only decides between texts that read the same."""
+_SIGN = re.compile(r"(?<![\w%)])[-−]")
+_NUMBER_START = re.compile(r"(?<!\d)(?<!\d[.,])")
+_NUMBER_END = re.compile(r"(?![.,]?\d)")
 
 
 class TextMatch(NamedTuple):
@@ -38,43 +32,58 @@ class AllowedText:
     def __init__(
         self, block: Block, literals: Sequence[str], verdict_words: dict[str, Kind], language: Language
     ) -> None:
-        self._literals, self._verdict_words = literals, verdict_words
-        texts = _written_texts(block)
+        self._block, self._literals, self._verdict_words, self._language = block, literals, verdict_words, language
         # Wrapping drops spaces and breaks words, so texts are looked up without their white space.
         self._texts: dict[str, list[CardText]] = {}
-        for text in texts:
+        for text in _written_texts(block):
             self._texts.setdefault(without_spaces(text.text), []).append(text)
-        self._longest = max(map(len, self._texts), default=0)
-        self._prefixes = {key[:end] for key in self._texts for end in range(1, min(len(key), _PREFIX_LENGTH) + 1)}
-        self._values = [same[0].text for same in self._texts.values() if any(one.claim is not None for one in same)]
-        self._value_tokens = {token for value in self._values for token in self._claim_tokens(value, ())}
+        self._sorted = sorted(self._texts)
 
-        self.axis_labels = possible_labels(block, language)
+    @cached_property
+    def axis_labels(self) -> set[str]:
         """What may stand on an axis, although it is no value."""
-        if any(text.number is not None and text.number < 0 for text in texts):
-            self.axis_labels.add("0")  # A track with a negative bar labels its zero.
+        from evicard.render.layout.axes import possible_labels
+
+        labels = possible_labels(self._block, self._language)
+        if any(text.number is not None and text.number < 0 for same in self._texts.values() for text in same):
+            labels.add("0")  # A track with a negative bar labels its zero.
+        return labels
+
+    @cached_property
+    def _values(self) -> list[str]:
+        return [same[0].text for same in self._texts.values() if any(one.claim is not None for one in same)]
+
+    @cached_property
+    def _value_tokens(self) -> set[str]:
+        return {token for value in self._values for token in self._claim_tokens(value, ())}
 
     def _claim_tokens(self, text: str, literals: Sequence[str]) -> list[str]:
         """The numbers and verdict words in `text`. A number keeps its minus sign, so that 5 does not pass for -5."""
-        tokens = []
-        for token in dict.fromkeys(free_claims(text, literals, self._verdict_words)):
-            tokens += re.findall(_OPTIONAL_SIGN + _NUMBER_START + re.escape(token) + _NUMBER_END, text)
-        return tokens
+        tokens = dict.fromkeys(free_claims(text, literals, self._verdict_words))
+        return [signed for token in tokens for signed in _signed_occurrences(token, text)]
 
-    def match(self, lines: Sequence[DrawnLine], start: int) -> TextMatch | None:
+    def match(self, lines: Sequence[Line], start: int) -> TextMatch | None:
         """The longest text of the block that the lines from `start` on spell out in full, or None."""
-        cited = lines[start].cited_claim
+        # A template can write any `data-value`, so that only decides between texts that read the same.
+        cited = lines[start].style.get("data-value")
         joined, longest_match = "", None
         for end in range(start, len(lines)):
-            joined += without_spaces(lines[end].text)
-            can_match = joined[:_PREFIX_LENGTH] in self._prefixes and len(joined) <= self._longest
-            if not can_match or lines[end].cited_claim != cited:
+            if lines[end].style.get("data-value") != cited:
                 break
+            joined += without_spaces(lines[end].text)
             if candidates := self._texts.get(joined):
-                text = next((one for one in candidates if str(one.claim) == str(cited)), candidates[0])
+                text = candidates[0]
+                if len(candidates) > 1:
+                    text = next((one for one in candidates if str(one.claim) == str(cited)), text)
                 if _has_same_numbers(lines[start : end + 1], text.text):
                     longest_match = TextMatch(text, end + 1 - start)
+            elif not self._starts_a_text(joined):
+                break
         return longest_match
+
+    def _starts_a_text(self, start: str) -> bool:
+        index = bisect_left(self._sorted, start)
+        return index < len(self._sorted) and self._sorted[index].startswith(start)
 
     def refuse_unlisted(self, line: str) -> None:
         """Raises if a line holds a number or verdict that is in none of the block's values."""
@@ -100,13 +109,23 @@ class AllowedText:
                 raise CheckFailed("typed-number", message, fix=fix)
 
 
+def _signed_occurrences(token: str, text: str) -> Iterator[str]:
+    """`token` with any minus sign before it, for each place where it is not a part of a longer number."""
+    start = -1
+    while (start := text.find(token, start + 1)) >= 0:
+        if _NUMBER_START.match(text, start) and _NUMBER_END.match(text, start + len(token)):
+            yield text[start - 1] + token if start and _SIGN.match(text, start - 1) else token
+
+
 def _written_texts(block: Block) -> list[CardText]:
     """The texts of a block that a template may write. A series' lists are plotted, never written."""
     plotted = {text for item in block.items if not item.is_point for text in (item.x, item.y)}
     return [text for text in texts_in(block) if text not in plotted]
 
 
-def _has_same_numbers(lines: Sequence[DrawnLine], text: str) -> bool:
+def _has_same_numbers(lines: Sequence[Line], text: str) -> bool:
     """Without spaces, `1 2` and `12` look alike. This tells them apart."""
+    if len(lines) == 1 and lines[0].text == text:
+        return True
     drawn = [number for line in lines for number in NUMERAL.findall(line.text)]
     return drawn == NUMERAL.findall(text)

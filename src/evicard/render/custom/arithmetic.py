@@ -20,6 +20,8 @@ _WRITTEN_DECIMALS = 4
 
 def as_number(value: Any) -> int | float:
     """A value of the card counts as its number, so that `item.value / total * width` works."""
+    if type(value) in (int, float) and -_LARGEST < value < _LARGEST:
+        return value  # type: ignore[no-any-return]
     if isinstance(value, Undefined):
         value._fail_with_undefined_error()
     number = value.number if type(value) is CardText else value

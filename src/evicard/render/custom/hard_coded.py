@@ -33,11 +33,9 @@ def hard_coded_texts(tree: nodes.Template, path: str) -> Iterator[HardCodedText]
         skeleton += text
         line_of_character += [line] * len(text)
     for element in _TEXT_ELEMENT.finditer(skeleton):
-        if element[1]:
+        if (words := _NOT_WORDS.sub(" ", element[1] or "")).strip():
             lines = line_of_character[element.start(1) : element.end(1)]
-            yield HardCodedText(
-                _NOT_WORDS.sub(" ", element[1]), path, lines[0], not conditional_lines.isdisjoint(lines)
-            )
+            yield HardCodedText(words, path, lines[0], not conditional_lines.isdisjoint(lines))
     for call in tree.find_all(nodes.Call):
         if call.args and _called_name(call) == "text":
             for text in _constants(call.args[0]):

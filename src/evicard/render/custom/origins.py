@@ -40,13 +40,15 @@ class Origins:
 
     def files_in(self, svg: str, default_path: str) -> list[str]:
         """The files that drew the elements of `svg`, in order of first appearance."""
+        if len(self._paths) == 1:
+            return self._paths
         origins = dict.fromkeys(_ORIGIN_ATTRIBUTE.findall(svg))
         return list(dict.fromkeys(self.decode(origin, default_path)[0] for origin in origins))
 
 
 def with_origin(svg: str, origin: str) -> str:
     """Gives `origin` to each element that has none. One that a macro drew keeps the macro's line."""
-    return _TAG_WITHOUT_ORIGIN.sub(rf'\g<0> {ORIGIN}="{origin}"', str(svg))
+    return _TAG_WITHOUT_ORIGIN.sub(lambda tag: f'{tag[0]} {ORIGIN}="{origin}"', svg)
 
 
 def numbered_lines(data: nodes.TemplateData) -> Iterator[tuple[str, int]]:

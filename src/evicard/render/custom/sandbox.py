@@ -5,24 +5,38 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, wraps
+from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
-from jinja2 import FunctionLoader, TemplateNotFound, TemplateSyntaxError, Undefined, meta, nodes, pass_context
+import jinja2.sandbox
+from jinja2 import (
+    FunctionLoader,
+    StrictUndefined,
+    TemplateNotFound,
+    TemplateSyntaxError,
+    Undefined,
+    meta,
+    nodes,
+    pass_context,
+)
+from jinja2.environment import TemplateModule
 from jinja2.exceptions import SecurityError
 from jinja2.filters import make_attrgetter
-from jinja2.runtime import Context
+from jinja2.runtime import Context, LoopContext, Macro
 from jinja2.utils import Namespace
 from markupsafe import Markup, escape
+from msgspec import Struct
 
 from evicard.base import limits
 from evicard.base.findings import EvicardError, UsageError, did_you_mean
 from evicard.base.text import printable
-from evicard.base.watchdog import cpu_time_limit
-from evicard.evidence.card import CardText
+from evicard.evidence.card import CardText, Item, Series
+from evicard.render.canvas import Canvas
 from evicard.render.custom import arithmetic, metering
 from evicard.render.custom.hard_coded import HardCodedText, hard_coded_texts
 from evicard.render.custom.origins import Origins, with_origin
-from evicard.render.environment import BlockEnvironment
+from evicard.render.environment import BlockEnvironment, run_template
+from evicard.render.markup import as_markup, fragment
 
 _FOLDER = "templates/"
 _MOST_OUTPUT = 40 * limits.CARD_TEXT
@@ -31,6 +45,15 @@ _ELEMENTS_PER_STEP = 20
 _LARGEST_EXPONENT = 64
 _LONGEST_MESSAGE = 300
 _SIZED = (str, list, tuple, dict, range)
+_HOLDERS = (*_SIZED, Namespace)
+_WRITABLE = (str, CardText, int, float, type(None), Decimal, Undefined, Fraction)
+_JINJA_ARGUMENTS = ("_loop_vars", "_block_vars")
+"""Jinja passes these along for functions that ask for the context, which no helper does."""
+_HELPER_TYPES = frozenset({MethodType, FunctionType, type(cache(len))})
+"""Methods of strings, lists and dicts are of other types, so a template cannot call them."""
+_READABLE_TYPES = (Struct, Canvas, CardText, Series, LoopContext, Namespace, TemplateModule)
+_FREE_ARGUMENTS = frozenset({int, bool, CardText, Item, type(None)})
+"""Most arguments are of these types, which have no size and need no conversion."""
 _HELP = "docs/templates.md lists what a template can use"
 
 
@@ -46,17 +69,21 @@ class _SourceFacts(NamedTuple):
     """The paths of the files that it imports, includes or extends by a literal name."""
 
 
-class SandboxedEnvironment(BlockEnvironment):
+class SandboxedEnvironment(BlockEnvironment, jinja2.sandbox.SandboxedEnvironment):
+    """A short list of what may be read and called replaces Jinja's list of what is unsafe. It is stricter."""
+
     intercepted_binops = frozenset({"+", "-", "*", "/", "//", "**", "%"})
 
     def __init__(self, sources: Mapping[str, str]) -> None:
         """`sources` gives the text of each file of `templates/` by its path in the project."""
         by_name = {path.removeprefix(_FOLDER): (source, path, None) for path, source in sources.items()}
         super().__init__(FunctionLoader(by_name.get))
+        self.globals["range"] = jinja2.sandbox.safe_range
         self.optimized = False  # Folding constants would do a template's work before any limit applies.
         self.origins = Origins(sources)
         self._sources = sources
         self._facts_of = cache(self._read_facts)
+        self._template_at = cache(lambda path: self.get_template(path.removeprefix(_FOLDER)))
         self._steps = self._written = 0
 
         # These replace Jinja's own, which would take a GAP for zero or write any object as text.
@@ -76,20 +103,22 @@ class SandboxedEnvironment(BlockEnvironment):
         self.tests = {name: self._charged(name, function) for name, function in self.tests.items()}
         # Jinja never evaluates a filter that takes the context while it compiles, so these run for every drawing.
         self.filters |= {
-            metering.WRITE_MARKUP: pass_context(lambda _, markup: self._text(Markup(markup))),
+            metering.WRITE_MARKUP: pass_context(lambda _, markup: self._text(fragment(markup))),
             metering.WRITE_VALUE: pass_context(lambda _, value, origin: self._write_value(value, origin)),
             metering.CHARGE_ITERATIONS: pass_context(lambda _, elements: self._charge_iterations(elements)),
             metering.CHARGE_SIZE: pass_context(lambda _, value: self._charge_size(value)),
         }
 
     def render(self, path: str, context: dict[str, Any]) -> TemplateOutput:
-        """Runs one template within the limits. Whatever goes wrong becomes a finding on the template's line."""
+        """Runs one template within the limits on steps and output. The caller limits its time.
+
+        Whatever goes wrong becomes a finding on the template's line.
+        """
         self._steps = self._written = 0
         try:
-            with cpu_time_limit(limits.REGEX_SECONDS, "drawing the block"):
-                svg = self.get_template(path.removeprefix(_FOLDER)).render(context)
-                # A file that is included by a computed name is known by what it drew.
-                return TemplateOutput(svg, self._hard_coded_in([path, *self.origins.files_in(svg, path)]))
+            svg = run_template(self._template_at(path), context)
+            # A file that is included by a computed name is known by what it drew.
+            return TemplateOutput(svg, self._hard_coded_in([path, *self.origins.files_in(svg, path)]))
         except EvicardError as error:
             raise error.at(*self._place_of(error, path)) from None
         except TemplateSyntaxError as error:
@@ -150,7 +179,7 @@ class SandboxedEnvironment(BlockEnvironment):
             self._spend(1 + size // _ELEMENTS_PER_STEP)
             if isinstance(current, list | tuple | dict):
                 children = (*current, *current.values()) if isinstance(current, dict) else current
-                pending += [child for child in children if isinstance(child, (*_SIZED, Namespace))]
+                pending += [child for child in children if isinstance(child, _HOLDERS)]
         return value
 
     def _charge_iterations(self, elements: Iterable[Any]) -> Iterator[Any]:
@@ -177,23 +206,18 @@ class SandboxedEnvironment(BlockEnvironment):
 
     def _text(self, value: Any) -> str:
         """`value` as text, counted towards the limit on output."""
-        if not isinstance(value, str | int | float | Decimal | Fraction | CardText | Undefined | None):
-            raise SecurityError("only text and numbers can be written; an item's are item.label, item.value and so on")
-        if isinstance(value, float | Fraction):
-            value = arithmetic.format_number(arithmetic.as_number(value))
-        if value is None:
-            value = ""
-        text = value if isinstance(value, Markup) else printable(str(value))
+        text = value if isinstance(value, Markup) else _plain_text(value)
         self._written += len(text) + 1
         if self._written > _MOST_OUTPUT:
             raise UsageError("limit", f"the template is past the limit of {_MOST_OUTPUT:,} characters of output")
         return text
 
     def _escape(self, value: Any) -> Markup:
-        return escape(self._text(value))
+        return as_markup(self._text(value))
 
     def _write_value(self, value: Any, origin: str) -> Markup:
-        return Markup(with_origin(self._escape(value), origin))
+        markup = self._escape(value)
+        return fragment(with_origin(markup, origin)) if "<" in markup else markup
 
     def _join(self, parts: Iterable[Any], separator: Any = "", attribute: str | None = None) -> str:
         texts = []
@@ -209,13 +233,19 @@ class SandboxedEnvironment(BlockEnvironment):
         return arithmetic.total(map(make_attrgetter(self, attribute), parts))
 
     def getattr(self, obj: Any, attribute: str) -> Any:
-        """Adds to the error for an unknown key which keys there are."""
+        """The error for an unknown key says which keys there are."""
         if type(obj) is CardText and attribute == "interval":
             # Its exact ends are in no evidence file, so a card that was drawn from them could not be drawn again.
             return self.undefined("a template cannot read an interval: bars(...) and whiskers(...) give its place")
-        found = super().getattr(obj, attribute)
-        if not isinstance(found, Undefined) or isinstance(obj, Undefined):
-            return found
+        if attribute[0] != "_" and isinstance(obj, _READABLE_TYPES):
+            try:
+                return getattr(obj, attribute)
+            except AttributeError:
+                pass
+        elif type(obj) is dict and attribute in obj:
+            return obj[attribute]
+        if isinstance(obj, Undefined):
+            return self.undefined(obj=obj, name=attribute)
         fields = getattr(obj, "__struct_fields__", getattr(obj, "__slots__", ()))
         keys = [key for key in fields if not key.startswith("_")]
         hint = did_you_mean(attribute, keys, "the keys") if keys else "what it is asked of is absent, or has no keys"
@@ -224,22 +254,46 @@ class SandboxedEnvironment(BlockEnvironment):
     def getitem(self, obj: Any, argument: Any) -> Any:
         if not isinstance(argument, int | str | slice | None):
             raise SecurityError("an index is a whole number or a name")
-        return super().getitem(obj, argument)
+        if not isinstance(obj, list | tuple | dict | str):
+            return self.getattr(obj, str(argument) or "_")  # An empty name is undefined, like a private one.
+        try:
+            return obj[argument]
+        except (LookupError, TypeError):
+            return self.undefined(obj=obj, name=argument)
 
     def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
-        __self._charge_size((*args, *(value for key, value in kwargs.items() if key[0] != "_")))
-        __self._spend(sum(len(one) for one in args if type(one) is str))  # Shaping text is the slowest work.
-        named = {key: arithmetic.to_layout_number(value) for key, value in kwargs.items()}
-        return super().call(__context, __obj, *map(arithmetic.to_layout_number, args), **named)
+        __self._spend(1 + (len(args) + len(kwargs)) // _ELEMENTS_PER_STEP)
+        given = [one if type(one) in _FREE_ARGUMENTS else __self._argument(one) for one in args]
+        named = {key: __self._argument(value) for key, value in kwargs.items() if key not in _JINJA_ARGUMENTS}
+        if type(__obj) in _HELPER_TYPES:
+            return __obj(*given, **named)
+        if isinstance(__obj, Macro | StrictUndefined) or __obj is Namespace:
+            return __context.call(__obj, *given, **named)
+        raise SecurityError("only helpers and macros can be called")
+
+    def _argument(self, value: Any) -> Any:
+        """Charges for an argument of a call, and returns it in the form that a helper takes."""
+        if type(value) is str:
+            self._spend(1 + len(value))  # Shaping text is the slowest work.
+            return value
+        return self._charge_size(value) if isinstance(value, _HOLDERS) else arithmetic.to_layout_number(value)
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         self._spend(1)
-        if operator == "+" and isinstance(left, str | list | tuple):
+        if operator == "+" and isinstance(left, (str, list, tuple)):
             return self._charge_size(left + right)
         left, right = arithmetic.as_number(left), arithmetic.as_number(right)
         if operator == "**" and abs(right) > _LARGEST_EXPONENT:
             raise SecurityError("the number is too large for a drawing")
-        return arithmetic.as_number(super().call_binop(context, operator, left, right))
+        return arithmetic.as_number(self.binop_table[operator](left, right))
+
+
+def _plain_text(value: Any) -> str:
+    if not isinstance(value, _WRITABLE):
+        raise SecurityError("only text and numbers can be written; an item's are item.label, item.value and so on")
+    if type(value) in (float, Fraction):
+        return arithmetic.format_number(arithmetic.as_number(value))
+    return "" if value is None else printable(str(value))
 
 
 def _message_for(error: Exception) -> str:

@@ -2,8 +2,6 @@
 
 import re
 
-from lxml import etree
-
 from evicard.base.findings import CheckFailed, excerpt
 
 Attributes = dict[str, str]
@@ -24,16 +22,14 @@ _BOTTOM_EDGES: dict[str, list[tuple[str, ...]]] = {
 """For each shape, the sums of attributes that may give its lowest y."""
 
 
-def checked_attributes(element: etree._Element) -> Attributes:
-    """An element's attributes. Raises if one is outside the subset."""
-    attributes = {str(key): str(value) for key, value in element.items()}
+def check_attributes(attributes: Attributes) -> None:
+    """Raises if one is outside the subset."""
     for key, value in attributes.items():
         is_known = key in _GEOMETRY_KEYS or key in FONT_KEYS or key in POSITION_KEYS or _OTHER_KEYS.fullmatch(key)
         # A paint can refer to another file with `url(...)`, and a CSS escape could disguise that word.
         may_refer = not key.startswith("data-") and ("url" in value.lower() or "\\" in value)
         if not is_known or may_refer:
             raise not_allowed(f"{key}={excerpt(value)}")
-    return attributes
 
 
 def length(text: str) -> float:
