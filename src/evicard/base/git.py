@@ -188,6 +188,11 @@ def ignored(root: Root, names: Iterable[str]) -> dict[str, IgnoreRule]:
     return {name: rule for name, rule in rules.items() if name not in tracked}
 
 
+def literal_pattern(path: str) -> str:
+    """A path as an ignore file must spell it, so that none of its characters is a wildcard."""
+    return re.sub(r"[*?\[\]\\]| $", r"\\\g<0>", path)
+
+
 def versions(root: Root, name: str, most: int) -> Iterator[bytes]:
     """What a file held after each of the latest commits that changed it, on both sides of a merge that is under way."""
     tips = ("HEAD", "MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD")

@@ -1,6 +1,5 @@
 """Keeps git from converting an edition's files, and from passing over them."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from evicard.base import git
@@ -13,12 +12,11 @@ from evicard.receipts.store import shell_word
 _ATTRIBUTES = b"# These files are checked by their hashes, so git must not change their line endings.\n* -text\n"
 _IGNORE = "# An edition is committed whole, whatever the rules of the folders above say.\n!*\n"
 _KEPT_OUT = "# The project keeps these receipts out of git, and so does the edition.\n"
-_PATTERN_SIGN = re.compile(r"[*?\[\]\\]| $")
 
 
 def git_files(edition: Edition) -> dict[str, bytes]:
     """By project name. They lie in the edition's own folder, where they overrule all others."""
-    kept_out = "".join("/" + _PATTERN_SIGN.sub(r"\\\g<0>", name) + "\n" for name in edition.manifest.uncommitted)
+    kept_out = "".join(f"/{git.literal_pattern(name)}\n" for name in edition.manifest.uncommitted)
     ignore = _IGNORE + _KEPT_OUT + kept_out if kept_out else _IGNORE
     return {edition.path(".gitattributes"): _ATTRIBUTES, edition.path(".gitignore"): ignore.encode()}
 

@@ -1,6 +1,5 @@
 """The ignore files that `init` writes or adds to, so that git keeps receipts and Prettier leaves them alone."""
 
-import re
 from contextlib import suppress
 
 from evicard.base import git
@@ -23,7 +22,6 @@ _REPORTS = b"""\
 _HASHED_FOLDERS = ("receipts", CARDS, EDITIONS, "schemas")
 _PRETTIER_SETTINGS = (".prettierrc*", "prettier.config.*", _PRETTIERIGNORE)
 _TOOL_LISTS = ("package.json", "package.yaml", ".pre-commit-config.yaml")
-_PATTERN_SIGN = re.compile(r"[*?\[\]\\]| $")
 
 
 def ignore_files(project: Root, report: Report) -> dict[str, bytes]:
@@ -68,7 +66,7 @@ def _missing_lines(project: Root, ignore_file: bytes, prefix: str) -> list[str]:
     with suppress(EvicardError):
         paths += [path for path in read_lock(project).pins if path.partition("/")[0] not in _HASHED_FOLDERS]
     listed = {line.strip().strip("/") for line in ignore_file.decode("utf-8-sig", errors="replace").splitlines()}
-    patterns = (_PATTERN_SIGN.sub(r"\\\g<0>", prefix + path) for path in paths)
+    patterns = (git.literal_pattern(prefix + path) for path in paths)
     return [f"/{pattern}" for pattern in patterns if pattern.strip("/") not in listed]
 
 
