@@ -6,8 +6,10 @@ from hashlib import sha256
 from evicard.base import git, limits
 from evicard.base.files import Root
 from evicard.base.findings import CheckFailed, Finding
-from evicard.base.outputs import EDITIONS, edition_folder, edition_of
+from evicard.base.outputs import EDITIONS, edition_folder, edition_of, evidence_path
 from evicard.editions.manifest import MANIFEST, RESTORE, RULE, Edition, altered, editions_in, short_digest
+from evicard.evidence import statement
+from evicard.evidence.statement import Statement
 
 
 class Archive:
@@ -90,6 +92,12 @@ def read_frozen(root: Root, path: str, expected: str) -> bytes:
         is_converted = sha256(content.replace(b"\r\n", b"\n")).hexdigest() == expected
         raise CheckFailed.of([altered(path, only_line_endings=is_converted)])
     return content
+
+
+def read_frozen_evidence(root: Root, edition: Edition, card: str) -> Statement:
+    """The evidence file of one of an edition's cards. Raises `CheckFailed` unless it is the one that was frozen."""
+    path = edition.path(evidence_path(card))
+    return statement.decode(read_frozen(root, path, edition.evidence_sha256(card) or ""), path)
 
 
 def _read(root: Root, path: str) -> bytes:

@@ -7,11 +7,10 @@ from msgspec.structs import replace
 
 from evicard.base.files import Root
 from evicard.base.findings import EvicardError, Finding
-from evicard.base.outputs import definition_path, evidence_path
-from evicard.editions.archive import read_frozen
+from evicard.base.outputs import definition_path
+from evicard.editions.archive import read_frozen_evidence
 from evicard.editions.frozen import FROZEN, how_to_correct
 from evicard.editions.manifest import Edition
-from evicard.evidence import statement
 from evicard.evidence.phrases import Phrase, published_phrases
 from evicard.evidence.statement import Statement
 from evicard.posts import Filled
@@ -20,10 +19,9 @@ from evicard.posts.phrases import RULE
 
 def frozen_evidence(root: Root, edition: Edition | None, card: str) -> list[Statement]:
     """The edition's evidence of a card, if it has any. A file that is missing or damaged has a finding of its own."""
-    if edition and (sha256 := edition.evidence_sha256(card)):
-        path = edition.path(evidence_path(card))
+    if edition and edition.evidence_sha256(card):
         with suppress(EvicardError):
-            return [statement.decode(read_frozen(root, path, sha256), path)]
+            return [read_frozen_evidence(root, edition, card)]
     return []
 
 

@@ -7,11 +7,10 @@ from typing import Any
 
 from evicard.base.files import project_name
 from evicard.base.findings import EvicardError, Finding
-from evicard.base.outputs import edition_folder, edition_of, evidence_path
+from evicard.base.outputs import edition_folder, edition_of
 from evicard.base.text import REMOVED
-from evicard.editions.archive import read_frozen
+from evicard.editions.archive import read_frozen, read_frozen_evidence
 from evicard.editions.manifest import Edition
-from evicard.evidence import statement
 from evicard.pipeline.card import CardBuilder
 from evicard.privacy.keys import private_key
 from evicard.privacy.scanner import ALLOW_ADVICE
@@ -38,8 +37,7 @@ class PublishedReceipts:
         """The receipts of its cards, less those that are kept out of git and are not here."""
         paths = set()
         for card in edition.manifest.cards:
-            path = edition.path(evidence_path(card))
-            evidence = statement.decode(read_frozen(self._root, path, edition.evidence_sha256(card) or ""), path)
+            evidence = read_frozen_evidence(self._root, edition, card)
             paths |= {edition.path(subject.name) for subject in evidence.subject}
         return sorted(paths & self._frozen.keys())
 

@@ -6,9 +6,8 @@ from msgspec.structs import replace
 
 from evicard.base.findings import CheckFailed, Finding
 from evicard.base.outputs import evidence_path
-from evicard.editions.archive import Archive, read_frozen
+from evicard.editions.archive import Archive, read_frozen_evidence
 from evicard.editions.manifest import Edition
-from evicard.evidence import statement
 from evicard.evidence.privacy import ClaimScanner
 
 
@@ -37,11 +36,11 @@ def publishable(
 
 
 def _private_values(archive: Archive, edition: Edition, scanner: ClaimScanner) -> Iterator[Finding]:
-    for card, files in edition.manifest.cards.items():
+    for card in edition.manifest.cards:
         path = edition.path(evidence_path(card))
         try:
-            content = read_frozen(archive.root, path, files[evidence_path(card)])
+            evidence = read_frozen_evidence(archive.root, edition, card)
         except CheckFailed:
             continue  # `check` reports it, and it is hashed again before it is published.
-        for _, finding in scanner.claims(statement.decode(content, path).predicate.values):
+        for _, finding in scanner.claims(evidence.predicate.values):
             yield replace(finding, path=path, line=None, related=())

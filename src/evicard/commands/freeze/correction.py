@@ -1,19 +1,17 @@
 """What a correction changes: which cards are corrected, and the old and new values for the notice."""
 
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import zip_longest
 
 from evicard.base.files import Root
 from evicard.base.findings import UsageError
 from evicard.base.labels import NOTICE
 from evicard.base.language import Language
-from evicard.base.outputs import evidence_path
-from evicard.editions.archive import read_frozen
+from evicard.editions.archive import read_frozen_evidence
 from evicard.editions.links import THIS_EDITION
 from evicard.editions.manifest import Citation, Edition, short_digest
 from evicard.editions.notice import ABSENT, Difference
-from evicard.evidence import statement
 from evicard.evidence.phrases import Phrase, published_phrases
 from evicard.evidence.statement import Correction, Statement
 from evicard.pipeline.card import BuiltCard
@@ -24,8 +22,8 @@ class Corrector:
     def __init__(self, root: Root, earlier: Edition, date: str, language: Language) -> None:
         self._language = language
         """That of the post, and so of its notice."""
-        self._root, self.earlier, self._date = root, earlier, date
-        self._published = cache(self._read_evidence)
+        self.earlier, self._date = earlier, date
+        self._published = cache(partial(read_frozen_evidence, root, earlier))
         self.replaced: list[str] = []
         """The cards that `correction_of` has found changed."""
 
@@ -75,10 +73,6 @@ class Corrector:
         ]
         before = short_digest(self.earlier.evidence_sha256(name) or "")
         return rows or [Difference(f"{name}: {self._language.say('evidence')}", before, card.digest)]
-
-    def _read_evidence(self, card: str) -> Statement:
-        path = self.earlier.path(evidence_path(card))
-        return statement.decode(read_frozen(self._root, path, self.earlier.evidence_sha256(card) or ""), path)
 
 
 def _phrase_differences(
