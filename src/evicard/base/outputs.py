@@ -11,6 +11,8 @@ CARDS: Final = "cards"
 """The folder that holds definitions and everything built from them."""
 EDITIONS: Final = "editions"
 """The folder that holds the editions of frozen posts, each in a folder that is named by its digest."""
+SOURCE_FOLDERS: Final = (CARDS, EDITIONS, "receipts", "templates", ".git")
+"""The folders that no copy of a card and no export may be written into."""
 EXPORT_MANIFEST: Final = ".evicard-export.json"
 """The file by which an export's folder is known."""
 COPIES: Final = f"{CARDS}/.evicard-copies"

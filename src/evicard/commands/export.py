@@ -13,7 +13,14 @@ from pathlib import Path
 
 from evicard.base.files import Root, natural_sort_key, project_name
 from evicard.base.findings import CheckFailed, EvidenceError, Finding, UsageError
-from evicard.base.outputs import CARDS, EDITIONS, SVG_SUFFIX, cards_with_file, evidence_path, png_path, svg_path
+from evicard.base.outputs import (
+    SOURCE_FOLDERS,
+    SVG_SUFFIX,
+    cards_with_file,
+    evidence_path,
+    png_path,
+    svg_path,
+)
 from evicard.base.report import Report
 from evicard.base.user_cache import fingerprint
 from evicard.commands.check import check_built, check_runs
@@ -45,7 +52,6 @@ from evicard.site.page import Cards, PageCard, Site
 from evicard.site.page.drawings import ExportedDrawings
 from evicard.site.page.posts import Wording
 
-_SOURCE_FOLDERS = (CARDS, EDITIONS, "receipts", "templates", ".git")
 _PNG_COST = 25
 """How many cards count as much work as one PNG, when workers are chosen."""
 _FILES_PER_CHUNK = 48
@@ -119,7 +125,7 @@ def _refuse_source_folder(project: Root, path: Path, label: str) -> None:
     if project.path.is_relative_to(path) or any((path / name).exists() for name in (SETTINGS_FILE, LOCK_FILE)):
         raise _cannot_export(label, "the folder holds a project, with its receipts")
     # Letter case is ignored, as some file systems ignore it.
-    for name in _SOURCE_FOLDERS:
+    for name in SOURCE_FOLDERS:
         if Path(str(path).casefold()).is_relative_to(os.path.realpath(project.path / name).casefold()):
             raise _cannot_export(label, f"it is part of the project's {name}/")
 

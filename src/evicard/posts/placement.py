@@ -8,14 +8,13 @@ from msgspec import Struct
 
 from evicard.base.files import project_name
 from evicard.base.findings import UsageError, excerpt
-from evicard.base.outputs import CARDS, EDITIONS, edition_of
+from evicard.base.outputs import CARDS, SOURCE_FOLDERS, edition_of
 from evicard.definitions.loading import SETTINGS_FILE
 from evicard.definitions.settings import Post, Settings
 from evicard.evidence.languages import entries_of_post
 from evicard.posts.addresses import file_name, split_address
 
 BESIDE: Final = "beside"
-_SOURCE_FOLDERS = (CARDS, EDITIONS, "receipts", "templates", ".git")
 
 
 class Placement(Struct, frozen=True):
@@ -72,7 +71,7 @@ class Placement(Struct, frozen=True):
 def placement_of(settings: Settings, path: str) -> Placement:
     """Where several entries of `posts` name the file, the last that has `assets` or `base_url` decides both."""
     for entry in entries_of_post(settings, path):
-        if entry.assets == BESIDE and path.partition("/")[0].casefold() in _SOURCE_FOLDERS:
+        if entry.assets == BESIDE and path.partition("/")[0].casefold() in SOURCE_FOLDERS:
             break  # Such as `cards/README.md` under `**/*.md`. No copy may lie there, so it shows the originals.
         if entry.assets is not None:
             return Placement(path, _folder(entry, path), entry.base_url)
@@ -87,7 +86,7 @@ def _folder(entry: Post, post: str) -> str:
     first = folder.partition("/")[0]
     if folder.startswith("/") or first == ".." or ":" in first:
         why = "lies outside the project"
-    elif first.casefold() in _SOURCE_FOLDERS:
+    elif first.casefold() in SOURCE_FOLDERS:
         why = f"would put copies into {first}/"
     else:
         return folder

@@ -10,6 +10,7 @@ from itertools import islice
 
 from msgspec import Struct
 
+from evicard.base.text import NUMERAL
 from evicard.commands.bind import ratios, spelling
 from evicard.commands.bind.confirm import Confirmer
 from evicard.commands.bind.figures import Figure
@@ -23,7 +24,6 @@ from evicard.values.verdicts import Vocabulary, folded
 
 _SHOWN = 7
 _MAX_BY_WORD = 2000
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _COMPARES = re.compile(
     r"(?i)\b(?:(?-i:[Pp]ass|[Ff]ail)|exceed|above|below|under|over\b|within|meet|met\b|clear|beat|miss|short of)"
     r"|[<>≤≥]|통과|[을를] ?넘|초과|이상|이하|미만|이내|미달|충족|웃[돌도]|밑[돌도]"
@@ -241,7 +241,7 @@ def _number_match(figure: Figure, source: Source, scale: spelling.Scale) -> Matc
 def _pair_match(figure: Figure, part: Source, whole: Source, cost: float) -> Match:
     def texts() -> Iterator[str]:
         holes = iter((part.expression, whole.expression))
-        yield _NUMBER.sub(
+        yield NUMERAL.sub(
             lambda found: hole(f"thousands({next(holes)})" if "," in found[0] else next(holes)), figure.text, 2
         )
 
