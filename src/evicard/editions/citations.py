@@ -62,9 +62,6 @@ class ScannedPost:
         self.markers, _ = find_markers(self.document, path)
         self.edition_markers = [marker for marker in self.markers if marker.kind == EDITION]
 
-    def inside(self, marker: Marker) -> str:
-        return self.document.content[marker.opening.end : marker.closing.start].decode()
-
     def cited(self, own: str) -> list[Cited]:
         """All but the notice, in order. `own` is the digest of the post's edition."""
         markers = [marker for marker in self.markers if marker.kind != EDITION]
@@ -72,7 +69,7 @@ class ScannedPost:
         return sorted([*found, *self._links(own)], key=lambda cited: cited.offset)
 
     def citation(self, marker: Marker, own: str) -> Citation:
-        content, text = self.inside(marker), ""
+        content, text = marker.text_in(self.document), ""
         if marker.kind in WRITTEN_AS_HTML:
             source = portable("\n".join(self._unindented(marker, content)), own)
         elif marker.kind == LITERAL:

@@ -84,17 +84,14 @@ class MarkerFiller:
             return
         # Only a whole build knows all the cards that have phrases here, so the links to the others stay.
         names = [name for name in names if name in only]
-        old = new = self._inside(marker)
+        old = new = marker.text_in(self.document)
         for name in names:
             new = self.links.with_evidence_link(new, self.catalog.card(name))
         if new != old:
             self._fill(marker, lambda marker, old: self._links(marker, old, new, names[0]))
 
-    def _inside(self, marker: Marker) -> str:
-        return self.document.content[marker.opening.end : marker.closing.start].decode()
-
     def _fill(self, marker: Marker, expect: Callable[[Marker, str], _Expected]) -> None:
-        line, old = self.document.line(marker.opening.start), self._inside(marker)
+        line, old = self.document.line(marker.opening.start), marker.text_in(self.document)
         try:
             expected = expect(marker, old)
         except CheckFailed as error:
@@ -165,7 +162,7 @@ class MarkerFiller:
 
     def _ask_for_markdown(self, marker: Marker, *, is_stale: bool) -> None:
         """Without this attribute, kramdown takes a fenced block in a `div` for HTML, and so its value too."""
-        if any(attribute.name == MARKDOWN for attribute in marker.opening.attributes()):
+        if marker.asks_for_markdown:
             return
         self.edits.append(Edit(marker.attribute.end, marker.attribute.end, f' {MARKDOWN}="1"'.encode()))
         if not is_stale:

@@ -43,6 +43,14 @@ class Marker(Struct, gc=False):
         """The value, card or batch that the marker stands for."""
         return unicodedata.normalize("NFC", self.attribute.value).strip()
 
+    @property
+    def asks_for_markdown(self) -> bool:
+        return any(attribute.name == MARKDOWN for attribute in self.opening.attributes())
+
+    def text_in(self, document: Document) -> str:
+        """The source between its two tags."""
+        return document.content[self.opening.end : self.closing.start].decode()
+
 
 class _OpenElement(Struct):
     tag: PlacedTag

@@ -17,7 +17,7 @@ from evicard.pipeline.published_receipts import PublishedReceipts
 from evicard.pipeline.sites.generators import Site, Sphinx
 from evicard.posts.addresses import file_name, split_address
 from evicard.posts.document import Document
-from evicard.posts.markers import CARD, CODE, EDITION, EVIDENCE, INDEX, LITERAL, MARKDOWN, Marker, find_markers
+from evicard.posts.markers import CARD, CODE, EDITION, EVIDENCE, INDEX, LITERAL, Marker, find_markers
 from evicard.posts.placement import BESIDE, placement_of
 from evicard.posts.scanner import scan
 from evicard.receipts.globs import Tree
@@ -155,11 +155,10 @@ def _how_to_reach(built: ProjectBuild, site: Site, post: str, shown: Shown) -> s
 
 def _unrendered_literals(site: Site, post: str, document: Document, markers: list[Marker]) -> Iterator[Finding]:
     for marker in markers:
-        if marker.kind == LITERAL and marker.opening.block != marker.closing.block:
-            has_attribute = any(attribute.name == MARKDOWN for attribute in marker.opening.attributes())
-            if fix := site.lacks_for_markdown_in_div(has_attribute=has_attribute):
-                message = f"{site.name} would show the Markdown in this marker as it is typed"
-                yield Finding(RULE, message, post, document.line(marker.opening.start), fix)
+        wraps_blocks = marker.kind == LITERAL and marker.opening.block != marker.closing.block
+        if wraps_blocks and (fix := site.lacks_for_markdown_in_div(has_attribute=marker.asks_for_markdown)):
+            message = f"{site.name} would show the Markdown in this marker as it is typed"
+            yield Finding(RULE, message, post, document.line(marker.opening.start), fix)
 
 
 def _is_lost_by_myst(shown: Shown) -> bool:
