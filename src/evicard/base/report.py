@@ -10,6 +10,7 @@ from evicard.base.findings import Finding
 
 PARTIAL = "partial"
 """The rule of the notes in which `verify` says what it could not check."""
+NOTHING = "(nothing)"
 
 
 class PublishedChange(Struct, frozen=True, gc=False):
@@ -21,6 +22,11 @@ class PublishedChange(Struct, frozen=True, gc=False):
     new: str | None
     path: str
     line: int | None = None
+
+
+def old_beside_new(name: str, old: str | None, new: str | None) -> str:
+    """A change in one line. None is the side that has no such thing."""
+    return f"{name}: {old or NOTHING} -> {new or NOTHING}"
 
 
 class Report(Struct):

@@ -11,7 +11,7 @@ import msgspec
 import typer
 
 from evicard.base.findings import EvicardError, Finding, UsageError, excerpt, location
-from evicard.base.report import PublishedChange, Report
+from evicard.base.report import PublishedChange, Report, old_beside_new
 from evicard.base.text import plural, printable
 from evicard.cli.options import Format
 
@@ -55,9 +55,9 @@ def _print_finding(finding: Finding, stream: TextIO) -> None:
         say(f"  fix: {finding.fix}", stream)
 
 
-def _old_beside_new(change: PublishedChange) -> str:
-    old, new = ("(nothing)" if text is None else excerpt(text, _LONGEST_CHANGE) for text in (change.old, change.new))
-    return f"{change.name}: {old} -> {new}"
+def _change_line(change: PublishedChange) -> str:
+    old, new = (None if text is None else excerpt(text, _LONGEST_CHANGE) for text in (change.old, change.new))
+    return old_beside_new(change.name, old, new)
 
 
 def name_lines(verb: str, names: Sequence[str]) -> list[str]:
@@ -101,7 +101,7 @@ def finish(
     for finding in (*report.notes, *report.findings):
         _print_finding(finding, stream)
     for change in report.changes:
-        say(f"changed: {location(change.path, change.line)}: {_old_beside_new(change)}", stream)
+        say(f"changed: {location(change.path, change.line)}: {_change_line(change)}", stream)
     closing: Sequence[str] = []
     if report.ok:
         closing = lines

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from evicard.base.conflicts import sides
 from evicard.base.findings import Finding, Related, UsageError, excerpt
+from evicard.base.report import old_beside_new
 from evicard.base.text import NUMERAL, REMOVED, printable
 from evicard.evidence import statement
 from evicard.evidence.privacy import ClaimScanner
 from evicard.evidence.statement import Claim, Statement
 
 RULE = "change"
-NOTHING = "(nothing)"
 WITHHELD = "(withheld)"
 """Stands for an old text that holds what its author has now redacted."""
 _CITED_SOURCES = 4
@@ -61,8 +61,7 @@ class Change(Struct):
 
     def __str__(self) -> str:
         quoted = partial(excerpt, most=_LONGEST_VALUE)
-        old, new = _text(self.old, self.new, quoted), _text(self.new, self.old, quoted)
-        return f"{self.name}: {old or NOTHING} -> {new or NOTHING}"
+        return old_beside_new(self.name, _text(self.old, self.new, quoted), _text(self.new, self.old, quoted))
 
     @property
     def id(self) -> str:
@@ -140,7 +139,7 @@ def changes(
         if not change.is_rewording(ignored_wording):
             yield change.finding(rule, path, fix)
     if times := other_times(old, new):
-        yield Finding(rule, f"the point in time: {' -> '.join(times)}", path, None, fix)
+        yield Finding(rule, old_beside_new("the point in time", *times), path, None, fix)
 
 
 def other_times(old: Statement, new: Statement) -> tuple[str, str] | None:

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from evicard.base.files import Root
 from evicard.base.findings import EvicardError, Finding
 from evicard.base.outputs import evidence_path, svg_path
-from evicard.base.report import as_notes
+from evicard.base.report import NOTHING, as_notes
 from evicard.definitions.card import CardSpec
 from evicard.evidence.phrases import published_phrases
 from evicard.evidence.statement import Claim, Statement
 from evicard.evidence.summary import Summary
 from evicard.pipeline.card import CardBuilder
-from evicard.pipeline.changes import NOTHING, RULE, changes, decoded_or_none
+from evicard.pipeline.changes import RULE, changes, decoded_or_none
 from evicard.pipeline.evaluate import Evaluator
 from evicard.pipeline.inputs import load_inputs
 from evicard.pipeline.jobs import Job, list_jobs
