@@ -91,6 +91,10 @@ class Document:
         """Whether the data is an object with all of these keys."""
         return isinstance(self.data, dict) and all(key in self.data for key in keys)
 
+    def get(self, key: str) -> Any:
+        """That member of the data. None if it is absent, or the data is no object."""
+        return self.data.get(key) if isinstance(self.data, dict) else None
+
     def at(self, pointer: str = "") -> tuple[Source, ...]:
         """The source of a place in the data. For JSON that was found inside text, it is the source of that text."""
         if self._is_text or not self.value.located:

@@ -1,6 +1,7 @@
 """Signs that a file may be of a format, so that a reader is imported only for a file that may be its own.
 
 A sign must hold for every file of its format. It may hold for others too, since the reader has the last word.
+A reader is given no file that lacks its signs, so it does not test the root element again.
 """
 
 from collections.abc import Callable

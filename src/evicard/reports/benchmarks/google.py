@@ -28,7 +28,7 @@ class _Row(NamedTuple):
 
 
 def read_json(document: Document) -> list[Timing] | None:
-    rows: Any = document.data["benchmarks"] if document.has("benchmarks") else None
+    rows = document.get("benchmarks")
     if not are_rows_with(rows, "name") or not any(row.keys() >= {"real_time", "cpu_time"} for row in rows):
         return None
     read = [_json_row(document, row, f"/benchmarks/{index}") for index, row in enumerate(rows)]

@@ -1,14 +1,12 @@
 """`hyperfine --export-json`. With `--ignore-failure` it times commands that fail, which only their exit codes show."""
 
-from typing import Any
-
 from evicard.reports.benchmarks.timing import Timing, are_rows_with, in_seconds, name_at, samples_at, timing
 from evicard.reports.document import Document
 from evicard.values.model import Value
 
 
 def read(document: Document) -> list[Timing] | None:
-    results: Any = document.data["results"] if document.has("results") else None
+    results = document.get("results")
     if not are_rows_with(results, "command", "mean"):
         return None
     timings = []

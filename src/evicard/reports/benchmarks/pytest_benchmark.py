@@ -1,7 +1,6 @@
 """pytest-benchmark's JSON. It saves a benchmark only if the function returned, so every entry is `ok`."""
 
 from collections import Counter
-from typing import Any
 
 from evicard.reports.benchmarks.timing import Timing, are_rows_with, count_at, in_seconds, name_at, samples_at, timing
 from evicard.reports.document import Document
@@ -9,7 +8,7 @@ from evicard.values.model import Value
 
 
 def read(document: Document) -> list[Timing] | None:
-    rows: Any = document.data["benchmarks"] if document.has("benchmarks") else None
+    rows = document.get("benchmarks")
     is_empty_run = rows == [] and document.has("machine_info")
     if not are_rows_with(rows, "name", "stats") and not is_empty_run:
         return None

@@ -10,7 +10,7 @@ _KEYS = {"mean": "mean", "stddev": "sd", "median": "median", "min": "min", "max"
 
 
 def read(document: Document) -> list[Timing] | None:
-    files: Any = document.data["files"] if document.has("files") else None
+    files = document.get("files")
     if not are_rows_with(files, "filepath", "groups"):
         return None
     results = []

@@ -17,9 +17,7 @@ _CONDITIONS = re.compile(r"\((\d{1,15})/(\d{1,15})\)")
 
 def read(document: Document) -> Coverage | None:
     root = document.xml
-    if root is None or root.tag != "coverage":
-        return None
-    if root.find("packages") is None and root.get("lines-valid") is None:
+    if root is None or (root.find("packages") is None and root.get("lines-valid") is None):
         return None  # Other formats, such as Clover, have the same root.
     hits: defaultdict[str, dict[str, bool]] = defaultdict(dict)
     listed_hits: list[bool] = []

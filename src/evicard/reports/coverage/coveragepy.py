@@ -32,7 +32,7 @@ class _Report(Struct):
 
 
 def read_json(document: Document) -> Coverage | None:
-    totals = document.data["totals"] if document.has("totals") else None
+    totals = document.get("totals")
     if not isinstance(totals, dict) or "num_statements" not in totals:
         return None
     report = document.validated(_Report, "coverage.py")
@@ -44,8 +44,6 @@ def read_json(document: Document) -> Coverage | None:
 
 
 def read_text(document: Document) -> Coverage | None:
-    if "Stmts" not in document.text:
-        return None
     text = _MARKDOWN_ROW.sub(_as_plain_row, document.text)
     tables = [_table(document, text, header) for header in _HEADER.finditer(text)]
     if len({table.lines for table in tables}) > 1:

@@ -52,7 +52,7 @@ class _File(Struct, rename={"statements": "statementMap", "statement_hits": "s",
 
 
 def read_summary(document: Document) -> Coverage | None:
-    total = document.data["total"] if document.has("total") else None
+    total = document.get("total")
     if not isinstance(total, dict) or not all(isinstance(total.get(key), dict) for key in ("lines", "statements")):
         return None
     summaries = document.validated(dict[str, _Summary], "Istanbul")

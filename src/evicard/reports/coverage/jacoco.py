@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def read(document: Document) -> Coverage | None:
     root = document.xml
-    if root is None or root.tag != "report" or not _is_jacoco(root):
+    if root is None or not _is_jacoco(root):
         return None
     measured = {file: _measure(file) for file in root.iter("sourcefile")}
     files = by_name((_name(file), lines) for file, (lines, _) in measured.items())

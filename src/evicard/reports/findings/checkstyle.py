@@ -13,7 +13,7 @@ _CRASH = f"{_PACKAGE}Checker"
 
 def read(document: Document) -> Scan | None:
     root = document.xml
-    if root is None or root.tag != "checkstyle":
+    if root is None:
         return None
     results = []
     crashed = root.find(".//exception") is not None

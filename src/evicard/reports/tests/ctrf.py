@@ -32,7 +32,7 @@ class _Results(Struct):
 
 
 def read(document: Document) -> TestRun | None:
-    results = document.data["results"] if document.has("results") else None
+    results = document.get("results")
     if not isinstance(results, dict) or not results.keys() >= {"summary", "tests"}:
         return None
     report = document.validated(_Results, "CTRF", results)

@@ -25,9 +25,6 @@ class _Event(Struct, rename="pascal", gc=False):
 
 
 def read(document: Document) -> TestRun | None:
-    first = document.records[0] if document.records else None
-    if not isinstance(first, dict) or "Action" not in first:
-        return None
     # The first event may have none of these: `go tool test2json` names the package only if it is given -p.
     if not any(isinstance(each, dict) and each.keys() & {"Package", "ImportPath", "Test"} for each in document.records):
         return None

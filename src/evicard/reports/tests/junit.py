@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 def read(document: Document) -> TestRun | None:
     root = document.xml
-    if root is None or root.tag not in ("testsuites", "testsuite"):
+    if root is None:
         return None
     suites = {suite: list(suite.iterchildren("testcase")) for suite in root.iter("testsuites", "testsuite")}
     if sum(map(len, suites.values())) != sum(1 for _ in root.iter("testcase")):
