@@ -115,7 +115,7 @@ class ReportType(Generic[T]):
         shard.exit = data["exit"]
         shard.stopped = why_stopped(data)
         shard.missing = missing
-        shard.sources = tuple(source for key in ("exit", "timed_out", "attachments") for source in r.part(key).sources)
+        shard.sources = ending_sources(r)
         return shard
 
     def read(self, documents: list[Document]) -> Shard[T]:
@@ -143,6 +143,11 @@ class ReportType(Generic[T]):
             with suppress(EvidenceError):
                 reports += _readings(reader, [stream])
         return reports
+
+
+def ending_sources(r: Value) -> tuple[Source, ...]:
+    """Where a capture says how its command ended."""
+    return tuple(source for key in ("exit", "timed_out", "attachments") for source in r.part(key).sources)
 
 
 def why_stopped(capture: dict[str, Any]) -> Sentence | None:

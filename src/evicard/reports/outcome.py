@@ -11,6 +11,7 @@ from evicard.base.language import Language
 from evicard.reports.coverage import read_coverage
 from evicard.reports.findings import read_findings
 from evicard.reports.gathering import (
+    ending_sources,
     missing_attachments,
     parse_undeclared,
     validated_capture,
@@ -35,7 +36,7 @@ def read_outcome(r: Value, attached: Attached, guards: Guards, language: Languag
     validated_capture(r)
     # Read first, so that an attachment that fails its pin stops the run, and is not taken for an unreadable report.
     list(verified_attachments(r, attached))
-    ending = tuple(source for key in ("exit", "timed_out", "attachments") for source in r.part(key).sources)
+    ending = ending_sources(r)
     command = _judge_command(r, ending, language)
 
     judgements = []
