@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from evicard.evidence.wording import Wording, word_class
 from evicard.posts.unbound.context import Context, is_past, names_a_measure, names_a_trial
 from evicard.posts.unbound.notation import JOINER
-from evicard.posts.unbound.numbers import is_setting
+from evicard.posts.unbound.settings import is_setting
 
 _EVERYDAY_WORDS = ("OK", "TRUE", "FALSE", "NULL")
 """Ordinary prose writes these in capitals too: "it is OK to retry", "the column is NOT NULL"."""

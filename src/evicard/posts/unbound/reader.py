@@ -10,8 +10,9 @@ from evicard.posts.document import CELL, Passage
 from evicard.posts.unbound import code
 from evicard.posts.unbound.context import HIDDEN, Context, hide, names_a_measure, names_a_trial
 from evicard.posts.unbound.notation import UNIT, without_addresses, without_notation
-from evicard.posts.unbound.numbers import NumberReader, is_value_of_an_option
+from evicard.posts.unbound.numbers import NumberReader
 from evicard.posts.unbound.outcomes import gives_result, gives_verdict, holds_results, winning_tries
+from evicard.posts.unbound.settings import is_value_of_an_option
 from evicard.posts.unbound.tables import Table
 from evicard.values.verdicts import BUILT_IN, Vocabulary, folded
 
