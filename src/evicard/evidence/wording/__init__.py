@@ -1,7 +1,7 @@
 """Finds results that are stated without digits: numbers in words, signs such as ✅, and claims such as "all pass".
 
 The same word can state a result or name one. "Zero failures" states it, and "Zero-shot accuracy" and "Failures" do
-not. So `english.py` and `korean.py` list words only by their class, and grammar decides what a phrase is.
+not. So `english/` and `korean.py` list words only by their class, and grammar decides what a phrase is.
 """
 
 import re
