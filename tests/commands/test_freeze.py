@@ -164,7 +164,7 @@ def test_a_release_that_draws_and_fills_otherwise_leaves_an_edition_valid(frozen
         assert not evicard.check(frozen.path).ok
         frozen.ok("build")
         assert (findings(frozen), frozen.read(PATH)) == ([], post)
-        with mock.patch("evicard.commands.verify.published.REVISION", 99):
+        with mock.patch("evicard.commands.verify.evidence_file.REVISION", 99):
             report = evicard.verify(card, frozen.path)
         assert (report.ok, report.edition) == (True, edition(frozen))
         correct(frozen, 0.91)
@@ -366,7 +366,7 @@ def test_only_a_changed_card_says_that_it_was_corrected_and_it_goes_on_saying_so
     assert "Corrected" not in card.read("cards/runs/a.svg") + frozen.read("cards/c.svg")
     report = evicard.verify(f"{second}/cards/c.svg", frozen.path, receipts=second)
     assert (report.ok, report.notes, report.recomputed) == (True, [], True)
-    with mock.patch("evicard.commands.verify.published.REVISION", 99):
+    with mock.patch("evicard.commands.verify.evidence_file.REVISION", 99):
         assert evicard.verify(f"{second}/cards/c.svg", frozen.path).ok
 
     frozen.write("receipts/runs/b.json", {"day": "2026-08-13", "verdict": "FAIL", "seen": 1})

@@ -15,7 +15,7 @@ from evicard.pipeline.locate import Where, find_root
 from evicard.pipeline.outdated import outdated_captures
 from evicard.pipeline.posts import named_files, read_named
 from evicard.pipeline.project import ProjectBuild
-from evicard.pipeline.sites import site_findings
+from evicard.pipeline.site_checks import site_findings
 from evicard.pipeline.unlisted import unlisted_posts
 from evicard.receipts.ignored import ignored_receipts
 

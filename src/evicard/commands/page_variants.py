@@ -10,7 +10,7 @@ from evicard.base.findings import EvicardError
 from evicard.base.outputs import Variant, evidence_path, svg_path
 from evicard.commands.lint import lint_file
 from evicard.commands.verify.author_files import AuthorFiles
-from evicard.commands.verify.published import PublishedEvidence
+from evicard.commands.verify.evidence_file import PublishedEvidence
 from evicard.commands.verify.redraw import CannotRedraw, redraw
 from evicard.definitions.settings import Contract
 from evicard.pipeline.card import BuiltCard, CardBuilder

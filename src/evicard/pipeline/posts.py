@@ -14,8 +14,8 @@ from evicard.definitions.loading import SETTINGS_FILE
 from evicard.definitions.settings import Post, Settings
 from evicard.evidence.phrases import Phrase
 from evicard.evidence.summary import Summary
+from evicard.pipeline.earlier_builds import EarlierBuilds
 from evicard.pipeline.frozen import find_frozen, left_as_frozen
-from evicard.pipeline.published import EarlierBuilds
 from evicard.receipts.globs import Tree, is_glob
 
 if TYPE_CHECKING:

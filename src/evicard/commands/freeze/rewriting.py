@@ -12,8 +12,8 @@ from evicard.editions.manifest import Edition
 from evicard.editions.phrases import frozen_evidence, frozen_phrases
 from evicard.evidence.phrases import with_earlier
 from evicard.pipeline.card import BuiltCard
+from evicard.pipeline.earlier_builds import EarlierBuilds
 from evicard.pipeline.project import ProjectBuild
-from evicard.pipeline.published import EarlierBuilds
 from evicard.posts import Filled, figures, fill
 from evicard.posts.addresses import split_address, with_addresses
 from evicard.posts.document import Edit, Ranges, apply_edits

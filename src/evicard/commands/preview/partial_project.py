@@ -11,9 +11,9 @@ from evicard.base.findings import CheckFailed, EvicardError, Finding, UsageError
 from evicard.base.outputs import CARDS, DEFINITION_SUFFIX, card_of_definition, evidence_path, svg_path
 from evicard.evidence.phrases import Phrase
 from evicard.pipeline.card import CardBuilder
+from evicard.pipeline.earlier_builds import EarlierBuilds
 from evicard.pipeline.inputs import Inputs, load_inputs
 from evicard.pipeline.jobs import Job, list_jobs
-from evicard.pipeline.published import EarlierBuilds
 from evicard.site.page import Cards, PageCard
 
 

@@ -17,7 +17,7 @@ from evicard.base.report import Report
 from evicard.commands.verify.author_files import AuthorFiles
 from evicard.commands.verify.declared_text import check_declared_text
 from evicard.commands.verify.editions import FrozenCopy
-from evicard.commands.verify.published import DISTRUST, PublishedEvidence, unchecked
+from evicard.commands.verify.evidence_file import DISTRUST, PublishedEvidence, unchecked
 from evicard.commands.verify.recompute import recompute
 from evicard.commands.verify.redraw import CannotRedraw, redraw
 from evicard.evidence import statement

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from evicard.base.findings import Finding, excerpt
 from evicard.base.text import NUMERAL, plural, printable, without_spaces
 from evicard.commands.verify.author_files import AuthorFiles
-from evicard.commands.verify.published import DISTRUST, PublishedEvidence, unchecked
+from evicard.commands.verify.evidence_file import DISTRUST, PublishedEvidence, unchecked
 from evicard.commands.verify.redraw import CannotRedraw
 from evicard.definitions.settings import Contract
 from evicard.evidence.description import correction_text

@@ -8,7 +8,7 @@ from pathlib import Path
 from evicard.base.files import Root
 from evicard.base.findings import Finding
 from evicard.base.outputs import EDITIONS, Variant, edition_of, evidence_path, svg_path
-from evicard.commands.verify.published import DISTRUST, PublishedEvidence
+from evicard.commands.verify.evidence_file import DISTRUST, PublishedEvidence
 from evicard.editions.archive import Archive
 from evicard.editions.manifest import MANIFEST, RULE, Edition
 

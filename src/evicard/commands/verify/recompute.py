@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from evicard.base import VERSION
 from evicard.base.files import Root
 from evicard.base.findings import CheckFailed, EvicardError, EvidenceError, Finding, UsageError, excerpt
-from evicard.commands.verify.published import DISTRUST, PublishedEvidence, unchecked
+from evicard.commands.verify.evidence_file import DISTRUST, PublishedEvidence, unchecked
 from evicard.definitions.loading import definition_of
 from evicard.evidence.blocks import block_specs
 from evicard.evidence.card import Card, texts_in

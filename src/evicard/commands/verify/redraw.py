@@ -7,7 +7,7 @@ from evicard.base.findings import CheckFailed, EvicardError
 from evicard.base.outputs import Variant
 from evicard.base.watchdog import cpu_time_limit
 from evicard.commands.verify.author_files import AuthorFiles
-from evicard.commands.verify.published import DISTRUST, PublishedEvidence
+from evicard.commands.verify.evidence_file import DISTRUST, PublishedEvidence
 from evicard.definitions.settings import Contract, Theme
 from evicard.evidence.card import Card, texts_in
 from evicard.evidence.description import describe

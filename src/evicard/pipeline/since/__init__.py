@@ -8,8 +8,8 @@ from evicard.pipeline.changes import decoded_or_none, without_private
 from evicard.pipeline.outputs import stored
 from evicard.pipeline.project import ProjectBuild
 from evicard.pipeline.since.attempts import attempts_behind, compare_attempts
+from evicard.pipeline.since.differences import card_changes, post_changes
 from evicard.pipeline.since.editions import compare_editions
-from evicard.pipeline.since.published import card_changes, post_changes
 from evicard.pipeline.since.revision import Revision
 
 

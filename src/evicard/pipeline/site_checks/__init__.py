@@ -23,8 +23,8 @@ def site_findings(built: "ProjectBuild") -> "list[Finding]":
     folders = [folder for folder in _folders(built.root, posts, pins) if _may_hold_a_site(folder)]
     if not folders:
         return []
-    from evicard.pipeline.sites.findings import lost_figures, published_receipts
-    from evicard.pipeline.sites.generators import jekyll_without_settings, sites_in
+    from evicard.pipeline.site_checks.findings import lost_figures, published_receipts
+    from evicard.pipeline.site_checks.generators import jekyll_without_settings, sites_in
 
     sites = [site for folder in folders for site in sites_in(folder, built.root.path)]
     if not sites:

@@ -14,7 +14,7 @@ from evicard.pipeline.copies.mentions import Shown
 from evicard.pipeline.posts import FilledPost
 from evicard.pipeline.project import ProjectBuild
 from evicard.pipeline.published_receipts import PublishedReceipts
-from evicard.pipeline.sites.generators import Site, Sphinx
+from evicard.pipeline.site_checks.generators import Site, Sphinx
 from evicard.posts.addresses import file_name, split_address
 from evicard.posts.document import Document
 from evicard.posts.markers import CARD, CODE, EDITION, EVIDENCE, INDEX, LITERAL, Marker, find_markers

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from pathspec import GitIgnoreSpec
 
-from evicard.pipeline.sites.configs import (
+from evicard.pipeline.site_checks.configs import (
     Config,
     first_file,
     is_on,
