@@ -33,7 +33,7 @@ def read(document: Document) -> TestRun | None:
     if sum(map(len, suites.values())) != sum(1 for _ in root.iter("testcase")):
         raise document.error("a <testcase> stands outside any <testsuite>")
     run = TestRun.merged([_suite(suite, elements, root) for suite, elements in suites.items()])
-    run.sources = document.at_xpath("//testcase" if any(suites.values()) else f"/{root.tag}")
+    run.sources = document.at_xpath("//testcase" if any(suites.values()) else f"/{root.tag!s}")
     if all(suite.get("timestamp") for suite, elements in suites.items() if elements):
         run.suite_runs = {_identity(suite, elements) for suite, elements in suites.items() if elements}
     # Node leaves a test that has subtests out of the elements, even if it failed, but not out of these comments.
@@ -41,7 +41,7 @@ def read(document: Document) -> TestRun | None:
     comments = "\n".join(str(child.text).strip() for child in root if callable(child.tag))
     if (totals := node.totals(comments, "")) is not None:
         if not run.failures or totals[FAILED]:
-            run.counts, run.sources = totals, document.at_xpath(f"/{root.tag}/comment()")
+            run.counts, run.sources = totals, document.at_xpath(f"/{root.tag!s}/comment()")
         run.doubt = node.doubt_if_only_files(totals, [each["name"] for each in run.named])
     else:
         # pytest's header counts phases and subtests, so it says nothing of tests that are not listed.
