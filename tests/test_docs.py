@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sysconfig
 import tomllib
@@ -13,6 +12,7 @@ import tomllib
 import pytest
 import typer
 from support import APP, REPOSITORY
+from tools import require_tool
 
 import evicard
 from evicard.base import limits
@@ -21,6 +21,14 @@ from evicard.reports.functions import FUNCTIONS
 
 DIGEST = r"\b[0-9a-f]{12}\b"
 PAGES = sorted([*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md"), *REPOSITORY.glob("examples/*/*.md")])
+# tests/site/test_generators.py runs the guide to sites.
+GUIDES = ["tutorial.md", "adopting.md", "readme-in-ci.md", "attempts.md", "editions.md"]
+REFERENCE_WITH_SESSIONS = ["definitions.md", "chains.md"]
+GIT_IDENTITY = {
+    f"GIT_{role}_{key}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for key, value in (("NAME", "Sample"), ("EMAIL", "sample@example.org"))
+}
 
 
 def page(name):
@@ -36,12 +44,12 @@ def as_pattern(line):
     return re.sub(r"\d{4}\\-\d\d\\-\d\d", r"[-0-9]{10}", re.sub(DIGEST, "([0-9a-f]{12})", re.escape(line)))
 
 
-@pytest.mark.parametrize("guide", ["tutorial.md", "editions.md", "attempts.md", "adopting.md"])
-def test_a_guide_runs_as_written(project, guide):
+def follow(project, name):
+    """Saves the page's files and runs its sessions, in order. Returns the number of commands."""
     path = f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"
-    env = {**os.environ, "PATH": path, "GITHUB_ACTIONS": "", "PYTHONDONTWRITEBYTECODE": "1"}
+    env = {**os.environ, "PATH": path, "GITHUB_ACTIONS": "", "PYTHONDONTWRITEBYTECODE": "1", **GIT_IDENTITY}
     commands, digests = 0, {}
-    for language, file, body in fences(page(guide)):
+    for language, file, body in fences(page(name)):
         if file:
             project.write(file, body)
             continue
@@ -50,7 +58,7 @@ def test_a_guide_runs_as_written(project, guide):
         for session in body.split("$ ")[1:]:
             command, *expected = session.splitlines()
             program, *arguments = shlex.split(re.sub(DIGEST, lambda shown: digests[shown[0]], command))
-            words = [shutil.which(program, path=path), *arguments]
+            words = [require_tool(program, path=path), *arguments]
             done = subprocess.run(words, cwd=project.path, env=env, capture_output=True, encoding="utf-8")
             for line in expected:
                 found = re.search(f"^{as_pattern(line)}$", done.stdout + done.stderr, re.MULTILINE)
@@ -59,7 +67,22 @@ def test_a_guide_runs_as_written(project, guide):
                     assert digests.setdefault(shown, real) == real
             assert done.returncode == ("error:" in session)
             commands += 1
-    assert commands > 10
+    return commands
+
+
+@pytest.mark.parametrize("guide", GUIDES)
+def test_a_guide_runs_as_written(project, guide):
+    assert follow(project, guide) > 5
+
+
+@pytest.mark.parametrize("name", REFERENCE_WITH_SESSIONS)
+def test_a_reference_page_runs_as_written(project, name):
+    assert follow(project, name) > 1
+
+
+def test_the_index_links_to_every_page():
+    linked = set(re.findall(r"\]\(([\w-]+\.md)\)", page("README.md")))
+    assert linked == {path.name for path in REPOSITORY.glob("docs/*.md")} - {"README.md"}
 
 
 @pytest.mark.parametrize(("name", "least"), [("expressions.md", 30), ("comparisons.md", 10)])
@@ -84,16 +107,6 @@ def test_the_comparison_card_builds(project):
     project.write("receipts/hyperfine.json", {"results": results}).ok("pin")
     project.ok("build")
     assert project.values()["verdict"] == "PASS"
-
-
-def test_the_definitions_and_settings_build(case_study):
-    card, batch, settings = (body for _, _, body in fences(page("definitions.md"), "toml"))
-    words = '"reject_successor_required", "failed_execution_successor_required"'
-    case_study.write("cards/shown.toml", card).write("cards/runs.toml", batch).write("README.md", "Words.\n")
-    settings = settings.replace('"rejected"', words).replace("notes/*.md", "post.md")
-    case_study.write("evicard.toml", settings).ok("build")
-    case_study.ok("check")
-    assert "0.98" in case_study.texts("shown")
 
 
 def test_the_api_example_runs_and_its_signatures_are_true(case_study, monkeypatch):

@@ -24,7 +24,7 @@ PAGES = {
     "MDX": ("public", "results.html"),
     "pandoc": ("paper", "results.html"),
 }
-# What the guide's last table says that markers with HTML need.
+# What the last table of docs/site-figures.md says that markers with HTML need.
 FOR_HTML = {
     "MkDocs": {
         "evicard.toml": 'posts = [{ path = "docs/*.md", assets = "docs/assets/cards", base_url = "/assets/cards" }]'
