@@ -1,7 +1,6 @@
 """The docs are run: their sessions, definitions, expressions, commands and links."""
 
 import inspect
-import json
 import os
 import re
 import shlex
@@ -11,32 +10,21 @@ import tomllib
 
 import pytest
 import typer
+from manual import GUIDES, REFERENCE_WITH_SESSIONS, fences, page
 from support import APP, REPOSITORY
 from tools import require_tool
 
 import evicard
 from evicard.base import limits
 from evicard.cli import COMMANDS
-from evicard.reports.functions import FUNCTIONS
 
 DIGEST = r"\b[0-9a-f]{12}\b"
 PAGES = sorted([*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md"), *REPOSITORY.glob("examples/*/*.md")])
-# tests/site/test_generators.py runs the guide to sites.
-GUIDES = ["tutorial.md", "adopting.md", "readme-in-ci.md", "attempts.md", "editions.md"]
-REFERENCE_WITH_SESSIONS = ["definitions.md", "chains.md"]
 GIT_IDENTITY = {
     f"GIT_{role}_{key}": value
     for role in ("AUTHOR", "COMMITTER")
     for key, value in (("NAME", "Sample"), ("EMAIL", "sample@example.org"))
 }
-
-
-def page(name):
-    return (REPOSITORY / "docs" / name).read_text("utf-8")
-
-
-def fences(text, language=r"\w+"):
-    return re.findall(rf"^```({language})(?: file=(\S+))?\n(.*?)^```$", text, re.MULTILINE | re.DOTALL)
 
 
 def as_pattern(line):
@@ -83,21 +71,6 @@ def test_a_reference_page_runs_as_written(project, name):
 def test_the_index_links_to_every_page():
     linked = set(re.findall(r"\]\(([\w-]+\.md)\)", page("README.md")))
     assert linked == {path.name for path in REPOSITORY.glob("docs/*.md")} - {"README.md"}
-
-
-@pytest.mark.parametrize(("name", "least"), [("expressions.md", 30), ("comparisons.md", 10)])
-def test_each_expression_gives_what_its_row_says(project, name, least):
-    text = page(name)
-    project.write("r.json", fences(text, "json")[0][2])
-    rows = re.findall(r"^\| `(.+?)` \| `(.+?)` \|", text, re.MULTILINE)
-    for expression, result in rows:
-        shown = evicard.show("r.json", expression, project.path)
-        assert json.loads(shown, parse_float=str) == json.loads(result, parse_float=str), expression
-    assert len(rows) > least
-
-
-def test_every_function_is_in_the_manual():
-    assert [name for name in FUNCTIONS if f"{name}(" not in page("expressions.md")] == []
 
 
 def test_the_comparison_card_builds(project):
@@ -160,7 +133,7 @@ def test_a_page_names_only_commands_options_and_files_that_exist(path):
         "\n".join(re.findall(r"(?s)```.*?```|`.*?`", text)),
         re.MULTILINE,
     ):
-        known = {"--help", *(option for parameter in commands[name].params for option in parameter.opts)}
+        known = {"--help", *(option for one in commands[name].params for option in one.opts + one.secondary_opts)}
         assert {*re.findall(r" (--[a-z0-9-]+)", rest.partition(" -- ")[0])} <= known, name + rest
     for _, _, body in fences(text, "toml"):
         assert tomllib.loads(body)

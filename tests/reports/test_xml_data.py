@@ -1,16 +1,14 @@
 """`xml(r)`: any XML as data."""
 
 import json
-import re
 
 import pytest
-from support import REPOSITORY
+from manual import fences, page
 
 import evicard
 from evicard.base.findings import EvicardError
 
-MANUAL = (REPOSITORY / "docs/receipts.md").read_text("utf-8").partition("### XML")[2].partition("\n###")[0]
-SAMPLE = MANUAL.split("```")[1].removeprefix("xml\n")
+SAMPLE = fences(page("receipts.md"), "xml")[0][2]
 
 
 @pytest.fixture
@@ -20,13 +18,6 @@ def show(project):
         return json.loads(evicard.show(name, expression, project.path), parse_float=str)
 
     return run
-
-
-def test_the_manuals_examples_hold(show):
-    rows = re.findall(r"^\| `(.+?)` \| `(.+?)` \|", MANUAL, re.MULTILINE)
-    assert len(rows) > 5
-    for expression, result in rows:
-        assert show(SAMPLE, expression) == json.loads(result, parse_float=str), expression
 
 
 @pytest.mark.parametrize("count", [1, 2, 3])
