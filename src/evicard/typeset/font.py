@@ -113,7 +113,7 @@ class Font:
         path = pen.path()
         glyph_id = self._glyph_id(number, path)
         use = b'<use href="#%b%b"' % (ID_PLACEHOLDER, glyph_id.encode())
-        code = self._table.code_of(f'{glyph_id}" d="{path}"/>\n')
+        code = self._table.code_of(glyph_id, path)
         glyph = self._glyphs[number] = ShapedText(0, pen.bounds(), use + b"/>", code, use + b' x="%d"/>')
         return glyph
 

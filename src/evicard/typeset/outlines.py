@@ -62,7 +62,8 @@ class Outliner:
             glyphs += line.glyphs
             # `textLength` holds the unpainted text to the width of its outlines, whichever font the reader has.
             body += shapes, before, line.uses, after, b'%d">' % (line.advance * scale + 1), content, b"</text>"
-        body.append(parts[-1].removesuffix(b"</svg>\n"))
-        # The stored paths lack their start, so that one join writes both it and the prefix.
-        definitions = f'<path id="{prefix.decode()}'.join(["<defs>\n", *self._fonts.table.paths(glyphs)])
-        return b"".join((b"".join(body).replace(ID_PLACEHOLDER, prefix), definitions.encode(), b"</defs>\n</svg>\n"))
+        body += parts[-1].removesuffix(b"</svg>\n"), b"<defs>\n"
+        # The stored paths lack their start, so that one join writes it, the prefix and the whole card.
+        pieces = [b"".join(body).replace(ID_PLACEHOLDER, prefix), *self._fonts.table.paths(glyphs)]
+        pieces[-1] += b"</defs>\n</svg>\n"
+        return (b'<path id="' + prefix).join(pieces)

@@ -28,25 +28,23 @@ class ShapedText(Struct, frozen=True, gc=False):
 
 
 class GlyphTable:
-    """The `<path>` element of every glyph met so far, stored from just after the prefix of its id.
-
-    The elements are `str`, which Python sorts much faster than `bytes`.
-    """
+    """The `<path>` element of every glyph met so far, stored from just after the prefix of its id."""
 
     def __init__(self) -> None:
         self._codes: dict[str, str] = {}
-        self._paths: dict[str, str] = {}
+        self._ids: dict[str, str] = {}
+        self._paths: dict[str, bytes] = {}
         self._numbers = count()
 
-    def code_of(self, path: str) -> str:
-        """The character that stands for this path in `ShapedText.glyphs`."""
-        code = self._codes.setdefault(path, chr(next(self._numbers)))
-        self._paths[code] = path
+    def code_of(self, glyph_id: str, outline: str) -> str:
+        """The character that stands for this glyph in `ShapedText.glyphs`. An id always names the same outline."""
+        code = self._codes.setdefault(glyph_id, chr(next(self._numbers)))
+        self._ids[code], self._paths[code] = glyph_id, f'{glyph_id}" d="{outline}"/>\n'.encode()
         return code
 
-    def paths(self, codes: str) -> list[str]:
+    def paths(self, codes: str) -> Iterable[bytes]:
         """The path of each distinct glyph, sorted by id, so that a changed text moves no other glyph's line."""
-        return sorted(map(self._paths.__getitem__, set(codes)))
+        return map(self._paths.__getitem__, sorted(set(codes), key=self._ids.__getitem__))
 
 
 def raised(glyph: ShapedText, rise: int) -> ShapedText:

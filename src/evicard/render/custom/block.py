@@ -81,10 +81,11 @@ class CustomTemplate:
                     self._canvas.reach(tag.offset_y + line.bottom)
                     parts.append(line)
             else:
-                _refuse_stray_text(element)
                 self._canvas.reach(tag.bottom)
-                for child in element:
-                    self._rewrite_element(child, tag, parts)
+                if element.text or len(element):
+                    _refuse_stray_text(element)
+                    for child in element:
+                        self._rewrite_element(child, tag, parts)
             if tag.name in ("g", "text"):
                 parts.append("</g>\n")
         except EvicardError as error:
