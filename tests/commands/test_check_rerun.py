@@ -2,10 +2,12 @@
 
 import json
 import os
+import shutil
 import sys
 
 import pytest
 from repository import Repository
+from tools import needs_posix
 
 COPY = "import shutil; shutil.copy('result.json', 'out.json')"
 TILE = '[[block]]\ntype = "tiles"\nitems = [{ label = "Result", %s }]\n'
@@ -238,3 +240,26 @@ def test_an_interrupted_run_puts_the_attachment_back(project):
     before = project.write("result.json", {"stop": 1}).snapshot()
     assert project.spawn("check", "--rerun").code == 130
     assert project.snapshot() == before
+
+
+@needs_posix
+@pytest.mark.parametrize("link", ["ln -sf ../data/rows.csv out/rows.csv", "ln -sfn ../data out/data"])
+def test_a_file_that_the_run_only_links_to_is_not_deleted(project, link):
+    project.write("result.json", {}).write("data/rows.csv", "n\n1\n")
+    project.ok("capture", "run", "--input", "result.json", "--attach", "out", "--", "sh", "-c", f"mkdir out; {link}")
+    shutil.rmtree(project.path / "out")
+    project.write("cards/c.toml", '[receipts]\nr = "receipts/run.json"\n[values]\nexit = "{{ r.exit }}"').ok("build")
+    assert "ran again" in project.write("result.json", {"n": 1}).ok("check", "--rerun").output
+    assert project.read("data/rows.csv") == "n\n1\n"
+
+
+@needs_posix
+def test_an_attached_link_that_the_run_points_elsewhere_is_put_back(project):
+    script = (
+        "import json, os; n = json.load(open('result.json'))['n']; "
+        "os.path.lexists('out.json') and os.unlink('out.json'); os.symlink(f'{n}.json', 'out.json')"
+    )
+    project.write("1.json", {"n": 1}).write("2.json", {"n": 2})
+    measured(project, '[values]\nn = "{{ r.n }}"', {"n": 1}, script=script)
+    assert failures(project, {"n": 2}) == ["values.n: '1' -> '2'"]
+    assert os.readlink(project.path / "out.json") == "1.json"
