@@ -263,3 +263,28 @@ def test_an_attached_link_that_the_run_points_elsewhere_is_put_back(project):
     measured(project, '[values]\nn = "{{ r.n }}"', {"n": 1}, script=script)
     assert failures(project, {"n": 2}) == ["values.n: '1' -> '2'"]
     assert os.readlink(project.path / "out.json") == "1.json"
+
+
+def counting_files(tmp_path, first=""):
+    """A repository whose card gives the number of lines in `cases/`, where `b.txt` is not tracked."""
+    repo = Repository(tmp_path / "repo").write("cases/a.txt", "1\n").commit().write("cases/b.txt", "2\n")
+    script = f"import glob, os\n{first}\nprint(sum(len(list(open(name))) for name in glob.glob('cases/*')))"
+    repo.ok("capture", "run", "--", *python(script))
+    repo.write("cards/c.toml", '[receipts]\nr = "receipts/run.json"\n[values]\nn = "{{ match(r.stdout, \'.+\') }}"')
+    repo.ok("build")
+    return repo
+
+
+def test_a_run_that_saw_a_file_which_was_never_committed_runs_again(tmp_path):
+    repo = counting_files(tmp_path)
+    assert "ran again" not in repo.ok("check", "--rerun").output
+    (repo.path / "cases/b.txt").unlink()
+    assert failures(repo.commit()) == ["values.n: '2' -> '1'"]
+    assert "a file that git did not track" in repo.run("check", "--rerun").output
+    assert "ran again" not in repo.write("cases/b.txt", "2\n").commit().ok("check", "--rerun").output
+
+
+def test_an_edit_to_a_file_that_the_first_run_made_is_tried(tmp_path):
+    repo = counting_files(tmp_path, "os.path.exists('cases/lock') or open('cases/lock', 'w').write('1')").commit()
+    assert "ran again" not in repo.ok("check", "--rerun").output
+    assert failures(repo.write("cases/lock", "1\n2\n").commit()) == ["values.n: '3' -> '4'"]

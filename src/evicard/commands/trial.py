@@ -44,7 +44,11 @@ def try_outdated(built: ProjectBuild, echo: Echo, announce: Announce | None) -> 
     findings = [*trial.findings, *trial.unreachable()]
     if trial.ran:
         findings += differences(built, trial.files, trial.ran)
-    if not findings:
+    if findings:
+        message = "the recorded run saw a file that git did not track, and that is missing here or has changed"
+        fix = "if `git status` lists it where the run was made, commit it"
+        findings += (Finding(RULE, message, path, fix=fix, level="note") for path in trial.in_doubt)
+    else:
         message = f"{plural(len(trial.ran), 'outdated capture')} ran again, and what is published still holds"
         findings.append(Finding(RULE, message, level="note"))
     return findings
@@ -60,12 +64,15 @@ class _Trial:
         self.files: dict[str, bytes | None] = {}
         """The receipts as the new runs would leave them. None for one that would go."""
         self.findings: list[Finding] = []
+        self.in_doubt: dict[str, None] = {}
+        """The captures that ran only because a file differs that is not among their inputs."""
 
     def place_of(self, receipt: str) -> Path:
         return Path(self._root.locate(receipt))
 
     def waiting(self) -> list[RecordedCapture]:
-        outdated = outdated_captures(self._root, self._settings, self._store)
+        outdated = outdated_captures(self._root, self._settings, self._store, in_doubt_too=True)
+        self.in_doubt.update(dict.fromkeys(one.capture.path for one in outdated if one.is_in_doubt))
         wanted = (one for one in outdated if self._cited is None or not self._cited.isdisjoint(one.receipts))
         return [one.capture for one in wanted if one.capture.path not in self._tried]
 

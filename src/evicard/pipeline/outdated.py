@@ -30,9 +30,13 @@ class Outdated(Struct):
     """The changed inputs. It is empty where they cannot be named, as in a shallow clone of a large repository."""
     receipts: list[str]
     """The pinned files that came from the run: the capture's own, and those that the command wrote in place."""
+    is_in_doubt: bool = False
+    """Its inputs are unchanged, but another file that the run could see is missing here, or differs."""
 
 
-def outdated_captures(root: Root, settings: Settings | None = None, store: Store | None = None) -> list[Outdated]:
+def outdated_captures(
+    root: Root, settings: Settings | None = None, store: Store | None = None, *, in_doubt_too: bool = False
+) -> list[Outdated]:
     """Each pinned capture whose inputs differ from what it recorded, in the order of their paths.
 
     Dated captures are never among them, nor are those that differ from their pins. The settings and the pins are read
@@ -51,8 +55,10 @@ def outdated_captures(root: Root, settings: Settings | None = None, store: Store
         question = capture.inputs, capture.commit, capture.wrote
         if (key := msgspec.json.encode(question)) not in answers:
             answers[key] = comparer.changes(*question)
-        if (changes := answers[key]) is not None:
-            found.append(Outdated(capture, changes, [*capture.files, *written_in_place().by(capture)]))
+        changes = answers[key]
+        if changes is not None or (in_doubt_too and comparer.is_in_doubt(*question)):
+            receipts = [*capture.files, *written_in_place().by(capture)]
+            found.append(Outdated(capture, changes or [], receipts, is_in_doubt=changes is None))
     return found
 
 

@@ -48,6 +48,26 @@ class Comparer:
         changes = _Comparison(tree, self._own_files(tree), state, commit, wrote).changes()
         return changes and sorted(changes, key=lambda change: natural_sort_key(change.name))
 
+    def is_in_doubt(self, state: InputState, commit: str | None, wrote: Collection[str]) -> bool:
+        """Whether a file differs that is no input, and that the run may have read all the same."""
+        if state.named:
+            return False
+        tree = self._repository(state.project, len(commit or "") or git.SHA1_DIGITS)
+        own = self._own_files(tree)
+        # A test that was never committed, or a lock file that the first run made and that has been edited since.
+        outputs = set(map(name_part, own.written))
+        seen = {one for one in state.untracked if name_part(one) not in outputs}
+        made = {one for one in wrote if one != name_part(one)}
+        if not (seen or made):
+            return False
+        names = {name_mark(name): name for name in (*tree.tracked, *tree.untracked)}
+        made = {one for one in made if (name := names.get(name_part(one))) in tree.tracked and name not in own.pinned}
+        for one in seen | made:
+            name = names.get(name_part(one))
+            if name is None or not (own.has(name, tree) or any(mark(name, id) == one for id in tree.ids(name))):
+                return True
+        return False
+
     def _open_repository(self, prefix: str, digits: int) -> WorkTree:
         """`prefix` is the project's folder in the repository in which the capture was made."""
         tree = self._current_tree(0)
