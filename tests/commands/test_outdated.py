@@ -445,3 +445,23 @@ def test_a_record_that_cannot_be_read_is_not_passed_over(repo):
     result = repo.run("check")
     assert result.code == 3
     assert "cannot read how the capture was made" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "is_input"),
+    [
+        ("tests/cases/table.md", True),
+        ("tests/fixtures/docs/README.md", True),
+        ("prompts/judge.md", True),
+        ("data/images/cat.png", True),
+        ("src/__snapshots__/button.svg", True),
+        ("NOTES.md", False),
+        ("src/README.ko.md", False),
+        ("packages/core/docs/guide.md", False),
+        ("blog/hello.md", False),
+        ("assets/logo.png", False),
+    ],
+)
+def test_markdown_and_images_are_inputs_unless_they_are_documentation(repo, name, is_input):
+    record(repo)
+    assert outdated(repo.write(name, "new").commit()) == (f"added {name}" if is_input else None)

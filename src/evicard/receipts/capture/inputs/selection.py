@@ -13,6 +13,15 @@ from evicard.receipts.capture.inputs.tree import WorkTree
 from evicard.receipts.pins import LOCK_FILE
 
 _PROSE_AND_PICTURES = (".md", ".markdown", ".mdx", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".ico")
+_FOR_READERS = re.compile(
+    r"""^(?:\.\./)*[^/]*$
+    | (?:^|/)(?:readme|changelog|changes|history|news|contributing|licen[cs]e)\b[^/]*$
+    | (?:^|/)[_.]?(?:docs?|documentation|wiki|book|guides?|manual|(?:web)?site|blog|posts?|drafts|articles|notes
+        |content|change(?:set|log)s?(?:\.d)?|assets|static|public|media|images?|img|figures|screenshots)/""",
+    re.VERBOSE,
+)
+"""Where prose and pictures are for people. Anywhere else they may be a run's cases, prompts or data."""
+_FOR_RUNS = re.compile(r"(?:^|/)_*(?:tests?|specs?|(?:test[_-]?)?data(?:sets?)?|fixtures?|snapshots?|evals?)_*/")
 _LITTER = re.compile(
     r"/(?:\.git|\.evicard-|__pycache__/|\.pytest_cache/|\.DS_Store$|Thumbs\.db$|\.[^/]*\.sw[op]$)|\.egg-info/"
 )
@@ -54,7 +63,11 @@ class Selection(NamedTuple):
 
 def default_inputs(tree: WorkTree, names: Iterable[str], among: Iterable[str] = ()) -> set[str]:
     """Those of a repository's files that are inputs by their kind. `among` has the files that lay beside them."""
-    return {name for name in _without_evicards(tree, names, among) if not name.lower().endswith(_PROSE_AND_PICTURES)}
+    return {name for name in _without_evicards(tree, names, among) if not _is_documentation(name.lower())}
+
+
+def _is_documentation(name: str) -> bool:
+    return name.endswith(_PROSE_AND_PICTURES) and bool(_FOR_READERS.search(name)) and not _FOR_RUNS.search(name)
 
 
 def named_inputs(tree: WorkTree, patterns: Iterable[str], own: OwnFiles) -> Selection:
