@@ -31,9 +31,14 @@ class HardCoded(NamedTuple):
     end: int
 
 
+def literal_spans(text: str, literals: Sequence[str]) -> list[tuple[int, int]]:
+    """Where a definition's `literals` stand in a text."""
+    return [match.span() for phrase in literals for match in re.finditer(re.escape(phrase), text)]
+
+
 def find_hard_coded(text: str, words: Vocabulary, literals: Sequence[str] = ()) -> list[HardCoded]:
     """Returns the numbers and verdict words in running text, in order, except those inside one of the `literals`."""
-    allowed = [match.span() for phrase in literals for match in re.finditer(re.escape(phrase), text)]
+    allowed = literal_spans(text, literals)
     found = []
     for match in _pattern(tuple(words)).finditer(text):
         # Names are matched, without a group, only so that the search steps over their digits.

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from evicard.base.text import printable
+from evicard.evidence.hard_coded import literal_spans
 from evicard.evidence.wording import (
     HOLE,
     PLAIN_OUTCOMES,
@@ -65,7 +66,7 @@ def typed_in(text: str, place: Place, literals: Sequence[str], words: Vocabulary
         return [] if may_be_literal and text.strip() in literals else [whole]
     if place is Place.NAME and text.strip().isalpha() and outcome_of(text):
         return []
-    allowed = [match.span() for phrase in literals for match in re.finditer(re.escape(phrase), text)]
+    allowed = literal_spans(text, literals)
     return [wording for wording in _found_in(text, place) if not any(_covers(span, wording) for span in allowed)]
 
 
