@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from xxhash import xxh3_128_digest
 
 from evicard.base import limits
 from evicard.base.files import Root, read_regular
@@ -26,8 +27,6 @@ _T = TypeVar("_T")
 
 def fingerprint(data: object) -> bytes:
     """A 128-bit hash that tells whether `data` changed. It guards against accidents, and no pin rests on it."""
-    from xxhash import xxh3_128_digest
-
     return xxh3_128_digest(msgspec.msgpack.encode(data))
 
 
