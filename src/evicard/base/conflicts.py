@@ -4,8 +4,10 @@ import re
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
+from evicard.base.patterns import lazy_pattern
+
 # Git writes seven signs, or more where `conflict-marker-size` asks for them. `diff3` adds the common ancestor.
-_MARKER = re.compile(rb"^(?:(?:<{7,}|\|{7,}|>{7,})(?: [^\n]*)?|={7,})\r?(?:\n|\Z)", re.MULTILINE)
+_MARKER = lazy_pattern(rb"^(?:(?:<{7,}|\|{7,}|>{7,})(?: [^\n]*)?|={7,})\r?(?:\n|\Z)", re.MULTILINE)
 
 
 class Conflict(NamedTuple):

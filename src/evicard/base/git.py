@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from evicard.base.files import Root, project_name
+from evicard.base.patterns import lazy_pattern
 
 _OPTIONS = (
     "--no-pager",
@@ -29,9 +30,9 @@ _KEPT_VARIABLES = ("GIT_CONFIG_", "GIT_CEILING_DIRECTORIES", "GIT_DISCOVERY_ACRO
 _NO_FETCH = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_TERMINAL_PROMPT": "0"}
 _SECONDS = 60
 _BLOBS_AT_ONCE = 1000
-_LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:[0-9a-f]{64}\s")
-_OBJECT_NAME = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
-_INDEX_ENTRY = re.compile(
+_LFS_POINTER = lazy_pattern(rb"version https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:[0-9a-f]{64}\s")
+_OBJECT_NAME = lazy_pattern(r"[0-9a-f]{40}|[0-9a-f]{64}")
+_INDEX_ENTRY = lazy_pattern(
     r"(\S) (\d{6}) ([0-9a-f]+) (\d)\t([^\0]*)\0"
     # Git does not promise the form of `--debug`. If it changes, no entry has a stamp, and every file is read.
     r"(?:  ctime: (\d+):(\d+)\n  mtime: (\d+):(\d+)\n.*\n.*\n  size: (\d+))?"

@@ -1,15 +1,15 @@
 """The language of a card, a post or a page: the built-in words in it, and the project's own in their place."""
 
-import re
 from collections.abc import Mapping
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from evicard.base.labels import LABELS
+from evicard.base.patterns import lazy_pattern
 
 Lang: TypeAlias = Literal["en", "ko"]
-FIELD = re.compile(r"\{(\w+)\}")
+FIELD = lazy_pattern(r"\{(\w+)\}")
 
 
 class Language(Struct, frozen=True, eq=False):

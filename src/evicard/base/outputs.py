@@ -1,11 +1,11 @@
 """The variants in which a card is drawn, and the names of the files that a build writes for it."""
 
-import re
 from collections.abc import Container
 from enum import StrEnum
 from typing import Final
 
 from evicard.base.files import project_name
+from evicard.base.patterns import lazy_pattern
 
 CARDS: Final = "cards"
 """The folder that holds definitions and everything built from them."""
@@ -22,7 +22,7 @@ EVIDENCE_SUFFIX: Final = ".evidence.json"
 SVG_SUFFIX: Final = ".svg"
 NARROW_WIDTH: Final = 324
 """The width in px of a README's column on a phone, at which the narrow variants are drawn and judged."""
-_IN_EDITION = re.compile(rf"{EDITIONS}/([0-9a-f]{{12}})(?:/|\Z)")
+_IN_EDITION = lazy_pattern(rf"{EDITIONS}/([0-9a-f]{{12}})(?:/|\Z)")
 
 
 class Variant(StrEnum):

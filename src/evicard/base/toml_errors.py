@@ -1,9 +1,10 @@
 """The place of a TOML syntax error. Before Python 3.14, tomllib gives it only inside its message."""
 
-import re
 from tomllib import TOMLDecodeError
 
-_POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
+from evicard.base.patterns import lazy_pattern
+
+_POSITION = lazy_pattern(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 
 
 def reason_and_line(error: TOMLDecodeError, source: str) -> tuple[str, int]:

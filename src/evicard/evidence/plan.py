@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from evicard.base.findings import EvicardError, Finding, UsageError, excerpt
+from evicard.base.patterns import lazy_pattern
 from evicard.base.text import printable
 from evicard.definitions.card import BlockSpec, Definition, ItemSpec, PhraseSpec, TextWithHoles
 from evicard.definitions.lines import KeyPath, line_of
@@ -39,8 +40,8 @@ _READ_KEYS = frozenset({"value", "verdict", "gates", "cells", *LIST_KEYS})
 _BLOCK_PLACES = {"title": Place.NAME, "yes": Place.COLUMN, "no": Place.COLUMN}
 _BLOCK_PLACES |= {"x_title": Place.COLUMN, "y_title": Place.COLUMN}
 _KEYWORDS = ("true", "false", "none", "True", "False", "None", "not")
-_NUMBER = re.compile(r"\s*-?\d+(\.\d+)?\s*")
-_FIGURE_NUMBER = re.compile(r"[\[<]?(?:그림|표|Figure|Fig\.|Table)[ \xa0]?\d{1,3}(?:[-.]\d{1,3})?[.:\]>](?!\S)")
+_NUMBER = lazy_pattern(r"\s*-?\d+(\.\d+)?\s*")
+_FIGURE_NUMBER = lazy_pattern(r"[\[<]?(?:그림|표|Figure|Fig\.|Table)[ \xa0]?\d{1,3}(?:[-.]\d{1,3})?[.:\]>](?!\S)")
 """The start of a caption such as `Figure 1.`, `그림 2-1.` or `[그림 1]`, whose number only names the figure."""
 LOOP = re.compile(r"\s*(\w+)\s+in\s+(.+)", re.DOTALL)
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from evicard.base.findings import EvidenceError
 from evicard.base.language import Language
+from evicard.base.patterns import lazy_pattern
 from evicard.evidence.card import CardText, value_of
 from evicard.evidence.statement import PointInTime
 from evicard.receipts.capture.record import captured_at
@@ -16,7 +17,7 @@ _YEAR = re.compile(r"(?<!\d)(19|20)\d\d")
 _WITH_OFFSET = re.compile(r"(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d)(:\d\d)?(?:[.,]\d+)? ?(?:([Zz])|([-+]\d\d):?(\d\d))")
 _UNIX_TIME_DIGITS = (10, 13, 16, 19)
 """Seconds, or thousandths, millionths or billionths of one. 202608120941 has none of these lengths."""
-_HOUR_STAMP = re.compile(r"20[0-3]\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])([01]\d|2[0-3])")
+_HOUR_STAMP = lazy_pattern(r"20[0-3]\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])([01]\d|2[0-3])")
 """Such as 2026081209. It could be a Unix time too, so it is shown as written."""
 _LONGEST_TIME = 60
 _UNKNOWN = datetime(2, 1, 1)

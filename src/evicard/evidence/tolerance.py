@@ -1,6 +1,5 @@
 """`[tolerance]`: how far a noisy value may move in a new run before `check --rerun` calls it another result."""
 
-import re
 from collections.abc import Collection
 from fractions import Fraction
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from evicard.base.findings import UsageError, did_you_mean, excerpt
+from evicard.base.patterns import lazy_pattern
 from evicard.base.text import NUMERAL
 from evicard.values.arithmetic import NUMBERS
 from evicard.values.estimates import SPREAD
@@ -15,7 +15,7 @@ from evicard.values.figures import read_figure
 from evicard.values.model import Formatted, Value, Verdict
 from evicard.values.units import PERCENT, Unit
 
-_PLACE = re.compile(r"block([1-9][0-9]{0,5})(?:\.[a-z]+[0-9]*)*")
+_PLACE = lazy_pattern(r"block([1-9][0-9]{0,5})(?:\.[a-z]+[0-9]*)*")
 """A block, or the id of a value in one, as in `block2.item1.value`."""
 _POINTS = "points"
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import lru_cache
 
+from evicard.base.patterns import lazy_pattern
 from evicard.base.text import printable
 from evicard.evidence.hard_coded import literal_spans
 from evicard.evidence.wording import (
@@ -22,10 +23,12 @@ from evicard.values.queries import split_text
 from evicard.values.text import Text
 from evicard.values.verdicts import Vocabulary, folded
 
-_LEGEND_END = re.compile(rf"[(:,·/{HOLE}{''.join(SIGNS)}]")
-_SET_UP_BEFORE = re.compile(r"\b(?:of|over|across|on|for|between|with|among|comparing)(?: the| all)? \Z", re.IGNORECASE)
-_SET_UP_AFTER = re.compile(r"(?: \w+)? (?:compared|each|side by side|비교|반복|측정|실행)\b", re.IGNORECASE)
-_ZERO_OR_ONE = re.compile(r"(?:zero|one|none|영|한|하나)\b", re.IGNORECASE)
+_LEGEND_END = lazy_pattern(rf"[(:,·/{HOLE}{''.join(SIGNS)}]")
+_SET_UP_BEFORE = lazy_pattern(
+    r"\b(?:of|over|across|on|for|between|with|among|comparing)(?: the| all)? \Z", re.IGNORECASE
+)
+_SET_UP_AFTER = lazy_pattern(r"(?: \w+)? (?:compared|each|side by side|비교|반복|측정|실행)\b", re.IGNORECASE)
+_ZERO_OR_ONE = lazy_pattern(r"(?:zero|one|none|영|한|하나)\b", re.IGNORECASE)
 
 
 class Place(Enum):

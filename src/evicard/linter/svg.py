@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from evicard.base.findings import CheckFailed, Finding
+from evicard.base.patterns import lazy_pattern
 from evicard.definitions.settings import Contract
 from evicard.linter.build import empty_scene, scene_of
 from evicard.linter.css.colours import DARK_PAGE, WHITE
@@ -41,8 +42,8 @@ _CHECKS = {
 }
 _BOTH_PAGES = (WHITE, DARK_PAGE)
 _CSS_XPATHS = ("//@style", "//*[local-name()='style']/text()", "//*[local-name()='style']/@media")
-_EVENT_HANDLER = re.compile(rb"on(?:load|error|begin|resize)")
-_COLOUR_SCHEME = re.compile(r"color-scheme|\\", re.IGNORECASE)  # A CSS escape can spell anything.
+_EVENT_HANDLER = lazy_pattern(rb"on(?:load|error|begin|resize)")
+_COLOUR_SCHEME = lazy_pattern(r"color-scheme|\\", re.IGNORECASE)  # A CSS escape can spell anything.
 
 
 def lint_svg(source: bytes, contract: Contract, path: str, *, fonts: "Fonts | None" = None) -> list[Finding]:

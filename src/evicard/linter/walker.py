@@ -16,7 +16,6 @@ from evicard.linter.scene.shapes import outline_of, painted_shapes, unknown_shap
 from evicard.linter.scene.state import Attributes, GraphicsState
 from evicard.linter.scene.state_builder import StateBuilder, is_cacheable, viewport_of
 from evicard.linter.text.appearance import LineCache, appearance_of
-from evicard.linter.text.reader import TextReader
 
 _MAX_CACHED_PATH = 200
 """Longer path data, such as a chart's, is unlikely to come again and would only fill the cache."""
@@ -35,8 +34,8 @@ class Walker(StateBuilder):
     A leaf that depends only on its own attributes and its parent's state is read once, and then found in that state's
     `cache`. This is what makes a batch of similar cards quick.
 
-    The modules for images, markers, filters and HTML are imported on first use. Cards need none of them, and some load
-    Pillow or tinycss2.
+    The modules for images, markers, filters, HTML and text layout are imported on first use. Few cards need any of
+    them, and some load Pillow or tinycss2.
     """
 
     def __init__(self, scene: Scene, document: DocumentIndex) -> None:
@@ -149,6 +148,8 @@ class Walker(StateBuilder):
         if name in ("g", "a", "root"):
             self.draw_children(element, state)
         elif name == "text":
+            from evicard.linter.text.reader import TextReader
+
             self.skipped |= len(element) > 0
             TextReader(self.scene, self.document, self._enter_span).read(element, state)
         elif name in ("svg", "symbol"):

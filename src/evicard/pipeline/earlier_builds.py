@@ -1,6 +1,5 @@
 """What earlier builds published of a card, by which a post's markers tell evicard's text from the author's."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -11,6 +10,7 @@ from evicard.base.conflicts import sides
 from evicard.base.files import Root
 from evicard.base.findings import UsageError
 from evicard.base.outputs import evidence_path, svg_path
+from evicard.base.patterns import lazy_pattern
 from evicard.evidence import statement
 from evicard.evidence.phrases import Phrase, published_phrases, with_earlier
 from evicard.evidence.plan import HEADER
@@ -19,7 +19,7 @@ from evicard.pipeline.changes import decoded_or_none
 from evicard.pipeline.outputs import stored
 
 _MOST_COMMITS = 30
-_DESCRIPTION = re.compile(rb"<desc>([^<]*)</desc>")
+_DESCRIPTION = lazy_pattern(rb"<desc>([^<]*)</desc>")
 
 
 class EarlierBuilds:

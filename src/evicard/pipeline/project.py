@@ -1,12 +1,12 @@
 """A whole project through the pipeline, up to but not including any change on disk. `build` and `check` start here."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from evicard.base.files import Root
 from evicard.base.findings import CheckFailed, EvidenceError, Finding, UsageError, did_you_mean
 from evicard.base.outputs import CARDS, COPIES, DEFINITION_SUFFIX, card_name
+from evicard.base.patterns import lazy_pattern
 from evicard.base.report import Report
 from evicard.definitions.loading import SETTINGS_FILE
 from evicard.pipeline.batch import BatchBuilder, Mode, Progress, build_all
@@ -22,7 +22,7 @@ from evicard.pipeline.posts import FilledPost, filled_posts
 if TYPE_CHECKING:
     from evicard.pipeline.copies import Copies
 
-_MAY_SHOW_A_CARD = re.compile(rb"(?i)[.<]svg|\.png|\.json")
+_MAY_SHOW_A_CARD = lazy_pattern(rb"(?i)[.<]svg|\.png|\.json")
 
 
 class ProjectBuild:

@@ -1,6 +1,5 @@
 """Line breaking. Korean and English break at spaces, a long token at `_ / - .` and then anywhere, a number never."""
 
-import re
 from collections.abc import Iterator
 from enum import IntEnum
 from itertools import accumulate, pairwise
@@ -11,11 +10,19 @@ from evicard.base.findings import CheckFailed, excerpt
 from evicard.base.patterns import lazy_pattern
 from evicard.typeset.shaping import Face
 
-# Thai, Lao, kana and Han, which are written without spaces between words.
-_UNSPACED = lazy_pattern("[\u0e00-\u0eff\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uff9f\U00020000-\U0003ffff]")
-_NUMBER = re.compile(r"(?:(?<![^\W_])[-+−])?\.?\d+(?:[.,]\d+)*(?:[eE][-+]?\d{1,4}(?![0-9a-zA-Z]))?%?")
-_UNIT = re.compile(r"(?:[nµum]?s|min|h|[kKMGTP]?i?B|%)(?![A-Za-z])").match
-_JOINT = re.compile(r"[_/.-]+|(?<=.)(?=[(\[])")
+# Thai, Lao, kana and Han, which are written without spaces between words. As a regular expression, these ranges would
+# add two milliseconds to every build.
+_UNSPACED = (
+    ("\u0e00", "\u0eff"),
+    ("\u2e80", "\u30ff"),
+    ("\u3400", "\u9fff"),
+    ("\uf900", "\ufaff"),
+    ("\uff00", "\uff9f"),
+    ("\U00020000", "\U0003ffff"),
+)
+_NUMBER = lazy_pattern(r"(?:(?<![^\W_])[-+−])?\.?\d+(?:[.,]\d+)*(?:[eE][-+]?\d{1,4}(?![0-9a-zA-Z]))?%?")
+_UNIT = lazy_pattern(r"(?:[nµum]?s|min|h|[kKMGTP]?i?B|%)(?![A-Za-z])")
+_JOINT = lazy_pattern(r"[_/.-]+|(?<=.)(?=[(\[])")
 _LONGEST_WORD = 2000
 """A word of this many characters fits on no line, so it is split without being shaped whole."""
 
@@ -50,10 +57,10 @@ def wrap(text: str, face: Face, limit: float) -> list[str]:
         if used + space + advance <= limit:
             line = f"{line} {word}" if line else word
             used += space + advance
-        elif advance <= limit and not _UNSPACED.search(word):
+        elif advance <= limit and not _is_unspaced(word):
             # A unit takes its number along to the next line, so that `767 ms` stays together.
             before, _, last = line.rpartition(" ")
-            if before and last[-1].isdigit() and _UNIT(word) and face.lines[f"{last} {word}"].advance <= limit:
+            if before and last[-1].isdigit() and _UNIT.match(word) and face.lines[f"{last} {word}"].advance <= limit:
                 line, word = before, f"{last} {word}"
                 advance = face.lines[word].advance
             lines.append(line)
@@ -66,12 +73,16 @@ def wrap(text: str, face: Face, limit: float) -> list[str]:
     return lines
 
 
+def _is_unspaced(word: str) -> bool:
+    return not word.isascii() and any(first <= one <= last for one in set(word) for first, last in _UNSPACED)
+
+
 def _break_word(line: str, word: str, face: Face, limit: float) -> Iterator[str]:
     """The lines that `line` and then `word` fill. The last may have room for more.
 
     The word starts a new line, unless it is of a script without spaces, where it is really a run of many words.
     """
-    if line and not _UNSPACED.search(word):
+    if line and not _is_unspaced(word):
         yield line
         line = ""
     separator = " " if line else ""
@@ -102,7 +113,7 @@ def _split(word: str, where: _Break) -> list[str]:
         cuts = {joint.end() for joint in _JOINT.finditer(word)}
     elif where is _Break.ANYWHERE:
         cuts = set(accumulate(map(len, graphemes(word, True))))
-    elif _UNSPACED.search(word):
+    elif _is_unspaced(word):
         cuts = set(accumulate(map(len, line_break_units(word))))
     else:
         return [word]

@@ -1,6 +1,5 @@
 """An estimate is a `Formatted` number with an interval: how one is made, taken apart, transformed and rounded."""
 
-import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
@@ -11,6 +10,7 @@ from msgspec.structs import replace
 
 from evicard.base import limits
 from evicard.base.numbers import EXACT
+from evicard.base.patterns import lazy_pattern
 from evicard.values.arithmetic import add, subtract, terminates
 from evicard.values.guards import Guards
 from evicard.values.model import Formatted, Interval, Notation, Number, Uncertainty, Value, exact, interval_of
@@ -20,10 +20,10 @@ from evicard.values.rounding import Guard, nearest, rounded
 from evicard.values.units import Unit
 
 _NUMBER = r"-?\d+(?:,\d{3})*(?:\.\d+)?"
-SPREAD = re.compile(rf" (?:± ({_NUMBER})|\[({_NUMBER}), ({_NUMBER})\])")
+SPREAD = lazy_pattern(rf" (?:± ({_NUMBER})|\[({_NUMBER}), ({_NUMBER})\])")
 """What an estimate's text has beyond its value and its unit."""
-_SIGN_AFTER_BRACKET = re.compile(rf"(?<=\d)(?P<ends> \[{_NUMBER}, {_NUMBER}\])(?P<sign>[×%배]|x\b)(?!\w)")
-_ONE_NUMBER = re.compile(rf"(\D*?)({_NUMBER})(\D*)")
+_SIGN_AFTER_BRACKET = lazy_pattern(rf"(?<=\d)(?P<ends> \[{_NUMBER}, {_NUMBER}\])(?P<sign>[×%배]|x\b)(?!\w)")
+_ONE_NUMBER = lazy_pattern(rf"(\D*?)({_NUMBER})(\D*)")
 
 _KIND_NAMES = {"se": "a standard error", "sd": "a standard deviation"}
 

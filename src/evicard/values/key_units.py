@@ -13,7 +13,7 @@ _KINDS = ("time", "size")
 _LEAST_CONVERSION = 7
 """From weeks to days."""
 _WORD = lazy_pattern(r"[KMGT]i?B|[A-Z]+(?![a-z])|[A-Z]?[a-zµμ]+\d*|[가-힣]+|\d+")
-_DIVISOR = re.compile(r"(?:(?<![A-Za-z])per|Per|PER)(?![a-z])|~1")
+_DIVISOR = lazy_pattern(r"(?:(?<![A-Za-z])per|Per|PER)(?![a-z])|~1")
 """What follows is no unit of the number, as in `ms_per_mb`. A pointer writes a slash as `~1`."""
 _UNIT = lazy_pattern(
     r"[mnµμ]s|[mnuµμ]?secs?|(?:milli|micro|nano)?seconds|millis|minutes|mins|hours|hrs|days|(?:밀리)?초"

@@ -16,16 +16,16 @@ from evicard.values.quantities import align
 from evicard.values.times import MONTH, read_times, readings
 from evicard.values.units import AMBIGUOUS_LETTERS
 
-_VERSION = re.compile(r"v?\d+(?:\.\d+)*(?:[-+.]?[A-Za-z][-+.\w]*)?")
-_LONG_VERSION = re.compile(r"v\d|\d+\.\d+\.\d")
-_RELEASE = re.compile(r"v?(\d+(?:\.\d+)*)(.*)", re.DOTALL)
+_VERSION = lazy_pattern(r"v?\d+(?:\.\d+)*(?:[-+.]?[A-Za-z][-+.\w]*)?")
+_LONG_VERSION = lazy_pattern(r"v\d|\d+\.\d+\.\d")
+_RELEASE = lazy_pattern(r"v?(\d+(?:\.\d+)*)(.*)", re.DOTALL)
 _PRERELEASE = lazy_pattern(
     r"(?i)[-._]?(?:(dev|snapshot|nightly)|(?:a|b|rc|alpha|beta|pre|preview|next|canary)(?![a-z]))"
 )
-_GROUPED_BY_POINTS = re.compile(r"\d{1,3}(?:\.\d{3})*")
-_HASH = re.compile(r"[0-9a-f]{7,}")
-_CLOCK = re.compile(r"(\d+):(\d\d(?:\.\d+)?)")
-_STARTS_WITH_FIGURE = re.compile(r"\W*\d")
+_GROUPED_BY_POINTS = lazy_pattern(r"\d{1,3}(?:\.\d{3})*")
+_HASH = lazy_pattern(r"[0-9a-f]{7,}")
+_CLOCK = lazy_pattern(r"(\d+):(\d\d(?:\.\d+)?)")
+_STARTS_WITH_FIGURE = lazy_pattern(r"\W*\d")
 _NAME_WITH_DIGITS_FIRST = lazy_pattern(r"[#(\[]?\d+(?:[-_)\]]|\.? ?[^\W\d]|$)[^±%]*|\d{4}/\d\d|[./]+/.*")
 """Such as `01-intro`, `3fa9c1`, `2. Results` or `2026-01-01_10-15`."""
 _AMOUNT = lazy_pattern(r"([1-9]\d*)(?!(?:st|nd|rd|th|[a-z])$) ?[a-zµμ가-힣][^\d]*")

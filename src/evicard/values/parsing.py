@@ -1,6 +1,5 @@
 """Text with `{{ holes }}` to Jinja's syntax trees, with every literal as it was typed."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 
@@ -11,8 +10,9 @@ from jinja2.parser import Parser
 from evicard.base import limits
 from evicard.base.findings import EvidenceError, UsageError, excerpt
 from evicard.base.numbers import parse_number
+from evicard.base.patterns import lazy_pattern
 
-_ESCAPE = re.compile(r"""\\([\\'"ntr])""")
+_ESCAPE = lazy_pattern(r"""\\([\\'"ntr])""")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r"}
 
 

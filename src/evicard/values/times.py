@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from evicard.base.findings import excerpt
+from evicard.base.patterns import lazy_pattern
 from evicard.values.model import Value, sources_of
 from evicard.values.operands import error_citing
 
 # Python alone would read the name 2026-01-01_10-15 as ten o'clock, fifteen hours west.
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:\s*$|[Tt ]\d\d(?::?\d\d|$))")
+_ISO = lazy_pattern(r"\d{4}-\d\d-\d\d(?:\s*$|[Tt ]\d\d(?::?\d\d|$))")
 _LONGEST = 60
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 MONTH = (

@@ -57,14 +57,14 @@ _MAGNITUDE = lazy_pattern(r"([kK천만억])()|([kKMG천만억]) (.+)|([kKMG])(op
 _MAGNITUDE_WORDS = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _MAGNITUDE_WORDS |= {"십만": 10**5, "백만": 10**6, "천만": 10**7, "십억": 10**9, "백억": 10**10, "천억": 10**11}
 _METRIC_POWERS = {"n": -9, "μ": -6, "m": -3, "c": -2, "k": 3, "M": 6, "G": 9}
-_METRIC = re.compile(rf"([{''.join(_METRIC_POWERS)}])(m|g|L|W|Wh|J|V)")
+_METRIC = lazy_pattern(rf"([{''.join(_METRIC_POWERS)}])(m|g|L|W|Wh|J|V)")
 _ABBREVIATED_RATES = {"rps": "req/s", "qps": "query/s", "fps": "frame/s", "iops": "op/s"}
-_BIT_RATE = re.compile(r"([kKMGT]?)b(?:ps|/s|/sec)|([kmgt])bps")
+_BIT_RATE = lazy_pattern(r"([kKMGT]?)b(?:ps|/s|/sec)|([kmgt])bps")
 _NOUNS = {"request": "req", "operation": "op", "token": "tok", "iteration": "it", "iter": "it", "querie": "query"}
 _STEPS = frozenset((8, 60, 3600, 86400, *(base**power for base in (1000, 1024) for power in range(1, 6))))
-_REMARK = re.compile(r" \([^()]*\)$")
+_REMARK = lazy_pattern(r" \([^()]*\)$")
 """As in `ms (p95)`."""
-_PER = re.compile(r" ?/ ?|(?:^| )per ")
+_PER = lazy_pattern(r" ?/ ?|(?:^| )per ")
 
 
 def _spellings() -> dict[str, tuple[str, Fraction]]:

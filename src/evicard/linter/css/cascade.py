@@ -10,6 +10,7 @@ from copy import copy
 from functools import lru_cache
 from typing import TypeAlias
 
+from evicard.base.patterns import lazy_pattern
 from evicard.linter.css import properties, units, variables
 from evicard.linter.css.properties import ATTRIBUTES, NEUTRAL, READERS, SIZES
 from evicard.linter.css.style import INITIAL, NOT_INHERITED, UNSUPPORTED, Declaration, Style
@@ -26,7 +27,7 @@ STYLE_ATTRIBUTES = ATTRIBUTES | {"style", "data-material", _XML_SPACE, *_CONDITI
 _APPLIED_FIRST = ("color-scheme", "font-size", "color")  # Other values are read in terms of these.
 _INVALID_VALUE = re.compile(r"|undefined|null|NaN|\d+\.")  # Exporters write these, and they are valid for no property.
 _CSS_WIDE_KEYWORDS = ("inherit", "initial", "unset")
-_FONT = re.compile(
+_FONT = lazy_pattern(
     r"(?P<leading>(?:(?:normal|italic|oblique|small-caps|bold|bolder|lighter|[1-9]\d\d|(?:semi-)?condensed)\s+){0,4})"
     r"(?P<size>[\d.]+(?:[a-z]+|%)|[a-z-]+|(?:calc|min|max|clamp)\((?:[^()]|\([^()]*\))*\))"
     r"""(?:\s*/\s*(?:normal|[\d.]+[a-z%]*))?(?:\s+|(?=["']))"""

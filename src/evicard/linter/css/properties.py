@@ -230,7 +230,7 @@ NEUTRAL_PAINT = {"color-interpolation": "auto|srgb", "mask-image": "none", "mix-
 NEUTRAL_PLACEMENT = dict.fromkeys(("animation", "animation-name", "offset-path"), "none")
 NEUTRAL = NEUTRAL_TEXT | NEUTRAL_PAINT | NEUTRAL_PLACEMENT | {"outline": "none|0"}
 
-GLYPHS = re.compile(
+GLYPHS = lazy_pattern(
     "font-(variant.*|feature-settings|variation-settings|stretch|style|weight)|text-decoration(-line)?|writing-mode"
     "|(dominant|alignment)-baseline"
 )

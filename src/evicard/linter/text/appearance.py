@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from evicard.base.patterns import lazy_pattern
 from evicard.linter.css.style import Style
 from evicard.linter.errors import UnsupportedError
 from evicard.linter.geometry.primitives import scales
@@ -13,11 +14,16 @@ from evicard.linter.scene.paints import opaque_luminance, paint_of
 from evicard.linter.scene.state import GraphicsState, Requirements
 from evicard.linter.text.layout import ANCHORS, baseline_offset
 from evicard.linter.text.metrics import face_of
+from evicard.values.verdicts import BUILT_IN
 
 if TYPE_CHECKING:
     from evicard.typeset.runs import ShapedText
     from evicard.typeset.shaping import Memo
 
+_IN_ANY_CASE = "|".join(word for word in BUILT_IN if word.startswith(("pass", "fail")))
+_IN_CAPITALS = "|".join(word.upper() for word in BUILT_IN)
+MATERIAL_TOKEN = lazy_pattern(rf"\d|(?<![A-Za-z])(?:(?i:{_IN_ANY_CASE})|{_IN_CAPITALS})(?![A-Za-z])")
+"""What makes text material in a file without `data-material` marks: a digit or a verdict word."""
 _MIN_STROKE_EMS = 0.02
 """A thinner stroke does not noticeably colour a glyph."""
 _MIN_OUTLINE_PIXELS = 1 - 1e-9

@@ -10,8 +10,7 @@ from evicard.linter.scene.document_index import MAX_DEPTH, too_deep
 from evicard.linter.scene.model import Scene, Text
 from evicard.linter.scene.shapes import unknown_shape
 from evicard.linter.scene.state import GraphicsState
-from evicard.linter.text.appearance import required_size
-from evicard.linter.text.reader import MATERIAL_TOKEN
+from evicard.linter.text.appearance import MATERIAL_TOKEN, required_size
 
 _FOREIGN_HTML = "HTML in a <foreignObject>"
 _TAGS_THAT_KEEP_SIZE = ("body", "div", "span", "p", "b", "i", "u", "a", "em", "strong", "br", "ul", "ol", "li")

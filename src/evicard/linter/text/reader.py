@@ -1,6 +1,5 @@
 """Adds `<text>` elements to the scene as runs, each with the size that the contract requires of it."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 
 from evicard.linter.document import SVG, Element, tag_name
@@ -23,15 +22,16 @@ from evicard.linter.scene.document_index import MAX_DEPTH, DocumentIndex, too_de
 from evicard.linter.scene.model import Scene, Shape, Text
 from evicard.linter.scene.shapes import unknown_shape
 from evicard.linter.scene.state import GraphicsState
-from evicard.linter.text.appearance import TextAppearance, appearance_of, required_size, stroke_width_in_ems
+from evicard.linter.text.appearance import (
+    MATERIAL_TOKEN,
+    TextAppearance,
+    appearance_of,
+    required_size,
+    stroke_width_in_ems,
+)
 from evicard.linter.text.layout import Span, TextLayout, TextRun
 from evicard.linter.text.metrics import OVERHANG
-from evicard.values.verdicts import BUILT_IN
 
-_IN_ANY_CASE = "|".join(word for word in BUILT_IN if word.startswith(("pass", "fail")))
-_IN_CAPITALS = "|".join(word.upper() for word in BUILT_IN)
-MATERIAL_TOKEN = re.compile(rf"\d|(?<![A-Za-z])(?:(?i:{_IN_ANY_CASE})|{_IN_CAPITALS})(?![A-Za-z])")
-"""What makes text material in a file without `data-material` marks: a digit or a verdict word."""
 _INLINE = (SVG + "tspan", SVG + "a", SVG + "textPath")
 _MAX_QUOTED = 200
 # Lengths in ems.

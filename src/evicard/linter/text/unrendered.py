@@ -5,7 +5,7 @@ import re
 from evicard.linter.document import SVG, Element, href_of, tag_name
 from evicard.linter.scene.model import Scene, Text
 from evicard.linter.scene.state import Requirements
-from evicard.linter.text.reader import MATERIAL_TOKEN
+from evicard.linter.text.appearance import MATERIAL_TOKEN
 
 _OUTLINED_TEXT = "text drawn as shapes"
 MARKED_XPATH = "descendant-or-self::*[@data-material='true']"

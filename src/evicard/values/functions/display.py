@@ -8,6 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from evicard.base.findings import UsageError
+from evicard.base.patterns import lazy_pattern
 from evicard.base.text import REMOVED
 from evicard.values.arithmetic import divide, multiply
 from evicard.values.estimates import refuse_estimates, rounded_estimate, transformed
@@ -20,7 +21,7 @@ from evicard.values.rounding import rounded
 from evicard.values.scope import Scope
 from evicard.values.units import BYTES, PERCENT, SECONDS, Unit
 
-_INTEGER_PART = re.compile(r"(?<!\d)(?<!\d[.,])\d+")
+_INTEGER_PART = lazy_pattern(r"(?<!\d)(?<!\d[.,])\d+")
 _SECONDS = [(Fraction(1, 10**9), "ns"), (Fraction(1, 10**6), "µs"), (Fraction(1, 1000), "ms"), (Fraction(1), "s")]
 _BYTES = [(Fraction(1000) ** power, unit) for power, unit in enumerate(("B", "kB", "MB", "GB", "TB", "PB"))]
 

@@ -8,6 +8,7 @@ from math import floor
 from evicard.base import limits
 from evicard.base.language import Lang
 from evicard.base.numbers import EXACT
+from evicard.base.patterns import lazy_pattern
 from evicard.values.arithmetic import terminates
 from evicard.values.estimates import refuse_estimates
 from evicard.values.functions.display import whole_number
@@ -25,7 +26,7 @@ _MAGNITUDES: dict[Lang, dict[int, str]] = {
     "en": {1: "", 10**3: "K", 10**6: "M", 10**9: "B", 10**12: "T"},
     "ko": {1: "", 10**4: "만", 10**8: "억", 10**12: "조"},
 }
-_WHOLE_NUMBER = re.compile(r"([-+]?\d[\d,]*)(?:\.0+)?( ?[^\d.,]*)")
+_WHOLE_NUMBER = lazy_pattern(r"([-+]?\d[\d,]*)(?:\.0+)?( ?[^\d.,]*)")
 """One whole number, and perhaps its unit."""
 
 
