@@ -1,28 +1,50 @@
 """Times evicard beside the peers, as whole processes from an empty output folder, and prints the ratios.
 
-python benchmarks/batches.py [--cards 10000] [--rounds 5] [--json FILE]
+python benchmarks/batches.py [--cards 10000] [--rounds 5] [--json FILE] [--python /usr/bin/python3]
 """
 
+import os
 import shutil
+import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from harness import EVICARD, FONTS, HERE, lineages, medians, peak_mib, report, row, samples, timed, workload
+from harness import (
+    EVICARD,
+    FONTS,
+    HERE,
+    lineages,
+    medians,
+    own_template,
+    peak_mib,
+    report,
+    row,
+    samples,
+    timed,
+    workload,
+)
 
 
 def ours(project: Path, *args: str):
     return timed([EVICARD, "-C", project, *args], empty=project / "cards/runs" if args == ("build",) else None)
 
 
-def peer(name: str, project: Path):
+def ours_on(python: str, project: Path):
+    """A build by another interpreter, with the same evicard and libraries as this one has."""
+    packages = [HERE.parent / "src", *(folder for folder in sys.path if folder.endswith("site-packages"))]
+    command = [python, "-m", "evicard", "-C", project, "build"]
+    return timed(command, empty=project / "cards/runs", PYTHONPATH=os.pathsep.join(map(str, packages)))
+
+
+def peer(name: str, project: Path, **environment: str):
     fonts, out = project / ".fonts", project / f".{name}/out"
     fonts.mkdir(exist_ok=True)
     for font in FONTS.glob("Pretendard-*.otf"):
         shutil.copy(font, fonts)
     runner = [sys.executable, HERE / "peers/typst_card.py"] if name == "typst" else ["node", HERE / f"peers/{name}.mjs"]
-    return timed([*runner, project / "receipts/runs", out], empty=out, FONT_DIR=str(fonts), JOBS="4")
+    return timed([*runner, project / "receipts/runs", out], empty=out, FONT_DIR=str(fonts), JOBS="4", **environment)
 
 
 def drawn(folder: Path) -> tuple[float, int]:
@@ -38,10 +60,20 @@ def race(name: str, work: str, times: dict[str, list[float]], against: str, **ta
     return row(name, work, median(times["build"]), median(times[against]), against, **target) | kept
 
 
-def rows(scratch: Path, cards: int, rounds: int) -> Iterator[dict]:
+def rows(scratch: Path, cards: int, rounds: int, python: str | None) -> Iterator[dict]:
     batch, what = workload(scratch / "batch", cards), f"{cards:,} cards"
     big = samples(rounds, build=ours(batch, "build"), check=ours(batch, "check"), takumi=peer("takumi", batch))
     yield race("batch", f"build, {what}", big, "takumi", at_least=2)
+    if python:
+        build = subprocess.check_output([python, HERE / "python_build.py"], text=True).strip()
+        times = samples(rounds, build=ours_on(python, batch), takumi=peer("takumi", batch))
+        yield race("other_python", f"build, {what}, other Python", times, "takumi", at_least=2) | {"python": build}
+    bars = workload(scratch / "bars", cards, definition="bars.toml")
+    times = samples(rounds, build=ours(bars, "build"), takumi=peer("takumi", bars, BLOCK="bars"))
+    yield race("bars", f"build, {what} of bars", times, "takumi")
+    own = own_template(scratch / "own", cards)
+    times = medians(rounds, own=ours(own, "build"), batch=ours(batch, "build"))
+    yield row("template", f"a project's template, {what}", times["own"], times["batch"], "the built-in", at_most=1.5)
     cold = workload(scratch / "cold", cards, "--cold")
     times = samples(rounds, build=ours(cold, "build"), takumi=peer("takumi", cold))
     yield race("cold", f"build, {what} of cold text", times, "takumi", at_least=1.5)
@@ -75,4 +107,4 @@ def rows(scratch: Path, cards: int, rounds: int) -> Iterator[dict]:
 
 
 if __name__ == "__main__":
-    report(rows, __doc__, rounds=5)
+    report(rows, __doc__, rounds=5, other_python=True)

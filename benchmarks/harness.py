@@ -13,18 +13,28 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
+
+from python_build import describe
 
 HERE = Path(__file__).parent
 EVICARD = str(Path(sys.executable).with_name("evicard"))
 FONTS = HERE.parent / "src/evicard/typeset/fonts"
 
 
-def workload(folder: Path, cards: int, *flags: str) -> Path:
+def workload(folder: Path, cards: int, *flags: str, definition: str = "runs.toml") -> Path:
     """A pinned project of `cards` receipts and the one definition that draws them."""
     _generate(folder, cards, *flags)
-    return _pinned(folder, "runs.toml")
+    return _pinned(folder, definition)
+
+
+def own_template(folder: Path, cards: int) -> Path:
+    """The workload, with a copy of the built-in template for its tiles in the project's `templates/`."""
+    (folder / "templates").mkdir(parents=True)
+    shutil.copy(HERE.parent / "src/evicard/render/templates/tiles.svg.jinja", folder / "templates")
+    return workload(folder, cards)
 
 
 def _generate(folder: Path, count: int, *flags: str) -> None:
@@ -123,13 +133,17 @@ def row(name: str, work: str, ours: float, other: float, against: str, unit: str
     return {"name": name, "work": work, "against": against, "unit": unit, **figures, **target}
 
 
-def report(rows: Callable[[Path, int, int], Iterator[dict]], usage: str, *, rounds: int) -> None:
+def report(rows: Callable[..., Iterator[dict]], usage: str, *, rounds: int, other_python: bool = False) -> None:
     """The command line of a benchmark: prints each of its rows, and writes them as JSON if asked to."""
     parser = argparse.ArgumentParser(description=usage)
     parser.add_argument("--cards", type=int, default=10_000)
     parser.add_argument("--rounds", type=int, default=rounds)
     parser.add_argument("--json", type=Path)
+    if other_python:
+        parser.add_argument("--python", help="another build of this version of Python, on which to time the batch too")
     options, results = parser.parse_args(), []
+    if other_python:
+        rows = partial(rows, python=options.python)
     compileall.compile_dir(HERE.parent / "src", quiet=1)  # As pip does when it installs.
     print(f"{'':34}{'evicard':>8}{'other':>12}{'':22}ratio  target")
     with tempfile.TemporaryDirectory() as scratch:
@@ -141,8 +155,10 @@ def report(rows: Callable[[Path, int, int], Iterator[dict]], usage: str, *, roun
             figures = "".join(f"{one[key]:8.2f} {one['unit']:3}" for key in ("evicard", "other"))
             print(f"{one['work']:34}{figures} {one['against']:17}{one['ratio']:5.2f}  {target}", flush=True)
             results.append(one)
+    print(f"\nOn {describe()}.", *(f"The other is {one['python']}." for one in results if "python" in one))
     if options.json:
         machine = {"cores": os.cpu_count(), "architecture": platform.machine(), "python": platform.python_version()}
+        machine["python_build"] = describe()
         options.json.parent.mkdir(exist_ok=True)
         options.json.write_text(
             json.dumps({"machine": machine, "cards": options.cards, "rows": results}, indent=1) + "\n"
