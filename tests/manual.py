@@ -5,7 +5,7 @@ import re
 from support import REPOSITORY
 
 # tests/site/test_generators.py runs the guide to sites.
-GUIDES = ["tutorial.md", "adopting.md", "readme-in-ci.md", "attempts.md", "editions.md"]
+GUIDES = ["tutorial.md", "adopting.md", "readme-in-ci.md", "benchmarks.md", "attempts.md", "editions.md"]
 REFERENCE_WITH_SESSIONS = ["definitions.md", "receipts.md", "chains.md", "templates.md"]
 
 

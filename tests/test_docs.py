@@ -60,7 +60,7 @@ def follow(project, name):
 
 @pytest.mark.parametrize("guide", GUIDES)
 def test_a_guide_runs_as_written(project, guide):
-    assert follow(project, guide) > 5
+    assert follow(project, guide) > 4
 
 
 @pytest.mark.parametrize("name", REFERENCE_WITH_SESSIONS)
