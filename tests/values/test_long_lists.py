@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 
 import evicard
+from evicard.base import limits
 
 ROWS = [{"id": f"case-{n}", "n": n, "seconds": 1 + n * 0.123456789123} for n in range(3000)]
 
@@ -28,6 +29,35 @@ def show(tmp_path_factory):
 )
 def test_what_is_the_same_for_every_element_is_computed_once(show, expression, expected):
     assert show(expression) == expected
+
+
+@pytest.mark.parametrize(
+    "match",
+    [
+        "one(r.rows, it.id == outer.id)",
+        "one(r.rows, outer.n == it.n)",
+        "one(r.rows, known(it.id) and it.id == outer.id and it.seconds > 0)",
+        "one(sort(r.rows, -it.n), it['id'] == outer.id)",
+    ],
+)
+def test_a_join_is_answered(show, match):
+    assert show(f"sum(r.old, {match}.n)") == str(sum(row["n"] for row in ROWS[::2]))
+
+
+def test_a_join_by_two_keys_is_answered(tmp_path):
+    rows = [f"2026-01-{n % 3 + 1:02},{n // 3},{n}" for n in range(3000)]
+    (tmp_path / "r.csv").write_text("\n".join(["day,seed,ms", *rows]))
+    joined = "sum(r, one(r, it.day == outer.day and it.seed == outer.seed).ms)"
+    assert evicard.show("r.csv", joined, tmp_path) == str(sum(range(3000)))
+
+
+@pytest.mark.parametrize("inner", ["it.n > outer.n", "it.n != outer.n", "it.seconds - outer.n == 0"])
+def test_quadratic_work_is_still_refused(tmp_path, monkeypatch, inner):
+    monkeypatch.setattr(limits, "EXPRESSION_STEPS", 0)
+    (tmp_path / "r.json").write_text(json.dumps([{"n": n, "seconds": n} for n in range(300)]))
+    assert evicard.show("r.json", "sum(r, count(r, it.n == outer.n))", tmp_path) == "300"
+    with pytest.raises(evicard.UsageError, match="limit on list elements"):
+        evicard.show("r.json", f"sum(r, count(r, {inner}))", tmp_path)
 
 
 def test_the_mean_of_many_rates_is_right_whatever_their_order(show):

@@ -18,7 +18,7 @@ from evicard.receipts.formats.options import NO_OPTIONS, EmptyRows, TableOptions
 from evicard.receipts.receipt import Receipt
 from evicard.reports.functions import FUNCTIONS
 from evicard.values.arithmetic import NUMBERS
-from evicard.values.model import Formatted, Value, Verdict, receipt_value
+from evicard.values.model import Formatted, Value, Verdict, rows_value
 from evicard.values.operands import text_of
 from evicard.values.scope import Scope
 from evicard.values.text import Text
@@ -52,7 +52,8 @@ def show(
     text = Text(source, {"r"}, FUNCTIONS, traced=False)
     receipt = _unpinned(os.fspath(file), read_given(root, file, limits.RECEIPT_BYTES), format, encoding, table)
     scope = Scope(words, lambda path: _attachment(Path(root, file).resolve(), path), settings.language())
-    scope["r"] = receipt_value(receipt)
+    scope["r"] = rows_value(receipt)
+    scope.receipts[receipt.path] = receipt
     scope.steps += 4 * len(receipt.content)
     value = text(scope)
     if scope.learn_limits():

@@ -12,7 +12,7 @@ _HASH = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 def code_of(receipt: Receipt) -> Code | None:
     """None for any receipt but a capture that records its commit or its inputs."""
     # An attachment may be of any format, and is parsed only by a reader that knows it.
-    if not receipt.is_parsed or not is_capture(capture := receipt.data):
+    if not receipt.is_parsed or not is_capture(capture := receipt.parsed):
         return None
     state, dirty = capture.get("inputs"), capture.get("dirty")
     commit, inputs = _hash(capture.get("commit")), _hash(state.get("sha256") if isinstance(state, dict) else None)

@@ -19,7 +19,7 @@ from evicard.receipts.formats.options import TableOptions, table_options
 from evicard.receipts.globs import is_glob, literal
 from evicard.receipts.receipt import Receipt
 from evicard.receipts.store import Store
-from evicard.values.model import Kind, Source, Value, receipt_value, sources_of
+from evicard.values.model import Kind, Source, Value, receipt_value, rows_value, sources_of
 from evicard.values.scope import Scope
 
 if TYPE_CHECKING:
@@ -91,8 +91,9 @@ class Evaluator:
         scope = Scope(self.plan.words, attached, self.language)
         for name, (found, pattern) in self._verified(job).items():
             receipts += found
-            scope[name] = receipt_value(found[0]) if pattern is None else _list_of(found, pattern)
+            scope[name] = rows_value(found[0]) if pattern is None else _list_of(found, pattern)
         for receipt in receipts:
+            scope.receipts[receipt.path] = receipt
             scope.steps += _STEPS_A_BYTE * len(receipt.content)
         card = evaluate(self.plan, job.name, scope, receipts)
         subjects = {one.path: Subject(one.path, Digest(one.sha256), code_of(one)) for one in receipts}
@@ -148,7 +149,7 @@ class Evaluator:
     def _receipt(self, path: str, entry: ReceiptEntry) -> Receipt:
         spec, shared = entry.spec, EACH not in entry.pattern
         receipt = self._store.receipt(path, spec.format, spec.encoding, shared, entry.table)
-        receipt.data  # noqa: B018 - parsed here, so that a syntax error is reported beside the other receipts'.
+        receipt.parsed  # noqa: B018 - parsed here, so that a syntax error is reported beside the other receipts'.
         if spec.schema and self._checks_schemas and (path, spec.schema) not in self._conforming:
             if spec.schema not in self._schemas:
                 from evicard.receipts.schema import Schema

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from evicard.base.findings import EvidenceError, UsageError
 from evicard.receipts import formats
 from evicard.receipts.formats.options import NO_OPTIONS, TableOptions, Total
+from evicard.receipts.formats.rows import Rows
 
 _UNPARSED = object()
 
@@ -19,7 +20,19 @@ def step(key: str | int) -> str:
 class Receipt:
     """Only a `Store` makes these, after the bytes matched their pin (or, for `show`, with no pin to match)."""
 
-    __slots__ = ("_data", "content", "encoding", "format", "path", "pinned_at", "sha256", "table", "totals")
+    __slots__ = (
+        "_data",
+        "_parsed",
+        "content",
+        "encoding",
+        "format",
+        "path",
+        "pinned_at",
+        "sha256",
+        "table",
+        "tables",
+        "totals",
+    )
 
     def __init__(
         self,
@@ -40,28 +53,40 @@ class Receipt:
         self.table = table
         self.totals: dict[int, Total] = {}
         """The rows of a table that are or may be totals, by their index. Known once `data` has been read."""
+        self.tables: dict[object, Any] = {}
+        """The columns and indexes that expressions have made of its long lists."""
+        self._parsed: Any = _UNPARSED
         self._data: Any = _UNPARSED
 
     @property
     def is_parsed(self) -> bool:
-        return self._data is not _UNPARSED
+        return self._parsed is not _UNPARSED
 
     @property
     def data(self) -> Any:
         """The parsed content: None, bool, int, WrittenNumber, str, and lists and dicts of those."""
         if self._data is _UNPARSED:
+            self._data = list(self.parsed) if isinstance(self.parsed, Rows) else self.parsed
+        return self._data
+
+    @property
+    def parsed(self) -> Any:
+        """As `data`, and with the same errors, but a table or a log is `Rows`."""
+        if self._parsed is _UNPARSED:
             try:
-                self._data = self._parse()
+                self._parsed = self._parse()
             except EvidenceError as error:
                 raise error.at(self.path) from None
-        return self._data
+        return self._parsed
 
     def _parse(self) -> Any:
         if self.format in formats.TABLE_FORMATS:
-            rows, totals = formats.parse_table(self.content, self.format, self.encoding, self.table)
+            rows, totals = formats.table_rows(self.content, self.format, self.encoding, self.table)
             self.totals = {total.index: replace(total, receipt=self.path) for total in totals}
             return rows
         if self.table != NO_OPTIONS:
             message = f"header, total and empty_rows are options of a table, but {self.path} is read as {self.format}"
             raise UsageError("format", message, fix='remove the option, or set format = "csv"')
+        if self.format == "jsonl":
+            return formats.json_lines(self.content, self.encoding)
         return formats.parse(self.content, self.format, self.encoding)

@@ -2,7 +2,8 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from decimal import Decimal
+from contextlib import suppress
+from decimal import Decimal, localcontext
 from fractions import Fraction
 from functools import reduce
 from math import log
@@ -98,11 +99,11 @@ def total(numbers: Sequence[Number]) -> Number:
     Each term is then cut to about 1,900 places. They are cut to multiples of a power of 1/3, not of 1/10, so that
     the sum stays a fraction and cannot be shown without rounding.
     """
-    try:
+    if Fraction not in set(map(type, numbers)):
+        with localcontext(EXACT):
+            return _simplified(sum(numbers))
+    with suppress(EvidenceError):
         return reduce(add, numbers, 0)
-    except EvidenceError:
-        if Fraction not in map(type, numbers):
-            raise
     grid = 3**_MAX_DIGITS
     ratios = (number.as_integer_ratio() for number in numbers)
     steps = sum(numerator * grid // denominator for numerator, denominator in ratios)

@@ -28,11 +28,12 @@ from evicard.values.quantities import align, figures_of, unit_of
 from evicard.values.rounding import Test
 from evicard.values.scope import Scope
 from evicard.values.times import instant, read_times
+from evicard.values.units import Unit
 from evicard.values.verdicts import BUILT_IN, PLAIN, folded
 
 Relation: TypeAlias = Callable[[Value, Value, Scope], bool | None]
 
-_TESTS: dict[str, tuple[Test, Test]] = {
+TESTS: dict[str, tuple[Test, Test]] = {
     "lt": (operator.lt, operator.gt),
     "lteq": (operator.le, operator.ge),
     "gt": (operator.gt, operator.lt),
@@ -42,17 +43,20 @@ _TESTS: dict[str, tuple[Test, Test]] = {
 }
 """By Jinja's names: each test, and the same with its sides swapped."""
 
+NUMBER = object()
+"""The `kind_of_key` of every type of number."""
+
 _NUMERIC = re.compile(r"\s*[-+]?\d+(\.\d+)?\s*")
 _SPECIFIC_WORDS = {"error", "skipped", "timeout", "not_run"}
 """Built-in verdict words that say more than their kind: `timeout` is a GAP, but not every GAP is a timeout."""
 
 
 def relation(name: str, left_is_figure: bool = True, right_is_figure: bool = True) -> Relation:
-    """The comparison that Jinja calls `name`: one of `_TESTS`, `in` or `notin`.
+    """The comparison that Jinja calls `name`: one of `TESTS`, `in` or `notin`.
 
     A side that is a figure is recorded with the other side as its limit, so that rounding cannot carry it across.
     """
-    test, swapped = _TESTS.get(name, _TESTS["eq"])
+    test, swapped = TESTS.get(name, TESTS["eq"])
     negated = name in ("ne", "notin")
 
     def compare(left: Value, right: Value, scope: Scope) -> bool | None:
@@ -64,7 +68,7 @@ def relation(name: str, left_is_figure: bool = True, right_is_figure: bool = Tru
         return answer
 
     def run(left: Value, right: Value, scope: Scope) -> bool | None:
-        if name not in _TESTS:
+        if name not in TESTS:
             answer = _contains(right, left, scope)
         else:
             if type(left.data) is str or type(right.data) is str:
@@ -120,9 +124,9 @@ def identity(value: Value, scope: Scope) -> Hashable:
         return ("estimate", *(identity(end, scope) for end in ends_of(value)))
     quantity = value.data if type(value.data) is Formatted else _quantity_in(data)
     if quantity and quantity.unit:
-        amount = Fraction(quantity.exact) * quantity.unit.size
+        kind, amount = _amount(quantity, quantity.unit)
         # What a reader or a display function gives equals the bare number too, as it does under `==`.
-        return amount if quantity.notation in ("bare", "display") else (quantity.unit.kind, amount)
+        return amount if quantity.notation in ("bare", "display") else (kind, amount)
     if type(data) is list:
         return ("list", *(identity(element, scope) for element in value.elements()))
     if type(data) is dict:
@@ -132,6 +136,27 @@ def identity(value: Value, scope: Scope) -> Hashable:
     if type(data) is Verdict:
         return PLAIN[data.kind].word if folded(data.word) in BUILT_IN else data.word
     return ("bool", data) if type(data) is bool else data
+
+
+def _amount(quantity: Formatted, unit: Unit) -> tuple[str, Fraction]:
+    return unit.kind, Fraction(quantity.exact) * unit.size
+
+
+def lookup_key(data: Any) -> Any:
+    """What an index files `data` under. Numbers, or texts with keys of one kind, are equal just if their keys are.
+
+    Verdict words are the exception, since two spellings of one are an error. This must follow `_same_text`.
+    """
+    if type(data) is not str:
+        return data
+    if (quantity := _quantity_in(data)) and quantity.unit:
+        return _amount(quantity, quantity.unit)
+    return instant(data) or _nfc(data)
+
+
+def kind_of_key(of: type) -> object:
+    """Keys of two kinds tell nothing: the text `1 s` may equal a number, and `1 Jan 2026` an ISO date."""
+    return NUMBER if of in NUMBERS else of
 
 
 def _equal(left: Value, right: Value, scope: Scope) -> bool | None:
@@ -270,7 +295,8 @@ def _set_key(data: Any, scope: Scope) -> int | str | None:
     """What to look `data` up by in a set. None where that could miss an equal element, as for verdicts and times."""
     if type(data) is not str:
         return data if type(data) is int else None
-    return None if scope.verdicts.kind_of(data) or instant(data) or _quantity_in(data) else _nfc(data)
+    key = lookup_key(data)
+    return key if type(key) is str and not scope.verdicts.kind_of(data) else None
 
 
 def _as_set(container: Value, scope: Scope) -> set[object] | None:

@@ -10,13 +10,27 @@ from jinja2 import nodes
 
 from evicard.base import limits
 from evicard.base.findings import UsageError, did_you_mean
+from evicard.receipts.formats.rows import Rows
 from evicard.receipts.receipt import step
 from evicard.values.arithmetic import NUMBERS, OPERATIONS, subtract
+from evicard.values.clauses import described
 from evicard.values.comparing import relation
 from evicard.values.estimates import parts_of, transformed
 from evicard.values.functions.registry import Functions
 from evicard.values.key_units import unit_sources_after
-from evicard.values.model import FAIL, GAP, PASS, Formatted, Value, Verdict, exact, interval_of, merged, sources_of
+from evicard.values.model import (
+    FAIL,
+    GAP,
+    PASS,
+    Formatted,
+    Value,
+    Verdict,
+    exact,
+    interval_of,
+    merged,
+    sources_of,
+    with_records,
+)
 from evicard.values.numerals import followed_by
 from evicard.values.operands import list_of, member, text_of, wrong_type
 from evicard.values.operators import calculate, calculate_with_estimate
@@ -79,7 +93,7 @@ def _constant(node: nodes.Const, context: Context) -> Compiled:
 def _name(node: nodes.Name, context: Context) -> Compiled:
     name = node.name
     if name in context.names:
-        return operator.itemgetter(name)
+        return operator.itemgetter(name) if name == "it" else lambda scope: with_records(scope[name])
     if name == "outer" and context.has_outer:
         return operator.attrgetter("outer")
     fix: str | None
@@ -92,6 +106,12 @@ def _name(node: nodes.Name, context: Context) -> Compiled:
     else:
         fix = did_you_mean(name, sorted(context.names))
     raise UsageError("expression", f"'{name}' is not the name of a receipt or a value", fix=fix)
+
+
+def _list_or_rows(node: nodes.Node, context: Context) -> Compiled:
+    """As `compile_node`, for a caller that can take `Rows`. Any other use of a receipt's name makes all its records."""
+    is_name = isinstance(node, nodes.Name) and node.name in context.names
+    return operator.itemgetter(node.name) if is_name else compile_node(node, context)  # type: ignore[attr-defined]
 
 
 def _attribute(node: nodes.Getattr, context: Context) -> Compiled:
@@ -108,7 +128,9 @@ def _attribute(node: nodes.Getattr, context: Context) -> Compiled:
 
 
 def _member(value: Value, key: str | int) -> Value:
-    return member(parts_of(value) if interval_of(value.data) else value, key)
+    if isinstance(value.data, Rows) and isinstance(key, int) and -len(value.data) <= key < len(value.data):
+        return value.part(key % len(value.data))
+    return member(parts_of(value) if interval_of(value.data) else with_records(value), key)
 
 
 def _checked_index(value: Value, allowed: tuple[type, ...]) -> Any:
@@ -118,10 +140,9 @@ def _checked_index(value: Value, allowed: tuple[type, ...]) -> Any:
 
 
 def _item(node: nodes.Getitem, context: Context) -> Compiled:
-    container = compile_node(node.node, context)
     if isinstance(node.arg, nodes.Slice):
-        return _slice(container, node.arg, context)
-    index = compile_node(node.arg, context)
+        return _slice(compile_node(node.node, context), node.arg, context)
+    container, index = _list_or_rows(node.node, context), compile_node(node.arg, context)
 
     def run(scope: Scope) -> Value:
         key = index(scope)
@@ -324,10 +345,14 @@ def _call(node: nodes.Call | nodes.Filter, context: Context) -> Compiled:
     # The function evaluates these two itself: `each` once for every element, and `lazy` where it can catch an error.
     deferred: dict[str, Compiled] = {}
     if "each" in given:
-        deferred["each"] = compile_node(given.pop("each"), context.with_it())
+        inner = context.with_it()
+        deferred["each"] = described(
+            given.pop("each"), inner.functions, partial(compile_node, context=inner), inner.uses_it
+        )
     if "lazy" in given:
         deferred["lazy"] = compile_node(given.pop("lazy"), context)
-    arguments = [(key, compile_node(argument, context)) for key, argument in given.items()]
+    compilers = {"xs": _list_or_rows} if function.takes_rows else {}
+    arguments = [(key, compilers.get(key, compile_node)(argument, context)) for key, argument in given.items()]
     call = partial(function.run, **deferred)
 
     def run(scope: Scope) -> Value:

@@ -5,8 +5,10 @@ comparisons and roundings, and, if `with_limits` finds a rounded figure with a l
 """
 
 import operator
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Collection, Iterator
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 from evicard.values.arithmetic import NUMBERS
@@ -19,11 +21,12 @@ _MAX_ORIGINS = 16
 
 
 class Guards:
-    __slots__ = ("_limits", "_rounded", "_scaled", "compared", "shifted")
+    __slots__ = ("_columns", "_limits", "_rounded", "_scaled", "compared", "shifted")
 
     def __init__(self) -> None:
         self.compared: list[tuple[Any, Test, Any]] = []
         """Each comparison that was evaluated, as figure, test and limit. The two may have different units."""
+        self._columns: dict[object, tuple[list[Number], Test, Test | None, set[Number]]] = {}
         self._scaled: list[tuple[Any, Any]] = []
         """Each product or quotient, with an operand: a time may be compared in seconds and shown in milliseconds."""
         self.shifted: list[tuple[Any, Any]] = []
@@ -38,6 +41,11 @@ class Guards:
             if by_constant:
                 self._scaled.append((operand, result))
 
+    def note_column(self, cells: list[Number], test: Test, other: Number, swapped: Test | None) -> None:
+        """Records that each cell was compared with `other`. With `swapped`, the cells are limits of `other` too."""
+        test = operator.eq if test is operator.ne else test
+        self._columns.setdefault((id(cells), test, swapped), (cells, test, swapped, set()))[3].add(other)
+
     def on(self, number: Number, factor: Fraction = Fraction(1)) -> list[Guard]:
         """Records that `number` is rounded, and returns its guards, for a figure that shows it times `factor`."""
         self._rounded.add(number)
@@ -45,11 +53,11 @@ class Guards:
 
     def with_limits(self) -> "Guards | None":
         """Guards that know each rounded figure's limits from what these recorded. None if no figure has one."""
-        if not (self._rounded and self.compared):
+        if not (self._rounded and (self.compared or self._columns)):
             return None
         learned = Guards()
         figures = self._figures_by_origin()
-        for left, test, right in self.compared:
+        for left, test, right in chain(self.compared, self._compared_in_columns(figures)):
             number, limit = exact(left), exact(right)
             if type(number) not in NUMBERS or type(limit) not in NUMBERS:
                 continue
@@ -60,6 +68,12 @@ class Guards:
                 for side, bound in _guards_for(Fraction(number), test, Fraction(limit), limit_is_rounded):
                     learned._keep_nearest(shown, side, bound * factor + offset)
         return learned if learned._limits else None
+
+    def _compared_in_columns(self, figures: Collection[Number]) -> Iterator[tuple[Number, Test, Number]]:
+        for cells, test, swapped, others in self._columns.values():
+            yield from _nearest_limits(cells, test, others, figures)
+            if swapped:
+                yield from _nearest_limits(others, swapped, cells, figures)
 
     def _figures_by_origin(self) -> dict[Number, list[tuple[Number, Fraction, Fraction]]]:
         """For each number, the rounded figures that were computed from it, each as a factor of it and an offset."""
@@ -87,6 +101,23 @@ class Guards:
         key = test, limit > value, limit < value
         if key not in kept or abs(limit - value) < abs(kept[key][1] - value):
             kept[key] = test, limit
+
+
+def _nearest_limits(
+    numbers: Collection[Number], test: Test, limits: Collection[Number], figures: Collection[Number]
+) -> Iterator[tuple[Number, Test, Number]]:
+    """Of the comparisons of every number with every limit, those that can guard one of `figures`.
+
+    Only the nearest limit on each side is kept in the end, or the midpoint to the nearest one that is rounded itself.
+    """
+    if not (shown := set(filter(figures.__contains__, numbers))):
+        return
+    distinct = set(limits)
+    for ordered in (sorted(distinct), sorted(filter(figures.__contains__, distinct))):
+        for number in shown:
+            at = bisect_left(ordered, number)
+            for limit in ordered[max(at - 1, 0) : at + 2]:
+                yield number, test, limit
 
 
 def _guards_for(

@@ -14,6 +14,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from evicard.receipts.formats.options import Total
+from evicard.receipts.formats.rows import Rows
 from evicard.receipts.receipt import Receipt, step
 from evicard.values.units import Unit
 
@@ -147,6 +148,16 @@ def interval_of(data: Any) -> Interval | None:
 def receipt_value(receipt: Receipt) -> Value:
     """The whole of a receipt as a value. This parses it."""
     return Value(receipt.data, (Source(receipt.path, ""),), True, receipt)
+
+
+def rows_value(receipt: Receipt) -> Value:
+    """As `receipt_value`, but the data of a table or a log is `Rows`. Only a name in a `Scope` may stand for this."""
+    return Value(receipt.parsed, (Source(receipt.path, ""),), True, receipt)
+
+
+def with_records(value: Value) -> Value:
+    """`value`, with a list in place of `Rows`."""
+    return receipt_value(value.receipt) if value.receipt and isinstance(value.data, Rows) else value
 
 
 def merged(first: tuple[Source, ...], second: tuple[Source, ...]) -> tuple[Source, ...]:

@@ -1,11 +1,13 @@
 """The state of one card's evaluation: the names that its expressions can read, and what they record as they run."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 from evicard.base import limits
 from evicard.base.findings import UsageError
 from evicard.base.language import ENGLISH, Language
+from evicard.receipts.receipt import Receipt
 from evicard.values.estimates import SPREAD
 from evicard.values.guards import Guards
 from evicard.values.model import Kind, Value, interval_of
@@ -27,9 +29,11 @@ class Scope(dict[str, Value]):
         "outer",
         "pending",
         "quoted_estimates",
+        "receipts",
         "redacted",
         "reports",
         "steps",
+        "tables",
         "verdicts",
         "wording",
     )
@@ -52,6 +56,10 @@ class Scope(dict[str, Value]):
         """The `it` of the list function around the one that is running."""
         self.steps = limits.EXPRESSION_STEPS
         """How many more list elements may be visited."""
+        self.receipts: dict[str, Receipt] = {}
+        """The card's receipts by path. Each keeps the tables of its own lists, for the next card."""
+        self.tables: dict[object, Any] = {}
+        """The tables of other lists."""
         self.invariant: dict[object, Any] | None = None
         """Results that do not depend on `it`, kept for the length of a pass over a list. None outside such a pass."""
 
@@ -92,10 +100,11 @@ class Scope(dict[str, Value]):
 
     def apply(self, function: Compiled, elements: Sequence[Value]) -> list[Value]:
         """The result of `function` with `it` as each of `elements`."""
-        outer, outermost, invariant = self.get("it"), self.outer, self.invariant
+        if self.invariant is None:
+            with self.keeping_invariants():
+                return self.apply(function, elements)
+        outer, outermost = self.get("it"), self.outer
         self.outer = outer
-        if invariant is None:
-            self.invariant = {}
         try:
             results = []
             for element in elements:
@@ -103,9 +112,19 @@ class Scope(dict[str, Value]):
                 results.append(function(self))
             return results
         finally:
-            self.invariant, self.outer = invariant, outermost
+            self.outer = outermost
             if outer is not None:
                 self["it"] = outer
+
+    @contextmanager
+    def keeping_invariants(self) -> Iterator[None]:
+        before = self.invariant
+        if before is None:
+            self.invariant = {}
+        try:
+            yield
+        finally:
+            self.invariant = before
 
     def holds(self, value: Value) -> bool | None:
         """A boolean, verdict or GAP as true, false or unknown."""

@@ -14,6 +14,7 @@ from evicard.base.findings import EvidenceError, UsageError, did_you_mean
 from evicard.receipts.formats import json
 from evicard.receipts.formats.errors import too_deep
 from evicard.receipts.formats.options import NO_OPTIONS, TableOptions, Total
+from evicard.receipts.formats.rows import Rows
 
 _DECIMAL_MARKS = {"csv": None, "tsv": None, "csv-decimal-point": ".", "csv-decimal-comma": ","}
 TABLE_FORMATS = tuple(_DECIMAL_MARKS)
@@ -36,6 +37,8 @@ def parse(content: bytes, format: str, encoding: str | None = None) -> Any:
         return decode(content, encoding, errors="replace")
     if format in TABLE_FORMATS:
         return parse_table(content, format, encoding)[0]
+    if format == "jsonl":
+        return list(json_lines(content, encoding))
     text = decode(content, encoding)
     try:
         return json.parse(text) if format == "json" else _parse_other(text, format)
@@ -47,9 +50,20 @@ def parse_table(
     content: bytes, format: str, encoding: str | None = None, options: TableOptions = NO_OPTIONS
 ) -> tuple[list[dict[str, Any]], list[Total]]:
     """Every row of a table, and the marks of those that are or may be totals."""
+    rows, totals = table_rows(content, format, encoding, options)
+    return list(rows), totals
+
+
+def table_rows(content: bytes, format: str, encoding: str | None, options: TableOptions) -> tuple[Rows, list[Total]]:
     from evicard.receipts.formats import table
 
     return table.parse(decode(content, encoding), "\t" if format == "tsv" else ",", _DECIMAL_MARKS[format], options)
+
+
+def json_lines(content: bytes, encoding: str | None) -> Rows:
+    from evicard.receipts.formats import jsonl
+
+    return jsonl.Records(decode(content, encoding))
 
 
 def decode(content: bytes, encoding: str | None = None, errors: str = "strict") -> str:
@@ -80,8 +94,6 @@ def _parse_other(text: str, format: str) -> Any:
     """The TOML and YAML parsers are imported on first use, to keep their libraries out of start-up."""
     if format == "text":
         return text
-    if format == "jsonl":
-        return json.parse_lines(text)
     if format == "toml":
         from evicard.receipts.formats import toml
 

@@ -13,7 +13,6 @@ from evicard.base.numbers import parse_integer, parse_number
 from evicard.receipts.formats.errors import check_nesting, duplicate_key
 
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
-_GO_EVENT = re.compile(r'^\{(?:"Time": ?"[^"]*", ?)?"Action": ?"[a-z]+", ?"Package":', re.MULTILINE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -21,36 +20,17 @@ def parse(text: str) -> Any:
     try:
         return _checked(_DOCUMENT.decode(text), text)
     except json.JSONDecodeError as error:
-        raise _invalid(error, error.lineno, 'if it holds one record a line, set format = "jsonl"') from None
+        raise invalid(error, error.lineno, 'if it holds one record a line, set format = "jsonl"') from None
 
 
-def parse_lines(text: str) -> list[Any]:
-    """One record a line. Only CR and LF end a line: a string may hold U+2028 as it is."""
-    records = []
-    is_by_go = False
-    for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), 1):
-        # Joining files that each began with a BOM leaves one at the start of a line.
-        if line := line.strip(" \t\r\ufeff"):
-            try:
-                records.append(_checked(_RECORD.decode(line), line))
-            except json.JSONDecodeError as error:
-                if line in ("[", "{"):
-                    fix = 'if the file is one JSON document, set format = "json"'
-                    raise EvidenceError("unreadable", "a record spans several lines", line=number, fix=fix) from None
-                is_by_go = is_by_go or bool(_GO_EVENT.search(text))
-                if line.startswith("{") or not is_by_go:
-                    raise _invalid(error, number, "put each record on a line of its own") from None
-                # Before Go 1.24, `go test -json` printed build errors as text. Later versions write this event.
-                records.append({"ImportPath": "", "Action": "build-output", "Output": line + "\n"})
-            except EvidenceError as error:
-                found = error.findings[0]
-                raise EvidenceError(found.rule, found.message, line=number, fix=found.fix) from None
-    return records
+def parse_record(line: str) -> Any:
+    """One line of JSON Lines. A syntax error is left as a `JSONDecodeError`, which `invalid` explains."""
+    return _checked(_RECORD.decode(line), line)
 
 
 def _checked(data: Any, text: str) -> Any:
     """`data`, checked for deep nesting and lone surrogates. A quick look at the text nearly always rules both out."""
-    if len(text) > 2 * limits.NESTING and text.count("[") + text.count("{") > limits.NESTING:
+    if may_nest_too_deep(text):
         check_nesting(data)
     if "\\" in text and _SURROGATE_ESCAPE.search(text):
         strings = json.dumps(data, ensure_ascii=False, default=str)
@@ -60,7 +40,11 @@ def _checked(data: Any, text: str) -> Any:
     return data
 
 
-def _invalid(error: json.JSONDecodeError, line: int, fix_for_extra_data: str) -> EvidenceError:
+def may_nest_too_deep(text: str) -> bool:
+    return len(text) > 2 * limits.NESTING and text.count("[") + text.count("{") > limits.NESTING
+
+
+def invalid(error: json.JSONDecodeError, line: int, fix_for_extra_data: str) -> EvidenceError:
     if not error.doc.strip():
         return EvidenceError("unreadable", "not valid JSON: the file is empty", fix="run the tool again")
     rest = error.doc[error.pos : error.pos + 200].strip()

@@ -11,7 +11,6 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, pairwise
-from typing import Any
 
 from evicard.base import limits
 from evicard.base.findings import EvidenceError
@@ -20,6 +19,7 @@ from evicard.receipts.formats import cells, header, totals
 from evicard.receipts.formats.errors import duplicate_key
 from evicard.receipts.formats.header import SAMPLE_ROWS, Layout, Row
 from evicard.receipts.formats.options import EmptyRows, TableOptions, Total
+from evicard.receipts.formats.rows import Rows, TableRows
 
 _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _QUOTED_NAMES = re.compile(r'"[^"\r\n]*"(?:[ \t,;]"[^"\r\n]*")*\r?\n"')
@@ -27,9 +27,7 @@ _QUOTED_NAMES = re.compile(r'"[^"\r\n]*"(?:[ \t,;]"[^"\r\n]*")*\r?\n"')
 _SPACED_NAMES = re.compile(r'"[^"\r\n]*"(?: "[^"\r\n]*")+\r?\n|"[^"\r\n]*"\r?\n"[^"\r\n]*" \S')
 
 
-def parse(
-    text: str, default_delimiter: str, decimal: str | None, options: TableOptions
-) -> tuple[list[dict[str, Any]], list[Total]]:
+def parse(text: str, default_delimiter: str, decimal: str | None, options: TableOptions) -> tuple[Rows, list[Total]]:
     """The rows, and the marks of those that are or may be totals."""
     if "\0" in text:
         raise EvidenceError("unreadable", "the file holds NUL characters", fix='for UTF-16 set encoding = "utf-16le"')
@@ -46,8 +44,7 @@ def parse(
     lines = [line for line, _ in layout.body]
     texts = _columns(layout)
     columns = dict(zip(texts, cells.read(texts, lines, delimiter, decimal), strict=True))
-    records = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-    return records, totals.find(columns, lines, options.total)
+    return TableRows(columns), totals.find(columns, lines, options.total)
 
 
 def _rows(text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:

@@ -5,26 +5,43 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from evicard.values.arithmetic import divide, total
+from evicard.values.arithmetic import NUMBERS, divide, total
+from evicard.values.columns import table_of
 from evicard.values.estimates import ends_of, estimate_of, is_confidence_interval, refuse_estimates, refuse_undecisive
 from evicard.values.functions.lists import ListPass
 from evicard.values.functions.registry import function
 from evicard.values.model import Formatted, Interval, Value, interval_of
 from evicard.values.ordering import sort_keys
-from evicard.values.quantities import align
+from evicard.values.quantities import Aligned, align
 from evicard.values.scope import Compiled, Scope
+from evicard.values.shortcuts import Each
 from evicard.values.units import PERCENT
 
 
-def aggregate(walk: ListPass, compute: Callable[[list[Any]], Any]) -> Value:
+def aggregate(scope: Scope, xs: Value, each: Compiled | None, compute: Callable[[list[Any]], Any]) -> Value:
     """`compute` of the numbers, which it gets in one unit. The result has that unit."""
+    numbers, only = _column_of_numbers(scope, xs, each)
+    walk = ListPass(scope, xs, each, only=only)
     results = list(walk)
     refuse_estimates(results, "an aggregate")
-    aligned = align(results)
-    if walk.is_gap or any(number is None for number in aligned.numbers):
+    aligned = Aligned(numbers) if numbers else align(results)
+    if walk.is_gap or (not numbers and any(number is None for number in aligned.numbers)):
         return walk.result(None)
     result = walk.result(aligned.figure(compute(aligned.numbers)))
     return replace(result, measured_like=results[0].unit_sources) if results else result
+
+
+def _column_of_numbers(scope: Scope, xs: Value, each: Compiled | None) -> tuple[list[Any], list[Value] | None]:
+    """The cells, if `each` is a field of a long list that holds only bare numbers, and the rows still to visit.
+
+    Those are the first record, whose key may name a unit, and the totals, which may be in doubt.
+    """
+    if isinstance(each, Each) and each.field and (table := table_of(xs, scope)) and table.records.rows:
+        column = table.column(each.field)
+        if table.records.types(column).issubset(NUMBERS):
+            scope.spend(len(column))
+            return table.records.cells(column), table.elements([table.records.rows[0], *table.totals])
+    return [], None
 
 
 def _mean(numbers: list[Any]) -> Any:
@@ -37,19 +54,19 @@ def _median(numbers: list[Any]) -> Any:
     return middle[0] if len(middle) == 1 else _mean(middle)
 
 
-@function(not_drawn=["xs", "each"])
+@function(not_drawn=["xs", "each"], takes_rows=True)
 def sum_(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return aggregate(ListPass(scope, xs, each), total)
+    return aggregate(scope, xs, each, total)
 
 
-@function(not_drawn=["xs", "each"])
+@function(not_drawn=["xs", "each"], takes_rows=True)
 def mean(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return aggregate(ListPass(scope, xs, each), _mean)
+    return aggregate(scope, xs, each, _mean)
 
 
-@function(not_drawn=["each"])
+@function(not_drawn=["each"], takes_rows=True)
 def median(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return aggregate(ListPass(scope, xs, each), _median)
+    return aggregate(scope, xs, each, _median)
 
 
 def _extreme(walk: ListPass, pick: Callable[..., int]) -> Value:

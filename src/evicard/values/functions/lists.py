@@ -1,7 +1,7 @@
 """List functions. One that meets a GAP is GAP, and cites its list rather than every element."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -9,12 +9,15 @@ from msgspec.structs import replace
 from evicard.base import limits
 from evicard.base.findings import EvicardError, UsageError
 from evicard.base.numbers import WrittenNumber
+from evicard.receipts.formats.rows import Rows
+from evicard.values.columns import Table, table_of
 from evicard.values.comparing import identity
 from evicard.values.functions.display import whole_number
 from evicard.values.functions.registry import function
-from evicard.values.model import Source, Value, merged, sources_of
+from evicard.values.model import Source, Value, merged, sources_of, with_records
 from evicard.values.operands import error_citing, is_gap, list_of, text_of, wrong_type
 from evicard.values.scope import Compiled, Scope
+from evicard.values.shortcuts import Each, Sieve
 from evicard.values.totals import refuse_doubt, without_totals
 
 _VERSION = re.compile(r"[1-9][0-9]*\.[1-9]")
@@ -26,10 +29,19 @@ class ListPass:
     """One pass over a list. Iterating gives the result of `each` for every element, and collects their sources.
 
     A table's total rows are left out, unless `every_row` is set. One that may or may not be a total is an error.
+    `only` limits the pass to some of the elements.
     """
 
-    def __init__(self, scope: Scope, xs: Value, each: Compiled | None, *, every_row: bool = False) -> None:
-        elements = list_of(xs)
+    def __init__(
+        self,
+        scope: Scope,
+        xs: Value,
+        each: Compiled | None,
+        *,
+        every_row: bool = False,
+        only: list[Value] | None = None,
+    ) -> None:
+        elements = list_of(with_records(xs)) if only is None else only
         self.is_gap = elements is None
         """Whether the list itself is GAP."""
         self.elements = elements or []
@@ -66,19 +78,19 @@ class ListPass:
             return None
         return results
 
-    def matching(self) -> list[Value] | None:
-        """The elements whose result holds, or None if that cannot be told for one of them."""
+    def matching(self) -> dict[int, Value] | None:
+        """The elements whose result holds, by their places. None if that cannot be told for one of them."""
         answers = [self._scope.holds(result) for result in self]
         if self.is_gap:
             return None
-        matching = []
-        for element, answer in zip(self.elements, answers, strict=True):
+        matching = {}
+        for place, (element, answer) in enumerate(zip(self.elements, answers, strict=True)):
             # A total leaves empty the cells that cannot be added up. That is no unknown about the other rows.
             if answer is None and not (element.total and element.total.is_sure):
                 return None
             if answer:
                 is_asked_for = element.total and self._asks_by_label(element)
-                matching.append(replace(element, total=None) if is_asked_for else element)
+                matching[place] = replace(element, total=None) if is_asked_for else element
         return matching
 
     def _asks_by_label(self, row: Value) -> bool:
@@ -92,6 +104,40 @@ class ListPass:
     def result(self, data: Any) -> Value:
         """`data` as a value that cites what the pass has read so far."""
         return Value(data, tuple(self._sources))
+
+
+class Search:
+    """The elements of a list for which `each` holds. Of a long list, only those that a `Sieve` leaves are visited."""
+
+    def __init__(self, scope: Scope, xs: Value, each: Compiled | None) -> None:
+        self._table: Table | None = None
+        self._unvisited: list[Sequence[int]] = []
+        """Rows that are known to match."""
+        self._visited: Sequence[int] = ()
+        only = None
+        if isinstance(each, Each) and (table := table_of(xs, scope)) and table.has_sibling_rows:
+            sieve = Sieve(scope, table, each.clauses())
+            self._table, self._visited = table, sorted(sieve.to_visit)
+            self._unvisited = [sieve.unvisited(part) for part in sieve.matching]
+            scope.spend(sum(map(len, self._unvisited)))
+            only = table.elements(self._visited)
+        walk = ListPass(scope, xs, each, every_row=True, only=only)
+        self.result = walk.result
+        self._found = walk.matching()
+
+    def count(self) -> int | None:
+        """How many match, totals aside. A row that is in doubt makes no difference unless it matches."""
+        if self._found is None:
+            return None
+        return len(without_totals(list(self._found.values()))) + sum(map(len, self._unvisited))
+
+    def elements(self) -> list[Value] | None:
+        if self._found is None or self._table is None:
+            return None if self._found is None else list(self._found.values())
+        found = {self._visited[place]: element for place, element in self._found.items()}
+        for rows in self._unvisited:
+            found.update(zip(rows, self._table.elements(rows), strict=True))
+        return list(map(found.__getitem__, sorted(found)))
 
 
 def _lenient_on_totals(each: Compiled) -> Compiled:
@@ -118,14 +164,12 @@ def _lies_within(source: Source, element: Value) -> bool:
     return is_descendant or source in element.sources
 
 
-@function(not_drawn=["xs", "each"], conceals=["xs", "each"])
+@function(not_drawn=["xs", "each"], conceals=["xs", "each"], takes_rows=True)
 def count(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    if each is None and type(xs.data) in (list, dict):
+    if each is None and isinstance(xs.data, list | dict | Rows):
         return Value(len(xs.data) - _count_totals(xs), xs.sources)
-    # A row that is in doubt makes no difference unless it matches.
-    walk = ListPass(scope, xs, each, every_row=True)
-    matching = walk.matching()
-    return walk.result(None if matching is None else len(without_totals(matching)))
+    search = Search(scope, xs, each)
+    return search.result(search.count())
 
 
 def _count_totals(xs: Value) -> int:
@@ -140,10 +184,10 @@ def _count_totals(xs: Value) -> int:
     return len(totals)
 
 
-@function(not_drawn=["each"])
+@function(not_drawn=["each"], takes_rows=True)
 def where(scope: Scope, xs: Value, each: Compiled) -> Value:
-    walk = ListPass(scope, xs, each, every_row=True)
-    return walk.result(walk.matching())
+    search = Search(scope, xs, each)
+    return search.result(search.elements())
 
 
 @function()
@@ -155,14 +199,13 @@ def map_(scope: Scope, xs: Value, each: Compiled) -> Value:
     return walk.result([new if new.total is old.total else replace(new, total=old.total) for old, new in pairs])
 
 
-@function(not_drawn=["each"])
+@function(not_drawn=["each"], takes_rows=True)
 def one(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    walk = ListPass(scope, xs, each, every_row=True)
-    matching = walk.matching() if each or walk.is_gap else walk.elements
-    if matching is None:
-        return walk.result(None)
+    search = Search(scope, xs, each or (lambda _: Value(True)))
+    if (matching := search.elements()) is None:
+        return search.result(None)
     if len(matching) != 1:
-        message = f"one() wants exactly one match, and found {len(matching)} of {len(walk.elements)}"
+        message = f"one() wants exactly one match, and found {len(matching)} of {len(xs.data)}"
         raise error_citing("not-one", message, xs.sources, "narrow or widen the condition")
     return replace(matching[0], total=None)
 

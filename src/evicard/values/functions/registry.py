@@ -18,6 +18,7 @@ class Function(Struct, frozen=True):
     """How many of the parameters have no default."""
     not_drawn: frozenset[str]
     conceals: frozenset[str]
+    takes_rows: bool
 
     def usage(self) -> str:
         """The call as an error message shows it, such as `round(x[, digits])`."""
@@ -33,7 +34,7 @@ Functions: TypeAlias = Mapping[str, Function]
 
 
 def function(
-    *, not_drawn: Iterable[str] = (), conceals: Iterable[str] = ()
+    *, not_drawn: Iterable[str] = (), conceals: Iterable[str] = (), takes_rows: bool = False
 ) -> Callable[[Callable[..., Value]], Function]:
     """Declares a function of the language. Its name is the Python name, less a trailing underscore.
 
@@ -44,6 +45,8 @@ def function(
 
     `conceals` names the arguments that cannot be told from the result, such as the list given to `count`. The privacy
     scan takes any other argument to be shown.
+
+    `takes_rows` says that `xs` is read only through a `ListPass`, so that it may be `Rows` in place of a list.
     """
 
     def declare(run: Callable[..., Value]) -> Function:
@@ -51,7 +54,7 @@ def function(
         parameters = run.__code__.co_varnames[1 : run.__code__.co_argcount]
         required = len(parameters) - len(run.__defaults__ or ())
         name = run.__name__.rstrip("_")
-        declared = Function(name, run, parameters, required, frozenset(not_drawn), frozenset(conceals))
+        declared = Function(name, run, parameters, required, frozenset(not_drawn), frozenset(conceals), takes_rows)
         if unknown := (declared.not_drawn | declared.conceals) - set(parameters):
             raise TypeError(f"{name}() has no parameter {', '.join(sorted(unknown))}")
         return declared

@@ -6,7 +6,6 @@ from evicard.base.findings import UsageError
 from evicard.values.arithmetic import NUMBERS, add, divide, multiply, subtract
 from evicard.values.estimates import refuse_estimates
 from evicard.values.functions.aggregates import aggregate
-from evicard.values.functions.lists import ListPass
 from evicard.values.functions.registry import function
 from evicard.values.inexact import decimal_of, geometric_mean, logarithm, square_root
 from evicard.values.model import Number, Value, merged, sources_of
@@ -22,7 +21,7 @@ def stdev(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     def compute(numbers: list[Any]) -> Number | None:
         return square_root(summary_of(numbers).variance) if len(numbers) > 1 else None
 
-    return aggregate(ListPass(scope, xs, each), compute)
+    return aggregate(scope, xs, each, compute)
 
 
 @function(not_drawn=["q", "each"])
@@ -43,7 +42,7 @@ def quantile(scope: Scope, xs: Value, q: Value, each: Compiled | None = None) ->
         step = multiply(subtract(position, below), subtract(ordered[below + 1], ordered[below]))
         return divide(add(ordered[below], step), 1)  # Dividing drops the zeros that the product added.
 
-    result = aggregate(ListPass(scope, xs, each), compute)
+    result = aggregate(scope, xs, each, compute)
     return Value(result.data, merged(result.sources, q.sources), measured_like=result.measured_like)
 
 
@@ -57,7 +56,7 @@ def geomean(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
             raise error_citing("type", message, xs.sources, "average ratios such as new / old, and not changes")
         return geometric_mean(numbers) if least else 0
 
-    return aggregate(ListPass(scope, xs, each), compute)
+    return aggregate(scope, xs, each, compute)
 
 
 def _bare_number(x: Value, name: str) -> Number | None:

@@ -1,0 +1,50 @@
+"""The records of a table or a log, made only on demand. As objects they are many times the file's size."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from itertools import repeat
+from typing import Any
+
+ABSENT: Any = object()
+"""The cell of a record that lacks the key."""
+UNKNOWN: Any = object()
+"""The cell of a record that has to be looked at by itself: one that is no object, for one."""
+
+
+def cells_of(records: Iterable[Any], key: str) -> Iterator[Any]:
+    """What each record holds under `key`."""
+    return (record.get(key, ABSENT) if type(record) is dict else UNKNOWN for record in records)
+
+
+class Rows:
+    """Stands for a list of records, all of which were found to be readable."""
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def __getitem__(self, index: int) -> Any: ...
+
+    @abstractmethod
+    def cells(self, key: str) -> Iterable[Any]:
+        """As `cells_of`, without making the records."""
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.__getitem__, range(len(self)))
+
+
+class TableRows(Rows):
+    def __init__(self, columns: dict[str, list[Any]]) -> None:
+        self._columns = columns
+
+    def __len__(self) -> int:
+        return len(next(iter(self._columns.values())))
+
+    def __getitem__(self, index: int) -> dict[str, Any]:
+        return {name: column[index] for name, column in self._columns.items()}
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return (dict(zip(self._columns, row, strict=True)) for row in zip(*self._columns.values(), strict=True))
+
+    def cells(self, key: str) -> Iterable[Any]:
+        return self._columns[key] if key in self._columns else repeat(ABSENT, len(self))

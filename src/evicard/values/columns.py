@@ -1,0 +1,181 @@
+"""A long list of records seen by its columns, with the indexes that passes over it have needed so far.
+
+Nothing here depends on a card, so the cards that share a receipt share its tables.
+"""
+
+import operator
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property, lru_cache, partial
+from itertools import compress, repeat
+from typing import Any, TypeAlias
+
+from msgspec.structs import replace
+
+from evicard.base.numbers import WrittenNumber
+from evicard.receipts.formats.options import Total
+from evicard.receipts.formats.rows import ABSENT, UNKNOWN, Rows, cells_of
+from evicard.values.comparing import kind_of_key, lookup_key
+from evicard.values.model import Value
+from evicard.values.rounding import Test
+from evicard.values.scope import Scope
+
+Field: TypeAlias = tuple[str, ...]
+"""The keys that lead from a record to a cell: `("time", "ms")` for `it.time.ms`."""
+
+SHORTEST = 40
+"""A shorter list is quicker to walk."""
+_KEPT_BY_A_CARD = 16
+_SCALARS = {str, int, bool, WrittenNumber, type(None), type(ABSENT)}
+
+
+class Table:
+    def __init__(self, xs: Value) -> None:
+        self._xs = replace(xs, receipt=None)  # The receipt holds its tables, and a cycle would keep both in memory.
+        self._is_computed = not xs.located
+        self.totals: dict[int, Total] = xs.receipt.totals if xs.receipt else {}
+        if self._is_computed:
+            self.totals = {row: element.total for row, element in enumerate(xs.data) if element.total}
+        rows: Sequence[int] = range(len(xs.data))
+        self.records = RowSet(_packed(row for row in rows if row not in self.totals) if self.totals else rows)
+        """The rows that are not totals."""
+        self._columns: dict[Field, list[Any]] = {}
+        self._elements: dict[int, Value] = {}
+
+    def elements(self, rows: Iterable[int]) -> list[Value]:
+        """These of the list's elements, as `Value.elements` gives them."""
+        if self._is_computed:
+            return list(map(self._xs.data.__getitem__, rows))
+        made = self._elements
+        return [made.get(row) or made.setdefault(row, self._element(row)) for row in rows]
+
+    def _element(self, row: int) -> Value:
+        element = self._xs.part(row)
+        return replace(element, total=self.totals[row]) if row in self.totals else element
+
+    def column(self, field: Field) -> list[Any]:
+        """The cell of each row: a scalar as a receipt holds it, `ABSENT`, or `UNKNOWN` for anything else."""
+        if field not in self._columns:
+            records = map(operator.attrgetter("data"), self._xs.data) if self._is_computed else self._xs.data
+            cells = records.cells(field[0]) if isinstance(records, Rows) else cells_of(records, field[0])
+            for key in field[1:]:
+                cells = cells_of(cells, key)
+            column = cells if type(cells) is list else list(cells)
+            # A key that is not ASCII may be there in another Unicode form.
+            known = _SCALARS if "".join(field).isascii() else _SCALARS - {type(ABSENT)}
+            if not known.issuperset(map(type, column)):
+                column = [cell if type(cell) in known else UNKNOWN for cell in column]
+            self._columns[field] = column
+        return self._columns[field]
+
+    @cached_property
+    def has_sibling_rows(self) -> bool:
+        """Whether the rows are different elements of one list in a receipt. Their places then differ only by index."""
+        if not self._is_computed:
+            return True
+        if not all(element.located and len(element.sources) == 1 for element in self._xs.data):
+            return False
+        sources = {element.sources[0] for element in self._xs.data}
+        lists = {(source.receipt, source.pointer.rstrip("0123456789")) for source in sources}
+        return len(sources) == len(self._xs.data) and len(lists) == 1 and lists.pop()[1].endswith("/")
+
+
+def table_of(xs: Value, scope: Scope) -> Table | None:
+    """None unless `xs` is a long list, either of a receipt or of values that were taken from one."""
+    if not (type(xs.data) is list or isinstance(xs.data, Rows)) or len(xs.data) < SHORTEST:
+        return None
+    receipt = scope.receipts.get(xs.sources[0].receipt) if xs.located else None
+    tables = receipt.tables if receipt else scope.tables
+    key = id(xs.data), xs.located and xs.sources[0], xs.receipt is None  # A table holds its list, and so the id.
+    if key not in tables:
+        if not receipt:
+            scope.spend(len(xs.data))
+            if len(tables) >= _KEPT_BY_A_CARD:
+                del tables[next(iter(tables))]
+        are_values = [] if isinstance(xs.data, Rows) else [kind is Value for kind in set(map(type, xs.data))]
+        if any(are_values) if xs.located else not all(are_values):
+            return None
+        tables[key] = Table(xs)
+    tables[key] = table = tables.pop(key)  # The least recently used comes first.
+    return table  # type: ignore[no-any-return]
+
+
+class RowSet:
+    """Some rows of a table, in order. It remembers how it was split, so that its parts can be indexed in their turn."""
+
+    __slots__ = ("_known", "rows")
+
+    def __init__(self, rows: Sequence[int]) -> None:
+        self.rows = rows
+        self._known: dict[Hashable, Any] = {}
+
+    def _once(self, question: Hashable, answer: Callable[[], Any]) -> Any:
+        if question not in self._known:
+            self._known[question] = answer()
+        return self._known[question]
+
+    def cells(self, column: list[Any]) -> list[Any]:
+        if len(self.rows) == len(column):
+            return column
+        return self._once(("cells", id(column)), lambda: [column[row] for row in self.rows])  # type: ignore[no-any-return]
+
+    def types(self, column: list[Any]) -> set[type]:
+        return self._once(("types", id(column)), lambda: set(map(type, self.cells(column))))  # type: ignore[no-any-return]
+
+    def _keys(self, column: list[Any]) -> list[Any]:
+        if str not in self.types(column):
+            return self.cells(column)
+        key_of = lookup_key if len(self.rows) < SHORTEST else lru_cache(4096, typed=True)(lookup_key)
+        return self._once(("keys", id(column)), lambda: list(map(key_of, self.cells(column))))  # type: ignore[no-any-return]
+
+    def by_kind(self, column: list[Any]) -> dict[Hashable, "RowSet"]:
+        """The rows by the `kind_of_key` of their cells."""
+
+        def split() -> dict[Hashable, RowSet]:
+            keys = self._keys(column)
+            kinds = {of: kind_of_key(of) for of in set(map(type, keys))}
+            if len(distinct := set(kinds.values())) == 1:
+                return {distinct.pop(): RowSet(self.rows)}
+            return self._grouped(map(kinds.__getitem__, map(type, keys)))
+
+        return self._once(("kinds", id(column)), split)  # type: ignore[no-any-return]
+
+    def by_cells(self, columns: list[list[Any]]) -> dict[Hashable, "RowSet"] | None:
+        """The rows by their cells, as they are written. None if too many differ for that to save any work."""
+
+        def split() -> dict[Hashable, RowSet] | None:
+            spellings = [self._spellings(column) for column in columns]
+            if len(set(zip(*spellings, strict=True))) > max(1, len(self.rows) // 8):
+                return None
+            return self._grouped(zip(*spellings, strict=True))
+
+        return self._once(("spellings", *map(id, columns)), split)  # type: ignore[no-any-return]
+
+    def _spellings(self, column: list[Any]) -> list[Any]:
+        """The cells, changed where Python would take `1`, `1.0` and `true` for one."""
+        cells, types = self.cells(column), self.types(column)
+        if WrittenNumber not in types and not types >= {int, bool}:
+            return cells
+        return [(type(cell), cell.text if type(cell) is WrittenNumber else cell) for cell in cells]
+
+    def where(self, column: list[Any], test: Test, key: Any) -> "RowSet":
+        """The rows whose `lookup_key` passes the test against `key`."""
+        return RowSet(_packed(compress(self.rows, map(test, self._keys(column), repeat(key)))))
+
+    def equal_to(self, column: list[Any], key: Any) -> "RowSet":
+        """As `where`, but by an index once a second key is asked for. One look-up does not repay making it."""
+        first, found = self._once(("first", id(column)), lambda: (key, self.where(column, operator.eq, key)))
+        if key != first:
+            found = self._once(("index", id(column)), lambda: self._grouped(self._keys(column))).get(key)
+        return found or RowSet(())
+
+    def _grouped(self, keys: Iterable[Hashable]) -> dict[Hashable, "RowSet"]:
+        groups: dict[Hashable, array[int]] = defaultdict(_packed)
+        for key, row in zip(keys, self.rows, strict=True):
+            groups[key].append(row)
+        return {key: RowSet(rows) for key, rows in groups.items()}
+
+
+_packed = partial(array, "I")
+"""Row numbers at four bytes each, where a list would take forty."""
