@@ -39,13 +39,13 @@ def project(folder: Path, receipts: dict[str, str], cards: list[list[str]]) -> P
         items = ", ".join(f'{{ label = "Value", value = "{{{{ {expression} }}}}" }}' for expression in expressions)
         definition = f'title = "Requests"\n[receipts]\n{named}[[block]]\ntype = "tiles"\nitems = [{items}]\n'
         (folder / f"cards/card{number}.toml").write_text(definition)
-    (folder / "evicard.toml").write_text('output = "out"\n')
     subprocess.run([EVICARD, "-C", folder, "pin"], check=True, stdout=subprocess.DEVNULL)
     return folder
 
 
 def build(folder: Path):
-    return timed([EVICARD, "-C", folder, "build"], empty=folder / "out")
+    """Every run starts without the memo, and so makes every card."""
+    return timed([EVICARD, "-C", folder, "build"], empty=folder / "memo")
 
 
 def look_ups(scratch: Path, count: int, rounds: int) -> dict:
@@ -85,7 +85,7 @@ def counts(scratch: Path, name: str, work: str, text: str, jq: list[str], rounds
     file = folder / f"receipts/r.{name}"
     peer = ["jq", "--null-input", *jq, file]
     memory = peak_mib([EVICARD, "-C", folder, "build"])
-    counted = json.loads((folder / "out/card0.evidence.json").read_bytes())["predicate"]["values"][0]["text"]
+    counted = json.loads((folder / "cards/card0.evidence.json").read_bytes())["predicate"]["values"][0]["text"]
     assert counted == subprocess.check_output(peer, text=True).strip()
     took = medians(rounds, evicard=build(folder), jq=timed(peer))
     yield row(f"{name}_count", f"count in {work}", took["evicard"], took["jq"], "jq", at_most=1)

@@ -6,7 +6,8 @@ import pytest
 
 from evicard.base.findings import EvidenceError
 from evicard.base.numbers import WrittenNumber
-from evicard.receipts.formats import jsonl
+from evicard.receipts.formats import cells, jsonl, table
+from evicard.receipts.formats.options import TableOptions
 from evicard.receipts.formats.rows import cells_of
 from evicard.receipts.receipt import Receipt
 
@@ -67,3 +68,54 @@ def test_json_lines_are_read_as_the_exact_reader_reads_them(odd, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(jsonl, "_is_plain", lambda lines: False)
             assert found == outcome("r.jsonl", "\n".join(lines))
+
+
+HEADS = [
+    *["name,ms,n"] * 6,
+    *("Results\n\nname,ms,n", "# by a tool\nname,ms,n", "name,ms,n\n,[ms],", ",acc,acc\n,mean,std", "ms,n", ""),
+    *("name,ms,", "name,ms,ms", "name,ms,n,", "title,,\n" * 200 + "name,ms,n", "# a,b\n" + "title,,\n" * 300 + "a,b,c"),
+]
+ODD_ROWS = [
+    *(
+        "",
+        " ",
+        ",,",
+        "name,ms,n",
+        ",[ms],",
+        ",mean,std",
+        "a,1",
+        "a,1,2,",
+        "a,1,2,3",
+        '"a\nb", 1 ,2',
+        '"a"b,1,2',
+        '"a,1,2',
+    ),
+    *("a,NA,", 'a,"1,234",2', "a,1,1.234", "a,1.2.3,n/a", "Total,1,2", "all,,", ",1,2", "a,1e9999,2", "a,slow,2"),
+]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_long_table_is_read_as_a_short_one_is(seed, monkeypatch):
+    rng, read_long, in_batches = random.Random(seed), table._read_long, 0
+    for _ in range(40):
+        lines = [f"run{n}, {rng.randrange(999) / 10},{rng.randrange(9)}" for n in range(table.FIRST_ROWS + 30)]
+        for odd in rng.sample(ODD_ROWS, rng.randrange(3)):
+            lines.insert(rng.choice([0, 100, -25, -3, len(lines)]), odd)
+        text = rng.choice(["\n", "\r\n", "\r", "\n\n"]).join([rng.choice(HEADS), *lines])
+        options = TableOptions(rng.choice([None, None, True, False]), None, rng.choice([None, None, "keep", "skip"]))
+        with monkeypatch.context() as patch:
+            patch.setattr(table, "BATCH", rng.choice([1, 7]))
+            patch.setattr(cells, "BATCH", 50)
+            found = outcome("r.csv", text, ["ms", "absent"], table=options)
+            in_batches += read_long(text, ",", options) is not None
+        with monkeypatch.context() as patch:
+            patch.setattr(table, "_read_long", lambda *_: None)
+            assert found == outcome("r.csv", text, table=options), text
+    assert in_batches > 5
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_fault_far_down_a_table_has_its_line(end):
+    lines = ["name,ms", *(f'"run{end}{n}",{n}' for n in range(9000)), "last,1,2"]
+    (finding,) = outcome("r.csv", end.join(lines))
+    assert (finding.line, finding.message) == (18002, "the row has 3 cells, but the header on line 1 names 2")

@@ -5,12 +5,15 @@ them, stays text, as does a column of versions.
 """
 
 import re
+from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
+from itertools import filterfalse
 from typing import Any
 
 from evicard.base.findings import EvidenceError
 from evicard.base.numbers import WrittenNumber, parse_integer, parse_number
 
+BATCH = 2**16
 _INTEGER = re.compile(r"-?(?:0|[1-9][0-9]*)")
 _PLAIN_DECIMAL = re.compile(r"-?(?:0\.[0-9]+|[1-9][0-9]*\.(?:[0-9]{1,2}|[0-9]{4,}))")
 """The usual decimals, whose point cannot be one that groups thousands."""
@@ -69,23 +72,18 @@ def figures(column: list[Any]) -> list[int | Decimal | None] | None:
     return found if len(units) < 2 and any(figure is not None for figure in found) else None
 
 
-def read(columns: dict[str, list[str]], lines: list[int], delimiter: str, decimal: str | None) -> list[list[Any]]:
-    """The values of each column. `decimal` is the mark, where the card names it."""
-    # Each distinct cell is read once: most columns repeat themselves.
-    possible = [{cell: _possible_marks(cell) for cell in column} for column in columns.values()]
-    proven = [_proven_marks(column) for column in possible]
+def read(columns: dict[str, list[Any]], lines: Sequence[int], delimiter: str, decimal: str | None) -> None:
+    """Replaces the cells of each column by their values. `decimal` is the mark, where the card names it."""
+    sorted_cells = [_numbers_and_texts(column) for column in columns.values()]
+    proven = [_proven_marks(numbers) for numbers, _ in sorted_cells]
     in_file = set().union(*proven)
     usual = "," if delimiter == ";" else "."  # Spreadsheets use semicolons where the comma is the decimal mark.
-    values = []
-    for (name, column), marks_by_cell, in_column in zip(columns.items(), possible, proven, strict=True):
-        texts = [cell for cell, marks in marks_by_cell.items() if not marks]
-        missing = _missing(texts, numbers=len(marks_by_cell) - len(texts))
-        has_text = len(texts) > len(missing)
-        read_as: dict[str, Any] = {}
-        for cell, marks in marks_by_cell.items():
-            if not marks:
-                read_as[cell] = None if cell in missing else cell
-                continue
+    for (name, column), in_column in zip(columns.items(), proven, strict=True):
+        numbers, texts = sorted_cells.pop(0)
+        missing = _missing(texts, len(numbers))
+        has_text = not missing.issuperset(texts)
+        read_as: dict[str, Any] = numbers  # Each cell's marks give way to its value.
+        for cell, marks in numbers.items():
             if decimal is None:
                 mark = _infer_mark(cell, marks, in_column, in_file, usual)
             else:
@@ -93,19 +91,38 @@ def read(columns: dict[str, list[str]], lines: list[int], delimiter: str, decima
             if mark == _AMBIGUOUS and not has_text:  # In a column of text, such a cell stays text.
                 raise _ambiguous(cell, lines[column.index(cell)])
             read_as[cell] = _value(cell, mark, has_text)
-        if "." in "".join(marks_by_cell) and _holds_versions(name, read_as):
-            read_as = {cell: None if value is None else cell for cell, value in read_as.items()}
-        values.append([read_as[cell] for cell in column])
-    return values
+        if _holds_versions(name, read_as, texts):
+            read_as = {}
+        if read_as or missing:
+            read_as |= dict.fromkeys(missing)
+            column[:] = map(read_as.get, column, column)
+
+
+def distinct_in_batches(column: list[Any]) -> Iterator[Collection[Any]]:
+    """Most columns repeat themselves. One set of all the cells of one that does not would double its memory."""
+    return (dict.fromkeys(column[start : start + BATCH]) for start in range(0, len(column), BATCH))
+
+
+def _numbers_and_texts(column: list[str]) -> tuple[dict[str, str], list[str]]:
+    """The possible marks of each number, and the other cells with few repeats."""
+    numbers: dict[str, str] = {}
+    texts = []
+    for batch in distinct_in_batches(column):
+        for cell in filterfalse(numbers.__contains__, batch):
+            if marks := _possible_marks(cell):
+                numbers[cell] = marks
+            else:
+                texts.append(cell)
+    return numbers, texts
 
 
 def _missing(texts: list[str], numbers: int) -> set[str]:
-    """Those of a column's distinct texts that stand for no value. `numbers` counts its other distinct cells."""
+    """Those of a column's texts that stand for no value. `numbers` counts its distinct numbers."""
     marks = set(filter(_MISSING.fullmatch, texts))
     empty = set(filter(_EMPTY_OR_NOT_FINITE.fullmatch, marks))
     if marks == empty:
         return empty
-    others = [text for text in texts if text not in marks]
+    others = set(texts) - marks
     with_figures = numbers + sum(text.lstrip("$€£¥₩+-")[:1].isdigit() for text in others)
     if with_figures and 2 * with_figures >= numbers + len(others):
         return marks
@@ -113,20 +130,20 @@ def _missing(texts: list[str], numbers: int) -> set[str]:
     return empty if others else empty | set(filter(_NOT_AVAILABLE.fullmatch, marks))
 
 
-def _holds_versions(name: str, values: dict[str, Any]) -> bool:
+def _holds_versions(name: str, values: dict[str, Any], texts: list[str]) -> bool:
     """Whether a column would lose by being read as numbers, as 3.10 does: it is not 3.1, and it comes after 3.9."""
     short = []
     has_long_version = False
     for cell, value in values.items():
         if type(value) is str:
             has_long_version = has_long_version or bool(_LONG_VERSION.fullmatch(cell))
-        elif value is not None and not _VERSION.fullmatch(cell):
+        elif not _VERSION.fullmatch(cell):
             return False
         elif type(value) is WrittenNumber:
             short.append(cell.split("."))
     if not short:
         return False
-    if has_long_version:
+    if has_long_version or any(map(_LONG_VERSION.fullmatch, texts)):
         return True
     if _VERSION_COLUMN.search(name):
         return any(len(minor) == 2 for _, minor in short)
@@ -143,10 +160,10 @@ def _holds_versions(name: str, values: dict[str, Any]) -> bool:
 
 def _possible_marks(cell: str) -> str:
     """The decimal marks under which the cell is a number: both for `1,234`, the comma for `1,5`, none for text."""
-    if _INTEGER.fullmatch(cell):
-        return ".,"
     if not cell or cell[0].isalpha():
         return ""
+    if _INTEGER.fullmatch(cell):
+        return ".,"
     if _PLAIN_DECIMAL.fullmatch(cell):
         return "."
     marks = ""

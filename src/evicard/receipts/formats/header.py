@@ -29,6 +29,13 @@ class Layout(Struct):
     """The line of the header, or of the first record if there is none."""
     body: list[Row]
     """The rows below the header, with the empty ones."""
+    head: list[list[str]]
+    """The rows of the header, which are no records where they come again."""
+
+    @property
+    def width(self) -> int:
+        """How many cells a record has: as many as reach the last name."""
+        return _filled_width(self.names)
 
 
 def split(rows: list[Row], has_header: bool | None) -> Layout:
@@ -37,7 +44,7 @@ def split(rows: list[Row], has_header: bool | None) -> Layout:
     line, first = rows[0]
     if has_header is False:
         width = max(_filled_width(row) for _, row in rows)
-        return Layout([f"column{number}" for number in range(1, width + 1)], line, rows)
+        return Layout([f"column{number}" for number in range(1, width + 1)], line, rows, [])
     sample = [row for row in rows[1:SAMPLE_ROWS] if any(row[1]) and row[1] != first]
     if has_header is None:
         _refuse_record(first, line, [row for _, row in sample])
@@ -58,8 +65,10 @@ def split(rows: list[Row], has_header: bool | None) -> Layout:
     start = sample[0][0] if sample and len(head) > 1 else line
     # Files that were joined repeat their header.
     if len(head) == 1:
-        return Layout(names, line, [row for row in rows if row[1] != first])
-    return Layout(names, line, [row for row in rows if row[0] >= start and (row[1] not in head or row[0] == start)])
+        return Layout(names, line, [row for row in rows if row[1] != first], head)
+    return Layout(
+        names, line, [row for row in rows if row[0] >= start and (row[1] not in head or row[0] == start)], head
+    )
 
 
 def _filled_width(row: list[str]) -> int:

@@ -7,10 +7,14 @@ a row of units under it are not data. Every other row that holds something is ke
 import csv
 import io
 import re
+from array import array
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, pairwise
+from functools import lru_cache
+from itertools import chain, islice, pairwise, repeat
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from evicard.base import limits
 from evicard.base.findings import EvidenceError
@@ -21,10 +25,24 @@ from evicard.receipts.formats.header import SAMPLE_ROWS, Layout, Row
 from evicard.receipts.formats.options import EmptyRows, TableOptions, Total
 from evicard.receipts.formats.rows import Rows, TableRows
 
+if TYPE_CHECKING:
+    from _csv import Reader
+
 _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _QUOTED_NAMES = re.compile(r'"[^"\r\n]*"(?:[ \t,;]"[^"\r\n]*")*\r?\n"')
 """How R's `write.table` starts a file: the quoted names of the columns, and then the quoted name of the first row."""
 _SPACED_NAMES = re.compile(r'"[^"\r\n]*"(?: "[^"\r\n]*")+\r?\n|"[^"\r\n]*"\r?\n"[^"\r\n]*" \S')
+_PIECE = re.compile(r"(?s:.{1,65536})[^\n]*\n?")
+FIRST_ROWS = 4 * SAMPLE_ROWS
+BATCH = 512
+_SHARED_CELLS = 2**17
+
+
+class Body(NamedTuple):
+    layout: Layout
+    lines: "array[int]"
+    """The line of each record."""
+    columns: list[list[str]]
 
 
 def parse(text: str, default_delimiter: str, decimal: str | None, options: TableOptions) -> tuple[Rows, list[Total]]:
@@ -36,20 +54,93 @@ def parse(text: str, default_delimiter: str, decimal: str | None, options: Table
         delimiter, text = declared[1], text[declared.end() :]
     else:
         delimiter = _delimiter(text, default_delimiter)
-    rows = list(_rows(text, delimiter))
-    if options.header is not False and _has_row_names(rows, is_quoted=bool(_QUOTED_NAMES.match(text))):
-        rows[0][1].insert(0, "")
-    layout = header.split(rows, options.header)
-    layout.body = _settle_empty_rows(layout, options.empty_rows)
-    lines = [line for line, _ in layout.body]
-    texts = _columns(layout)
-    columns = dict(zip(texts, cells.read(texts, lines, delimiter, decimal), strict=True))
+    layout, lines, texts = _read_long(text, delimiter, options) or _read_whole(text, delimiter, options)
+    del text
+    columns = _named(layout, texts)
+    cells.read(columns, lines, delimiter, decimal)
     return TableRows(columns), totals.find(columns, lines, options.total)
 
 
+def _read_whole(text: str, delimiter: str, options: TableOptions) -> Body:
+    rows = list(_rows(text, delimiter))
+    if options.header is not False and _has_row_names(rows, is_quoted=bool(_QUOTED_NAMES.match(text))):
+        rows[0][1].insert(0, "")
+    return _body(header.split(rows, options.header), options)
+
+
+def _body(layout: Layout, options: TableOptions) -> Body:
+    """A row that does not fit the header is an error."""
+    body, width = _settle_empty_rows(layout, options.empty_rows), layout.width
+    for line, row in body:
+        if len(row) < width or any(row[width:]):
+            message = f"the row has {plural(len(row), 'cell')}, but the header on line {layout.line} names {width}"
+            fix = "keep one table a file, with a name for each column, and quote cells that hold the delimiter"
+            raise EvidenceError("unreadable", message, line=line, fix=fix)
+    columns = [[row[index] for _, row in body] for index in range(width)]
+    return Body(layout, array("I", [line for line, _ in body]), columns)
+
+
+def _read_long(text: str, delimiter: str, options: TableOptions) -> Body | None:
+    """What `_read_whole` gives, without holding every row, if the first rows settle the layout and the rest are plain.
+
+    None for any other file, and for one with a fault: which fault is reported depends on all of its rows.
+    """
+    reader = _reader(text, delimiter)
+    try:
+        first = list(islice(_stripped(reader), FIRST_ROWS))
+        if len(first) < FIRST_ROWS or _may_have_row_names(first):
+            return None
+        layout = header.split(first, options.header)
+        if not _is_settled(layout, first):
+            return None
+        body = _body(layout, options)
+        # Equal cells become one object, which is most of the saving in memory.
+        strips = [lru_cache(_SHARED_CELLS)(str.strip) for _ in body.columns]
+        numbered = zip(filter(None, reader), map(attrgetter("line_num"), repeat(reader)), strict=False)
+        while batch := list(islice(numbered, BATCH)):
+            rows, lines = zip(*batch, strict=True)
+            if (columns := _plain_columns(rows, layout, strips)) is None:
+                return None
+            body.lines.extend(lines)
+            for column, more in zip(body.columns, columns, strict=False):
+                column += more
+    except (EvidenceError, csv.Error):
+        return None
+    return body
+
+
+def _is_settled(layout: Layout, first: list[Row]) -> bool:
+    """Whether no later row can change the layout, or what becomes of the empty rows among the `first`."""
+    last = next(row for _, row in reversed(first) if any(row))
+    is_past_titles = any(last[1:]) and not last[0].startswith("#") and layout.line <= first[-2 * SAMPLE_ROWS][0]
+    return is_past_titles and layout.width > 1 and all(any(row) or len(row) < 2 for _, row in layout.body)
+
+
+def _plain_columns(
+    rows: Sequence[list[str]], layout: Layout, strips: Sequence[Callable[[str], str]]
+) -> list[list[str]] | None:
+    """The rows' columns, if all are records of one length that fit the header. None is empty, or the header again."""
+    if len(set(map(len, rows))) > 1 or len(rows[0]) < layout.width:
+        return None
+    pairs = zip(chain(strips, repeat(str.strip)), zip(*rows, strict=True), strict=False)
+    columns = [list(map(strip, column)) for strip, column in pairs]
+    records = list(zip(*columns, strict=True))
+    is_plain = all(map(any, records)) and not any(tuple(row) in records for row in layout.head)
+    return columns if is_plain and not any(map(any, columns[layout.width :])) else None
+
+
+def _reader(text: str, delimiter: str, strict: bool = True) -> "Reader":
+    # A StringIO takes four bytes for each character, so it gets the text in pieces.
+    lines = chain.from_iterable(io.StringIO(piece[0], newline="") for piece in _PIECE.finditer(text))
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
 def _rows(text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:
+    return _stripped(_reader(text, delimiter, strict))
+
+
+def _stripped(reader: "Reader") -> Iterator[Row]:
     """The rows with their cells stripped. A blank line has no cells at all."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
     try:
         for row in reader:
             yield reader.line_num, list(map(str.strip, row))
@@ -94,9 +185,13 @@ def _is_one_column_of_numbers(sample: list[list[str]]) -> bool:
     return start > 0 and all(is_value[start:]) and len(sample[start - 1]) == 1
 
 
+def _may_have_row_names(rows: list[Row]) -> bool:
+    return len(rows) > 1 and any(rows[0][1]) and len(rows[1][1]) == len(rows[0][1]) + 1
+
+
 def _has_row_names(rows: list[Row], is_quoted: bool) -> bool:
     """Whether each record starts with a name of its own for which the header has no cell, as R writes them."""
-    if len(rows) < 2 or not any(rows[0][1]) or len(rows[1][1]) != len(rows[0][1]) + 1:
+    if not _may_have_row_names(rows):
         return False
     width = len(rows[1][1])
     body = [row for _, row in rows[1:] if row]
@@ -149,18 +244,10 @@ def _has_row_labels(rows: list[list[str]]) -> bool:
     return len(steps) == len(rows) > 2 and len(strides) == 1 and strides != {0}
 
 
-def _columns(layout: Layout) -> dict[str, list[str]]:
-    """The cells under each name. A row that does not fit the header is an error."""
-    names, body = layout.names, layout.body
-    named = max(index for index, name in enumerate(names) if name) + 1
-    for line, row in body:
-        if len(row) < named or any(row[named:]):
-            message = f"the row has {plural(len(row), 'cell')}, but the header on line {layout.line} names {named}"
-            fix = "keep one table a file, with a name for each column, and quote cells that hold the delimiter"
-            raise EvidenceError("unreadable", message, line=line, fix=fix)
+def _named(layout: Layout, texts: list[list[str]]) -> dict[str, list[Any]]:
+    """The cells under each name."""
     columns: dict[str, list[str]] = {}
-    for index, name in enumerate(names[:named]):
-        column = [row[index] for _, row in body]
+    for index, (name, column) in enumerate(zip(layout.names, texts, strict=False)):
         if not name and not any(column):
             continue
         # pandas and R leave the header of an index column empty, and pandas may write several.

@@ -70,7 +70,7 @@ class Certainty(IntEnum):
     TOTAL = 2
 
 
-def find(columns: Columns, lines: list[int], named: tuple[str, ...] | None) -> list[Total]:
+def find(columns: Columns, lines: Sequence[int], named: tuple[str, ...] | None) -> list[Total]:
     """The marks, in the order of their rows. `named` is the `total` option, which leaves nothing to find out."""
     if named is not None:
         return _named(columns, lines, named)
@@ -100,7 +100,7 @@ def _unlabelled_subtotals(columns: Columns, labelled: set[int]) -> list[int]:
     return blanks if 2 * sum(map(table.sums_rows_above, blanks)) >= len(blanks) else []
 
 
-def _closing_rows(columns: Columns, lines: list[int], totals: dict[int, Total]) -> list[tuple[int, str]]:
+def _closing_rows(columns: Columns, lines: Sequence[int], totals: dict[int, Total]) -> list[tuple[int, str]]:
     """The rows at the end that may be no records, each with its label's column: notes, and `Std` next to `Mean`."""
     key, *others = columns
     notes, statistics = [], []
@@ -123,7 +123,7 @@ def _closing_rows(columns: Columns, lines: list[int], totals: dict[int, Total]) 
     return [(row, key) for row in (notes + statistics if has_summary else notes)]
 
 
-def _named(columns: Columns, lines: list[int], names: tuple[str, ...]) -> list[Total]:
+def _named(columns: Columns, lines: Sequence[int], names: tuple[str, ...]) -> list[Total]:
     totals: dict[int, Total] = {}
     by_place = {"first": 0, "last": len(lines) - 1} if lines else {}
     if any(name.startswith("line ") for name in names):
@@ -157,14 +157,8 @@ def _labelled_rows(columns: Columns) -> dict[tuple[str, str], list[int]]:
     """The rows under each column and label. A label that every row has sets none of them apart."""
     found: dict[tuple[str, str], list[int]] = defaultdict(list)
     for key, column in columns.items():
-        texts = [cell for cell in set(column) if type(cell) is str] if str in map(type, column) else []
-        if not texts:
-            continue
-        # Names such as run1, run2, ... are many, but few without their digits. No cell holds a NUL.
-        stems = "\0".join(texts).translate(_WITHOUT_DIGITS).split("\0")
-        likely = set(filter(_LABEL_WORD.search, set(stems)))
-        suspects = (text for text, stem in zip(texts, stems, strict=True) if stem in likely)
-        labels = {text for text in suspects if len(text) <= _LONGEST_LABEL and _LABEL_WORD.search(text)}
+        batches = cells.distinct_in_batches(column) if str in map(type, column) else ()
+        labels = {label for batch in batches for label in _labels([cell for cell in batch if type(cell) is str])}
         if labels:
             rows = [index for index, cell in enumerate(column) if type(cell) is str and cell in labels]
             if len(rows) == len(column):  # Such as `mean_ms`, `total_ms` and `Total`: only a plain word stands out.
@@ -174,7 +168,18 @@ def _labelled_rows(columns: Columns) -> dict[tuple[str, str], list[int]]:
     return found
 
 
-def _judge_labelled(table: "_Table", labelled: dict[tuple[str, str], list[int]], lines: list[int]) -> dict[int, Total]:
+def _labels(texts: list[str]) -> list[str]:
+    # Names such as run1, run2, ... are many, but few without their digits. No cell holds a NUL.
+    stems = "\0".join(texts).translate(_WITHOUT_DIGITS).split("\0")
+    if not (likely := set(filter(_LABEL_WORD.search, set(stems)))):
+        return []
+    suspects = (text for text, stem in zip(texts, stems, strict=True) if stem in likely)
+    return [text for text in suspects if len(text) <= _LONGEST_LABEL and _LABEL_WORD.search(text)]
+
+
+def _judge_labelled(
+    table: "_Table", labelled: dict[tuple[str, str], list[int]], lines: Sequence[int]
+) -> dict[int, Total]:
     """Rows with one label, such as the subtotals of groups, are judged together: one of many may add up by chance."""
     totals: dict[int, Total] = {}
     for (key, text), rows in labelled.items():
