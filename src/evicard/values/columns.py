@@ -7,20 +7,22 @@ import operator
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cached_property, lru_cache, partial
-from itertools import compress, repeat
-from typing import Any, TypeAlias
+from functools import cached_property, partial
+from itertools import compress, filterfalse, repeat
+from typing import Any, TypeAlias, TypeVar
 
 from msgspec.structs import replace
 
 from evicard.base.numbers import WrittenNumber
 from evicard.receipts.formats.options import Total
 from evicard.receipts.formats.rows import ABSENT, UNKNOWN, Rows, cells_of
+from evicard.values.arithmetic import NUMBERS
 from evicard.values.comparing import kind_of_key, lookup_key
 from evicard.values.model import Value
 from evicard.values.rounding import Test
 from evicard.values.scope import Scope
 
+T = TypeVar("T")
 Field: TypeAlias = tuple[str, ...]
 """The keys that lead from a record to a cell: `("time", "ms")` for `it.time.ms`."""
 
@@ -43,16 +45,14 @@ class Table:
         self._columns: dict[Field, list[Any]] = {}
         self._elements: dict[int, Value] = {}
 
-    def elements(self, rows: Iterable[int]) -> list[Value]:
+    def elements(self, rows: Sequence[int]) -> list[Value]:
         """These of the list's elements, as `Value.elements` gives them."""
         if self._is_computed:
             return list(map(self._xs.data.__getitem__, rows))
-        made = self._elements
-        return [made.get(row) or made.setdefault(row, self._element(row)) for row in rows]
-
-    def _element(self, row: int) -> Value:
-        element = self._xs.part(row)
-        return replace(element, total=self.totals[row]) if row in self.totals else element
+        for row in filterfalse(self._elements.__contains__, rows):
+            element = self._xs.part(row)
+            self._elements[row] = replace(element, total=self.totals[row]) if row in self.totals else element
+        return list(map(self._elements.__getitem__, rows))
 
     def column(self, field: Field) -> list[Any]:
         """The cell of each row: a scalar as a receipt holds it, `ABSENT`, or `UNKNOWN` for anything else."""
@@ -68,6 +68,10 @@ class Table:
                 column = [cell if type(cell) in known else UNKNOWN for cell in column]
             self._columns[field] = column
         return self._columns[field]
+
+    def holds_numbers(self, field: Field) -> bool:
+        """Whether there are records, and each has a bare number there."""
+        return bool(self.records.rows) and self.records.types(self.column(field)) <= NUMBERS
 
     @cached_property
     def has_sibling_rows(self) -> bool:
@@ -110,36 +114,44 @@ class RowSet:
         self.rows = rows
         self._known: dict[Hashable, Any] = {}
 
-    def _once(self, question: Hashable, answer: Callable[[], Any]) -> Any:
+    def once(self, question: Hashable, answer: Callable[[], T]) -> T:
+        """The answer, worked out only the first time. It may depend on nothing but the question and the table."""
         if question not in self._known:
             self._known[question] = answer()
-        return self._known[question]
+        return self._known[question]  # type: ignore[no-any-return]
 
     def cells(self, column: list[Any]) -> list[Any]:
         if len(self.rows) == len(column):
             return column
-        return self._once(("cells", id(column)), lambda: [column[row] for row in self.rows])  # type: ignore[no-any-return]
+        return self.once(("cells", id(column)), lambda: list(map(column.__getitem__, self.rows)))
 
     def types(self, column: list[Any]) -> set[type]:
-        return self._once(("types", id(column)), lambda: set(map(type, self.cells(column))))  # type: ignore[no-any-return]
+        return self.once(("types", id(column)), lambda: set(map(type, self.cells(column))))
 
     def _keys(self, column: list[Any]) -> list[Any]:
-        if str not in self.types(column):
-            return self.cells(column)
-        key_of = lookup_key if len(self.rows) < SHORTEST else lru_cache(4096, typed=True)(lookup_key)
-        return self._once(("keys", id(column)), lambda: list(map(key_of, self.cells(column))))  # type: ignore[no-any-return]
+        """The `lookup_key` of each cell."""
 
-    def by_kind(self, column: list[Any]) -> dict[Hashable, "RowSet"]:
+        def keys() -> list[Any]:
+            cells = self.cells(column)
+            texts = (cell for cell in set(cells) if type(cell) is str) if str in self.types(column) else ()
+            changed = {text: key for text in texts if (key := lookup_key(text)) is not text}
+            return list(map(changed.get, cells, cells)) if changed else cells
+
+        return self.once(("keys", id(column)), keys)
+
+    def by_kind(self, column: list[Any]) -> list[tuple[object, "RowSet"]]:
         """The rows by the `kind_of_key` of their cells."""
-
-        def split() -> dict[Hashable, RowSet]:
-            keys = self._keys(column)
-            kinds = {of: kind_of_key(of) for of in set(map(type, keys))}
-            if len(distinct := set(kinds.values())) == 1:
-                return {distinct.pop(): RowSet(self.rows)}
-            return self._grouped(map(kinds.__getitem__, map(type, keys)))
-
-        return self._once(("kinds", id(column)), split)  # type: ignore[no-any-return]
+        keys = self._keys(column)
+        types = (
+            self.types(column)
+            if keys is self.cells(column)
+            else self.once(("key types", id(column)), lambda: set(map(type, keys)))
+        )
+        kinds = {of: kind_of_key(of) for of in types}
+        if len(distinct := set(kinds.values())) == 1:
+            return [(distinct.pop(), self)]
+        parts = self.once(("kinds", id(column)), lambda: self._grouped(map(kinds.__getitem__, map(type, keys))))
+        return list(parts.items())
 
     def by_cells(self, columns: list[list[Any]]) -> dict[Hashable, "RowSet"] | None:
         """The rows by their cells, as they are written. None if too many differ for that to save any work."""
@@ -150,7 +162,7 @@ class RowSet:
                 return None
             return self._grouped(zip(*spellings, strict=True))
 
-        return self._once(("spellings", *map(id, columns)), split)  # type: ignore[no-any-return]
+        return self.once(("spellings", *map(id, columns)), split)
 
     def _spellings(self, column: list[Any]) -> list[Any]:
         """The cells, changed where Python would take `1`, `1.0` and `true` for one."""
@@ -165,10 +177,10 @@ class RowSet:
 
     def equal_to(self, column: list[Any], key: Any) -> "RowSet":
         """As `where`, but by an index once a second key is asked for. One look-up does not repay making it."""
-        first, found = self._once(("first", id(column)), lambda: (key, self.where(column, operator.eq, key)))
-        if key != first:
-            found = self._once(("index", id(column)), lambda: self._grouped(self._keys(column))).get(key)
-        return found or RowSet(())
+        first, found = self.once(("first", id(column)), lambda: (key, self.where(column, operator.eq, key)))
+        if key == first:
+            return found
+        return self.once(("index", id(column)), lambda: self._grouped(self._keys(column))).get(key) or RowSet(())
 
     def _grouped(self, keys: Iterable[Hashable]) -> dict[Hashable, "RowSet"]:
         groups: dict[Hashable, array[int]] = defaultdict(_packed)

@@ -84,8 +84,8 @@ class Sieve:
         if not (clause.comparison or clause.asks_if_known):
             yield from self._passing_by_cells(rows, clause, columns)
             return
-        for kind, part in rows.by_kind(columns[0]).items():
-            if clause.asks_if_known and kind is not type(UNKNOWN):
+        for kind, part in rows.by_kind(columns[0]):
+            if clause.asks_if_known and columns[0][part.rows[0]] is not UNKNOWN:
                 yield from self._passing_as_one(part, clause)
             elif clause.comparison and (found := self._compared(part, kind, clause.comparison, columns[0])):
                 yield found

@@ -6,7 +6,7 @@ import pytest
 
 from evicard.base.findings import EvidenceError
 from evicard.base.numbers import WrittenNumber
-from evicard.receipts.formats import cells, jsonl, table
+from evicard.receipts.formats import jsonl, table
 from evicard.receipts.formats.options import TableOptions
 from evicard.receipts.formats.rows import cells_of
 from evicard.receipts.receipt import Receipt
@@ -105,7 +105,6 @@ def test_a_long_table_is_read_as_a_short_one_is(seed, monkeypatch):
         options = TableOptions(rng.choice([None, None, True, False]), None, rng.choice([None, None, "keep", "skip"]))
         with monkeypatch.context() as patch:
             patch.setattr(table, "BATCH", rng.choice([1, 7]))
-            patch.setattr(cells, "BATCH", 50)
             found = outcome("r.csv", text, ["ms", "absent"], table=options)
             in_batches += read_long(text, ",", options) is not None
         with monkeypatch.context() as patch:

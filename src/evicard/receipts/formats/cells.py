@@ -5,15 +5,16 @@ them, stays text, as does a column of versions.
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from itertools import filterfalse
-from typing import Any
+from typing import Any, NamedTuple
 
 from evicard.base.findings import EvidenceError
-from evicard.base.numbers import WrittenNumber, parse_integer, parse_number
+from evicard.base.numbers import parse_integer, parse_number
+from evicard.receipts.formats.column import Column
 
-BATCH = 2**16
+_TO_SHAPE = str.maketrans("23456789", "1" * 8)
 _INTEGER = re.compile(r"-?(?:0|[1-9][0-9]*)")
 _PLAIN_DECIMAL = re.compile(r"-?(?:0\.[0-9]+|[1-9][0-9]*\.(?:[0-9]{1,2}|[0-9]{4,}))")
 """The usual decimals, whose point cannot be one that groups thousands."""
@@ -59,7 +60,7 @@ def is_missing(cell: str) -> bool:
     return bool(_MISSING.fullmatch(cell))
 
 
-def figures(column: list[Any]) -> list[int | Decimal | None] | None:
+def figures(column: Sequence[Any]) -> list[int | Decimal | None] | None:
     """A column's values as numbers that can be added up, with `85%` as 85. None if it has none, or several units."""
     units: set[tuple[str, str]] = set()
     numbers: dict[str, Decimal] = {}
@@ -72,79 +73,103 @@ def figures(column: list[Any]) -> list[int | Decimal | None] | None:
     return found if len(units) < 2 and any(figure is not None for figure in found) else None
 
 
-def read(columns: dict[str, list[Any]], lines: Sequence[int], delimiter: str, decimal: str | None) -> None:
-    """Replaces the cells of each column by their values. `decimal` is the mark, where the card names it."""
-    sorted_cells = [_numbers_and_texts(column) for column in columns.values()]
-    proven = [_proven_marks(numbers) for numbers, _ in sorted_cells]
-    in_file = set().union(*proven)
+class _Shapes:
+    """What a column holds, told from the shapes of its cells: `10.25` has the shape `10.11`.
+
+    Whether a cell is a number, and by which mark, depends only on its shape, and a million cells have few shapes.
+    """
+
+    def __init__(self, column: Column) -> None:
+        self.numbers: dict[str, str] = {}
+        """The possible marks of each shape that is a number."""
+        self.missing: set[str] = set()
+        """The cells that would be missing values among figures."""
+        self.has_words = self.has_long_version = False
+        for shapes in column.translated(_TO_SHAPE):
+            for shape in shapes.difference(self.numbers):
+                if marks := _possible_marks(shape):
+                    self.numbers[shape] = marks
+                elif is_missing(shape):
+                    self.missing.add(shape)
+                else:
+                    self.has_words = True
+                    self.has_long_version |= bool(_LONG_VERSION.fullmatch(shape))
+        self.proven = _proven_marks(self.numbers)
+
+
+class _Reading(NamedTuple):
+    """How the cells of one column become values."""
+
+    missing: set[str]
+    has_text: bool
+    decimal: str | None
+    in_column: set[str]
+    in_file: set[str]
+    usual: str
+
+    def value(self, cell: str, line: int | None = None) -> Any:
+        if not (marks := _possible_marks(cell)):
+            return self.text(cell)
+        if self.decimal is None:
+            mark = _infer_mark(cell, marks, self.in_column, self.in_file, self.usual)
+        else:
+            mark = self.decimal if self.decimal in marks else None
+        if mark == _AMBIGUOUS and not self.has_text:  # In a column of text, such a cell stays text.
+            raise _ambiguous(cell, line)
+        return _value(cell, mark, self.has_text)
+
+    def is_number(self, cell: str) -> bool:
+        return not isinstance(self.value(cell), str | None)
+
+    def text(self, cell: str) -> str | None:
+        return None if cell in self.missing else cell
+
+
+def read(columns: dict[str, Column], lines: Sequence[int], delimiter: str, decimal: str | None) -> None:
+    """Settles how each column is read, or raises for a cell that cannot be. `decimal` is the mark that a card names."""
+    surveyed = [_Shapes(column) for column in columns.values()]
+    in_file = set().union(*(shapes.proven for shapes in surveyed))
     usual = "," if delimiter == ";" else "."  # Spreadsheets use semicolons where the comma is the decimal mark.
-    for (name, column), in_column in zip(columns.items(), proven, strict=True):
-        numbers, texts = sorted_cells.pop(0)
-        missing = _missing(texts, len(numbers))
-        has_text = not missing.issuperset(texts)
-        read_as: dict[str, Any] = numbers  # Each cell's marks give way to its value.
-        for cell, marks in numbers.items():
-            if decimal is None:
-                mark = _infer_mark(cell, marks, in_column, in_file, usual)
-            else:
-                mark = decimal if decimal in marks else None
-            if mark == _AMBIGUOUS and not has_text:  # In a column of text, such a cell stays text.
-                raise _ambiguous(cell, lines[column.index(cell)])
-            read_as[cell] = _value(cell, mark, has_text)
-        if _holds_versions(name, read_as, texts):
-            read_as = {}
-        if read_as or missing:
-            read_as |= dict.fromkeys(missing)
-            column[:] = map(read_as.get, column, column)
+    for (name, column), shapes in zip(columns.items(), surveyed, strict=True):
+        missing = _missing(shapes, column)
+        has_text = shapes.has_words or missing != shapes.missing
+        reading = _Reading(missing, has_text, decimal, shapes.proven, in_file, usual)
+        try:
+            for shape in shapes.numbers:
+                reading.value(shape.replace("1", "9"))  # If the largest of a shape is within the limits, all are.
+        except EvidenceError:
+            for cell, line in zip(column.written(), lines, strict=True):
+                reading.value(cell, line)
+        is_text = not shapes.numbers or _holds_versions(name, column, shapes, reading)
+        column.read_by(reading.text if is_text else reading.value)
+        column.has_text, column.has_missing = has_text, bool(missing)
 
 
-def distinct_in_batches(column: list[Any]) -> Iterator[Collection[Any]]:
-    """Most columns repeat themselves. One set of all the cells of one that does not would double its memory."""
-    return (dict.fromkeys(column[start : start + BATCH]) for start in range(0, len(column), BATCH))
-
-
-def _numbers_and_texts(column: list[str]) -> tuple[dict[str, str], list[str]]:
-    """The possible marks of each number, and the other cells with few repeats."""
-    numbers: dict[str, str] = {}
-    texts = []
-    for batch in distinct_in_batches(column):
-        for cell in filterfalse(numbers.__contains__, batch):
-            if marks := _possible_marks(cell):
-                numbers[cell] = marks
-            else:
-                texts.append(cell)
-    return numbers, texts
-
-
-def _missing(texts: list[str], numbers: int) -> set[str]:
-    """Those of a column's texts that stand for no value. `numbers` counts its distinct numbers."""
-    marks = set(filter(_MISSING.fullmatch, texts))
+def _missing(shapes: _Shapes, column: Column) -> set[str]:
+    """The cells of a column that stand for no value."""
+    marks = shapes.missing
     empty = set(filter(_EMPTY_OR_NOT_FINITE.fullmatch, marks))
-    if marks == empty:
-        return empty
-    others = set(texts) - marks
-    with_figures = numbers + sum(text.lstrip("$€£¥₩+-")[:1].isdigit() for text in others)
-    if with_figures and 2 * with_figures >= numbers + len(others):
+    if marks == empty or (shapes.numbers and not shapes.has_words):
         return marks
-    # Among words, NA may be North America. A column of nothing else has no values.
-    return empty if others else empty | set(filter(_NOT_AVAILABLE.fullmatch, marks))
+    if not shapes.has_words:  # A column of nothing else has no values.
+        return empty | set(filter(_NOT_AVAILABLE.fullmatch, marks))
+    others = set(column.written()) - marks
+    with_figures = sum(cell.lstrip("$€£¥₩+-")[:1].isdigit() or is_number(cell) for cell in others)
+    # Among words, NA may be North America.
+    return marks if 2 * with_figures >= len(others) else empty
 
 
-def _holds_versions(name: str, values: dict[str, Any], texts: list[str]) -> bool:
+def _holds_versions(name: str, column: Column, shapes: _Shapes, reading: _Reading) -> bool:
     """Whether a column would lose by being read as numbers, as 3.10 does: it is not 3.1, and it comes after 3.9."""
-    short = []
-    has_long_version = False
-    for cell, value in values.items():
-        if type(value) is str:
-            has_long_version = has_long_version or bool(_LONG_VERSION.fullmatch(cell))
-        elif not _VERSION.fullmatch(cell):
-            return False
-        elif type(value) is WrittenNumber:
-            short.append(cell.split("."))
-    if not short:
+    alike = list(filter(_VERSION.fullmatch, shapes.numbers))
+    if not any("." in shape and reading.is_number(shape) for shape in alike):
         return False
-    if has_long_version or any(map(_LONG_VERSION.fullmatch, texts)):
+    unlike = filterfalse(_VERSION.fullmatch, column.written()) if len(alike) < len(shapes.numbers) else ()
+    if any(map(reading.is_number, unlike)):
+        return False
+    if shapes.has_long_version:
         return True
+    short = [cell.split(".") for cell in set(column.written()) if "." in cell and _VERSION.fullmatch(cell)]
     if _VERSION_COLUMN.search(name):
         return any(len(minor) == 2 for _, minor in short)
     # A column named for a language may hold its timings instead. Those would not share their whole part.
@@ -220,7 +245,7 @@ def _value(cell: str, mark: str | None, has_text: bool) -> Any:
         raise
 
 
-def _ambiguous(cell: str, line: int) -> EvidenceError:
+def _ambiguous(cell: str, line: int | None) -> EvidenceError:
     message = f"'{cell}' is ambiguous: the file does not show whether its mark groups thousands or starts the decimals"
     fix = 'set format = "csv-decimal-point" (1,234.5) or "csv-decimal-comma" (1.234,5) for this receipt'
     return EvidenceError("unreadable", message, line=line, fix=fix)

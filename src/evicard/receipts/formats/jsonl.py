@@ -7,7 +7,8 @@ it only takes the batches of lines in which none of that can be. Every error is 
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
+from itertools import chain
 from json import JSONDecodeError
 from operator import attrgetter
 from typing import Any
@@ -18,6 +19,7 @@ from evicard.base import limits
 from evicard.base.findings import EvidenceError
 from evicard.base.numbers import parse_number
 from evicard.receipts.formats import json
+from evicard.receipts.formats.column import SharedValues
 from evicard.receipts.formats.errors import too_deep
 from evicard.receipts.formats.rows import ABSENT, Rows, cells_of
 
@@ -55,20 +57,22 @@ class Records(Rows):
         return self._exact[index] if index in self._exact else _RECORD.decode(self._lines[index])
 
     def cells(self, key: str) -> Iterator[Any]:
+        return chain.from_iterable(self._cells_in_batches(key))
+
+    def _cells_in_batches(self, key: str) -> Iterator[Iterable[Any]]:
         try:
             shape = msgspec.defstruct("Record", [("cell", Any, ABSENT)], rename={"cell": key}, gc=False)
         except ValueError:  # msgspec takes no name that JSON would escape.
-            yield from cells_of(self, key)
+            yield cells_of(self, key)
             return
-        # Rows that hold the same number share it.
-        decode = msgspec.json.Decoder(shape, float_hook=lru_cache(2**17)(parse_number)).decode
+        decode = msgspec.json.Decoder(shape, float_hook=SharedValues(parse_number).__getitem__).decode_lines
         for start in range(0, len(self), BATCH):
             rows = range(start, min(start + BATCH, len(self)))
             cells: Iterable[Any] = cells_of(map(self.__getitem__, rows), key)
             if self._exact.keys().isdisjoint(rows):
                 with suppress(msgspec.ValidationError):  # A record that is no object.
-                    cells = list(map(attrgetter("cell"), map(decode, self._lines[rows.start : rows.stop])))
-            yield from cells
+                    cells = list(map(attrgetter("cell"), decode("\n".join(self._lines[start : rows.stop]))))
+            yield cells
 
 
 def _is_plain(lines: list[str]) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import repeat
 from typing import Any
 
+from evicard.receipts.formats.column import Column
+
 ABSENT: Any = object()
 """The cell of a record that lacks the key."""
 UNKNOWN: Any = object()
@@ -34,7 +36,7 @@ class Rows:
 
 
 class TableRows(Rows):
-    def __init__(self, columns: dict[str, list[Any]]) -> None:
+    def __init__(self, columns: dict[str, Column]) -> None:
         self._columns = columns
 
     def __len__(self) -> int:
@@ -47,4 +49,4 @@ class TableRows(Rows):
         return (dict(zip(self._columns, row, strict=True)) for row in zip(*self._columns.values(), strict=True))
 
     def cells(self, key: str) -> Iterable[Any]:
-        return self._columns[key] if key in self._columns else repeat(ABSENT, len(self))
+        return self._columns[key].values() if key in self._columns else repeat(ABSENT, len(self))

@@ -9,17 +9,17 @@ import io
 import re
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import chain, islice, pairwise, repeat
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from evicard.base import limits
 from evicard.base.findings import EvidenceError
 from evicard.base.text import plural
 from evicard.receipts.formats import cells, header, totals
+from evicard.receipts.formats.column import Column
 from evicard.receipts.formats.errors import duplicate_key
 from evicard.receipts.formats.header import SAMPLE_ROWS, Layout, Row
 from evicard.receipts.formats.options import EmptyRows, TableOptions, Total
@@ -35,14 +35,18 @@ _SPACED_NAMES = re.compile(r'"[^"\r\n]*"(?: "[^"\r\n]*")+\r?\n|"[^"\r\n]*"\r?\n"
 _PIECE = re.compile(r"(?s:.{1,65536})[^\n]*\n?")
 FIRST_ROWS = 4 * SAMPLE_ROWS
 BATCH = 512
-_SHARED_CELLS = 2**17
 
 
 class Body(NamedTuple):
     layout: Layout
     lines: "array[int]"
     """The line of each record."""
-    columns: list[list[str]]
+    columns: list[Column]
+
+    def add(self, lines: Iterable[int], columns: Iterable[Sequence[str]]) -> None:
+        self.lines.extend(lines)
+        for column, more in zip(self.columns, columns, strict=False):
+            column.add(more)
 
 
 def parse(text: str, default_delimiter: str, decimal: str | None, options: TableOptions) -> tuple[Rows, list[Total]]:
@@ -55,7 +59,6 @@ def parse(text: str, default_delimiter: str, decimal: str | None, options: Table
     else:
         delimiter = _delimiter(text, default_delimiter)
     layout, lines, texts = _read_long(text, delimiter, options) or _read_whole(text, delimiter, options)
-    del text
     columns = _named(layout, texts)
     cells.read(columns, lines, delimiter, decimal)
     return TableRows(columns), totals.find(columns, lines, options.total)
@@ -70,14 +73,17 @@ def _read_whole(text: str, delimiter: str, options: TableOptions) -> Body:
 
 def _body(layout: Layout, options: TableOptions) -> Body:
     """A row that does not fit the header is an error."""
-    body, width = _settle_empty_rows(layout, options.empty_rows), layout.width
-    for line, row in body:
+    records, width = _settle_empty_rows(layout, options.empty_rows), layout.width
+    for line, row in records:
         if len(row) < width or any(row[width:]):
             message = f"the row has {plural(len(row), 'cell')}, but the header on line {layout.line} names {width}"
             fix = "keep one table a file, with a name for each column, and quote cells that hold the delimiter"
             raise EvidenceError("unreadable", message, line=line, fix=fix)
-    columns = [[row[index] for _, row in body] for index in range(width)]
-    return Body(layout, array("I", [line for line, _ in body]), columns)
+    body = Body(layout, array("I"), [Column() for _ in range(width)])
+    for start in range(0, len(records), BATCH):
+        lines, rows = zip(*records[start : start + BATCH], strict=True)
+        body.add(lines, zip(*rows, strict=False))
+    return body
 
 
 def _read_long(text: str, delimiter: str, options: TableOptions) -> Body | None:
@@ -94,16 +100,12 @@ def _read_long(text: str, delimiter: str, options: TableOptions) -> Body | None:
         if not _is_settled(layout, first):
             return None
         body = _body(layout, options)
-        # Equal cells become one object, which is most of the saving in memory.
-        strips = [lru_cache(_SHARED_CELLS)(str.strip) for _ in body.columns]
         numbered = zip(filter(None, reader), map(attrgetter("line_num"), repeat(reader)), strict=False)
         while batch := list(islice(numbered, BATCH)):
             rows, lines = zip(*batch, strict=True)
-            if (columns := _plain_columns(rows, layout, strips)) is None:
+            if (columns := _plain_columns(rows, layout)) is None:
                 return None
-            body.lines.extend(lines)
-            for column, more in zip(body.columns, columns, strict=False):
-                column += more
+            body.add(lines, columns)
     except (EvidenceError, csv.Error):
         return None
     return body
@@ -116,17 +118,14 @@ def _is_settled(layout: Layout, first: list[Row]) -> bool:
     return is_past_titles and layout.width > 1 and all(any(row) or len(row) < 2 for _, row in layout.body)
 
 
-def _plain_columns(
-    rows: Sequence[list[str]], layout: Layout, strips: Sequence[Callable[[str], str]]
-) -> list[list[str]] | None:
+def _plain_columns(rows: Sequence[list[str]], layout: Layout) -> list[list[str]] | None:
     """The rows' columns, if all are records of one length that fit the header. None is empty, or the header again."""
     if len(set(map(len, rows))) > 1 or len(rows[0]) < layout.width:
         return None
-    pairs = zip(chain(strips, repeat(str.strip)), zip(*rows, strict=True), strict=False)
-    columns = [list(map(strip, column)) for strip, column in pairs]
-    records = list(zip(*columns, strict=True))
-    is_plain = all(map(any, records)) and not any(tuple(row) in records for row in layout.head)
-    return columns if is_plain and not any(map(any, columns[layout.width :])) else None
+    columns = [list(map(str.strip, column)) for column in zip(*rows, strict=True)]
+    has_empty_row = not all(columns[0]) and not all(map(any, zip(*columns, strict=True)))
+    has_header = any(row[0] in columns[0] and tuple(row) in zip(*columns, strict=True) for row in layout.head)
+    return None if has_empty_row or has_header or any(map(any, columns[layout.width :])) else columns
 
 
 def _reader(text: str, delimiter: str, strict: bool = True) -> "Reader":
@@ -244,11 +243,11 @@ def _has_row_labels(rows: list[list[str]]) -> bool:
     return len(steps) == len(rows) > 2 and len(strides) == 1 and strides != {0}
 
 
-def _named(layout: Layout, texts: list[list[str]]) -> dict[str, list[Any]]:
+def _named(layout: Layout, texts: list[Column]) -> dict[str, Column]:
     """The cells under each name."""
-    columns: dict[str, list[str]] = {}
+    columns: dict[str, Column] = {}
     for index, (name, column) in enumerate(zip(layout.names, texts, strict=False)):
-        if not name and not any(column):
+        if not name and not any(column.written()):
             continue
         # pandas and R leave the header of an index column empty, and pandas may write several.
         if not name and name in columns:

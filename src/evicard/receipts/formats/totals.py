@@ -15,10 +15,11 @@ from typing import Any, TypeAlias
 from evicard.base.findings import EvidenceError, excerpt
 from evicard.base.numbers import EXACT
 from evicard.receipts.formats import cells
+from evicard.receipts.formats.column import Column
 from evicard.receipts.formats.options import Total
 
 Number: TypeAlias = int | Decimal
-Columns: TypeAlias = dict[str, list[Any]]
+Columns: TypeAlias = dict[str, Column]
 
 
 class Label(Enum):
@@ -93,7 +94,9 @@ def find(columns: Columns, lines: Sequence[int], named: tuple[str, ...] | None) 
 def _unlabelled_subtotals(columns: Columns, labelled: set[int]) -> list[int]:
     """The rows that leave the last column of names empty, if most of them are the sum of the rows just above."""
     names = [column for column in columns.values() if type(column[0]) is str and not cells.is_figure(column[0])]
-    blanks = [index for index, cell in enumerate(names[-1]) if cell is None and index not in labelled] if names else []
+    if not names or not names[-1].has_missing:
+        return []
+    blanks = [index for index, cell in enumerate(names[-1]) if cell is None and index not in labelled]
     if not blanks or blanks == [len(names[-1]) - 1] or 2 * len(blanks) > len(names[-1]):
         return []
     table = _Table(columns, labelled | set(blanks))
@@ -157,8 +160,12 @@ def _labelled_rows(columns: Columns) -> dict[tuple[str, str], list[int]]:
     """The rows under each column and label. A label that every row has sets none of them apart."""
     found: dict[tuple[str, str], list[int]] = defaultdict(list)
     for key, column in columns.items():
-        batches = cells.distinct_in_batches(column) if str in map(type, column) else ()
-        labels = {label for batch in batches for label in _labels([cell for cell in batch if type(cell) is str])}
+        # Names such as run1, run2, ... are many, but few without their digits.
+        batches = column.translated(_WITHOUT_DIGITS) if column.has_text else ()
+        if not (likely := {stem for stems in batches for stem in stems if _LABEL_WORD.search(stem)}):
+            continue
+        suspects = (text for text in set(column.written()) if text.translate(_WITHOUT_DIGITS) in likely)
+        labels = {text for text in suspects if len(text) <= _LONGEST_LABEL and _LABEL_WORD.search(text)}
         if labels:
             rows = [index for index, cell in enumerate(column) if type(cell) is str and cell in labels]
             if len(rows) == len(column):  # Such as `mean_ms`, `total_ms` and `Total`: only a plain word stands out.
@@ -166,15 +173,6 @@ def _labelled_rows(columns: Columns) -> dict[tuple[str, str], list[int]]:
             for index in rows if len(rows) < len(column) else ():
                 found[key, column[index]].append(index)
     return found
-
-
-def _labels(texts: list[str]) -> list[str]:
-    # Names such as run1, run2, ... are many, but few without their digits. No cell holds a NUL.
-    stems = "\0".join(texts).translate(_WITHOUT_DIGITS).split("\0")
-    if not (likely := set(filter(_LABEL_WORD.search, set(stems)))):
-        return []
-    suspects = (text for text, stem in zip(texts, stems, strict=True) if stem in likely)
-    return [text for text in suspects if len(text) <= _LONGEST_LABEL and _LABEL_WORD.search(text)]
 
 
 def _judge_labelled(

@@ -1,18 +1,19 @@
 """Aggregates and ordering. One that meets a GAP is GAP, and cites its list rather than every element."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
-from evicard.values.arithmetic import NUMBERS, divide, total
-from evicard.values.columns import table_of
+from evicard.values.arithmetic import divide, total
+from evicard.values.columns import Table, table_of
 from evicard.values.estimates import ends_of, estimate_of, is_confidence_interval, refuse_estimates, refuse_undecisive
 from evicard.values.functions.lists import ListPass
 from evicard.values.functions.registry import function
 from evicard.values.model import Formatted, Interval, Value, interval_of
 from evicard.values.ordering import sort_keys
-from evicard.values.quantities import Aligned, align
+from evicard.values.quantities import align
 from evicard.values.scope import Compiled, Scope
 from evicard.values.shortcuts import Each
 from evicard.values.units import PERCENT
@@ -20,28 +21,27 @@ from evicard.values.units import PERCENT
 
 def aggregate(scope: Scope, xs: Value, each: Compiled | None, compute: Callable[[list[Any]], Any]) -> Value:
     """`compute` of the numbers, which it gets in one unit. The result has that unit."""
-    numbers, only = _column_of_numbers(scope, xs, each)
-    walk = ListPass(scope, xs, each, only=only)
+    if isinstance(each, Each) and each.field and (table := table_of(xs, scope)) and table.holds_numbers(each.field):
+        return _aggregate_column(scope, xs, each, table, compute)
+    walk = ListPass(scope, xs, each)
     results = list(walk)
     refuse_estimates(results, "an aggregate")
-    aligned = Aligned(numbers) if numbers else align(results)
-    if walk.is_gap or (not numbers and any(number is None for number in aligned.numbers)):
+    aligned = align(results)
+    if walk.is_gap or any(number is None for number in aligned.numbers):
         return walk.result(None)
     result = walk.result(aligned.figure(compute(aligned.numbers)))
     return replace(result, measured_like=results[0].unit_sources) if results else result
 
 
-def _column_of_numbers(scope: Scope, xs: Value, each: Compiled | None) -> tuple[list[Any], list[Value] | None]:
-    """The cells, if `each` is a field of a long list that holds only bare numbers, and the rows still to visit.
-
-    Those are the first record, whose key may name a unit, and the totals, which may be in doubt.
-    """
-    if isinstance(each, Each) and each.field and (table := table_of(xs, scope)) and table.records.rows:
-        column = table.column(each.field)
-        if table.records.types(column).issubset(NUMBERS):
-            scope.spend(len(column))
-            return table.records.cells(column), table.elements([table.records.rows[0], *table.totals])
-    return [], None
+def _aggregate_column(scope: Scope, xs: Value, each: Each, table: Table, compute: Callable[[list[Any]], Any]) -> Value:
+    """Bare numbers need no aligning. Only the totals are visited, and the first record, whose key may name a unit."""
+    scope.spend(len(xs.data))
+    walk = ListPass(scope, xs, each, only=table.elements([table.records.rows[0], *table.totals]))
+    (first,) = walk
+    computed = partial(compute, table.records.cells(table.column(each.field)))
+    # The other functions have arguments of their own, so that their results are not the next card's.
+    number = table.records.once((compute, each.field), computed) if compute in (total, _mean, _median) else computed()
+    return replace(walk.result(number), measured_like=first.unit_sources)
 
 
 def _mean(numbers: list[Any]) -> Any:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from msgspec.structs import replace
@@ -135,9 +136,8 @@ class Search:
         if self._found is None or self._table is None:
             return None if self._found is None else list(self._found.values())
         found = {self._visited[place]: element for place, element in self._found.items()}
-        for rows in self._unvisited:
-            found.update(zip(rows, self._table.elements(rows), strict=True))
-        return list(map(found.__getitem__, sorted(found)))
+        rows = sorted(chain(found, *self._unvisited))
+        return list(map(found.get, rows, self._table.elements(rows)))
 
 
 def _lenient_on_totals(each: Compiled) -> Compiled:
