@@ -156,7 +156,8 @@ def test_a_rule_is_printed_with_its_reason_example_and_fix(project):
 
 def test_with_no_id_all_are_listed(project):
     ids = [rule.id for rule in evicard.rule()]
-    assert [id for id in ids if f"\n  {id} " not in project.ok("rule").stdout] == []
+    listing = project.ok("rule").stdout
+    assert [id for id in ids if f"\n  {id} " not in listing] == []
     assert [rule["id"] for rule in json.loads(project.ok("rule", "--format", "json").stdout)["rules"]] == ids
 
 

@@ -101,7 +101,7 @@ def test_cards_go_on_verifying_after_markup_kerning_and_wording_change(
         project.ok("build")
     verified = project.spawn("verify", card, "--receipts", ".", env=next_release)
     assert (verified.code, verified.stdout.splitlines()[-1][:8]) == (0, "partial:"), verified.output
-    assert ("words a value otherwise" in verified.stdout) == has_reason
+    assert ("words a value differently" in verified.stdout) == has_reason
     assert project.spawn("lint", card, env=next_release).code == 0
     checked = project.spawn("check", env=next_release).stdout
     assert ("values still hold" in checked, "no longer hold" in checked) == (True, False)

@@ -323,7 +323,7 @@ def test_a_named_link_counts_by_what_it_leads_to(repo, tmp_path):
         (["--input", "scr"], "no file matches"),
         (["--input", "../*"], "outside the repository"),
         (["--input", "evicard.lock"], "the capture itself writes"),
-        (["--input", "src", "--dated"], "has no inputs"),
+        (["--input", "src", "--dated"], "record no inputs"),
     ],
 )
 def test_an_input_that_cannot_work_is_refused_before_the_run(repo, options, message):

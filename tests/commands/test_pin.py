@@ -165,7 +165,7 @@ def test_a_pin_that_no_card_uses_is_still_verified(project):
     [
         (lambda lock: lock + "<<<<<<< HEAD\n", "evicard.lock:3: the file holds merge-conflict"),
         (lambda lock: lock.replace(":1}", ":2}"), "newer"),
-        (lambda lock: "\n" + lock.split("\n", 1)[1], "version line"),
+        (lambda lock: "\n" + lock.split("\n", 1)[1], "the first line"),
         (lambda lock: lock[:-20], "not a pin"),
     ],
 )

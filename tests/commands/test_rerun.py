@@ -192,8 +192,8 @@ def test_a_capture_of_0_1_0_is_dated_and_can_be_run_by_name(repo):
 
 
 def test_a_capture_from_before_the_repository_gains_its_inputs(project):
-    assert "has no inputs" in project.write("a.py", "").ok("capture", "a", *python()).stdout
-    assert "has no inputs" not in project.ok("capture", "b", "--dated", *python()).stdout
+    assert "cannot tell when" in project.write("a.py", "").ok("capture", "a", *python()).stdout
+    assert "cannot tell when" not in project.ok("capture", "b", "--dated", *python()).stdout
     Repository(project.path).commit().ok("rerun", "a", "b")
     assert evicard.rerun(project.write("a.py", "1").path).written == ["receipts/a.json"]
 

@@ -244,7 +244,7 @@ def test_an_evidence_file_with_another_drawing_falls_to_the_receipts(comparison,
     assert old in drawing
     comparison.write("cards/c.evidence.json", f'{head}"drawing"{drawing.replace(old, new)}')
     result = comparison.run("verify", "cards/c.evidence.json", "--receipts", ".")
-    assert (result.code, "other proportions" in result.stdout) == (1, True)
+    assert (result.code, "draws proportions" in result.stdout) == (1, True)
 
 
 @pytest.mark.parametrize(

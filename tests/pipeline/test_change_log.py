@@ -45,7 +45,7 @@ def test_a_large_batch_is_counted_and_its_last_verdict_still_shows(project):
     notes = evicard.build(project.path, dry_run=True, jobs=1).notes
     assert [note.message for note in notes] == [
         *["values.n: '1' -> '2'"] * LISTED_IN_A_BATCH,
-        "the batch changes in 15 more values",
+        "not listed: the changes of 15 more values in this batch",
         "verdict: 'PASS' -> 'FAIL'",
     ]
     assert evicard.build(project.path, jobs=2).notes == notes

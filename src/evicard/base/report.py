@@ -51,6 +51,8 @@ class Report(Struct):
     """From `check`: the captures whose inputs have changed, whether or not that is a finding."""
     failed: dict[str, int] = {}
     """From `capture` and `rerun`: each capture whose command failed, with the code that a shell would give for it."""
+    undrawn: int = 0
+    """How many of the `cards` have a definition with no blocks, and so an evidence file but no picture."""
 
     @property
     def ok(self) -> bool:

@@ -35,6 +35,14 @@ COMMANDS = (
 )
 
 _EPILOG = """\b
+Terms:
+  receipt        a file of results, such as a test report or a table of scores
+  pin            a receipt's SHA-256, recorded in evicard.lock
+  card           an SVG drawn from receipts, as cards/NAME.toml defines it
+  evidence file  the list of a card's values, with the source of each
+  post           a README or other text whose figures evicard keeps true
+
+\b
 From a command to a card:
   evicard capture tests --attach junit.xml -- pytest --junitxml=junit.xml
   evicard new receipts/tests.json
@@ -42,10 +50,10 @@ From a command to a card:
 
 \b
 Exit codes:
-  0  it holds (a card that truthfully says FAIL is a success)
-  1  findings
+  0  no findings (a card that truthfully says FAIL is a success)
+  1  findings, such as a figure that is out of date
   2  wrong usage, settings or card definition
-  3  the evidence fails
+  3  a receipt is changed, missing or unusable
 """
 
 

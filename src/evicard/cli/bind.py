@@ -18,9 +18,10 @@ def command(
     dry_run: DryRun = False,
     format: FormatOption = None,
 ) -> None:
-    """Bind a post's figures to the receipts, with one key for each.
+    """Tie each figure in a post to its source in the receipts.
 
-    Shows each unbound figure with its likely sources, and writes the answers as phrases in cards/. The post stays as
+    Shows each figure with its likely sources, for you to choose with one key. Writes the
+    answers as phrases in cards/. The post stays as
     it is. With --dry-run, or without a terminal, it asks nothing and lists the candidates.
 
     \b

@@ -6,7 +6,9 @@ from evicard.cli.reporting import build_summary, finish, progress, reported
 def command(
     cards: Cards = None, accept: Accept = False, dry_run: DryRun = False, jobs: Jobs = 0, format: FormatOption = None
 ) -> None:
-    """Write cards, evidence files and posts: all or none.
+    """Draw the cards, and update the figures in the posts.
+
+    Every receipt is compared with its pin first. If anything fails, no file is changed.
 
     \b
     Examples:

@@ -19,17 +19,21 @@ def command(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The receipt is receipts/NAME.json.")],
     argv: Annotated[list[str], typer.Argument(metavar="-- COMMAND...", help="The program and its arguments.")],
     attach: Annotated[
-        list[str] | None, typer.Option(metavar="FILE", help="A file, folder or glob that the run writes. Repeatable.")
+        list[str] | None,
+        typer.Option(metavar="FILE", help="A file, folder or glob that the run writes, to keep with it. Repeatable."),
     ] = None,
     inputs: Annotated[
         list[str] | None,
         typer.Option(
             "--input",
             metavar="PATH",
-            help="A file, folder or glob that the run reads. Repeatable. By default, the repository's files.",
+            help="A file, folder or glob that the run reads: when it changes, the run is outdated. Repeatable. "
+            "By default, the repository's files.",
         ),
     ] = None,
-    dated: Annotated[bool, typer.Option("--dated", help="Record no inputs: the run is never outdated.")] = False,
+    dated: Annotated[
+        bool, typer.Option("--dated", help="Keep the run as history: later changes to the code never make it outdated.")
+    ] = False,
     timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="End the command after this long.")] = None,
     update: Annotated[bool, typer.Option("--update", help="Replace the capture, keeping the earlier run.")] = False,
     next: Annotated[bool, typer.Option("--next", help="Add the next attempt: receipts/NAME/1.json, 2.json...")] = False,
@@ -37,7 +41,7 @@ def command(
     dry_run: DryRun = False,
     format: FormatOption = None,
 ) -> None:
-    """Run a command, and pin a receipt of how it went.
+    """Run a command, and record its result as a pinned receipt.
 
     The command runs with no shell. Once it is recorded the exit code is 0, unless --exit-code is given.
 

@@ -7,17 +7,23 @@ from evicard.base.report import Report
 from evicard.base.text import plural
 from evicard.cli.capture import announce_run, echo_streams, interruptible
 from evicard.cli.options import Cards, FormatOption, Jobs
-from evicard.cli.reporting import finish, progress, reported
+from evicard.cli.reporting import counted, finish, progress, reported
 
 Since = Annotated[
     str | None,
-    typer.Option("--since", metavar="REF", help="List what changed since a git ref; fail if an attempt is lost."),
+    typer.Option(
+        "--since",
+        metavar="REF",
+        help="List the figures that changed since a git ref; fail if an attempt or an edition was dropped or edited.",
+    ),
 ]
 AllowOutdated = Annotated[
-    bool, typer.Option("--allow-outdated", help="Only note an outdated run, as in a commit hook.")
+    bool,
+    typer.Option("--allow-outdated", help="Do not fail for a run that is older than the code, as in a commit hook."),
 ]
 Rerun = Annotated[
-    bool, typer.Option("--rerun", help="Run the commands of outdated captures, and fail only if a result differs.")
+    bool,
+    typer.Option("--rerun", help="Repeat each run that is older than the code, and fail only if a figure differs."),
 ]
 
 
@@ -29,9 +35,10 @@ def command(
     jobs: Jobs = 0,
     format: FormatOption = None,
 ) -> None:
-    """Report all that differs from a fresh build. Writes nothing.
+    """Check that the cards and posts say what the receipts do.
 
-    It runs nothing from the project, unless you give --rerun.
+    It reports all that differs from a fresh build, and each result in a post that no receipt backs.
+    It writes nothing, and runs nothing from the project, unless you give --rerun.
 
     \b
     Examples:
@@ -59,11 +66,11 @@ def command(
 
 def _last_line(report: Report, is_whole: bool) -> str:
     """Says what was covered. A result that is told in plain words can go unseen, so it never says that all is true."""
-    cards, posts = plural(report.cards, "card"), plural(len(report.posts), "post")
+    cards, posts = counted(report), plural(len(report.posts), "post")
     if not report.posts:
         line = f"{cards} checked, and no post: no findings"
     elif is_whole:
-        line = f"{cards} and {posts} checked: no findings"
+        line = f"{counted(report, posts)} checked: no findings"
     else:
         line = f"{cards} checked, and what {posts} bound to {'it' if report.cards == 1 else 'them'}: no findings"
     if report.unsearched:

@@ -12,7 +12,9 @@ def command(
     card: Annotated[str, typer.Argument(metavar="CARD", help="A card's name, or one of its files.")],
     format: FormatOption = None,
 ) -> None:
-    """Print each value with its expression, receipt and pointer.
+    """Show where each value of a card comes from.
+
+    It prints each value with its expression, its receipt and its place in that receipt.
 
     \b
     Examples:

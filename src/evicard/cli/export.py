@@ -28,7 +28,9 @@ def command(
     jobs: Jobs = 0,
     format: FormatOption = None,
 ) -> None:
-    """Check, then write what may be published: SVG, PNG, evidence files, posts and a page.
+    """Check the project, and write a folder that you can publish.
+
+    It holds the cards as SVG and PNG, their evidence files, the posts, and a web page of them all.
 
     \b
     Examples:

@@ -15,9 +15,11 @@ def command(
         typer.Argument(metavar="SVG...", callback=expand_wildcards, help="Cards, or figures from any other tool."),
     ],
     width: Annotated[float | None, typer.Option(metavar="PX", help="The width at which they are shown.")] = None,
-    material: Annotated[float | None, typer.Option(metavar="PX", help="The least size of a value.")] = None,
+    material: Annotated[
+        float | None, typer.Option(metavar="PX", help="The least size of a number or a verdict.")
+    ] = None,
     text: Annotated[
-        float | None, typer.Option(metavar="PX", help="The least size of all text; 0 judges values only.")
+        float | None, typer.Option(metavar="PX", help="The least size of all text; 0 judges only numbers and verdicts.")
     ] = None,
     annotate: Annotated[
         str | None, typer.Option(metavar="OUT.png", help="Draw the figure with its findings boxed.")
@@ -25,7 +27,10 @@ def command(
     dry_run: DryRun = False,
     format: FormatOption = None,
 ) -> None:
-    """Hold any SVG to the font contract.
+    """Check that the text of any SVG can be read.
+
+    It judges size, contrast, clipping and overlap, at the width where the figure is shown. The
+    defaults are those of [contract] in evicard.toml.
 
     \b
     Examples:

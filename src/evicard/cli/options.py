@@ -31,13 +31,21 @@ FormatOption = Annotated[
     typer.Option("--format", help="How to report. The default is github under GitHub Actions, else text."),
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Say what would happen, and change nothing.")]
-Accept = Annotated[bool, typer.Option("--accept", help="Go on past the `reread` findings, once you have read them.")]
+Accept = Annotated[
+    bool,
+    typer.Option("--accept", help="Go on, once you have reread the sentences that a new value may have made false."),
+]
 Jobs = Annotated[
-    int, typer.Option("--jobs", "-j", min=0, max=61, help="Worker processes; 0 chooses by the batch's size.")
+    int,
+    typer.Option(
+        "--jobs", "-j", metavar="N", min=0, max=61, help="How many processes to use; 0 chooses by the number of cards."
+    ),
 ]
 Cards = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[CARD]...", callback=expand_wildcards, help="Cards or batches by name. The default is all."
+        metavar="[CARD]...",
+        callback=expand_wildcards,
+        help="A card such as pilot, or a batch of cards such as runs. The default is all.",
     ),
 ]

@@ -14,13 +14,21 @@ def command(
             metavar="[PATH]...", callback=expand_wildcards, help="Files or folders. The default is receipts/."
         ),
     ] = None,
-    sha256: Annotated[str | None, typer.Option(metavar="HEX", help="The hash that the one file must have.")] = None,
-    update: Annotated[bool, typer.Option("--update", help="Change pins, and show what that changes.")] = False,
-    remove: Annotated[bool, typer.Option("--remove", help="Remove pins, and show what that changes.")] = False,
+    sha256: Annotated[
+        str | None, typer.Option(metavar="HEX", help="Pin one file, and only if it has this hash.")
+    ] = None,
+    update: Annotated[
+        bool, typer.Option("--update", help="Pin changed receipts again, and show which figures change.")
+    ] = False,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Remove pins, and show which figures change. No file is deleted.")
+    ] = False,
     dry_run: DryRun = False,
     format: FormatOption = None,
 ) -> None:
-    """Pin the SHA-256 of new receipts.
+    """Record the SHA-256 of new receipts in evicard.lock.
+
+    A receipt that differs from its pin then stops every build, until you restore it or give --update.
 
     \b
     Examples:

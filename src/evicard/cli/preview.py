@@ -7,12 +7,16 @@ from evicard.cli.reporting import reported
 
 Port = Annotated[
     int | None,
-    typer.Option(min=0, max=65535, help="0 picks a free one. The default is 8437, or a free one if that is taken."),
+    typer.Option(
+        metavar="N", min=0, max=65535, help="0 picks a free one. The default is 8437, or a free one if that is taken."
+    ),
 ]
 
 
 def command(port: Port = None) -> None:
-    """Serve a live page of cards, posts and findings, on loopback. Writes nothing.
+    """Show the cards, posts and findings in a browser, as you edit.
+
+    The page is served to this machine only, and nothing is written.
 
     \b
     Examples:

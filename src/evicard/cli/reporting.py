@@ -74,9 +74,19 @@ def changed_files(report: Report, dry_run: bool) -> list[str]:
     return name_lines(wrote, report.written) + name_lines(removed, report.removed)
 
 
+def counted(report: Report, *more: str) -> str:
+    """Such as `2 cards, 1 other evidence file and 1 post`. A definition with no blocks draws no card."""
+    drawn = report.cards - report.undrawn
+    parts = [plural(drawn, "card")] if drawn or not report.undrawn else []
+    if report.undrawn:
+        parts.append(plural(report.undrawn, "other evidence file" if drawn else "evidence file"))
+    *others, last = *parts, *more
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def build_summary(report: Report, dry_run: bool) -> list[str]:
     """The changed files and the number of cards, as `build` and `export` print them."""
-    cards = plural(report.cards, "card")
+    cards = counted(report)
     if lines := changed_files(report, dry_run):
         return [*lines, cards]
     return [f"{cards}, up to date"]

@@ -11,13 +11,16 @@ from evicard.cli.reporting import changed_files
 
 def command(
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME]...", help="Captures. By default, each that is outdated.")
+        list[str] | None,
+        typer.Argument(
+            metavar="[NAME]...", help="Names given to `capture`. By default, each whose inputs have changed."
+        ),
     ] = None,
     exit_code: ExitCode = False,
     dry_run: DryRun = False,
     format: FormatOption = None,
 ) -> None:
-    """Capture again, with the recorded command, attachments and inputs.
+    """Run captured commands again, and replace their receipts.
 
     This runs the commands that the project's receipts hold. --dry-run shows them first.
 

@@ -12,7 +12,9 @@ class Kind(StrEnum):
     evidence = "evidence"
 
 
-def command(kind: Annotated[Kind, typer.Argument(help="Which kind of file.")] = Kind.card) -> None:
+def command(
+    kind: Annotated[Kind, typer.Argument(metavar="[KIND]", help="card, settings or evidence.")] = Kind.card,
+) -> None:
     """Print a JSON Schema, so that editors complete and check a file.
 
     \b

@@ -16,8 +16,10 @@ class EmptyRows(StrEnum):
 
 
 def command(
-    file: Annotated[str, typer.Argument(metavar="FILE")],
-    expression: Annotated[str | None, typer.Argument(metavar="[EXPR]", help="With the file bound to r.")] = None,
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Any result file. It needs no pin and no project.")],
+    expression: Annotated[
+        str | None, typer.Argument(metavar="[EXPR]", help="An expression, in which r stands for the file.")
+    ] = None,
     read_as: Annotated[
         str | None,
         typer.Option("--as", metavar="FORMAT", help="Read it as json, jsonl, csv, tsv, toml, yaml, xml or text."),

@@ -16,15 +16,20 @@ def command(
         str, typer.Argument(metavar="FILE", help="A card with its evidence file beside it, or an evidence file alone.")
     ],
     receipts: Annotated[
-        str | None, typer.Option(metavar="DIR", help="Check the receipts and their values too.")
+        str | None, typer.Option(metavar="DIR", help="The author's receipts, to compute the values again too.")
     ] = None,
     font: Annotated[
-        list[str] | None, typer.Option(metavar="FILE", help="The author's own fonts; FILE#2 for an index.")
+        list[str] | None,
+        typer.Option(
+            metavar="FILE", help="A font that the author added; FILE#2 picks one of a collection. Repeatable."
+        ),
     ] = None,
     templates: Annotated[str | None, typer.Option(metavar="DIR", help="The author's own templates.")] = None,
     format: FormatOption = None,
 ) -> None:
-    """Draw a published card again from its evidence file, and compare.
+    """Check a published card against its evidence file, as a reader.
+
+    It draws the card again and compares the two. It needs no project.
 
     \b
     Examples:

@@ -20,7 +20,9 @@ from evicard.receipts.store import Store
 def expected_attempt(project: Root, folder: str, *, update: bool, dry_run: bool) -> str:
     """The path that the run will get if no other ends first. Raises if no attempt can be added to `folder`."""
     if update:
-        raise UsageError("usage", "--next adds an attempt and never replaces one, so it does not go with --update")
+        raise UsageError(
+            "usage", "--next adds an attempt and never replaces one, so it cannot be combined with --update"
+        )
     # Without the lock, an attempt that is just being written would look like half of one.
     with nullcontext() if dry_run else writing(project):
         store = Store(project, read_lock(project).pins)

@@ -12,6 +12,7 @@ from evicard.pipeline.batch import Progress
 from evicard.pipeline.locate import Where, find_root
 from evicard.pipeline.posts import FilledPost
 from evicard.pipeline.project import ProjectBuild
+from evicard.pipeline.repeats import without_repeats
 
 
 def build(
@@ -41,7 +42,7 @@ def build(
         changed_posts = [post for post in built.posts if post.filled.content != post.stored]
         copied = built.copies.changed if built.copies else []
         report.written = built.result.changed + copied + [post.path for post in changed_posts]
-        report.add(built.result.replaced.notes())
+        report.add(without_repeats(built.result.replaced.notes(), changed_posts))
         report.add(note for post in changed_posts for note in post.filled.replaced)
         report.removed = built.orphans + (built.copies.removed if built.copies else [])
         if stage:

@@ -58,7 +58,7 @@ def capture(
     project, start = find_root(root), Path(root).resolve()
     _check_usage(argv, timeout)
     if (dated or next) and inputs:
-        raise UsageError("usage", "an attempt or a dated capture has no inputs", fix="leave out --input")
+        raise UsageError("usage", "--next and --dated record no inputs", fix="leave out --input")
     request = Request(
         path=f"{_capture_folder(project, name)}.json",
         argv=[os.fspath(word) for word in argv],
@@ -83,7 +83,7 @@ def capture_request(project: Root, request: Request, *, update: bool, next: bool
     for pattern in request.attach:
         if (request.start / pattern).resolve().is_relative_to(project.path / folder):
             fix = "have the run write it elsewhere"
-            raise UsageError("usage", f"attachments are copied to {folder}/", pattern, fix=fix)
+            raise UsageError("usage", f"an attachment cannot be in {folder}/, where its copy goes", pattern, fix=fix)
     if dry_run:
         return Report(written=[path], pinned=[path])
 
@@ -175,7 +175,12 @@ def _files_to_replace(project: Root, pins: Pins, folder: str, update: bool) -> s
 
 
 def _name_taken(path: str) -> UsageError:
-    return UsageError("exists", "the name is taken", path, fix="use another name, or replace the capture with --update")
+    return UsageError(
+        "exists",
+        "a capture of this name exists already",
+        path,
+        fix="use another name, or replace the capture with --update",
+    )
 
 
 def _write(project: Root, folder: str, recording: Recording, update: bool, next: bool) -> tuple[Report, Recording]:

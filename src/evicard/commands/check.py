@@ -15,6 +15,7 @@ from evicard.pipeline.locate import Where, find_root
 from evicard.pipeline.outdated import outdated_captures
 from evicard.pipeline.posts import named_files, read_named
 from evicard.pipeline.project import ProjectBuild
+from evicard.pipeline.repeats import without_repeats
 from evicard.pipeline.site_checks import site_findings
 from evicard.pipeline.unlisted import unlisted_posts
 from evicard.receipts.ignored import ignored_receipts
@@ -46,6 +47,7 @@ def check(
         compare_with(since, built)
     receipts = dict.fromkeys(built.result.receipts if cards else built.builder.store.pins)
     report = check_built(built, figures=not cards).add(ignored_receipts(built.root, receipts))
+    report.findings = without_repeats(report.findings, built.posts)
     if not cards and not built.result.errors:
         known = [*report.posts, *receipts]
         report.add(unlisted_posts(built.root, built.settings, known, set(built.result.outputs)))

@@ -97,7 +97,7 @@ def export(
     if not report.ok:
         return report
     exporter = _Exporter(run, chosen, png=png, plain=plain, receipts=receipts)
-    report.cards = len(exporter.jobs)
+    report.cards, report.undrawn = len(exporter.jobs), run.count_undrawn(exporter.jobs.values())
     if not report.add(exporter.findings).ok:
         return report
     if path.is_relative_to(project.path):

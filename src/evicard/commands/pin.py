@@ -84,7 +84,7 @@ def pin(
 
 def _check_usage(paths: Sequence[Where], sha256: str | None, update: bool, remove: bool) -> None:
     if remove and (update or sha256):
-        raise UsageError("usage", "--remove goes with neither --update nor --sha256")
+        raise UsageError("usage", "--remove cannot be combined with --update or --sha256")
     if (update or remove) and not paths:
         fix = "as in `evicard pin --update receipts/qa.json`"
         raise UsageError("usage", "name the files or folders whose pins are to change", fix=fix)

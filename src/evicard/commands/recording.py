@@ -126,8 +126,12 @@ def record(
                 Finding("private", _removal(entry["name"], copy), entry["path"] or path, fix=fix, level="note")
             )
     if not (circumstances.dated or receipt["inputs"]):
-        message = "git finds no repository here, so the capture has no inputs and is never outdated"
-        notes.append(Finding("capture", message, path, fix="name them with --input, or give --dated", level="note"))
+        message = "git finds no repository here, so evicard cannot tell when this run is older than the code"
+        notes.append(
+            Finding(
+                "capture", message, path, fix="name the files that it reads with --input, or give --dated", level="note"
+            )
+        )
     if receipt["inputs"] and (reason := msgspec.convert(receipt, RecordedCapture).why_not_repeatable):
         notes.append(Finding("rerun", reason, path, fix=KEEP_REPEATABLE, level="note"))
     if snapshot.edited and receipt["inputs"]:

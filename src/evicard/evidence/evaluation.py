@@ -179,7 +179,7 @@ class _Evaluation:
             value = field.text(self._scope)
             if (elements := list_of(value)) is None:
                 fix = "leave unknown elements out on purpose, with where(xs, known(it.key))"
-                raise error_citing("type", "the list to repeat over is GAP", value.sources, fix)
+                raise error_citing("type", "the list of `each` is GAP: it is not known", value.sources, fix)
         return elements
 
     def _item(self, plan: ItemPlan, id: str, outer_label: str | None, meaning: BlockType | None) -> Item:

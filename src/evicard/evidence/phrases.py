@@ -63,6 +63,18 @@ def claim_id(phrase: int, hole: int) -> str:
     return f"phrase{phrase + 1}.hole{hole + 1}"
 
 
+def is_hole(id: str) -> bool:
+    """Whether a claim with this id is a phrase's."""
+    return id.startswith("phrase")
+
+
+def hole_name(claim: Claim) -> str:
+    """Names a phrase's claim by the phrase's words, since its id tells an author nothing."""
+    words = claim.label or _HOLE
+    figure = f"figure {claim.id.rpartition('hole')[2]}" if words.count(_HOLE) > 1 else "the figure"
+    return f"{figure} in the phrase '{words}'"
+
+
 def phrase_of(card: str, spec: PhraseSpec, words: Sequence[str], values: Sequence[Claim]) -> Phrase:
     return Phrase(card, project_name(spec.post), tuple(words), tuple(values), spec.count, spec.conditions)
 

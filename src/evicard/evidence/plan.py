@@ -248,12 +248,13 @@ class Plan:
 
     def _report_typed(self, field: Field, found: list[str], may_be_literal: bool) -> None:
         listed = ", ".join(excerpt(_shown(text)) for text in found)
-        message = f"{listed} is typed into {excerpt(field.text.source)}, not read from a receipt"
+        source = excerpt(field.text.source)
+        message = f"{listed} is typed {'by hand' if source == listed else f'into {source}'}, not read from a receipt"
         fix = "read it with {{ receipt.key }}"
         if outcome_of(found[0]):
             fix += ", or draw a mark with {{ verdict(receipt.key) }}"
         if may_be_literal:
-            fix += f", or if it claims nothing, list it or its phrase: {_as_literal(found[0])}"
+            fix += f", or if it is not a result, list it or its phrase: {_as_literal(found[0])}"
         self.findings.append(Finding("typed-number", message, self.definition.path, self.line(field.keys), fix))
 
     def _require_backing(self, field: Field, claim: Wording, place: Place) -> None:

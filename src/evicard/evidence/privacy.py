@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from evicard.base.findings import Finding, Related
+from evicard.evidence.phrases import is_hole
 from evicard.evidence.statement import Claim
 from evicard.privacy.exposure import computed_text, exposes
 from evicard.privacy.keys import PrivateKey, private_key
@@ -27,7 +28,8 @@ class ClaimScanner(Scanner):
             related = tuple(Related(source.receipt, source.pointer or None) for source in claim.sources[:3])
             fix = f"leave it out, show redact(...) of it, {ALLOW_ADVICE}"
             for kind in kinds:
-                found.append((claim, Finding("private", f"{claim.id} shows {kind}", fix=fix, related=related)))
+                name = "a phrase" if is_hole(claim.id) else claim.id
+                found.append((claim, Finding("private", f"{name} shows {kind}", fix=fix, related=related)))
         for kind in self.kinds(also):
             message = f"the card's typed text or a receipt's name holds {kind}"
             found.append((None, Finding("private", message, fix=f"reword or rename it, {ALLOW_ADVICE}")))

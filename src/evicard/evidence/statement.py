@@ -135,7 +135,8 @@ def decode(content: bytes, path: str) -> Statement:
     try:
         return msgspec.json.decode(content, type=Statement)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise UsageError("evidence", f"not an evidence file that this version reads: {error}", path) from None
+        fix = "download the file again; if a newer evicard wrote it, upgrade"
+        raise UsageError("evidence", f"not an evidence file that this version reads: {error}", path, fix=fix) from None
 
 
 def digest_of(content: bytes) -> str:

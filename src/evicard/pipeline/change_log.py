@@ -51,6 +51,6 @@ class ChangeLog(Struct):
             group = self.groups[batch, kind]
             yield from group.notes
             if unlisted := group.count - len(group.notes):
-                message = f"the batch changes in {plural(unlisted, f'more {kind}')}"
+                message = f"not listed: the changes of {plural(unlisted, f'more {kind}')} in this batch"
                 fix = "to list them all, run `evicard check --since HEAD` after the build"
                 yield Finding(RULE, message, definition_path(batch), fix=fix, level="note")

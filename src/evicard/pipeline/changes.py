@@ -12,6 +12,7 @@ from evicard.base.findings import Finding, Related, UsageError, excerpt
 from evicard.base.report import old_beside_new
 from evicard.base.text import NUMERAL, REMOVED, printable
 from evicard.evidence import statement
+from evicard.evidence.phrases import hole_name, is_hole
 from evicard.evidence.privacy import ClaimScanner
 from evicard.evidence.statement import Claim, Statement
 
@@ -45,6 +46,8 @@ def without_private(old: Statement, scanner: ClaimScanner) -> Statement:
 
 
 def claim_name(claim: Claim) -> str:
+    if is_hole(claim.id):
+        return hole_name(claim)
     return f"{claim.id} ({claim.label})" if claim.label else claim.id
 
 
@@ -127,18 +130,22 @@ def _change(old: Claim | None, new: Claim) -> Change:
     if old and REMOVED in new.text and REMOVED not in old.text:
         old = replace(old, text=WITHHELD)
     if old and old.label and new.label and old.label != new.label and REMOVED not in new.label:
-        name = f"{new.id} ({new.label}, in the place of {old.label})"  # Another row has moved here.
+        # Another row has moved here, or another phrase.
+        if is_hole(new.id):
+            name += f", in the place of '{old.label}'"
+        else:
+            name = f"{new.id} ({new.label}, in the place of {old.label})"
     return Change(name, old, new)
 
 
 def changes(
     old: Statement, new: Statement, path: str, rule: str, fix: str | None, *, ignored_wording: Collection[str] = ()
 ) -> Iterator[Finding]:
-    """A finding for each value that differs, and for another point in time."""
-    for change in value_changes(old, new):
-        if not change.is_rewording(ignored_wording):
-            yield change.finding(rule, path, fix)
-    if times := other_times(old, new):
+    """A finding for each value that differs. Another point in time is one only where no value does."""
+    changed = [change for change in value_changes(old, new) if not change.is_rewording(ignored_wording)]
+    for change in changed:
+        yield change.finding(rule, path, fix)
+    if not changed and (times := other_times(old, new)):
         yield Finding(rule, old_beside_new("the point in time", *times), path, None, fix)
 
 

@@ -92,7 +92,9 @@ def misstated_values(card: StoredCard, claims: list[Claim], source: str, fix: st
     for index, lines in card.lines_by_value().items():
         drawn, line = " ".join(line.text for line in lines), lines[0].line
         if index >= len(claims):
-            yield Finding("value", f"the card shows {excerpt(drawn)}, which is no listed value", card.path, line, fix)
+            yield Finding(
+                "value", f"the card shows {excerpt(drawn)}, which its evidence file does not list", card.path, line, fix
+            )
             continue
         claim = claims[index]
         # A reflowed table repeats its headings, so the text may stand several times. A space makes a number two.

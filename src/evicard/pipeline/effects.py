@@ -20,6 +20,7 @@ from evicard.pipeline.inputs import load_inputs
 from evicard.pipeline.jobs import Job, list_jobs
 from evicard.pipeline.outputs import stored
 from evicard.pipeline.posts import filled_posts
+from evicard.pipeline.repeats import without_repeats
 from evicard.receipts.pins import Pins
 
 
@@ -48,10 +49,13 @@ def _effects(root: Root, old: Pins, new: Pins, touched: set[str]) -> Iterator[Fi
     summaries: dict[str, Summary] = {}
     # A capture's attachments lie in the folder of its name, and a card names only the capture.
     touched |= {f"{folder}.json" for path in touched for folder in PurePosixPath(path).parents}
+    of_cards: list[Finding] = []
     for job in list_jobs(inputs, before.store.tree):
         if not touched.isdisjoint(before.evaluators[job.definition].paths(job)):
-            yield from _card_changes(after, job, touched, summaries)
-    for post in filled_posts(root, inputs.settings, summaries, [], only=summaries):
+            of_cards += _card_changes(after, job, touched, summaries)
+    posts = list(filled_posts(root, inputs.settings, summaries, [], only=summaries))
+    yield from without_repeats(of_cards, posts)
+    for post in posts:
         yield from (replace(finding, rule=RULE, fix=None) for finding in post.filled.stale if not post.frozen)
         yield from (error for error in post.filled.errors if error.rule == "require")
         yield from post.filled.reread
@@ -68,7 +72,7 @@ def _card_changes(
         built = builder.evaluate(job)
     except EvicardError as error:
         if job.each and job.each not in builder.store.pins and not builder.inputs.root.exists(job.each):
-            yield Finding(RULE, f"the card {job.name} goes, with its receipt", path)
+            yield Finding(RULE, f"the card {job.name} is removed, since its receipt is", path)
         else:
             yield from _prefixed(error, f"the card {job.name} will not build")
         if old:

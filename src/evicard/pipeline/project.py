@@ -1,6 +1,6 @@
 """A whole project through the pipeline, up to but not including any change on disk. `build` and `check` start here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from evicard.base.files import Root
@@ -13,7 +13,7 @@ from evicard.pipeline.batch import BatchBuilder, Mode, Progress, build_all
 from evicard.pipeline.card import CardBuilder
 from evicard.pipeline.evaluate import most_severe
 from evicard.pipeline.inputs import load_inputs
-from evicard.pipeline.jobs import list_jobs
+from evicard.pipeline.jobs import Job, list_jobs
 from evicard.pipeline.locate import Where, name_in
 from evicard.pipeline.memo import load_memo, save_memo
 from evicard.pipeline.outputs import orphans
@@ -50,6 +50,7 @@ class ProjectBuild:
         batch = BatchBuilder(self.builder, mode, summaries, self._memo)
         self.result = build_all(batch, wanted, jobs, progress)
         self.report = Report(list(self.builder.definition_findings()), cards=len(wanted))
+        self.report.undrawn = self.count_undrawn(wanted)
         self._raise_errors(whole_project=not names)
         self.orphans: list[str] = []
         """The generated files that no definition makes any more."""
@@ -72,6 +73,10 @@ class ProjectBuild:
         if self._memo:
             cards = None if self.names else (job.name for job in self._jobs)
             save_memo(self.builder.inputs, self._memo, dict(self.result.made), cards)
+
+    def count_undrawn(self, jobs: Iterable[Job]) -> int:
+        definitions = self.builder.inputs.definitions
+        return sum(not definitions[job.definition].blocks for job in jobs)
 
     def post_named(self, start: Where, given: Where) -> FilledPost:
         """The post that a user names by a path from `start`."""

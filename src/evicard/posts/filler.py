@@ -11,6 +11,7 @@ from evicard.base.outputs import EVIDENCE_SUFFIX, cards_with_file
 from evicard.definitions.settings import Settings
 from evicard.evidence.languages import language_of_post
 from evicard.evidence.phrases import Phrase
+from evicard.evidence.statement import Claim
 from evicard.evidence.summary import Summary
 from evicard.posts.addresses import addresses
 from evicard.posts.authorship import Authorship, Published
@@ -40,8 +41,10 @@ class Filled(Struct):
     """Phrases that do not fit, and markers that are malformed or hold the author's words. They stop a build."""
     stale: list[Finding] = field(default_factory=list)
     """Markers and holes whose content had to change."""
+    stale_holes: list[tuple[str, Claim]] = field(default_factory=list)
+    """The card and the claim of each phrase's hole among them."""
     replaced: list[Finding] = field(default_factory=list)
-    """Notes, old beside new, on those of them that held a figure."""
+    """Notes, old beside new, on the stale markers and holes that held a figure."""
     unbound: list[Finding] = field(default_factory=list)
     figures: list[tuple[str, int]] = field(default_factory=list)
     """The card and the line of each figure."""
@@ -103,6 +106,7 @@ def fill(
             apply_edits(content, edits),
             errors=_by_line([*errors, *by_marker.errors, *by_phrase.errors, *plain.errors]),
             stale=_by_line(by_marker.stale + by_phrase.stale + plain.stale),
+            stale_holes=by_phrase.stale_holes,
             replaced=[_as_note(stale) for stale in _by_line(by_marker.replaced + by_phrase.stale + plain.replaced)],
             figures=by_marker.figures,
             phrases=list(phrases),

@@ -30,6 +30,7 @@ class PhraseFiller:
         self._path, self._document, self._bindings, self._quoter = path, document, bindings, quoter
         self.errors: list[Finding] = []
         self.stale: list[Finding] = []
+        self.stale_holes: list[tuple[str, Claim]] = []
         self.edits: list[Edit] = []
         self.shown: list[Shown] = []
         holes: list[tuple[Figure, Claim, Phrase]] = []
@@ -48,7 +49,7 @@ class PhraseFiller:
         for (phrase, places), filled in zip(self._bindings.phrases, after.phrases, strict=True):
             if not _holds(filled):
                 message = f"the phrase {self._name(phrase)} would no longer fit the post once the figures are replaced"
-                fix = "give it more of the words around it, and a hole for each figure that another phrase binds"
+                fix = "give it more of the words around it, and a {{ }} for each figure that another phrase binds"
                 findings.append(self._finding(message, fix, phrase, places[0].start))
         return findings
 
@@ -76,14 +77,15 @@ class PhraseFiller:
         try:
             new = spelling(claim.text.capitalize() if starts_sentence else claim.text, self._document, figure.start)
         except Unspellable as place:
-            message = f"the value {self._quoter.text(claim.text)} has signs that cannot be escaped in {place}"
-            fix = "let the hole give only the figure, and type the signs in the phrase's words"
+            message = f"the value {self._quoter.text(claim.text)} has symbols that cannot be escaped in {place}"
+            fix = "let the {{ }} give only the figure, and type the symbols in the phrase's words"
             self.errors.append(self._finding(message, fix, phrase, figure.start))
             return
         if self._document.format is Format.LATEX and "{,}" in figure.written:
             new = re.sub(r"(?<=\d),(?=\d)", "{,}", new)  # In a formula, a bare comma is followed by a space.
         if new != figure.written:
             self.edits.append(Edit(figure.start, figure.end, new.encode()))
+            self.stale_holes.append((phrase.card, claim))
             message = self._contrast(figure, claim, phrase)
             line, column = self._document.line(figure.start), self._document.column(figure.start)
             self.stale.append(Finding("stale", message, self._path, line, REBUILD, sources_of(claim), column=column))
@@ -96,8 +98,10 @@ class PhraseFiller:
         return f"{claim.expression.strip('{} ')} reads {old} but is {self._quoter.text(claim.text)}, in {sentence}"
 
     def _report_other_figure(self, figure: Figure, claim: Claim, phrase: Phrase) -> None:
-        message = f"{self._contrast(figure, claim, phrase)}; evicard did not publish that figure, and leaves it"
-        fix = "correct the figure in the post, or the hole if it reads another value or rounds another way"
+        message = (
+            f"{self._contrast(figure, claim, phrase)}; evicard did not write that figure, so it will not replace it"
+        )
+        fix = "correct the figure in the post, or the phrase's {{ }} if it reads another value or rounds another way"
         self.errors.append(self._finding(message, fix, phrase, figure.start, claim))
 
     def _report_unmet(self, phrase: Phrase, places: list[Place]) -> None:

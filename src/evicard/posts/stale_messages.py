@@ -52,7 +52,7 @@ def of_lines(marker: Marker, old: str, new: str, quoter: Quoter) -> str:
 def of_typed_words(marker: Marker, typed: str, quoter: Quoter) -> tuple[str, str]:
     """The message and the fix for a marker that is not filled, because its author's words would be lost."""
     name = marker.name or "the evidence link"
-    message = f"the marker of {name} holds words that no known build wrote, and filling it would delete them"
+    message = f"the marker of {name} holds words that evicard did not write, and filling it would delete them"
     if typed:
         message += f": {quoter.text(typed, 200)}"
     fix = f"move them after the </{marker.opening.name}>, or empty the marker if they may go"

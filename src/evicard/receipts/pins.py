@@ -108,7 +108,9 @@ def parse_pins(content: bytes) -> list[Pin]:
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             has_version_line |= _is_header(line, number, error)
     if pins and not has_version_line:
-        raise EvidenceError("lock", "the version line is missing", LOCK_FILE, 1, _RESTORE)
+        raise EvidenceError(
+            "lock", "the first line, which gives the file's version, is missing", LOCK_FILE, 1, _RESTORE
+        )
     return pins
 
 

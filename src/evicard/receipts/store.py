@@ -84,7 +84,8 @@ class Store:
         except (FileNotFoundError, NotADirectoryError):
             raise self._missing(path) from None
         except OSError as error:
-            raise EvidenceError("unreadable", f"cannot read the receipt: {error.strerror}", path) from None
+            fix = "a receipt must be a readable file inside the project"
+            raise EvidenceError("unreadable", f"cannot read the receipt: {error.strerror}", path, fix=fix) from None
 
     def _missing(self, path: str) -> EvidenceError:
         if path not in self.pins:

@@ -201,7 +201,9 @@ def verified_attachments(r: Value, attached: Attached) -> Iterator[Receipt]:
             receipt = attached(entry["path"]).receipt
             if receipt is None or receipt.sha256 != entry.get("sha256"):
                 message = "this is not the file that the captured command wrote: its SHA-256 differs from the capture's"
-                raise EvidenceError("attachment", message, entry["path"], fix="run evicard capture --update again")
+                raise EvidenceError(
+                    "attachment", message, entry["path"], fix="restore it, or record the run again with --update"
+                )
             yield receipt
 
 

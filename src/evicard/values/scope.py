@@ -96,7 +96,9 @@ class Scope(dict[str, Value]):
         self.steps -= steps
         if self.steps < 0:
             fix = "name a result that is used inside a list function in [values], so that it is computed once"
-            raise UsageError("limit", "the expressions are past the limit on list elements visited", fix=fix)
+            raise UsageError(
+                "limit", "the expressions are past the limit on how many list elements they may read", fix=fix
+            )
 
     def apply(self, function: Compiled, elements: Sequence[Value]) -> list[Value]:
         """The result of `function` with `it` as each of `elements`."""

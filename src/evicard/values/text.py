@@ -85,7 +85,7 @@ class Text:
             except AbsentError as absent:
                 raise absent.explained() from None
             if not value.sources and self._traced and not (self._may_show_names and value.data in self.typed_names):
-                message = f"a hole in {excerpt(self.source)} reads no receipt"
+                message = f"an expression in {excerpt(self.source)} reads no receipt"
                 raise CheckFailed(
                     "typed-number", message, fix="read the value from a receipt, or write it as plain text"
                 )

@@ -207,7 +207,7 @@ class _Binder:
         phrases = phraser.phrases()
         missed = [one for one in literal if not closed.hold(*self._document.offsets(one.start, one.end))]
         for figure in (*phraser.failed, *missed):
-            message = f"the answer for '{figure.text}' is not saved: no words around it tell its place from another"
+            message = f"the answer for '{figure.text}' is not saved: another figure has the same words around it"
             self._tell("phrase", message, figure, "reword one of the places, and run `evicard bind` again")
         for choice in choices:
             if choice.figure and not choice.candidate.matches:
@@ -246,4 +246,6 @@ def _definition_name(inputs: Inputs, post: str) -> str:
             return other.name
     if free := next((name for name in names if name.casefold() not in taken), None):
         return free
-    raise UsageError("exists", "the phrases have no free name", definition_path(names[-1]), fix="rename it")
+    raise UsageError(
+        "exists", "a definition has the name that the phrases need", definition_path(names[-1]), fix="rename it"
+    )

@@ -58,7 +58,7 @@ class Confirmer:
         words, holes = split_holes(text)
         compiled = list(map(self._receipts.compile, holes))
         if any(map(self._receipts.types_a_figure, compiled)) or (holes and re.search(r"\d", "".join(words))):
-            raise UsageError("typed-number", "that types a figure, where it should read one from a receipt")
+            raise UsageError("typed-number", "that is a hand-written figure, not one read from a receipt")
         results = self._receipts.evaluate([*holes, require] if require else holes)
         if require and not self._receipts.scope.holds(results[-1]):
             raise UsageError("require", f"{require} does not hold")

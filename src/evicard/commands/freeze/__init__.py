@@ -50,6 +50,7 @@ def freeze(
         _refuse_wrong_step(chosen, correct)
         draft = Draft(built, chosen, datetime.now(UTC).date().isoformat(), correct, accept=accept)
         report = Report(cards=len(draft.cards)).add(_relevant(check_built(built, figures=False), built, chosen, draft))
+        report.undrawn = sum(not card.variants for card in built.result.summaries if card.name in draft.cards)
         if not report.ok:
             return report
         try:

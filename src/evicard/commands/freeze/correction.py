@@ -12,7 +12,7 @@ from evicard.editions.archive import read_frozen_evidence
 from evicard.editions.links import THIS_EDITION
 from evicard.editions.manifest import Citation, Edition, short_digest
 from evicard.editions.notice import ABSENT, Difference
-from evicard.evidence.phrases import Phrase, published_phrases
+from evicard.evidence.phrases import Phrase, is_hole, published_phrases
 from evicard.evidence.statement import Correction, Statement
 from evicard.pipeline.card import BuiltCard
 from evicard.pipeline.changes import Change, value_changes
@@ -69,7 +69,7 @@ class Corrector:
         rows = [
             _row(name, change, self._language)
             for change in changes
-            if not change.name.startswith(("values.", "phrase"))
+            if not change.id.startswith("values.") and not is_hole(change.id)
         ]
         before = short_digest(self.earlier.evidence_sha256(name) or "")
         return rows or [Difference(f"{name}: {self._language.say('evidence')}", before, card.digest)]

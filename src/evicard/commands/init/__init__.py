@@ -98,7 +98,7 @@ def _left_to_do(project: Root, written: list[str], source: str) -> Iterator[Find
         return
     if not source:
         fix = "set EVICARD_SOURCE in it to git+URL@COMMIT, or to a path in the repository"
-        message = "the workflow needs a git URL for evicard, and this copy came from none that CI can reach"
+        message = "the workflow cannot install evicard yet: this copy did not come from a git URL that CI can reach"
         yield _note(message, WORKFLOW, fix)
     if not project.exists(".git") and any((folder / ".git").exists() for folder in project.path.parents):
         fix = "move it to the repository's own .github/workflows, and run `evicard -C FOLDER check` in it"

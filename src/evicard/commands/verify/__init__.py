@@ -125,7 +125,7 @@ def _other_digest(card: StoredCard, evidence: PublishedEvidence) -> Finding:
         return Finding("digest", message, evidence.path, None, _DOWNLOAD_AGAIN)
     if card.digest is None:
         return Finding("footer", "the footer lacks the evidence digest", card.path, None, DISTRUST)
-    message = f"the footer cites the evidence digest {card.digest}, not {evidence.digest}"
+    message = f"the footer cites the evidence digest {card.digest}, but the evidence file's is {evidence.digest}"
     return Finding("digest", message, card.path, None, DISTRUST)
 
 

@@ -56,7 +56,7 @@ def _outlines(card: StoredCard, evidence: PublishedEvidence, files: AuthorFiles)
         elif finding.rule not in _DEPENDS_ON_KERNING:
             yield Finding(finding.rule, finding.message, card.path, finding.line, DISTRUST)
     if without_font:
-        message = f"the author's own font is not at hand. Not checked: the outlines of {plural(without_font, 'text')}"
+        message = f"the author's own font was not given. Not checked: the outlines of {plural(without_font, 'text')}"
         yield unchecked(f"{message}, and whether every text is visible", card.path, "pass each font with --font FILE")
 
 
@@ -74,7 +74,9 @@ def _unlisted(card: StoredCard, evidence: PublishedEvidence) -> Iterator[Finding
     for text in texts:
         for token in free_claims(text.text, (), words):
             if token not in known:
-                message = f"the card says {excerpt(token)}, in {excerpt(text.text)}, which is no listed value"
+                message = (
+                    f"the card says {excerpt(token)}, in {excerpt(text.text)}, which its evidence file does not list"
+                )
                 yield Finding("value", message, card.path, text.line, DISTRUST)
 
 

@@ -39,7 +39,7 @@ class FrozenCopy:
             message = f"the edition that holds this file cannot vouch for it: its {MANIFEST} is damaged"
             yield Finding(RULE, message, path, fix=DISTRUST)
         elif self._is_in_edition and not self.holds(drawing):
-            yield Finding(RULE, f"this is not what {self.edition} was frozen with", path, fix=DISTRUST)
+            yield Finding(RULE, f"the file differs from the one in {self.edition}", path, fix=DISTRUST)
 
     def holds(self, drawing: tuple[bytes, Variant] | None) -> bool:
         """Whether the edition has the hashes of the evidence file and of the drawing."""
@@ -56,7 +56,7 @@ class FrozenCopy:
         if not later or later[-1].evidence_sha256(self._card) == self._sha256:
             return None
         correction = next(one for one in later if one.evidence_sha256(self._card) != self._sha256).manifest
-        message = f"this is of {self.edition}, which was corrected on {correction.date}: {correction.reason}"
+        message = f"this file is from {self.edition}, which was corrected on {correction.date}: {correction.reason}"
         name = evidence_path(self._card) if variant is None else svg_path(self._card, variant)
         if name in later[-1].manifest.cards.get(self._card, ()):
             fix = f"cite {later[-1].path(name)}"

@@ -106,7 +106,7 @@ def _differences(evidence: PublishedEvidence, card: Card, computed: Statement) -
             yield replace(finding, message=f"the receipts yield another value: {finding.message}")
         return
     for change in value_changes(stated, computed):
-        message = f"this release words a value otherwise. Not checked: the wording of {change}"
+        message = f"this release words a value differently. Not checked: the wording of {change}"
         yield unchecked(message, path, "read the two side by side, or verify with the release that built the card")
     yield from _other_expressions(evidence, card, computed)
     if not evidence.earlier_release:
@@ -119,10 +119,10 @@ def _differences(evidence: PublishedEvidence, card: Card, computed: Statement) -
             message = f"the commit or the inputs cited for {subject.name} are not those that it records"
             yield Finding("value", message, path, None, DISTRUST)
     if not set(stated.predicate.totals) <= set(computed.predicate.totals):
-        yield Finding("value", "a row that is listed as a total is none", path, None, DISTRUST)
+        yield Finding("value", "a row is listed as a total, but is not one", path, None, DISTRUST)
     drawing = stated.predicate.drawing
     if drawing and drawing.revision == REVISION and drawing.content != stored_content(card):
-        message = "the receipts yield other proportions, or the definition other words, than the evidence file draws"
+        message = "the evidence file draws proportions or words that the receipts and the definition do not give"
         yield Finding("value", message, path, None, DISTRUST)
 
 

@@ -72,7 +72,7 @@ def _author_files(drawing: Drawing, files: AuthorFiles) -> tuple[Fonts, dict[str
     if len(templates) < len(drawing.templates):
         options.append("the folder of templates with --templates DIR")
     names = ", ".join(f"{wanted.name} (SHA-256 {wanted.sha256[:8]})" for wanted in lacking)
-    why = f"that takes the author's {names}, and no file at hand has that content"
+    why = f"that needs the author's {names}, and no file given has that content"
     raise CannotRedraw(why, f"ask the author, and pass {' and '.join(options)}")
 
 

@@ -187,5 +187,5 @@ def _not_frozen(post: str, original: str, mention: Mention) -> Finding:
     if mention.form == "other":
         message = f"{original} is named here but not linked, and so this place is not frozen"
         return Finding(FROZEN, message, post, mention.line, level="note")
-    message = f"the post is frozen, but shows today's {original}"
+    message = f"the post is frozen, but shows {original}, which later builds change"
     return Finding(FROZEN, message, post, mention.line, how_to_correct(post))

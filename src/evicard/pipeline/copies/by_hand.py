@@ -102,7 +102,7 @@ class HandMade:
         drawing = original.removesuffix(".png") + SVG_SUFFIX
         if original.endswith(".png") and self._originals.has(drawing):
             if placement.folder is not None:
-                message = f"only an export has {original}, and so the site would not"
+                message = f"{original} exists only in an export, so the site would lack it"
                 fix = f"show {posixpath.basename(drawing)} in its place"
                 self.findings.append(Finding("stale", message, post.path, mention.line, fix))
         elif original == path and path.startswith(f"{CARDS}/"):
@@ -114,7 +114,7 @@ class HandMade:
         original = f"{CARDS}/{mention.address}"
         is_argument = re.search(rb"""[("']""" + re.escape(mention.address.encode()), post.filled.content)
         if is_argument and placement.folder is not None and original in self._originals.of_cards:
-            message = f"{mention.address} leads to no file, and stands where evicard changes no address"
+            message = f"{mention.address} leads to no file, and evicard cannot correct an address in this place"
             fix = f"write {placement.address(original)}, or make it a Markdown image with a blank line on either side"
             self.findings.append(Finding("stale", message, post.path, mention.line, fix))
 

@@ -10,8 +10,9 @@ from evicard.evidence.summary import Summary
 from evicard.pipeline.card import BuiltCard, CardBuilder
 from evicard.pipeline.changes import Change, value_changes
 from evicard.pipeline.jobs import Job, list_jobs
-from evicard.pipeline.posts import filled_posts
+from evicard.pipeline.posts import FilledPost, filled_posts
 from evicard.pipeline.project import ProjectBuild
+from evicard.pipeline.repeats import without_repeats
 from evicard.pipeline.rerun.noise import NoiseFilter
 from evicard.pipeline.rerun.stores import Files, ReplacedStore
 from evicard.receipts.store import shell_word
@@ -23,7 +24,9 @@ _PREFIX = "after a new run"
 def differences(built: ProjectBuild, files: Files, captures: Sequence[str]) -> list[Finding]:
     """What would differ in the cards and posts of `built`. `files` are what the new runs of the `captures` gave."""
     comparison = _Comparison(built, files, captures)
-    return [*comparison.cards(), *comparison.sentences()]
+    of_cards = list(comparison.cards())
+    posts = comparison.posts()
+    return [*without_repeats(of_cards, posts), *comparison.sentences(posts)]
 
 
 class _Comparison:
@@ -51,19 +54,23 @@ class _Comparison:
             return
         for name, job in (before | after).items():
             if name not in before or name not in after:
-                message = f"{_PREFIX}, the card {name} would {'go' if name in before else 'be new'}"
+                message = f"{_PREFIX}, the card {name} would be {'removed' if name in before else 'added'}"
                 yield Finding(RULE, message, evidence_path(name), fix=self._fix)
             elif self._reads_a_new_run(job):
                 yield from self._card(job)
 
-    def sentences(self) -> Iterator[Finding]:
-        """The places in posts that hold today, and would not. Call it after `cards`."""
+    def posts(self) -> list[FilledPost]:
+        """The posts, filled from the cards that would differ. Call it after `cards`."""
         if not self._summaries:
-            return
+            return []
         built = self._built
         summaries = {summary.name: summary for summary in built.result.summaries} | self._summaries
-        reported = {finding for post in built.posts for finding in (*post.filled.stale, *post.filled.errors)}
-        for post in filled_posts(built.root, built.settings, summaries, [], only=self._summaries):
+        return list(filled_posts(built.root, built.settings, summaries, [], only=self._summaries))
+
+    def sentences(self, posts: list[FilledPost]) -> Iterator[Finding]:
+        """The places in those posts that hold today, and would not."""
+        reported = {finding for post in self._built.posts for finding in (*post.filled.stale, *post.filled.errors)}
+        for post in posts:
             for finding in (*post.filled.stale, *post.filled.errors):
                 if finding not in reported:
                     yield replace(finding, rule=RULE, message=f"{_PREFIX}, {finding.message}", fix=self._fix)

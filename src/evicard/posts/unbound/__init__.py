@@ -111,7 +111,7 @@ class UnboundSearch:
         return Finding("unbound", message, self._path, figure.line, self._fix(figure), column=figure.column)
 
     def _fix(self, figure: UnboundFigure) -> str:
-        literal = "if it claims nothing, add its words to the post's `literals` in evicard.toml"
+        literal = "if it is not a result, add its words to the post's `literals` in evicard.toml"
         if figure.kind == "claim":
             return f"give its words a [[phrase]] whose `require` says when they are true; {literal}"
         phrase = "bind it with a [[phrase]], which `evicard bind` drafts"

@@ -105,7 +105,7 @@ class AllowedText:
         for token in typed:
             if token != "GAP":
                 message = f"{excerpt(token)} is typed into the template, not read from a receipt"
-                fix = "draw a value of the block, or list the phrase in the card's `literals` if it claims nothing"
+                fix = "draw a value of the block, or list the phrase in the card's `literals` if it is not a result"
                 raise CheckFailed("typed-number", message, fix=fix)
 
 

@@ -205,7 +205,7 @@ def one(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     if (matching := search.elements()) is None:
         return search.result(None)
     if len(matching) != 1:
-        message = f"one() wants exactly one match, and found {len(matching)} of {len(xs.data)}"
+        message = f"one() needs exactly one element to match, and found {len(matching)} of {len(xs.data)}"
         raise error_citing("not-one", message, xs.sources, "narrow or widen the condition")
     return replace(matching[0], total=None)
 
