@@ -7,6 +7,8 @@ import subprocess
 import sys
 from unittest import mock
 
+from tools import require_tool
+
 _ENVIRONMENT = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_AUTHOR_NAME": "Author",
@@ -48,6 +50,7 @@ def _run(project, command, below):
         assert edited != project.read(file), command
         project.write(file, edited)
     else:
+        require_tool(program)
         _shell(project, command)
 
 

@@ -208,7 +208,7 @@ def test_a_batch_over_attachments_may_not_gain_or_lose_a_card(project):
     project.ok("capture", "run", "--input", "result.json", "--attach", "*.out", "--", *python(script))
     definition = 'each = "receipts/run/*.out"\n[receipts]\nr = "{each}"\n[values]\nsize = "{{ size(r) }}"'
     project.write("cards/c.toml", definition).ok("build")
-    assert failures(project, json.dumps(["a", "c"])) == ["the card c/b would go", "the card c/c would be new"]
+    assert failures(project, json.dumps(["a", "c"])) == ["the card c/b would be removed", "the card c/c would be added"]
 
 
 def test_a_phrase_is_named_unless_its_value_is_within_tolerance(project):
@@ -217,8 +217,8 @@ def test_a_phrase_is_named_unless_its_value_is_within_tolerance(project):
         definition += f'[[phrase]]\npost = "README.md"\ntext = "{text}"\n'
     measured(project, definition, {"n": 434, "x": 0.92}, "Today 434 tests ran.\n\nIt scored 0.92.\n")
     assert failures(project, {"n": 434, "x": 0.95}) == []
-    value, sentence = failures(project, {"n": 502, "x": 0.95})
-    assert "'434' -> '502'" in value
+    [sentence] = failures(project, {"n": 502, "x": 0.95})
+    assert "reads '434' but is '502'" in sentence
     assert "Today 434 tests ran." in sentence
 
 

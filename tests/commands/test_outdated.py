@@ -155,7 +155,7 @@ def test_a_copy_gives_the_same_answer(repo, either_size, kind):
         assert outdated(copy) is None
     changed = outdated(copy.write("data.bin", b"\0\n"))
     is_known = either_size == "listed" or kind == "other line endings"
-    assert changed == "edited data.bin" if is_known else "not known here" in changed
+    assert changed == "edited data.bin" if is_known else "too many inputs" in changed
 
 
 def test_with_no_git_a_new_file_counts_unless_it_is_ignored(repo, either_size):

@@ -40,4 +40,4 @@ def command(
     lines = name_lines("would pin" if dry_run else "pinned", report.pinned)
     lines += name_lines("would unpin" if dry_run else "unpinned", report.removed)
     lines += name_lines("would tidy" if dry_run else "tidied", report.written)
-    finish(report, format, lines or ["every pin holds; there is nothing new"])
+    finish(report, format, lines or ["every receipt matches its pin; there is nothing new"])

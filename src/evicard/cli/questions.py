@@ -17,7 +17,7 @@ _HELP = {
     "1-9": "bind it to that source",
     "a": "bind it, and this figure in every later wording, to the first source",
     "e": "enter an expression",
-    "l": "it claims nothing: declare it literal",
+    "l": "it is not a result: add it to `literals`",
     "n": "skip it for now",
     "d": "skip it, and this figure in every later wording",
     "s": "split: ask for each place by itself",

@@ -264,7 +264,7 @@ class Plan:
             return
         message = f"{excerpt(_shown(claim.text))} states a result, but the card has no `require` that checks it"
         fix = 'add the condition that it relies on, as in require = ["{{ tests(run).verdict }}"], '
-        fix += f"or if it claims nothing, list its phrase: {_as_literal(claim.text)}"
+        fix += f"or if it is not a result, list its phrase: {_as_literal(claim.text)}"
         finding = Finding("require", message, self.definition.path, self.line(field.keys), fix)
         if field.key == "label" and place is Place.NAME:
             field.unanswered = finding

@@ -70,7 +70,7 @@ def _message(outdated: Outdated, citing: tuple[Related, ...], scanner: Scanner) 
     if citing:
         message = f"{citing[0].path} cites this run as current, but its inputs have changed since"
     if not outdated.changes:
-        return f"{message}; which of them is not known here, since a capture does not list so many"
+        return f"{message}; the capture has too many inputs to record which ones changed"
     parts = []
     shown = sorted(outdated.changes, key=lambda change: change.kind, reverse=True)[:_MOST_NAMED]
     for kind, changes in groupby(shown, key=lambda change: change.kind):

@@ -10,7 +10,7 @@ def check(scene: Scene) -> list[Fault]:
         if problem.rule == "covered" and problem.shape is not None
     ]
     flooded = [
-        scene.fault(number, "is flooded by its own stroke", 'use a thinner stroke, or paint-order="stroke"')
+        scene.fault(number, "is covered by its own stroke", 'use a thinner stroke, or paint-order="stroke"')
         for number, text in enumerate(scene.texts)
         if text.flooded and text.min_size is not None
     ]
