@@ -11,6 +11,7 @@ from reports.reading import CORPUS
 from repository import Repository
 
 import evicard
+from evicard.receipts.capture.turns import may_overlap
 
 EXIT = "import sys; sys.exit(int(sys.argv[1]))"
 WRITE = "import sys; open('out.json', 'w').write(sys.argv[1])"
@@ -138,14 +139,30 @@ def test_parallel_runs_make_one_chain(project):
     drafted(project)
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "expected"),
+    [
+        ("/p/out", "/p/out/a.xml", True),
+        ("/p/out/*.xml", "/p/out/a.xml", True),
+        ("/p/**/a.xml", "/p/x/y/a.xml", True),
+        ("/p/a*", "/p/*.xml", True),
+        ("/p/out/a.xml", "/p/out/b.xml", False),
+        ("/p/out/a-*.xml", "/p/out/b-*.xml", False),
+        ("/p/*.xml", "/p/*.json", False),
+        ("/p/out", "/p/output", False),
+    ],
+)
+def test_runs_take_turns_only_if_they_could_attach_one_file(one, other, expected):
+    assert may_overlap(one, other) is may_overlap(other, one) is expected
+
+
 def test_parallel_runs_that_attach_one_file_each_record_their_own(project):
     script = "import sys, time; open('out.txt', 'w').write(sys.argv[1]); time.sleep(0.5)"
     project.write("evicard.toml", "")
 
     def run(word):
-        return project.spawn(
-            "capture", "fix", "--next", "--attach", "out.txt", "--", sys.executable, "-c", script, word
-        )
+        pattern = {"a": "out.txt", "b": "*.txt", "c": "out.*"}[word]
+        return project.spawn("capture", "fix", "--next", "--attach", pattern, "--", sys.executable, "-c", script, word)
 
     with ThreadPoolExecutor(3) as pool:
         assert [result.code for result in pool.map(run, "abc")] == [0] * 3
