@@ -321,3 +321,12 @@ def test_every_replaced_run_is_kept_out_of_pins_globs_and_git(project):
     assert project.values()["values.n"] == "1"
     git(project, "add", "--all")
     assert "replaced" not in git(project, "ls-files")
+
+
+@pytest.mark.parametrize("name", [".env", ".env.local", "prod.env"])
+def test_a_secret_that_the_command_loads_from_an_env_file_is_removed(project, name):
+    project.write(name, "# Staging\r\nexport SERVICE_TOKEN='q7Lm2Xc9Vb4N'\r\nMIN_PASS=0.95\r\nnot a setting\r\n")
+    project.write(".env.example", "SERVICE_TOKEN=refused\n")
+    project.write("run.py", "print('refused q7Lm2' + 'Xc9Vb4N at 0.95', end='')")
+    project.ok("capture", "run", "--", sys.executable, "run.py")
+    assert json.loads(project.read("receipts/run.json"))["stdout"] == "refused [removed] at 0.95"

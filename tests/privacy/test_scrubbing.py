@@ -204,3 +204,53 @@ def recorded(command):
     argv = command.split("|")
     scrubber = Scrubber(Scanner(Privacy()), secrets_in_arguments(argv), [])
     return "|".join(word.content.decode() for word in redact_words(scrubber, argv))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "curl -b session=@@",
+        "openssl rsa -passin pass:@@",
+        "keytool -list -srcstorepass @@",
+        "sqlplus scott/@@@db",
+        "java -Durl=jdbc:oracle:thin:scott/@@@db",
+        "aws configure set aws_secret_access_key @@",
+        "npm config set //example.org/:_authToken @@",
+        "mvn verify -Dsonar.login=@@",
+        "wandb login @@",
+        "codecov -t @@",
+        "migrate app:@@@tcp(db:3306)/shop",
+        "curl https://example.org/a?sv=1&sig=@@",
+        "curl https://example.org/a?X-Amz-Signature=@@",
+        "git clone https://@@@example.org/r.git",
+        "npm publish --otp=@@",
+        "smbclient -U mina%@@",
+        "call --jwt @@",
+    ],
+)
+def test_a_secret_goes_however_a_program_takes_it(command):
+    assert without_secrets(command.replace("@@", "q7Lm2Xc9Vb4N", 1)) == command
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "openssl rsa -passin env:KEY_PASSWORD",
+        "docker login registry2.example.org",
+        "pytest -k login test_oauth2_login_v2",
+        "git clone ssh://git@example.org/r.git",
+        "npm install scope/tool@1.2.3",
+        "docker run app:v2@sha256:9bbc183",
+        "bench --no-jwt results.json",
+        "run --hotpath main",
+        "java -Durl=jdbc:h2:mem:test",
+    ],
+)
+def test_what_only_stands_where_a_secret_might_stays(command):
+    assert without_secrets(command) == command
+
+
+def without_secrets(command):
+    words = command.split()
+    scrubber = Scrubber(Scanner(Privacy()), secrets_in_arguments(words), [])
+    return " ".join(word.content.decode() for word in redact_words(scrubber, words)).replace("[removed]", "@@")

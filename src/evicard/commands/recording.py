@@ -3,9 +3,10 @@
 import json
 import os
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from hashlib import sha256
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
@@ -14,6 +15,7 @@ from evicard.base.findings import Finding
 from evicard.base.text import REMOVED, plural
 from evicard.commands.pin import timestamp
 from evicard.privacy import Scanner
+from evicard.privacy.env_files import secrets_in_env_files
 from evicard.privacy.machine import personal_patterns
 from evicard.privacy.redaction import Outcome, Redacted, redact_file, redact_words, texts_in
 from evicard.privacy.scrubbing import Scrubber
@@ -39,6 +41,8 @@ class Circumstances(NamedTuple):
     timeout: float | None
     dated: bool
     snapshot: Snapshot
+    env_folders: list[Path]
+    """Where the command may find a `.env` file. They are not recorded."""
 
 
 class Recording(NamedTuple):
@@ -49,9 +53,9 @@ class Recording(NamedTuple):
     """The exit code that a shell would give for the command."""
 
 
-def scrubber_for(scanner: Scanner, argv: list[str]) -> Scrubber:
-    """It knows what can be known before the command has run."""
-    secrets = [*secrets_in_environment(os.environ), *secrets_in_arguments(argv)]
+def scrubber_for(scanner: Scanner, argv: list[str], folders: Iterable[Path] = ()) -> Scrubber:
+    """It knows what can be known before the command has run, also from the `.env` files in the `folders`."""
+    secrets = [*secrets_in_environment(os.environ), *secrets_in_arguments(argv), *secrets_in_env_files(folders)]
     scrubber = Scrubber(scanner, secrets, personal_patterns())
     scrubber.learn(" ".join(argv))
     return scrubber
@@ -71,7 +75,7 @@ def record(
 ) -> Recording:
     """The capture `folder`.json, whose attachments lie in `folder`."""
     path = f"{folder}.json"
-    scrubber = scrubber_for(scanner, argv)
+    scrubber = scrubber_for(scanner, argv, circumstances.env_folders)
     streams = {"stdout": result.stdout.text(), "stderr": result.stderr.text()}
     for text in streams.values():
         scrubber.learn(text)

@@ -139,6 +139,7 @@ def run_and_record(project: Root, request: Request, echo: Echo) -> Recording:
             timeout=request.timeout,
             dated=request.dated,
             snapshot=snapshot,
+            env_folders=[one for one in (request.start, *request.start.parents) if one.is_relative_to(tree.top.path)],
         )
         return record(request.folder, request.argv, result, watcher, Scanner(settings.privacy), circumstances)
 

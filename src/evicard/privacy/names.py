@@ -28,7 +28,7 @@ class SecretName(NamedTuple):
 
 
 STEMS = (
-    *("pass", "pw", "secret", "token", "key", "cred", "auth", "cookie", "dsn", "webhook", "pat"),
+    *("pass", "pw", "secret", "token", "key", "cred", "auth", "cookie", "dsn", "webhook", "pat", "jwt"),
     *("비밀번호", "비밀 번호", "비밀_번호", "토큰", "키"),
 )
 """Every secret name holds one of these in lower case, so a search for names can start from them."""
@@ -53,7 +53,7 @@ _AMBIGUOUS_PARTS = {
     Noun.PASSWORD: r"passw(?:or)?d|passphrase|비밀_?번호|(?:^|_)pass(?:$|_)",
     Noun.SECRET: r"secret(?!ar)",
     Noun.KEY: r"apikey|(?:^|_)(?:keys?|키)(?:$|_)",
-    Noun.TOKEN: r"token(?!i[sz])|토큰|credential|(?:^|_)(?:auth|pat|cookie|dsn|webhook)(?:$|_)",
+    Noun.TOKEN: r"token(?!i[sz])|토큰|credential|(?:^|_)(?:auth|pat|cookie|dsn|webhook|jwt)(?:$|_)",
 }
 _ABBREVIATED = r"._pass$|(?:^|_)(?:pwd|pw)$"
 _LOOK_ALIKES = (

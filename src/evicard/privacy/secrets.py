@@ -42,6 +42,10 @@ _DEFAULT_PASSWORD = re.compile(
     re.IGNORECASE,
 )
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^/\s]+)@")
+# The login of a database address that has no scheme: Go's `app:X@tcp(db)/shop`, and Oracle's `thin:app/X@db`.
+_ADDRESS_PASSWORD = re.compile(r"(?:(?<![\w.-])[\w.-]+:(?=\S+@(?:tcp|unix)\()|:(?:thin|oci):\w+/)(\S+)@")
+# What stands for a login in a URL: a token before the host, and the signature of a shared link.
+_URL_TOKEN = re.compile(r"://([\w-]+)@|[?&](?i:(?:[\w-]+-)?sig(?:nature)?)=([^&\s]+)")
 # `Pwd=x;` in a connection string, `?token=x&` in a URL, `-Dpassword=x` and `--env=API_KEY=x`.
 _INNER_ASSIGNMENT = re.compile(r"(?<![\w.-])([\w.-]+)=(?=([^;&\s]+))")
 _JSON_MEMBER = re.compile(r'"([\w-]+)"\s*:\s*"([^"]+)"')
@@ -58,9 +62,15 @@ _PASSWORD_FLAGS = {
     r"(?:redis|valkey)-\w+": "-a",
     r"sqlcmd|bcp|(?:un)?zip|mosquitto_\w+|ipmitool": "-P",
     r"ldap\w+": "-w",
+    r"codecov(?:cli)?|coveralls": "-t",
 }
+# Programs that take the user and the password as one word.
+_JOINED_LOGINS = {r"sqlplus|sqlldr|(?:exp|imp)dp|rman": r"\w+/([^@\s]+)(?:@.*)?", r"smb\w+|rpcclient": r"[^%]+%(.+)"}
+# These have no value that is not a secret, whatever the program.
+_SECRET_FLAG = re.compile(r"--?(?:\w*(?:store|key)pass|pass(?:in|out)|t?otp|jwt|(?:oauth2-)?bearer)")
+_LOGIN_WORD = re.compile(r"(?:.*[._-])?(?:login|session|auth)")
 _LOGIN = re.compile(
-    r"(?:-[A-Za-z]*[uUaA] ?|--(?:[\w-]+-)?(?:user|auth|creds|credentials|login)[ =])[^\s:]*:(?![/\\])(.+)"
+    r"(?:-[A-Za-z]*[uUaA] ?|--(?:[\w-]+-)?(?:user|auth|creds|credentials|login)[ =])[^\s:=]*:(?![/\\])(.+)"
 )
 
 
@@ -83,11 +93,34 @@ def secrets_in_arguments(argv: Sequence[str]) -> Iterator[Secret]:
             yield from _secrets_in_option(previous, word)
         if header := _HEADER.fullmatch(word):
             yield from _secrets_in_option(header[1], header[2])
+        if _SECRET_FLAG.fullmatch(name):
+            yield from _given_to(name, value)
+        elif _SECRET_FLAG.fullmatch(previous) and not word.startswith("-"):
+            yield from _given_to(previous, word)
+        # `config set api_token X` and `login X` have no flag, so only a value that looks like nothing else counts.
+        for label, text in ((previous, word), (name, value)):
+            if _is_random(text) and (_LOGIN_WORD.fullmatch(label) or _is_surely_secret(label)):
+                yield secret(text, label)
         yield from _passwords_after_flags(programs, previous, word)
         yield from _secrets_inside(word)
         if len(inner := _shell_words(word)) > 1:
             yield from secrets_in_arguments(inner)
         programs.add(PureWindowsPath(word).stem.lower())
+
+
+def _given_to(flag: str, value: str) -> Iterator[Secret]:
+    """OpenSSL's `pass:X` is the password itself, and its `env:X` and `file:X` say where that is."""
+    if value and not _SETTING.fullmatch(value) and not re.match(r"(?:env|file|fd):|stdin$", value):
+        yield secret(value.removeprefix("pass:"), flag)
+
+
+def _is_surely_secret(name: str) -> bool:
+    return (kind := secret_name(name)) is not None and not kind.ambiguous
+
+
+def _is_random(text: str) -> bool:
+    """Whether letters and digits alternate in a long word, as they do in no name."""
+    return bool(re.fullmatch(r"[A-Za-z0-9_+=-]{12,}", text)) and len(re.findall(r"[A-Za-z]\d+(?=[A-Za-z])", text)) > 2
 
 
 def secrets_under(name: str, value: str) -> Iterator[Secret]:
@@ -156,6 +189,11 @@ def _secrets_in_option(name: str, value: str) -> Iterator[Secret]:
 def _secrets_inside(text: str) -> Iterator[Secret]:
     for password in _URL_PASSWORD.findall(text):
         yield from map(secret, {password, unquote(password)})
+    if "@" in text:
+        yield from map(secret, _ADDRESS_PASSWORD.findall(text))
+    for user, signature in _URL_TOKEN.findall(text):
+        if _is_random(user) or len(signature) >= _SHORTEST_UNIQUE:
+            yield from map(secret, {user or signature, unquote(user or signature)})
     for name, value in _INNER_ASSIGNMENT.findall(text):
         yield from _secrets_in_option(name, value.strip("'\""))
 
@@ -170,6 +208,9 @@ def _passwords_after_flags(programs: set[str], previous: str, word: str) -> Iter
     for pattern, flag in _PASSWORD_FLAGS.items():
         if previous == flag and word and any(re.fullmatch(pattern, program) for program in programs):
             yield secret(word, flag)
+    for pattern, shape in _JOINED_LOGINS.items():
+        if any(re.fullmatch(pattern, program) for program in programs) and (joined := re.fullmatch(shape, word)):
+            yield secret(joined[1], word[: joined.start(1)])
 
 
 def _shell_words(script: str) -> list[str]:
