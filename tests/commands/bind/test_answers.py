@@ -173,3 +173,13 @@ def test_what_cannot_be_bound_is_refused(project):
     assert "no receipt is pinned" in project.write("post.md", "We ran 12 seeds.\n").run("bind", "post.md").output
     post_with(project, b"\xff12", r={"seeds": 12})
     assert [project.run("bind", post).code for post in ("post.md", "absent.md", "receipts", "../x.md")] == [2] * 4
+
+
+@pytest.mark.parametrize("answers", [("skip", "y"), ("y", "y")])
+def test_the_phrase_of_a_claim_stays_in_its_own_list_item(project, answers):
+    junit = "<testsuite>" + "".join(f'<testcase name="t{n}"/>' for n in range(9)) + "</testsuite>"
+    post_with(project, "- Small and typed.\n- All 9 tests pass.\n- No aliases.\n", junit_xml=junit)
+    answer(project, *answers)
+    assert phrases(project)
+    project.ok("build")
+    project.edit("post.md", "No aliases", "Without aliases").edit("post.md", "typed", "quick").ok("build")

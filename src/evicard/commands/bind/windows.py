@@ -28,13 +28,17 @@ def windows(source: str, core: Span, bound: Sequence[Span], avoided: Sequence[Sp
         int(start > _REACH) : -1 if end + _REACH < len(source) else None
     ]
     words = [span for span in words if not is_linking(source[span[0] : span[1]])]
-    stops = {span for span in words if not any(overlap(span, figure) for figure in near)} | set(near)
+    # The words of a claim around the figure, as in "all 9 tests pass", are the ones that say what it is.
+    apart = [span for span in near if span in bound or span == core or not overlap(span, core)]
+    stops = {span for span in words if not any(overlap(span, figure) for figure in apart)} | set(near)
     # The rest of a word that the figure is joined to, such as a particle or a unit, always belongs to it.
     if joined := re.compile(r"[^\W\d_]+|\\?%(?!\d\d)").match(source, end):
         end = joined.end() if not any(overlap(joined.span(), figure) for figure in near) else end
     lefts = [start, *sorted((span[0] for span in stops if span[1] <= start), reverse=True)[:_MAX_WORDS]]
     rights = [end, *sorted(span[1] for span in stops if span[0] >= end)[:_MAX_WORDS]]
     is_word = {position for span in stops.difference(near) for position in span}
+    # A claim has words of its own, and needs none from the next sentence.
+    has_words = len(_WORD.findall(source, *core)) > 1
 
     def cost(left: int, right: int) -> float:
         total = 0.0
@@ -50,7 +54,8 @@ def windows(source: str, core: Span, bound: Sequence[Span], avoided: Sequence[Sp
         total += 0.5 * sum(overlap(window, span) for span in bound if span in near)
         total += 20 * sum(overlap(window, span) for span in avoided if span in near and not overlap(core, span))
         total += 3 * len(re.findall(r"\d", _without(source, window, near)))
-        return total if is_word.intersection((*lefts[1 : left + 1], *rights[1 : right + 1])) else total + 60
+        is_named = has_words or is_word.intersection((*lefts[1 : left + 1], *rights[1 : right + 1]))
+        return total if is_named else total + 60
 
     pairs = sorted(
         ((left, right) for left in range(len(lefts)) for right in range(len(rights))), key=lambda p: cost(*p)
