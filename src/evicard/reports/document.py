@@ -24,7 +24,7 @@ _XML = re.compile(
     r"|testng-results|assemblies|assembly )"
 )
 """How XML starts, in a stream or in a file of another name. Not any tag: console text may well start with one."""
-_NPM_BANNER = re.compile(r"\A\n*(?:> .*\n)+")
+NPM_BANNER = re.compile(r"\A\n*(?:> .*\n)+")
 """What `npm run` prints before the output of a script."""
 _RECORD_LINE = re.compile(r'^\{".*', re.MULTILINE)
 
@@ -60,7 +60,7 @@ class Document:
             return self.value.data
         # Tools that print JSON Lines mix them with lines of text, such as build errors.
         record_lines = "\n".join(_RECORD_LINE.findall(self.text))
-        for format, text in (("json", _NPM_BANNER.sub("", self.text)), ("jsonl", record_lines)):
+        for format, text in (("json", NPM_BANNER.sub("", self.text)), ("jsonl", record_lines)):
             if text.lstrip().startswith(("{", "[")):
                 with suppress(EvidenceError):
                     return formats.parse(text.encode(), format)

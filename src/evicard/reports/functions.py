@@ -65,7 +65,17 @@ def xml(scope: Scope, r: Value) -> Value:
     return _read_once(scope, read_xml, r)
 
 
-FUNCTIONS: Functions = {**CORE_FUNCTIONS, **table_of(tests, coverage, findings, benchmarks, outcome, attached, xml)}
+@function(not_drawn=["text"])
+def json(scope: Scope, text: Value) -> Value:
+    from evicard.reports.json_data import read_json
+
+    return _read_once(scope, read_json, text)
+
+
+FUNCTIONS: Functions = {
+    **CORE_FUNCTIONS,
+    **table_of(tests, coverage, findings, benchmarks, outcome, attached, xml, json),
+}
 
 
 def _capture(r: Value) -> Value:

@@ -3,6 +3,7 @@
 import re
 from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -27,6 +28,7 @@ from evicard.receipts.globs import is_glob, literal
 from evicard.receipts.store import Store
 from evicard.reports.functions import FUNCTIONS
 from evicard.reports.gathering import parse_undeclared
+from evicard.reports.json_data import read_json
 from evicard.values.guards import Guards
 from evicard.values.model import Kind, Value, receipt_value, sources_of
 from evicard.values.scope import Scope
@@ -145,6 +147,8 @@ class Receipts:
         attachments = set()
         for path in searched:
             public.note_hosts(data := self._opened[path].data)
+            if is_capture(data):
+                public.note_hosts(_printed_json(self._opened[path]))
             if is_capture(data) and isinstance(data["attachments"], list):
                 attachments |= {entry.get("path") for entry in data["attachments"] if isinstance(entry, dict)}
         # Of sources that rank alike the first is preferred, and a post is more likely about the latest run.
@@ -175,9 +179,19 @@ class Receipts:
         if is_capture(value.data):
             kept = ("exit", "seconds") if reports else ("exit", "seconds", "stdout", "stderr")
             file.data = {key: value.data.get(key) for key in kept}
+            if "stdout" in kept and (printed := _printed_json(value)):
+                del file.data["stdout"]
+                collector.add(replace(file, expression=f"json({name}.stdout)", data=printed))
         elif reports:
             return
         collector.add(file, value.receipt.totals if value.receipt else ())
+
+
+def _printed_json(capture: Value) -> Any:
+    with suppress(EvicardError):
+        if isinstance(data := read_json(capture.part("stdout")).data, dict | list):
+            return data
+    return None
 
 
 def specs_of(definition: Definition) -> Iterator[tuple[str, ReceiptSpec]]:
