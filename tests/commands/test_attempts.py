@@ -60,6 +60,11 @@ def test_eleven_attempts_keep_their_order_and_need_no_new_draft(project):
     assert project.values("fix")["verdict"] == "PASS"
 
 
+def test_show_finds_the_attachments_of_an_attempt(project):
+    with_report(project, "pytest-mixed", 1)
+    assert project.ok("show", "receipts/fix/1.json", "tests(r).failed > 0").stdout == "true\n"
+
+
 def test_each_attempt_shows_its_own_tests(project):
     attempt(project, "import time; time.sleep(60)", options=["--timeout", "0.1"])
     drafted(project)

@@ -70,7 +70,7 @@ def _unpinned(
 
 def _attachment(capture: Path, path: str) -> Value:
     """Reads the attachment recorded as `receipts/NAME/FILE` from beside the capture, wherever that now lies."""
-    beside = "/".join(path.split("/")[1:])
+    beside = "/".join(path.split("/")[-2:])
     try:
         return Value(None, receipt=_unpinned(path, Root(capture.parent).read(beside, limits.RECEIPT_BYTES)))
     except OSError as error:
