@@ -246,6 +246,17 @@ def test_a_negative_share_is_refused(project):
     assert (code, finding["path"]) == (2, "templates/shares.svg.jinja")
 
 
+def test_an_item_with_both_gates_and_cells_describes_both(project):
+    item = {
+        "label": "a",
+        "value": "PASS",
+        "gates": [{"label": "lint", "value": "PASS"}],
+        "cells": [{"label": "ms", "value": 3}],
+    }
+    draw(project.write(PATH, PLAIN), {"type": "own", "items": [item]})
+    assert "(lint: PASS; ms: 3)" in project.read("cards/c.svg")
+
+
 def test_the_templates_in_the_docs_draw_every_variant(project):
     samples = re.findall(r"```jinja\n(.*?)```", (REPOSITORY / "docs/templates.md").read_text("utf-8"), re.DOTALL)
     assert samples

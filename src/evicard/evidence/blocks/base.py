@@ -83,7 +83,7 @@ def describe_item(item: Item, language: Language) -> str:
         parts.append(item.verdict.text)
     if item.note:
         parts.append(item.note.text)
-    if inner := item.gates or item.cells:
+    if inner := [*(item.gates or ()), *(item.cells or ())]:
         parts.append(f"({'; '.join(describe_item(one, language) for one in inner)})")
     details = ", ".join(filter(None, parts))
     mark = f" ({item.advisory})" if item.advisory else ""
