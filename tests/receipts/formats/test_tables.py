@@ -40,7 +40,7 @@ def test_ordinary_files_give_the_same_rows(text):
 
 def test_a_number_keeps_its_own_spelling():
     assert load("a;b\n0,80;1,234")[0]["a"].text == "0,80"
-    assert load("a;b\nx;1,234")[0]["b"] == Decimal("1.234")
+    assert load("a;b\n0,80;1,234")[0]["b"] == Decimal("1.234")
 
 
 def test_what_only_looks_like_a_number_stays_text():
@@ -52,7 +52,7 @@ def test_an_index_column_may_have_no_name():
     assert load(",a\n0,x") == [{"": 0, "a": "x"}]
 
 
-@pytest.mark.parametrize("text", ['a,b\nx,"1,234"', "a;b\nx;1.234", 'a,b\n"1,2",1.234'])
+@pytest.mark.parametrize("text", ['a,b\nx,"1,234"', "a;b\nx;1.234", "a;b\nx;1,234", 'a,b\n"1,2",1.234'])
 def test_an_ambiguous_number_is_refused_until_the_mark_is_named(text):
     with pytest.raises(EvidenceError, match=r"'1.234' is ambiguous"):
         load(text)

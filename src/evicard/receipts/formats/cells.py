@@ -223,7 +223,8 @@ def _infer_mark(cell: str, marks: str, in_column: set[str], in_file: set[str], u
 
     held = "," if "," in cell else "."
     if len(in_file) != 1:
-        return usual if held == usual else _AMBIGUOUS
+        # Semicolons only suggest a decimal comma, and 1,234 is far too usual a way to write thousands.
+        return "." if held == usual == "." else _AMBIGUOUS
     # Another column proves a mark. That may make this cell a decimal, but makes it thousands only if `usual` agrees.
     if held in in_file:
         return held
