@@ -114,7 +114,8 @@ def test_an_expression_gives(show, expression, expected):
         ("mean_ci(r.ones) >= 0.95", None),
         ("[mean_ci(r.no_miss) >= 0.93, mean_ci(r.one_miss) >= 0.93]", [None, None]),
         ("mean_ci(r.one_miss) >= 0.89", True),
-        ("mean_ci(r.twos) >= 1.95", True),
+        ("mean_ci(r.twos) >= 1.95", None),
+        ("mean_ci(r.twos) >= 1.5", True),
         ("faster(r.a, r.b)", "PASS"),
         ("faster(r.b, r.a)", "FAIL"),
         ("faster(r.a, r.near)", "GAP"),
@@ -170,6 +171,13 @@ def test_a_comparison_is_decided_only_by_the_whole_interval(show, expression, ex
 def test_an_expression_is_refused(show, expression, said):
     with pytest.raises(evicard.EvicardError, match=said):
         show(expression)
+
+
+def test_equal_samples_are_no_more_exact_than_their_last_digit(tmp_path):
+    (tmp_path / "r.json").write_text('{"a": [2, 2], "b": [3, 3], "c": [0.25, 0.25]}')
+    expressions = "mean_ci(r.a) < mean_ci(r.b)", "mean_ci(r.a) < 3", "round(mean_ci(r.c), 3)"
+    shown = [json.loads(evicard.show("r.json", expression, tmp_path)) for expression in expressions]
+    assert shown == [None, True, "0.250 ± 0.005"]
 
 
 def test_benchmarks_are_compared_by_their_samples_or_else_their_summaries(tmp_path):

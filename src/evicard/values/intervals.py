@@ -39,6 +39,13 @@ def student_interval(samples: Summary, level: Decimal) -> Interval:
     return around(samples.mean, inexact(error), Uncertainty("ci", "Student's t", float(level), samples.n))
 
 
+def last_digit_interval(samples: Sequence[Number], level: Decimal) -> Interval:
+    """For samples that are all equal. They show only that any spread is hidden below their last digit."""
+    exponent = max(int(decimal_of(sample).as_tuple().exponent) for sample in samples)
+    uncertainty = Uncertainty("ci", "no spread: half of the last digit", float(level), len(samples))
+    return around(samples[0], Decimal(5).scaleb(exponent - 1), uncertainty)
+
+
 def wilson_interval(passed: int, n: int, level: Decimal, *, whole: int) -> Interval:
     """`whole` is 100 for percent, or 1."""
     with localcontext(WORKING):

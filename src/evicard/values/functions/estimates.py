@@ -39,7 +39,7 @@ def _given(*values: Value | None) -> list[Value]:
 
 @function(not_drawn=["xs", "each", "level"])
 def mean_ci(scope: Scope, xs: Value, each: Compiled | None = None, level: Value | None = None) -> Value:
-    from evicard.values.intervals import student_interval, summary_of, wilson_interval
+    from evicard.values.intervals import last_digit_interval, student_interval, summary_of, wilson_interval
 
     confidence, walk = _level(level), ListPass(scope, xs, each)
     samples = list(walk)
@@ -56,6 +56,8 @@ def mean_ci(scope: Scope, xs: Value, each: Compiled | None = None, level: Value 
     if set(numbers) <= {0, 1} and aligned.unit is None and not names_unit(samples[0]):
         # These may be passes and failures. Student's t is far too narrow where one of the two is rare.
         interval = wilson_interval(numbers.count(1), summary.n, confidence, whole=1)
+    elif not summary.variance:
+        interval = last_digit_interval(numbers, confidence)
     else:
         interval = student_interval(summary, confidence)
     estimate = estimate_of(summary.mean, interval, aligned.unit, aligned.notation)
