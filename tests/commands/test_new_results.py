@@ -211,13 +211,18 @@ def as_csv(records):
 def test_a_log_gives_unbroken_curves_of_both_losses(project, files):
     card, text = drafted(project, files)
     assert [block["type"] for block in card["block"]] == ["line"]
-    assert "loss | 0.5 | eval_loss | 2.5" in text
+    assert "loss | 0.5 | eval_loss | 2.5" in text.replace(" | last number, at 6", "")
     assert "GAP" not in project.read("cards/r.evidence.json")
 
 
 @pytest.mark.parametrize("files", [{"r.json": log(float("nan"))}, {"r.csv": "step,loss\n1,3\n2,2\n3,1\n4,nan\n"}])
 def test_a_loss_that_diverged_does_not_end_on_its_last_good_value(project, files):
     assert "loss | GAP" in drafted(project, files)[1]
+
+
+def test_a_sparse_curve_says_from_which_step_its_last_number_is(project):
+    rows = "step,loss,val_loss\n1,3,4\n2,2.5,\n3,2,1.1\n4,1.5,\n5,1,NaN\n"
+    assert "val_loss | 1.1 | last number, at 3" in drafted(project, {"r.csv": rows})[1]
 
 
 def test_lists_of_one_length_are_curves(project):

@@ -192,18 +192,20 @@ def _points(table: Table, log: str, axis: Keys, measures: list[Measure], field: 
     if any(not table.has(row, each.keys) for each in measures for row in table.rows):
         # A loss that became NaN is still a record of it, and must show as a GAP.
         conditions.append(f"{key} in it" if key else f"known(maybe(it{field}))")
-    if any(_has_blanks(table, each) for each in measures):
+    if has_blanks := any(_has_blanks(table, each) for each in measures):
         conditions.append(f"known(maybe(it{field}))")
     rows = f"where({log}, {' and '.join(dict.fromkeys(conditions))})" if conditions else log
     finest = replace(measures[0], numbers=[number for each in measures for number in each.numbers])
-    x = member("it", *axis)
-    if _is_elapsed(table, axis):
-        x += f" - {member(f'{log}[0]', *axis)}"
-    return {
-        "x": hole(f"map({rows}, {x})"),
+    origin = f" - {member(f'{log}[0]', *axis)}" if _is_elapsed(table, axis) else ""
+    item: Item = {
+        "x": hole(f"map({rows}, {member('it', *axis)}{origin})"),
         "y": hole(f"map({rows}, it{field})"),
         "value": hole(finest.rounded(f"{rows}[-1]{field}")),
     }
+    if has_blanks:
+        # A NaN cannot be told from a blank here, so the last number may be from long before the end of the log.
+        item["note"] = f"last number, at {hole(member(f'{rows}[-1]', *axis) + origin)}"
+    return item
 
 
 def _has_blanks(table: Table, measure: Measure) -> bool:
