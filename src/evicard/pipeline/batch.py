@@ -79,16 +79,16 @@ class BatchBuilder:
             try:
                 if entry:
                     self._pass_over(entry, result)
-                elif isinstance(outcome := made[job.name], EvicardError):
+                elif isinstance(outcome := made.pop(job.name), EvicardError):
                     raise outcome
                 else:
-                    self._deliver(job, outcome, result)
+                    self._deliver(job, outcome(), result)
             except EvicardError as error:
                 result.errors.append((type(error), [self._naming_the_card(one, job) for one in error.findings]))
 
-    def _interleave(self, jobs: Sequence[Job]) -> dict[str, BuiltCard | EvicardError]:
+    def _interleave(self, jobs: Sequence[Job]) -> dict[str, Callable[[], BuiltCard] | EvicardError]:
         """Takes a few cards through each stage together, which keeps that stage in the processor's caches."""
-        made: dict[str, BuiltCard | EvicardError] = {}
+        made: dict[str, Callable[[], BuiltCard] | EvicardError] = {}
         unfinished = {job.name: self.builder.stages(job, partial(made.__setitem__, job.name)) for job in jobs}
         while unfinished:
             for name, stages in list(unfinished.items()):

@@ -1,7 +1,7 @@
 """One card from its job to its files. The same path serves one card and a hundred thousand."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from msgspec import Struct
@@ -115,24 +115,29 @@ class CardBuilder:
         files = {evidence_path(job.name): content}
         return BuiltCard(card, evidence, statement.digest_of(content), description, variants, files)
 
-    def stages(self, job: Job, deliver: Callable[[BuiltCard], object]) -> Iterator[None]:
-        """Builds a card and hands it to `deliver`. It pauses after each stage, so that a batch can interleave cards."""
+    def stages(self, job: Job, deliver: Callable[[Callable[[], BuiltCard]], object]) -> Iterator[None]:
+        """Takes a card through the lint, pausing after each stage so that a batch can interleave cards.
+
+        `deliver` gets the function that finishes the card. Outlines are large, so they are drawn one card at a time.
+        """
         built = self.evaluate(job)
         yield
         typeset = self._typeset(built, self.evaluators[job.definition].plan)
         yield
         self._lint(job.name, typeset)
-        yield
+        deliver(partial(self._outlined, built, typeset))
+
+    def _outlined(self, built: BuiltCard, typeset: dict[Variant, bytes]) -> BuiltCard:
         for variant, source in typeset.items():
-            built.files[svg_path(job.name, variant)] = self._drawer.outline(source, built.card, variant)
-        deliver(built)
+            built.files[svg_path(built.card.name, variant)] = self._drawer.outline(source, built.card, variant)
+        return built
 
     def build(self, job: Job) -> BuiltCard:
         """One card, with all its files."""
-        delivered: list[BuiltCard] = []
+        delivered: list[Callable[[], BuiltCard]] = []
         for _ in self.stages(job, delivered.append):
             pass
-        return delivered[0]
+        return delivered[0]()
 
     def draw_variant(self, built: BuiltCard, definition: str, variant: Variant) -> bytes:
         """One more drawing of an evaluated card, in a variant that the settings need not ask for."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import count
+from struct import pack
 from typing import Final
 
 from msgspec import Struct
@@ -21,8 +22,8 @@ class ShapedText(Struct, frozen=True, gc=False):
     """The box around what it paints; None for white space."""
     uses: bytes
     """The `<use>` elements that draw it."""
-    glyphs: str
-    """One character for each glyph, its code in a `GlyphTable`. A string is far cheaper to join than a list."""
+    glyphs: bytes
+    """The code of each glyph in a `GlyphTable`. Bytes are far cheaper to join than lists."""
     use_at_x: bytes | None = None
     """For a single glyph, its `<use>` with `%d` for an x. That is shorter than a translated group around it."""
 
@@ -31,20 +32,21 @@ class GlyphTable:
     """The `<path>` element of every glyph met so far, stored from just after the prefix of its id."""
 
     def __init__(self) -> None:
-        self._codes: dict[str, str] = {}
-        self._ids: dict[str, str] = {}
-        self._paths: dict[str, bytes] = {}
         self._numbers = count()
+        self._codes: dict[str, bytes] = {}
+        self._ids: dict[int, str] = {}
+        self._paths: dict[int, bytes] = {}
 
-    def code_of(self, glyph_id: str, outline: str) -> str:
-        """The character that stands for this glyph in `ShapedText.glyphs`. An id always names the same outline."""
-        code = self._codes.setdefault(glyph_id, chr(next(self._numbers)))
-        self._ids[code], self._paths[code] = glyph_id, f'{glyph_id}" d="{outline}"/>\n'.encode()
-        return code
+    def code_of(self, glyph_id: str, outline: str) -> bytes:
+        """The packed number that stands for this glyph in `ShapedText.glyphs`. An id always names the same outline."""
+        number = next(self._numbers)
+        self._ids[number], self._paths[number] = glyph_id, f'{glyph_id}" d="{outline}"/>\n'.encode()
+        return self._codes.setdefault(glyph_id, pack("I", number))
 
-    def paths(self, codes: str) -> Iterable[bytes]:
+    def paths(self, codes: bytes) -> Iterable[bytes]:
         """The path of each distinct glyph, sorted by id, so that a changed text moves no other glyph's line."""
-        return map(self._paths.__getitem__, sorted(set(codes), key=self._ids.__getitem__))
+        numbers = set(memoryview(codes).cast("I"))
+        return map(self._paths.__getitem__, sorted(numbers, key=self._ids.__getitem__))
 
 
 def raised(glyph: ShapedText, rise: int) -> ShapedText:
@@ -68,7 +70,7 @@ def joined(runs: Sequence[ShapedText], gap: int = 0) -> ShapedText:
 def positioned(runs: Sequence[ShapedText], starts: Iterable[int], advance: int) -> ShapedText:
     """One text of width `advance`, in which each of `runs` stands at its x in `starts`."""
     uses: list[bytes] = []
-    glyphs = ""
+    glyphs = b""
     left = top = _BEYOND_ANY_INK
     right = bottom = -_BEYOND_ANY_INK
     for run, x in zip(runs, starts, strict=False):
@@ -92,7 +94,7 @@ def positioned(runs: Sequence[ShapedText], starts: Iterable[int], advance: int) 
         if run_bottom > bottom:
             bottom = run_bottom
     if not uses:
-        return ShapedText(advance, None, b"", "")
+        return ShapedText(advance, None, b"", b"")
     is_unmoved_single = len(runs) == 1 and uses[0] is runs[0].uses
     use_at_x = runs[0].use_at_x if is_unmoved_single else None
     return ShapedText(advance, (left, top, right, bottom), b"".join(uses), glyphs, use_at_x)

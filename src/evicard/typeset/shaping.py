@@ -21,7 +21,7 @@ _BUNDLED = Path(__file__).parent / "fonts"
 _EMOJI_SELECTOR = "\ufe0f"
 """Asks for the emoji form of the character before it."""
 _RIGHT_TO_LEFT = ("R", "AL", "AN")
-_CACHED_WORDS = 4000
+_CACHED_WORDS = 10_000
 _CACHED_LINES = 1000
 _T = TypeVar("_T")
 
@@ -57,8 +57,7 @@ class Face:
         """Spaces collapse, as they do in SVG. Words are shaped one by one, since they recur far more than lines."""
         if " " not in text:
             return self.words[text]
-        words = self.words
-        return joined([words[word] for word in text.split(" ") if word], self.space)
+        return joined([*map(self.words.__getitem__, filter(None, text.split(" ")))], self.space)
 
     def _shape_word(self, word: str) -> ShapedText:
         if not word:

@@ -1,5 +1,6 @@
 """Line breaking. Korean and English break at spaces, a long token at `_ / - .` and then anywhere, a number never."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from enum import IntEnum
 from itertools import accumulate, pairwise
@@ -10,16 +11,11 @@ from evicard.base.findings import CheckFailed, excerpt
 from evicard.base.patterns import lazy_pattern
 from evicard.typeset.shaping import Face
 
-# Thai, Lao, kana and Han, which are written without spaces between words. As a regular expression, these ranges would
-# add two milliseconds to every build.
-_UNSPACED = (
-    ("\u0e00", "\u0eff"),
-    ("\u2e80", "\u30ff"),
-    ("\u3400", "\u9fff"),
-    ("\uf900", "\ufaff"),
-    ("\uff00", "\uff9f"),
-    ("\U00020000", "\U0003ffff"),
-)
+_UNSPACED_EDGES = "\u0e00\u0f00\u2e80\u3100\u3400\ua000\uf900\ufb00\uff00\uffa0\U00020000\U00040000"
+"""The start and the end of each range of Thai, Lao, kana and Han, which are written without spaces between words.
+
+As a regular expression, these would add two milliseconds to every build.
+"""
 _NUMBER = lazy_pattern(r"(?:(?<![^\W_])[-+−])?\.?\d+(?:[.,]\d+)*(?:[eE][-+]?\d{1,4}(?![0-9a-zA-Z]))?%?")
 _UNIT = lazy_pattern(r"(?:[nµum]?s|min|h|[kKMGTP]?i?B|%)(?![A-Za-z])")
 _JOINT = lazy_pattern(r"[_/.-]+|(?<=.)(?=[(\[])")
@@ -74,7 +70,7 @@ def wrap(text: str, face: Face, limit: float) -> list[str]:
 
 
 def _is_unspaced(word: str) -> bool:
-    return not word.isascii() and any(first <= one <= last for one in set(word) for first, last in _UNSPACED)
+    return any(bisect(_UNSPACED_EDGES, character) % 2 for character in word)
 
 
 def _break_word(line: str, word: str, face: Face, limit: float) -> Iterator[str]:
