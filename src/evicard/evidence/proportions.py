@@ -54,19 +54,23 @@ def bar_proportions(items: Sequence[Item], *, whiskers: bool = True) -> list[Bar
         for scale in {(kind, None), (kind, most)}:
             amounts.setdefault(scale, [Fraction(0)]).extend(amount for amount in own if amount is not None)
         scales.append((kind, most))
-    ends = {scale: (min(amounts[scale]), max(amounts[scale])) for scale in scales}
-    return [_bar(item, own, *ends[scale]) for item, own, scale in zip(items, intervals, scales, strict=True)]
+    rulers = {scale: _ruler(min(amounts[scale]), max(amounts[scale])) for scale in set(scales)}
+    return [_bar(item, own, rulers[scale]) for item, own, scale in zip(items, intervals, scales, strict=True)]
 
 
-def _bar(item: Item, interval: list[Fraction], low: Fraction, high: Fraction) -> BarProportions:
-    def place(amount: Fraction) -> float:
-        return round((amount - low) / (high - low or 1) * _STEPS_ACROSS) / _STEPS_ACROSS
+def _ruler(low: Fraction, high: Fraction) -> Callable[[Fraction | int], float]:
+    """Gives the place of an amount, from 0 at `low` to 1 at `high`."""
+    steps_per_unit = _STEPS_ACROSS / (high - low or Fraction(1))
+    start = low * steps_per_unit
+    return lambda amount: round(amount * steps_per_unit - start) / _STEPS_ACROSS
 
-    value = amount_of(item.value) or Fraction(0)
+
+def _bar(item: Item, interval: list[Fraction], place: Callable[[Fraction | int], float]) -> BarProportions:
+    value = amount_of(item.value) or 0
     most = amount_of(item.max)
     limits = [amount_of(limit) for limit in (item.at_least, item.at_most)]
     return BarProportions(
-        zero=place(Fraction(0)),
+        zero=place(0),
         end=place(value),
         sign=(value > 0) - (value < 0),
         track=place(most) if most is not None and most > 0 else 1,
