@@ -288,3 +288,24 @@ def test_an_edit_to_a_file_that_the_first_run_made_is_tried(tmp_path):
     repo = counting_files(tmp_path, "os.path.exists('cases/lock') or open('cases/lock', 'w').write('1')").commit()
     assert "ran again" not in repo.ok("check", "--rerun").output
     assert failures(repo.write("cases/lock", "1\n2\n").commit()) == ["values.n: '3' -> '4'"]
+
+
+@pytest.mark.parametrize("path", ["result.json", "receipts/result.json"])
+def test_a_result_that_a_failed_run_left_from_an_earlier_one_is_not_current(tmp_path, path):
+    repo = (
+        Repository(tmp_path / "repo").write("run.py", f"open('{path}', 'w').write('[1]')").write("receipts/.keep", "")
+    )
+    repo.commit().ok("capture", "run", "--", "python", "run.py")
+    repo.ok("pin", path)
+    repo.write("evicard.toml", 'posts = ["README.md"]').write("README.md", 'It is <span data-ev="c.n"></span>.\n')
+    repo.write("cards/c.toml", f'[receipts]\nr = "{path}"\n[values]\nn = "{{{{ r[0] }}}}"').ok("build")
+    said = [f"the command failed without writing {path}, which an earlier run left"]
+
+    assert failures(repo.commit().write("run.py", "print('up to date')")) == []
+    assert failures(repo.write("run.py", "raise SystemExit(1)")) == said
+    for _ in range(2):
+        repo.ok("rerun")
+        assert [finding["message"] for finding in repo.run("check", "--format", "json").findings] == said
+        assert failures(repo) == said
+    repo.write("run.py", f"open('{path}', 'w').write('[1]'); raise SystemExit(1)").ok("rerun")
+    repo.ok("check")

@@ -23,7 +23,7 @@ from evicard.privacy.secrets import secrets_in_arguments, secrets_in_environment
 from evicard.receipts.capture.attachments import Attachment, AttachmentWatcher
 from evicard.receipts.capture.inputs.snapshot import Snapshot
 from evicard.receipts.capture.process import CommandResult
-from evicard.receipts.capture.recorded import RecordedCapture
+from evicard.receipts.capture.recorded import RecordedCapture, left_unwritten
 from evicard.reports.gathering import why_stopped
 
 KEEP_REPEATABLE = "so that it can be run again, keep secrets in the environment, and paths relative"
@@ -41,6 +41,8 @@ class Circumstances(NamedTuple):
     timeout: float | None
     dated: bool
     snapshot: Snapshot
+    unwritten: dict[str, str]
+    """As in `RecordedCapture`."""
     env_folders: list[Path]
     """Where the command may find a `.env` file. They are not recorded."""
 
@@ -111,6 +113,7 @@ def record(
         "timeout": circumstances.timeout if circumstances.timeout != float("inf") else None,
         "dated": circumstances.dated,
         "wrote": snapshot.wrote,
+        **({"unwritten": circumstances.unwritten} if circumstances.unwritten else {}),
         "inputs": None if circumstances.dated else msgspec.to_builtins(snapshot.state(public)),
     }
 
@@ -194,5 +197,7 @@ def _run_messages(receipt: dict[str, Any], attachments: list[Attachment]) -> Ite
     for attachment in attachments:
         if not attachment.file_name:
             yield f"the run did not write {attachment.name}, so it is recorded as missing"
+    if "unwritten" in receipt:
+        yield left_unwritten(receipt["unwritten"])
     if receipt["omitted"]:
         yield f"{receipt['omitted']:,} bytes in the middle of the output were left out"

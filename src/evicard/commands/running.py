@@ -18,7 +18,7 @@ from evicard.receipts.capture import process
 from evicard.receipts.capture.attachments import AttachmentWatcher
 from evicard.receipts.capture.inputs.selection import OwnFiles, named_inputs, split_glob
 from evicard.receipts.capture.inputs.snapshot import Snapshot, current_tree, levels_up
-from evicard.receipts.capture.recorded import RecordedCapture, pinned_captures, sides_of_capture
+from evicard.receipts.capture.recorded import RecordedCapture, WrittenInPlace, pinned_captures, sides_of_capture
 from evicard.receipts.capture.turns import taking_turns
 from evicard.receipts.pins import LOCK_FILE, read_lock
 from evicard.receipts.store import Store, shell_word
@@ -132,6 +132,8 @@ def run_and_record(project: Root, request: Request, echo: Echo) -> Recording:
         own = own_files(tree, settings, store, captures)
         snapshot = Snapshot(tree, request.inputs, own, previous.wrote if previous else ())
         watcher = AttachmentWatcher(request.start, request.attach)
+        in_place = WrittenInPlace(store.pins, [*captures, previous]).by(previous) if previous else []
+        results = AttachmentWatcher(project.path, in_place)
         result = process.run(request.argv, request.start, request.timeout, echo, variables)
         circumstances = Circumstances(
             folder=request.start.relative_to(project.path).as_posix(),
@@ -139,6 +141,8 @@ def run_and_record(project: Root, request: Request, echo: Echo) -> Recording:
             timeout=request.timeout,
             dated=request.dated,
             snapshot=snapshot,
+            # After a success, such a file is up to date, as `make` leaves it.
+            unwritten={path: store.pins[path].sha256 for path in results.untouched() if result.exit != 0},
             env_folders=[one for one in (request.start, *request.start.parents) if one.is_relative_to(tree.top.path)],
         )
         return record(request.folder, request.argv, result, watcher, Scanner(settings.privacy), circumstances)

@@ -15,7 +15,7 @@ from evicard.receipts.capture.attachments import AttachmentWatcher
 from evicard.receipts.capture.backup import Backup, restoring
 from evicard.receipts.capture.inputs.state import from_lines
 from evicard.receipts.capture.process import termination_as_interrupt
-from evicard.receipts.capture.recorded import RecordedCapture, pinned_captures
+from evicard.receipts.capture.recorded import RecordedCapture, decode, left_unwritten, pinned_captures
 from evicard.receipts.pins import read_lock
 from evicard.receipts.store import Store, shell_word
 
@@ -92,6 +92,9 @@ class _Trial:
             self.findings += error.at(capture.path).findings
             return
         self.ran.append(capture.name)
+        if (new := decode(capture.path, recording.files[capture.path])) and new.unwritten:
+            fix = "mend the command, or set up what it needs; its output is above"
+            self.findings.append(Finding(RULE, left_unwritten(new.unwritten), capture.path, fix=fix))
         self.files |= dict.fromkeys(capture.files) | recording.files
 
     def take_rewritten_receipts(self, backup: Backup) -> None:

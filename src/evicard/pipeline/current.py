@@ -15,6 +15,7 @@ from evicard.pipeline.posts import named_files
 from evicard.pipeline.project import ProjectBuild
 from evicard.privacy import Scanner
 from evicard.receipts.capture.inputs.comparison import PRIVATE_NAME
+from evicard.receipts.capture.recorded import left_unwritten
 from evicard.receipts.store import shell_word
 
 OUTDATED = "outdated"
@@ -66,6 +67,8 @@ def _is_readme(path: str) -> bool:
 
 
 def _message(outdated: Outdated, citing: tuple[Related, ...], scanner: Scanner) -> str:
+    if outdated.unwritten:
+        return left_unwritten(outdated.unwritten)
     message = "the inputs have changed since this run"
     if citing:
         message = f"{citing[0].path} cites this run as current, but its inputs have changed since"

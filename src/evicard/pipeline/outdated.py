@@ -30,6 +30,8 @@ class Outdated(Struct):
     """The changed inputs. It is empty where they cannot be named, as in a shallow clone of a large repository."""
     receipts: list[str]
     """The pinned files that came from the run: the capture's own, and those that the command wrote in place."""
+    unwritten: list[str] = []
+    """Those of them that are still an earlier run's, since this one failed before it wrote them."""
     is_in_doubt: bool = False
     """Its inputs are unchanged, but another file that the run could see is missing here, or differs."""
 
@@ -56,9 +58,12 @@ def outdated_captures(
         if (key := msgspec.json.encode(question)) not in answers:
             answers[key] = comparer.changes(*question)
         changes = answers[key]
-        if changes is not None or (in_doubt_too and comparer.is_in_doubt(*question)):
+        pins = store.pins
+        unwritten = [path for path, sha256 in capture.unwritten.items() if path in pins and pins[path].sha256 == sha256]
+        is_outdated = changes is not None or bool(unwritten)
+        if is_outdated or (in_doubt_too and comparer.is_in_doubt(*question)):
             receipts = [*capture.files, *written_in_place().by(capture)]
-            found.append(Outdated(capture, changes or [], receipts, is_in_doubt=changes is None))
+            found.append(Outdated(capture, changes or [], receipts, unwritten, is_in_doubt=not is_outdated))
     return found
 
 

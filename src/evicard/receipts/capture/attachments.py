@@ -39,6 +39,11 @@ class AttachmentWatcher:
         """The files that the patterns name now."""
         return [self._folder / path for pattern in self._patterns for path, _ in self._stamps(pattern)]
 
+    def untouched(self) -> list[str]:
+        """The patterns whose files were there before the run, and are as they were."""
+        found = {pattern: list(self._stamps(pattern)) for pattern in self._patterns}
+        return [pattern for pattern, now in found.items() if now and all(one in self._before.items() for one in now)]
+
     def written(self, public: Callable[[str], str]) -> list[Attachment]:
         """Each file that is new or changed, and a missing attachment for each pattern that has none.
 

@@ -38,6 +38,8 @@ class RecordedCapture(Struct, kw_only=True):
     commit: str | None = None
     wrote: list[str] = []
     """The marks of the files that the run wrote."""
+    unwritten: dict[str, str] = {}
+    """Each pinned file that an earlier run wrote, and that this one failed without writing, with its SHA-256."""
     dated: bool = True
     inputs: InputState | None = None
     """None for a dated capture, and for one that was made outside a repository with no input named."""
@@ -95,6 +97,10 @@ class WrittenInPlace:
         """A file that a later run wrote again is that run's."""
         keys = self._paths.keys() & map(name_part, capture.wrote)
         return sorted(self._paths[key] for key in keys if self._last_written[key] == capture.finished_at)
+
+
+def left_unwritten(paths: Iterable[str]) -> str:
+    return f"the command failed without writing {', '.join(paths)}, which an earlier run left"
 
 
 def decode(path: str, content: bytes) -> RecordedCapture | None:
