@@ -309,3 +309,20 @@ def test_a_result_that_a_failed_run_left_from_an_earlier_one_is_not_current(tmp_
         assert failures(repo) == said
     repo.write("run.py", f"open('{path}', 'w').write('[1]'); raise SystemExit(1)").ok("rerun")
     repo.ok("check")
+
+
+def test_a_command_that_goes_by_the_age_of_its_result_makes_it_again(tmp_path):
+    make = (
+        "import os, shutil\n"
+        "if not os.path.exists('out.json') or os.path.getmtime('out.json') < os.path.getmtime('in.json'):\n"
+        "    shutil.copy('in.json', 'out.json')"
+    )
+    repo = Repository(tmp_path / "repo").write("make.py", make).write("in.json", [1]).commit()
+    repo.ok("capture", "run", "--", "python", "make.py")
+    repo.ok("pin", "out.json")
+    repo.write("cards/c.toml", '[receipts]\nr = "out.json"\n[values]\nn = "{{ r[0] }}"').ok("build")
+    repo.write("in.json", [2]).commit()
+    (repo.path / "out.json").touch()  # As in a new clone.
+    age = (repo.path / "out.json").stat().st_mtime_ns
+    assert failures(repo) == ["values.n: '1' -> '2'"]
+    assert (repo.path / "out.json").stat().st_mtime_ns == age

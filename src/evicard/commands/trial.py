@@ -1,5 +1,6 @@
 """The runs of `check --rerun`. They execute the project's commands, and record nothing."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -21,6 +22,8 @@ from evicard.receipts.store import Store, shell_word
 
 Announce = Callable[[str, str], None]
 """Called with a capture's name and its command, before that runs."""
+_LONG_AGO = 400_000_000
+"""A time in 1982, which every file system and archive can hold."""
 
 
 def try_outdated(built: ProjectBuild, echo: Echo, announce: Announce | None) -> list[Finding]:
@@ -60,6 +63,8 @@ class _Trial:
         self._echo, self._announce = echo, announce
         self._cited = set(built.result.receipts) if built.names else None
         self._tried: set[str] = set()
+        self._results: dict[str, list[str]] = {}
+        """The pinned files that each capture's command writes in place."""
         self.ran: list[str] = []
         self.files: dict[str, bytes | None] = {}
         """The receipts as the new runs would leave them. None for one that would go."""
@@ -73,6 +78,8 @@ class _Trial:
     def waiting(self) -> list[RecordedCapture]:
         outdated = outdated_captures(self._root, self._settings, self._store, in_doubt_too=True)
         self.in_doubt.update(dict.fromkeys(one.capture.path for one in outdated if one.is_in_doubt))
+        for one in outdated:
+            self._results[one.capture.path] = [path for path in one.receipts if path not in one.capture.files]
         wanted = (one for one in outdated if self._cited is None or not self._cited.isdisjoint(one.receipts))
         return [one.capture for one in wanted if one.capture.path not in self._tried]
 
@@ -82,6 +89,10 @@ class _Trial:
             request = request_of(self._root, capture)
             watcher = AttachmentWatcher(request.start, request.attach)
             backup.keep(watcher.files())
+            # A clone's files are all of one age, so `make` would take the committed results to be up to date.
+            for path in self._results[capture.path]:
+                with suppress(OSError):
+                    os.utime(self.place_of(path), (_LONG_AGO, _LONG_AGO))
             if self._announce:
                 self._announce(capture.name, str(request))
             try:
