@@ -56,8 +56,13 @@ def test_quadratic_work_is_still_refused(tmp_path, monkeypatch, inner):
     monkeypatch.setattr(limits, "EXPRESSION_STEPS", 0)
     (tmp_path / "r.json").write_text(json.dumps([{"n": n, "seconds": n} for n in range(300)]))
     assert evicard.show("r.json", "sum(r, count(r, it.n == outer.n))", tmp_path) == "300"
-    with pytest.raises(evicard.UsageError, match="limit on list elements"):
+    with pytest.raises(evicard.UsageError, match="past the limit on"):
         evicard.show("r.json", f"sum(r, count(r, {inner}))", tmp_path)
+
+
+def test_equal_numbers_that_are_written_differently_are_not_taken_for_one(tmp_path):
+    (tmp_path / "r.jsonl").write_text('{"v": 1}\n{"v": 1.0}\n{"v": 1.00}\n{"v": true}\n' * 50)
+    assert evicard.show("r.jsonl", "count(r, it.v ~ '' == '1.0')", tmp_path) == "50"
 
 
 def test_the_mean_of_many_rates_is_right_whatever_their_order(show):

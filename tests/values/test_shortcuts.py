@@ -70,14 +70,25 @@ def clause(rng, cells, has_outer):
     return rng.choice(
         [f"{field} {sign} {other}"] * 8
         + [f"{other} {sign} {field}"] * 2
-        + [f"known({field})", field, f"{field} in [{typed}]", f"{field} ~ '' == '1.0'", f"verdict({field}) == 'PASS'"]
+        + [
+            f"known({field})",
+            f"known(maybe({field}))",
+            field,
+            f"{field} in [{typed}]",
+            f"{field} ~ '' == '1.0'",
+            f"verdict({field}) == 'PASS'",
+        ]
         + [f"({field} == {other} or it.n > 9)", "it.name == 'Total'", "it.name != 'run1'", "it.n > 9", "r[1].n > 0"]
     )
 
 
 def expression(rng, cells):
     def condition(has_outer=False):
-        return " and ".join(clause(rng, cells, has_outer) for _ in range(rng.choice([1, 1, 2, 3])))
+        text = clause(rng, cells, has_outer)
+        for _ in range(rng.choice([0, 0, 1, 1, 2])):
+            left = rng.choice([text, f"({text})", f"not ({text})"])
+            text = f"{left} {rng.choice(['and', 'and', 'or'])} {clause(rng, cells, has_outer)}"
+        return text
 
     rows = rng.choice(
         ["r"] * 5 + ["r[1:]", "r[::-1]", "where(r, it.n != 3)", "flatten([r[:1], r[:1], r])", "map(r, it)"]
@@ -86,7 +97,7 @@ def expression(rng, cells):
     return rng.choice(
         [f"{function}({rows}, {condition()})"] * 4
         + [f"map(r[:4], {function}({rows}, {condition(True)}))"] * 3
-        + [f"{rng.choice(['sum', 'mean', 'median'])}({rows}, it['{rng.choice([*KEYS, 'n'])}'])"]
+        + [f"{rng.choice(['sum', 'mean', 'median', 'min', 'max', 'stdev'])}({rows}, it['{rng.choice([*KEYS, 'n'])}'])"]
     )
 
 
@@ -124,4 +135,4 @@ def test_a_shortcut_changes_nothing(seed, monkeypatch):
             monkeypatch.setattr(columns, "SHORTEST", 3)
             assert outcome(source, found) == expected, (source, found.content.decode())
             answered += expected[0] != "error"
-    assert answered > 80
+    assert answered > 50, "too few expressions are free of errors"

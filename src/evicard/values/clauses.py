@@ -11,7 +11,7 @@ from evicard.values.comparing import TESTS
 from evicard.values.functions.registry import Functions
 from evicard.values.queries import free_names, resolve_call
 from evicard.values.scope import Compiled
-from evicard.values.shortcuts import Clause, Comparison, Each
+from evicard.values.shortcuts import Clause, Comparison, Condition, Each, Junction, Negation
 
 
 def described(
@@ -34,19 +34,19 @@ def described(
         test = operator.ne if part.ops[0].op == "ne" else test
         return Comparison(test, compile_part(other), swapped if is_figure(other) else None)
 
-    def clause(part: nodes.Node) -> Clause:
+    def condition(part: nodes.Node) -> Condition:
+        if isinstance(part, nodes.And | nodes.Or):
+            return Junction(condition(part.left), condition(part.right), decisive=isinstance(part, nodes.Or))
+        if isinstance(part, nodes.Not):
+            return Negation(condition(part.node))
         read = dict.fromkeys(_fields_read(part, functions))
         fields = tuple(read) if all(read) else None
         return Clause(compile_part(part), fields, comparison(part), _asks_if_known(part, functions))
 
     each = Each(compile_part(node))
     each.field = _field(node)
-    each.clauses = cache(lambda: [clause(part) for part in _joined_by_and(node)])
+    each.condition = cache(lambda: condition(node))
     return each
-
-
-def _joined_by_and(node: nodes.Node) -> list[nodes.Node]:
-    return _joined_by_and(node.left) + _joined_by_and(node.right) if isinstance(node, nodes.And) else [node]
 
 
 def _field(node: nodes.Node) -> Field:
@@ -79,7 +79,13 @@ def _fields_read(node: nodes.Node, functions: Functions) -> Iterator[Field]:
 
 
 def _asks_if_known(node: nodes.Node, functions: Functions) -> bool:
+    asked = _argument("known", node, functions)
+    return asked is not None and bool(_field(_argument("maybe", asked, functions) or asked))
+
+
+def _argument(name: str, node: nodes.Node, functions: Functions) -> nodes.Node | None:
+    """The first argument, if `node` is a call of this function."""
     if not isinstance(node, nodes.Call | nodes.Filter):
-        return False
+        return None
     function, arguments = resolve_call(node, functions)
-    return function.name == "known" and bool(_field(arguments["x"]))
+    return arguments[function.parameters[0]] if function.name == name else None

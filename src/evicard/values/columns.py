@@ -153,14 +153,14 @@ class RowSet:
         parts = self.once(("kinds", id(column)), lambda: self._grouped(map(kinds.__getitem__, map(type, keys))))
         return list(parts.items())
 
-    def by_cells(self, columns: list[list[Any]]) -> dict[Hashable, "RowSet"] | None:
+    def by_cells(self, columns: list[list[Any]]) -> list["RowSet"] | None:
         """The rows by their cells, as they are written. None if too many differ for that to save any work."""
 
-        def split() -> dict[Hashable, RowSet] | None:
+        def split() -> list[RowSet] | None:
             spellings = [self._spellings(column) for column in columns]
             if len(set(zip(*spellings, strict=True))) > max(1, len(self.rows) // 8):
                 return None
-            return self._grouped(zip(*spellings, strict=True))
+            return list(self._grouped(zip(*spellings, strict=True)).values())
 
         return self.once(("spellings", *map(id, columns)), split)
 

@@ -1,16 +1,16 @@
 """Decides a condition for most rows of a long list without evaluating it for each.
 
-A condition is a chain of clauses joined by `and`. Each clause splits the rows that reach it into sets that must get
-one answer. The first rows of every set, and all rows that are in any doubt, are still evaluated as usual. So errors,
-GAPs and sources come from the usual pass alone, and this module only has to know which rows are alike.
+A condition is made of clauses, with `and`, `or` and `not`. Each clause splits the rows that reach it into sets that
+must get one answer. The first rows of every set, and all rows that are in any doubt, are still evaluated as usual. So
+errors, GAPs and sources come from the usual pass alone, and this module only has to know which rows are alike.
 """
 
 import operator
 from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import filterfalse
-from typing import Any
+from itertools import chain, filterfalse
+from typing import Any, TypeAlias
 
 from msgspec import Struct
 
@@ -27,6 +27,8 @@ _SAMPLE = 2
 """A pass does not cite what lies within the row at hand. A source from elsewhere lies within one row at most."""
 _STEPS_A_SET = 4
 """What looking at one set of rows costs, in visits to an element."""
+_OPPOSITE: dict[Test, Test] = {operator.eq: operator.ne, operator.lt: operator.ge, operator.gt: operator.le}
+_OPPOSITE |= {opposite: test for test, opposite in _OPPOSITE.items()}
 
 
 class Comparison(Struct, frozen=True):
@@ -45,7 +47,23 @@ class Clause(Struct, frozen=True):
     """All that it reads of `it`. None if that may be more than fields."""
     comparison: Comparison | None = None
     asks_if_known: bool = False
-    """Whether it is just `known(it.field)`."""
+    """Whether it is just `known(it.field)` or `known(maybe(it.field))`."""
+
+
+class Junction(Struct, frozen=True):
+    """`and` or `or`."""
+
+    left: "Condition"
+    right: "Condition"
+    decisive: bool
+    """The answer of `left` after which `right` is not evaluated."""
+
+
+class Negation(Struct, frozen=True):
+    operand: "Condition"
+
+
+Condition: TypeAlias = Clause | Junction | Negation
 
 
 class Each(partial[Value]):
@@ -53,70 +71,76 @@ class Each(partial[Value]):
 
     field: Field
     """Empty unless it is nothing but a field of `it`."""
-    clauses: Callable[[], Sequence[Clause]]
-    """Compiled when a long list first needs them."""
+    condition: Callable[[], Condition]
+    """Compiled when a long list first needs it."""
 
 
 class Sieve:
-    """Sorts a table's rows. Those in neither `to_visit` nor `matching` do not match, and the two may overlap."""
+    """Sorts a table's rows. Those in neither `to_visit` nor `matching` do not match."""
 
-    def __init__(self, scope: Scope, table: Table, clauses: Sequence[Clause]) -> None:
-        self._scope, self._table = scope, table
-        self.to_visit = set(table.totals)
-        self.matching = [table.records]
+    def __init__(self, scope: Scope, table: Table, condition: Condition) -> None:
+        self._scope, self.table = scope, table
+        self._to_visit = set(table.totals)
         with scope.keeping_invariants():
-            for clause in clauses:
-                self.matching = [part for rows in self.matching if rows.rows for part in self._passing(rows, clause)]
+            found = list(self._giving(True, table.records, condition))
+        self.to_visit = sorted(self._to_visit)
+        """The rows for the usual pass."""
+        self.matching = array("I", filterfalse(self._to_visit.__contains__, chain(*(part.rows for part in found))))
+        """The other rows that match, in no order."""
 
-    def unvisited(self, rows: RowSet) -> Sequence[int]:
-        """One of the `matching` sets, less the rows that the usual pass will find."""
-        return array("I", filterfalse(self.to_visit.__contains__, rows.rows))
+    def _giving(self, answer: bool, rows: RowSet, condition: Condition) -> Iterator[RowSet]:
+        """The parts of `rows` that are sure to give this answer. Rows that may give neither are marked for a visit."""
+        if len(rows.rows) <= _SAMPLE:
+            self._to_visit.update(rows.rows)
+        elif isinstance(condition, Negation):
+            yield from self._giving(not answer, rows, condition.operand)
+        elif isinstance(condition, Junction):
+            if answer is condition.decisive:
+                yield from self._giving(answer, rows, condition.left)
+            for part in self._giving(not condition.decisive, rows, condition.left):
+                yield from self._giving(answer, part, condition.right)
+        elif condition.fields is None:
+            self._to_visit.update(rows.rows)
+        elif condition.comparison or condition.asks_if_known:
+            yield from self._by_kind(answer, rows, condition, self.table.column(condition.fields[0]))
+        else:
+            yield from self._by_cells(answer, rows, condition, list(map(self.table.column, condition.fields)))
 
-    def _passing(self, rows: RowSet, clause: Clause) -> Iterator[RowSet]:
-        """The parts of `rows` for which the clause is surely true."""
-        if clause.fields is None or len(rows.rows) <= _SAMPLE:
-            self.to_visit.update(rows.rows)
-            return
-        if not clause.fields:
-            yield from self._passing_as_one(rows, clause)
-            return
-        columns = [self._table.column(field) for field in clause.fields]
-        if not (clause.comparison or clause.asks_if_known):
-            yield from self._passing_by_cells(rows, clause, columns)
-            return
-        for kind, part in rows.by_kind(columns[0]):
-            if clause.asks_if_known and columns[0][part.rows[0]] is not UNKNOWN:
-                yield from self._passing_as_one(part, clause)
-            elif clause.comparison and (found := self._compared(part, kind, clause.comparison, columns[0])):
+    def _by_kind(self, answer: bool, rows: RowSet, clause: Clause, column: list[Any]) -> Iterator[RowSet]:
+        for kind, part in rows.by_kind(column):
+            if clause.asks_if_known:
+                yield from self._as_one(answer, part, clause, [column])
+            elif clause.comparison and (found := self._by_keys(answer, part, kind, clause.comparison, column)):
                 yield found
             else:
-                yield from self._passing_by_cells(part, clause, columns)
+                yield from self._by_cells(answer, part, clause, [column])
 
-    def _passing_by_cells(self, rows: RowSet, clause: Clause, columns: list[list[Any]]) -> Iterator[RowSet]:
-        if (parts := rows.by_cells(columns)) is None:
-            self.to_visit.update(rows.rows)
-            return
-        for part in parts.values():
-            if any(column[part.rows[0]] is UNKNOWN for column in columns):
-                self.to_visit.update(part.rows)
-            else:
-                yield from self._passing_as_one(part, clause)
+    def _by_cells(self, answer: bool, rows: RowSet, clause: Clause, columns: list[list[Any]]) -> Iterator[RowSet]:
+        parts = rows.by_cells(columns) if columns else [rows]
+        if parts is None:
+            self._to_visit.update(rows.rows)
+        for part in parts or ():
+            yield from self._as_one(answer, part, clause, columns)
 
-    def _passing_as_one(self, rows: RowSet, clause: Clause) -> Iterator[RowSet]:
-        answer = self._sampled(rows, clause.run)
-        if answer is True:
+    def _as_one(self, answer: bool, rows: RowSet, clause: Clause, columns: list[list[Any]]) -> Iterator[RowSet]:
+        """For rows that are alike in these columns, which are all that the clause reads."""
+        is_unknown = any(column[rows.rows[0]] is UNKNOWN for column in columns)
+        given = None if is_unknown else self._sampled(rows, clause.run)
+        if given is answer:
             yield rows
-        elif answer is not False:
-            self.to_visit.update(rows.rows)
+        elif type(given) is not bool:
+            self._to_visit.update(rows.rows)
 
-    def _compared(self, rows: RowSet, kind: object, comparison: Comparison, column: list[Any]) -> RowSet | None:
-        """The rows that pass, or None where keys cannot tell. All their cells are of one `kind`."""
-        other, test = self._sampled(rows, comparison.other), comparison.test
+    def _by_keys(
+        self, answer: bool, rows: RowSet, kind: object, clause: Comparison, column: list[Any]
+    ) -> RowSet | None:
+        """For rows whose cells are of one `kind`. None where keys cannot tell the answer."""
+        other, test = self._sampled(rows, clause.other), clause.test if answer else _OPPOSITE[clause.test]
         key = lookup_key(other)
         if kind is not kind_of_key(type(key)):
             return None
         if kind is NUMBER:
-            self._scope.guards.note_column(rows.cells(column), test, other, comparison.swapped)
+            self._scope.guards.note_column(rows.cells(column), clause.test, other, clause.swapped)
         elif type(other) is not str or test not in (operator.eq, operator.ne) or self._scope.verdicts.kind_of(other):
             return None
         if test is operator.eq:
@@ -127,8 +151,8 @@ class Sieve:
     def _sampled(self, rows: RowSet, compiled: Compiled) -> Any:
         """The data that `compiled` gives for the first row. An error is left for the usual pass to raise."""
         self._scope.spend(_STEPS_A_SET)
-        self.to_visit.update(rows.rows[:_SAMPLE])
+        self._to_visit.update(rows.rows[:_SAMPLE])
         try:
-            return self._scope.apply(compiled, self._table.elements(rows.rows[:1]))[0].data
+            return self._scope.apply(compiled, self.table.elements(rows.rows[:1]))[0].data
         except (EvicardError, AbsentError):
             return None

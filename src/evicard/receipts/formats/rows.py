@@ -7,7 +7,12 @@ from typing import Any
 
 from evicard.receipts.formats.column import Column
 
-ABSENT: Any = object()
+
+class _Absent:
+    """A type of its own, since cells are sorted by their types."""
+
+
+ABSENT: Any = _Absent()
 """The cell of a record that lacks the key."""
 UNKNOWN: Any = object()
 """The cell of a record that has to be looked at by itself: one that is no object, for one."""

@@ -21,7 +21,7 @@ from evicard.values.units import PERCENT
 
 def aggregate(scope: Scope, xs: Value, each: Compiled | None, compute: Callable[[list[Any]], Any]) -> Value:
     """`compute` of the numbers, which it gets in one unit. The result has that unit."""
-    if isinstance(each, Each) and each.field and (table := table_of(xs, scope)) and table.holds_numbers(each.field):
+    if isinstance(each, Each) and (table := _table_of_numbers(scope, xs, each)):
         return _aggregate_column(scope, xs, each, table, compute)
     walk = ListPass(scope, xs, each)
     results = list(walk)
@@ -33,9 +33,17 @@ def aggregate(scope: Scope, xs: Value, each: Compiled | None, compute: Callable[
     return replace(result, measured_like=results[0].unit_sources) if results else result
 
 
+def _table_of_numbers(scope: Scope, xs: Value, each: Each) -> Table | None:
+    """The table of a long list, if `each` is a field that holds a bare number in every record."""
+    table = table_of(xs, scope) if each.field else None
+    if table is None or not table.holds_numbers(each.field):
+        return None
+    scope.spend(len(xs.data))
+    return table
+
+
 def _aggregate_column(scope: Scope, xs: Value, each: Each, table: Table, compute: Callable[[list[Any]], Any]) -> Value:
     """Bare numbers need no aligning. Only the totals are visited, and the first record, whose key may name a unit."""
-    scope.spend(len(xs.data))
     walk = ListPass(scope, xs, each, only=table.elements([table.records.rows[0], *table.totals]))
     (first,) = walk
     computed = partial(compute, table.records.cells(table.column(each.field)))
@@ -69,7 +77,13 @@ def median(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     return aggregate(scope, xs, each, _median)
 
 
-def _extreme(walk: ListPass, pick: Callable[..., int]) -> Value:
+def _extreme(scope: Scope, xs: Value, each: Compiled | None, pick: Callable[..., int]) -> Value:
+    only = None
+    if isinstance(each, Each) and (table := _table_of_numbers(scope, xs, each)):
+        records, column = table.records, table.column(each.field)
+        row = records.once((pick, each.field), lambda: pick(records.rows, key=column.__getitem__))
+        only = table.elements([row, *table.totals])
+    walk = ListPass(scope, xs, each, only=only)
     if not (results := walk.known()):
         return walk.result(None)
     keys = sort_keys(results)
@@ -101,14 +115,14 @@ def _extreme_estimate(results: list[Value], index: int, pick: Callable[..., Any]
     return estimate_of(numbers[0], interval, aligned.unit, "display" if aligned.unit == PERCENT else aligned.notation)
 
 
-@function(not_drawn=["each"])
+@function(not_drawn=["each"], takes_rows=True)
 def min_(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return _extreme(ListPass(scope, xs, each), min)
+    return _extreme(scope, xs, each, min)
 
 
-@function(not_drawn=["each"])
+@function(not_drawn=["each"], takes_rows=True)
 def max_(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
-    return _extreme(ListPass(scope, xs, each), max)
+    return _extreme(scope, xs, each, max)
 
 
 @function(not_drawn=["each", "reverse"])

@@ -1,8 +1,7 @@
 """List functions. One that meets a GAP is GAP, and cites its list rather than every element."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,7 +10,7 @@ from evicard.base import limits
 from evicard.base.findings import EvicardError, UsageError
 from evicard.base.numbers import WrittenNumber
 from evicard.receipts.formats.rows import Rows
-from evicard.values.columns import Table, table_of
+from evicard.values.columns import table_of
 from evicard.values.comparing import identity
 from evicard.values.functions.display import whole_number
 from evicard.values.functions.registry import function
@@ -111,17 +110,11 @@ class Search:
     """The elements of a list for which `each` holds. Of a long list, only those that a `Sieve` leaves are visited."""
 
     def __init__(self, scope: Scope, xs: Value, each: Compiled | None) -> None:
-        self._table: Table | None = None
-        self._unvisited: list[Sequence[int]] = []
-        """Rows that are known to match."""
-        self._visited: Sequence[int] = ()
-        only = None
+        self._sieve = only = None
         if isinstance(each, Each) and (table := table_of(xs, scope)) and table.has_sibling_rows:
-            sieve = Sieve(scope, table, each.clauses())
-            self._table, self._visited = table, sorted(sieve.to_visit)
-            self._unvisited = [sieve.unvisited(part) for part in sieve.matching]
-            scope.spend(sum(map(len, self._unvisited)))
-            only = table.elements(self._visited)
+            self._sieve = Sieve(scope, table, each.condition())
+            scope.spend(len(self._sieve.matching))
+            only = table.elements(self._sieve.to_visit)
         walk = ListPass(scope, xs, each, every_row=True, only=only)
         self.result = walk.result
         self._found = walk.matching()
@@ -130,14 +123,16 @@ class Search:
         """How many match, totals aside. A row that is in doubt makes no difference unless it matches."""
         if self._found is None:
             return None
-        return len(without_totals(list(self._found.values()))) + sum(map(len, self._unvisited))
+        return len(without_totals(list(self._found.values()))) + (len(self._sieve.matching) if self._sieve else 0)
 
     def elements(self) -> list[Value] | None:
-        if self._found is None or self._table is None:
-            return None if self._found is None else list(self._found.values())
-        found = {self._visited[place]: element for place, element in self._found.items()}
-        rows = sorted(chain(found, *self._unvisited))
-        return list(map(found.get, rows, self._table.elements(rows)))
+        if self._found is None:
+            return None
+        if self._sieve is None:
+            return list(self._found.values())
+        found = {self._sieve.to_visit[place]: element for place, element in self._found.items()}
+        rows = sorted([*found, *self._sieve.matching])
+        return list(map(found.get, rows, self._sieve.table.elements(rows)))
 
 
 def _lenient_on_totals(each: Compiled) -> Compiled:
