@@ -88,7 +88,7 @@ def test_orphans_are_reported_then_removed_and_no_other_file_is(batch):
     for ending in (".svg", ".evidence.json"):
         batch.write(f"cards/runs/kept{ending}", batch.read(f"cards/runs/r3{ending}"))
     (batch.path / "receipts/runs/r3.json").unlink()
-    assert "the card runs/r3 goes" in batch.ok("pin", "--remove", "receipts/runs/r3.json").stdout
+    assert "the card runs/r3 is removed" in batch.ok("pin", "--remove", "receipts/runs/r3.json").stdout
     gone = ["cards/runs/r3.dark.svg", "cards/runs/r3.evidence.json", "cards/runs/r3.svg"]
     assert [(finding.rule, finding.path) for finding in evicard.check(batch.path).findings] == [
         ("orphan", name) for name in gone
