@@ -184,3 +184,21 @@ def test_a_phrase_in_a_post_that_is_no_markdown(repo):
     repo.card(definition, {"n": 434}).ok("build")
     repo.commit().edit("paper.tex", "Draft 1", "Draft 2").card(definition, {"n": 431}).ok("build")
     assert changes(repo) == [("value", "434", "431"), ("sentence", "We ran 434 tests.", "We ran 431 tests.")]
+
+
+def test_a_figure_in_a_title_is_a_change(repo):
+    definition = '[[phrase]]\npost = "p.md"\ntext = "We ran {{ r.n }} tests"'
+    repo.write("evicard.toml", 'posts = ["p.md"]')
+    repo.write("p.md", '---\ntitle: "We ran 434 tests"\ndate: 2026-08-12\n---\n\nHello.\n')
+    repo.card(definition, {"n": 434}).ok("build")
+    assert "in 'title: \"We ran 434 tests\"' [" in repo.commit().card(definition, {"n": 431}).ok("build").output
+    assert changes(repo) == [("value", "434", "431"), ("sentence", "We ran 434 tests", "We ran 431 tests")]
+
+
+def test_a_removed_phrase_does_not_change_those_after_it(repo):
+    first, *others = (f'[[phrase]]\npost = "p.md"\ntext = "{key} is {{{{ r.{key} }}}}"\n' for key in "abc")
+    repo.write("evicard.toml", 'posts = ["p.md"]').write("p.md", "So a is 1, b is 2 and c is 3.\n")
+    repo.card(first + "".join(others), {"a": 1, "b": 2, "c": 3}).ok("build")
+    repo.commit().write("evicard.toml", 'posts = [{ path = "p.md", unbound = "allow" }]')
+    repo.card("".join(others), {"a": 1, "b": 2, "c": 3}).ok("build")
+    assert changes(repo) == [("value", "1", None)]

@@ -1,6 +1,7 @@
 """How the values of two evidence files of one card differ, old beside new."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
@@ -114,8 +115,7 @@ def _text(claim: Claim | None, other: Claim | None, spelt: Callable[[str], str])
 
 
 def value_changes(old: Statement, new: Statement) -> Iterator[Change]:
-    before = {(claim.id, claim.label): claim for claim in old.predicate.values}
-    after = {(claim.id, claim.label): claim for claim in new.predicate.values}
+    before, after = _by_identity(old), _by_identity(new)
     relabelled = {claim.id: claim for key, claim in before.items() if key not in after}
     for key, claim in after.items():
         was = before.get(key) or relabelled.pop(claim.id, None)
@@ -123,6 +123,16 @@ def value_changes(old: Statement, new: Statement) -> Iterator[Change]:
             yield _change(was, claim)
     for claim in relabelled.values():
         yield Change(claim_name(claim), claim, None)
+
+
+def _by_identity(card: Statement) -> dict[tuple[str, str | None, int], Claim]:
+    """A hole is known by its phrase's words. Its phrase's number changes when an earlier phrase is removed."""
+    claims, seen = {}, Counter[tuple[str, str | None]]()
+    for claim in card.predicate.values:
+        key = claim.id.partition(".")[2] if is_hole(claim.id) else claim.id, claim.label
+        claims[*key, seen[key]] = claim
+        seen[key] += 1
+    return claims
 
 
 def _change(old: Claim | None, new: Claim) -> Change:

@@ -22,6 +22,7 @@ CELL = " | "
 _END_OF_BLOCK = r"""
       \n (?= [ \t>]* (?: \r?\n | [-*+][ ] | \d+[.)][ ] | [#|] | ``` | ~~~ | ---
                        | (?:title|description|summary) [ ]?[:=] | \\item ) )
+    | ^ (?:title|description|summary) [ ]?[:=] .* (?= \n [\w-]+ [ ]?[:=] )
     | ^ (?: \# | [ ]*``` ) .* | \| [ \t\r]* $ | </ (?: p | li | tr | h[1-6] ) >
     | \\\\ (?: [ ]* \\ (?: hline | [a-z]+rule ) )? [ \t\r]* $
     | ^ [ ]* \\ (?: begin | end | (?:sub)*section ) \b [^\r\n]* \} [ \t\r]* $

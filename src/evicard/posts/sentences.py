@@ -12,6 +12,7 @@ from evicard.posts.full_stops import SENTENCE_END
 from evicard.posts.markers import CARD, EVIDENCE, INDEX, VALUE, Marker, find_markers
 from evicard.posts.quoter import Quoter
 from evicard.posts.scanner import scan
+from evicard.posts.unbound.metadata import metadata
 from evicard.privacy.scanner import spelt_out
 
 _MOST_PAIRED = 2500
@@ -72,7 +73,7 @@ def _sentences(path: str, content: bytes, quoter: Quoter, bound: Ranges) -> list
         if marker.kind == VALUE:
             values.setdefault(marker.opening.passage, []).append(marker)
     sentences = []
-    for passage in document.passages:
+    for passage in [*document.passages, *metadata(document)]:
         text = quoter.public(passage)
         ends = [found.end() for found in SENTENCE_END.finditer(text)] if passage.role == "text" else []
         for start, end in pairwise([0, *ends, len(text)]):
@@ -82,4 +83,4 @@ def _sentences(path: str, content: bytes, quoter: Quoter, bound: Ranges) -> list
                 is_bound = any(start <= marker.opening.position < end for marker in values.get(passage, ()))
                 is_bound = is_bound or bound.touch(*passage.offsets(start, end))
                 sentences.append(Sentence(words, document.line(offset), is_bound or bool(NUMERAL.search(words))))
-    return sentences
+    return sorted(sentences, key=lambda sentence: sentence.line)
