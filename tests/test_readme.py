@@ -27,7 +27,7 @@ def test_an_existing_readme_is_bound_and_then_stopped_with_the_output_shown(proj
     project.ok("check")
 
     project.edit("receipts/eval.json", "0.913", "0.874").ok("pin", "--update", "receipts")
-    _, _, *shown = blocks(readme, "console")[0]
+    _, *shown = blocks(readme, "console")[0]
     checked, built = project.run("check"), project.run("build")
     assert (checked.code, built.code) == (1, 1)
     assert "\n".join(shown) in checked.output

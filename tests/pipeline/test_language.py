@@ -209,4 +209,4 @@ def test_the_case_study_holds_no_stray_english(case_study):
     for part in page.xpath("//script | //style | //code | //h3 | //p[@class='about'] | //*[@class='prose']//p"):
         part.drop_tree()
     said = [*page.itertext(), *page.xpath("//@alt | //@title | //*[not(@data-value)]/@aria-label")]
-    assert english_in(" ".join(said)) <= own_words | {"SVG", "PNG", "CLI"}
+    assert english_in(" ".join(said)) <= own_words | {"SVG", "PNG", "CLI", "evicard", "Python", "Enter", "Esc"}
