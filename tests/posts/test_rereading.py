@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from phrased import places, prepare, published, refused, repin
+from phrased import phrase, places, prepare, published, refused, repin
 from repository import Repository
 
 import evicard
@@ -131,3 +131,42 @@ def test_deleting_the_evidence_does_not_hide_a_changed_verdict(tmp_path):
     (repo.commit().path / "cards/c.evidence.json").unlink()
     repin(repo, {"ok": False, "s": 1})
     assert places(refused(repo)) == [("reread", 1)]
+
+
+CLAIMS = """\
+QA scored 0.98 there.
+
+The pilot succeeded.
+
+An earlier one failed.
+
+파일럿을 모두 통과시켜 승격했다.
+
+Gate: PASS
+
+If the build passed, it ships. They said "it passed". A PASS is not enough. 검사를 통과하면 배포한다.
+
+The linter passed.
+"""
+
+
+def noted_lines(project):
+    return [note.line for note in evicard.build(project.path, dry_run=True).notes if note.rule == "reread"]
+
+
+def test_a_failed_requirement_lists_the_unguarded_claims_of_a_success(project):
+    phrases = [phrase("scored {{ r.s }}", require="{{ r.s > 0.8 }}"), phrase("linter passed", require="{{ r.lint }}")]
+    published(project, CLAIMS, phrases, {"s": 0.98, "lint": True}, entry="literals = ['Gate: PASS']")
+    repin(project, {"s": 0.91, "lint": True})
+    assert noted_lines(project) == []
+    assert "guards this claim of a success: 'The pilot succeeded.'" in repin(project, {"s": 0.73, "lint": True})
+    assert noted_lines(project) == [3, 7, 9]
+
+
+@pytest.mark.parametrize(("old", "new", "lines"), [("PASS", "FAIL", [3, 7, 9, 13]), ("FAIL", "PASS", [5])])
+def test_a_changed_verdict_lists_the_claims_of_its_old_outcome(project, old, new, lines):
+    published(project, CLAIMS.replace("0.98", old), ["scored {{ r.s }}"], {"s": old})
+    repin(project, {"s": new})
+    assert noted_lines(project) == lines
+    project.ok("build", "--accept")
+    assert noted_lines(project) == []

@@ -121,6 +121,12 @@ def fill(
         filled.reread = rereading.findings(
             shown, [CitedCard(cards[name], at) for name, at in cited.items()], last_built
         )
+        unmet = [place.start for phrase, places in bindings.phrases if phrase.unmet for place in places]
+        if unmet or rereading.turned:
+            from evicard.posts.unguarded import unguarded_claims
+
+            turned = rereading.turned
+            filled.reread += unguarded_claims(path, document, filled.bound, quoter, verdict_words, unmet, turned)
         if unbound:
             # Imported here, because its many patterns are slow to compile and `build` does not need them.
             from evicard.posts.unbound import UnboundSearch

@@ -74,6 +74,8 @@ class Rereading:
     def __init__(self, path: str, document: Document, covered: Ranges, quoter: Quoter, words: Vocabulary) -> None:
         """`covered` is what is bound or literal in the post as it is stored."""
         self._path, self._document, self._covered, self._quoter, self._words = path, document, covered, quoter, words
+        self.turned: list[tuple[int, Kind]] = []
+        """The offset and the old kind of each verdict that `findings` has found changed."""
 
     def findings(self, shown: list[Shown], cited: Iterable[CitedCard], last_built: LastBuilt) -> list[Finding]:
         shown = [one if one.old and one.is_news else one._replace(old=one.claim.text) for one in shown]
@@ -97,11 +99,14 @@ class Rereading:
         for claim in card.claims:
             is_conclusion = claim.id == "verdict" or (card.verdict is None and claim.id.endswith(".result"))
             if is_conclusion and (old := before.get(claim.id)) and old.verdict != claim.verdict:
+                self.turned += [(offset, old.verdict)] if old.verdict else []
                 message = f"the card {card.name} changes its verdict, {self._arrow(old.text, claim)}"
                 yield self._finding(f"{message}, and the post may rely on it", offset, claim)
 
     def _of_value(self, shown: Shown) -> Iterator[Finding]:
         if what := self._change_of_meaning(shown):
+            if old := self._verdict(shown.old):
+                self.turned.append((shown.start, old))
             sentence = self._quoter.source_sentence(self._document, shown.start, shown.end)
             message = f"a value {what}, {self._arrow(shown.old, shown.claim)}, in {sentence}"
             yield self._finding(message, shown.start, shown.claim)
