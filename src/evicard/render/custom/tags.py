@@ -82,7 +82,7 @@ def block_tag(text_colour: str) -> Tag:
 
 def tag_of(element: etree._Element, parent: Tag) -> Tag:
     """Raises if the element, or one of its attributes, may not stand in `parent`."""
-    return _read(parent, element.tag, *element.items())
+    return _read(parent, str(element.tag), *element.items())
 
 
 @lru_cache(maxsize=2048)
