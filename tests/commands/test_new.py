@@ -28,7 +28,7 @@ def test_every_readable_sample_gives_a_card_with_its_verdict(project):
     names = {entry["file"].replace("/", "-"): entry for entry in readable}
     for name, entry in names.items():
         project.write(f"receipts/{name}", (CORPUS / entry["file"]).read_bytes())
-    project.ok("new", *(f"receipts/{name}" for name in names))
+    project.ok("new", "--separate", *(f"receipts/{name}" for name in names))
     project.ok("build")
     for name, entry in names.items():
         values = project.values(name.rpartition(".")[0])

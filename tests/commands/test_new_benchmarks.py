@@ -118,3 +118,23 @@ def test_benchstats_own_example_gives_its_geometric_mean(project):
     old, new = ((RESULTS / f"go/crc-{name}.txt").read_bytes() for name in ("old", "new"))
     drafted(project, "comparison", old=old, new=new)
     assert figures(project, "geomean_speedup", "compared") == [f"{344.5 / 237.5:.2f}", "36"]
+
+
+def test_two_runs_are_found_among_other_files(project):
+    files = {"old": go(A=200), "notes": "no figures\n", "other": go(B=5), "new": go(A=100)}
+    assert "Before: old.txt · After: new.txt" in drafted(project, "comparison", **files)
+    assert sorted(path.stem for path in (project.path / "cards").glob("*.toml")) == ["comparison", "notes", "other"]
+
+
+@pytest.mark.parametrize(("unit", "speedups"), [("ns/op", r"2\.00×.*4\.00×"), ("rows/s", r"0\.50×.*0\.25×")])
+def test_three_runs_share_a_card_whose_mean_covers_what_all_of_them_have(project, unit, speedups):
+    runs = {"alpha": go(unit, A=400, B=50), "beta": go(unit, A=200), "gamma": go(unit, A=100, B=5)}
+    text = drafted(project, "comparison", **runs)
+    assert re.search(f"over alpha · geometric mean of 1 of 2 benchmarks.*{speedups}", text)
+    assert text.count("GAP") == 1
+
+
+def test_times_of_very_different_sizes_are_a_table_in_one_unit(project):
+    text = drafted(project, "run", run=go(**{"Checksum/table/size=small": 20, "Checksum/table/size=large": 70000}))
+    assert re.search(r"time in ns.*runs of each: 3.*size=small-8 20\.0.*size=large-8 70,000", text)
+    assert text.count("BenchmarkChecksum") == text.count("runs") == 1

@@ -1,6 +1,7 @@
 """A draft of plain data shows the result, and never a part as if it were the whole."""
 
 import json
+import re
 import tempfile
 import tomllib
 
@@ -361,3 +362,38 @@ def test_any_table_gives_a_draft_that_builds(files):
         for name, data in zip(names, files, strict=True):
             project.write(name, json.dumps(data))
         project.ok("new", *names, "--build")
+
+
+def two_tasks(acc):
+    return {"results": {"law": {"acc": acc}, "math": {"acc": acc / 2}}, "seconds": 12}
+
+
+@pytest.mark.parametrize("layout", ["{}.json", "{}/metrics.json"])
+def test_a_folder_of_results_gives_what_its_files_give(project, layout):
+    paths = [f"receipts/evals/{layout.format(name)}" for name in ("large", "small")]
+    for path, acc in zip(paths, (0.8, 0.4), strict=True):
+        project.write(path, two_tasks(acc))
+    project.write("receipts/evals/README.md", "Notes\n").write("receipts/evals/small/plot.png", b"\x89PNG\0")
+    drafts = []
+    for named in (["receipts/evals"], paths):
+        project.ok("new", *named)
+        [path] = (project.path / "cards").glob("*.toml")
+        drafts.append(path.read_text("utf-8"))
+        path.unlink()
+    assert drafts[0] == drafts[1]
+    assert "lineage" not in drafts[0]
+
+
+@pytest.mark.parametrize(("whole", "figures"), [({}, []), ({"accuracy": 0.61}, ["0.61"])])
+def test_a_lineage_never_takes_a_row_of_a_table_for_its_figure(project, whole, figures):
+    project.write("receipts/tries/first.json", two_tasks(0.84) | {"verdict": "PASS"} | whole)
+    project.ok("new", "receipts/tries", "--build")
+    assert re.findall(r"0\.\d+|\b12\b", " ".join(project.texts("tries")).partition("DATA-DERIVED")[0]) == figures
+
+
+def test_files_of_one_shape_are_found_among_others_and_namesakes_get_a_card_each(project):
+    files = {"eval-a.json": two_tasks(0.8), "eval-b.json": two_tasks(0.4), "x.json": {"n": 1}, "x.csv": "a,b\nc,1\n"}
+    for name, content in files.items():
+        project.write(f"receipts/{name}", content)
+    project.ok("new", *(f"receipts/{name}" for name in files), "--build")
+    assert sorted(path.stem for path in (project.path / "cards").glob("*.toml")) == ["eval", "x-csv", "x-json"]

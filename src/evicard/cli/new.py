@@ -10,7 +10,7 @@ from evicard.cli.reporting import changed_files, finish, name_lines, reported
 def command(
     receipts: Annotated[
         list[str],
-        typer.Argument(metavar="RECEIPT...", callback=expand_wildcards, help="Files, or folders of attempts."),
+        typer.Argument(metavar="RECEIPT...", callback=expand_wildcards, help="Files, or folders of results or attempts."),
     ],
     value: Annotated[
         list[str] | None, typer.Option("--value", metavar="FIELD", help="The field that was measured. May be repeated.")
@@ -35,7 +35,7 @@ def command(
     """Draft a card definition to suit a receipt.
 
     Pins what is new and writes cards/<stem>.toml, which is yours to edit. Files that hold results of one
-    kind share a card that compares them. A folder gives a lineage, and a folder of folders a lineage for each.
+    kind share a card that compares them. A folder of attempts gives a lineage; any other stands for its files.
 
     \b
     Examples:

@@ -1,7 +1,9 @@
 """`new`: drafts a card definition to suit what a receipt holds. A draft types no number, and builds as it is."""
 
 import os
-from collections.abc import Callable, Sequence
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import PurePosixPath
 
@@ -12,9 +14,9 @@ from evicard.base.report import Report
 from evicard.base.writing import writing
 from evicard.commands.build import build as build_cards
 from evicard.commands.new import lineage, plain, reports
-from evicard.commands.new.benchmarks import comparison as benchmark_comparison
+from evicard.commands.new.benchmarks import runs as benchmark_runs
 from evicard.commands.new.draft import Draft, Entry, hole
-from evicard.commands.new.folders import find_attempts
+from evicard.commands.new.folders import find_attempts, likeliest_attempts, result_files
 from evicard.commands.new.request import Choices, Given, shared_stem
 from evicard.commands.new.results import files
 from evicard.commands.new.rules import DraftRules
@@ -32,13 +34,12 @@ from evicard.receipts.store import Store, lfs_pointer
 from evicard.reports.gathering import parse_undeclared
 from evicard.typeset.shaping import Fonts
 from evicard.values.model import Value
-from evicard.values.scope import Attached
 
-_COMPARISONS: list[Callable[[Draft, list[Given], Attached, DraftRules, Choices], bool]] = [
-    benchmark_comparison.fill_draft,
-    files.fill_draft,
-]
-"""What may make one card of several files. Each names them in `[receipts]`, or returns False if they do not suit it."""
+_COMPARISONS = (
+    (benchmark_runs.groups, benchmark_runs.fill_draft),
+    (files.groups, files.fill_draft),
+)
+"""What may make one card of several files: a function that proposes groups, and one that drafts or declines each."""
 _VAGUE_NAMES = ("raw", "data", "out", "output", "result", "results", "metrics", "log")
 """File names that say less of a result than their folder's name does."""
 
@@ -58,6 +59,7 @@ def new(
     """Writes `cards/<stem>.toml` for each file or folder, and pins what is new. Nothing is replaced.
 
     Files that hold results of one kind share a card that compares them, unless they are to be `separate`.
+    A folder of attempts gives a lineage, and any other folder stands for its files.
     `value` names the fields that were measured, and `by` those that name the results. `header` and `total`
     settle how a table is read, as they do in `[receipts]`.
     With `build`, the new cards are then built. A dry run builds nothing.
@@ -94,26 +96,30 @@ def _drafts(drafter: "_Drafter", names: list[str], separate: bool) -> dict[str, 
     for name in names:
         if not name or name == LOCK_FILE or not name.isprintable():
             raise UsageError("usage", "this is not a receipt or a folder of them", ascii(name or "."))
-    if len(names) > 1 and not separate and (comparison := drafter.compare(names)):
-        [path] = _destinations(project, {", ".join(names): shared_stem(names)})
-        return {path: comparison.toml()}
-    destinations = _destinations(project, {name: _stem(project, name) for name in names})
-    return {path: drafter.draft(name).toml() for path, name in destinations.items()}
+    names = list(dict.fromkeys(each for name in names for each in drafter.expand(name)))
+    compared = [] if separate else list(drafter.compare(names))
+    alone = [name for name in names if not any(name in group for group, _ in compared)]
+    stems = [(group, shared_stem(group)) for group, _ in compared] + [([name], _stem(project, name)) for name in alone]
+    paths = _destinations(project, stems)
+    drafts = [draft for _, draft in compared] + [drafter.draft(name) for name in alone]
+    return {path: draft.toml() for path, draft in zip(paths, drafts, strict=True)}
 
 
-def _destinations(project: Root, stems: dict[str, str]) -> dict[str, str]:
-    """The path of each draft, with the receipt that it is for. Raises if a path is taken, in any letter case."""
+def _destinations(project: Root, stems: list[tuple[list[str], str]]) -> list[str]:
+    """The path of the draft for each group of receipts. Raises if a path is taken, in any letter case."""
     taken = {f"{CARDS}/{leaf}".casefold() for leaf in project.entries(CARDS)}
-    destinations = {}
-    for name, stem in stems.items():
+    uses = Counter(stem.casefold() for _, stem in stems)
+    paths = []
+    for names, stem in stems:
+        if uses[stem.casefold()] > 1:  # As for `results.csv` beside `results.json`.
+            stem = re.sub(r"[/.]+", "-", names[0].removeprefix("receipts/")).strip("-")
         path = definition_path(stem)
         if path.casefold() in taken:
-            raise UsageError(
-                "exists", f"the draft for {name} has no free name", path, fix="rename or delete that definition"
-            )
+            message = f"the draft for {', '.join(names)} has no free name"
+            raise UsageError("exists", message, path, fix="rename or delete that definition")
         taken.add(path.casefold())
-        destinations[path] = name
-    return destinations
+        paths.append(path)
+    return paths
 
 
 def _stem(project: Root, name: str) -> str:
@@ -154,17 +160,31 @@ class _Drafter:
                 draft.hints.insert(0, "xml(r) is this file as data. To see its keys, run: evicard show FILE 'xml(r)'")
         return draft
 
-    def compare(self, names: list[str]) -> Draft | None:
-        """One draft for several files, or None if they are not results of one kind."""
-        if any((self.store.root.path / name).is_dir() for name in names):
-            return None
-        values = {name: self._opened(name) for name in names}
-        given = [Given(name, value, _receipts_entry(name, [value])) for name, value in values.items()]
-        for fill_draft in _COMPARISONS:
-            draft = Draft(header={"title": self._title(shared_stem(names)) or "Comparison"})
-            if fill_draft(draft, given, self._attached, self._rules, self._choices):
-                return draft
-        return None
+    def expand(self, name: str) -> list[str]:
+        """The files of a folder of results. A file, or a folder of attempts, stands for itself."""
+        if not (self.store.root.path / name).is_dir():
+            return [name]
+        paths = result_files(self.store, name)
+        attempts = [self._opened(path) for path in likeliest_attempts(paths)]
+        if not paths or (not any(self._choices) and lineage.are_attempts(attempts, self._attached, self._rules)):
+            return [name]
+        return paths
+
+    def compare(self, names: list[str]) -> Iterator[tuple[list[str], Draft]]:
+        """Each group of files that hold results of one kind, with its draft."""
+        values = {name: self._opened(name) for name in names if not (self.store.root.path / name).is_dir()}
+        free = {name: Given(name, value, _receipts_entry(name, [value])) for name, value in values.items()}
+        for groups, fill_draft in _COMPARISONS:
+            if len(free) < 2:
+                return
+            for group in groups(list(free.values()), self._attached, self._rules, self._choices):
+                paths = [file.path for file in group]
+                if len(paths) < 2 or any(path not in free for path in paths):
+                    continue
+                draft = Draft(header={"title": self._title(shared_stem(paths)) or "Comparison"})
+                if fill_draft(draft, group, self._attached, self._rules, self._choices):
+                    free = {path: file for path, file in free.items() if path not in paths}
+                    yield paths, draft
 
     def _title(self, stem: str) -> str | None:
         title = self._rules.heading(stem.replace("-", " "))
@@ -173,9 +193,6 @@ class _Drafter:
 
     def _draft_folder(self, name: str, title: str | None) -> Draft:
         """A lineage of the attempts in a folder, or a batch with a lineage for each candidate in it."""
-        if any(self._choices):
-            fix = "to compare the files in it, name those"
-            raise UsageError("usage", "a folder gives a lineage, which takes no --value or --by", name, fix=fix)
         draft, found = Draft(), find_attempts(self.store.tree, name)
         candidates = [[self._opened(path) for path in paths] for paths in found.paths.values()]
         if found.each:

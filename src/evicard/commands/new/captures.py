@@ -7,7 +7,8 @@ from evicard.base.findings import EvidenceError
 from evicard.commands.new import reports, verdicts
 from evicard.commands.new.draft import Draft, Item, hole, member, quoted
 from evicard.commands.new.fields import fields, value_at
-from evicard.commands.new.rules import DraftRules, is_number, rounded_if_noisy
+from evicard.commands.new.results import headline
+from evicard.commands.new.rules import DraftRules, rounded_if_noisy
 from evicard.receipts.capture.attempts import is_attempt
 from evicard.reports.gathering import validated_capture, verified_attachments
 from evicard.reports.outcome import read_attached
@@ -96,10 +97,10 @@ def _attached_results(attempts: list[Value], attached: Attached, rules: DraftRul
 
 
 def _first_figure(name: str, files: list[Any], rules: DraftRules) -> str | None:
-    for keys in fields(files[-1]) if isinstance(files[-1], dict) else ():
-        column = [value for data in files if (value := value_at(data, keys)) is not None]
-        is_figure = column and all(map(is_number, column)) and rules.can_show_field(keys, column)
-        if is_figure and (label := rules.heading(keys[-1])):
-            field = f"maybe({member(f'attached(a, {quoted(name)})', *keys)})"
-            return f"{quoted(label + ' ')} ~ {rounded_if_noisy(field, column)} if known({field}) else ''"
-    return None
+    figure = headline(files, list(fields(files[-1])) if isinstance(files[-1], dict) else [], rules)
+    if not figure:
+        return None
+    keys, label = figure
+    field = f"maybe({member(f'attached(a, {quoted(name)})', *keys)})"
+    shown = rounded_if_noisy(field, [value_at(data, keys) for data in files])
+    return f"{quoted(label + ' ')} ~ {shown} if known({field}) else ''"

@@ -1,11 +1,13 @@
-"""What a folder that is given to `new` holds: attempts, or candidates that are each a folder of attempts."""
+"""What a folder that is given to `new` holds: results, attempts, or candidates that are each a folder of attempts."""
 
+import codecs
 from collections import Counter
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from evicard.base.findings import UsageError
 from evicard.receipts.globs import Tree, literal
+from evicard.receipts.store import Store
 
 _NOTES = (".md", "")
 
@@ -19,7 +21,25 @@ class Attempts(NamedTuple):
     """What names the candidates, if the folder is a batch."""
 
 
-def find_attempts(tree: Tree, folder: str) -> Attempts:
+def result_files(store: Store, folder: str) -> list[str]:
+    """The files that a folder stands for: its own, or else those of its subfolders, without notes and pictures."""
+    own, _, inner = _listing(store.tree, folder)
+    paths = [path for path in (inner if _is_batch(own, inner) else own) if _is_text(store.unverified(path))]
+    return [path for path in paths if _suffix(path) not in _NOTES] or paths
+
+
+def likeliest_attempts(paths: list[str]) -> list[str]:
+    """Those of these files that a lineage would list."""
+    extension = _extension(paths) if paths else None
+    return [path for path in paths if _suffix(path) == extension]
+
+
+def _is_text(content: bytes) -> bool:
+    return b"\0" not in content or content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+
+def _listing(tree: Tree, folder: str) -> tuple[list[str], list[str], list[str]]:
+    """The folder's files, its subfolders, and their files."""
     own = list(tree.match(f"{literal(folder)}/*"))
     # A capture keeps its attachments in the folder of its name, and that is no candidate.
     candidates = [
@@ -27,8 +47,12 @@ def find_attempts(tree: Tree, folder: str) -> Attempts:
         for path, is_folder in tree.match(f"{literal(folder)}/*", folders=True).items()
         if is_folder and f"{path}.json" not in own
     ]
-    inner = [path for candidate in candidates for path in tree.match(f"{literal(candidate)}/*")]
-    if inner and _is_batch(own, inner):
+    return own, candidates, [path for candidate in candidates for path in tree.match(f"{literal(candidate)}/*")]
+
+
+def find_attempts(tree: Tree, folder: str) -> Attempts:
+    own, candidates, inner = _listing(tree, folder)
+    if _is_batch(own, inner):
         return _batch(tree, folder, candidates, _extension(inner))
     if not own:
         raise UsageError("nothing", "the folder holds no file", folder, fix="name a folder with one file an attempt")
@@ -38,7 +62,7 @@ def find_attempts(tree: Tree, folder: str) -> Attempts:
 
 def _is_batch(own: list[str], inner: list[str]) -> bool:
     """Whether the evidence lies in the subfolders. A README or other notes may lie beside them."""
-    if any(map(_is_first_attempt, own)):
+    if not inner or any(map(_is_first_attempt, own)):
         return False
     return any(map(_is_first_attempt, inner)) or all(_suffix(path) in _NOTES for path in own)
 

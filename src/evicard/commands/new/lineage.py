@@ -7,7 +7,9 @@ from typing import Any
 from evicard.commands.new import captures, reports, verdicts
 from evicard.commands.new.draft import Draft, Item, hole, member
 from evicard.commands.new.fields import MAX_FIELDS, Keys, fields, is_verdict, time_key, value_at
-from evicard.commands.new.rules import DraftRules, is_number, rounded_if_noisy
+from evicard.commands.new.request import Choices
+from evicard.commands.new.results import headline, main_readings
+from evicard.commands.new.rules import DraftRules, rounded_if_noisy
 from evicard.receipts.capture.record import is_capture
 from evicard.values.functions.verdict_fields import VERDICT_KEYS
 from evicard.values.model import Value
@@ -27,11 +29,36 @@ _REPORT_ITEMS: dict[str, Item] = {
 }
 
 
+def are_attempts(files: list[Value], attached: Attached, rules: DraftRules) -> bool:
+    """Whether these files are attempts at one thing: captures, a chain, reports of one kind, or verdicts."""
+    records = [file for file in files if isinstance(file.data, dict)]
+    if any(is_capture(file.data) for file in records) or _shared_report(files, attached):
+        return True
+    if _is_chain_link([value for file in records for value in fields(file.data).values()], files):
+        return True
+    judged = sum(_has_a_verdict(file, rules) for file in records)
+    if _are_numbered(files):  # Most of these may have crashed, or the verdicts may be yet to come.
+        return judged > 0 or not any(main_readings("r", file, rules, Choices()) for file in files)
+    return judged * 2 > len(files)
+
+
+def _has_a_verdict(file: Value, rules: DraftRules) -> bool:
+    if verdicts.listing("r", [file.data], [], rules).kinds[0]:
+        return True
+    # A word such as `rejected` has yet to be listed under [verdicts]. Above a table of scores, it is how a job ended.
+    has_word = any(isinstance(file.data.get(key), str) for key in VERDICT_KEYS)
+    return has_word and not main_readings("r", file, rules, Choices())
+
+
+def _are_numbered(files: list[Value]) -> bool:
+    return all(file.receipt and PurePosixPath(file.receipt.path).stem.isdecimal() for file in files)
+
+
 def fill_draft(draft: Draft, candidates: list[list[Value]], attached: Attached, rules: DraftRules) -> None:
     """Fills the draft in for the list that it names `attempts`. A batch has several candidates, and it suits all."""
     attempts = [attempt for candidate in candidates for attempt in candidate]
     item: Item = {"each": "a in attempts", "label": "{{ stem(a) }}"}
-    if all(attempt.receipt and PurePosixPath(attempt.receipt.path).stem.isdecimal() for attempt in attempts):
+    if _are_numbered(attempts):
         item["label"] = "Attempt {{ stem(a) }}"
     if all(is_capture(attempt.data) for attempt in attempts):
         item |= captures.lineage_item(draft, attempts, LAST, attached, rules)
@@ -80,7 +107,8 @@ def _record_item(draft: Draft, attempts: list[Value], rules: DraftRules) -> Item
         item["label"] = f"{number[0].capitalize()} {hole(expression(number))}"
     main = first_field(VERDICT_KEYS, str | bool)
     gates = [keys for keys in columns if keys != main and is_verdict(keys, columns[keys], rules)][:_MAX_GATES]
-    figures = [keys for keys, column in columns.items() if keys != number and all(map(is_number, column))]
+    complete = [keys for keys, column in columns.items() if keys != number and None not in column]
+    figure = headline([attempt.data for attempt in attempts], complete, rules)
     labels = {keys: label for keys in gates if (label := rules.heading(" ".join(_without_verdict(keys))))}
     shown = [".".join(keys) for keys in (main, *labels) if keys]
     others = verdicts.listing("a", [attempt.data for attempt in attempts], shown, rules)
@@ -96,8 +124,9 @@ def _record_item(draft: Draft, attempts: list[Value], rules: DraftRules) -> Item
         draft.hints.append(
             f"`{main[0]}` is shown as text: it needs words from [verdicts], and no PASS above a gate that is not."
         )
-    if figures and "value" not in item and (label := rules.heading(figures[0][-1])):
-        item |= {"value": hole(rounded_if_noisy(expression(figures[0]), columns[figures[0]])), "unit": label.lower()}
+    if figure and "value" not in item:
+        keys, label = figure
+        item |= {"value": hole(rounded_if_noisy(expression(keys), columns[keys])), "unit": label.lower()}
     if main and "verdict" in item and not labels and not all(others.kinds):
         # A PASS may not stand above an empty list of gates, so a check that fails goes into the verdict itself.
         for_a, for_last = (verdicts.failures(attempt, others.skipped) for attempt in ("a", LAST))

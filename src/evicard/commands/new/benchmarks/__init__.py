@@ -1,1 +1,1 @@
-"""Drafts for benchmark reports: `entries` for one report, and `comparison` for one before a change and one after."""
+"""Drafts for benchmark reports: `entries` for one, `comparison` for before and after, and `runs` for several."""

@@ -1,39 +1,24 @@
 """The draft for two benchmark reports: each benchmark before and after, its speed-up, and their geometric mean."""
 
-import re
-from itertools import takewhile
 from pathlib import PurePosixPath
-from typing import Any
 
-from evicard.base.findings import EvidenceError
 from evicard.commands.new.benchmarks import showing
 from evicard.commands.new.benchmarks.showing import MAX_ROWS, Entry
-from evicard.commands.new.draft import Draft, Item, hole, quoted
-from evicard.commands.new.request import Choices, Given
+from evicard.commands.new.draft import Draft, Item, hole
+from evicard.commands.new.request import Given
 from evicard.commands.new.rules import DraftRules
-from evicard.reports.benchmarks import read_benchmarks
-from evicard.values.scope import Attached
 
-_EARLIER = frozenset({"old", "before", "base", "baseline", "이전"})
-_LATER = frozenset({"new", "after", "head", "이후"})
 _MAX_NAMED = 12
-_LONG_NAME = 24
-_PARENT = re.compile(r"[A-Za-z][\w.:/]*(?:/|::|(?<!\d)\.)")
 _RATIO, _SPEEDUP = "speed_ratio(@[1], @[0])", "speedup(@[1], @[0])"
 """With `@` for a pair: the entry before, then the entry after."""
 
 
-def fill_draft(draft: Draft, files: list[Given], attached: Attached, rules: DraftRules, choices: Choices) -> bool:
-    """Returns False unless these are two benchmark reports with a benchmark in common."""
-    if len(files) != 2 or choices.value or choices.by:
-        return False
-    files, why = _in_order(files)
-    before, after = (_entries_by_name(file, attached) for file in files)
+def fill_draft(draft: Draft, files: list[Given], reports: list[dict[object, Entry]], rules: DraftRules) -> None:
+    """`files` are the report before and the report after, and `reports` their entries by name."""
+    before, after = reports
     pairs = [(entry, after[name]) for name, entry in before.items() if name in after]
-    if not pairs:
-        return False
     draft.receipts |= {"before": files[0].entry, "after": files[1].entry}
-    draft.hints.append(f'{why} is taken as "before". If that is wrong, swap the two paths under [receipts].')
+    draft.hints.append('If the wrong file is taken as "before", swap the two paths under [receipts].')
     draft.header["subtitle"] = _subtitle(files, rules)
     draft.values |= {
         "_before": hole("benchmarks(before)"),
@@ -48,33 +33,10 @@ def fill_draft(draft: Draft, files: list[Given], attached: Attached, rules: Draf
     _add_missing(draft, label)
     if any(map(showing.is_broken, (*before.values(), *after.values()))):
         draft.verdict = "all(flatten([_before, _after]), it.ok)"
-    return True
 
 
 def _of(template: str, pair: str = "it") -> str:
     return template.replace("@", pair)
-
-
-def _in_order(files: list[Given]) -> tuple[list[Given], str]:
-    """As they were given, unless their paths say the opposite: a shell lists `new.txt` ahead of `old.txt`."""
-    first, second = (set(re.findall(r"[^\W\d_]+", file.path.lower())) for file in files)
-    first, second = first - second, second - first
-    if (first & _LATER or second & _EARLIER) and not (first & _EARLIER or second & _LATER):
-        return files[::-1], "Because of their names, the second file"
-    return files, "The first file"
-
-
-def _entries_by_name(file: Given, attached: Attached) -> dict[object, Entry]:
-    """Empty for a file that is no benchmark report, or in which a name does not tell one benchmark."""
-    try:
-        result = read_benchmarks(file.value, attached)
-    except EvidenceError as error:
-        if error.findings[0].rule != "unrecognised":
-            raise
-        return {}
-    entries = showing.entries_of(result) if result.data else []
-    by_name = {entry["name"]: entry for entry in entries}
-    return by_name if len(by_name) == len(entries) else {}
 
 
 def _subtitle(files: list[Given], rules: DraftRules) -> str:
@@ -108,49 +70,25 @@ def _add_summary(draft: Draft) -> None:
 
 def _add_table(draft: Draft, pairs: list[tuple[Entry, Entry]], label: str) -> None:
     entries = [entry for pair in pairs for entry in pair]
-    listed, title = "_pairs", showing.caption(entries)
+    listed, title = "_pairs", showing.caption(entries, showing.table_unit(entries))
     if len(pairs) > MAX_ROWS:
         ranked = f"sort(_compared, abs(log({_of(_RATIO)})), reverse=true)"
         draft.values["_shown"] = hole(f"flatten([{ranked}, where(_pairs, not known({_of(_RATIO)}))])[:{MAX_ROWS}]")
         listed, title = "_shown", title + " · {{ count(_shown) }} of {{ shared }}, largest changes first"
-    heading, name = "Benchmark", label.replace("@", "pair[0].name")
-    if label == "@" and (prefix := re.escape(_shared_prefix([entry["name"] for entry, _ in pairs]))):
-        # The table is narrow, so what all names start with stands once, above them.
-        name = f"match(pair[0].name, {quoted(f'^(?:{prefix})?(.+)')})"
-        heading = hole(f"join(unique(flatten(_pairs, matches(it[0].name, {quoted(f'^({prefix})')}))), '')") + "…"
+    heading, label = showing.name_column([entry for entry, _ in pairs], "map(_pairs, it[0].name)", label)
     speedup, ratio = _of(_SPEEDUP, "pair"), _of(_RATIO, "pair")
     change = f"'faster' if {speedup}.low > 1 else 'slower' if {speedup}.high < 1 else 'unclear'"
     unknown = f"'no interval' if known({ratio}) else join(without(unique(pair, it.status), ['measured']), ', ')"
     row = {
         "each": f"pair in {listed}",
-        "label": hole(name),
+        "label": hole(label.replace("@", "pair[0].name")),
         "cells": [
-            *(_cell(side, entries) for side in ("pair[0]", "pair[1]")),
+            *(showing.cell(side, entries) for side in ("pair[0]", "pair[1]")),
             hole(f"round({speedup} if known({speedup}) else {ratio}, 2)"),
             hole(f"({change}) if known({speedup}) else {unknown}"),
         ],
     }
     draft.block("table", [row], title=title, columns=[heading, "Before", "After", "Speed-up", "Change"])
-
-
-def _shared_prefix(names: list[Any]) -> str:
-    """The package or parent that several long names all start with."""
-    if len(names) < 2 or not all(isinstance(name, str) for name in names) or max(map(len, names)) < _LONG_NAME:
-        return ""
-    letters = takewhile(lambda column: len(set(column)) == 1, zip(*(name[:-1] for name in names), strict=False))
-    found = _PARENT.match("".join(column[0] for column in letters))
-    return found[0] if found else ""
-
-
-def _cell(side: str, entries: list[Entry]) -> str | Item:
-    figure = showing.central(side, entries)
-    others = [entry for entry in entries if entry["unit"] != "s"]
-    if not others:
-        return hole(showing.rounded(figure, entries))
-    if len(others) == len(entries):
-        return {"value": hole(showing.rounded(figure, others)), "unit": hole(f"{side}.unit")}
-    value = f"duration({figure}) if {side}.unit == 's' else {showing.rounded(figure, others)}"
-    return {"value": hole(value), "unit": hole(f"'' if {side}.unit == 's' else {side}.unit")}
 
 
 def _add_missing(draft: Draft, label: str) -> None:

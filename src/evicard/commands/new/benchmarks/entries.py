@@ -1,4 +1,4 @@
-"""The draft for one benchmark report: a bar for each entry, with its spread."""
+"""The draft for one benchmark report: a bar or a row for each entry, with its spread."""
 
 from evicard.commands.new.benchmarks import showing
 from evicard.commands.new.benchmarks.showing import MAX_ROWS, Entry
@@ -7,6 +7,9 @@ from evicard.commands.new.rules import DraftRules
 from evicard.values.model import Value
 
 _MAX_RIVALS = 4
+_MAX_BARS = 12
+_WIDEST_SPAN = 100
+"""If the largest figure is more times the smallest than this, the short bars cannot be told apart."""
 _HAS_WHISKER = "known(b.mean) and known(b.stddev) and b.stddev <= b.mean"
 """A wider one would reach below zero, so its note gives the deviation."""
 
@@ -20,13 +23,25 @@ def add_benchmarks(draft: Draft, result: Value, rules: DraftRules) -> None:
     if 1 < len(entries) <= 1 + _MAX_RIVALS and all(each["tool"] == "hyperfine" and each["ok"] for each in entries):
         _add_speedups(draft, entries, label)
     for listed, group in groups.items():
-        titles = [showing.caption(group)]
+        sizes = showing.sizes(group) or [1]
+        is_table = len(group) > _MAX_BARS or max(sizes) > _WIDEST_SPAN * min(sizes)
+        shown = group[:MAX_ROWS]
+        titles = [showing.caption(group, showing.table_unit(shown) if is_table else None)]
+        if _share_their_runs(shown):
+            counts = f"unique(where({listed}[:{MAX_ROWS}], known(it.runs)), it.runs)"
+            titles[0] += " · runs of each: " + hole(f"join({counts}, ', ')")
         if len(groups) == 1 and "subtitle" not in draft.header:
             draft.header["subtitle"] = titles.pop()
         if len(group) > MAX_ROWS:
             titles.append(f"The first {hole(f'count({listed}[:{MAX_ROWS}])')} of {hole(f'count({listed})')}")
             listed += f"[:{MAX_ROWS}]"
-        draft.block("bars", [_bar(listed, group[:MAX_ROWS], label)], title=" · ".join(titles) or None)
+        if is_table:
+            heading, short = showing.name_column(shown, f"map({listed}, it.name)", label)
+            item = _item(listed, shown, short, in_table=True)
+            columns = [heading, "Time" if showing.are_times(shown) else "Value", *["Spread"] * ("cells" in item)]
+            draft.block("table", [item], title=" · ".join(titles) or None, columns=columns)
+        else:
+            draft.block("bars", [_item(listed, shown, label, in_table=False)], title=" · ".join(titles) or None)
     if not entries:
         draft.note("{{ benchmark_count }} benchmarks")
 
@@ -53,22 +68,31 @@ def _by_direction(entries: list[Entry]) -> dict[str, list[Entry]]:
     return {"_entries": entries} if entries else {}
 
 
-def _bar(listed: str, entries: list[Entry], label: str) -> Item:
-    figure = showing.central("b", entries)
+def _share_their_runs(entries: list[Entry]) -> bool:
+    return len(entries) > 1 and len({entry["runs"] for entry in entries}) == 1 and entries[0]["runs"] is not None
+
+
+def _item(listed: str, entries: list[Entry], label: str, *, in_table: bool) -> Item:
+    show = showing.in_table if in_table else showing.rounded
+    figure = show(showing.central("b", entries), entries)
     if any(entry["stddev"] is not None and entry["mean"] is not None for entry in entries):
-        figure = f"plus_minus(b.mean, b.stddev, 'sd') if {_HAS_WHISKER} else {figure}"
-    item = {"each": f"b in {listed}", "label": hole(label.replace("@", "b.name"))}
-    item["value"] = hole(showing.rounded(figure, entries))
-    if not showing.are_times(entries):
-        item["unit"] = hole("b.unit")
-    item["note"] = "".join(map(hole, _notes(entries)))
+        if in_table:
+            figure = f"{showing.in_table('b.mean', entries, 'b.stddev')} if {_HAS_WHISKER} else {figure}"
+        else:
+            figure = f"""{show("plus_minus(b.mean, b.stddev, 'sd')", entries)} if {_HAS_WHISKER} else {figure}"""
+    value = {"value": hole(figure)} | ({} if showing.are_times(entries) else {"unit": hole("b.unit")})
+    item: Item = {"each": f"b in {listed}", "label": hole(label.replace("@", "b.name"))}
+    note = hole(f"join(where([{', '.join(_notes(entries))}], it != ''), ' · ')")
+    # A note under every row would double the table's height.
+    has_notes = any(each["stddev"] is None for each in entries) or len({each["runs"] for each in entries}) > 1
+    item |= {"cells": [value, note]} if in_table and has_notes else value | {"note": note}
     if any(entry["ok"] is False for entry in entries):
         item["verdict"] = hole("b.ok")
     return item
 
 
 def _notes(entries: list[Entry]) -> list[str]:
-    """The parts of a bar's note. Each but the first is empty, or starts with its separator."""
+    """The expressions of the parts of an entry's note. Any may be empty."""
 
     def has(key: str) -> bool:
         return any(entry[key] is not None for entry in entries)
@@ -83,16 +107,14 @@ def _notes(entries: list[Entry]) -> list[str]:
         spreads.append(f"'+/- ' ~ {shown('spread')} if known(b.spread)")
     if has("stddev"):
         spreads.append(f"'SD ' ~ {shown('stddev')} if known(b.stddev) and not ({_HAS_WHISKER})")
-    if has("runs"):
+    if has("runs") and not _share_their_runs(entries):
         spreads.append("thousands(b.runs) ~ (' run' if b.runs == 1 else ' runs') if known(b.runs)")
     spreads.append("'' if known(b.stddev) else 'spread unknown'")
     notes = ["b.status if not known(b.value) else " + " else ".join(spreads)]
     if len({entry["better"] for entry in entries}) > 1:
-        notes.append("' · ' ~ b.better ~ ' is better' if known(b.better) else ''")
+        notes.append("b.better ~ ' is better' if known(b.better) else ''")
     doubt = "exit code unknown" if entries[0]["tool"] == "hyperfine" else "the run broke elsewhere"
-    notes.append(
-        f"'' if not known(b.value) else ' · {doubt}' if not known(b.ok) else '' if b.ok else ' · the run failed'"
-    )
+    notes.append(f"'' if not known(b.value) else '{doubt}' if not known(b.ok) else '' if b.ok else 'the run failed'")
     return notes
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any, TypeAlias
 
-from evicard.commands.new.draft import Draft, quoted
+from evicard.commands.new.draft import Draft, Item, hole, quoted
 from evicard.commands.new.rules import DraftRules
 from evicard.values.model import Value, exact
 
@@ -14,6 +15,9 @@ Entry: TypeAlias = dict[str, Any]
 MAX_ROWS = 40
 _PROGRAM = r"^(?:\w+=\S+ +)*(?:\S*/)?([\w.+-]+(?: [\w-]+\.(?:py|js|ts|rb|sh)| \d{1,5}(?:\.\d+)?)*)(?![^\s;])"
 """The start of a command line: its program, and any script or figures that follow it directly."""
+_LONG_NAME = 24
+_PARENT = re.compile(r"[A-Za-z][\w.:/]*(?:/|::|(?<!\d)\.)")
+_PER_SECOND = {"s": 1, "ms": 10**3, "µs": 10**6, "ns": 10**9}
 _STATISTICS = {"mean": "Mean", "median": "Median"}
 
 
@@ -56,18 +60,75 @@ def rounded(figure: str, entries: Sequence[Entry]) -> str:
     """The expression that shows a figure of any of these entries with three digits or more."""
     if are_times(entries):
         return f"duration({figure})"
-    least = min((abs(number) for entry in entries if (number := exact(entry["value"]))), default=100)
-    places = next((places for places in range(9) if least * 10**places >= 100), 9)
-    return f"thousands(round({figure}, {places}))"
+    return f"thousands(round({figure}, {_places(min(sizes(entries), default=100))}))"
 
 
-def caption(entries: Sequence[Entry]) -> str:
+def sizes(entries: Sequence[Entry]) -> list[Any]:
+    """The magnitudes of the entries' figures, without zeros and gaps."""
+    return [abs(number) for entry in entries if (number := exact(entry["value"]))]
+
+
+def _places(least: Any) -> int:
+    return next((places for places in range(9) if least * 10**places >= 100), 9)
+
+
+def table_unit(entries: Sequence[Entry]) -> str | None:
+    """The one unit of a table of times: that of the shortest, so that the digits show the differences in size."""
+    if not are_times(entries) or not (found := sizes(entries)):
+        return None
+    return next((unit for unit, factor in _PER_SECOND.items() if min(found) * factor >= 1), "ns")
+
+
+def in_table(figure: str, entries: Sequence[Entry], deviation: str | None = None) -> str:
+    """The expression of a figure in a table, with its standard deviation if that is given."""
+    unit = table_unit(entries)
+    if not unit:
+        return rounded(f"plus_minus({figure}, {deviation}, 'sd')" if deviation else figure, entries)
+    one, found = f"quantity(1, '{unit}')", sizes(entries)
+    shown = f"plus_minus({figure} / {one}, {deviation} / {one}, 'sd')" if deviation else f"{figure} / {one}"
+    places = str(_places(min(found) * _PER_SECOND[unit]))
+    if max(found) > 100 * min(found) and places != "0":
+        places = f"0 if known({figure}) and {figure} / {one} >= 100 else {places}"
+    return f"thousands(round({shown}, {places}))"
+
+
+def cell(entry: str, entries: Sequence[Entry]) -> Item:
+    """A table's cell for the figure of `entry`."""
+    figure = central(entry, entries)
+    others = [each for each in entries if each["unit"] != "s"]
+    if not others:
+        return {"value": hole(in_table(figure, entries))}
+    if len(others) == len(entries):
+        return {"value": hole(rounded(figure, others)), "unit": hole(f"{entry}.unit")}
+    value = f"duration({figure}) if {entry}.unit == 's' else {rounded(figure, others)}"
+    return {"value": hole(value), "unit": hole(f"'' if {entry}.unit == 's' else {entry}.unit")}
+
+
+def name_column(entries: Sequence[Entry], names: str, label: str) -> tuple[str, str]:
+    """The heading and the label template for the list `names`. What they all start with stands once, above them."""
+    prefix = re.escape(_shared_prefix([entry["name"] for entry in entries]))
+    if label != "@" or not prefix:
+        return "Benchmark", label
+    heading = hole(f"join(unique(flatten({names}, matches(it, {quoted(f'^({prefix})')}))), '')") + "…"
+    return heading, f"match(@, {quoted(f'^(?:{prefix})?(.+)')})"
+
+
+def _shared_prefix(names: list[Any]) -> str:
+    """The package or parent that several long names all start with."""
+    if len(names) < 2 or not all(isinstance(name, str) for name in names) or max(map(len, names)) < _LONG_NAME:
+        return ""
+    letters = takewhile(lambda column: len(set(column)) == 1, zip(*(name[:-1] for name in names), strict=False))
+    found = _PARENT.match("".join(column[0] for column in letters))
+    return found[0] if found else ""
+
+
+def caption(entries: Sequence[Entry], unit: str | None = None) -> str:
     """What the figures are, and which way is better."""
     statistics = {"mean" if entry["mean"] is not None else entry["statistic"] for entry in _measured(entries)}
     directions = {entry["better"] for entry in entries}
     statistic = _STATISTICS.get(statistics.pop(), "Estimated") if len(statistics) == 1 else "Typical"
     if are_times(entries):
-        return f"{statistic} time; shorter is faster"
+        return f"{statistic} time{f' in {unit}' if unit else ''}; shorter is faster"
     if directions == {"higher"}:
         return f"{statistic} rate; higher is better"
     return f"{statistic} value; lower is better" if directions == {"lower"} else f"{statistic} value"

@@ -3,17 +3,17 @@
 `tables` finds the rows, `measures` and `reading` say what they mean, and the other modules each draw one shape.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from evicard.base.findings import UsageError
 from evicard.commands.new.draft import Draft, hole
-from evicard.commands.new.fields import Keys
+from evicard.commands.new.fields import Keys, value_at
 from evicard.commands.new.request import Choices
-from evicard.commands.new.results import curves, groups, rates, scores
+from evicard.commands.new.results import curves, groups, rates, scores, vocabulary
 from evicard.commands.new.results.reading import Reading, listed
 from evicard.commands.new.results.tables import Table, find_tables
 from evicard.commands.new.results.vocabulary import Rank
-from evicard.commands.new.rules import DraftRules
+from evicard.commands.new.rules import DraftRules, is_number
 from evicard.values.model import Value
 
 _MAX_TABLES = 4
@@ -113,6 +113,23 @@ def _is_crossed(reading: Reading) -> bool:
     results = len(reading.groups(reading.names))
     is_recurring = all(len(reading.groups([keys])) * 1.3 <= results for keys in reading.names)
     return is_recurring and len(reading.choices.value) < 2
+
+
+def headline(files: list[Any], candidates: list[Keys], rules: DraftRules) -> tuple[Keys, str] | None:
+    """The one figure that may stand for each of these files, and its label.
+
+    A row of a table is a part of the result, so it is never chosen, and nor is a lesser figure beside that table.
+    """
+    tables = [table for data in files[-_MAX_TABLES:] for table in find_tables(Value(data), rules)]
+    ranks = [vocabulary.meaning(table.own(keys)).rank for table in tables for keys in table.columns]
+    least = max(min(ranks, default=Rank.SETTING), Rank.LOSS)
+    for keys in sorted(candidates, key=lambda keys: vocabulary.meaning(keys).rank):
+        column = [value for data in files if (value := value_at(data, keys)) is not None]
+        is_whole = vocabulary.meaning(keys).rank <= least and not any(table.covers(keys) for table in tables)
+        is_figure = column and all(map(is_number, column)) and rules.can_show_field(keys, column)
+        if is_whole and is_figure and (label := rules.heading(" ".join(keys))):
+            return keys, label
+    return None
 
 
 def main_readings(name: str, receipt: Value, rules: DraftRules, choices: Choices) -> list[Reading]:

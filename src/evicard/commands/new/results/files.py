@@ -1,6 +1,7 @@
 """One card for several files of one kind, as an evaluation writes one for each model."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import PurePosixPath
 
@@ -25,16 +26,27 @@ _MAX_TABLES = 3
 _SIZE = re.compile(r"(?<![a-z0-9.])(\d+(?:\.\d+)?)([kmbt])(?![a-z0-9])", re.IGNORECASE)
 
 
-def fill_draft(draft: Draft, files: list[Given], attached: Attached, rules: DraftRules, choices: Choices) -> bool:
-    """False if the files do not measure the same thing, or if one has a verdict, which needs a card of its own."""
+def groups(files: list[Given], attached: Attached, rules: DraftRules, choices: Choices) -> Iterator[list[Given]]:
+    """All files of plain data, and then those of each shape. One with a verdict needs a card of its own."""
+    plain = []
     for file in files:
         data = file.value.data
-        if not isinstance(data, dict | list) or is_capture(data) or reports.reports_in(file.value, attached):
-            return False
-        if verdicts.listing("r", [data], [], rules).kinds[0] and not choices.value:
-            return False
+        is_plain = isinstance(data, dict | list) and not (is_capture(data) or reports.reports_in(file.value, attached))
+        if is_plain and (choices.value or not verdicts.listing("r", [data], [], rules).kinds[0]):
+            plain.append(file)
+    yield plain
+    shapes: dict[object, list[Given]] = {}
+    for file in plain if len(plain) > 2 else ():
+        found = main_readings("r", file.value, rules, choices)
+        own = frozenset(file.value.data) if isinstance(file.value.data, dict) else file.path
+        shapes.setdefault((found[0].table.path, found[0].measures[0].keys) if found else own, []).append(file)
+    yield from (group for group in shapes.values() if len(group) < len(plain))
+
+
+def fill_draft(draft: Draft, files: list[Given], attached: Attached, rules: DraftRules, choices: Choices) -> bool:
+    """False if the files do not measure the same thing."""
     files = _by_size(files)
-    label = _file_label(files, rules)
+    label = file_label(files, rules)
     if not label:
         return False
     if "match(" in label:
@@ -67,7 +79,7 @@ def _by_size(files: list[Given]) -> list[Given]:
     return [file for _, file in sorted(zip(keys, files, strict=True), key=lambda pair: pair[0])]
 
 
-def _file_label(files: list[Given], rules: DraftRules) -> str | None:
+def file_label(files: list[Given], rules: DraftRules) -> str | None:
     """The text that tells each `file` from the others: a field such as `model`, its name, or its folder's."""
     records = [fields(file.value.data) if isinstance(file.value.data, dict) else {} for file in files]
     options: dict[str, list[str]] = {}
