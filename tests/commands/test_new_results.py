@@ -247,8 +247,10 @@ def test_names_measured_at_many_times_are_curves_and_no_repeats(project):
 
 
 def test_each_split_keeps_its_name_where_measures_are_left_out(project):
+    more = {"bleu": 0.5, "chrf": 0.5}
+
     def split(f1):
-        return [{"subset": "de", "f1": f1, "recall": 0.5, "precision": 0.5, "auc": 0.5, "mcc": 0.5}]
+        return [{"subset": "de", "f1": f1, "recall": 0.5, "precision": 0.5, "auc": 0.5, "mcc": 0.5} | more]
 
     card, _ = drafted(project, {"r.json": {"dev": split(0.25), "test": split(0.75)}})
     assert [block.get("title") for block in card["block"]] == ["Dev", "Test", None]
@@ -270,7 +272,7 @@ def test_the_field_that_the_rows_are_sorted_by_is_the_result(project, wobble, re
     assert f"The result is `{result}`" in drafted(project, {"r.csv": csv("model,accuracy,wobble", rows)})[0]["text"]
 
 
-@pytest.mark.parametrize(("tasks", "is_cut"), [("abcdef", True), ("abc", False)])
+@pytest.mark.parametrize(("tasks", "is_cut"), [("abcdefg", True), ("abc", False)])
 def test_a_card_says_that_measures_were_left_out(project, tasks, is_cut):
     rows = [{"model": name} | {f"t{task}": n + 0.5 for task in tasks} for n, name in enumerate(("aa", "bb"))]
     assert ("more measures" in drafted(project, {"r.json": rows})[1]) is is_cut
@@ -397,3 +399,91 @@ def test_files_of_one_shape_are_found_among_others_and_namesakes_get_a_card_each
         project.write(f"receipts/{name}", content)
     project.ok("new", *(f"receipts/{name}" for name in files), "--build")
     assert sorted(path.stem for path in (project.path / "cards").glob("*.toml")) == ["eval", "x-csv", "x-json"]
+
+
+HEADER, ROWS = ["model", "accuracy", "latency_ms"], [["small", 0.5, 4.5], ["large", 0.75, 30.5]]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        [dict(zip(HEADER, row, strict=True)) for row in ROWS],
+        [dict(zip(HEADER, map(str, row), strict=True)) for row in ROWS],
+        [HEADER, *ROWS],
+        {"results": [HEADER, *ROWS]},
+        {"columns": HEADER, "index": [0, 1], "data": ROWS},
+        dict(zip(HEADER, map(list, zip(*ROWS, strict=True)), strict=True)),
+    ],
+)
+def test_a_table_gives_one_card_however_it_is_written(project, table):
+    assert "large | 0.75 | 30.5 | small | 0.5 | 4.5" in drafted(project, {"r.json": table})[1]
+
+
+def test_lists_under_a_header_are_read_by_name_in_the_next_run(project):
+    drafted(project, {"r.json": [HEADER, *ROWS]})
+    project.write("receipts/r.json", [row[::-1] for row in (HEADER, *ROWS)])
+    project.ok("pin", "--update", "receipts/r.json")
+    project.ok("build")
+    assert "large | 0.75 | 30.5" in " | ".join(project.texts("r"))
+    project.write("receipts/r.json", [HEADER, ["short", 0.5]])
+    assert "one for each name" in project.run("pin", "--update", "receipts/r.json").output + project.run("build").output
+
+
+@pytest.mark.parametrize("spelt", [float, str])
+def test_a_placeholder_among_figures_is_no_result_and_hides_none(project, spelt):
+    rows = [{"tool": "aa", "rps": spelt(9.5)}, {"tool": "bb", "rps": "N/A"}, {"tool": "cc", "rps": spelt(10.5)}]
+    assert "2 of 3 results | cc | 10.5 | aa | 9.5" in drafted(project, {"r.json": rows})[1]
+
+
+def test_levels_that_only_some_tools_have_are_never_averaged(project):
+    rows = [("plain", "", 0.5), *(("deep", level, level + 0.25) for level in (1, 5, 9))]
+    _, text = drafted(project, {"r.csv": csv("codec,level,seconds", rows)})
+    assert "plain | 0.5" in text
+    assert "deep · level 9 | 9.25" in text
+
+
+@pytest.mark.parametrize("step", ["time/total_timesteps", "frames"])
+def test_rows_along_a_rising_count_are_a_curve_and_no_repeats(project, step):
+    card, _ = drafted(project, {"r.csv": csv(f"{step},reward", [(n * 2048, n * n % 7 + 0.5) for n in range(1, 40)])})
+    assert [block["type"] for block in card["block"]] == ["line"]
+
+
+@pytest.mark.parametrize(("measures", "is_shown"), [("Throughput,Error %", True), ("seconds,cost", False)])
+def test_a_path_names_a_row_only_in_a_load_test(project, measures, is_shown):
+    _, text = drafted(project, {"r.csv": csv(f"Label,{measures}", [("/cart", 1.5, 2), ("/pay", 2.5, 3)])})
+    assert ("/cart" in text) is is_shown
+
+
+def test_lists_without_names_are_numbered(project):
+    assert "#2 | 3.5 | GAP" in drafted(project, {"r.json": {"result": [[1.5, 2.5], [3.5, None]]}})[1]
+
+
+@pytest.mark.parametrize(
+    ("header", "offer"),
+    [
+        ("model,alpha,beta", "--value may be `alpha`, `beta`; --by may be `model`"),
+        ("comment,seconds,cost", "--value may be `seconds`, `cost`; --by may be `comment`"),
+        ("model,accuracy,cost", None),
+    ],
+)
+def test_the_terminal_lists_the_choices_where_the_draft_cannot_tell(project, header, offer):
+    project.write("receipts/r.csv", csv(header, [("aa", 0.5, 1.5), ("bb", 0.25, 2.5)]))
+    output = project.ok("new", "receipts/r.csv").output
+    assert offer in output if offer else "--value" not in output
+
+
+@pytest.mark.parametrize(
+    ("key", "is_shown"), [("Database", True), ("tier", True), ("customer", False), ("host", False)]
+)
+def test_the_names_of_a_full_grid_are_shown_unless_their_key_is_private(project, key, is_shown):
+    rows = [(query, name, len(query + name) + 0.5) for query in ("Point lookup", "Scan") for name in ("Ash", "Birch")]
+    assert ("Birch" in drafted(project, {"r.csv": csv(f"Query,{key},p50_ms", rows)})[1]) is is_shown
+
+
+def test_no_best_is_marked_among_results_that_the_card_cannot_tell_apart(project):
+    rows = [
+        (model, prompt, len(prompt) + run) for model in ("aa", "bb") for prompt in ("hi", "hello") for run in (0, 1)
+    ]
+    card, text = drafted(project, {"r.csv": csv("model,prompt,latency_ms", rows)})
+    assert best_marks(card) == []
+    assert "differ in a field that is not shown" in text

@@ -10,7 +10,7 @@ from evicard.cli.reporting import changed_files, finish, name_lines, reported
 def command(
     receipts: Annotated[
         list[str],
-        typer.Argument(metavar="RECEIPT...", callback=expand_wildcards, help="Files, or folders of results or attempts."),
+        typer.Argument(metavar="RECEIPT...", callback=expand_wildcards, help="Files, or folders of them."),
     ],
     value: Annotated[
         list[str] | None, typer.Option("--value", metavar="FIELD", help="The field that was measured. May be repeated.")

@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from pathlib import PurePosixPath
 
 from evicard.base.files import Root, project_name
-from evicard.base.findings import EvidenceError, UsageError
+from evicard.base.findings import EvidenceError, Finding, UsageError
 from evicard.base.outputs import CARDS, definition_path
 from evicard.base.report import Report
 from evicard.base.writing import writing
@@ -156,6 +156,9 @@ class _Drafter:
         # Fields that the author names are read as plain data, even in a report.
         if any(self._choices) or not reports.fill_draft(draft, r, self._attached, rules):
             plain.fill_draft(draft, "r", r, rules, self._choices)
+            if draft.choices:
+                fix = f"if the card is not the one you want, delete the draft and choose: {draft.choices}"
+                self.report.add([Finding("draft", draft.doubt, name, fix=fix, level="note")])
             if r.receipt and r.receipt.format == "xml":
                 draft.hints.insert(0, "xml(r) is this file as data. To see its keys, run: evicard show FILE 'xml(r)'")
         return draft

@@ -27,6 +27,10 @@ class Draft:
     """Comments at the top of the file."""
     left_out: set[str] = field(default_factory=set)
     """What the receipt has more of than the card shows, such as `tables`. A last note on the card says so."""
+    doubt: str = ""
+    """What the draft could not tell, for a note on the terminal."""
+    choices: str = ""
+    """The options that would settle it."""
 
     def block(self, type: str, items: list[Item], **keys: Any) -> None:
         """Adds a block, unless it would be empty. Keys that are None are left out."""

@@ -40,7 +40,7 @@ _SUBJECT = _ending(
     "model|benchmark|bench|dataset|task|metric|suite|test|case|check|variant|method|algorithm|language|library|package"
     "|tool|category|split|mode|stage|version|unit|framework|engine|system|implementation|impl|backend|solver|algo"
     "|approach|solution|experiment|scenario|workload|operation|subset|lang|arch|architecture|optimizer|codec|compiler"
-    "|classifier|endpoint|route|도구|방법|모델|벤치마크|지표|항목|과제|버전|단위"
+    "|classifier|compressor|format|dtype|quantization|strategy|technique|endpoint|route|도구|방법|모델|벤치마크|지표|항목|과제|버전|단위"
 )
 _MEASURE = _ending("metric|measure|statistic|stat|unit|지표|단위")
 _ROW_NAME = re.compile("name|label|title|이름|명칭|구분")
@@ -95,6 +95,16 @@ def names_the_subject(key: str, *, of_a_row: bool) -> bool:
     """Whether the key says what was measured. A bare `name` does so in a row, while a whole file's may be anything."""
     words = snake_case(key)
     return bool(_SUBJECT.search(words) or (of_a_row and _ROW_NAME.fullmatch(words)))
+
+
+def may_be_a_factor(key: str, names: list[Any]) -> bool:
+    """Whether these may be the levels of a comparison: a few words each, under no key of a person, host or secret.
+
+    A `database` or a `query` is private among settings, but is what a benchmark of databases compares.
+    """
+    is_open = may_hold_text(key) or key.lower() in ("database", "db", "query")
+    are_short = all(re.fullmatch(r"[\w+-]{1,24}(?: [\w+-]{1,16}){0,2}", str(name)) for name in names)
+    return is_open and are_short and not any(map(could_be_a_host, names))
 
 
 def names_a_measure(key: str) -> bool:

@@ -7,12 +7,14 @@ from evicard.commands.new import harmless
 from evicard.commands.new.draft import Draft, Item, hole, member
 from evicard.commands.new.fields import TIME_KEYS, Keys, fields, is_verdict, value_at
 from evicard.commands.new.results import vocabulary
+from evicard.commands.new.results.selection import share
 from evicard.commands.new.results.vocabulary import Rank
 from evicard.commands.new.rules import DraftRules, is_number, rounded_if_noisy
 
 MAX_ROWS = 12
 _AXES = ("step", "global_step", "epoch", "iteration", "iter", "round", *TIME_KEYS)
 _MAX_COLUMNS = 5
+_MAX_GRID_ROWS = 50
 _SUMMARY = {"min": "Lowest", "median": "Median", "max": "Highest"}
 
 
@@ -34,11 +36,32 @@ def add_list(draft: Draft, name: str, keys: Keys, data: list[Any], rules: DraftR
             for function, label in _SUMMARY.items()
         ]
         draft.block("tiles", tiles, title=title or None)
+    elif _is_grid(data):
+        _add_grid(draft, of, data, title)
     elif data and rules.can_show_field(keys or ("",), data[:MAX_ROWS]):
         draft.note(hole(f"join({of}, ', ', limit={MAX_ROWS})"), title or None)
     else:
         draft.block("table", [{"label": title or "Entries", "value": hole(f"count({of})"), "unit": "listed"}])
     return []
+
+
+def _is_grid(rows: list[Any]) -> bool:
+    """Whether these are short lists of numbers, all of one length, as the runs of each query are."""
+    if not rows or not all(isinstance(row, list) and 0 < len(row) == len(rows[0]) <= _MAX_COLUMNS for row in rows):
+        return False
+    return all(cell is None or (is_number(cell) and len(str(cell)) < 24) for row in rows for cell in row)
+
+
+def _add_grid(draft: Draft, of: str, rows: list[list[Any]], title: str) -> None:
+    """Nothing names the rows or the columns, so they are numbered."""
+    places = f"positions({of})"
+    if len(rows) > _MAX_GRID_ROWS:
+        places += f"[:{_MAX_GRID_ROWS}]"
+        title = " · ".join(filter(None, [title, f"the first {share(places, of)} rows"]))
+    cell = {"each": f"x in {of}[n - 1]", "value": hole(rounded_if_noisy("x", [x for row in rows for x in row]))}
+    columns = ["Row", {"each": f"n in positions({of}[0])", "label": "#{{ n }}"}]
+    item = {"each": f"n in {places}", "label": "#{{ n }}", "cells": [cell]}
+    draft.block("table", [item], title=title or None, columns=columns)
 
 
 def _columns(rows: list[dict[str, Any]], rules: DraftRules) -> dict[Keys, list[Any]]:
@@ -92,6 +115,8 @@ def _add_table(
     """Adds a table of the first rows."""
     other_keys = [key for key in columns if key not in verdict_keys]
     chosen = other_keys[: _MAX_COLUMNS - len(verdict_keys)] + verdict_keys
+    if len(chosen) < len(columns):
+        draft.left_out.add("columns")
     headings = {key: rules.label(f"{of}[0]", key) for key in chosen}
 
     shown_rows = of

@@ -8,7 +8,7 @@ from evicard.commands.new.draft import Draft, Item, hole, member
 from evicard.commands.new.fields import Keys, fields, is_verdict, time_key
 from evicard.commands.new.lists import MAX_ROWS, add_list
 from evicard.commands.new.request import Choices
-from evicard.commands.new.results import Drawn, add_results, unusable_choice, vocabulary
+from evicard.commands.new.results import Drawn, add_results, offer_choices, unusable_choice, vocabulary
 from evicard.commands.new.results.measures import find_measures
 from evicard.commands.new.results.tables import Table
 from evicard.commands.new.results.vocabulary import Rank
@@ -40,6 +40,9 @@ def fill_draft(draft: Draft, name: str, receipt: Value, rules: DraftRules, choic
         draft.hints.append(f"Read a figure out of the text with a value such as {hole(f'match({name}, {_EXAMPLE})')}.")
     else:
         draft.block("tiles", [{"label": "Value", "value": hole(name)}])
+    if not any(choices) and (draft.doubt or draft.left_out & {"measures", "columns"}):
+        draft.doubt = draft.doubt or "the receipt has more measures than the card shows"
+        draft.choices = offer_choices(receipt, rules)
     is_empty = len(draft.blocks) == before
     if isinstance(data, dict | list):
         draft.hints.append("Free text, commands, settings and hosts are left out; `evicard show` prints every field.")

@@ -310,3 +310,28 @@ def entries(scope: Scope, obj: Value) -> Value:
     parts = {key: obj.part(key) for key in obj.data}
     pairs = [Value({"key": Value(key, obj.sources), "value": part}, part.sources) for key, part in parts.items()]
     return Value(pairs, obj.sources)
+
+
+@function(not_drawn=["names"])
+def records(scope: Scope, table: Value, names: Value | None = None) -> Value:
+    """A table's rows as objects: from lists under `names` or under the first list, or from an object of columns."""
+    if table.data is None:
+        return table
+    if names is None and type(table.data) is dict:
+        keys = list(table.data)
+        columns = [list_of(table.part(key)) or [] for key in keys]
+        if len({*map(len, columns)}) > 1:
+            raise wrong_type(table, "lists of one length")
+        rows = [list(row) for row in zip(*columns, strict=True)]
+    else:
+        lists = list(list_of(table) or [])
+        names = lists.pop(0) if names is None and lists else names
+        keys = [name.data for name in (list_of(names) if names else None) or []]
+        if names and not (all(type(key) is str for key in keys) and len({*keys}) == len(keys)):
+            raise wrong_type(names, "a list of different names")
+        rows = [list(list_of(row) or []) for row in lists]
+        for row, cells in zip(lists, rows, strict=True):
+            if len(cells) != len(keys):
+                raise wrong_type(row, f"a list of {len(keys)} values, one for each name")
+    scope.spend(len(rows) * len(keys))
+    return Value([Value(dict(zip(keys, row, strict=True)), table.sources) for row in rows], table.sources)

@@ -3,13 +3,12 @@
 from evicard.commands.new.benchmarks import showing
 from evicard.commands.new.benchmarks.showing import MAX_ROWS, Entry
 from evicard.commands.new.draft import Draft, Item, hole
+from evicard.commands.new.results.selection import WIDEST_SPAN
 from evicard.commands.new.rules import DraftRules
 from evicard.values.model import Value
 
 _MAX_RIVALS = 4
 _MAX_BARS = 12
-_WIDEST_SPAN = 100
-"""If the largest figure is more times the smallest than this, the short bars cannot be told apart."""
 _HAS_WHISKER = "known(b.mean) and known(b.stddev) and b.stddev <= b.mean"
 """A wider one would reach below zero, so its note gives the deviation."""
 
@@ -24,7 +23,7 @@ def add_benchmarks(draft: Draft, result: Value, rules: DraftRules) -> None:
         _add_speedups(draft, entries, label)
     for listed, group in groups.items():
         sizes = showing.sizes(group) or [1]
-        is_table = len(group) > _MAX_BARS or max(sizes) > _WIDEST_SPAN * min(sizes)
+        is_table = len(group) > _MAX_BARS or max(sizes) > WIDEST_SPAN * min(sizes)
         shown = group[:MAX_ROWS]
         titles = [showing.caption(group, showing.table_unit(shown) if is_table else None)]
         if _share_their_runs(shown):
@@ -84,7 +83,8 @@ def _item(listed: str, entries: list[Entry], label: str, *, in_table: bool) -> I
     item: Item = {"each": f"b in {listed}", "label": hole(label.replace("@", "b.name"))}
     note = hole(f"join(where([{', '.join(_notes(entries))}], it != ''), ' · ')")
     # A note under every row would double the table's height.
-    has_notes = any(each["stddev"] is None for each in entries) or len({each["runs"] for each in entries}) > 1
+    has_notes = any(each[key] is not None for each in entries for key in ("low", "spread"))
+    has_notes |= not _share_their_runs(entries)
     item |= {"cells": [value, note]} if in_table and has_notes else value | {"note": note}
     if any(entry["ok"] is False for entry in entries):
         item["verdict"] = hole("b.ok")
@@ -109,7 +109,8 @@ def _notes(entries: list[Entry]) -> list[str]:
         spreads.append(f"'SD ' ~ {shown('stddev')} if known(b.stddev) and not ({_HAS_WHISKER})")
     if has("runs") and not _share_their_runs(entries):
         spreads.append("thousands(b.runs) ~ (' run' if b.runs == 1 else ' runs') if known(b.runs)")
-    spreads.append("'' if known(b.stddev) else 'spread unknown'")
+    is_single = _share_their_runs(entries) and entries[0]["runs"] == 1  # The caption says so.
+    spreads.append("''" if is_single else "'' if known(b.stddev) else 'spread unknown'")
     notes = ["b.status if not known(b.value) else " + " else ".join(spreads)]
     if len({entry["better"] for entry in entries}) > 1:
         notes.append("b.better ~ ' is better' if known(b.better) else ''")

@@ -17,6 +17,7 @@ from evicard.commands.new.rules import DraftRules, is_number
 from evicard.values.model import Value
 
 _MAX_TABLES = 4
+_FEW_RESULTS = 12
 
 
 class Drawn(NamedTuple):
@@ -54,13 +55,19 @@ def add_results(draft: Draft, name: str, receipt: Value, rules: DraftRules, choi
         if axis := curves.axis_of(reading):
             curves.add_curves(draft, reading, axis)
         elif not _add_named(draft, reading):
+            draft.doubt = "no field is known to name the results"
             continue
+        elif reading.names and reading.is_ambiguous:
+            draft.doubt = "results of one name differ in a field that the card does not show"
+            draft.note("Results of one name differ in a field that is not shown.")
         if len(readings) > 1 or len(reading.table.path) > 1:
             _entitle(draft, before, rules.label(name, reading.table.path))
         if reading.table.has_totals:
             draft.hints.append(f"`{reading.rows}` is the table in its own order, without its total rows.")
         if drawn:
             del draft.hints[hints:]
+        elif not reading.is_certain:
+            draft.doubt = "no name says which field is the result"
         drawn.append(reading)
         verdicts += _add_verdicts(draft, reading)
     if drawn and len(drawn) < len(readings):
@@ -112,7 +119,9 @@ def _is_crossed(reading: Reading) -> bool:
     """Whether each kind of name recurs with the others, as tools do with benchmarks."""
     results = len(reading.groups(reading.names))
     is_recurring = all(len(reading.groups([keys])) * 1.3 <= results for keys in reading.names)
-    return is_recurring and len(reading.choices.value) < 2
+    if len(reading.names) > 2 and not reading.is_repeated and results <= _FEW_RESULTS:
+        return False  # So few results under so many names would leave most of a matrix empty.
+    return is_recurring and reading.is_fully_named and len(reading.choices.value) < 2
 
 
 def headline(files: list[Any], candidates: list[Keys], rules: DraftRules) -> tuple[Keys, str] | None:
@@ -174,13 +183,18 @@ def _history(name: str, receipt: Value, rules: DraftRules, choices: Choices) -> 
     return None
 
 
+def offer_choices(receipt: Value, rules: DraftRules) -> str:
+    """What `--value` and `--by` may be for the receipt's tables. Empty if it has none."""
+    readings = _readings("r", receipt, rules, Choices())
+    values = [each.name for reading in readings for each in reading.candidates]
+    names = [reading.table.spelt(keys) for reading in readings if reading.candidates for keys in reading.possible_names]
+    options = {"--value": list(dict.fromkeys(values)), "--by": list(dict.fromkeys(names))}
+    return "; ".join(f"{option} may be {listed(found)}" for option, found in options.items() if found)
+
+
 def unusable_choice(receipt: Value, rules: DraftRules, choices: Choices) -> UsageError:
     """The error for a `--value` or `--by` that no table of the receipt has. It lists those that one has."""
-    readings = _readings("r", receipt, rules, Choices())
-    values = list(dict.fromkeys(each.name for reading in readings for each in reading.candidates))
-    names = list(dict.fromkeys(reading.table.spelt(keys) for reading in readings for keys in reading.labels))
     asked = " ".join([*(f"--value {name}" for name in choices.value), *(f"--by {name}" for name in choices.by)])
-    offers = [f"{option} may be {listed(found)}" for option, found in (("--value", values), ("--by", names)) if found]
     path = receipt.receipt.path if receipt.receipt else None
-    fix = "; ".join(offers) or "leave those options out, and edit the draft"
+    fix = offer_choices(receipt, rules) or "leave those options out, and edit the draft"
     return UsageError("usage", f"no table of results here can be drawn with {asked}", path, fix=fix)

@@ -41,11 +41,19 @@ def axis_of(reading: Reading) -> Keys | None:
     sweeps = [keys for keys in reading.labels if len(reading.groups([keys])) >= _LEAST_SWEEP]
     sweeps = [keys for keys in sweeps if not reading.is_repeated and is_number(table.columns[keys][0])]
     sweeps = [keys for keys in sweeps if len(reading.groups(runs_of(reading, keys))) <= MAX_CURVES]
-    for keys in (*steps, *times, *sweeps):
+    # A count that rises from each unnamed row to the next is a step, whatever it is called. Such rows are no repeats.
+    counts = [keys for keys, column in table.columns.items() if _counts_up(column) and not reading.names]
+    counts = [keys for keys in counts if keys != reading.measures[0].keys and not vocabulary.counts_repeats(keys[-1])]
+    for keys in (*steps, *times, *sweeps, *(keys for keys in counts if keys[-1].strip())):
         is_free = table.spelt(keys) not in reading.choices.by and reading.rules.can_show_field(keys, [])
-        if is_free and _runs_along(reading, keys):
+        if is_free and keys not in table.blanks and _runs_along(reading, keys):
             return keys
     return None
+
+
+def _counts_up(column: list[Any]) -> bool:
+    is_whole = len(column) >= _LEAST_SWEEP and all(type(value) is int for value in column)
+    return is_whole and all(before < after for before, after in pairwise(column))
 
 
 def _has_ticks(reading: Reading, time: Keys) -> bool:
@@ -54,7 +62,8 @@ def _has_ticks(reading: Reading, time: Keys) -> bool:
 
 
 def _drawable(measures: Sequence[Measure]) -> list[Measure]:
-    return [each for each in measures if not (each.is_text or each.is_samples) and len(each.numbers) > 1]
+    plain = [each for each in measures if not (each.is_text or each.is_samples or each.has_blanks)]
+    return [each for each in plain if len(each.numbers) > 1]
 
 
 def runs_of(reading: Reading, axis: Keys) -> list[Keys]:
@@ -227,6 +236,9 @@ def history_table(data: Any, path: Keys) -> Table | None:
     has_axis = any(vocabulary.axis_order(key) is not None for key in lists)
     if not (is_learning or has_axis) or len({*map(len, lists.values())}) != 1:
         return None
+    size = len(next(iter(lists.values())))
+    if not has_axis and any(isinstance(x, list) and len(x) == size and isinstance(x[0], str) for x in data.values()):
+        return None  # Beside a list of names, they are the columns of a table.
     return Table(path, [dict(zip(lists, values, strict=True)) for values in zip(*lists.values(), strict=True)])
 
 

@@ -55,11 +55,20 @@ def fill_draft(draft: Draft, files: list[Given], attached: Attached, rules: Draf
     draft.values[_FILES] = hole(f"[{', '.join(draft.receipts)}]")
     found = [main_readings(name, file.value, rules, choices) for name, file in zip(draft.receipts, files, strict=True)]
     readings = [own[0] for own in found if len(own) == 1 and own[0].is_certain]
-    if len(readings) == len(files) and len({(each.table.path, each.table.is_object) for each in readings}) == 1:
+    if (
+        len(readings) == len(files)
+        and len({(each.table.path, each.table.is_object, each.table.lists) for each in readings}) == 1
+    ):
         # All rows as one table, so that an expression suits each file.
         first = readings[0].table
         strays = list(dict.fromkeys(key for each in readings for key in each.table.strays))
-        table = Table(first.path, [row for each in readings for row in each.table.rows], first.is_object, strays)
+        table = Table(
+            first.path,
+            [row for each in readings for row in each.table.rows],
+            first.is_object,
+            strays,
+            lists=first.lists,
+        )
         whole = Reading.of(table, "r1", files[0].value.data, choices, rules)
         if whole.measures and (_add_logs(draft, whole, readings, label) or _add_tasks(draft, whole, readings, label)):
             return True
@@ -265,6 +274,6 @@ def _add_figures(
             [item | {"cells": values}],
             columns=["Name", *(column(reading, each, are_rivals) for each in shown)],
         )
-    reading.note_more(draft, len(shown))
+    reading.note_more(draft, shown)
     draft.hints += [hint for hint in reading.hints(shown, []) if "--by" not in hint]
     return True

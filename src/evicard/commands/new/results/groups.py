@@ -5,7 +5,7 @@ from evicard.commands.new.fields import Keys
 from evicard.commands.new.results.measures import Measure
 from evicard.commands.new.results.reading import Reading
 from evicard.commands.new.results.scores import column
-from evicard.commands.new.results.selection import MAX_ROWS, first_groups, grouped, helper
+from evicard.commands.new.results.selection import MAX_ROWS, WIDEST_SPAN, first_groups, grouped, helper
 
 _MAX_COLUMNS = 6
 _MAX_BARS = 30
@@ -46,7 +46,7 @@ def add_repeats(draft: Draft, reading: Reading) -> None:
     else:
         columns = [reading.heading(names), *(column(reading, each, are_rivals) for each in shown)]
         draft.block("table", [item | {"cells": values}], title=f"Mean of runs{part}", columns=columns)
-    reading.note_more(draft, len(shown))
+    reading.note_more(draft, shown)
     draft.hints += [*reading.hints(shown, names), _REPEATS]
 
 
@@ -57,9 +57,11 @@ def add_matrix(draft: Draft, reading: Reading) -> None:
     size, across = len(reading.groups(names)), len(reading.groups([series]))
     results = len(reading.groups(reading.names))
     is_named = reading.competes(series) or series[-1].lower() in ("name", "label")
-    best = main.best if is_named and reading.is_certain and not reading.is_mixed else None
+    best = main.best if is_named and reading.is_certain and not (reading.is_mixed or reading.is_ambiguous) else None
     is_full = results >= 0.75 * size * across and results > _MAX_COLUMNS * 2
-    if reading.unlike or not (is_full or reading.is_mixed):
+    sizes = [abs(number) for number in main.numbers if number] or [1]
+    is_wide = max(sizes) > WIDEST_SPAN * min(sizes) and across <= _MAX_COLUMNS and results <= _MAX_BARS
+    if reading.unlike or not (is_full or is_wide or reading.is_mixed):
         _add_bars(draft, reading, names, series, best)
     elif across <= _MAX_COLUMNS or (across <= min(size, 2 * _MAX_COLUMNS) and len(names) == 1):
         _add_table(draft, reading, names, series, best)
@@ -68,6 +70,7 @@ def add_matrix(draft: Draft, reading: Reading) -> None:
         _add_table(draft, reading, [series], names[0], best if across <= MAX_ROWS else None, best_of_column=True)
     else:
         _add_bars(draft, reading, names, series, best)
+    reading.note_more(draft, [main])
     draft.hints += reading.hints([main], reading.names) + [_REPEATS] * reading.is_repeated
 
 

@@ -6,7 +6,6 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import Any
 
-from evicard.commands.new.draft import quoted
 from evicard.commands.new.fields import Keys, fields
 from evicard.commands.new.results import vocabulary
 from evicard.commands.new.results.tables import NAME, Table, is_samples
@@ -32,14 +31,14 @@ class Measure:
     """The numbers that the rows have for it, without the gaps."""
     unit: str | None = None
     is_text: bool = False
-    """Whether it is written with its unit, as in `1.2 s`."""
+    """Whether it is written as text, as `"0.93"` and `1.2 s` are."""
     is_samples: bool = False
     is_sorted: bool = False
     """Whether the table's author ranked its rows by it."""
     error: Keys | None = None
     error_kind: str = ""
-    no_error: tuple[str, ...] = ()
-    """What some rows have in place of an error, such as `N/A`. An empty text stands for null or an absent key."""
+    has_blanks: bool = False
+    """Whether some rows have a text such as `N/A` in its place."""
 
     @property
     def places(self) -> int:
@@ -63,13 +62,14 @@ class Measure:
         cell = table.cell(row, self.keys)
         if self.is_samples:
             return f"round(mean_ci({cell}), {self.places})"
-        value = self.rounded(cell)
+        value = f"quantity({cell})" if self.is_text else self.rounded(cell)
         if not self.error:
             return value
         error = table.cell(row, self.error)
         estimate = f"plus_minus(round({cell}, {self.places}), round({error}, {self.places}), '{self.error_kind}')"
-        conditions = [f"{error} != {quoted(text)}" if text else f"known({error})" for text in sorted(self.no_error)]
-        return f"{estimate} if {' and '.join(conditions)} else {value}" if conditions else estimate
+        pairs = zip(table.columns[self.keys], table.columns[self.error], strict=True)
+        is_lacking = any(own is not None and its_error is None for own, its_error in pairs)
+        return f"{estimate} if known({error}) else {value}" if is_lacking else estimate
 
     def mean(self, table: Table, rows: str, *, may_be_one: bool) -> str:
         """The expression for the mean of repeated runs, with its interval. A lone run has none."""
@@ -129,7 +129,7 @@ def find_measures(table: Table, receipt: Any, rules: DraftRules) -> list[Measure
 def _is_sorted(measure: Measure) -> bool:
     """Whether the values run from the best to the worst, and are too many to do so by chance."""
     numbers = measure.numbers
-    if measure.rank == Rank.SETTING or measure.is_samples or vocabulary.is_parameter(measure.keys[-1]):
+    if measure.rank in (Rank.SETTING, Rank.COST) or measure.is_samples or vocabulary.is_parameter(measure.keys[-1]):
         return False
     is_rising = [before < after for before, after in pairwise(numbers) if before != after]
     # A long board may have a few late entries at its end.
@@ -145,7 +145,7 @@ def _measure(table: Table, keys: Keys, column: list[Any], rules: DraftRules) -> 
     rank, best, word = vocabulary.meaning(own)
     units = (unit_in_key(own[-1], kind) for kind in ("time", "size"))
     unit = next((unit.name for unit in units if unit), None) if "per" not in vocabulary.words(own[-1]) else None
-    measure = Measure(keys, table.spelt(keys), rank, best, word, known, unit)
+    measure = Measure(keys, table.spelt(keys), rank, best, word, known, unit, has_blanks=keys in table.blanks)
     if all(map(is_samples, known)):
         known = [number for samples in known for number in samples if number is not None]
         measure = replace(measure, numbers=known, is_samples=True)
@@ -154,20 +154,23 @@ def _measure(table: Table, keys: Keys, column: list[Any], rules: DraftRules) -> 
     if all(is_number(number) and (number == 0 or 1e-30 < abs(number) < 1e21) for number in known):
         is_clock = rank == Rank.SPEED and best == "min" and word == "time" and all(1e9 < n < 5e12 for n in known)
         return replace(measure, rank=Rank.SETTING, best=None) if is_clock else measure
-    if all(isinstance(text, str) for text in known) and (rank < Rank.UNKNOWN or known[0].endswith("%")):
+    if all(isinstance(text, str) for text in known) and rank != Rank.SETTING:
         figures = [figure for figure in read_figures(known) if figure]
-        kinds = {figure.unit.kind if figure.unit else None for figure in figures}
-        if len(figures) == len(known) and len(kinds) == 1 and rules.can_show_field(own, known[:100]):
+        if len(figures) < len(known) or len({figure.unit.kind if figure.unit else None for figure in figures}) > 1:
+            return None
+        # Digits in quotes may be a code, unless their key names a measure or some have a fraction.
+        is_plain = all(re.fullmatch(r"-?\d{1,15}(?:\.\d{1,20})?", text) for text in known)
+        if is_plain and (rank < Rank.UNKNOWN or any("." in text for text in known)):
+            return replace(measure, numbers=[*map(Decimal, known)], is_text=True)
+        if (rank < Rank.UNKNOWN or figures[0].unit) and rules.can_show_field(own, known[:100]):
             return replace(measure, numbers=[1], unit=None, is_text=True)
     return None
 
 
 def _pair(table: Table, found: dict[Keys, Measure], error: Keys, kind: str, subject: str) -> None:
     """Gives the error to the value of the same subject beside it. A bare `stderr` follows its value."""
-    column = table.columns[error]
-    texts = {value or "" for value in column if value is None or isinstance(value, str)}
-    numbers = [value for value in column if not (value is None or isinstance(value, str))]
-    if not numbers or not all(is_number(number) and number >= 0 for number in numbers) or not texts <= {"", "N/A"}:
+    numbers = [value for value in table.columns[error] if value is not None]
+    if not numbers or not all(is_number(number) and number >= 0 for number in numbers):
         return
     beside = [keys for keys in found if keys[:-1] == error[:-1]]
     owners = [keys for keys in beside if vocabulary.subject(keys[-1]) == subject]
@@ -180,12 +183,7 @@ def _pair(table: Table, found: dict[Keys, Measure], error: Keys, kind: str, subj
         return
     measure = found[owners[0]]
     if not (measure.is_text or measure.is_samples or measure.error_kind == "se"):
-        lacking = {
-            "" if value is None else value
-            for value, own in zip(column, table.columns[measure.keys], strict=True)
-            if own is not None and not is_number(value)
-        }
-        found[measure.keys] = replace(measure, error=error, error_kind=kind, no_error=tuple(lacking))
+        found[measure.keys] = replace(measure, error=error, error_kind=kind)
 
 
 def _stated_best(receipt: Any, key: str, guessed: Best | None) -> Best | None:

@@ -1,5 +1,6 @@
 """How a table reads as results: what was measured, what names each result, and which rows repeat a run."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from itertools import compress
 from typing import Any
 
 from evicard.commands.new import harmless
-from evicard.commands.new.draft import Draft, hole
+from evicard.commands.new.draft import Draft, hole, quoted
 from evicard.commands.new.fields import Keys, is_verdict
 from evicard.commands.new.request import Choices
 from evicard.commands.new.results import vocabulary
@@ -19,6 +20,8 @@ from evicard.commands.new.rules import DraftRules, is_number
 from evicard.values.times import instant
 
 MAX_MEASURES = 4
+_MAX_COLUMNS = 6
+_SHORT_TABLE = 24
 _MAX_NAMES = 4
 _NAMES_CHECKED = 3000
 _MAX_LISTED = 12
@@ -58,6 +61,39 @@ class Reading:
         return self.peers if self.choices.value else self.peers[:MAX_MEASURES]
 
     @cached_property
+    def _wanted(self) -> list[Measure]:
+        """What the table puts side by side, such as a score and its latency. A long ranking shows its score alone."""
+        is_ranking = len(self.table.rows) > _SHORT_TABLE and len(self.peers) == 1
+        is_stacked = self.is_mixed and self.measures[0].rank >= Rank.VALUE
+        if self.choices.value or self.unit or is_stacked or is_ranking:
+            return self.peers
+        others = [each for each in self.measures[1:] if each in self.peers or self._varies(each)]
+        # First the same figure of other subjects, as in `a_median_ms` and `b_median_ms`, then one of each kind.
+        seen = Counter([self.measures[0].word])
+        ending = vocabulary.words(self.measures[0].name).partition("_")[2]
+        order = {}
+        for each in others:
+            is_twin = ending and vocabulary.words(each.name).partition("_")[2] == ending
+            is_minor = each.rank == Rank.UNKNOWN or vocabulary.prominence(each.keys) > 1
+            order[each.keys] = (is_minor, not is_twin, seen[each.word])
+            seen[each.word] += 1
+        return [self.measures[0], *sorted(others, key=lambda each: order[each.keys])]
+
+    @cached_property
+    def columns(self) -> list[Measure]:
+        """The measures for a table with a row for each name. They stand in the order of the receipt."""
+        if self._wanted is self.peers:
+            return self.shown
+        order = list(self.table.columns)
+        most = _MAX_COLUMNS if len(self.table.rows) <= _SHORT_TABLE // 2 else MAX_MEASURES
+        return sorted(self._wanted[:most], key=lambda each: order.index(each.keys))
+
+    def _varies(self, measure: Measure) -> bool:
+        column = self.table.columns[measure.keys]
+        is_known = measure.rank < Rank.UNKNOWN or not all(isinstance(number, int) for number in measure.numbers)
+        return is_known and column.count(None) * 4 <= len(column) and len({*map(str, column)}) > 1
+
+    @cached_property
     def peers(self) -> list[Measure]:
         """The result, and the measures that belong beside it."""
         if self.choices.value:
@@ -81,9 +117,9 @@ class Reading:
         main = self.measures[0]
         return bool(self.choices.value) or main.rank < Rank.UNKNOWN or main.is_sorted or len(self.measures) == 1
 
-    def note_more(self, draft: Draft, drawn: int) -> None:
+    def note_more(self, draft: Draft, drawn: list[Measure]) -> None:
         """Says on the card that measures like those drawn were left out, as the other tasks of a board may be."""
-        if len(self.peers) > drawn:
+        if len(self._wanted) > len(drawn):
             draft.left_out.add("measures")
 
     @cached_property
@@ -145,7 +181,17 @@ class Reading:
         has_repeats = len(self.groups([*self.names, *self.unlike])) * 1.25 <= len(self.table.rows)
         # A field that sets runs apart is typed into the definition, which is published.
         can_group = all(self._is_complete(keys) and self.rules.can_show(*keys) for keys in self.unlike)
-        return has_repeats and can_group and not any(each.is_samples for each in self.shown)
+        return has_repeats and can_group and self.is_fully_named and not any(each.is_samples for each in self.shown)
+
+    @property
+    def is_ambiguous(self) -> bool:
+        """Whether many results share their name with another, so that a reader cannot tell which are comparable."""
+        return len(self.groups([*self.names, *self.unlike])) >= 1.25 * len(self.groups(self.names))
+
+    @property
+    def is_fully_named(self) -> bool:
+        """Whether every row has each of the `names`, as grouping needs. Only some tools may have a `level`."""
+        return all(map(self._is_complete, self.names))
 
     @cached_property
     def unit(self) -> Keys | None:
@@ -162,7 +208,7 @@ class Reading:
     def competes(self, keys: Keys) -> bool:
         """Whether the names in this field are rivals. An HTTP `method` is not."""
         is_rival = vocabulary.names_competitors(self.table.own(keys)[-1])
-        return is_rival and str(self.table.columns[keys][0]) not in _METHODS
+        return is_rival and not self.is_ambiguous and str(self.table.columns[keys][0]) not in _METHODS
 
     def label(self, keys: Keys) -> str:
         return self.table.label(self.receipt, keys, self.rules)
@@ -176,11 +222,15 @@ class Reading:
         """The text that names a row. A number is led by its key, unless it stands alone under a heading."""
         if is_headed and len(names) == 1:
             return hole(self.table.cell(row, names[0]))
-        parts = []
+        text = ""
         for keys in names:
-            lead = f"{self.label(keys)} " if is_number(self.table.columns[keys][0]) else ""
-            parts.append(lead + hole(self.table.cell(row, keys)))
-        return " · ".join(parts)
+            cell, column = self.table.cell(row, keys), self.table.columns[keys]
+            lead = " · " if text else ""
+            if None in column and (label := self.rules.verbatim(self.table.spelt(keys))):
+                text += hole(f"{quoted(f'{lead}{label} ')} ~ {cell} if known({cell}) else ''")
+            else:
+                text += lead + (f"{self.label(keys)} " if is_number(column[0]) else "") + hole(cell)
+        return text
 
     def verdict_columns(self) -> list[Keys]:
         judged = [keys for keys, column in self.table.columns.items() if is_verdict(keys, column, self.rules)]
@@ -204,11 +254,17 @@ class Reading:
             hints.append(f"The results are told apart by {listed([*map(self.table.spelt, names)])}.")
         if others := [each.name for each in self.candidates if each not in shown and each.rank != Rank.SETTING]:
             hints.append(f"Other fields for --value: {listed(others)}.")
-        texts = [keys for keys, column in self.table.columns.items() if isinstance(column[0], str)]
-        texts = [keys for keys in texts if self._is_complete(keys) and self.rules.can_show_field(keys, [])]
-        if others := [self.table.spelt(keys) for keys in dict.fromkeys([*self.labels, *texts]) if keys not in names]:
+        if others := [self.table.spelt(keys) for keys in self.possible_names if keys not in names]:
             hints.append(f"Other fields for --by: {listed(others)}.")
         return hints
+
+    @property
+    def possible_names(self) -> list[Keys]:
+        """The fields to offer for `--by`: the labels, and text that a draft does not show unasked."""
+        measured = {each.keys for each in self.candidates}
+        texts = [keys for keys, column in self.table.columns.items() if isinstance(column[0], str)]
+        texts = [keys for keys in texts if self._is_complete(keys) and self.rules.can_show_field(keys, [])]
+        return list(dict.fromkeys([*self.labels, *(keys for keys in texts if keys not in measured)]))
 
     def _distinct(self, keys: Keys) -> list[Any]:
         return list({str(value): value for value in self.table.columns[keys]}.values())[:_NAMES_CHECKED]
@@ -226,6 +282,8 @@ class Reading:
             return False
         if any(each.keys == keys for each in self.candidates) or is_verdict(own, column, self.rules):
             return False
+        if self._is_a_factor(keys):
+            return True
         if not harmless.names_the_subject(own[-1], of_a_row=True):
             # A table's first text names its rows. Beside a score, `gpt-4` is a model and no machine.
             first = next((each for each, texts in self.table.columns.items() if isinstance(texts[0], str)), None)
@@ -239,12 +297,30 @@ class Reading:
         names = self._distinct(keys)
         if self._holds_requests(keys) and self.rules.can_show(*names):
             names = [name for name in names if not harmless.is_route(str(name))]
+        if vocabulary.words(own[-1]) == "query" and all(
+            re.fullmatch(r"[a-z]+(?:_[a-z]+)+|[Qq]\d+", str(x)) for x in names
+        ):
+            own = ("name",)  # These are the names of queries, and not their text.
         return self.rules.can_show_field(own, names, labels_rows=True)
 
+    def _is_a_factor(self, keys: Keys) -> bool:
+        """Whether a few short names each meet every name of another field, as in a planned comparison and in no log."""
+        names = self._distinct(keys)
+        if not 1 < len(names) <= _MAX_LISTED or self._marks_a_run(keys) or not self.rules.can_show_field(keys, []):
+            return False
+        if not (harmless.may_be_a_factor(keys[-1], names) and self.rules.can_show(*names)):
+            return False
+        others = [each for each, column in self.table.columns.items() if each != keys and isinstance(column[0], str)]
+        sizes = {each: len(self.groups([each])) for each in others if not self._marks_a_run(each)}
+        return any(size > 1 and len(self.groups([keys, each])) == size * len(names) for each, size in sizes.items())
+
     def _holds_requests(self, keys: Keys) -> bool:
-        """Whether a name such as `/login` is a route and no file: its key says so, or its rows have HTTP methods."""
+        """Whether a name such as `/login` is a route and no file: by its key, or the rows' methods or measures."""
         firsts = (str(column[0]).partition(" ")[0] for column in self.table.columns.values())
-        return vocabulary.words(keys[-1]) in ("endpoint", "route") or not _METHODS.isdisjoint(firsts)
+        measured = " ".join(vocabulary.words(each.keys[-1]) for each in self.candidates)
+        is_load_test = re.search("throughput|rps|requests", measured) and re.search("error|fail", measured)
+        is_named = vocabulary.words(keys[-1]) in ("endpoint", "route")
+        return is_named or bool(is_load_test) or not _METHODS.isdisjoint(firsts)
 
     def _is_minor(self, keys: Keys) -> bool:
         return not self.table.is_object and vocabulary.words(keys[-1]).endswith(("version", "versions", "unit", "mode"))
@@ -259,10 +335,13 @@ class Reading:
 
     def _is_parameter(self, measure: Measure) -> bool:
         """Whether a number was set and not measured: by its name, or because each of its values recurs evenly."""
-        if measure.rank < Rank.UNKNOWN or measure.is_samples or len(measure.numbers) < len(self.table.rows):
+        if measure.rank < Rank.UNKNOWN or measure.is_samples or measure.is_text:
             return False
         if vocabulary.is_parameter(measure.keys[-1]):
-            return True
+            # Nobody sets a size to 4.3 MB.
+            return not measure.unit or all(number == int(number) for number in measure.numbers)
+        if len(measure.numbers) < len(self.table.rows):
+            return False
         counts = Counter(measure.numbers)
         is_even = len(counts) > 1 and len(set(counts.values())) == 1 and len(counts) < len(measure.numbers)
         return is_even and not vocabulary.counts_repeats(measure.keys[-1])

@@ -10,14 +10,14 @@ _MAX_POINTS = 12
 
 
 def add_scores(draft: Draft, reading: Reading) -> None:
-    table, shown, names = reading.table, reading.shown, reading.names
-    main = shown[0]
+    table, shown, names = reading.table, reading.columns, reading.names
+    main = reading.shown[0]
     is_comparable = reading.is_certain and not reading.is_mixed and len(table.rows) > 1
     are_rivals = is_comparable and _are_rivals(reading)
     rows, part = _selected(draft, reading, is_ranked=are_rivals and not main.is_samples)
     title = " · ".join(filter(None, [reading.label(main.keys) if len(shown) == 1 else "", part])) or None
     item: Item = {"each": f"row in {rows}", "label": reading.name_of("row", names)}
-    if reading.unit:
+    if reading.unit and len(shown) == 1:
         item["unit"] = hole(table.cell("row", reading.unit))
     if len(shown) == 1 and is_comparable:
         item |= {"value": hole(main.shown(table, "row"))} | ({"unit": main.unit} if main.unit else {})
@@ -31,10 +31,10 @@ def add_scores(draft: Draft, reading: Reading) -> None:
         if part and are_rivals:
             part += f", by {reading.label(main.keys)}"
         draft.block("table", [item], title=part[:1].upper() + part[1:] or None, columns=columns)
-    if are_rivals and len(shown) == 1 and main.rank == Rank.SCORE and not (main.is_samples or main.is_text):
+    if are_rivals and len(reading.shown) == 1 and main.rank == Rank.SCORE and not (main.is_samples or main.is_text):
         _add_cost(draft, reading, rows)
-    reading.note_more(draft, len(shown))
-    draft.hints += reading.hints(shown, names)
+    reading.note_more(draft, shown)
+    draft.hints += reading.hints([main, *(each for each in shown if each is not main)], names)
 
 
 def column(reading: Reading, measure: Measure, are_rivals: bool) -> Item | str:
@@ -88,7 +88,8 @@ def _selected(draft: Draft, reading: Reading, *, is_ranked: bool) -> tuple[str, 
     if conditions:
         rows = f"where({rows}, {' and '.join(conditions)})"
     if is_ranked:
-        rows = f"sort({rows}, {table.cell('it', main.keys)}{'' if main.best == 'min' else ', reverse=true'})"
+        key = f"quantity({table.cell('it', main.keys)})" if main.is_text else table.cell("it", main.keys)
+        rows = f"sort({rows}, {key}{'' if main.best == 'min' else ', reverse=true'})"
     if not is_cut and not conditions:
         return rows, ""
     rows = helper(draft, "shown", f"{rows}[:{MAX_ROWS}]" if is_cut else rows)

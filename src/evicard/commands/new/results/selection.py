@@ -10,6 +10,8 @@ from evicard.commands.new.results.tables import Table
 from evicard.commands.new.rules import DraftRules
 
 MAX_ROWS = 20
+WIDEST_SPAN = 100
+"""If the largest figure is more times the smallest than this, short bars cannot be told apart, and a table is drawn."""
 _LEAST_FAMILY = 5
 _MAX_FAMILIES = 3
 

@@ -1,5 +1,6 @@
-"""The tables in a receipt: lists of records, and objects that hold a record, a number or samples under each name."""
+"""The tables in a receipt: records, lists under a header, columns, and objects with a result under each name."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -18,9 +19,11 @@ from evicard.values.totals import refuse_doubt
 NAME: Keys = ("key",)
 """The field that names the rows of an object."""
 _MAX_DEPTH = 3
-_MAX_STRAYS = 3
+_MAX_STRAYS = 12
 _MAX_TILES = 12
 _ROWS_LOOKED_AT = 2000
+_BLANKS = ("", "-", "–", "—", "n/a", "na")
+_HEADERS = ("columns", "cols", "header", "headers", "fields", "column_names")
 
 
 @dataclass
@@ -33,10 +36,14 @@ class Table:
     strays: list[str] = field(default_factory=list)
     """The members of the object that are no rows."""
     has_totals: bool = False
+    lists: tuple[Keys, ...] = ()
+    """For a table that is written as lists, the places of the arguments of `records`."""
 
     def expression(self, receipt: str) -> str:
         """The list of rows, in the receipt of this name."""
         found = member(receipt, *self.path)
+        if self.lists:
+            return f"records({', '.join(member(receipt, *keys) for keys in self.lists)})"
         if self.has_totals:
             return f"sort({found}, 0)"  # Sorting leaves total rows out, and by a constant it keeps the order.
         if not self.is_object:
@@ -48,6 +55,26 @@ class Table:
     @cached_property
     def columns(self) -> dict[Keys, list[Any]]:
         """Each field that a row has, with its value in every row. It is None where a row lacks it."""
+        cleared = {
+            keys: [None if value == blank else value for value in self._written[keys]]
+            for keys, blank in self.blanks.items()
+        }
+        return self._written | cleared
+
+    @cached_property
+    def blanks(self) -> dict[Keys, str]:
+        """For each column of figures in which some rows have a text such as `N/A` instead, that text."""
+        found = {}
+        for keys, column in self._written.items():
+            texts = {value for value in column if isinstance(value, str)}
+            words = [text for text in texts if not re.fullmatch(r"-?\d+(?:\.\d+)?%?", text)]
+            has_figures = len(texts) > 1 or any(map(is_number, column))
+            if len(words) == 1 and words[0].lower() in _BLANKS and has_figures:
+                found[keys] = words[0]
+        return found
+
+    @cached_property
+    def _written(self) -> dict[Keys, list[Any]]:
         stride = len(self.rows) // _ROWS_LOOKED_AT + 1
         sample = self.rows[:_ROWS_LOOKED_AT] + self.rows[_ROWS_LOOKED_AT::stride]
         found = dict.fromkeys(keys for row in sample for keys in fields(row))
@@ -56,6 +83,8 @@ class Table:
     def covers(self, keys: Keys) -> bool:
         """Whether the field that `keys` lead to in the receipt is part of this table."""
         depth = len(self.path)
+        if any(keys[: len(place)] == place for place in self.lists):
+            return True
         if keys[:depth] != self.path:
             return False
         if self.is_object:
@@ -83,7 +112,8 @@ class Table:
     def cell(self, row: str, keys: Keys) -> str:
         """The expression for a field of `row`, which gives GAP if some rows lack it."""
         is_everywhere = all(self.has(each, keys) for each in self.rows)
-        return member(row, *keys) if is_everywhere else f"maybe({member(row, *keys)})"
+        cell = member(row, *keys) if is_everywhere else f"maybe({member(row, *keys)})"
+        return f"(none if {cell} == {quoted(self.blanks[keys])} else {cell})" if keys in self.blanks else cell
 
     def label(self, receipt: str, keys: Keys, rules: DraftRules) -> str:
         """The name of a field for the card, as its receipt spells it."""
@@ -111,6 +141,8 @@ def find_tables(receipt: Value, rules: DraftRules) -> Iterator[Table]:
 def _tables(data: Any, path: Keys, rules: DraftRules) -> Iterator[Table]:
     if isinstance(data, list) and data and all(isinstance(row, dict) for row in data):
         yield Table(path, data)
+    elif table := _list_table(data, path, rules):
+        yield table
     elif isinstance(data, dict):
         if table := _object_table(data, path, rules):
             yield table
@@ -118,6 +150,37 @@ def _tables(data: Any, path: Keys, rules: DraftRules) -> Iterator[Table]:
             for key, inner in islice(data.items(), MAX_FIELDS):
                 if isinstance(inner, dict | list) and _is_open((*path, key), rules):
                     yield from _tables(inner, (*path, key), rules)
+
+
+def _list_table(data: Any, path: Keys, rules: DraftRules) -> Table | None:
+    """Lists under their first, lists beside a list of headings, or an object of columns of which one holds names."""
+    if isinstance(data, list) and data and (rows := _under(data[0], data[1:])):
+        return Table(path, rows, lists=(path,))
+    if not isinstance(data, dict):
+        return None
+    lists = {key: each for key, each in data.items() if isinstance(each, list)}
+    for header in (key for key in lists if key.lower() in _HEADERS):
+        bodies = {
+            key: rows for key in lists if _is_open((*path, key), rules) and (rows := _under(data[header], data[key]))
+        }
+        if len(bodies) == 1:
+            [(key, rows)] = bodies.items()
+            return Table(path, rows, lists=((*path, key), (*path, header)))
+    is_square = len(lists) == len(data) and len({*map(len, lists.values())}) == 1
+    if is_square and any(each and isinstance(each[0], str) for each in lists.values()):
+        rows = _under(list(data), [list(row) for row in zip(*lists.values(), strict=True)])
+        return Table(path, rows, lists=(path,)) if rows else None
+    return None
+
+
+def _under(header: Any, rows: list[Any]) -> list[dict[str, Any]]:
+    """The rows as records, or none unless `header` names their cells and some cell is a number."""
+    if not isinstance(header, list) or not all(isinstance(name, str) for name in header):
+        return []
+    fits = len({*header}) == len(header) and all(isinstance(row, list) and len(row) == len(header) for row in rows)
+    if not fits or not any(is_number(cell) for row in rows for cell in row):
+        return []
+    return [dict(zip(header, row, strict=True)) for row in rows]
 
 
 def _is_open(path: Keys, rules: DraftRules) -> bool:

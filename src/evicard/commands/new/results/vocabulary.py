@@ -40,19 +40,27 @@ def _any_of(alternatives: str) -> re.Pattern[str]:
 
 _MEASURES: list[tuple[Rank, Best | None, re.Pattern[str]]] = [
     (Rank.LOSS, "min", _any_of("loss|losses|nll|ppl|perplexity|bpb|bits_per_byte|손실")),
-    (Rank.LOSS, "min", _any_of("(?:err|error|failure|fail)_rate|(?:absolute|squared|top_?[15])_err(?:or)?|오류율")),
+    (
+        Rank.LOSS,
+        "min",
+        _any_of("(?:err|error|failure|fail)_(?:rate|pct|percent)|(?:absolute|squared|top_?[15])_err(?:or)?|오류율"),
+    ),
     (Rank.LOSS, "min", _any_of("wer|cer|mae|r?mse|mape|fid")),
-    (Rank.SPEED, "max", _any_of("throughput|rps|qps|tps|fps|iops|[mg]bps|[gt]flops|speedup|처리량")),
-    (Rank.SPEED, "max", _any_of("per_(?:s|sec|second)|(?:ops|req|requests|tok|tokens)_(?:s|sec)")),
-    (Rank.SPEED, "min", _any_of("latency|duration|elapsed|runtime|time|ttft|tpot|지연|지연시간|응답시간|시간")),
+    (Rank.SPEED, "max", _any_of("throughput|rps|qps|tps|fps|iops|[mg]bps|[gt]flops|speedup|speed|bandwidth|처리량")),
+    (Rank.SPEED, "max", _any_of("per_(?:s|sec|second)|(?:ops|req|requests|tok|tokens|samples|[kmg]i?b)_(?:s|sec)")),
+    (Rank.SPEED, "min", _any_of("latency|duration|elapsed|runtime|time|wall|ttft|tpot|지연|지연시간|응답시간|시간")),
     (Rank.SPEED, "min", _any_of("seconds|secs?|[mnµ]s|(?<=_)us$|millis|(?:milli|micro|nano)seconds")),
     (Rank.SCORE, "max", _any_of("acc|accuracy|f1|precision|recall|auc|auroc|mcc|top_?[15]|정확도|정밀도|재현율")),
     (Rank.SCORE, "max", _any_of(r"ndcg|mrr|m_ap|map(?=_at|_?\d|$)|m?_?io_?u|dice|psnr|ssim|spearman|pearson|r2")),
-    (Rank.SCORE, "max", _any_of("bleu|chrf|rouge|meteor|em|exact_match|elo|rewards?")),
+    (Rank.SCORE, "max", _any_of("bleu|chrf|rouge|meteor|em|exact_match|elo|rewards?|rew|return")),
     (Rank.SCORE, "max", _any_of("(?:pass|win|success|solve|resolve)d?_?rate|pass_at|통과율")),
     (Rank.SCORE, None, _any_of("scores?|점수")),
-    (Rank.COST, "min", _any_of("cost|price|memory|mem|rss|비용|메모리")),
-    (Rank.VALUE, None, _any_of(r"value|result|mean|avg|average|median|med|overall|p_?\d\d|값|평균")),
+    (Rank.COST, "min", _any_of("cost|price|memory|mem|rss|v?ram|compressed_size|비용|메모리")),
+    (
+        Rank.VALUE,
+        None,
+        _any_of(r"value|result|mean|avg|average|median|med|overall|p_?\d\d|\d\d_(?:percent|pct)|ratio|값|평균"),
+    ),
 ]
 _NOT_A_MEASURE = _any_of(
     "timestamp|time_stamp|date|(?:start|end|unix|epoch)_time|started|created"
@@ -77,20 +85,33 @@ _SUMMARY = _any_of("at_10$|overall|average|avg|mean|평균")
 _SIDE_FIGURE = _any_of("min|max|minimum|maximum|lower|upper|low|high|total|sum|var|variance|baseline|best|per_class")
 _COMPETITOR = _any_of(
     "model|tool|method|system|algorithm|algo|library|lib|variant|engine|framework|implementation|impl|backend|solver"
-    "|approach|solution|arch|architecture|optimizer|codec|compiler|classifier|experiment|leaderboard|모델|도구|방법"
+    "|approach|solution|arch|architecture|optimizer|codec|compressor|database|compiler|classifier|experiment|leaderboard|모델|도구|방법"
 )
 _ERRORS = {
     "se": _any_of("stderr|std_err(?:or)?|standard_error|sem|se|표준오차"),
     "sd": _any_of("std_?dev|stdev|std|standard_deviation|sd|표준편차"),
 }
 _CENTRE = _any_of("mean|avg|average|평균")
-_AXES = ("step", "global_step", "steps", "iteration", "iter", "epoch", "epochs", "round", "episode", "스텝", "에폭")
+_AXES: tuple[str, ...] = (
+    "step",
+    "global_step",
+    "steps",
+    "iteration",
+    "iter",
+    "epoch",
+    "epochs",
+    "round",
+    "episode",
+    "스텝",
+    "에폭",
+)
+_AXES += ("timesteps", "timestep", "iterations", "episodes", "generation")
 
 
 @lru_cache(maxsize=4096)
 def words(key: str) -> str:
     """The key in snake case, whatever signs it has: `Requests/s` is `requests_per_s`."""
-    spelt = re.sub(r"/(?=s(?:ec)?\b)", "_per_", key).replace("@", "_at_")
+    spelt = re.sub(r"/(?=s(?:ec)?\b)", "_per_", key).replace("@", "_at_").replace("%", "_percent_")
     return "_".join(re.findall(r"[^\W_]+", snake_case(spelt)))
 
 
@@ -168,5 +189,6 @@ def is_clock(key: str) -> bool:
 
 def axis_order(key: str) -> int | None:
     """For the key of a log's step, how good an axis it makes: the finer, the lower."""
-    name = words(key).removeprefix("train_").removeprefix("trainer_")
+    # A logger puts a section before the name, as in `time/total_timesteps`.
+    name = re.sub("^(?:train|trainer|total(?=_timesteps))_", "", words(key.rpartition("/")[2]))
     return _AXES.index(name) if name in _AXES else None
