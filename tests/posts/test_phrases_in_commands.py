@@ -126,3 +126,17 @@ def test_a_rerun_names_the_sentence_of_a_phrase(readme):
     in_post = [one for one in refused(readme, "check", "--rerun") if one["path"] == "README.md"]
     assert places(in_post) == [("rerun", 3)]
     assert "reads '288' but is '301', in 'It has 288 tests.'" in in_post[0]["message"]
+
+
+def test_a_notice_names_a_figure_in_a_table_by_its_row_and_column(project):
+    table = "| Case | Old | New | Passed |\n|---|---|---|---|\n| **paged** | 4.71 MB | 2.22 MB | 7/9 |\n"
+    row = "paged | {{ r.old }} MB | {{ r.new }} MB | {{ r.ok }}/{{ r.all }}"
+    published(project, table, [row], {"old": 4.71, "new": 2.22, "ok": 7, "all": 9}).ok("freeze", "p.md")
+    repin(project, {"old": 4.71, "new": 2.31, "ok": 8, "all": 9})
+    project.ok("build")
+    project.ok("freeze", "p.md", "--correct", "Another tab was open.")
+    assert [line for line in project.read("p.md").splitlines() if line.startswith("<tr><td>")] == [
+        "<tr><td>paged · New</td><td>2.22 MB</td><td>2.31 MB</td></tr>",
+        "<tr><td>paged · Passed</td><td>7</td><td>8</td></tr>",
+    ]
+    project.ok("check")

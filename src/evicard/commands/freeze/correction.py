@@ -8,6 +8,7 @@ from evicard.base.files import Root
 from evicard.base.findings import UsageError
 from evicard.base.labels import NOTICE
 from evicard.base.language import Language
+from evicard.commands.freeze.cells import Cells
 from evicard.editions.archive import read_frozen_evidence
 from evicard.editions.links import THIS_EDITION
 from evicard.editions.manifest import Citation, Edition, short_digest
@@ -16,6 +17,7 @@ from evicard.evidence.phrases import Phrase, is_hole, published_phrases
 from evicard.evidence.statement import Correction, Statement
 from evicard.pipeline.card import BuiltCard
 from evicard.pipeline.changes import Change, value_changes
+from evicard.posts.document import Document
 
 
 class Corrector:
@@ -39,9 +41,17 @@ class Corrector:
         return Correction(self._date, digest)
 
     def differences(
-        self, citations: Sequence[Citation], cards: Mapping[str, BuiltCard], mask: Callable[[str], str], post: str
+        self,
+        citations: Sequence[Citation],
+        cards: Mapping[str, BuiltCard],
+        mask: Callable[[str], str],
+        post: str,
+        corrected: Document,
     ) -> list[Difference]:
-        """The rows of the notice. An old value goes through `mask`, because it may be corrected for being private."""
+        """The rows of the notice. An old value goes through `mask`, because it may be corrected for being private.
+
+        `corrected` is the post with its new figures.
+        """
         old = self.earlier.manifest
         evidence = {name: card.digest for name, card in cards.items()}
         old_evidence = {name: short_digest(self.earlier.evidence_sha256(name) or "") for name in old.cards}
@@ -50,14 +60,16 @@ class Corrector:
             raise UsageError("nothing", message, post, fix="pin the new receipts, and run `evicard build` first")
         rows = list(_cited_differences(old.citations, citations, self._language))
         shown = self._language.say("notice_shown")
+        phrases = [one for card in cards.values() for one in published_phrases(card.statement) if one.post == post]
+        of_phrases = partial(_phrase_differences, posts={post, old.post}, shown=shown, cells=Cells(corrected, phrases))
         for name in sorted(cards.keys() ^ old.cards.keys()):
             # A row that an index gains or loses.
             if all(_is_in_index(name, cited) for cited in (old.citations, citations)):
                 rows.append(Difference(name, ABSENT, shown) if name in cards else Difference(name, shown, ABSENT))
             was, now = (None, cards[name].statement) if name in cards else (self._published(name), None)
-            rows += _phrase_differences(was, now, {post, old.post}, shown)
+            rows += of_phrases(was, now)
         for name in self.replaced:
-            rows += _phrase_differences(self._published(name), cards[name].statement, {post, old.post}, shown)
+            rows += of_phrases(self._published(name), cards[name].statement)
             if _is_shown(name, citations):
                 rows += self._card_differences(cards[name])
         return [Difference(mask(row.what), mask(row.old), row.new) for row in dict.fromkeys(rows)]
@@ -76,16 +88,23 @@ class Corrector:
 
 
 def _phrase_differences(
-    old: Statement | None, new: Statement | None, posts: Container[str], shown: str
+    old: Statement | None, new: Statement | None, posts: Container[str], shown: str, cells: Cells
 ) -> Iterator[Difference]:
     """Each of the post's phrases whose figures differ, or that came or went."""
     before, after = (
-        {one.wording: _figures(one) or shown for one in (published_phrases(of) if of else ()) if one.post in posts}
-        for of in (old, new)
+        {one.wording: one for one in (published_phrases(of) if of else ()) if one.post in posts} for of in (old, new)
     )
     for wording in before | after:
-        if before.get(wording) != after.get(wording):
-            yield Difference(wording, before.get(wording, ABSENT), after.get(wording, ABSENT))
+        was, now = before.get(wording), after.get(wording)
+        old_text, new_text = ((_figures(one) or shown) if one else ABSENT for one in (was, now))
+        if old_text != new_text:
+            in_cells = cells.differences(was, now) if was and now else []
+            yield from in_cells or [Difference(_without_bars(wording), old_text, new_text)]
+
+
+def _without_bars(wording: str) -> str:
+    """The bars of a table's row are syntax, which no reader has seen."""
+    return " · ".join(filter(None, map(str.strip, wording.split("|"))))
 
 
 def _figures(phrase: Phrase) -> str:

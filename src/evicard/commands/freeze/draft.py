@@ -79,7 +79,8 @@ class Draft:
         notice: list[str] = []
         notes = [replace(finding, fix=None, level="note") for finding in reread]
         if corrector:
-            differences = corrector.differences(citations, cards, self._builder.scanner.masked, self._path)
+            mask, corrected = self._builder.scanner.masked, self._scan(content).document
+            differences = corrector.differences(citations, cards, mask, self._path, corrected)
             notice = notice_lines(
                 corrector.earlier, self._date, self._reason or "", differences, corrector.replaced, language
             )
