@@ -298,3 +298,15 @@ def test_a_build_changes_no_byte_but_bound_figures_and_their_particles(path):
         filled = fill(path, before.encode(), {}, Settings(), unbound=False, phrases=phrases)
         assert (filled.content.decode(), filled.errors) == (after, [])
         assert fill(path, filled.content, {}, Settings(), unbound=False, phrases=phrases).content == filled.content
+
+
+@pytest.mark.parametrize("form", ["{}× [{}, {}]", "{} [{}, {}]×"])
+def test_an_estimate_keeps_its_sign_where_the_author_put_it(project, form):
+    text = "is {{ round(speedup(r.new, r.old), 1) }}× faster"
+    old = [19, 20, 21, 20]
+    post = f"It is {form.format('2.0', '1.8', '2.2')} faster.\n"
+    published(project, post, [text], {"new": [9.5, 10, 10.5, 10], "old": old}, entry='unbound = "report"').ok("check")
+    repin(project, {"new": [4.75, 5, 5.25, 5], "old": old})
+    project.ok("build")
+    assert project.read("p.md") == f"It is {form.format('4.0', '3.7', '4.3')} faster.\n"
+    project.ok("check")

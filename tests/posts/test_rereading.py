@@ -170,3 +170,18 @@ def test_a_changed_verdict_lists_the_claims_of_its_old_outcome(project, old, new
     assert noted_lines(project) == lines
     project.ok("build", "--accept")
     assert noted_lines(project) == []
+
+
+@pytest.mark.parametrize("markers", [False, True])
+@pytest.mark.parametrize(("sentence", "joined"), [("오류는 {}건이었다.", "GAP건이었다"), ("It got {}% right.", "GAP%")])
+def test_a_gap_that_runs_into_a_unit_cannot_be_accepted(project, markers, sentence, joined):
+    changed(project, sentence, [3], [None], markers)
+    [finding] = refused(project, "build", "--accept")
+    assert f"would read '{joined}'" in finding["message"]
+
+
+@pytest.mark.parametrize("ending", ["이었다", "입니다", "에서 멈췄다", "이다", "의 절반"])
+def test_a_gap_before_a_particle_can_be_accepted(project, ending):
+    changed(project, f"오류 건수는 {{}}{ending}.", [3], [None], markers=False)
+    project.ok("build", "--accept")
+    assert project.read("p.md") == f"오류 건수는 GAP{ending}."

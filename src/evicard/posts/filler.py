@@ -1,6 +1,6 @@
 """Fills a post's markers and phrases. It reads and writes no file, and deletes none of the author's words."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -28,7 +28,7 @@ from evicard.posts.plain_figures import PlainFigures
 from evicard.posts.quoter import Quoter
 from evicard.posts.rereading import CitedCard, LastBuilt, Rereading
 from evicard.posts.scanner import scan
-from evicard.posts.shown import particle_edits
+from evicard.posts.shown import Shown, particle_edits, sources_of, unit_joined_to_gap
 from evicard.posts.stored_files import StoredFiles
 from evicard.values.verdicts import vocabulary
 
@@ -102,9 +102,10 @@ def fill(
         shown = by_marker.shown + by_phrase.shown
         edits = by_marker.edits + by_phrase.edits + [edit for one in shown for edit in particle_edits(document, one)]
         edits += plain.edits
+        gaps = _joined_gaps(path, document, shown, quoter)
         filled = Filled(
             apply_edits(content, edits),
-            errors=_by_line([*errors, *by_marker.errors, *by_phrase.errors, *plain.errors]),
+            errors=_by_line([*errors, *by_marker.errors, *by_phrase.errors, *plain.errors, *gaps]),
             stale=_by_line(by_marker.stale + by_phrase.stale + plain.stale),
             stale_holes=by_phrase.stale_holes,
             replaced=[_as_note(stale) for stale in _by_line(by_marker.replaced + by_phrase.stale + plain.replaced)],
@@ -160,6 +161,17 @@ def written_outside_markers(
     in_markers = filled_ranges(find_markers(document, path)[0])
     authorship = Authorship(lambda card: (), vocabulary(settings.verdicts))
     return list(PlainFigures(document, in_markers, {}, links, files, authorship).written())
+
+
+def _joined_gaps(path: str, document: Document, shown: list[Shown], quoter: Quoter) -> Iterator[Finding]:
+    """No reader can make sense of `GAP건`, so `--accept` does not let it through."""
+    for one in shown:
+        if unit := unit_joined_to_gap(document, one):
+            sentence = quoter.source_sentence(document, one.start, one.end)
+            message = f"a value becomes GAP, and would read {quoter.text('GAP' + unit)}, in {sentence}"
+            fix = "measure it again, or reword the post and any phrase so that no unit is joined to the value"
+            line, column = document.line(one.start), document.column(one.start)
+            yield Finding("reread", message, path, line, fix, sources_of(one.claim), column=column)
 
 
 def _at_conflicts(path: str, content: bytes, conflicts: list[Conflict], rule: str, fix: str) -> list[Finding]:

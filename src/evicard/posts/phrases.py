@@ -17,9 +17,11 @@ from evicard.posts.places import Figure, Place, find_near_places, is_in_words
 from evicard.posts.quoter import Quoter
 from evicard.posts.shown import Shown, sources_of
 from evicard.posts.stale_messages import is_withheld
+from evicard.values.estimates import SPREAD, with_signs_at_values
 
 RULE = "phrase"
 _LISTED_LINES = 12
+_ESCAPED_INTERVAL = re.compile(r"&#91;([-\d., ]+)&#93;")
 _RAW_IN_LATEX = re.compile(r"(?<!\\)[%&#_]")
 
 
@@ -65,7 +67,7 @@ class PhraseFiller:
         if figure.known is None:
             self._report_other_figure(figure, claim, phrase)
             return
-        shown = Shown(figure.start, figure.end, figure.known, claim, phrase.card)
+        shown = Shown(figure.start, figure.end, figure.known, claim, phrase.card, sign=figure.sign)
         self.shown.append(shown)
         # LaTeX would not show a `%` that the author left unescaped, nor the rest of its line.
         is_raw = self._document.format is Format.LATEX and _RAW_IN_LATEX.search(figure.written)
@@ -74,8 +76,9 @@ class PhraseFiller:
 
     def _replace(self, figure: Figure, claim: Claim, phrase: Phrase) -> None:
         starts_sentence = figure.written != figure.known and figure.written.istitle() and is_in_words(figure.written)
+        text = with_signs_at_values(claim.text + figure.sign) if figure.sign else claim.text
         try:
-            new = spelling(claim.text.capitalize() if starts_sentence else claim.text, self._document, figure.start)
+            new = spelling(text.capitalize() if starts_sentence else text, self._document, figure.start)
         except Unspellable as place:
             message = f"the value {self._quoter.text(claim.text)} has symbols that cannot be escaped in {place}"
             fix = "let the {{ }} give only the figure, and type the symbols in the phrase's words"
@@ -83,6 +86,8 @@ class PhraseFiller:
             return
         if self._document.format is Format.LATEX and "{,}" in figure.written:
             new = re.sub(r"(?<=\d),(?=\d)", "{,}", new)  # In a formula, a bare comma is followed by a space.
+        if "[" in figure.written and SPREAD.search(figure.written):
+            new = _ESCAPED_INTERVAL.sub(r"[\1]", new)  # The author's own brackets made no link there.
         if new != figure.written:
             self.edits.append(Edit(figure.start, figure.end, new.encode()))
             self.stale_holes.append((phrase.card, claim))

@@ -8,6 +8,7 @@ from evicard.evidence.wording import leading_number
 from evicard.posts import patterns
 from evicard.posts.document import Document, Ranges
 from evicard.posts.formats import Format
+from evicard.values.estimates import with_signs_at_values
 from evicard.values.verdicts import BUILT_IN, Vocabulary
 
 
@@ -20,6 +21,8 @@ class Figure(NamedTuple):
     """As the source has it."""
     known: str | None
     """Which of the hole's known texts it reads as. None for any other figure."""
+    sign: str = ""
+    """The sign that the phrase has after the hole, where the post has it before an interval: `2.0× [1.8, 2.3]`."""
 
 
 class Place(NamedTuple):
@@ -40,6 +43,37 @@ def find_places(
     A place counts with any figure of the same kind too, since it may be about another run. No hole matches in what is
     `closed`: the markers and the literals. A phrase that is only a hole has just its known texts to go by.
     """
+    places = _find(document, words, known, closed or Ranges(), verdict_words)
+    signs = [_movable_sign(texts, after) for texts, after in zip(known, words[1:], strict=True)]
+    if not any(signs):
+        return places
+    words = [words[0], *(after.removeprefix(sign) for after, sign in zip(words[1:], signs, strict=True))]
+    moved = [
+        {with_signs_at_values(text + sign): text for text in texts} for texts, sign in zip(known, signs, strict=True)
+    ]
+    taken = Ranges(figure[:2] for place in places for figure in place.figures)
+    for place in _find(document, words, moved, closed or Ranges(), verdict_words):
+        if not any(taken.touch(figure.start, figure.end) for figure in place.figures):
+            figures = (
+                figure._replace(known=figure.known and texts[figure.known], sign=sign)
+                for figure, texts, sign in zip(place.figures, moved, signs, strict=True)
+            )
+            places.append(place._replace(figures=tuple(figures)))
+    return sorted(places, key=lambda place: place.start)
+
+
+def _movable_sign(texts: Collection[str], after: str) -> str:
+    """The first character of `after`, if a card would write it before the interval of one of the `texts`."""
+    return after[0] if any(with_signs_at_values(text + after[:2]) != text + after[:2] for text in texts) else ""
+
+
+def _find(
+    document: Document,
+    words: Sequence[str],
+    known: Sequence[Collection[str]],
+    closed: Ranges,
+    verdict_words: Vocabulary,
+) -> list[Place]:
     has_words = any(part.strip() for part in words)
     figures = []
     for texts in known:
@@ -47,7 +81,7 @@ def find_places(
         if any(map(is_in_words, texts)):
             figure += f"|(?<!{patterns.HANGUL}){patterns.WORD}"
         figures.append(figure)
-    places = _search(document, patterns.phrase_pattern(words, figures, document.format), known, closed or Ranges())
+    places = _search(document, patterns.phrase_pattern(words, figures, document.format), known, closed)
     return [place for place in places if all(map(_is_figure, place.figures, known))]
 
 

@@ -12,6 +12,8 @@ from evicard.posts.document import Document, Edit
 _LONGEST_TAIL = 400
 """How many characters after a value are searched for its particle."""
 _CITED_SOURCES = 5
+_PLAIN_ENDING = re.compile(r"입니|입니까|[인일임의에도만뿐]\b|에[서는도게]|인[데지]|보다|처럼|까지|부터|이\w")
+"""The Korean particles and forms of the copula that are the same after any sound."""
 
 
 class Shown(NamedTuple):
@@ -24,6 +26,8 @@ class Shown(NamedTuple):
     card: str
     is_news: bool = True
     """False where the old figure only held the place, so that no words can rely on it."""
+    sign: str = ""
+    """A sign that goes with the value, and stands inside the figure."""
 
     @property
     def is_changed(self) -> bool:
@@ -32,6 +36,18 @@ class Shown(NamedTuple):
 
 def sources_of(claim: Claim) -> tuple[Related, ...]:
     return tuple(Related(source.receipt, source.pointer or None) for source in claim.sources[:_CITED_SOURCES])
+
+
+def unit_joined_to_gap(document: Document, shown: Shown) -> str | None:
+    """The counter or unit that would run into a new GAP, as in `GAP건` and `GAP%`."""
+    if not shown.is_changed or shown.claim.text != "GAP":
+        return None
+    _, end = document.positions(shown.start, shown.end)
+    found = re.compile(rf"{patterns.emphasis(document.format)}(\\?%(?!\d\d)|[×°]|[^\W\d_]+)").match(
+        document.source, end
+    )
+    word = unicodedata.normalize("NFC", found[1]) if found else ""
+    return shown.sign or (word if word and not particles.leading(word) and not _PLAIN_ENDING.match(word) else None)
 
 
 def particle_edits(document: Document, shown: Shown) -> list[Edit]:
