@@ -183,3 +183,38 @@ def test_the_phrase_of_a_claim_stays_in_its_own_list_item(project, answers):
     assert phrases(project)
     project.ok("build")
     project.edit("post.md", "No aliases", "Without aliases").edit("post.md", "typed", "quick").ok("build")
+
+
+ROWS = """\
+| Case | Cells | Old | New |
+|---|---|---|---|
+| paged | 8,000,000 (1,000,000 x 8) | 4.71 MB | 2.22 MB |
+| virtual | 8,000,000 (1,000,000 x 8) | 5.16 MB | 2.68 MB |
+
+Both shrank.
+"""
+
+
+def test_an_earlier_phrase_whose_words_have_a_figure_that_is_now_bound_is_drafted_again(project):
+    post_with(project, "Memory fell: 4.71 MB | 2.22 MB\n", r={"old": 4.71, "new": 2.22})
+    phrase = '[[phrase]]\npost = "post.md"\ntext = "4.71 MB | {{ r.new }} MB"\n'
+    project.write("cards/post.toml", f'receipts.r = "receipts/r.json"\n\n{phrase}')
+    project.write("evicard.toml", 'posts = ["post.md"]').ok("build")
+    answer(project, "r.old")
+    assert "4.71" not in project.read("cards/post.toml")
+    change(project, r={"old": 4.81, "new": 2.31}).ok("build")
+    assert project.read("post.md") == "Memory fell: 4.81 MB | 2.31 MB\n"
+
+
+def test_the_phrase_of_a_row_stays_in_that_row(project):
+    post_with(project, ROWS, r={"a": 4.71, "b": 2.22, "c": 5.16, "d": 2.68})
+    project.write("evicard.toml", r"posts = [{ path = 'post.md', literals = ['8,000,000 \(.*?\)'] }]")
+    answer(project, "r.a", "r.b", "r.c", "r.d")
+    project.edit("post.md", "| virtual", "| none | - | - | - |\n| virtual").edit("post.md", "Both", "They")
+    assert_holds(project)
+
+
+def test_a_row_that_no_column_names_is_ranked_by_its_texts(project):
+    rows = [{"case": case, "saved": saved} for case in ("virtual", "paged", "other") for saved in (245.31, 7.5)]
+    post_with(project, "| Case | Saved |\n|---|---|\n| paged | 245.31 |\n", r=rows)
+    assert questions(project)[0].candidates[0].text == "{{ r[2].saved }}"

@@ -26,6 +26,7 @@ from evicard.commands.bind.phrasing import Choice, NewPhrase, Phraser, literal_p
 from evicard.commands.bind.public import Public
 from evicard.commands.bind.receipts import Receipts
 from evicard.commands.bind.search import Search
+from evicard.commands.bind.windows import Span, overlap
 from evicard.definitions.card import Definition
 from evicard.definitions.loading import SETTINGS_FILE, parse_definition
 from evicard.evidence.blocks import block_specs
@@ -38,7 +39,7 @@ from evicard.pipeline.inputs import Inputs, load_inputs, load_words
 from evicard.pipeline.jobs import Job
 from evicard.pipeline.locate import Where, find_root, name_in
 from evicard.pipeline.posts import post_entries
-from evicard.posts.bound import Bindings
+from evicard.posts.bound import Binding, Bindings
 from evicard.posts.document import Ranges
 from evicard.posts.filler import written_outside_markers
 from evicard.posts.markers import find_markers
@@ -87,7 +88,9 @@ class _Binder:
         self._written = written_outside_markers(post, self._document, settings, StoredFiles(root))
         bindings = Bindings(self._document, self._markers, self._phrases(), self._literals, inputs.words, self._written)
         covered = [(stretch.start, stretch.end) for stretch in bindings.stretches()]
-        self._earlier = list(self._holes(bindings))
+        self._own = [binding for binding in bindings.phrases if binding.phrase.card == self._name]
+        """The phrases of the definition that is being added to."""
+        self._earlier = self._holes(self._own)
         own = {choice.span for choice in self._earlier}
         changing = (
             self._document.positions(*one[:2]) for one in bindings.stretches() if one.kind in ("hole", "marker")
@@ -110,7 +113,7 @@ class _Binder:
         self.interview = Interview(post, figures, search, confirmer, list(self._settled(search)) if figures else [])
 
     def _settled(self, search: Search) -> Iterator[Settled]:
-        for start, end, candidate, _ in self._earlier:
+        for start, end, candidate, *_ in self._earlier:
             if source := search.source_of(self._receipts.expanded(candidate.text)):
                 line = self._document.line(self._document.offsets(start, end)[0])
                 yield Settled(candidate.gives, line, end, source)
@@ -131,16 +134,34 @@ class _Binder:
                 found += [phrase for phrase in self._evaluated(definition) if phrase.post == self._post]
         return found
 
-    def _holes(self, bindings: Bindings) -> Iterator[Choice]:
-        """Those of the definition that is being added to, each once."""
+    def _holes(self, bindings: list[Binding]) -> list[Choice]:
+        """Each place of a hole, once."""
         found = {}
-        for phrase, places in bindings.phrases:
-            for place in places if phrase.card == self._name else ():
+        for phrase, places in bindings:
+            for place in places:
                 for figure, claim in zip(place.figures, phrase.values, strict=True):
                     text = figure.known or figure.written
                     span = self._document.positions(figure.start, figure.end)
                     found[span] = Choice(*span, Candidate(claim.expression, text, (claim.text,), ()))
-        return iter(found.values())
+        return list(found.values())
+
+    def _outdated(self, choices: list[Choice]) -> list[Binding]:
+        """The earlier phrases whose words have a figure that is now bound. They would break when it is replaced.
+
+        One with a `require` stays, because other words might not be those that the condition was to guard.
+        """
+        figures = [choice.span for choice in choices if choice.candidate.text]
+        return [
+            Binding(phrase, places)
+            for phrase, places in self._own
+            if phrase.values and not phrase.require and len(places) == phrase.count
+            if any(overlap(self._document.positions(*place[:2]), span) for place in places for span in figures)
+        ]
+
+    def _phraser(self, choices: list[Choice], outdated: list[Binding], others: list[Span], closed: Ranges) -> Phraser:
+        kept = {hole.span for hole in self._holes([one for one in self._own if one not in outdated])}
+        earlier = [hole._replace(is_redrafted=hole.span not in kept) for hole in self._earlier]
+        return Phraser(self._document, choices + earlier, others, closed, self._inputs.words)
 
     def _evaluated(self, definition: Definition) -> list[Phrase]:
         language = language_of_card(self._inputs.settings, definition)
@@ -165,7 +186,7 @@ class _Binder:
     def save(self, dry_run: bool) -> BindReport:
         report, root = self._report, self._inputs.root
         report.questions = self.interview.questions()
-        phrases, literals = self._drafted()
+        phrases, literals, outdated = self._drafted()
         report.phrases = len(phrases)
         if not phrases and not literals:
             return report
@@ -179,7 +200,8 @@ class _Binder:
                 spells = any(_SPELLS_NUMBERS.search(phrase.text) for phrase in phrases)
                 is_set = self._language.code == language_of_post(self._inputs.settings, self._post).code
                 lang = self._language.code if spells and not is_set else None
-                contents[path] = files.with_phrases(stored.get(path, b""), self._post, phrases, self._receipts, lang)
+                kept = files.without_phrases(stored.get(path, b""), outdated)
+                contents[path] = files.with_phrases(kept, self._post, phrases, self._receipts, lang)
                 self._compare(contents[path], phrases)
             if literals or self._post not in post_entries(root, load_words(root)[0], []):
                 contents[SETTINGS_FILE] = files.with_post(stored.get(SETTINGS_FILE, b""), self._post, literals)
@@ -190,7 +212,8 @@ class _Binder:
                 stage.commit(expecting=stored)
         return report
 
-    def _drafted(self) -> tuple[list[NewPhrase], list[str]]:
+    def _drafted(self) -> tuple[list[NewPhrase], list[str], list[Phrase]]:
+        """The new phrases, the new literals, and the earlier phrases that the new ones replace."""
         choices, literal, skipped = [], list[Figure](), list[Figure]()
         for topic in self.interview.topics:
             if topic.answer and topic.answer.candidate:
@@ -203,17 +226,20 @@ class _Binder:
         patterns = list(literal_patterns(source, literal, others + [one.span for one in (*choices, *self._earlier)]))
         literals = [*self._literals, *patterns]
         closed = Bindings(self._document, self._markers, (), literals, self._inputs.words, self._written).closed
-        phraser = Phraser(self._document, choices + self._earlier, others, closed, self._inputs.words)
-        phrases = phraser.phrases()
+        for outdated in (self._outdated(choices), []):
+            phraser = self._phraser(choices, outdated, others, closed)
+            phrases = phraser.phrases()
+            if not any(choice.is_redrafted for choice in phraser.failed):
+                break
         missed = [one for one in literal if not closed.hold(*self._document.offsets(one.start, one.end))]
-        for figure in (*phraser.failed, *missed):
+        for figure in (*(choice.figure for choice in phraser.failed if choice.figure), *missed):
             message = f"the answer for '{figure.text}' is not saved: another figure has the same words around it"
             self._tell("phrase", message, figure, "reword one of the places, and run `evicard bind` again")
         for choice in choices:
             if choice.figure and not choice.candidate.matches:
                 message = f"the post says '{choice.figure.text}', and its source gives '{choice.candidate.gives}'"
                 self._tell("phrase", message, choice.figure, "correct the post; `evicard build` stops until then")
-        return phrases, patterns
+        return phrases, patterns, [binding.phrase for binding in outdated]
 
     def _tell(self, rule: str, message: str, figure: Figure, fix: str) -> None:
         place = figure.place

@@ -112,6 +112,9 @@ class Collector:
             else:
                 position = -1 if index == len(rows) - 1 and index else index
                 found = of.derived(f"{of.expression}[{position}]", row, 0.7, "last final" if position < 0 else "")
+                # No column names this row, but its texts still tell it from another that has the same figure.
+                texts = (cells[index] for cells in columns.values() if not totals and isinstance(cells[index], str))
+                found.about |= words_of(" | ".join(filter(self._public.name, texts)))
             if isinstance(row, dict | list):
                 found.data = given[index]
                 self.add(found, depth=depth + 1)

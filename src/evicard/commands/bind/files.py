@@ -13,6 +13,7 @@ from evicard.commands.bind.phrasing import NewPhrase
 from evicard.commands.bind.receipts import Receipts
 from evicard.commands.new.draft import hole
 from evicard.definitions.card import ReceiptSpec
+from evicard.evidence.phrases import Phrase
 from evicard.values.parsing import split_holes
 
 _LONG_HOLE = 44
@@ -44,7 +45,7 @@ def with_phrases(
 
     def edit(document: tomlkit.TOMLDocument) -> None:
         if not content:
-            document.add(tomlkit.comment("Drafted by `evicard bind`, and yours to edit. Another run only adds to it."))
+            document.add(tomlkit.comment("Drafted by `evicard bind`, and yours to edit. Another run keeps your edits."))
         if lang:
             document["lang"] = lang
         texts = [text for phrase in phrases for text in (phrase.text, *phrase.require)]
@@ -61,6 +62,19 @@ def with_phrases(
             tables.append(table)
 
     return _edited(content, edit)
+
+
+def without_phrases(content: bytes, phrases: Sequence[Phrase]) -> bytes:
+    """One that the author has moved or edited since it was read stays."""
+
+    def edit(document: tomlkit.TOMLDocument) -> None:
+        tables = document.get("phrase", [])
+        for phrase in sorted(phrases, key=lambda phrase: -phrase.index):
+            read = tomlkit.parse(phrase.definition.removeprefix(_BOM)).unwrap()["phrase"][phrase.index]
+            if phrase.index < len(tables) and tables[phrase.index].unwrap() == read:
+                del tables[phrase.index]
+
+    return _edited(content, edit) if phrases and content else content
 
 
 def _add(document: tomlkit.TOMLDocument, table: str, entries: Mapping[str, Any]) -> None:

@@ -38,6 +38,8 @@ class Choice(NamedTuple):
     candidate: Candidate
     figure: Figure | None = None
     """None for a hole of an earlier phrase. A new phrase that needs the words beyond it takes the same hole."""
+    is_redrafted: bool = False
+    """Whether that earlier phrase is being replaced, so that the hole needs a new one."""
 
     @classmethod
     def of(cls, figure: Figure, candidate: Candidate) -> "Choice":
@@ -46,6 +48,10 @@ class Choice(NamedTuple):
     @property
     def span(self) -> Span:
         return self.start, self.end
+
+    @property
+    def needs_phrase(self) -> bool:
+        return self.is_redrafted or self.figure is not None
 
 
 class NewPhrase(NamedTuple):
@@ -63,20 +69,20 @@ class Phraser:
         self._document, self._source, self._closed, self._verdicts = document, document.source, closed, verdicts
         self._choices = sorted(choices, key=lambda choice: choice.span)
         self._others = others
-        self.failed: list[Figure] = []
-        """The figures whose words do not tell their place from another."""
+        self.failed: list[Choice] = []
+        """The choices whose words do not tell their place from another."""
 
     def phrases(self) -> list[NewPhrase]:
         found: list[tuple[NewPhrase, set[int]]] = []
         done: set[int] = set()
         for choice in self._choices:
-            if choice.start in done or not choice.figure:
+            if choice.start in done or not choice.needs_phrase:
                 continue
             if made := self._phrase_for(choice):
                 found.append(made)
                 done |= made[1]
             else:
-                self.failed.append(choice.figure)
+                self.failed.append(choice)
         # A later phrase may have grown over all that an earlier one binds.
         for one in list(found):
             if one[1] <= {start for other in found if other is not one for start in other[1]}:
@@ -97,7 +103,7 @@ class Phraser:
                 continue
             for phrase in dict.fromkeys((self._draft(window, plain=True), self._draft(window, plain=False))):
                 if (places := self._bound_by(phrase)) and any(choice in place for place in places):
-                    starts = {one.start for place in places for one in place if one.figure}
+                    starts = {one.start for place in places for one in place if one.needs_phrase}
                     return phrase._replace(places=len(places)), starts
             refused.append(window)
         return None
@@ -106,7 +112,7 @@ class Phraser:
         start, end = choice.span
         length = 0
         for other in self._choices:
-            if other.end <= start or not other.figure:
+            if other.end <= start or not other.needs_phrase:
                 continue
             length += min(len(other.candidate.text), _NAMED_HOLE) + max(other.start - end, 0)
             is_near = length < _LINE and bool(_FEW_WORDS.fullmatch(self._source, end, other.start))

@@ -93,6 +93,8 @@ def spellings(figure: Figure, source: Source, factor: Fraction) -> Iterator[str]
 
 def _unadorned(figure: Figure, source: Source, factor: Fraction) -> Iterator[str]:
     x, places, zeros = source.expression, decimals(figure), _zeros(figure)
+    if places and factor == 1 and x.startswith("count(") and not source.ratio:
+        return  # Nobody writes a count as 60.0.
     digits = f", {places}" if places else ""
     scaled = _scaled(x, factor)
     if _is_floor(figure) and (source.data != figure.numbers[0] or figure.following.startswith("+")):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
+from evicard.base.text import NUMERAL
 from evicard.commands.bind.words import is_linking
 
 Span: TypeAlias = tuple[int, int]
@@ -11,6 +12,8 @@ Span: TypeAlias = tuple[int, int]
 
 _WORD = re.compile(r"[^\W\d_]{2,}(?:['’-]?[^\W\d_]+|\d+(?![\d.,/]))*|[가-힣]|[^\W\d_]\d*")
 _BREAK = re.compile(r"[,;|&—·]|[.!?](?:\s|$)")
+_END_OF_BLOCK = re.compile(r"\|[ \t\r]*\n|\n[ \t\r]*\n")
+"""A phrase that runs on into another row or paragraph breaks when one is put between them."""
 _UNTYPABLE = re.compile(r"\{[{%#]|\ufeff")
 """What a phrase's text would take for the start of a hole, and a byte order mark."""
 _REACH = 300
@@ -44,6 +47,7 @@ def windows(source: str, core: Span, bound: Sequence[Span], avoided: Sequence[Sp
         total = 0.0
         for text, count in ((source[lefts[left] : start], left), (source[end : rights[right]], right)):
             total += count + 1.5 * len(_BREAK.findall(text)) + 8 * text.count("\n")
+            total += 20 * len(_END_OF_BLOCK.findall(text))
             # One word on each side tells a reader of the definition what the figure is.
             total -= 1.6 if count and not _BREAK.search(text) and "\n" not in text else 0
         window = lefts[left], rights[right]
@@ -53,7 +57,7 @@ def windows(source: str, core: Span, bound: Sequence[Span], avoided: Sequence[Sp
             total += 4
         total += 0.5 * sum(overlap(window, span) for span in bound if span in near)
         total += 20 * sum(overlap(window, span) for span in avoided if span in near and not overlap(core, span))
-        total += 3 * len(re.findall(r"\d", _without(source, window, near)))
+        total += 3 * len(NUMERAL.findall(_without(source, window, near)))
         is_named = has_words or is_word.intersection((*lefts[1 : left + 1], *rights[1 : right + 1]))
         return total if is_named else total + 60
 
