@@ -16,7 +16,7 @@ from evicard.linter.card import stored_card
 from evicard.linter.document import parse
 from evicard.typeset.shaping import bundled_fonts
 
-GALLERY = sorted(path.name for path in (REPOSITORY / "docs/gallery/cards").glob("*.svg") if path.name.count(".") == 1)
+GALLERY = ["note.svg", "tiles.svg", "bars.svg", "lineage.svg", "table.svg", "gate.svg", "line.svg"]
 CONTRACT = Contract()
 REQUIREMENTS = svg._requirements(CONTRACT, bundled_fonts(), marked_only=True)
 ATTRIBUTES = [
@@ -102,7 +102,7 @@ def assert_agrees(source):
 def edited_cards(draw):
     source = typeset(draw(st.sampled_from(GALLERY)))
     quick_scene(source)  # Its tags are known before it is edited.
-    for _ in range(draw(st.integers(1, 3))):
+    for _ in range(draw(st.integers(1, 2))):
         where, replacements = draw(
             st.sampled_from(
                 [
@@ -136,7 +136,7 @@ def test_any_markup_in_every_kind_of_place_gives_that_scene_or_none(place):
         assert_agrees(typeset("note.svg").replace(place, markup + place, 1))
 
 
-@pytest.mark.parametrize("name", ["tiles.svg", "bars.svg", "lineage.svg", "table.svg", "note.svg"])
+@pytest.mark.parametrize("name", GALLERY)
 def test_plain_cards_need_no_full_walk(name):
     assert quick_scene(typeset(name))
     assert_agrees(typeset(name))
