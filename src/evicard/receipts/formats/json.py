@@ -1,7 +1,6 @@
 """JSON and JSON Lines, read exactly: no key given twice, no half of a surrogate pair, no nesting past the limit."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Callable
 from sys import intern
@@ -10,10 +9,11 @@ from typing import Any
 from evicard.base import limits
 from evicard.base.findings import EvidenceError, excerpt
 from evicard.base.numbers import parse_integer, parse_number
+from evicard.base.patterns import lazy_pattern
 from evicard.receipts.formats.errors import check_nesting, duplicate_key
 
-_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE_ESCAPE = lazy_pattern(r"\\u[dD][89a-fA-F]")
+_SURROGATE = lazy_pattern("[\ud800-\udfff]")
 
 
 def parse(text: str) -> Any:
