@@ -202,6 +202,7 @@ def test_an_earlier_phrase_whose_words_have_a_figure_that_is_now_bound_is_drafte
     project.write("evicard.toml", 'posts = ["post.md"]').ok("build")
     answer(project, "r.old")
     assert "4.71" not in project.read("cards/post.toml")
+    assert_holds(project)
     change(project, r={"old": 4.81, "new": 2.31}).ok("build")
     assert project.read("post.md") == "Memory fell: 4.81 MB | 2.31 MB\n"
 
