@@ -35,6 +35,17 @@ def test_percentiles_are_interpolated_written_and_marked_where_they_lie(project)
     assert "p50 50, p95 92.5" in project.svg().findtext(SVG + "desc")
 
 
+def test_a_percentile_may_have_decimals(project):
+    draw(project, histogram(list(range(1001)), percentiles=[50.0, 99.9]))
+    assert "p50 500, p99.9 999" in project.svg().findtext(SVG + "desc")
+    project.ok("verify", "cards/c.svg", "--receipts", ".")
+
+
+@pytest.mark.parametrize("percentile", [100.5, float("nan"), "{{ r[0] }}"])
+def test_a_percentile_is_a_number_up_to_100(project, percentile):
+    assert "'percentiles'" in str(refusal(project, histogram([1, 2, 3], percentiles=[percentile])))
+
+
 def test_the_evidence_holds_the_counts_and_no_sample(project):
     draw(project, histogram([11.2345, 17.6789, 23.4567, 38.7654, 39.1122]))
     assert not [

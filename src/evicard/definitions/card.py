@@ -3,7 +3,7 @@
 The keys of each built-in block are declared beside its meaning, in `evidence/blocks/`.
 """
 
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
@@ -75,6 +75,9 @@ class BlockSpec(Table, frozen=True, kw_only=True):
 
     type: str
     title: TextWithHoles | None = None
+
+    PLAIN_NUMBERS: ClassVar[tuple[str, ...]] = ()
+    """The keys that hold numbers and never a hole."""
 
 
 class ChartSpec(BlockSpec, frozen=True, kw_only=True):

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
@@ -75,5 +76,16 @@ def definition_of(
             message = f"there is no block type '{kind}'" if kind else "a block has no type"
             fix = did_you_mean(str(kind), specs, "the types")
             raise UsageError("definition", message, path, line_of(source, ("block", index, "type")), fix)
-        blocks.append(_convert(block, specs[kind], "definition", path, source, ("block", index)))
+        numbers = {key: _as_numbers(block[key]) for key in specs[kind].PLAIN_NUMBERS if key in block}
+        blocks.append(_convert(block | numbers, specs[kind], "definition", path, source, ("block", index)))
     return Definition(name, path, source, document, card, blocks)
+
+
+def _as_numbers(given: Any) -> Any:
+    """`given`, with a float again for each one that `parse_definition` made a hole of."""
+    if isinstance(given, list):
+        return list(map(_as_numbers, given))
+    if isinstance(given, str) and given.startswith("{{ "):
+        with suppress(ValueError):
+            return float(given.strip("{}"))
+    return given

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 
 from evicard.base import VERSION
@@ -121,9 +122,14 @@ def _differences(evidence: PublishedEvidence, card: Card, computed: Statement) -
     if not set(stated.predicate.totals) <= set(computed.predicate.totals):
         yield Finding("value", "a row is listed as a total, but is not one", path, None, DISTRUST)
     drawing = stated.predicate.drawing
-    if drawing and drawing.revision == REVISION and drawing.content != stored_content(card):
+    if drawing and drawing.revision == REVISION and drawing.content != _as_read_back(stored_content(card)):
         message = "the evidence file draws proportions or words that the receipts and the definition do not give"
         yield Finding("value", message, path, None, DISTRUST)
+
+
+def _as_read_back(content: object) -> object:
+    """As it would come from the evidence file, in which a tuple has become a list."""
+    return msgspec.json.decode(msgspec.json.encode(content))
 
 
 def _other_expressions(evidence: PublishedEvidence, card: Card, computed: Statement) -> Iterator[Finding]:

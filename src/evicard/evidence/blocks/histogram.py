@@ -40,6 +40,8 @@ class HistogramSpec(ChartSpec, frozen=True):
     bins: Annotated[int, Meta(ge=2, le=100, description="How many bins there may be at most.")] | None = None
     percentiles: Annotated[tuple[_Percent, ...], Meta(max_length=8, description="Default: 50 and 95.")] | None = None
 
+    PLAIN_NUMBERS = ("bins", "percentiles")
+
 
 class Histogram(BlockType):
     spec = HistogramSpec
