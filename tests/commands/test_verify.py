@@ -384,3 +384,10 @@ def test_a_variant_under_another_variants_name_is_named_as_such(case_study):
     case_study.edit("evicard.toml", "\n", '\nvariants = ["dark"]\n').ok("build")
     result = case_study.write(CARD, case_study.read("cards/pilot.dark.svg")).run("verify", CARD)
     assert (result.code, "says it is pilot.dark.svg" in result.stdout) == (1, True)
+
+
+def test_a_reader_who_has_the_png_is_told_to_verify_the_svg(project):
+    (project.path / "c.png").write_bytes(b"\x89PNG\r\n\x1a\n")
+    result = project.run("verify", "c.png")
+    assert result.code == 2
+    assert "get c.svg and its evidence file" in result.output

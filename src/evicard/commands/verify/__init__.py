@@ -60,6 +60,7 @@ def verify(
             evidence = _read_evidence(root, path)
         else:
             content = read_given(root, path)
+            _refuse_png(content, path)
             stored = _read_card(content, path)
             evidence, variant = _evidence_beside(root, path)
             _refuse_unreleased_card(stored, evidence)
@@ -127,6 +128,14 @@ def _other_digest(card: StoredCard, evidence: PublishedEvidence) -> Finding:
         return Finding("footer", "the footer lacks the evidence digest", card.path, None, DISTRUST)
     message = f"the footer cites the evidence digest {card.digest}, but the evidence file's is {evidence.digest}"
     return Finding("digest", message, card.path, None, DISTRUST)
+
+
+def _refuse_png(content: bytes, path: str) -> None:
+    """An export has a PNG beside each card, and that is often the file that a reader saved."""
+    if content.startswith(b"\x89PNG"):
+        svg = os.path.splitext(os.path.basename(path))[0] + ".svg"
+        fix = f"get {svg} and its evidence file, verify those, and compare the two pictures by eye"
+        raise UsageError("usage", "a PNG cannot be verified, only the SVG that it was made from", path, fix=fix)
 
 
 def _read_card(content: bytes, path: str) -> StoredCard:
