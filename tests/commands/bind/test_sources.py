@@ -159,3 +159,53 @@ def test_a_changed_receipt_stops_it_and_an_unreadable_one_is_noted(project):
     report = evicard.bind("post.md", project.path, dry_run=True)
     assert [note.path for note in report.notes] == ["receipts/broken.json"]
     assert project.write("receipts/r.json", {"seeds": 13}).run("bind", "post.md", "--yes").code == 3
+
+
+def go_runs(**times):
+    return "".join(f"Benchmark{name}-8 1000 {one} ns/op\n" for name, runs in times.items() for one in runs) + "PASS\n"
+
+
+BEFORE = go_runs(Parse=[2080, 2150, 2110], Render=[490, 520, 500], Once=[900])
+AFTER = go_runs(Parse=[1020, 1070, 1030], Render=[400, 410, 405], Once=[300])
+NEW, OLD = (f"one(benchmarks({name}), it.name == 'BenchmarkParse-8')" for name in ("after", "before"))
+ORDERS = "id,latency_us\n" + "".join(f"{n},{n * n}\n" for n in range(100))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("Parsing is 2.03× faster.", f"round(speedup({NEW}, {OLD}).value, 2)"),
+        ("파싱이 2.0배 빨라졌다.", f"round(speedup({NEW}, {OLD}).value, 1)"),
+        ("Parsing is 103% faster.", f"percent(speedup({NEW}, {OLD}).value - 1, 1, 0)"),
+        ("Parsing takes 51% less time.", f"percent({OLD}.mean - {NEW}.mean, {OLD}.mean, 0)"),
+        ("Parsing takes 1040 ns.", f"{NEW}.mean"),
+        ("Once is 3.0x faster.", "speed_ratio(one(benchmarks(after), it.name == 'BenchmarkOnce-8')"),
+        ("Render is 2.6 times as fast as Parse.", f"it.name == 'BenchmarkRender-8'), {NEW}).value"),
+        ("The geometric mean is 1.96× faster.", "geomean("),
+        ("The p95 is 8,845 µs.", "quantile(orders, 0.95, it.latency_us)"),
+        ("The p99.9 is 9781 µs.", "quantile(orders, 0.999, it.latency_us)"),
+        ("Parse has a p90 of 1062 ns.", f"quantile({NEW}.samples, 0.9)"),
+    ],
+)
+def test_a_speed_up_or_a_percentile_is_offered_first_and_builds_the_same_text(project, sentence, expected):
+    post_with(project, f"{sentence}\n", before_txt=BEFORE, after_txt=AFTER, orders_csv=ORDERS)
+    (asked,) = questions(project)
+    assert expected in asked.candidates[0].text
+    assert not (asked.unambiguous and "speed" in expected)
+    answer(project, "y")
+    project.ok("build")
+    project.ok("check")
+    assert project.read("post.md") == f"{sentence}\n"
+
+
+def test_a_bound_speed_up_stops_the_build_when_the_runs_no_longer_show_it(project):
+    post_with(project, "Parsing is 2.03× faster.\n", before_txt=BEFORE, after_txt=AFTER)
+    answer(project, "y")
+    project.ok("build")
+    project.write("receipts/after.txt", go_runs(Parse=[1020, 2600, 1430])).ok("pin", "--update", "receipts")
+    assert project.run("build", "--accept", "--format", "json").rules == {"contradiction"}
+
+
+def test_a_percentile_that_was_copied_wrongly_is_a_near_miss(project):
+    (asked,) = questions(post_with(project, "The p95 is 8800.5 µs.\n", orders_csv=ORDERS))
+    assert (asked.candidates[0].gives, asked.candidates[0].matches) == ("8845.5", False)

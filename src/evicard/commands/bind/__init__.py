@@ -17,6 +17,7 @@ from evicard.base.outputs import definition_path
 from evicard.base.report import as_notes
 from evicard.base.writing import writing
 from evicard.commands.bind import files
+from evicard.commands.bind.benchmarks import Benchmarks
 from evicard.commands.bind.collector import Collector
 from evicard.commands.bind.confirm import Confirmer
 from evicard.commands.bind.figures import Figure, FigureReader, is_distinctive
@@ -104,12 +105,13 @@ class _Binder:
         public = Public(scanner)
         quoted = {number for figure in figures for number in figure.numbers if is_distinctive(number)}
         collector = Collector(public, inputs.words, self._document.source, quoted)
-        self._receipts.collect(collector, public)
+        benchmarks = Benchmarks(collector, public)
+        self._receipts.collect(collector, benchmarks, public)
         taken = Ranges([*covered, *((one.start, one.end) for one in unbound if one.kind != "claim")])
         figures += reader.quoted_texts(collector.sources, taken)
         figures.sort(key=lambda figure: figure.start)
         confirmer = Confirmer(self._receipts, scanner)
-        search = Search(collector.sources, confirmer, inputs.words)
+        search = Search(collector.sources, confirmer, inputs.words, benchmarks.comparisons())
         self.interview = Interview(post, figures, search, confirmer, list(self._settled(search)) if figures else [])
 
     def _settled(self, search: Search) -> Iterator[Settled]:

@@ -37,13 +37,15 @@ class Collector:
         """The expressions that go through a long list, and are worth evaluating only once."""
         self._public, self._verdicts = public, verdicts
         self._mentioned, self._runs, self._quoted = words_of(post), set(_RUN.findall(post.lower())), quoted
+        self.shares = lists.shares_named(post)
+        """The percentiles that the post names, as shares."""
 
     def is_mentioned(self, name: Words) -> bool:
         return bool(name) and name <= self._mentioned
 
     def add(self, source: Source, totals: Iterable[int] = (), depth: int = 0) -> None:
         """`totals` are the indexes of a table's total rows."""
-        data = source.data = _plain(source.data)
+        data = source.data = plain(source.data)
         if depth > _MAX_DEPTH:
             return
         if isinstance(data, dict):
@@ -54,7 +56,7 @@ class Collector:
             self.sources += logs.figures_in(source, self._public)
 
     def _add_object(self, of: Source, depth: int) -> None:
-        members = {key: _plain(data) for key, data in of.data.items()}
+        members = {key: plain(data) for key, data in of.data.items()}
         if len(members) > 4 * FEW:
             wanted = (
                 key
@@ -93,10 +95,10 @@ class Collector:
     def _add_list(self, of: Source, totals: set[int], depth: int) -> None:
         rows = of.data
         if rows and type(rows[0]) is Value:
-            rows = list(map(_plain, rows))
+            rows = list(map(plain, rows))
         given = rows
         if rows and isinstance(rows[0], dict) and any(type(cell) is Value for cell in rows[0].values()):
-            rows = [{key: _plain(cell) for key, cell in row.items()} for row in rows]
+            rows = [{key: plain(cell) for key, cell in row.items()} for row in rows]
         counted = [row for index, row in enumerate(rows) if index not in totals] if totals else rows
         columns = lists.columns_of(counted, self._public) if counted else {}
         self.add_summaries(of, len(counted), columns)
@@ -123,7 +125,7 @@ class Collector:
 
     def add_summaries(self, of: Source, length: int, columns: lists.Columns) -> None:
         of = replace(of, is_slow=of.is_slow or length > _LONG)
-        found = list(lists.summaries(of, length, columns, self._verdicts, self._public))
+        found = list(lists.summaries(of, length, columns, self._verdicts, self._public, self.shares))
         self.slow += (source.expression for source in found if length > _LONG)
         self._add_siblings([source for source in found if source.expression.startswith("sum(")])
         self.sources += (source for source in found if not source.expression.startswith("sum("))
@@ -194,7 +196,7 @@ def _whole_of(part: Source, wholes: list[Source]) -> Source | None:
     return max(wholes, key=lambda whole: len(words_of(whole.key) & words_of(part.key)), default=None)
 
 
-def _plain(data: Any) -> Any:
+def plain(data: Any) -> Any:
     """A report's data as a receipt would hold it."""
     if type(data) is Value:
         data = data.data

@@ -1,8 +1,10 @@
 """What a post says of a list: its length, how many rows match, and the sum, mean or extremes of a column."""
 
+import re
 import statistics
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
 from itertools import combinations
 from math import fsum
 from typing import Any, TypeAlias
@@ -21,6 +23,11 @@ Columns: TypeAlias = dict[Keys, list[Any]]
 
 _MAX_COLUMNS = 60
 _MAX_GROUPS = 12
+_MAX_PERCENTILES = 8
+_PERCENTILE = re.compile(
+    r"(?i)(?<![a-z\d])p(\d\d(?:\.\d{1,3})?)(?!\d)"
+    r"|(?<![\d.])(\d\d?(?:\.\d{1,3})?)(?:st|nd|rd|th|번째)? ?(?:percentile|백분위)"
+)
 _AGGREGATES: dict[str, Callable[[list[float]], float]] = {
     "sum": fsum,
     "mean": statistics.fmean,
@@ -41,7 +48,28 @@ def columns_of(rows: list[Any], public: Public) -> Columns:
     return columns
 
 
-def summaries(of: Source, length: int, columns: Columns, verdicts: Vocabulary, public: Public) -> Iterator[Source]:
+def shares_named(post: str) -> list[Decimal]:
+    """0.999 for a post that says `p99.9` or "99.9th percentile". The median is offered in any case."""
+    named = {Decimal(found[1] or found[2]) for found in _PERCENTILE.finditer(post)} - {Decimal(50)}
+    return [percent / 100 for percent in sorted(named)[-_MAX_PERCENTILES:]]
+
+
+def percentiles(
+    column: Source, rows: str, each: str, numbers: list[float], shares: Sequence[Decimal]
+) -> Iterator[Source]:
+    """`each` reads the column from a row, and is empty for a list of plain numbers."""
+    ordered = sorted(numbers) if shares else []
+    for share in shares if len(ordered) > 1 else ():
+        below, beyond = divmod(share * (len(ordered) - 1), 1)
+        low, high = ordered[int(below)], ordered[int(below) + 1]
+        expression = f"quantile({rows}, {share}, {each})" if each else f"quantile({rows}, {share})"
+        found = column.derived(expression, low + (high - low) * float(beyond), 0.4, f"p{int(share * 100)} | percentile")
+        yield replace(found, key="")
+
+
+def summaries(
+    of: Source, length: int, columns: Columns, verdicts: Vocabulary, public: Public, shares: Sequence[Decimal] = ()
+) -> Iterator[Source]:
     count = replace(of.derived(f"count({of.expression})", length, 0.1, "total"), parent=of.expression, unit=None)
     yield count
     sums = {}
@@ -61,6 +89,7 @@ def summaries(of: Source, length: int, columns: Columns, verdicts: Vocabulary, p
                     sums[column.key] = found
                 else:
                     yield replace(found, key="", row=found.row | words_of(name))
+            yield from percentiles(column, of.expression, each if keys else "", numbers, shares)
         elif all(cell is None or isinstance(cell, str | bool) for cell in cells):
             yield from _counts(replace(column, key="", unit=None), count, each, Counter(cells), verdicts, public)
     yield from sums.values()

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import permutations
+from typing import NamedTuple
 
 from evicard.commands.bind.source import Source
 from evicard.commands.bind.words import words_of
@@ -12,13 +13,20 @@ _MAX_GROUPS = 200
 _STATISTICS = words_of("mean median min max stddev std total count exit threshold seed")
 
 
+class Comparison(NamedTuple):
+    times: Source
+    """How many times the one measurement is the other."""
+    changes: tuple[Source, ...]
+    """Their difference, as a share."""
+
+
 def shares(numbers: Iterable[Source]) -> Iterator[Source]:
     for part in numbers:
         if part.whole and part.whole.data:
             yield _quotient(part, part.expression, part.whole, float(part.data), 0.4, "rate")
 
 
-def comparisons(numbers: Iterable[Source]) -> Iterator[tuple[Source, Source]]:
+def comparisons(numbers: Iterable[Source]) -> Iterator[Comparison]:
     """For each two measurements of one thing, how many times the one is the other, and their relative difference."""
     groups = defaultdict[object, list[Source]](list)
     for source in numbers:
@@ -27,6 +35,7 @@ def comparisons(numbers: Iterable[Source]) -> Iterator[tuple[Source, Source]]:
             and source.data > 0
             and not (source.whole or source.is_slow)
             and not source.expression.startswith("sum(")
+            and not _is_a_speed(source)
         ):
             groups[source.key].append(source)
             # `before_ms` and `after_ms` stand side by side.
@@ -37,10 +46,16 @@ def comparisons(numbers: Iterable[Source]) -> Iterator[tuple[Source, Source]]:
             if one.unit == other.unit and one.data != other.data:
                 larger, smaller = (one, other) if one.data > other.data else (other, one)
                 difference = f"{larger.expression} - {smaller.expression}"
-                yield (
+                saved = float(larger.data) - float(smaller.data)
+                yield Comparison(
                     _quotient(one, one.expression, other, float(one.data), 1, "faster slower speedup"),
-                    _quotient(one, difference, other, float(larger.data) - float(smaller.data), 1.2, "faster slower"),
+                    (_quotient(one, difference, other, saved, 1.2, "faster slower"),),
                 )
+
+
+def _is_a_speed(source: Source) -> bool:
+    """A benchmark's central figure, which `Benchmarks` compares with `speedup`."""
+    return source.key in ("mean", "value") and source.parent.startswith(("benchmarks(", "one(benchmarks("))
 
 
 def _quotient(of: Source, top: str, bottom: Source, amount: float, cost: float, words: str) -> Source:

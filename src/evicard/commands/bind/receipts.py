@@ -13,6 +13,7 @@ from evicard.base.files import natural_sort_key, project_name
 from evicard.base.findings import EvicardError, Finding
 from evicard.base.language import Language
 from evicard.commands.bind import lists
+from evicard.commands.bind.benchmarks import Benchmarks
 from evicard.commands.bind.collector import FEW, Collector
 from evicard.commands.bind.public import Public
 from evicard.commands.bind.source import NO_WORDS, Source
@@ -130,7 +131,7 @@ class Receipts:
                 text = re.sub(rf"(?<![\w.]){re.escape(expression)}", name, text)
         return text
 
-    def collect(self, collector: Collector, public: Public) -> None:
+    def collect(self, collector: Collector, benchmarks: Benchmarks, public: Public) -> None:
         siblings = defaultdict[str, list[str]](list)
         for path in self._opened:
             siblings[path.rpartition("/")[0]].append(path)
@@ -154,13 +155,17 @@ class Receipts:
         # Of sources that rank alike the first is preferred, and a post is more likely about the latest run.
         for path in reversed(searched):
             if public.text(path):
-                self._collect_file(path, collector, is_attached=path in attachments, run=runs.get(path, NO_WORDS))
+                self._collect_file(
+                    path, collector, benchmarks, is_attached=path in attachments, run=runs.get(path, NO_WORDS)
+                )
         for name, spec in self.specs.items():
             if is_glob(spec.path) and spec.path not in self._opened and (files := self.scope[name].data):
                 of = Source(name, None, words_of(name), parent=name, cost=0.3)
                 collector.add_summaries(of, len(files), lists.columns_of([file.data for file in files], public))
 
-    def _collect_file(self, path: str, collector: Collector, *, is_attached: bool, run: Words) -> None:
+    def _collect_file(
+        self, path: str, collector: Collector, benchmarks: Benchmarks, *, is_attached: bool, run: Words
+    ) -> None:
         name, value = self._names[path], self._opened[path]
         file = Source(name, value.data, _words_of_path(path), row=run, parent=name)
         try:
@@ -175,7 +180,8 @@ class Receipts:
             data = report.data
             if isinstance(data, dict):
                 data = {key: member for key, member in data.items() if key not in ("cases", "failing", "results")}
-            collector.add(Source(f"{kind}({name})", data, words_of(kind), file.own, run, cost=-0.2))
+            add = benchmarks.add if kind == "benchmarks" and data else collector.add
+            add(Source(f"{kind}({name})", data, words_of(kind), file.own, run, cost=-0.2))
         if is_capture(value.data):
             kept = ("exit", "seconds") if reports else ("exit", "seconds", "stdout", "stderr")
             file.data = {key: value.data.get(key) for key in kept}

@@ -68,7 +68,10 @@ class _Numbers:
 
 
 class Search:
-    def __init__(self, sources: list[Source], confirmer: Confirmer, verdicts: Vocabulary) -> None:
+    def __init__(
+        self, sources: list[Source], confirmer: Confirmer, verdicts: Vocabulary, speedups: Iterable[ratios.Comparison]
+    ) -> None:
+        self._speedups = speedups
         self._confirmer, self._verdicts = confirmer, verdicts
         self._numbers = [source for source in sources if is_number(source.data)]
         self._others = [source for source in sources if isinstance(source.data, str | bool)]
@@ -81,8 +84,8 @@ class Search:
 
     @cached_property
     def _comparisons(self) -> tuple[_Numbers, _Numbers]:
-        pairs = list(ratios.comparisons(self._numbers))
-        return _Numbers(times for times, _ in pairs), _Numbers(change for _, change in pairs)
+        pairs = [*self._speedups, *ratios.comparisons(self._numbers)]
+        return _Numbers(pair.times for pair in pairs), _Numbers(change for pair in pairs for change in pair.changes)
 
     def source_of(self, expression: str) -> Source | None:
         """The number that an earlier phrase's hole reads."""

@@ -106,7 +106,7 @@ def _unadorned(figure: Figure, source: Source, factor: Fraction) -> Iterator[str
         part, whole = source.ratio or (x, "1")
         yield f"percent({part}, {whole}, {places})"
     # A quotient may come out even today, and not in the next run.
-    if factor == 1 and not source.ratio and not x.startswith("mean("):
+    if factor == 1 and not source.ratio and not x.startswith(("mean(", "quantile(")):
         yield x
     if _MAGNITUDE.match(figure.following) or _MAGNITUDE.search(figure.text):
         yield f"compact({x})"
