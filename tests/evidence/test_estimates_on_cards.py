@@ -187,3 +187,41 @@ def test_a_phrase_says_faster_only_if_the_whole_interval_does(project, old, show
     project.write("evicard.toml", 'posts = ["post.md"]').write("post.md", f"It is {shown} times faster.\n")
     phrase = f'[[phrase]]\npost = "post.md"\ntext = "It is {{{{ round(speedup(r.a, r.{old}), 1) }}}} times faster"'
     assert project.card(phrase, RUNS).run("build", "--format", "json").rules == rules
+
+
+@pytest.mark.parametrize(
+    ("figure", "holds"),
+    [
+        ("{{ round(speedup(r.a, r.c).value, 1) }}×", True),
+        ("{{ round(speedup(r.a, r.b).value, 1) }}×", False),
+        ("{{ round(speedup(r.a, r.b), 1).value }} times", False),
+        ("{{ round(speedup(r.a, r.b), 1).low }}×", False),
+        ("{{ round(mean(r.b) / mean(r.a), 1) }}×", True),
+        ("{{ round(mean(r.a) / mean(r.b), 1) }}×", False),
+        ("{{ mean(r.a) / mean(r.a) }}x", False),
+        ("{{ percent(mean(r.b) - mean(r.a), mean(r.a)) }}", True),
+        ("{{ percent(mean(r.a) - mean(r.b), mean(r.b)) }}", False),
+        ("{{ count(r.a, it > 99) }}", True),
+    ],
+)
+def test_a_figure_that_shows_no_interval_must_support_faster_too(project, figure, holds):
+    project.card(f'title = "{figure} faster"\n{block("tiles", item("r.v"))}', RUNS)
+    assert project.run("build", "--format", "json").rules == (set() if holds else {"contradiction"})
+
+
+def test_accept_does_not_publish_faster_once_the_gain_is_gone(project):
+    published(project, "It is 1.9× faster.\n", ["is {{ round(speedup(r.a, r.c).value, 1) }}× faster"], RUNS)
+    assert "is called 'faster'" in repin(project, RUNS | {"c": RUNS["b"]})
+    result = project.run("build", "--accept")
+    assert result.code == 1
+    assert "p.md:1:4: 1.1 is called 'faster', but its interval is not wholly above 1, in 'It is" in result.output
+    assert project.read("p.md") == "It is 1.9× faster.\n"
+
+
+def test_a_frozen_post_may_go_on_saying_faster(project):
+    published(project, "It is 1.9× faster.\n", ["is {{ round(speedup(r.a, r.c).value, 1) }}× faster"], RUNS)
+    project.ok("freeze", "p.md")
+    repin(project, RUNS | {"c": RUNS["b"]})
+    project.ok("build")
+    project.ok("check")
+    assert "It is 1.9× faster." in project.read("p.md")

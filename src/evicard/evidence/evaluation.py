@@ -5,7 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from evicard.base import limits
-from evicard.base.findings import EvicardError, UsageError, excerpt
+from evicard.base.findings import EvicardError, Finding, UsageError, excerpt
 from evicard.base.text import printable
 from evicard.evidence.blocks.base import BlockContext, BlockType, ItemContext
 from evicard.evidence.card import Block, Card, CardText, Item
@@ -94,14 +94,20 @@ class _Evaluation:
 
     def _phrase(self, card: str, index: int, plan: PhrasePlan) -> Phrase:
         first, label = len(self._recorder.claims), wording_of(plan.words, [hole.text.source for hole in plan.holes])
+        unmet: list[Finding] = []
         for hole, field in enumerate(plan.holes):
             with self._plan.errors_at(field.keys):
                 value = followed_by(field.text(self._scope), plan.words[hole + 1])
-                refuse_unsupported_faster(value, plan.words[hole + 1], self._scope)
                 self._recorder.record(value, claim_id(index, hole), field.text.source, label)
+                try:
+                    refuse_unsupported_faster(value, plan.words[hole + 1], self._scope)
+                except EvicardError as error:
+                    # As with a `require`, the finding names the sentence, and a frozen post is not held to it.
+                    path, line = self._plan.definition.path, self._plan.line(field.keys)
+                    unmet += (replace(finding, path=path, line=line) for finding in error.findings)
         phrase = phrase_of(card, plan.spec, plan.words, self._recorder.claims[first:])
-        unmet = tuple(unmet_requirements(self._plan, plan.require, self._scope))
-        return replace(phrase, unmet=unmet, definition=self._plan.definition.source, index=index)
+        unmet += unmet_requirements(self._plan, plan.require, self._scope)
+        return replace(phrase, unmet=tuple(unmet), definition=self._plan.definition.source, index=index)
 
     def _evaluate(self, field: Field, scope: Scope) -> Value:
         with self._plan.errors_at(field.keys):

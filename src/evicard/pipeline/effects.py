@@ -57,7 +57,7 @@ def _effects(root: Root, old: Pins, new: Pins, touched: set[str]) -> Iterator[Fi
     yield from without_repeats(of_cards, posts)
     for post in posts:
         yield from (replace(finding, rule=RULE, fix=None) for finding in post.filled.stale if not post.frozen)
-        yield from (error for error in post.filled.errors if error.rule == "require")
+        yield from (error for error in post.filled.errors if error.rule in ("require", "contradiction"))
         yield from post.filled.reread
 
 

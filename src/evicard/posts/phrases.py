@@ -107,6 +107,8 @@ class PhraseFiller:
             f"{self._contrast(figure, claim, phrase)}; evicard did not write that figure, so it will not replace it"
         )
         fix = "correct the figure in the post, or the phrase's {{ }} if it reads another value or rounds another way"
+        if claim.intervals:
+            fix += "; `.value` after an estimate leaves its interval out, as in round(speedup(new, old).value, 1)"
         self.errors.append(self._finding(message, fix, phrase, figure.start, claim))
 
     def _report_unmet(self, phrase: Phrase, places: list[Place]) -> None:

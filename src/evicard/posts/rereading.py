@@ -22,7 +22,7 @@ from evicard.posts.stale_messages import is_withheld
 from evicard.values.estimates import SPREAD, shown_ends
 from evicard.values.figures import read_figure
 from evicard.values.model import Kind
-from evicard.values.units import COUNT, Unit, unit_named
+from evicard.values.units import COUNT, FACTOR, Unit, unit_named
 from evicard.values.verdicts import Vocabulary, folded
 
 RULE = "reread"
@@ -52,6 +52,10 @@ class _Amount(NamedTuple):
     """In the base unit of its kind."""
     ends: tuple[Fraction, Fraction] | None = None
     """Those of its confidence interval."""
+
+
+_EVEN = _Amount(FACTOR.kind, Fraction(1))
+_BESIDE_ONE = {"<": "below 1", "=": "1", ">": "above 1", _UNDECIDED: "not clearly other than 1"}
 
 
 class _Figure(NamedTuple):
@@ -130,6 +134,9 @@ class Rereading:
             neutral = _Amount("", Fraction(any(isinstance(one.n, tuple) for one in shown.claim.intervals)))
             if figure.new.ends and (now := _order(figure.new, neutral)) != _order(figure.old, neutral):
                 return f"has an interval that now {'includes' if now == _UNDECIDED else 'excludes'} {neutral.size}"
+            is_ratio = figure.old.kind == figure.new.kind == FACTOR.kind
+            if is_ratio and (now := _order(figure.new, _EVEN)) != _order(figure.old, _EVEN):
+                return f"is a ratio that is now {_BESIDE_ONE[now]}"
         return None
 
     def _verdict(self, text: str) -> Kind | None:

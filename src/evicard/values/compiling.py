@@ -122,15 +122,19 @@ def _attribute(node: nodes.Getattr, context: Context) -> Compiled:
         value = container(scope)
         if type(value.data) is dict and key in value.data:  # The usual case, without the cost of `member`.
             return value.part(key, suffix)
-        return _member(value, key)
+        return _member(value, key, scope)
 
     return run
 
 
-def _member(value: Value, key: str | int) -> Value:
+def _member(value: Value, key: str | int, scope: Scope) -> Value:
     if isinstance(value.data, Rows) and isinstance(key, int) and -len(value.data) <= key < len(value.data):
         return value.part(key % len(value.data))
-    return member(parts_of(value) if interval_of(value.data) else with_records(value), key)
+    if not interval_of(value.data):
+        return member(with_records(value), key)
+    if key == "value":
+        scope.note_bare(value)
+    return member(parts_of(value), key)
 
 
 def _checked_index(value: Value, allowed: tuple[type, ...]) -> Any:
@@ -146,7 +150,7 @@ def _item(node: nodes.Getitem, context: Context) -> Compiled:
 
     def run(scope: Scope) -> Value:
         key = index(scope)
-        part = Value(None) if key.data is None else _member(container(scope), _checked_index(key, (str, int)))
+        part = Value(None) if key.data is None else _member(container(scope), _checked_index(key, (str, int)), scope)
         if not key.sources:
             return part
         # A key that was read from a receipt is part of the evidence too.

@@ -1,28 +1,41 @@
-"""The word "faster" after an estimate is a claim, which the whole confidence interval must support."""
+"""The word "faster" after a ratio or a percentage is a claim, which the figure and its whole interval must support."""
 
 from evicard.base.patterns import lazy_pattern
+from evicard.values.arithmetic import NUMBERS
 from evicard.values.comparing import relation
 from evicard.values.estimates import is_confidence_interval
-from evicard.values.model import Value
+from evicard.values.model import Value, exact, interval_of
 from evicard.values.operands import describe, error_citing
-from evicard.values.quantities import quantity_of
+from evicard.values.quantities import quantity_of, unit_of
 from evicard.values.scope import Scope
+from evicard.values.units import PERCENT
 
 _MULTIPLIERS = ("×", "x", "배", "times")
 _FASTER = lazy_pattern(
     rf"(?i)[\s*_]*(?P<sign>%|{'|'.join(_MULTIPLIERS)})?[\s*_]*(?:더 )?"
     r"(?P<word>faster|quicker|(?!빠르지|빠른[지가])(?:빠[르른름릅]|빨[라랐])\w*)"
 )
+_OTHER_WORDS = "use words that hold for any result, such as '× as fast'"
 
 
 def refuse_unsupported_faster(value: Value, following: str, scope: Scope) -> None:
-    """Raises if the text `following` an estimate says "faster", though a ratio may be 1 or a difference 0."""
-    if not is_confidence_interval(value.data) or not (said := _FASTER.match(following)):
+    """Raises if the text `following` a figure says "faster", though a ratio may be 1 or less, or a gain 0 or less."""
+    if type(exact(value.data)) not in NUMBERS or not (said := _FASTER.match(following)):
         return
-    unit = value.data.unit
+    unit = unit_of(value.data)
     is_ratio = unit.name in _MULTIPLIERS if unit else said["sign"] != "%"
     no_change = int(is_ratio)
-    if not relation("gt")(value, Value(quantity_of(no_change, unit)), scope):
-        message = f"{describe(value.data)} is called '{said['word']}', but its interval is not wholly above {no_change}"
-        fix = "measure more runs, or use words that hold for any result, such as '× as fast'"
-        raise error_citing("contradiction", message, value.sources, fix)
+    called = f"{describe(value.data)} is called '{said['word']}'"
+
+    def is_above(figure: Value) -> bool | None:
+        return relation("gt")(figure, Value(quantity_of(no_change, unit_of(figure.data))), scope)
+
+    estimate = value if interval_of(value.data) else scope.estimate_behind(value)
+    if estimate and is_confidence_interval(estimate.data) and not is_above(estimate):
+        message = f"{called}, but its interval is not wholly above {no_change}"
+        raise error_citing("contradiction", message, value.sources, f"measure more runs, or {_OTHER_WORDS}")
+
+    # Without a sign, a bare number may be a count, as in "0 faster, 2 slower".
+    has_sign = said["sign"] or (unit and (is_ratio or unit.kind == PERCENT.kind))
+    if has_sign and not interval_of(value.data) and not is_above(value):
+        raise error_citing("contradiction", f"{called}, but it is not above {no_change}", value.sources, _OTHER_WORDS)

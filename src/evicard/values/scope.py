@@ -10,7 +10,7 @@ from evicard.base.language import ENGLISH, Language
 from evicard.receipts.receipt import Receipt
 from evicard.values.estimates import SPREAD
 from evicard.values.guards import Guards
-from evicard.values.model import Kind, Value, interval_of
+from evicard.values.model import Kind, Number, Source, Value, exact, interval_of
 from evicard.values.verdicts import Verdicts, truth
 
 Compiled: TypeAlias = Callable[["Scope"], Value]
@@ -23,6 +23,7 @@ class Scope(dict[str, Value]):
 
     __slots__ = (
         "attached",
+        "bare_estimates",
         "guards",
         "invariant",
         "language",
@@ -52,6 +53,8 @@ class Scope(dict[str, Value]):
         """The sentences that evicard itself, and not a receipt, put into values: a report's `reason`, for one."""
         self.quoted_estimates: dict[str, list[Value]] = {}
         """The estimates that became part of a longer text, by their spreads. The card still says what they mean."""
+        self.bare_estimates: dict[tuple[Number, tuple[Source, ...]], Value] = {}
+        """The estimates whose `.value` was taken, by that number and its sources. Rounding changes neither."""
         self.outer: Value | None = None
         """The `it` of the list function around the one that is running."""
         self.steps = limits.EXPRESSION_STEPS
@@ -90,6 +93,13 @@ class Scope(dict[str, Value]):
         """The estimates that a spread in `text` may belong to. Of several, those whose sources the text cites."""
         alike, cited = self.quoted_estimates.get(spread, []), set(text.sources)
         return [value for value in alike if cited.issuperset(value.sources)] or alike
+
+    def note_bare(self, estimate: Value) -> None:
+        self.bare_estimates[exact(estimate.data), estimate.sources] = estimate
+
+    def estimate_behind(self, number: Value) -> Value | None:
+        """The estimate whose `.value` this number is, if any."""
+        return self.bare_estimates.get((exact(number.data), number.sources))
 
     def spend(self, steps: int) -> None:
         """Counts visited list elements against the limit, which stops nested list functions from running for ever."""

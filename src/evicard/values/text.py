@@ -95,8 +95,8 @@ class Text:
                 value = followed_by(value, self._words_at(after))
             if type(value.data) is Formatted and len(text) <= 1:
                 figure = len(text), value
+            refuse_unsupported_faster(value, self._words_at(after), scope)
             if interval_of(value.data):
-                refuse_unsupported_faster(value, self._words_at(after), scope)
                 scope.note_quoted([value])
             text += text_of(value)
             sources += value.sources
