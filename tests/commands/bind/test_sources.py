@@ -175,7 +175,7 @@ ORDERS = "id,latency_us\n" + "".join(f"{n},{n * n}\n" for n in range(100))
     ("sentence", "expected"),
     [
         ("Parsing is 2.03× faster.", f"round(speedup({NEW}, {OLD}).value, 2)"),
-        ("파싱이 2.0배 빨라졌다.", f"round(speedup({NEW}, {OLD}).value, 1)"),
+        ("Parse가 2.0배 빨라졌다.", f"round(speedup({NEW}, {OLD}).value, 1)"),
         ("Parsing is 103% faster.", f"percent(speedup({NEW}, {OLD}).value - 1, 1, 0)"),
         ("Parsing takes 51% less time.", f"percent({OLD}.mean - {NEW}.mean, {OLD}.mean, 0)"),
         ("Parsing takes 1040 ns.", f"{NEW}.mean"),
