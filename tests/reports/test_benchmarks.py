@@ -294,3 +294,20 @@ def test_single_runs_give_a_ratio_but_no_verdict(compared):
 def test_criterions_intervals_decide_only_if_they_do_not_meet(compared):
     assert compared("a  time:   [900 ns 1 µs 1.1 µs]\nb  time:   [1.2 µs 2 µs 3 µs]\n") == ["PASS", "FAIL", 2]
     assert compared("a  time:   [900 ns 1 µs 1.3 µs]\nb  time:   [1.2 µs 2 µs 3 µs]\n") == ["GAP", "GAP", 2]
+
+
+GO_HEADER = "goos: linux\npkg: shop\nBenchmarkFirst-2 \t     100\t       5 ns/op\n"
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "BenchmarkA\nsize: 1\nBenchmarkA-2 \t     100\t 10 ns/op\nsize: 1\nBenchmarkA-2 \t     100\t 30 ns/op\n",
+        ".BenchmarkA-2 \t.     100\t 10 ns/op\nBenchmarkA-2 \t..     100\t 30 ns/op\n",
+        "BenchmarkA-2 \t100 20 rows\n     100\t 10 ns/op\nBenchmarkA-2 \t1 20 rows\n     100\t 30 ns/op\n",
+    ],
+    ids=["a setting under -v", "no newline", "numbers and a word"],
+)
+def test_what_a_go_benchmark_prints_changes_none_of_its_runs(log):
+    _, entry = read(read_benchmarks, receipt("go.txt", GO_HEADER + log + "PASS\n"))
+    assert (entry["name"], entry["samples"]) == ("BenchmarkA-2", ["0.000000010", "0.000000030"])

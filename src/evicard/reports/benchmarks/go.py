@@ -17,6 +17,9 @@ _NAME = r"Benchmark(?![a-z])\S*+"
 _START = re.compile(rf"({_NAME})(\s*+)(.*)")
 _FIGURES = re.compile(rf"\s*+\d++((?:\s++(?:-?{NUMBER}|NaN|[-+]Inf)\s++[^\s\d]\S*+)++)")
 """The number of iterations, then pairs of a figure and its unit."""
+_START_AFTER_OUTPUT = re.compile(rf"\S.*?({_NAME})( *+\t)(.*)")
+_FIGURES_AFTER_OUTPUT = re.compile(r"(?<=\S) ++\d++\t")
+"""These two are for a benchmark that prints with no newline at the end."""
 _ENDED = re.compile(rf"--- (FAIL|SKIP): ({_NAME})")
 _SETTING = re.compile(r"([a-z][^\sA-Z:]*+):(?:\s++(.*))?")
 _DIRECTION = re.compile(r"Unit\s++(\S++)\s.*?\bbetter=(higher|lower)\b")
@@ -59,20 +62,27 @@ class _Log:
         """A benchmark whose name was followed by its own output, so that its figures are still to come."""
         self._named: Value | None = None
         """The last name with no figures, which `-v` also prints for a benchmark that only runs others."""
+        self._is_verbose = False
+        """Whether this package has begun its benchmarks under `-v`, where their output stands between the results."""
+        self._has_tabs = False
+        """Whether `go test` wrote the log, and its tabs are still there."""
 
     def read(self, line: str, sources: tuple[Source, ...]) -> None:
-        if start := _START.fullmatch(line):
+        if start := _START.fullmatch(line) or _START_AFTER_OUTPUT.fullmatch(line):
             name = Value(start[1], sources)
-            if figures := _FIGURES.fullmatch(start[3]):
+            self._has_tabs |= "goos" in self._settings and "\t" in line
+            self._is_verbose |= "goos" in self._settings and not start[2]
+            if figures := self._figures(start[3]):
                 self._measured(name, figures[1], sources)
                 return
             if "\t" in start[2] or (start[2] and _PROCESSORS.search(start[1])):
                 self._running = name
             self._named = name
             line = start[3]
-        elif (last := self._running or self._named) and (figures := _FIGURES.fullmatch(line)):
+        elif (last := self._running or self._named) and (figures := self._figures(line)):
             self._measured(last, figures[1], sources)
             return
+        self._is_verbose &= line != "PASS"
         if ended := _ENDED.match(line.lstrip()):
             self._add(Value(ended[2], sources), "failed" if ended[1] == "FAIL" else "skipped")
         elif package := _PACKAGE_END.match(line):
@@ -83,15 +93,24 @@ class _Log:
         elif direction := _DIRECTION.match(line):
             self.directions[direction[1]] = Value(direction[2], sources)
         elif not start and (setting := _SETTING.fullmatch(line)):
-            if self._named and setting[1] not in _OWN_SETTINGS:
+            if (self._named or self._is_verbose) and setting[1] not in _OWN_SETTINGS:
                 return  # A running benchmark printed it.
             self._settings = self._settings | {setting[1]: (setting[2] or "") if setting[1] == "pkg" else line}
+
+    def _figures(self, text: str) -> re.Match[str] | None:
+        """The figures of a result. What a benchmark prints may look like them, but has no tab after a number."""
+        if figures := _FIGURES.fullmatch(text):
+            is_printed = self._has_tabs and "\t" not in figures[1] and "ns/op" not in figures[1]
+            return None if is_printed else figures
+        after_output = _FIGURES_AFTER_OUTPUT.search(text) if "ns/op" in text else None
+        return after_output and _FIGURES.fullmatch(text, after_output.start())
 
     def end_package(self, package: str | None) -> None:
         """Outside a module, only this last line of a package names it."""
         if self._running and (self.results or "goos" in self._settings):
             self._add(self._running, "failed")  # It crashed, or the log was cut short.
         self._running = self._named = None
+        self._is_verbose = False
         for result in self.results[self._package_start :]:
             if package and "pkg" not in result.context:
                 result.context = {**result.context, "pkg": package}
