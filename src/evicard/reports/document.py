@@ -4,6 +4,7 @@ import re
 from collections.abc import Hashable
 from contextlib import suppress
 from functools import cached_property
+from textwrap import dedent
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import msgspec
@@ -26,6 +27,8 @@ _XML = re.compile(
 """How XML starts, in a stream or in a file of another name. Not any tag: console text may well start with one."""
 NPM_BANNER = re.compile(r"\A\n*(?:> .*\n)+")
 """What `npm run` prints before the output of a script."""
+_CI_TIME = re.compile(r"^(?:[^\t\n]*+\t[^\t\n]*+\t)?\ufeff?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z ?", re.MULTILINE)
+"""What GitHub Actions and Azure Pipelines write before each line. `gh run view --log` adds the job and the step."""
 _RECORD_LINE = re.compile(r'^\{".*', re.MULTILINE)
 
 
@@ -50,8 +53,11 @@ class Document:
         if not self._is_text or self._is_xml:
             return ""
         # Logs that were copied from a terminal or a web page are padded, and may hold no-break spaces.
-        lines = console_text(self.value.data).replace("\u00a0", " ").split("\n")
-        return "\n".join(line.rstrip() for line in lines)
+        text = console_text(self.value.data).replace("\u00a0", " ")
+        if _CI_TIME.match(text):
+            text = _CI_TIME.sub("", text)
+        text = "\n".join(line.rstrip() for line in text.split("\n"))
+        return dedent(text) if text.lstrip("\n").startswith((" ", "\t")) else text
 
     @cached_property
     def data(self) -> Any:

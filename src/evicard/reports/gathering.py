@@ -27,6 +27,8 @@ class Shard(Generic[T]):
     reports: list[T]
     others: list[T] = field(default_factory=list)
     """Reports in a second format. They are most likely the same run again, so they are not added."""
+    formats: list[int] = field(default_factory=list)
+    """For each of `reports` and then of `others`, as they were read, a number that stands for its format."""
     exit: int | None = 0
     stopped: Sentence | None = None
     """Why the command did not reach its own end."""
@@ -128,11 +130,13 @@ class ReportType(Generic[T]):
                 originals.append(first)
         distinct = list(by_identity.values())
         shard: Shard[T] = Shard([], documents=distinct)
-        for reader in self.readers:
+        for format, reader in enumerate(self.readers):
+            found = list(_readings(reader, distinct))
+            shard.formats += [format] * len(found)
             if shard.reports:
-                shard.others += _readings(reader, distinct)
+                shard.others += found
             else:
-                shard.reports += _readings(reader, distinct)
+                shard.reports += found
                 shard.copied += _readings(reader, originals)
         return shard
 

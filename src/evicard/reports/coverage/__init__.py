@@ -1,11 +1,12 @@
 """`coverage(r)`: lines or statements covered. 0 of 0 is GAP, and less than all never shows as 100."""
 
 from fractions import Fraction
+from pathlib import PureWindowsPath
 from typing import Any
 
 from evicard.base.findings import EvidenceError
 from evicard.reports.coverage.measure import Coverage, Ratio, sum_of
-from evicard.reports.gathering import ReportType
+from evicard.reports.gathering import ReportType, Shard
 from evicard.reports.signs import child, entry_with, keys, reader, root, words
 from evicard.values.guards import Guards
 from evicard.values.model import Formatted, Value
@@ -38,7 +39,7 @@ def read_coverage(r: Value, attached: Attached, guards: Guards | None = None) ->
     guards = guards or Guards()
     path = r.sources[0].receipt if r.sources else None
     shards = _REPORT_TYPE.shards(r, attached)
-    if len(shards) > 1 or len(shards[0].reports) > 1:
+    if len(shards) > 1 or len(shards[0].reports) > 1 or _measures_two_things(shards[0]):
         message = "coverage reports cannot be added up, because they may cover the same lines"
         raise EvidenceError("report", message, path, fix="merge them with the tool that wrote them, or name one")
     (shard,) = shards
@@ -55,6 +56,16 @@ def read_coverage(r: Value, attached: Attached, guards: Guards | None = None) ->
     members = {key: Value(data, report.sources) for key, data in figures.items()}
     members["complete"] = Value(not (shard.failure or shard.missing), report.sources + shard.sources)
     return Value(members, report.sources)
+
+
+def _measures_two_things(shard: Shard[Coverage]) -> bool:
+    """Whether a report in a second format shares no file with the first. It is then no copy, but another tool's."""
+    if not shard.others:
+        return False
+    first, *others = (
+        {PureWindowsPath(name).name for name in each.files or ()} for each in shard.reports + shard.others
+    )
+    return any(first and other and first.isdisjoint(other) for other in others)
 
 
 def _files(report: Coverage, guards: Guards) -> list[dict[str, Any]] | None:

@@ -1,6 +1,8 @@
 """`findings(r)`: what a linter or scanner found, and whether the scan was complete. A broken scan is never clean."""
 
 from collections import Counter
+from collections.abc import Hashable
+from pathlib import PureWindowsPath
 
 from evicard.base.language import ENGLISH, Language, Sentence, sentence
 from evicard.reports.findings.scan import Scan
@@ -27,9 +29,8 @@ _REPORT_TYPE = ReportType(
 
 def read_findings(r: Value, attached: Attached, language: Language = ENGLISH) -> Value:
     shards = _REPORT_TYPE.shards(r, attached)
-    # Unlike two test reports, two formats are taken for two tools: leaving one out would hide its findings.
     scans = [scan for shard in shards for scan in shard.reports + shard.others]
-    results = [result for scan in scans for result in scan.results]
+    results = [result for scan in _without_second_formats(shards) for result in scan.results]
     levels = Counter(result["level"] for result in results)
     rules = Counter(result["rule"] for result in results)
     figures = {
@@ -59,6 +60,27 @@ def read_findings(r: Value, attached: Attached, language: Language = ENGLISH) ->
     members = {key: Value(data if all_reported else None, sources or judged_by) for key, data in figures.items()}
     members |= {key: Value(data, judged_by) for key, data in judgement.items()}
     return Value(members, judged_by)
+
+
+def _without_second_formats(shards: list[Shard[Scan]]) -> list[Scan]:
+    """The scans, less each that lists the same rules at the same places as one in another format.
+
+    Any other scan is another tool's, and leaving it out would hide its findings.
+    """
+    scans = [pair for shard in shards for pair in zip(shard.formats, shard.reports + shard.others, strict=True)]
+    if len({format for format, _ in scans}) < 2:
+        return [scan for _, scan in scans]
+    first: dict[Hashable, int] = {}
+    return [scan for format, scan in scans if first.setdefault(_places(scan), format) == format]
+
+
+def _places(scan: Scan) -> Hashable:
+    """Each format has its own start for a path, and may put the tool's name before a rule."""
+    places = Counter(
+        (PureWindowsPath(each["path"] or "").name, each["line"], str(each["rule"]).rpartition(".")[2])
+        for each in scan.results
+    )
+    return frozenset(places.items())
 
 
 def _fails(scan: Scan) -> bool:

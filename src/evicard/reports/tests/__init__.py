@@ -1,7 +1,6 @@
 """`tests(r)`. Each test counts once, and no run that failed, crashed or ran nothing is PASS."""
 
 from collections import Counter
-from collections.abc import Hashable
 from functools import reduce
 
 from evicard.base.findings import EvidenceError
@@ -10,6 +9,7 @@ from evicard.reports.document import Document
 from evicard.reports.gathering import ReportType, Shard
 from evicard.reports.signs import any_text, keys, reader, root, words
 from evicard.reports.tests.failure_signs import find_failure
+from evicard.reports.tests.repeats import drop_testng_copies, refuse_two_formats, without_parts
 from evicard.reports.tests.run import ERROR, FAILED, NO_PLAN, PASSED, SKIPPED, TOTAL, UNKNOWN, Case, TestRun, case
 from evicard.values.model import FAIL, GAP, PASS, Value, Verdict
 from evicard.values.scope import Attached
@@ -54,10 +54,11 @@ _REPORT_TYPE = ReportType(
 def read_tests(r: Value, attached: Attached, language: Language = ENGLISH) -> Value:
     shards = _REPORT_TYPE.shards(r, attached)
     for shard in shards:
-        _drop_testng_copies(shard)
+        drop_testng_copies(shard)
     # Each capture is a run of its own. Plain files may be parts of one, beside the file that merges them.
-    kept = {id(report) for report in _without_parts([each.reports[0] for each in shards if not each.sources])}
+    kept = {id(report) for report in without_parts([each.reports[0] for each in shards if not each.sources])}
     shards = [shard for shard in shards if shard.sources or id(shard.reports[0]) in kept]
+    refuse_two_formats(shards)
     runs = [_run_of(shard) for shard in shards]
     run = TestRun.merged(runs)
     # A shard with no counts leaves the sum with none, which would hide the others' failures. Then the worst decides.
@@ -93,7 +94,7 @@ def _run_of(shard: Shard[TestRun]) -> TestRun:
         lack = shard.missing or sentence("no_report")
         run_error = sentence("failed_and_lacking", failure=shard.failure, lack=lack) if shard.failure else None
         return TestRun(None, shard.sources, run_error=run_error, doubt=lack)
-    run = TestRun.merged(_without_parts(shard.reports))
+    run = TestRun.merged(without_parts(shard.reports))
     if run.unsure:
         _settle_counts(run, shard)
     if any(map(_names_no_test, shard.copied)):
@@ -111,30 +112,6 @@ def _run_of(shard: Shard[TestRun]) -> TestRun:
         else:
             _check_output(run, shard)
     return run
-
-
-def _drop_testng_copies(shard: Shard[TestRun]) -> None:
-    """Where TestNG's own report is attached too, leaves out the JUnit files in which TestNG repeats it."""
-    if originals := [other for other in shard.others if other.by_testng]:
-        shard.reports = [report for report in shard.reports if not report.by_testng]
-        if not shard.reports:
-            shard.reports, shard.others = originals, [other for other in shard.others if not other.by_testng]
-
-
-def _without_parts(reports: list[TestRun]) -> list[TestRun]:
-    """The reports, less those whose suites are all in another, as Ant's TESTS-TestSuites.xml holds its TEST-*.xml."""
-    holder: dict[Hashable, TestRun] = {}
-    parts = set()
-    for report in sorted(reports, key=lambda each: -len(each.suite_runs)):
-        holders = [holder[suite] for suite in report.suite_runs if suite in holder]
-        is_repeat = bool(holders) and len(holders) == len(report.suite_runs)
-        # A failure is never dropped with a part, unless the file that holds the part shows one too.
-        if is_repeat and (not report.is_failed or any(each.is_failed for each in holders)):
-            parts.add(id(report))
-        elif holders:
-            report.unsure |= {TOTAL, *+(report.counts or Counter())}
-        holder |= dict.fromkeys(report.suite_runs - holder.keys(), report)
-    return [report for report in reports if id(report) not in parts]
 
 
 def _names_no_test(run: TestRun) -> bool:
@@ -179,7 +156,7 @@ def _leaves_tests_out(shard: Shard[TestRun]) -> bool:
 
     That cannot be told from one run that is reported in two formats, so the counts are not added.
     """
-    total = sum(report.counts.total() for report in _without_parts(shard.reports) if report.counts)
+    total = sum(report.counts.total() for report in without_parts(shard.reports) if report.counts)
     return any(other.counts and other.counts.total() != total for other in _second_reports(shard))
 
 

@@ -27,6 +27,8 @@ class Stats(Struct):
     passes: Count
     failures: Count
     pending: Count = 0
+    start: Any = None
+    end: Any = None
 
 
 class _Test(Struct, rename="camel", gc=False):
@@ -77,6 +79,8 @@ def read(document: Document) -> TestRun | None:
     run = TestRun.of(cases + errors, document.at("/tests"))
     stats = report.stats
     apply_totals(run, stats.tests + len(errors), stats.passes, stats.failures, stats.pending)
+    if stats.start and report.tests:
+        run.suite_runs = {(str(stats.start), str(stats.end), tuple(test.key for test in report.tests))}
     if report.passes and all(test.speed and test.duration is None for test in report.passes):
         run.doubt = sentence("dry_run")  # Mocha rates the speed of every pass, but times only a test that it ran.
     return run

@@ -23,6 +23,7 @@ class _Test(Struct, rename="camel", gc=False):
 
 class _Suite(Struct, rename="camel"):
     title: str = ""
+    uuid: str | None = None
     tests: list[_Test] = []
     before_hooks: list[_Test] = []
     after_hooks: list[_Test] = []
@@ -45,8 +46,11 @@ def read(document: Document) -> TestRun | None:
     if not isinstance(stats, dict) or "testsRegistered" not in stats:
         return None
     report = document.validated(_Report, "mochawesome")
-    cases = [each for suite in report.results if isinstance(suite, _Suite) for each in _cases(suite)]
+    suites = [suite for suite in report.results if isinstance(suite, _Suite)]
+    cases = [each for suite in suites for each in _cases(suite)]
     run = TestRun.of(cases, document.at("/results"))
+    if all(suite.uuid for suite in suites):
+        run.suite_runs = {suite.uuid for suite in suites}
     hooks = sum(each["status"] == ERROR for each in cases)
     apply_totals(run, report.stats.tests + hooks, report.stats.passes, report.stats.failures, report.stats.pending)
     if report.stats.other > 0 and not run.failures:

@@ -5,7 +5,18 @@ from typing import TYPE_CHECKING
 
 from evicard.base.language import sentence
 from evicard.reports.document import Document, count_attribute
-from evicard.reports.tests.run import ERROR, FAILED, PASSED, SKIPPED, UNKNOWN, Case, TestRun, case, without_folders
+from evicard.reports.tests.run import (
+    ERROR,
+    FAILED,
+    PASSED,
+    SKIPPED,
+    UNKNOWN,
+    Case,
+    TestRun,
+    case,
+    stamps_of,
+    without_folders,
+)
 from evicard.reports.tests.totals import apply_totals
 
 if TYPE_CHECKING:
@@ -43,6 +54,12 @@ def read(document: Document) -> TestRun | None:
         run = TestRun.merged([run, TestRun.of(suite_errors, ())])
     if not run.failures and (_status(root) in (FAILED, ERROR) or count_attribute(root, "errors")):
         run.run_error = run.run_error or sentence("report_says_failed")
+    if root.tag == "test-results":
+        suites = stamps_of(root.iterchildren("test-suite"), "time", "name")
+        run.suite_runs = {(root.get("date"), root.get("time"), suite) for suite in suites if root.get("date")}
+    else:
+        stamp = "start-time", "fullname", "duration", "total"
+        run.suite_runs = stamps_of(root.iterchildren("test-suite"), *stamp) or stamps_of([root], *stamp)
     return run
 
 

@@ -21,8 +21,9 @@ from evicard.reports.tests.run import (
 from evicard.reports.tests.totals import apply_totals
 
 
-class _Attempt(Struct, gc=False):
+class _Attempt(Struct, rename="camel", gc=False):
     status: str | None = None
+    start_time: str | None = None
 
 
 class _Test(Struct, rename="camel"):
@@ -92,6 +93,9 @@ def read(document: Document) -> TestRun | None:
     ]
     files = [without_folders(error.location.file) for error in errors if error.location]
     run = TestRun.merged([run, TestRun.of([case(file, ERROR, file) for file in files], ())])
+    started = [(file, name, test.project_name, each.start_time) for file, name, test in listed for each in test.results]
+    if all(time for *_, time in started):
+        run.suite_runs = {*started}
     if any(attempt.status == "interrupted" for test in tests for attempt in test.results):
         run.run_error = INTERRUPTED
     elif errors and not run.failures:

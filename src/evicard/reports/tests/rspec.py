@@ -1,5 +1,7 @@
 """RSpec's JSON formatter. A file that does not load, or a failed suite hook, is one error."""
 
+from typing import Any
+
 from msgspec import Struct
 
 from evicard.reports.document import Count, Document
@@ -32,6 +34,7 @@ class _Summary(Struct):
     example_count: Count
     failure_count: Count
     pending_count: Count = 0
+    duration: Any = None
     errors_outside_of_examples_count: Count | None = None
 
 
@@ -58,6 +61,8 @@ def read(document: Document) -> TestRun | None:
     if errors is None:  # Older versions tell of them only in a message.
         errors = sum(message.lstrip().startswith("An error occurred") for message in report.messages)
     run = TestRun.merged([run, TestRun(status_counts(errors=errors), document.at("/summary") if errors else ())])
+    if report.summary.duration and cases:  # RSpec writes no date, but its durations are to the microsecond.
+        run.suite_runs = {(str(report.summary.duration), tuple(each["name"] for each in cases))}
     run.doubt = run.doubt or doubt_if_dry(document.argv)
     return run
 

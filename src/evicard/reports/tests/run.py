@@ -2,12 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from evicard.base.language import Sentence, sentence
 from evicard.values.model import FAIL, GAP, PASS, Source
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
 
 PASSED, FAILED, ERROR, SKIPPED = "passed", "failed", "error", "skipped"
 UNKNOWN = "unknown"
@@ -41,6 +44,12 @@ def doubt_if_dry(argv: tuple[str, ...], flag: str = "--dry-run") -> Sentence | N
     return sentence("dry_run") if any(flag in word for word in argv) else None
 
 
+def stamps_of(elements: "Iterable[_Element]", stamp: str, *more: str) -> set[Hashable]:
+    """`suite_runs` from these attributes of each element. Empty if one lacks `stamp`, which tells runs apart."""
+    stamps = {(each.get(stamp), *map(each.get, more)) for each in elements}
+    return {*stamps} if all(first for first, *_ in stamps) else set()
+
+
 def worse(first: str, second: str) -> str:
     return max(first, second, key=_WEIGHTS.__getitem__)
 
@@ -69,7 +78,10 @@ class TestRun:
     unsure: set[str] = field(default_factory=set)
     """The statuses, and `TOTAL`, whose counts the file leaves open. They are published as GAP."""
     suite_runs: set[Hashable] = field(default_factory=set)
-    """What identifies each suite's one run, if the file dates them all. A merged report repeats those of its parts."""
+    """What identifies the one run of each suite or test, if the file has that for all: a time, or a random id.
+
+    A merged report repeats those of its parts.
+    """
     by_testng: bool = False
     """Whether TestNG wrote it. Beside its own report, TestNG writes every test into two JUnit files."""
 

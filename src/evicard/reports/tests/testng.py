@@ -14,6 +14,7 @@ from evicard.reports.tests.run import (
     case,
     doubt_if_dry,
     in_name_order,
+    stamps_of,
 )
 from evicard.reports.tests.totals import apply_totals
 
@@ -50,6 +51,9 @@ def read(document: Document) -> TestRun | None:
     apply_totals(run, total - unmarked_retries, passed, failed, skipped - unmarked_retries)
     run = TestRun.merged([run, TestRun.of(errors, ())])
     run.by_testng = True
+    # TestNG's times are in whole seconds and its suites often have default names, so only the whole file is a stamp.
+    if methods_run := stamps_of(root.iter("test-method"), "started-at", "signature", "duration-ms"):
+        run.suite_runs = {frozenset(methods_run)}
     run.named = in_name_order(run.named)
     run.doubt = run.doubt or doubt_if_dry(document.argv, "testng.mode.dryrun=true")
     return run

@@ -15,6 +15,7 @@ from evicard.reports.tests.run import (
     TestRun,
     case,
     in_name_order,
+    stamps_of,
     worse,
 )
 from evicard.reports.tests.totals import apply_totals
@@ -61,6 +62,7 @@ def read(document: Document) -> TestRun | None:
     if (counters := root.find("ResultSummary/Counters")) is not None:
         _apply_counters(run, counters, containers)
     _apply_outcome(run, root)
+    run.suite_runs = stamps_of(root.iterfind("Results/*"), "executionId", "testName", "startTime", "duration")
     return run
 
 

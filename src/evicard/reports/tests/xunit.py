@@ -13,6 +13,7 @@ from evicard.reports.tests.run import (
     TestRun,
     case,
     in_name_order,
+    stamps_of,
     without_folders,
 )
 from evicard.reports.tests.totals import apply_totals
@@ -35,6 +36,7 @@ def read(document: Document) -> TestRun | None:
         return None
     run = TestRun.merged([_assembly(each) for each in assemblies])
     run.named = in_name_order(run.named)
+    run.suite_runs = stamps_of(assemblies, "run-time", "run-date", "name", "environment", "time", "total")
     run.sources = document.at_xpath("//test" if root.find(".//test") is not None else f"/{root.tag!s}")
     return run
 
