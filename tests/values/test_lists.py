@@ -17,3 +17,12 @@ def test_versions_that_are_one_number_are_never_merged(tmp_path):
         evicard.show("v.yaml", "unique(r)", tmp_path)
     assert evicard.show("v.yaml", "count(unique(r, it ~ ''))", tmp_path) == "3"
     assert evicard.show("v.yaml", "count(unique(r, it + 0))", tmp_path) == "2"
+
+
+def test_rounding_never_leaves_two_groups_under_one_name(tmp_path):
+    (tmp_path / "r.json").write_text("[10.7, 11.0, 25]")
+    for function in ("group", "unique"):
+        with pytest.raises(evicard.EvicardError, match="both show as 11"):
+            evicard.show("r.json", f"count({function}(r, round(it)))", tmp_path)
+        assert evicard.show("r.json", f"count({function}(r, it // 10))", tmp_path) == "2"
+        assert evicard.show("r.json", f"count({function}(r, round(it, 1)))", tmp_path) == "3"

@@ -1,7 +1,7 @@
 """List functions. One that meets a GAP is GAP, and cites its list rather than every element."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from evicard.values.columns import table_of
 from evicard.values.comparing import identity
 from evicard.values.functions.display import whole_number
 from evicard.values.functions.registry import function
-from evicard.values.model import Source, Value, merged, sources_of, with_records
+from evicard.values.model import Formatted, Source, Value, merged, sources_of, with_records
 from evicard.values.operands import error_citing, is_gap, list_of, text_of, wrong_type
 from evicard.values.scope import Compiled, Scope
 from evicard.values.shortcuts import Each, Sieve
@@ -213,6 +213,7 @@ def unique(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     first: dict[object, Value] = {}
     for result in results:
         _refuse_merged_versions(first.setdefault(identity(result, scope), result), result)
+    _refuse_lookalikes(first.values())
     return walk.result(list(first.values()))
 
 
@@ -227,6 +228,7 @@ def group(scope: Scope, xs: Value, each: Compiled) -> Value:
         first, rows = groups.setdefault(identity(key, scope), (key, []))
         _refuse_merged_versions(first, key)
         rows.append(element)
+    _refuse_lookalikes(key for key, _ in groups.values())
     cited = walk.result(None).sources
     return walk.result([Value({"key": key, "rows": Value(rows, cited)}, cited) for key, rows in groups.values()])
 
@@ -264,6 +266,17 @@ def _refuse_merged_versions(kept: Value, equal: Value) -> None:
         message = f"{short} and {long} are one number, but would be two versions"
         fix = "for versions, compare the text with it.key ~ ''; for numbers, write it.key + 0"
         raise error_citing("type", message, sources_of((kept, equal)), fix)
+
+
+def _refuse_lookalikes(distinct: Iterable[Value]) -> None:
+    """Rounding is for display only, so it would leave two groups under one name."""
+    shown: dict[str, Value] = {}
+    for key in distinct:
+        is_rounded = type(key.data) is Formatted and key.data.is_rounded and key.data.text
+        if is_rounded and (first := shown.setdefault(key.data.text, key)) is not key:
+            message = f"two different numbers both show as {key.data.text}, and rounding does not make them equal"
+            fix = "to put numbers into ranges, divide them down, as in it.ms // 10 * 10"
+            raise error_citing("type", message, sources_of((first, key)), fix)
 
 
 @function(not_drawn=["ys"])
