@@ -487,3 +487,11 @@ def test_no_best_is_marked_among_results_that_the_card_cannot_tell_apart(project
     card, text = drafted(project, {"r.csv": csv("model,prompt,latency_ms", rows)})
     assert best_marks(card) == []
     assert "differ in a field that is not shown" in text
+
+
+def test_an_ablation_is_not_averaged_and_a_flag_does_not_hide_its_result(project):
+    rows = [("aa", 0.7, "false", 0.5), *(("bb", alpha, "false", alpha / 2) for alpha in (0.3, 0.7, 0.9))]
+    rows.append(("cc", 0.7, "true", 0.75))
+    _, text = drafted(project, {"r.csv": csv("model,alpha,distilled,accuracy", rows)})
+    assert "±" not in text
+    assert {"0.15", "0.35", "0.45"} <= {*text.split(" | ")}

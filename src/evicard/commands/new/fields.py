@@ -46,8 +46,8 @@ def value_at(data: Any, keys: Keys) -> Any:
 def is_verdict(keys: Keys, values: list[Any], rules: DraftRules) -> bool:
     """Whether a field holds verdicts. Words such as PASS count under any key, booleans only under one such as `ok`."""
     has_verdict_key = keys[-1].lower() in VERDICT_KEYS
-    has_word = any(isinstance(data, str) for data in values)
-    has_boolean = any(isinstance(data, bool) for data in values)
+    has_boolean = any(str(data).lower() in ("true", "false") for data in values)  # A CSV has them as text.
+    has_word = any(isinstance(data, str) and data.lower() not in ("true", "false") for data in values)
     return (has_word or (has_verdict_key and has_boolean)) and all(map(rules.verdict_kind, values))
 
 

@@ -81,16 +81,18 @@ class Reading:
 
     @cached_property
     def columns(self) -> list[Measure]:
-        """The measures for a table with a row for each name. They stand in the order of the receipt."""
+        """The measures for a table with a row for each name. The result leads, and the rest keep their order."""
         if self._wanted is self.peers:
             return self.shown
         order = list(self.table.columns)
         most = _MAX_COLUMNS if len(self.table.rows) <= _SHORT_TABLE // 2 else MAX_MEASURES
-        return sorted(self._wanted[:most], key=lambda each: order.index(each.keys))
+        return sorted(self._wanted[:most], key=lambda each: (each is not self.measures[0], order.index(each.keys)))
 
     def _varies(self, measure: Measure) -> bool:
         column = self.table.columns[measure.keys]
         is_known = measure.rank < Rank.UNKNOWN or not all(isinstance(number, int) for number in measure.numbers)
+        if len(column) > _SHORT_TABLE:
+            is_known = measure.rank < Rank.VALUE
         return is_known and column.count(None) * 4 <= len(column) and len({*map(str, column)}) > 1
 
     @cached_property
@@ -178,7 +180,9 @@ class Reading:
     @cached_property
     def is_repeated(self) -> bool:
         """Whether rows that agree in their `names`, and in what is `unlike`, are runs of which a mean may be taken."""
-        has_repeats = len(self.groups([*self.names, *self.unlike])) * 1.25 <= len(self.table.rows)
+        sizes = self.groups([*self.names, *self.unlike]).values()
+        # Where only a few names recur, something else was varied there, as in an ablation.
+        has_repeats = sum(size > 1 for size in sizes) * 2 >= len(sizes)
         # A field that sets runs apart is typed into the definition, which is published.
         can_group = all(self._is_complete(keys) and self.rules.can_show(*keys) for keys in self.unlike)
         return has_repeats and can_group and self.is_fully_named and not any(each.is_samples for each in self.shown)

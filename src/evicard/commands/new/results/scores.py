@@ -11,7 +11,7 @@ _MAX_POINTS = 12
 
 def add_scores(draft: Draft, reading: Reading) -> None:
     table, shown, names = reading.table, reading.columns, reading.names
-    main = reading.shown[0]
+    main = shown[0]
     is_comparable = reading.is_certain and not reading.is_mixed and len(table.rows) > 1
     are_rivals = is_comparable and _are_rivals(reading)
     rows, part = _selected(draft, reading, is_ranked=are_rivals and not main.is_samples)
@@ -34,7 +34,7 @@ def add_scores(draft: Draft, reading: Reading) -> None:
     if are_rivals and len(reading.shown) == 1 and main.rank == Rank.SCORE and not (main.is_samples or main.is_text):
         _add_cost(draft, reading, rows)
     reading.note_more(draft, shown)
-    draft.hints += reading.hints([main, *(each for each in shown if each is not main)], names)
+    draft.hints += reading.hints(shown, names)
 
 
 def column(reading: Reading, measure: Measure, are_rivals: bool) -> Item | str:
