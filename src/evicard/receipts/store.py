@@ -3,7 +3,7 @@
 from functools import cached_property
 from hashlib import sha256
 
-from evicard.base import limits
+from evicard.base import git, limits
 from evicard.base.conflicts import find_conflicts
 from evicard.base.files import Root
 from evicard.base.findings import EvidenceError, did_you_mean
@@ -123,8 +123,6 @@ def case_clash(path: str, other: str) -> EvidenceError:
 
 def lfs_pointer(path: str, content: bytes) -> EvidenceError | None:
     """The error for a receipt in whose place git left only a reference to it."""
-    from evicard.base import git
-
     if not git.is_lfs_pointer(content):
         return None
     message = "the file is a Git LFS pointer, and not the receipt itself"
