@@ -9,6 +9,7 @@ from evicard.evidence.recorder import ClaimRecorder
 from evicard.evidence.total_rows import competing
 from evicard.values.estimates import ends_of, is_confidence_interval
 from evicard.values.figures import read_figure
+from evicard.values.key_units import refuse_mixed_units
 from evicard.values.model import Value, sources_of
 from evicard.values.operands import error_citing
 from evicard.values.ordering import keys_of_figures
@@ -27,6 +28,7 @@ def mark_best(items: Sequence[Item], best: str | None, recorder: ClaimRecorder) 
     if not rivals:
         return
     values = [value_of(text) for _, text in rivals]
+    refuse_mixed_units(values)
     keys = lows = highs = _keys(values)
     if any(is_confidence_interval(value.data) for value in values):
         ends = [ends_of(value) if is_confidence_interval(value.data) else (value, value) for value in values]

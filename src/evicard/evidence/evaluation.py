@@ -8,8 +8,9 @@ from evicard.base import limits
 from evicard.base.findings import EvicardError, Finding, UsageError, excerpt
 from evicard.base.text import printable
 from evicard.evidence.blocks.base import BlockContext, BlockType, ItemContext
-from evicard.evidence.card import Block, Card, CardText, Item
+from evicard.evidence.card import Block, Card, CardText, Item, value_of
 from evicard.evidence.conclusions import refuse_pass_above_failures
+from evicard.evidence.headings import refuse_untrue_headings
 from evicard.evidence.phrases import Phrase, claim_id, phrase_of, wording_of
 from evicard.evidence.plan import LIST_KEYS, BlockPlan, Field, ItemPlan, PhrasePlan, Plan
 from evicard.evidence.point_in_time import point_in_time
@@ -30,6 +31,7 @@ from evicard.values.model import Value
 from evicard.values.numerals import followed_by
 from evicard.values.operands import error_citing, list_of, text_of
 from evicard.values.scope import Scope
+from evicard.values.stated_units import refuse_other_unit_after
 
 
 def evaluate(plan: Plan, name: str, scope: Scope, receipts: list[Receipt]) -> Card:
@@ -98,6 +100,7 @@ class _Evaluation:
         for hole, field in enumerate(plan.holes):
             with self._plan.errors_at(field.keys):
                 value = followed_by(field.text(self._scope), plan.words[hole + 1])
+                refuse_other_unit_after(value, plan.words[hole + 1])
                 self._recorder.record(value, claim_id(index, hole), field.text.source, label)
                 try:
                     refuse_unsupported_faster(value, plan.words[hole + 1], self._scope)
@@ -152,6 +155,7 @@ class _Evaluation:
         if plan.best:
             block.best = self._best(plan.best)
         try:
+            refuse_untrue_headings(block)
             plan.meaning.finish_block(block, BlockContext(id, card_verdict, self._recorder))
             if card_verdict and card_verdict.kind == "pass":
                 refuse_pass_above_failures(card_verdict, plan.meaning.results(block), self._recorder)
@@ -210,6 +214,8 @@ class _Evaluation:
         try:
             if item.unit:
                 self._recorder.respell(item.value, f" {item.unit}")
+                if item.value:
+                    refuse_unsupported_faster(value_of(item.value), item.unit.text, self._scope)
                 self._recorder.label(item.value, item.unit)
             if meaning:
                 meaning.finish_item(item, ItemContext(id, label, plan.expressions, self._recorder))

@@ -1,4 +1,4 @@
-"""The word "faster" after a ratio or a percentage is a claim, which the figure and its whole interval must support."""
+"""A word such as "faster" after a ratio or a percentage is a claim, which the figure and its interval must support."""
 
 from evicard.base.patterns import lazy_pattern
 from evicard.values.arithmetic import NUMBERS
@@ -13,7 +13,8 @@ from evicard.values.units import PERCENT
 _MULTIPLIERS = ("×", "x", "배", "times")
 _FASTER = lazy_pattern(
     rf"(?i)[\s*_]*(?P<sign>%|{'|'.join(_MULTIPLIERS)})?[\s*_]*(?:더 )?"
-    r"(?P<word>faster|quicker|(?!빠르지|빠른[지가])(?:빠[르른름릅]|빨[라랐])\w*)"
+    r"(?P<word>faster|quicker|slower|(?!(?:빠르|느리)지|(?:빠른|느린)[지가])"
+    r"(?:빠[르른름릅]|빨[라랐]|느[리린림립려렸])\w*)"
 )
 _OTHER_WORDS = "use words that hold for any result, such as '× as fast'"
 

@@ -1,6 +1,7 @@
 """The unit that a receipt's key names, as `p95_ms` does. It can stop a run, but never converts a number."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from evicard.base.patterns import lazy_pattern
@@ -24,8 +25,12 @@ _ONLY_AS_SUFFIX = ("s", "us")
 
 
 def unit_sources_after(sign: str, left: Value, right: Value) -> tuple[Source, ...]:
-    """The places whose unit the result of an operator still has. A large typed factor may be a conversion by hand."""
+    """The places whose unit the result of an operator still has. A large typed factor may be a conversion by hand.
+
+    Raises for a sum of two that have different units.
+    """
     if sign in ("+", "-"):
+        refuse_mixed_units((left, right))
         return merged(left.unit_sources, right.unit_sources)
     for factor in (left, right):
         is_typed = not factor.sources and type(factor.data) in NUMBERS
@@ -54,6 +59,19 @@ def refuse_two_units(left: Value, right: Value) -> None:
         for kind in _KINDS:
             for unit in _units_in_keys(right.unit_sources, kind):
                 refuse_other_unit(left, unit)
+
+
+def refuse_mixed_units(values: Iterable[Value]) -> None:
+    """Raises where bare numbers are about to be added or ranked, though their keys name different units."""
+    by_key = {
+        value.unit_sources[0].pointer.rstrip("0123456789/").rpartition("/")[2]: value
+        for value in values
+        if value.unit_sources and type(value.data) is not str and not getattr(value.data, "unit", None)
+    }
+    for kind in _KINDS if len(by_key) > 1 else ():
+        named = [value for value in by_key.values() if _units_in_keys(value.unit_sources, kind)]
+        for value in named[1:]:
+            refuse_two_units(value, named[0])
 
 
 def refuse_unit_from_elsewhere(bare: Value, other: Value, unit: Unit) -> None:

@@ -10,6 +10,7 @@ from evicard.base.files import natural_sort_key
 from evicard.base.findings import EvicardError, excerpt
 from evicard.base.patterns import lazy_pattern
 from evicard.values.figures import read_figure, read_figures
+from evicard.values.key_units import refuse_mixed_units
 from evicard.values.model import Formatted, Value, sources_of
 from evicard.values.operands import error_citing
 from evicard.values.quantities import align
@@ -38,6 +39,7 @@ _PART_OF_A_DATE = rf"(?i)(?:{MONTH}|[QH][1-4])\.?[-/ ,']+\d|\d+(?:st|nd|rd|th)?[
 def sort_keys(values: list[Value]) -> list[Any]:
     """A key for each value: a number in one unit, a time, or for names a text."""
     if not all(type(value.data) is str for value in values):
+        refuse_mixed_units(values)
         return align(values).numbers
     keys = keys_of_figures(values)
     if keys is not None:

@@ -12,7 +12,7 @@ from evicard.values.figures import UNIT, among_times, read_figures
 from evicard.values.key_units import refuse_other_unit, refuse_unit_from_elsewhere
 from evicard.values.model import Formatted, Notation, Number, Value, exact, sources_of
 from evicard.values.operands import describe, error_citing, number_of, text_of, where_from
-from evicard.values.units import COUNT, CURRENCIES, FACTOR, PERCENT, Unit, unit_named
+from evicard.values.units import COUNT, CURRENCIES, FACTOR, PERCENT, Unit, is_rate, leading_unit, unit_named
 
 Figure: TypeAlias = Number | Formatted | None
 """A number, with or without a unit, or None for a GAP."""
@@ -175,17 +175,27 @@ def labelled(value: Value, unit: Unit) -> Figure:
     if figure is None:
         return None
     if unit_of(figure) is None:
-        refuse_other_unit(value, unit)
+        refuse_other_unit(value, leading_unit(unit) if is_rate(unit) is False else unit)
     if not isinstance(figure, Formatted):
         return bare_quantity(figure, unit)
     own = figure.unit
-    if own and own.kind == unit.kind and own.size != unit.size:
+    if own and (fix := fix_for_label(own, unit, shows_unit=figure.shows_unit)):
         message = f"{where_from(value)} is {shown_with_unit(value, own)}, but is labelled '{unit.name}'"
-        fix = f"write convert(x, '{unit.name}'), which shows its own unit, and remove the label"
         raise error_citing("type", message, value.sources, fix)
     if own and (figure.shows_unit or (own.is_known and not unit.is_known)):
         return figure
     return bare_quantity(figure, unit)
+
+
+def fix_for_label(own: Unit, label: Unit, *, shows_unit: bool = False) -> str | None:
+    """None if a figure in `own` may stand beside `label`. Seconds may be labelled `s/op`, but not `ns/op` or `op/s`."""
+    if not shows_unit and {is_rate(own), is_rate(label)} == {True, False}:
+        return "a time is no rate: remove the label, or compute the one from the other"
+    if own.kind != label.kind and not shows_unit and "/" not in own.kind:
+        label = leading_unit(label)
+    if own.kind == label.kind and own.size != label.size:
+        return f"write convert(x, '{label.name}'), which shows its own unit, and remove the label"
+    return None
 
 
 def joined(before: str, value: Value, after: str) -> Formatted | str:

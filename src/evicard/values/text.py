@@ -15,6 +15,7 @@ from evicard.values.parsing import parse_text
 from evicard.values.quantities import joined
 from evicard.values.queries import drawn_literals, drawn_names, free_names
 from evicard.values.scope import Compiled, Scope
+from evicard.values.stated_units import refuse_other_unit_after
 
 
 class Text:
@@ -95,6 +96,7 @@ class Text:
                 value = followed_by(value, self._words_at(after))
             if type(value.data) is Formatted and len(text) <= 1:
                 figure = len(text), value
+            refuse_other_unit_after(value, self._words_at(after))
             refuse_unsupported_faster(value, self._words_at(after), scope)
             if interval_of(value.data):
                 scope.note_quoted([value])

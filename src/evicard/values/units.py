@@ -135,6 +135,11 @@ def _simple_unit(name: str) -> Unit:
     return Unit(name, f"'{_NOUNS.get(singular, singular)}'", is_known=False)
 
 
+def leading_unit(unit: Unit) -> Unit:
+    """The `ms` of `ms/op`, `ms per call` or `ms faster`."""
+    return unit_named(_PER.split(unit.name)[0].partition(" ")[0])
+
+
 def is_rate(unit: Unit) -> bool | None:
     """True for a rate such as `req/s`, false for a time such as `ns/op`, and None for a unit that is neither."""
     top, *bottoms = unit.kind.split("/")

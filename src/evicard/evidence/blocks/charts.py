@@ -5,6 +5,7 @@ from evicard.base.findings import UsageError
 from evicard.base.language import Language
 from evicard.evidence.blocks.base import BlockContext, ItemContext
 from evicard.evidence.card import Block, CardText, value_of
+from evicard.evidence.headings import refuse_untrue_axis
 from evicard.evidence.proportions import round_hidden_points
 from evicard.evidence.recorder import ClaimRecorder
 from evicard.evidence.series import share_axes
@@ -22,6 +23,9 @@ def finish_chart(block: Block, context: BlockContext, *, has_legend: bool = True
     if True in are_times and block.x_scale == "log":
         raise UsageError("definition", "times have no log scale", fix='use x_scale = "linear"')
     share_axes(block.items, has_legend=has_legend and not block.y_title)  # A title is followed by its unit.
+    for series in drawn:
+        refuse_untrue_axis(block.x_title, series.x_unit)
+        refuse_untrue_axis(block.y_title, series.y_unit)
     for item in block.items:
         points, name = item.series.points if item.series else [], str(item.label or context.id)
         if block.x_scale == "log" and item.x:

@@ -1,6 +1,5 @@
 """`table`: rows or a matrix. Each row ends up with one cell a column, and `best` marks the winning cells."""
 
-import re
 from collections.abc import Iterator
 
 from evicard.base.findings import UsageError
@@ -11,8 +10,9 @@ from evicard.evidence.best import mark_best
 from evicard.evidence.blocks.base import BlockContext, BlockType, describe_item
 from evicard.evidence.card import Block, CardText, Item
 from evicard.evidence.conclusions import Result, results_of
+from evicard.evidence.headings import refuse_untrue_heading
 from evicard.evidence.recorder import ClaimRecorder
-from evicard.values.units import unit_named
+from evicard.values.stated_units import unit_in_heading
 
 
 class ColumnSpec(ItemSpec, frozen=True):
@@ -55,7 +55,9 @@ class Table(BlockType):
             _label_cells(row, block.columns, has_labels, recorder)
             mark_best(cells, row.best, recorder)
         for at, column in enumerate(block.columns):
-            mark_best([row.cells[at] for row in rows if row.cells], column.best, recorder)
+            cells = [row.cells[at] for row in rows if row.cells]
+            refuse_untrue_heading(column.label, cells)
+            mark_best(cells, column.best, recorder)
 
     def results(self, block: Block) -> Iterator[Result]:
         """Those of the headings and the cells, except in an advisory row or column."""
@@ -109,8 +111,8 @@ def _label_cells(row: Item, columns: list[Item], has_labels: bool, recorder: Cla
 
 def _unit_in_heading(column: Item) -> CardText | None:
     """The `ms` of `p50 (ms)`. A reader takes it for the column's unit, so the best of a row must do so too."""
-    found = re.search(r"[(\[]([^()\[\]]+)[)\]]$", column.label.text) if column.label else None
-    return CardText(found[1]) if found and unit_named(found[1]).is_known else None
+    unit = unit_in_heading(column.label.text) if column.label else None
+    return CardText(unit.name) if unit else None
 
 
 def _add_blank_headings(block: Block, has_labels: bool, has_verdicts: bool) -> None:

@@ -11,6 +11,7 @@ from evicard.values.columns import Table, table_of
 from evicard.values.estimates import ends_of, estimate_of, is_confidence_interval, refuse_estimates, refuse_undecisive
 from evicard.values.functions.lists import ListPass
 from evicard.values.functions.registry import function
+from evicard.values.key_units import refuse_mixed_units
 from evicard.values.model import Formatted, Interval, Value, interval_of
 from evicard.values.ordering import sort_keys
 from evicard.values.quantities import align
@@ -26,6 +27,7 @@ def aggregate(scope: Scope, xs: Value, each: Compiled | None, compute: Callable[
     walk = ListPass(scope, xs, each)
     results = list(walk)
     refuse_estimates(results, "an aggregate")
+    refuse_mixed_units(results)
     aligned = align(results)
     if walk.is_gap or any(number is None for number in aligned.numbers):
         return walk.result(None)

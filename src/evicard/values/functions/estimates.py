@@ -13,7 +13,7 @@ from evicard.values.estimates import around, as_rounded, estimate_of, refuse_est
 from evicard.values.functions.lists import ListPass
 from evicard.values.functions.registry import function
 from evicard.values.inexact import decimal_of
-from evicard.values.key_units import names_unit, refuse_two_units
+from evicard.values.key_units import names_unit, refuse_mixed_units, refuse_two_units
 from evicard.values.model import Formatted, Uncertainty, Value, merged, sources_of
 from evicard.values.operands import describe, error_citing, wrong_type
 from evicard.values.quantities import align
@@ -47,6 +47,7 @@ def mean_ci(scope: Scope, xs: Value, each: Compiled | None = None, level: Value 
     if samples and not any(sample.sources for sample in samples) and each:
         message = "the second argument of mean_ci() reads nothing from the elements"
         raise UsageError("expression", message, fix="write mean_ci(xs, it.key), or name the level: level=0.99")
+    refuse_mixed_units(samples)
     aligned = align(samples)
     numbers: list[Any] = aligned.numbers
     sources = sources_of(_given(walk.result(None), level))
