@@ -106,8 +106,8 @@ def test_the_table_of_commands_is_complete():
 
 def test_the_api_page_names_every_field_of_a_result():
     for result in (evicard.Report, evicard.Finding):
-        row = re.search(rf"^\| `{result.__name__}` \|.*", page("api.md"), re.MULTILINE)[0]
-        assert [field for field in result.__struct_fields__ if f"`{field}`" not in row] == []
+        listed = first_column(page("api.md"), f"Field of `{result.__name__}`")
+        assert set(result.__struct_fields__) - listed == set()
 
 
 def test_the_published_schema_is_current(project):
