@@ -226,6 +226,11 @@ def test_a_sparse_curve_says_from_which_step_its_last_number_is(project):
     assert "val_loss | 1.1 | last number, at 3" in drafted(project, {"r.csv": rows})[1]
 
 
+def test_false_in_a_table_is_a_verdict_only_under_a_key_that_judges(project):
+    project.write("r.csv", "name,use_cache,ok\na,False,true\nb,true,FALSE\n")
+    assert json.loads(project.ok("show", "r.csv", "map(verdicts(r), it.key)").stdout) == ["#2 · ok", "#1 · ok"]
+
+
 def test_lists_of_one_length_are_curves(project):
     card, text = drafted(
         project, {"r.json": {"loss": [3, 2, 1.5], "val_loss": [4, 3, 2.5], "accuracy": [0.1, 0.2, 0.3]}}

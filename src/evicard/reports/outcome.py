@@ -22,8 +22,7 @@ from evicard.reports.tests import read_tests
 from evicard.values.guards import Guards
 from evicard.values.model import FAIL, GAP, PASS, Source, Value, Verdict
 from evicard.values.scope import Attached
-
-_WORST_FIRST = ("fail", "gap", "pass")
+from evicard.values.verdicts import WORST_FIRST
 
 
 class _Judgement(NamedTuple):
@@ -58,7 +57,7 @@ def read_outcome(r: Value, attached: Attached, guards: Guards, language: Languag
         if (coverage := read_coverage(r, attached, guards)).part("total").data is not None:
             reports["coverage"] = coverage
 
-    worst = min(judgements, key=lambda each: _WORST_FIRST.index(each.verdict.kind), default=command)
+    worst = min(judgements, key=lambda each: WORST_FIRST.index(each.verdict.kind), default=command)
     members = {"verdict": Value(worst.verdict, worst.sources), "reason": Value(worst.reason, worst.sources)}
     return Value(members | reports, worst.sources)
 

@@ -22,6 +22,7 @@ BUILT_IN: dict[str, Kind] = {
     **dict.fromkeys(("null", "gap", "skipped", "timeout", "not_run"), "gap"),
 }
 PLAIN: dict[Kind, Verdict] = {"pass": PASS, "fail": FAIL, "gap": GAP}
+WORST_FIRST: tuple[Kind, ...] = ("fail", "gap", "pass")
 
 
 def folded(word: str) -> str:

@@ -7,6 +7,7 @@ from evicard.values.functions.registry import function
 from evicard.values.model import Value
 from evicard.values.operands import list_of, text_of
 from evicard.values.scope import Scope
+from evicard.values.verdicts import WORST_FIRST, folded
 
 Path: TypeAlias = tuple[str | int, ...]
 
@@ -15,7 +16,6 @@ VERDICT_KEYS = (
     *("ok", "passed", "pass", "success"),
 )
 """The keys that give a verdict on the object that holds them, likeliest first."""
-_WORST_FIRST = ("fail", "gap", "pass")
 
 
 @function(not_drawn=["x", "skip"])
@@ -30,7 +30,7 @@ def verdicts(scope: Scope, x: Value, skip: Value | None = None) -> Value:
         verdict = Value(scope.verdicts.read(value), value.sources)
         found.append(Value({"key": Value(_label(path), x.sources), "value": verdict}, value.sources))
     scope.spend(len(found))
-    found.sort(key=lambda each: _WORST_FIRST.index(each.data["value"].data.kind))
+    found.sort(key=lambda each: WORST_FIRST.index(each.data["value"].data.kind))
     return Value(found, x.sources)
 
 
@@ -52,11 +52,18 @@ def verdict_paths(data: Any, skip: Collection[str], kind_of: Callable[[str], obj
             for index, element in enumerate(inner):
                 yield from walk(element, (*path, index), dotted)
         elif path and isinstance(path[-1], str):
-            is_judging_flag = isinstance(inner, bool) and str(_without_text(path)[-1]).lower() in VERDICT_KEYS
-            if is_judging_flag or (isinstance(inner, str) and kind_of(inner)):
+            if _is_flag(inner):
+                if str(_without_text(path)[-1]).lower() in VERDICT_KEYS:
+                    yield path
+            elif isinstance(inner, str) and kind_of(inner):
                 yield path
 
     return walk(data, (), "")
+
+
+def _is_flag(data: Any) -> bool:
+    """Whether it is a boolean, or how a table writes one or null. Under most keys that is a setting."""
+    return isinstance(data, bool) or (isinstance(data, str) and folded(data) in ("true", "false", "null"))
 
 
 def _without_text(path: Path) -> Path:
