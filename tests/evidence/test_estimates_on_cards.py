@@ -225,3 +225,16 @@ def test_a_frozen_post_may_go_on_saying_faster(project):
     project.ok("build")
     project.ok("check")
     assert "It is 1.9× faster." in project.read("p.md")
+
+
+def test_a_benchmark_in_the_place_of_its_runs_is_pointed_to_them(project):
+    report = {"results": [{"command": "a", "mean": 2, "times": [1, 3]}]}
+    (finding,) = refused(project.card(block("bars", item("mean_ci(benchmarks(r)[0])")), report))
+    assert "x.samples" in finding["fix"]
+
+
+def test_a_new_pin_lists_each_changed_value_on_one_line(project):
+    published(project, "It is 1.9× as fast.\n", ["is {{ round(speedup(r.a, r.c).value, 1) }}× as fast"], RUNS)
+    printed = repin(project, RUNS | {"c": [30, 32, 31, 35]})
+    assert "reads '1.9' but is '2.8'" in printed
+    assert "see:" not in printed

@@ -33,7 +33,9 @@ def effects(root: Root, old: Pins, new: Pins) -> list[Finding]:
     if not touched:
         return []
     try:
-        return as_notes(_effects(root, old, new, touched))
+        # The receipts behind a change are those being pinned. Citing them at each value would bury the values.
+        found = _effects(root, old, new, touched)
+        return as_notes(replace(one, related=()) if one.rule == RULE else one for one in found)
     except EvicardError as error:
         return as_notes(_prefixed(error, "the effect cannot be shown"))
 

@@ -91,8 +91,11 @@ def list_of(value: Value) -> list[Value] | None:
         return list(value.elements())
     if value.data is None:
         return None
-    fix = "entries(x) lists an object's members" if type(value.data) is dict else "write a list as [a, b]"
-    raise wrong_type(value, "a list", fix)
+    if type(value.data) is not dict:
+        raise wrong_type(value, "a list", "write a list as [a, b]")
+    if "samples" in value.data:
+        raise wrong_type(value, "a list", "for the runs of a benchmark, write x.samples")
+    raise wrong_type(value, "a list", "entries(x) lists an object's members")
 
 
 def member(value: Value, key: str | int) -> Value:
