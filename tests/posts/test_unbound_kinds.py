@@ -37,6 +37,7 @@ PLACES = [
     '+++\ndescription = """\n«31» fixes"""\norder = 31\n+++\n',
     "Recall was `«0.64»`, from `top(5)`. `0` disables it.",
     "!!! note\n\n    It scored «7.5».",
+    "각 행에는 수백 개의 셀을 만드는 루프가 있습니다. 결함 «수백 개를» 찾았다.",
     "<table><tr><th>Year</th><th>Wins</th></tr><tr><td>2021</td><td>«9»</td></tr></table>",
     "| Runtime | ms | Result |\n|-|-|-|\n| Python | «3.2» | «passed» |\n| Go | «1.1» | «❌» |",
     "| Item | Value |\n|-|-|\n| Python | 3.12 |\n\n| Python | Unicode | Default |\n|-|-|-|\n| 3.13 | ✅ | 30 |",

@@ -130,6 +130,8 @@ def holds_results(column: str) -> bool:
 
 def _is_counted(count: Context) -> bool:
     """A count that points at the text's own parts is none: "the following three files", "these four"."""
+    if count.text.startswith("수") and not is_past(" ".join(count.after.split()[:3])):
+        return False  # `수백만 개의 행` tells of a scale, unless a verb says that so many were counted.
     points_back = re.search(r"(?i)(?:\b(?:following|these|those)|아래|위의?|이|그)\s\Z", count.before[-12:])
     if points_back and not re.search(r"[가-힣][이그위]\s\Z", count.before):
         return False
