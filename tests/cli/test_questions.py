@@ -65,3 +65,12 @@ def test_without_a_terminal_it_lists_the_candidates_and_reads_no_key(project):
     assert "1  r.seeds  = 12" in result.stdout
     assert "run `evicard bind` in a terminal" in result.stdout
     assert project.snapshot() == before
+
+
+@on_a_terminal
+def test_a_column_is_declared_literal_with_one_key(project):
+    post = "| Cells | Used |\n|---|---|\n| 80 (10 x 8) | 1.93 MB |\n| 8,000 (1,000 x 8) | 4.71 MB |\n"
+    post_with(project, post, r={"small": 1.93, "large": 4.71})
+    shown = converse(project, ("]? ", "c"), ("]? ", "y"), ("]? ", "y"), ("next: ", ""))
+    assert "2 figures bound by 2 phrases, 6 declared literal" in shown
+    assert_holds(project)

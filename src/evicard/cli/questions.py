@@ -18,6 +18,7 @@ _HELP = {
     "a": "bind it, and this figure in every later wording, to the first source",
     "e": "enter an expression",
     "l": "it is not a result: add it to `literals`",
+    "c": "nothing in this column of the table is a result: add it all to `literals`",
     "n": "skip it for now",
     "d": "skip it, and this figure in every later wording",
     "s": "split: ask for each place by itself",
@@ -25,10 +26,11 @@ _HELP = {
     "q": "quit, and save the answers so far",
     "?": "print this help",
 }
-_KOREAN_KEYBOARD = str.maketrans("ㅛㅁㄷㅣㅜㅇㄴㅏㅂ", "yaelndskq")
+_KOREAN_KEYBOARD = str.maketrans("ㅛㅁㄷㅣㅜㅇㄴㅏㅂㅊ", "yaelndskqc")
 """What the keys give while the input method is set to Hangul."""
 _PLAIN_ANSWERS = {
     "l": Answer("literal"),
+    "c": Answer("literal", whole_column=True),
     "n": Answer("skip"),
     "d": Answer("skip", everywhere=True),
     "s": Answer("split"),
@@ -103,6 +105,7 @@ def _keys(prompt: Prompt) -> dict[str, str]:
     offered = {
         "y": can_agree,
         "a": can_agree and prompt.later > 0,
+        "c": prompt.in_column > 0,
         "d": prompt.later > 0,
         "s": len(prompt.question.places) > 1,
         "k": prompt.number > 1,

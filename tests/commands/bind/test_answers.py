@@ -219,3 +219,17 @@ def test_a_row_that_no_column_names_is_ranked_by_its_texts(project):
     rows = [{"case": case, "saved": saved} for case in ("virtual", "paged", "other") for saved in (245.31, 7.5)]
     post_with(project, "| Case | Saved |\n|---|---|\n| paged | 245.31 |\n", r=rows)
     assert questions(project)[0].candidates[0].text == "{{ r[2].saved }}"
+
+
+def test_the_field_that_was_chosen_for_a_column_comes_first_in_its_later_rows(project):
+    rows = [{"name": name, "low": ms, "usual": ms} for name, ms in (("alpha", 4.71), ("beta", 5.16))]
+    post_with(project, "| Case | Cost |\n|---|---|\n| alpha | 4.71 |\n| beta | 5.16 |\n", r=rows)
+    assert ".low" in questions(project)[1].candidates[0].text
+    chosen = []
+
+    def ask(prompt):
+        chosen.append(next(at for at, one in enumerate(prompt.question.candidates) if ".usual" in one.text))
+        return Answer("bind", prompt.question.candidates[chosen[-1]])
+
+    evicard.bind("post.md", project.path, ask=ask)
+    assert chosen == [1, 0]

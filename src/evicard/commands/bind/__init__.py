@@ -225,7 +225,7 @@ class _Binder:
         others = [*self._foreign, *((figure.start, figure.end) for figure in skipped)]
         literal.sort(key=lambda figure: figure.start)
         source = self._document.source
-        patterns = list(literal_patterns(source, literal, others + [one.span for one in (*choices, *self._earlier)]))
+        patterns = literal_patterns(source, literal, others + [one.span for one in (*choices, *self._earlier)])
         literals = [*self._literals, *patterns]
         closed = Bindings(self._document, self._markers, (), literals, self._inputs.words, self._written).closed
         for outdated in (self._outdated(choices), []):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from typing import TypeAlias
 
 from msgspec import Struct
 
@@ -23,6 +24,9 @@ _HASH = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,}")
 _REACH = 400
 """How many characters on either side of a figure are read."""
 
+Column: TypeAlias = tuple[int, int]
+"""A table's column: the position of the table's header, and which of its cells it is."""
+
 
 class Figure(Struct, eq=False):
     kind: FigureKind
@@ -36,6 +40,7 @@ class Figure(Struct, eq=False):
     unit: Unit | None
     place: Place
     context: Context
+    column: Column | None = None
 
     @property
     def in_words(self) -> bool:
@@ -95,7 +100,7 @@ class FigureReader:
         self, kind: FigureKind, text: str, start: int, end: int, numbers: tuple[Decimal, ...], before: str, after: str
     ) -> Figure:
         before, after = before[-_REACH:], after[:_REACH]
-        column, row = self._titles(start)
+        column, row, in_column = self._titles(start)
         heading = next((title for position, title in reversed(self._headings) if position < start), "")
         paragraph = "\n".join(re.split(r"\n\s*\n", self._source[max(start - _REACH, 0) : start])[-2:])
         is_count = "." not in text and not after.startswith("%")
@@ -111,25 +116,25 @@ class FigureReader:
             unit = unit_of_key(column) or unit_of_key(row)
         offset, _ = self._document.offsets(start, end)
         place = Place(self._document.line(offset), self._document.column(offset), before, after)
-        return Figure(kind, text, start, end, numbers, following, unit, place, context)
+        return Figure(kind, text, start, end, numbers, following, unit, place, context, in_column)
 
     def _line(self, position: int) -> tuple[int, int]:
         end = self._source.find("\n", position)
         return self._source.rfind("\n", 0, position) + 1, len(self._source) if end < 0 else end
 
-    def _titles(self, position: int) -> tuple[str, str]:
-        """The titles of a table cell's column and row."""
+    def _titles(self, position: int) -> tuple[str, str, Column | None]:
+        """The titles of a table cell's column and row, and the column itself."""
         first, last = self._line(position)
         separator = "&" if self._source[first:last].rstrip().endswith("\\\\") else "|"
         if separator not in self._source[first:last]:
-            return "", ""
+            return "", "", None
         cells = self._source[first:position].strip().removeprefix("|").split(separator)
-        header = ""
+        header, top = "", None
         while first:
             first, last = self._line(first - 1)
             line = self._source[first:last].strip()
             if separator in line:
-                header = line
+                header, top = line, first
             elif not re.match(r"\\(?:hline|\w+rule)", line):
                 break
         titles = header.removeprefix("|").split(separator)
@@ -138,4 +143,4 @@ class FigureReader:
         # A row may be named by a number, as the 8 under `Threads` is.
         if len(cells) > 1 and cells[0].strip().isdigit():
             labels.append(f"{titles[0]} {cells[0]}")
-        return column.strip(" *`\\"), " | ".join(labels).strip(" *`")
+        return column.strip(" *`\\"), " | ".join(labels).strip(" *`"), None if top is None else (top, len(cells))

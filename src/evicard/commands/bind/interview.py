@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from evicard.base.findings import UsageError
 from evicard.commands.bind.confirm import Confirmer
-from evicard.commands.bind.figures import Figure
+from evicard.commands.bind.figures import Column, Figure
 from evicard.commands.bind.model import Answer, Ask, Candidate, Prompt, Question
-from evicard.commands.bind.ranking import members_of
+from evicard.commands.bind.ranking import fields_named, members_of
 from evicard.commands.bind.search import Result, Search
 from evicard.commands.bind.source import Source
 
@@ -30,6 +30,7 @@ class Settled(NamedTuple):
     line: int
     end: int
     source: Source
+    column: Column | None = None
 
 
 class Interview:
@@ -74,7 +75,10 @@ class Interview:
             later = [at for at, other in enumerate(self.topics) if at > index and _is_open_twin(other, figure)]
             typed = partial(self._confirmer.typed, figure)
             question, names = _question(topic, result), self._confirmer.names
-            answer = ask(Prompt(self._post, question, index + 1, len(self.topics), len(later), names, typed))
+            below = [at for at, other in enumerate(self.topics) if at > index and _is_open_in_column(other, figure)]
+            answer = ask(
+                Prompt(self._post, question, index + 1, len(self.topics), len(later), names, typed, len(below))
+            )
             if answer.action == "quit":
                 return
             if answer.action == "back":
@@ -88,6 +92,8 @@ class Interview:
                 raise UsageError("usage", "an answer has a candidate if, and only if, its action is `bind`")
             source = result.sources.get(answer.candidate) if answer.candidate else None
             self.topics[index] = Topic(topic.figures, answer, source)
+            for at in below if answer.whole_column and not answer.candidate else ():
+                self.topics[at] = Topic(self.topics[at].figures, answer)
             for at in later if answer.everywhere else ():
                 self._repeat(at, answer, source)
 
@@ -110,12 +116,12 @@ class Interview:
         return next(offered, None) or self._confirmer.first(figure, [chosen.text], None)
 
     def _favoured(self, figure: Figure) -> dict[str, float]:
-        """What the author chose for the same figure, and the neighbours of what they chose on the same line."""
+        """What the author chose for the same figure or column, and the neighbours of their choices on the line."""
         favoured = defaultdict[str, float](float)
         if self._results[figure].unambiguous:
             return favoured
         answered = (
-            Settled(other.text, other.place.line, other.end, topic.source)
+            Settled(other.text, other.place.line, other.end, topic.source, other.column)
             for topic in self.topics
             if topic.source
             for other in topic.figures
@@ -123,8 +129,12 @@ class Interview:
         for other in (*self._earlier, *answered):
             siblings = members_of(other.source.parent)
             favoured[siblings] = max(favoured[siblings], _closeness(other, figure))
+            if figure.column and other.column == figure.column and other.line != figure.place.line:
+                # A column holds one field of several rows, so an equal figure in it is not the same value.
+                if other.source.key:
+                    favoured[fields_named(other.source.key)] = 1
             # A second 0 or PASS is no more likely to be the same thing than any other.
-            if other.text == figure.text and figure.kind != "verdict" and (len(figure.text) > 1 or figure.in_words):
+            elif other.text == figure.text and figure.kind != "verdict" and (len(figure.text) > 1 or figure.in_words):
                 favoured[other.source.expression] = 1.2 if figure.in_words else 0.6
         return favoured
 
@@ -141,6 +151,10 @@ def _closeness(other: Settled, figure: Figure) -> float:
 def _is_open_twin(topic: Topic, figure: Figure) -> bool:
     other = topic.figures[0]
     return not topic.answer and (other.text, other.unit) == (figure.text, figure.unit)
+
+
+def _is_open_in_column(topic: Topic, figure: Figure) -> bool:
+    return bool(figure.column) and not topic.answer and all(one.column == figure.column for one in topic.figures)
 
 
 def _question(topic: Topic, result: Result) -> Question:

@@ -61,6 +61,8 @@ class Prompt(Struct):
     """The names that an expression may read, as a line of text."""
     candidate_for: Callable[[str], Candidate]
     """Evaluates an expression of the author's own. Raises `EvicardError` if it cannot stand for the figure."""
+    in_column: int = 0
+    """How many open questions after it are about the same column of a table."""
 
 
 class Answer(Struct, frozen=True):
@@ -69,6 +71,8 @@ class Answer(Struct, frozen=True):
     """For `bind`."""
     everywhere: bool = False
     """Also answers the later questions about the same figure."""
+    whole_column: bool = False
+    """For `literal` and `skip`: also answers the later questions about the same column of a table."""
 
 
 Ask: TypeAlias = Callable[[Prompt], Answer]

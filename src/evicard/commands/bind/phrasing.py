@@ -168,12 +168,12 @@ def _conditions(choices: Iterable[Choice]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(choice.candidate.require for choice in choices if choice.candidate.require))
 
 
-def literal_patterns(source: str, figures: Sequence[Figure], others: list[Span]) -> Iterator[str]:
+def literal_patterns(source: str, figures: Sequence[Figure], others: list[Span]) -> list[str]:
     """Patterns that cover `figures` and none of the `others`."""
     spans = [(figure.start, figure.end) for figure in figures]
-    covered: list[Span] = []
+    covered: dict[str, set[Span]] = {}
     for span in spans:
-        if any(_holds(match, span) for match in covered):
+        if any(span in its for its in covered.values()):
             continue
         for pattern in _patterns(source, span, spans, others):
             matches = [found.span() for found in re.finditer(pattern, source, re.MULTILINE)]
@@ -181,9 +181,11 @@ def literal_patterns(source: str, figures: Sequence[Figure], others: list[Span])
             touched = (other for match in matches for other in others if overlap(match, other))
             # A claim may hold a figure that is still to be bound. Both are then literal.
             if any(_holds(match, span) for match in matches) and is_exact and all(_holds(span, one) for one in touched):
-                covered += matches
-                yield pattern
+                its = {one for one in spans if any(_holds(match, one) for match in matches)}
+                # A later pattern may have grown over all that an earlier one covers.
+                covered = {other: theirs for other, theirs in covered.items() if not theirs <= its} | {pattern: its}
                 break
+    return list(covered)
 
 
 def _patterns(source: str, span: Span, literal: list[Span], others: list[Span]) -> Iterator[str]:

@@ -37,6 +37,11 @@ def members_of(parent: str) -> str:
     return f"{parent}.*"
 
 
+def fields_named(key: str) -> str:
+    """The key under which one field is favoured in every row."""
+    return f"*.{key}"
+
+
 def _support(figure: Figure, source: Source) -> float:
     weights = figure.context.weights
     own = sorted((weights.get(word, 0) for word in source.own), reverse=True)
@@ -49,7 +54,8 @@ def _support(figure: Figure, source: Source) -> float:
 def ranked(figure: Figure, matches: Iterable[Match], favoured: Mapping[str, float]) -> list[Match]:
     def rank(match: Match) -> float:
         match.score = _support(figure, match.source) - match.cost
-        return match.score + favoured.get(match.source.expression, 0) + favoured.get(members_of(match.source.parent), 0)
+        keys = match.source.expression, members_of(match.source.parent), fields_named(match.source.key)
+        return match.score + sum(favoured.get(key, 0) for key in keys)
 
     return nlargest(_TRIED, matches, key=rank)
 
