@@ -209,3 +209,9 @@ def test_a_bound_speed_up_stops_the_build_when_the_runs_no_longer_show_it(projec
 def test_a_percentile_that_was_copied_wrongly_is_a_near_miss(project):
     (asked,) = questions(post_with(project, "The p95 is 8800.5 µs.\n", orders_csv=ORDERS))
     assert (asked.candidates[0].gives, asked.candidates[0].matches) == ("8845.5", False)
+
+
+def test_small_numbers_do_not_crowd_out_the_source_of_a_zero(project):
+    drift = {f"drift_{index}": (index + 1) / 10000 for index in range(45)}
+    post_with(project, "The drift was 0.0% there.\n", r={**drift, "saved_percent": 0})
+    assert [one.text for one in questions(project)[0].candidates if one.matches] == ["{{ round(r.saved_percent, 1) }}"]

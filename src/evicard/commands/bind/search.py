@@ -57,7 +57,8 @@ class _Numbers:
         return self._sources.get(unit, [])[bisect_left(sizes, low - margin) : bisect_right(sizes, high + margin)]
 
     def matches(self, figure: Figure) -> Iterator[Match]:
-        low, high = spelling.rounding_range(figure)
+        # No other number is ever rounded to zero.
+        low, high = spelling.rounding_range(figure) if figure.numbers[0] else (0.0, 0.0)
         for unit in self._sizes:
             for scale in spelling.scales(figure, unit):
                 for source in self.between(unit, low / scale.factor, high / scale.factor):
