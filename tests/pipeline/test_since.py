@@ -202,3 +202,11 @@ def test_a_removed_phrase_does_not_change_those_after_it(repo):
     repo.commit().write("evicard.toml", 'posts = [{ path = "p.md", unbound = "allow" }]')
     repo.card("".join(others), {"a": 1, "b": 2, "c": 3}).ok("build")
     assert changes(repo) == [("value", "1", None)]
+
+
+def test_a_new_phrase_is_not_taken_for_the_one_that_had_its_number(repo):
+    first, second = (f'[[phrase]]\npost = "p.md"\ntext = "{key} is {{{{ r.{key} }}}}"\n' for key in "ab")
+    repo.write("evicard.toml", 'posts = [{ path = "p.md", unbound = "allow" }]').write("p.md", "So a is 1, b is 2.\n")
+    repo.card(first, {"a": 1, "b": 2}).ok("build")
+    repo.commit().card(second, {"a": 1, "b": 2}).ok("build")
+    assert changes(repo) == [("value", None, "2"), ("value", "1", None)]

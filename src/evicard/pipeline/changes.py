@@ -118,11 +118,18 @@ def value_changes(old: Statement, new: Statement) -> Iterator[Change]:
     before, after = _by_identity(old), _by_identity(new)
     relabelled = {claim.id: claim for key, claim in before.items() if key not in after}
     for key, claim in after.items():
-        was = before.get(key) or relabelled.pop(claim.id, None)
+        was = before.get(key) or relabelled.pop(_earlier_id(claim, relabelled), None)
         if was is None or (was.text, was.verdict) != (claim.text, claim.verdict):
             yield _change(was, claim)
     for claim in relabelled.values():
         yield Change(claim_name(claim), claim, None)
+
+
+def _earlier_id(claim: Claim, relabelled: dict[str, Claim]) -> str:
+    """A reworded phrase keeps its expressions. A redacted value is always paired, to withhold its old text."""
+    if not is_hole(claim.id) or REMOVED in claim.text:
+        return claim.id
+    return next((id for id, old in relabelled.items() if is_hole(id) and old.expression == claim.expression), "")
 
 
 def _by_identity(card: Statement) -> dict[tuple[str, str | None, int], Claim]:
@@ -140,7 +147,7 @@ def _change(old: Claim | None, new: Claim) -> Change:
     if old and REMOVED in new.text and REMOVED not in old.text:
         old = replace(old, text=WITHHELD)
     if old and old.label and new.label and old.label != new.label and REMOVED not in new.label:
-        # Another row has moved here, or another phrase.
+        # Another row has moved here, or the phrase was reworded.
         if is_hole(new.id):
             name += f", in the place of '{old.label}'"
         else:
