@@ -95,3 +95,16 @@ def test_best_is_not_found_across_two_units(project, key, expected):
 @pytest.mark.parametrize(("sides", "expected"), [("r.new, r.old", set()), ("r.old, r.new", {"contradiction"})])
 def test_a_ratio_under_one_is_no_lead(project, definition, sides, expected):
     assert rules(project, definition.replace("SIDES", sides)) == expected
+
+
+def test_a_figure_per_operation_converts_and_keeps_its_size(project):
+    project.write("go.txt", "BenchmarkA-2 100 2100 ns/op 4096 B/op\n")
+
+    def shown(text):
+        return evicard.show("go.txt", text.replace("SIZE", "benchmarks(r)[0].metrics['B/op']"), project.path)
+
+    assert shown("round(convert(benchmarks(r)[0].value, 'ns/op'))") == '"2100 ns/op"'
+    assert shown("bytes(SIZE)") == '"4.1 kB"'
+    assert shown("{{ SIZE }} B a call") == '"4096 B a call"'
+    with pytest.raises(evicard.EvicardError, match="labelled 'kB'"):
+        shown("{{ SIZE }} kB a call")

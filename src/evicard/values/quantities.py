@@ -191,8 +191,8 @@ def fix_for_label(own: Unit, label: Unit, *, shows_unit: bool = False) -> str | 
     """None if a figure in `own` may stand beside `label`. Seconds may be labelled `s/op`, but not `ns/op` or `op/s`."""
     if not shows_unit and {is_rate(own), is_rate(label)} == {True, False}:
         return "a time is no rate: remove the label, or compute the one from the other"
-    if own.kind != label.kind and not shows_unit and "/" not in own.kind:
-        label = leading_unit(label)
+    if own.kind != label.kind and not shows_unit and not is_rate(own):
+        own, label = leading_unit(own), leading_unit(label)
     if own.kind == label.kind and own.size != label.size:
         return f"write convert(x, '{label.name}'), which shows its own unit, and remove the label"
     return None

@@ -140,6 +140,11 @@ def leading_unit(unit: Unit) -> Unit:
     return unit_named(_PER.split(unit.name)[0].partition(" ")[0])
 
 
+def is_per_operation(unit: Unit, amount: Unit) -> bool:
+    """Whether `unit` is `amount` for one operation, as `ns/op` is a time and `B/op` a size."""
+    return amount.kind in (SECONDS.kind, BYTES.kind) and unit.kind in (f"{amount.kind}/'op'", f"{amount.kind}/'it'")
+
+
 def is_rate(unit: Unit) -> bool | None:
     """True for a rate such as `req/s`, false for a time such as `ns/op`, and None for a unit that is neither."""
     top, *bottoms = unit.kind.split("/")

@@ -13,7 +13,7 @@ from evicard.values.operands import error_citing, is_gap, text_of, wrong_type
 from evicard.values.quantities import Figure, converted, figure_of, quantity_of, shown_with_unit, unit_of, with_unit
 from evicard.values.scope import Scope
 from evicard.values.times import read_times
-from evicard.values.units import COUNT, Unit, unit_named
+from evicard.values.units import COUNT, Unit, is_per_operation, unit_named
 
 
 def _unit(name: Value) -> Unit:
@@ -42,7 +42,7 @@ def number_in(scope: Scope, x: Value, unit: Unit) -> Number | None:
         if number:
             refuse_other_unit(x, unit)
         return number  # type: ignore[no-any-return]
-    if own.kind != unit.kind:
+    if own.kind != unit.kind and not (is_per_operation(own, unit) or is_per_operation(unit, own)):
         message = f"{shown_with_unit(x, own)} does not convert to '{unit.name}'"
         raise error_citing("type", message, x.sources, "name a unit of the same kind")
     result = converted(number, own, unit)
