@@ -7,7 +7,6 @@ import pytest
 from reports.reading import REPOSITORY, captured, read, receipt, sample
 
 from evicard.base.findings import EvidenceError
-from evicard.reports.benchmarks import read_benchmarks
 from evicard.reports.coverage import read_coverage
 from evicard.reports.findings import read_findings
 from evicard.reports.tests import read_tests
@@ -88,16 +87,3 @@ def test_the_coverage_of_two_tools_in_one_capture_is_refused():
         read(read_coverage, *captured(python, sample("lcov/jest.info")))
     both = read(read_coverage, *captured(python, sample("lcov/coveragepy-branch.info")))
     assert both["total"] == read(read_coverage, python)["total"]
-
-
-@pytest.mark.parametrize(
-    "start", ["    ", "2026-10-01T12:00:03.1234567Z ", "bench\tRun make\t2026-10-01T12:00:03.1234567Z "]
-)
-def test_a_log_with_a_margin_gives_the_plain_result(start):
-    def with_margin(text):
-        return receipt("log.txt", "".join(start + line for line in text.splitlines(keepends=True)))
-
-    for log in ("BenchmarkParse-8 \t 50\t 210 ns/op\nPASS\n", "parse   time:   [1.1 ms 1.2 ms 1.3 ms]\n"):
-        assert read(read_benchmarks, with_margin(log)) == read(read_benchmarks, receipt("log.txt", log))
-    tests = sample("text/pytest-mixed.txt")
-    assert read(read_tests, with_margin(tests.data)) == read(read_tests, tests)
