@@ -25,8 +25,10 @@ _XML = re.compile(
     r"|testng-results|assemblies|assembly )"
 )
 """How XML starts, in a stream or in a file of another name. Not any tag: console text may well start with one."""
-NPM_BANNER = re.compile(r"\A\n*(?:> .*\n)+")
-"""What `npm run` prints before the output of a script."""
+AROUND_SCRIPT = re.compile(
+    r"\A\n*(?:(?:[>$] |yarn run v).*\n)+|\n(?:Done in |info Visit |[^\S\n]*+ELIFECYCLE\b).*+\s*+\Z"
+)
+"""What npm, Yarn and pnpm print before and after the output of a script."""
 _CI_TIME = re.compile(r"^(?:[^\t\n]*+\t[^\t\n]*+\t)?\ufeff?\d{4}-\d\d-\d\dT[\d:]{8}\.\d{7}Z ?", re.MULTILINE)
 """What GitHub Actions and Azure Pipelines write before each line. `gh run view --log` adds the job and the step."""
 _RECORD_LINE = re.compile(r'^\{".*', re.MULTILINE)
@@ -66,7 +68,7 @@ class Document:
             return self.value.data
         # Tools that print JSON Lines mix them with lines of text, such as build errors.
         record_lines = "\n".join(_RECORD_LINE.findall(self.text))
-        for format, text in (("json", NPM_BANNER.sub("", self.text)), ("jsonl", record_lines)):
+        for format, text in (("json", AROUND_SCRIPT.sub("", self.text)), ("jsonl", record_lines)):
             if text.lstrip().startswith(("{", "[")):
                 with suppress(EvidenceError):
                     return formats.parse(text.encode(), format)
