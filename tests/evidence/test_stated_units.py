@@ -108,3 +108,17 @@ def test_a_figure_per_operation_converts_and_keeps_its_size(project):
     assert shown("{{ SIZE }} B a call") == '"4096 B a call"'
     with pytest.raises(evicard.EvicardError, match="labelled 'kB'"):
         shown("{{ SIZE }} kB a call")
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        'items = [{ label = "A", x = "{{ r.new[0] }}", y = "{{ r.load_ms }}" }, POINT]',
+        'items = [{ label = "A", x = "{{ r.new[0] }}", y = "{{ r.load_ms }}", unit = "ms" }, POINT]',
+        'y_title = "Time (ms)"\nitems = [POINT]',
+    ],
+)
+@pytest.mark.parametrize(("key", "expected"), [("save_ms", set()), ("total_s", {"type"})])
+def test_an_axis_takes_no_series_whose_key_names_another_unit(project, keys, key, expected):
+    point = f'{{ label = "B", x = "{{{{ r.new[1] }}}}", y = "{{{{ r.{key} }}}}" }}'
+    assert rules(project, block("scatter", keys.replace("POINT", point))) == expected

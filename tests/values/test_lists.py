@@ -26,3 +26,8 @@ def test_rounding_never_leaves_two_groups_under_one_name(tmp_path):
             evicard.show("r.json", f"count({function}(r, round(it)))", tmp_path)
         assert evicard.show("r.json", f"count({function}(r, it // 10))", tmp_path) == "2"
         assert evicard.show("r.json", f"count({function}(r, round(it, 1)))", tmp_path) == "3"
+
+
+def test_the_place_of_a_total_is_left_out_with_the_total(tmp_path):
+    (tmp_path / "t.csv").write_text("model,n\na,80\nb,82\nc,70\nTotal,232\n")
+    assert evicard.show("t.csv", "max(positions(r))", tmp_path) == "3"

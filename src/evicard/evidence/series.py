@@ -119,7 +119,8 @@ def publish_series(
     for key, elements in (("x", samples.xs), ("y", samples.ys)):
         whole = value_of(getattr(item, key))
         listed = _text(_listable(whole)) if item.is_point else ", ".join(_text(elements[at]) for at in drawn)
-        text = recorder.record(Value(listed, whole.sources), f"{id}.{key}", expressions[key], label)
+        like = elements[0].unit_sources if elements else ()
+        text = recorder.record(Value(listed, whole.sources, measured_like=like), f"{id}.{key}", expressions[key], label)
         recorder.note_intervals(text, [elements[at] for at in drawn])
         setattr(item, key, text)
     language = recorder.scope.language

@@ -42,13 +42,15 @@ def unit_sources_after(sign: str, left: Value, right: Value) -> tuple[Source, ..
     return left.unit_sources if sign in ("/", "//") and not is_ratio else ()
 
 
-def refuse_other_unit(bare: Value, unit: Unit) -> None:
+def refuse_other_unit(bare: Value, unit: Unit, *, called: str = "") -> None:
     """Raises where a bare number is about to be taken in `unit`, though its key names another of that kind."""
     if unit.kind not in _KINDS:
         return
     for named in _units_in_keys(bare.unit_sources, unit.kind):
         if not _may_mean(named, unit):
-            message = f"{describe(bare.data)} would be taken in '{unit.name}', but its key says '{named.name}'"
+            message = (
+                f"{called or describe(bare.data)} would be taken in '{unit.name}', but its key says '{named.name}'"
+            )
             fix = f"name its unit: quantity(x, '{named.name}'), or quantity(x, '{unit.name}') if the key misleads"
             raise error_citing("type", message, bare.sources, fix)
 
@@ -68,10 +70,11 @@ def refuse_mixed_units(values: Iterable[Value]) -> None:
         for value in values
         if value.unit_sources and type(value.data) is not str and not getattr(value.data, "unit", None)
     }
-    for kind in _KINDS if len(by_key) > 1 else ():
-        named = [value for value in by_key.values() if _units_in_keys(value.unit_sources, kind)]
-        for value in named[1:]:
-            refuse_two_units(value, named[0])
+    if len(by_key) > 1:
+        first_of_kind: dict[str, Unit] = {}
+        for value in by_key.values():
+            for unit in units_in_keys(value):
+                refuse_other_unit(value, first_of_kind.setdefault(unit.kind, unit))
 
 
 def refuse_unit_from_elsewhere(bare: Value, other: Value, unit: Unit) -> None:
@@ -87,7 +90,11 @@ def refuse_unit_from_elsewhere(bare: Value, other: Value, unit: Unit) -> None:
 
 def names_unit(bare: Value) -> bool:
     """Whether the key of a number says that it is a time or a size."""
-    return any(_units_in_keys(bare.unit_sources, kind) for kind in _KINDS)
+    return bool(units_in_keys(bare))
+
+
+def units_in_keys(bare: Value) -> list[Unit]:
+    return [unit for kind in _KINDS for unit in _units_in_keys(bare.unit_sources, kind)]
 
 
 def key_words(pointer: str) -> list[str]:

@@ -4,14 +4,16 @@ from evicard.base import limits
 from evicard.base.findings import UsageError
 from evicard.base.language import Language
 from evicard.evidence.blocks.base import BlockContext, ItemContext
-from evicard.evidence.card import Block, CardText, value_of
+from evicard.evidence.card import Block, CardText, Item, value_of
 from evicard.evidence.headings import refuse_untrue_axis
 from evicard.evidence.proportions import round_hidden_points
 from evicard.evidence.recorder import ClaimRecorder
 from evicard.evidence.series import share_axes
 from evicard.evidence.uncertainty import interval_meanings
+from evicard.values.key_units import refuse_other_unit, units_in_keys
 from evicard.values.model import Source, Value
 from evicard.values.operands import error_citing
+from evicard.values.stated_units import unit_in_heading
 
 
 def finish_chart(block: Block, context: BlockContext, *, has_legend: bool = True) -> None:
@@ -22,6 +24,8 @@ def finish_chart(block: Block, context: BlockContext, *, has_legend: bool = True
         raise UsageError("definition", "one series runs over times and another over numbers", fix="use two blocks")
     if True in are_times and block.x_scale == "log":
         raise UsageError("definition", "times have no log scale", fix='use x_scale = "linear"')
+    for axis, title in (("x", block.x_title), ("y", block.y_title)):
+        _refuse_other_keys(block.items, axis, title)
     share_axes(block.items, has_legend=has_legend and not block.y_title)  # A title is followed by its unit.
     for series in drawn:
         refuse_untrue_axis(block.x_title, series.x_unit)
@@ -35,6 +39,20 @@ def finish_chart(block: Block, context: BlockContext, *, has_legend: bool = True
     round_hidden_points(drawn, log_x=block.x_scale == "log", log_y=block.scale == "log")
     block.x_interval = _interval_meaning([item.x for item in block.items], "x", context.recorder)
     block.y_interval = _interval_meaning([item.y for item in block.items], "y", context.recorder)
+
+
+def _refuse_other_keys(items: list[Item], axis: str, title: CardText | None) -> None:
+    """A series of bare numbers is drawn in the unit of the axis, so its key may not name another."""
+    units = [unit_in_heading(title.text)] if title else []
+    bare = []
+    for item in items:
+        if item.series and (text := getattr(item, axis)):
+            units.append(getattr(item.series, f"{axis}_unit"))
+            if units[-1] is None:
+                bare.append(value_of(text))
+    named = [unit for unit in units if unit] + [unit for value in bare for unit in units_in_keys(value)]
+    for value in bare if named else ():
+        refuse_other_unit(value, named[0], called=f"a series on the {axis} axis")
 
 
 def _interval_meaning(texts: list[CardText | None], axis: str, recorder: ClaimRecorder) -> str:

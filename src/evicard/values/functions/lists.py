@@ -254,7 +254,7 @@ def positions(scope: Scope, xs: Value) -> Value:
     if elements is None:
         return Value(None, xs.sources)
     scope.spend(len(elements))
-    return Value([Value(place, xs.sources) for place in range(1, len(elements) + 1)], xs.sources)
+    return Value([Value(place, xs.sources, total=each.total) for place, each in enumerate(elements, 1)], xs.sources)
 
 
 def _refuse_merged_versions(kept: Value, equal: Value) -> None:
