@@ -63,6 +63,15 @@ def test_a_long_report_says_that_it_is_cut(project):
     assert "The first 40 of 45" in drafted(project, "run", run=go(**{f"N{n}": 100 + n for n in range(45)}))
 
 
+def test_commands_of_one_program_are_told_apart_without_their_arguments(project):
+    commands = {"gzip -1 a.txt": 1, "gzip -k -pSECRET": 2, "gzip -f b.txt": 3}
+    rows = [{"command": name, "mean": n + 0.1, "times": [n, n + 0.1, n + 0.2]} for name, n in commands.items()]
+    project.write("receipts/r.json", {"results": [row | {"exit_codes": [0]} for row in rows]})
+    project.ok("new", "receipts/r.json", "--build")
+    assert {"gzip -1 against gzip #2", "gzip -1 against gzip #3"} <= set(project.texts("r"))
+    assert "SECRET" not in project.read("cards/r.svg") + project.read("cards/r.evidence.json")
+
+
 def test_hyperfine_commands_are_compared_with_the_fastest(project):
     times = {"slow": [3.9, 4, 4.1], "quick": [0.99, 1, 1.01]}
     rows = [{"command": name, "mean": runs[1], "times": runs, "exit_codes": [0] * 3} for name, runs in times.items()]

@@ -1,5 +1,6 @@
 """`benchmarks(r)`: one entry for each benchmark. The time of a command that failed is not `ok`."""
 
+from evicard.reports.benchmarks.labels import command_labels
 from evicard.reports.benchmarks.timing import Timing
 from evicard.reports.gathering import ReportType, Shard
 from evicard.reports.signs import keys, reader, words
@@ -33,6 +34,9 @@ def read_benchmarks(r: Value, attached: Attached) -> Value:
     if not all(shard.reports for shard in shards):
         return Value(None, r.sources)
     entries = [_entry(timing, shard) for shard in shards for report in _reports(shard) for timing in report]
+    commands = [entry.data for entry in entries if entry.data["tool"].data == "hyperfine"]
+    for command, label in zip(commands, command_labels([str(each["name"].data) for each in commands]), strict=True):
+        command["label"] = Value(label, command["name"].sources)
     return Value(entries, r.sources)
 
 

@@ -44,7 +44,7 @@ def timing(
     """An entry with the members that are `stated`, and GAP for the rest. `value` defaults to its `statistic`."""
     here, kept = name.sources, _kept_unit(unit)[0]
     gap = Value(None, here)
-    entry = {"name": name, **dict.fromkeys(_OPTIONAL, gap), "value": stated.get(statistic, gap)}
+    entry = {"name": name, "label": name, **dict.fromkeys(_OPTIONAL, gap), "value": stated.get(statistic, gap)}
     about: dict[str, Any] = {"statistic": statistic, "unit": kept.name, "better": _better(kept), "metrics": {}}
     about |= {"tool": tool, "status": status, "ok": _OK[status]}
     return entry | {key: Value(data, here) for key, data in about.items()} | stated

@@ -81,7 +81,7 @@ def _add_table(draft: Draft, pairs: list[tuple[Entry, Entry]], label: str) -> No
     unknown = f"'no interval' if known({ratio}) else join(without(unique(pair, it.status), ['measured']), ', ')"
     row = {
         "each": f"pair in {listed}",
-        "label": hole(label.replace("@", "pair[0].name")),
+        "label": hole(label.replace("@", "pair[0]")),
         "cells": [
             *(showing.cell(side, entries) for side in ("pair[0]", "pair[1]")),
             hole(f"round({speedup} if known({speedup}) else {ratio}, 2)"),
@@ -97,7 +97,7 @@ def _add_missing(draft: Draft, label: str) -> None:
     for own, other in (("before", "after"), ("after", "before")):
         names = f"_only_{own}"
         draft.values[names] = hole(f"without(map(_{own}, it.name), map(_{other}, it.name))")
-        labels = names if label == "@" else f"map({names}, {label.replace('@', 'it')})"
+        labels = f"map(where(_{own}, it.name in {names}), {label.replace('@', 'it')})"
         listed = hole(f"join({labels}, ', ', limit={_MAX_NAMED})")
         rows.append(
             {"each": f"_ in {names}[:1]", "label": f"Only {own}", "value": hole(f"count({names})"), "note": listed}

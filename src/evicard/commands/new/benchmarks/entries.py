@@ -80,7 +80,7 @@ def _item(listed: str, entries: list[Entry], label: str, *, in_table: bool) -> I
         else:
             figure = f"""{show("plus_minus(b.mean, b.stddev, 'sd')", entries)} if {_HAS_WHISKER} else {figure}"""
     value = {"value": hole(figure)} | ({} if showing.are_times(entries) else {"unit": hole("b.unit")})
-    item: Item = {"each": f"b in {listed}", "label": hole(label.replace("@", "b.name"))}
+    item: Item = {"each": f"b in {listed}", "label": hole(label.replace("@", "b"))}
     note = hole(f"join(where([{', '.join(_notes(entries))}], it != ''), ' · ')")
     # A note under every row would double the table's height.
     has_notes = any(each[key] is not None for each in entries for key in ("low", "spread"))
@@ -126,7 +126,7 @@ def _add_speedups(draft: Draft, entries: list[Entry], label: str) -> None:
     draft.values["_ranked"] = hole("sort(_entries, it.mean)")
     tile = {
         "each": "b in _ranked[1:]",
-        "label": f"{hole(label.replace('@', '_ranked[0].name'))} against {hole(label.replace('@', 'b.name'))}",
+        "label": f"{hole(label.replace('@', '_ranked[0]'))} against {hole(label.replace('@', 'b'))}",
         "value": hole("round(speedup(_ranked[0], b), 2)") + "×",
     }
     draft.block("tiles", [tile], title="Speed-up")

@@ -95,7 +95,7 @@ def _add_table(draft: Draft, entries: list[Entry], run: str, rules: DraftRules) 
     for key, absent in (("value", "none"), ("unit", "''")):
         if key in cell:
             cell[key] = hole(f"{absent} if count({own}) == 0 else {cell[key].strip('{} ')}")
-    row = {"each": f"b in {listed}", "label": hole(label.replace("@", "b.key"))}
+    row = {"each": f"b in {listed}", "label": hole(label.replace("@", "b.rows[0]"))}
     columns = [heading, {"each": "file in _files", "label": run}]
     draft.block("table", [row | {"cells": [{"each": "file in _files"} | cell]}], title=title, columns=columns)
     if any(map(showing.is_broken, entries)):

@@ -13,8 +13,7 @@ Entry: TypeAlias = dict[str, Any]
 """An entry of `benchmarks()`, without its sources."""
 
 MAX_ROWS = 40
-_PROGRAM = r"^(?:\w+=\S+ +)*(?:\S*/)?([\w.+-]+(?: [\w-]+\.(?:py|js|ts|rb|sh)| \d{1,5}(?:\.\d+)?)*)(?![^\s;])"
-"""The start of a command line: its program, and any script or figures that follow it directly."""
+_LABEL = "@.label"
 _LONG_NAME = 24
 _PARENT = re.compile(r"[A-Za-z][\w.:/]*(?:/|::|(?<!\d)\.)")
 _PER_SECOND = {"s": 1, "ms": 10**3, "µs": 10**6, "ns": 10**9}
@@ -26,18 +25,13 @@ def entries_of(result: Value) -> list[Entry]:
 
 
 def label_template(draft: Draft, entries: Sequence[Entry], rules: DraftRules) -> str:
-    """The expression of a label, with `@` for the benchmark's name."""
-    names, label = [str(entry["name"]) for entry in entries], "@"
-    # Hyperfine's names are commands, whose arguments may be private.
-    if any(entry["tool"] == "hyperfine" for entry in entries):
-        programs = [found[1] if (found := re.match(_PROGRAM, name)) else "\0" for name in names]
-        if programs != names and all(isinstance(entry["name"], str) for entry in entries):
-            names, label = programs, f"match(@, {quoted(_PROGRAM)})"
-            draft.hints.append("Each label is a program without its arguments. For whole commands, remove match(...).")
-    if rules.can_show(*names, longest=300):
-        return label
-    draft.hints.append("A name may be private or cannot be drawn. To show the names, remove redact(...).")
-    return "redact(@)"
+    """The expression of a label, with `@` for the benchmark's entry."""
+    if not rules.can_show(*(str(entry["label"]) for entry in entries), longest=300):
+        draft.hints.append("A name may be private or cannot be drawn. To show the names, remove redact(...).")
+        return "redact(@.name)"
+    if any(entry["label"] != entry["name"] for entry in entries):
+        draft.hints.append("A `label` is a program without its arguments. For whole commands, write `name` instead.")
+    return _LABEL
 
 
 def is_broken(entry: Entry) -> bool:
@@ -107,10 +101,10 @@ def cell(entry: str, entries: Sequence[Entry]) -> Item:
 def name_column(entries: Sequence[Entry], names: str, label: str) -> tuple[str, str]:
     """The heading and the label template for the list `names`. What they all start with stands once, above them."""
     prefix = re.escape(_shared_prefix([entry["name"] for entry in entries]))
-    if label != "@" or not prefix:
+    if label != _LABEL or not prefix or any(entry["label"] != entry["name"] for entry in entries):
         return "Benchmark", label
     heading = hole(f"join(unique(flatten({names}, matches(it, {quoted(f'^({prefix})')}))), '')") + "…"
-    return heading, f"match(@, {quoted(f'^(?:{prefix})?(.+)')})"
+    return heading, f"match(@.label, {quoted(f'^(?:{prefix})?(.+)')})"
 
 
 def _shared_prefix(names: list[Any]) -> str:
