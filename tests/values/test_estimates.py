@@ -180,6 +180,15 @@ def test_equal_samples_are_no_more_exact_than_their_last_digit(tmp_path):
     assert shown == [None, True, "0.250 ± 0.005"]
 
 
+@pytest.mark.parametrize(("code", "expected"), [(0, "PASS"), (1, "GAP")])
+def test_the_samples_of_a_command_that_failed_show_no_gain(tmp_path, code, expected):
+    new = {"command": "new", "mean": 1.1, "times": [1, 1.1, 1.2], "exit_codes": [code] * 3}
+    old = {"command": "old", "mean": 5.1, "times": [5, 5.1, 5.2], "exit_codes": [0] * 3}
+    (tmp_path / "r.json").write_text(json.dumps({"results": [new, old]}))
+    shown = evicard.show("r.json", "faster(benchmarks(r)[0].samples, benchmarks(r)[1].samples)", tmp_path)
+    assert json.loads(shown) == expected
+
+
 def test_benchmarks_are_compared_by_their_samples_or_else_their_summaries(tmp_path):
     def compared(expression, report):
         (tmp_path / "b.json").write_text(json.dumps(report))

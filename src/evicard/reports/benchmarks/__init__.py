@@ -53,4 +53,7 @@ def _entry(timing: Timing, shard: Shard[list[Timing]]) -> Value:
         ok = False
     elif shard.missing:
         ok = None
-    return Value(timing | {"ok": Value(ok, timing["ok"].sources + shard.sources)}, timing["name"].sources)
+    corrected = {"ok": Value(ok, timing["ok"].sources + shard.sources)}
+    if ok is False:  # A command that crashes at once would otherwise be shown to be faster.
+        corrected["samples"] = Value(None, corrected["ok"].sources)
+    return Value(timing | corrected, timing["name"].sources)
