@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evicard.typeset.font import _FIGURE
-from evicard.typeset.shaping import Memo, bundled_fonts
+from evicard.typeset.shaping import TextCache, bundled_fonts
 
 CHARACTERS = [one for one in string.printable if _FIGURE.fullmatch("0" + one)]
 FACES = [{}, {"bold": True}, {"tabular": True}, {"bold": True, "tabular": True}, {"mono": True}]
@@ -29,9 +29,9 @@ def test_any_figure_is_shaped_alike(face, start, end):
     assert_shaped_alike(face, f"{start}7{end}")
 
 
-def test_a_memo_keeps_what_recurs_and_forgets_the_rest():
+def test_a_cache_keeps_what_recurs_and_forgets_the_rest():
     computed = []
-    memo = Memo(lambda text: computed.append(text) or text.upper(), 10)
+    cache = TextCache(lambda text: computed.append(text) or text.upper(), 10)
     for text in [word for number in range(100) for word in ("often", f"once{number}")] + ["once0"]:
-        assert memo[text] == text.upper()
+        assert cache[text] == text.upper()
     assert (computed.count("often"), computed.count("once0")) == (1, 2)

@@ -5,7 +5,7 @@ from reports.reading import sample
 
 from evicard.evidence.hard_coded import hard_coded_in
 from evicard.reports.functions import FUNCTIONS
-from evicard.values.functions.registry import function, table_of
+from evicard.values.functions.registry import by_name, function
 from evicard.values.model import Value
 from evicard.values.queries import split_text
 from evicard.values.scope import Scope
@@ -22,7 +22,7 @@ def declared(scope, x, other=None):
     return Value(x.data is None, x.sources)
 
 
-EXTENDED = {**FUNCTIONS, **table_of(undeclared, declared)}
+EXTENDED = {**FUNCTIONS, **by_name(undeclared, declared)}
 
 
 def text(source):

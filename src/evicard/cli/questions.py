@@ -1,6 +1,5 @@
 """The questions of `bind` on a terminal. Each takes one key."""
 
-import os
 import sys
 import unicodedata
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ import typer
 
 from evicard.base.findings import EvicardError
 from evicard.base.text import plural, printable
-from evicard.cli.reporting import say
+from evicard.cli.reporting import allows_colour, say
 from evicard.commands.bind.model import Answer, Candidate, Place, Prompt, Question
 
 _HELP = {
@@ -197,13 +196,9 @@ def _safe(text: str) -> str:
     return printable(text).replace("\n", " ")
 
 
-def _has_colour() -> bool:
-    return not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-
-
 def _styled(text: str, colour: str | None) -> str:
-    return typer.style(text, fg=colour, bold=colour in ("blue", "red")) if colour and _has_colour() else text
+    return typer.style(text, fg=colour, bold=colour in ("blue", "red")) if colour and allows_colour() else text
 
 
 def _marked(figure: str) -> str:
-    return typer.style(_safe(figure), reverse=True, bold=True) if _has_colour() else f"[{_safe(figure)}]"
+    return typer.style(_safe(figure), reverse=True, bold=True) if allows_colour() else f"[{_safe(figure)}]"

@@ -42,9 +42,13 @@ def write_json(data: Any) -> None:
     write_utf8(msgspec.json.format(msgspec.json.encode(data), indent=2))
 
 
+def allows_colour() -> bool:
+    return not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
 def _print_finding(finding: Finding, stream: TextIO) -> None:
     level: str = finding.level
-    if stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
+    if stream.isatty() and allows_colour():
         level = typer.style(level, fg="red" if level == "error" else "cyan", bold=True)
     stream.write(f"{level}: ")
     say(str(finding), stream)

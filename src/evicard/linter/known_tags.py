@@ -1,8 +1,8 @@
 """The scene of a typeset card, put together from tags that earlier cards had too, without parsing the whole file.
 
 The cards of a batch differ in their words far more than in their tags. A new tag is parsed by itself and read by the
-`Walker`, so nothing is interpreted here. Only plain groups, shapes and texts are followed, and the scene has no lines:
-it can show that a card passes, but a card that does not is linted again in full.
+`Walker`, so nothing is interpreted here. Only plain groups, shapes and texts are followed. The scene has no line
+numbers for findings, so it can only show that a card passes. A card that does not is linted again in full.
 """
 
 import re
@@ -33,9 +33,10 @@ _MOST_MISSES = 2000
 
 
 class _Misses:
-    """New tags, and those of a card that could not be followed, cost more here than in a full walk.
+    """Turns the shortcut off for a batch in which it does not pay.
 
-    `count` is their lead over the known tags. Past `_MOST_MISSES`, a card is tried only now and then.
+    A miss is a new tag, or any tag of a card that could not be followed, and costs more here than in a full walk.
+    `count` is the misses less the known tags. Past `_MOST_MISSES`, a card is tried only now and then.
     """
 
     count = 0
@@ -54,7 +55,8 @@ def fill_from_known_tags(scene: Scene, source: bytes, requirements: Requirements
             is_filled = True
     ROOT_CACHE.count(reader.cache_entries)
     known = reader.tags - reader.new_tags if is_filled else 0
-    _Misses.count = max(0, _Misses.count + reader.tags - 2 * known)
+    missed = reader.tags - known
+    _Misses.count = max(0, _Misses.count + missed - known)
     return is_filled
 
 
@@ -127,7 +129,7 @@ class _TagReader(Walker):
 
 
 def _plain(element: Element) -> Element:
-    """Passes an element that has no event handler and no attribute of another namespace."""
+    """Returns the element. Raises if it has an event handler, or an attribute of another namespace."""
     if any(str(name).startswith(("on", "{")) for name in element.attrib):
         raise UnsupportedError
     return element

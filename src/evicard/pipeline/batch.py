@@ -28,6 +28,7 @@ _LARGEST_CHUNK = 100
 _CHUNKS_A_WORKER = 4
 """With fewer, one worker could be left with the last long chunk while the others wait."""
 _INTERLEAVED = 20
+"""How many cards go through each stage together."""
 
 
 class BatchResult(Struct):

@@ -83,6 +83,8 @@ def run_template(template: Template, context: dict[str, Any]) -> str:
 
 
 class _BlockCode(CodeGenerator):
+    """Makes autoescape call `as_markup`, in place of the `escape` that a compiled template imports."""
+
     def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
         super().visit_Template(node, frame)
         self.writeline("from evicard.render.markup import as_markup as escape")

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from evicard.receipts.capture.record import is_capture
 from evicard.values.functions import CORE_FUNCTIONS
-from evicard.values.functions.registry import Functions, function, table_of
+from evicard.values.functions.registry import Functions, by_name, function
 from evicard.values.model import Value
 from evicard.values.operands import wrong_type
 from evicard.values.scope import Scope
@@ -74,7 +74,7 @@ def json(scope: Scope, text: Value) -> Value:
 
 FUNCTIONS: Functions = {
     **CORE_FUNCTIONS,
-    **table_of(tests, coverage, findings, benchmarks, outcome, attached, xml, json),
+    **by_name(tests, coverage, findings, benchmarks, outcome, attached, xml, json),
 }
 
 

@@ -74,8 +74,10 @@ class Font:
         """`text` as kerned glyphs, or None if the font lacks one of them."""
         # Figures seldom recur, but their pairs of characters do. In the bundled fonts each of these characters is one
         # glyph, whose place depends on nothing but the next.
-        if self._id_letter and _FIGURE.fullmatch(text):
-            return self._joined(map(self._first_of_pair, map(add, text, [*text[1:], ""])))
+        is_bundled = self._id_letter is not None
+        if is_bundled and _FIGURE.fullmatch(text):
+            pairs = map(add, text, [*text[1:], ""])
+            return self._joined(map(self._first_of_pair, pairs))
         placed = self._place(text)
         return self._joined(placed) if placed else None
 

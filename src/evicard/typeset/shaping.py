@@ -26,7 +26,7 @@ _CACHED_LINES = 1000
 _T = TypeVar("_T")
 
 
-class Memo(dict[str, _T]):
+class TextCache(dict[str, _T]):
     """Results by text, bounded so that a long batch does not keep every word it has met.
 
     When it is full it sets its results aside, and forgets those that are not asked for before it is full again.
@@ -49,8 +49,8 @@ class Face:
 
     def __init__(self, fonts: Sequence[Font], emoji: Font) -> None:
         self._fonts, self._emoji = fonts, emoji
-        self.words = Memo(self._shape_word, _CACHED_WORDS)
-        self.lines = Memo(self._shape_line, _CACHED_LINES)
+        self.words = TextCache(self._shape_word, _CACHED_WORDS)
+        self.lines = TextCache(self._shape_line, _CACHED_LINES)
         self.space = self.words[" "].advance
 
     def _shape_line(self, text: str) -> ShapedText:

@@ -70,6 +70,7 @@ def wrap(text: str, face: Face, limit: float) -> list[str]:
 
 
 def _is_unspaced(word: str) -> bool:
+    """A character is inside one of the ranges if an odd number of edges come before it."""
     return any(bisect(_UNSPACED_EDGES, character) % 2 for character in word)
 
 

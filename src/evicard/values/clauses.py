@@ -14,13 +14,16 @@ from evicard.values.scope import Compiled
 from evicard.values.shortcuts import Clause, Comparison, Condition, Each, Junction, Negation
 
 
-def described(
+def compile_each(
     node: nodes.Node,
     functions: Functions,
     compile_part: Callable[[nodes.Node], Compiled],
     is_figure: Callable[[nodes.Node], bool],
 ) -> Each:
-    """`node` compiled. `is_figure` tells whether a side of a comparison changes with `it` or `outer`."""
+    """Compiles `node`, and notes which fields of `it` it reads and how.
+
+    `is_figure` tells whether a side of a comparison changes with `it` or `outer`.
+    """
 
     def comparison(part: nodes.Node) -> Comparison | None:
         if not isinstance(part, nodes.Compare) or len(part.ops) > 1 or part.ops[0].op not in TESTS:

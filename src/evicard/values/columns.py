@@ -29,10 +29,15 @@ Field: TypeAlias = tuple[str, ...]
 SHORTEST = 40
 """A shorter list is quicker to walk."""
 _KEPT_BY_A_CARD = 16
+"""How many tables of computed lists are kept at a time."""
+_LEAST_ROWS_A_SET = 8
+"""With fewer on average, evaluating a clause once for each set of equal rows saves no time."""
 _SCALARS = {str, int, bool, WrittenNumber, type(None), type(ABSENT)}
 
 
 class Table:
+    """The columns of one list. The list is either a receipt's own, or computed, with a `Value` for each element."""
+
     def __init__(self, xs: Value) -> None:
         self._xs = replace(xs, receipt=None)  # The receipt holds its tables, and a cycle would keep both in memory.
         self._is_computed = not xs.located
@@ -91,18 +96,26 @@ def table_of(xs: Value, scope: Scope) -> Table | None:
         return None
     receipt = scope.receipts.get(xs.sources[0].receipt) if xs.located else None
     tables = receipt.tables if receipt else scope.tables
-    key = id(xs.data), xs.located and xs.sources[0], xs.receipt is None  # A table holds its list, and so the id.
+    # A table keeps its list alive, so no other list can get the same id.
+    key = id(xs.data), xs.located and xs.sources[0], xs.receipt is None
     if key not in tables:
         if not receipt:
             scope.spend(len(xs.data))
             if len(tables) >= _KEPT_BY_A_CARD:
                 del tables[next(iter(tables))]
-        are_values = [] if isinstance(xs.data, Rows) else [kind is Value for kind in set(map(type, xs.data))]
-        if any(are_values) if xs.located else not all(are_values):
+        if not _has_expected_elements(xs):
             return None
         tables[key] = Table(xs)
     tables[key] = table = tables.pop(key)  # The least recently used comes first.
     return table  # type: ignore[no-any-return]
+
+
+def _has_expected_elements(xs: Value) -> bool:
+    """Whether a receipt's list holds only plain data, or a computed list only `Value`s, as `Table` assumes."""
+    if isinstance(xs.data, Rows):
+        return True
+    types = set(map(type, xs.data))
+    return Value not in types if xs.located else types == {Value}
 
 
 class RowSet:
@@ -142,11 +155,10 @@ class RowSet:
     def by_kind(self, column: list[Any]) -> list[tuple[object, "RowSet"]]:
         """The rows by the `kind_of_key` of their cells."""
         keys = self._keys(column)
-        types = (
-            self.types(column)
-            if keys is self.cells(column)
-            else self.once(("key types", id(column)), lambda: set(map(type, keys)))
-        )
+        if keys is self.cells(column):
+            types = self.types(column)
+        else:
+            types = self.once(("key types", id(column)), lambda: set(map(type, keys)))
         kinds = {of: kind_of_key(of) for of in types}
         if len(distinct := set(kinds.values())) == 1:
             return [(distinct.pop(), self)]
@@ -158,7 +170,7 @@ class RowSet:
 
         def split() -> list[RowSet] | None:
             spellings = [self._spellings(column) for column in columns]
-            if len(set(zip(*spellings, strict=True))) > max(1, len(self.rows) // 8):
+            if len(set(zip(*spellings, strict=True))) > max(1, len(self.rows) // _LEAST_ROWS_A_SET):
                 return None
             return list(self._grouped(zip(*spellings, strict=True)).values())
 

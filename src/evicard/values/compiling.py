@@ -13,7 +13,7 @@ from evicard.base.findings import UsageError, did_you_mean
 from evicard.receipts.formats.rows import Rows
 from evicard.receipts.receipt import step
 from evicard.values.arithmetic import NUMBERS, OPERATIONS, subtract
-from evicard.values.clauses import described
+from evicard.values.clauses import compile_each
 from evicard.values.comparing import relation
 from evicard.values.estimates import parts_of, transformed
 from evicard.values.functions.registry import Functions
@@ -350,7 +350,7 @@ def _call(node: nodes.Call | nodes.Filter, context: Context) -> Compiled:
     deferred: dict[str, Compiled] = {}
     if "each" in given:
         inner = context.with_it()
-        deferred["each"] = described(
+        deferred["each"] = compile_each(
             given.pop("each"), inner.functions, partial(compile_node, context=inner), inner.uses_it
         )
     if "lazy" in given:

@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from fractions import Fraction
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from evicard.values.arithmetic import NUMBERS
 from evicard.values.model import Number, exact
@@ -20,13 +20,22 @@ _MAX_ORIGINS = 16
 """How many earlier numbers a rounded figure is traced back to. It keeps long lists from taking quadratic time."""
 
 
+class _ColumnComparison(NamedTuple):
+    """The comparison of each of `cells` with each of `others`."""
+
+    cells: list[Number]
+    test: Test
+    swapped: Test | None
+    others: set[Number]
+
+
 class Guards:
     __slots__ = ("_columns", "_limits", "_rounded", "_scaled", "compared", "shifted")
 
     def __init__(self) -> None:
         self.compared: list[tuple[Any, Test, Any]] = []
         """Each comparison that was evaluated, as figure, test and limit. The two may have different units."""
-        self._columns: dict[object, tuple[list[Number], Test, Test | None, set[Number]]] = {}
+        self._columns: dict[object, _ColumnComparison] = {}
         self._scaled: list[tuple[Any, Any]] = []
         """Each product or quotient, with an operand: a time may be compared in seconds and shown in milliseconds."""
         self.shifted: list[tuple[Any, Any]] = []
@@ -44,7 +53,9 @@ class Guards:
     def note_column(self, cells: list[Number], test: Test, other: Number, swapped: Test | None) -> None:
         """Records that each cell was compared with `other`. With `swapped`, the cells are limits of `other` too."""
         test = operator.eq if test is operator.ne else test
-        self._columns.setdefault((id(cells), test, swapped), (cells, test, swapped, set()))[3].add(other)
+        if (key := (id(cells), test, swapped)) not in self._columns:
+            self._columns[key] = _ColumnComparison(cells, test, swapped, set())
+        self._columns[key].others.add(other)
 
     def on(self, number: Number, factor: Fraction = Fraction(1)) -> list[Guard]:
         """Records that `number` is rounded, and returns its guards, for a figure that shows it times `factor`."""

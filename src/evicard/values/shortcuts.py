@@ -24,9 +24,12 @@ from evicard.values.rounding import Test
 from evicard.values.scope import Compiled, Scope
 
 _SAMPLE = 2
-"""A pass does not cite what lies within the row at hand. A source from elsewhere lies within one row at most."""
+"""How many rows of each set are still evaluated as usual.
+
+One is too few. A pass does not cite a source inside the current row, so it would miss `r[0].x` if it saw only row 0.
+"""
 _STEPS_A_SET = 4
-"""What looking at one set of rows costs, in visits to an element."""
+"""What evaluating a clause for one set of rows counts towards the limit on visited elements."""
 _OPPOSITE: dict[Test, Test] = {operator.eq: operator.ne, operator.lt: operator.ge, operator.gt: operator.le}
 _OPPOSITE |= {opposite: test for test, opposite in _OPPOSITE.items()}
 
@@ -38,7 +41,7 @@ class Comparison(Struct, frozen=True):
     """With the field on its left."""
     other: Compiled
     swapped: Test | None
-    """The test as the other side sees it, if that side is a figure whose rounding must keep to the cells."""
+    """The test with its sides swapped. Set only if `other` is a figure, which rounding may not carry across a cell."""
 
 
 class Clause(Struct, frozen=True):
@@ -76,7 +79,7 @@ class Each(partial[Value]):
 
 
 class Sieve:
-    """Sorts a table's rows. Those in neither `to_visit` nor `matching` do not match."""
+    """Splits a table's rows by a condition. Those in neither `to_visit` nor `matching` do not match."""
 
     def __init__(self, scope: Scope, table: Table, condition: Condition) -> None:
         self._scope, self.table = scope, table

@@ -18,7 +18,7 @@ from evicard.values.verdicts import BUILT_IN
 
 if TYPE_CHECKING:
     from evicard.typeset.runs import ShapedText
-    from evicard.typeset.shaping import Memo
+    from evicard.typeset.shaping import TextCache
 
 _IN_ANY_CASE = "|".join(word for word in BUILT_IN if word.startswith(("pass", "fail")))
 _IN_CAPITALS = "|".join(word.upper() for word in BUILT_IN)
@@ -44,7 +44,7 @@ class TextAppearance(Struct, gc=False):
     """Whether one of `paints` is a stroke."""
     hidden: str | None = None
     unsupported: str | None = None
-    lines: "Memo[ShapedText] | None" = None
+    lines: "TextCache[ShapedText] | None" = None
     """The font's shaped lines, by their text. Set only for a card's plain text, which needs no full layout."""
 
 

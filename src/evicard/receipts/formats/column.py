@@ -6,8 +6,10 @@ from itertools import chain
 from typing import Any
 
 _SEPARATOR = "\0"
-"""No cell holds it."""
+"""No cell holds it, since a table with a NUL character is refused."""
 _SHARED_VALUES = 2**17
+_SPARE_OPENINGS = 8
+"""Once batches have been split this many times more than there are batches, reading the whole column is cheaper."""
 
 
 class Column(Sequence[Any]):
@@ -17,10 +19,13 @@ class Column(Sequence[Any]):
         self.has_text = self.has_missing = True
         """Whether any cell is a word, and whether any is a missing value."""
         self._batches: list[str] = []
+        """The cells of each batch of rows, joined into one text."""
         self._starts = [0]
+        """The first row of each batch, and then the number of rows."""
         self._value_of = SharedValues(str)
         self._values: list[Any] | None = None
         self._open: tuple[int, list[str]] = -1, []
+        """The index and the cells of the batch that was split last."""
         self._times_opened = 0
 
     def add(self, cells: Sequence[str]) -> None:
@@ -51,8 +56,7 @@ class Column(Sequence[Any]):
         return iter(self.values())
 
     def __getitem__(self, index: Any) -> Any:
-        # To go back and forth among the batches costs more than to read them all.
-        if self._values is not None or self._times_opened > len(self._batches) + 8:
+        if self._values is not None or self._times_opened > len(self._batches) + _SPARE_OPENINGS:
             return self.values()[index]
         row = range(len(self))[index]
         if isinstance(row, range):

@@ -90,7 +90,7 @@ def _is_plain(lines: list[str]) -> bool:
         has_long_number = b"0" * limits.DIGITS in text.encode().translate(_DIGITS_AS_ZEROS)
         if has_long_number or any(map(json.may_nest_too_deep, lines)):
             return False
-    # A key that is given twice is lost on the way, and its colon with it. An escaped colon could make up for that.
+    # Decoding drops a repeated key, so the records then encode with fewer colons. An escaped colon could hide that.
     has_every_key = again.count(b":") == text.count(":") and "\\u003a" not in text and "\\u003A" not in text
     return has_every_key and not _NEGATIVE_ZERO.search(text)
 

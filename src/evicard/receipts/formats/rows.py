@@ -15,7 +15,7 @@ class _Absent:
 ABSENT: Any = _Absent()
 """The cell of a record that lacks the key."""
 UNKNOWN: Any = object()
-"""The cell of a record that has to be looked at by itself: one that is no object, for one."""
+"""Stands for a cell that a column cannot give, as when the record is not an object. Its row is evaluated as usual."""
 
 
 def cells_of(records: Iterable[Any], key: str) -> Iterator[Any]:

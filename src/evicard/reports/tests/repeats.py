@@ -49,7 +49,10 @@ def refuse_two_formats(shards: Sequence[Shard[TestRun]]) -> None:
         return
     by_total: dict[int, list[tuple[Shard[TestRun], TestRun]]] = defaultdict(list)
     for group in by_format.values():
-        for part in [[shard] for shard in group] + [group] * (len(group) > 1):
+        parts = [[shard] for shard in group]
+        if len(group) > 1:
+            parts.append(group)
+        for part in parts:
             run = TestRun.merged([report for shard in part for report in shard.reports])
             if run.counts:
                 by_total[run.counts.total()].append((part[0], run))

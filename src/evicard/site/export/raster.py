@@ -18,7 +18,6 @@ def fits(svg: bytes) -> bool:
 
 
 def png_of(svg: bytes) -> bytes:
-    # `resvg_py`, whose font options the linter's pictures need, gives the same bytes in three times as long.
     from resvg import render, usvg
 
     tree = usvg.Tree.from_str(svg.decode(), usvg.Options.default())

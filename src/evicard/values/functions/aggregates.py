@@ -49,7 +49,7 @@ def _aggregate_column(scope: Scope, xs: Value, each: Each, table: Table, compute
     walk = ListPass(scope, xs, each, only=table.elements([table.records.rows[0], *table.totals]))
     (first,) = walk
     computed = partial(compute, table.records.cells(table.column(each.field)))
-    # The other functions have arguments of their own, so that their results are not the next card's.
+    # Only these are kept for the next card. Any other `compute` may depend on an argument, such as a percentile.
     number = table.records.once((compute, each.field), computed) if compute in (total, _mean, _median) else computed()
     return replace(walk.result(number), measured_like=first.unit_sources)
 

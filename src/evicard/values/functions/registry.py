@@ -62,11 +62,11 @@ def function(
     return declare
 
 
-def table_of(*functions: Function) -> dict[str, Function]:
+def by_name(*functions: Function) -> dict[str, Function]:
     return {declared.name: declared for declared in functions}
 
 
 def declared_in(*modules: ModuleType) -> dict[str, Function]:
     """The table of all functions that these modules declare."""
     members = [member for module in modules for member in vars(module).values()]
-    return table_of(*(member for member in members if isinstance(member, Function)))
+    return by_name(*(member for member in members if isinstance(member, Function)))
