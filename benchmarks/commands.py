@@ -3,7 +3,9 @@
 A growth of 10 is linear, and less means that start-up still counts.
 """
 
-import json
+import argparse
+import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -13,71 +15,40 @@ from functools import partial
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
-from harness import EVICARD, timed, workload
+from harness import EVICARD, workload
+from work import Work, basics, captures, posts, results
 
-import evicard
-
-TABLE = """title = "Rows"
-receipts.r = "receipts/r.json"
-[[block]]
-type = "table"
-items = [{ each = "row in r", label = "{{ row.name }}", cells = ["{{ row.n }}", "{{ verdict(row.n > 3) }}"] }]
-"""
-Work = tuple[list[str], Callable[[], object], Callable[[], object] | None]
-"""A command's arguments, the same as a call, and what puts the folder back as it was."""
-
-
-def rows(folder: Path, count: int) -> None:
-    (folder / "receipts").mkdir(parents=True)
-    (folder / "receipts/r.json").write_text(json.dumps([{"name": f"row {n}", "n": n % 97} for n in range(count)]))
-
-
-def table(folder: Path, count: int) -> None:
-    rows(folder, count)
-    (folder / "cards").mkdir()
-    (folder / "cards/rows.toml").write_text(TABLE)
-    evicard.pin(folder)
-    evicard.build(folder)
-
-
-def pin(folder: Path, size: int) -> Work:
-    return ["pin"], partial(evicard.pin, workload(folder, size)), (folder / "evicard.lock").unlink
-
-
-def lint(folder: Path, size: int) -> Work:
-    texts = "".join(f'<text x="{n % 20 * 36}" y="{n // 20 * 24 + 20}">{n % 97}</text>' for n in range(size))
-    folder.mkdir()
-    (folder / "f.svg").write_text(
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 {size * 2}"><style>text{{font:16px serif}}</style>'
-        f'<rect width="100%" height="100%" fill="#fff"/>{texts}</svg>'
-    )
-    return ["lint", "f.svg"], partial(evicard.lint, "f.svg", folder), None
-
-
-def show(folder: Path, size: int) -> Work:
-    rows(folder, size)
-    args = ["receipts/r.json", "count(r, it.n > 3)"]
-    return ["show", *args], partial(evicard.show, *args, folder), None
-
-
-def verify(folder: Path, size: int) -> Work:
-    table(folder, size)
-    call = partial(evicard.verify, "cards/rows.svg", folder, receipts=".")
-    return ["verify", "cards/rows.svg", "--receipts", "."], call, None
-
-
-def export(folder: Path, size: int) -> Work:
-    evicard.build(workload(folder, size))
-    call = partial(evicard.export, "out", folder)
-    return ["export", "out"], call, partial(shutil.rmtree, folder / "out", ignore_errors=True)
-
-
-def post(folder: Path, size: int) -> Work:
-    table(folder, 3)
-    (folder / "evicard.toml").write_text('posts = ["post.md"]')
-    (folder / "post.md").write_text('The card is named <span data-ev="rows.title"></span>, as before.\n\n' * size)
-    evicard.build(folder)
-    return ["check"], partial(evicard.check, folder), None
+WORK = [
+    ("pin, {:,} receipts", basics.pin, 1000),
+    ("lint, {:,} texts", basics.lint, 1000),
+    ("show, a count of {:,} rows", basics.show, 10_000),
+    ("verify, a card of {:,} rows", basics.verify, 30),
+    ("export, {:,} cards with PNG", basics.export, 10),
+    ("check, {:,} markers", basics.post, 5000),
+    ("build, {:,} changed phrases", posts.build_phrases, 30),
+    ("check, {:,} phrases", posts.check_phrases, 30),
+    ("check, {:,} words for unbound", posts.unbound, 5000),
+    ("bind --yes, {:,} figures", posts.bind, 30),
+    ("check --since, {:,} changed cards", posts.since, 10),
+    ("freeze, {:,} cards", posts.freeze, 10),
+    ("freeze --correct, {:,} cards", posts.correct, 10),
+    ("build, copies of {:,} cards", posts.copies, 10),
+    ("export --plain, {:,} cards", posts.export_plain, 5),
+    ("capture, {:,} lines and a report", captures.scrub, 5000),
+    ("capture --next, {:,} attempts", captures.next_attempt, 30),
+    ("check --rerun, {:,} tests", captures.rerun, 1000),
+    ("new, a table of {:,} rows", results.new_table, 5000),
+    ("new --build, 2 x {:,} benchmarks", results.new_comparison, 50),
+    ("speedup, 2 x {:,} samples", results.speedup, 3000),
+    ("mean_ci, {:,} samples", results.mean_ci, 10_000),
+    ("group, {:,} rows", results.group, 10_000),
+    ("scatter, {:,} labelled points", results.labelled_scatter, 20),
+    ("scatter, {:,} points", results.scatter, 1000),
+    ("histogram, {:,} samples", results.histogram, 10_000),
+    ("xml(r), {:,} elements", results.xml, 5000),
+]
+REFRESH = "preview refresh, 1,000 cards"
+Clock = Callable[[], float]
 
 
 def refresh(folder: Path, size: int) -> float:
@@ -93,44 +64,62 @@ def refresh(folder: Path, size: int) -> float:
             live.terminate()
 
 
-def seconds(call: Callable[[], object]) -> float:
-    start = time.perf_counter()
+def seconds(call: Callable[[], object], clock: Clock = time.perf_counter) -> float:
+    start = clock()
     call()
-    return time.perf_counter() - start
+    return clock() - start
 
 
-def both(prepare: Callable[[Path, int], Work], folder: Path, size: int) -> tuple[float, float]:
+def cpu_time() -> float:
+    """Of this process, and of its children that have ended."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
+def both(prepare: Callable[[Path, int], Work], folder: Path, size: int, clock: Clock) -> tuple[float, float]:
     args, call, reset = prepare(folder, size)
-    times = []
-    for run in (timed([EVICARD, "-C", folder, *args]), partial(seconds, call), partial(seconds, call)):
+    command = [EVICARD, "-C", folder, *args]
+
+    def measure(run: Callable[[], object]) -> float:
         if reset:
             reset()
-        times.append(run())
-    return times[0], min(times[1:])
+        shutil.rmtree(os.environ["EVICARD_CACHE_DIR"], ignore_errors=True)  # No run gains by another's memo.
+        re.purge()  # Nor by the patterns that another compiled for its phrases.
+        return seconds(run, clock)
+
+    process, api = measure(partial(subprocess.run, command, check=True, capture_output=True)), measure(call)
+    if api < 0.5:  # The imports of a first call would be much of that.
+        api = min(api, measure(call))
+    return process, api
 
 
 def line(what: str, way: str, usual: float, tenfold: float) -> None:
-    print(f"{what:30}{way:5}{usual:8.3f} s{tenfold:8.3f} s{tenfold / usual:8.1f}", flush=True)
-
-
-WORK = [
-    ("pin, {:,} receipts", pin, 1000),
-    ("lint, {:,} texts", lint, 1000),
-    ("show, a count of {:,} rows", show, 10_000),
-    ("verify, a card of {:,} rows", verify, 30),
-    ("export, {:,} cards with PNG", export, 10),
-    ("check, {:,} markers", post, 5000),
-]
+    print(f"{what:36}{way:5}{usual:8.3f} s{tenfold:8.3f} s{tenfold / usual:8.1f}", flush=True)
 
 
 def main() -> None:
-    print(f"{'':35}{'usual':>10}{'tenfold':>10}{'growth':>8}")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("only", nargs="*", default=[""], help="time only the rows whose name holds one of these texts")
+    parser.add_argument("--cpu", action="store_true", help="give CPU time, for a busy machine; leaves out the preview")
+    options = parser.parse_args()
+    clock = cpu_time if options.cpu else time.perf_counter
+
+    def wanted(name: str) -> bool:
+        return any(text in name for text in options.only)
+
+    print(f"{'':41}{'usual':>10}{'tenfold':>10}{'growth':>8}")
     with tempfile.TemporaryDirectory() as scratch:
+        os.environ["EVICARD_CACHE_DIR"] = f"{scratch}/cache"
         for name, prepare, size in WORK:
-            usual, tenfold = (both(prepare, Path(scratch, f"{prepare.__name__}{n}"), n) for n in (size, 10 * size))
+            if not wanted(name.format(size)):
+                continue
+            usual, tenfold = (
+                both(prepare, Path(scratch, f"{prepare.__name__}{n}"), n, clock) for n in (size, 10 * size)
+            )
             for at, way in enumerate(("CLI", "API")):
                 line(name.format(size), way, usual[at], tenfold[at])
-        line("preview refresh, 1,000 cards", "CLI", *(refresh(Path(scratch, f"live{n}"), n) for n in (1000, 10_000)))
+        if wanted(REFRESH) and not options.cpu:
+            line(REFRESH, "CLI", *(refresh(Path(scratch, f"live{n}"), n) for n in (1000, 10_000)))
 
 
 if __name__ == "__main__":
