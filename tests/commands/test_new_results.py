@@ -161,6 +161,11 @@ def test_files_of_single_figures_get_a_row_each(project, field, marks):
     assert best_marks(card) == marks
 
 
+def test_files_whose_names_end_in_the_word_file_are_labelled(project):
+    files = {f"{name}-file.csv": csv("task,accuracy", [(f"{name}x", 0.25), (f"{name}y", 0.5)]) for name in ("aa", "bb")}
+    assert "aa · aax | 0.25" in drafted(project, files)[1]
+
+
 def test_files_that_measure_different_tasks_are_listed_with_every_subset(project):
     def task(name, subsets):
         return {"task_name": name, "scores": {"test": [{"subset": each, "main_score": 0.5} for each in subsets]}}

@@ -7,7 +7,7 @@ from evicard.commands.new import harmless
 from evicard.commands.new.draft import Draft, Item, hole, member
 from evicard.commands.new.fields import TIME_KEYS, Keys, fields, is_verdict, value_at
 from evicard.commands.new.results import vocabulary
-from evicard.commands.new.results.selection import share
+from evicard.commands.new.results.selection import count_of_total
 from evicard.commands.new.results.vocabulary import Rank
 from evicard.commands.new.rules import DraftRules, is_number, rounded_if_noisy
 
@@ -57,7 +57,7 @@ def _add_grid(draft: Draft, of: str, rows: list[list[Any]], title: str) -> None:
     places = f"positions({of})"
     if len(rows) > _MAX_GRID_ROWS:
         places += f"[:{_MAX_GRID_ROWS}]"
-        title = " · ".join(filter(None, [title, f"the first {share(places, of)} rows"]))
+        title = " · ".join(filter(None, [title, f"the first {count_of_total(places, of)} rows"]))
     cell = {"each": f"x in {of}[n - 1]", "value": hole(rounded_if_noisy("x", [x for row in rows for x in row]))}
     columns = ["Row", {"each": f"n in positions({of}[0])", "label": "#{{ n }}"}]
     item = {"each": f"n in {places}", "label": "#{{ n }}", "cells": [cell]}
@@ -127,7 +127,7 @@ def _add_table(
             tiles.append({"label": headings[key], "verdict": hole(f"all({of}, {_cell('it', key, rows)})")})
         draft.block("tiles", tiles)
         shown_rows = f"{of}[:{MAX_ROWS}]"
-        title = f"The first {hole(f'count({shown_rows})')} of {hole(f'count({of})')}"
+        title = f"The first {count_of_total(shown_rows, of)}"
 
     cells: list[Item | str] = []
     for key in chosen:

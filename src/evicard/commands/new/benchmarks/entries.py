@@ -3,7 +3,7 @@
 from evicard.commands.new.benchmarks import showing
 from evicard.commands.new.benchmarks.showing import MAX_ROWS, Entry
 from evicard.commands.new.draft import Draft, Item, hole
-from evicard.commands.new.results.selection import WIDEST_SPAN
+from evicard.commands.new.results.selection import WIDEST_SPAN, count_of_total
 from evicard.commands.new.rules import DraftRules
 from evicard.values.model import Value
 
@@ -32,12 +32,14 @@ def add_benchmarks(draft: Draft, result: Value, rules: DraftRules) -> None:
         if len(groups) == 1 and "subtitle" not in draft.header:
             draft.header["subtitle"] = titles.pop()
         if len(group) > MAX_ROWS:
-            titles.append(f"The first {hole(f'count({listed}[:{MAX_ROWS}])')} of {hole(f'count({listed})')}")
+            titles.append(f"The first {count_of_total(f'{listed}[:{MAX_ROWS}]', listed)}")
             listed += f"[:{MAX_ROWS}]"
         if is_table:
             heading, short = showing.name_column(shown, f"map({listed}, it.name)", label)
             item = _item(listed, shown, short, in_table=True)
-            columns = [heading, "Time" if showing.are_times(shown) else "Value", *["Spread"] * ("cells" in item)]
+            columns = [heading, "Time" if showing.are_times(shown) else "Value"]
+            if "cells" in item:
+                columns.append("Spread")
             draft.block("table", [item], title=" · ".join(titles) or None, columns=columns)
         else:
             draft.block("bars", [_item(listed, shown, label, in_table=False)], title=" · ".join(titles) or None)

@@ -8,8 +8,8 @@ from evicard.commands.new.benchmarks import comparison, showing
 from evicard.commands.new.benchmarks.showing import MAX_ROWS, Entry
 from evicard.commands.new.draft import Draft, hole
 from evicard.commands.new.request import Choices, Given
-from evicard.commands.new.results.files import file_label
-from evicard.commands.new.results.selection import share
+from evicard.commands.new.results.files import add_files, file_label, label_of
+from evicard.commands.new.results.selection import count_of_total
 from evicard.commands.new.rules import DraftRules
 from evicard.reports.benchmarks import read_benchmarks
 from evicard.values.scope import Attached
@@ -41,10 +41,9 @@ def fill_draft(draft: Draft, files: list[Given], attached: Attached, rules: Draf
     run = file_label(files, rules)
     if not run:
         return False
-    draft.receipts |= {f"r{at}": file.entry for at, file in enumerate(files, 1)}
+    add_files(draft, files)
     draft.hints.append("The first of `_files` is the baseline. To choose another, reorder that list.")
     draft.values |= {
-        "_files": hole(f"[{', '.join(draft.receipts)}]"),
         "_entries": hole("flatten(_files, benchmarks(it))"),
         "_groups": hole("group(_entries, it.name)"),
         "_compared": hole("where(_groups, count(it.rows, known(it.value)) == count(_files))"),
@@ -77,9 +76,9 @@ def _entries_by_name(file: Given, attached: Attached) -> dict[object, Entry]:
 
 def _add_speedups(draft: Draft, run: str) -> None:
     mean = "round(geomean(_compared, speed_ratio(it.rows[1:][n - 1], it.rows[0])), 2)"
-    tile = {"each": "n in positions(_files[1:])", "label": re.sub(r"\bfile\b", "_files[1:][n - 1]", run)}
-    baseline = re.sub(r"\bfile\b", "_files[0]", run)
-    title = f"Speed-up over {baseline} · geometric mean of {share('_compared', '_groups')} benchmarks"
+    tile = {"each": "n in positions(_files[1:])", "label": label_of(run, "_files[1:][n - 1]")}
+    baseline = label_of(run, "_files[0]")
+    title = f"Speed-up over {baseline} · geometric mean of {count_of_total('_compared', '_groups')} benchmarks"
     draft.block("tiles", [tile | {"value": hole(mean) + "×"}], title=title)
 
 
@@ -87,7 +86,7 @@ def _add_table(draft: Draft, entries: list[Entry], run: str, rules: DraftRules) 
     listed, title = "_groups", showing.caption(entries, showing.table_unit(entries))
     if len({entry["name"] for entry in entries}) > MAX_ROWS:
         listed += f"[:{MAX_ROWS}]"
-        title += f" · the first {share(listed, '_groups')}"
+        title += f" · the first {count_of_total(listed, '_groups')}"
     heading, label = showing.name_column(entries, "map(_groups, it.key)", showing.label_template(draft, entries, rules))
     own = "benchmarks(file), it.name == b.key"
     cell = showing.cell(f"one({own})", entries)

@@ -10,7 +10,8 @@ from evicard.commands.new.draft import Draft, hole
 from evicard.commands.new.fields import Keys, value_at
 from evicard.commands.new.request import Choices
 from evicard.commands.new.results import curves, groups, rates, scores, vocabulary
-from evicard.commands.new.results.reading import Reading, listed
+from evicard.commands.new.results.hints import listed
+from evicard.commands.new.results.reading import Reading
 from evicard.commands.new.results.tables import Table, find_tables
 from evicard.commands.new.results.vocabulary import Rank
 from evicard.commands.new.rules import DraftRules, is_number
@@ -61,7 +62,7 @@ def add_results(draft: Draft, name: str, receipt: Value, rules: DraftRules, choi
             draft.doubt = "results of one name differ in a field that the card does not show"
             draft.note("Results of one name differ in a field that is not shown.")
         if len(readings) > 1 or len(reading.table.path) > 1:
-            _entitle(draft, before, rules.label(name, reading.table.path))
+            _prefix_title(draft, before, rules.label(name, reading.table.path))
         if reading.table.has_totals:
             draft.hints.append(f"`{reading.rows}` is the table in its own order, without its total rows.")
         if drawn:
@@ -79,7 +80,7 @@ def add_results(draft: Draft, name: str, receipt: Value, rules: DraftRules, choi
     )
 
 
-def _entitle(draft: Draft, at: int, place: str) -> None:
+def _prefix_title(draft: Draft, at: int, place: str) -> None:
     """Says above a block where in the receipt its table lies, since another split of the data may lie beside it."""
     block = draft.blocks[at]
     title = block.get("title", place)

@@ -8,9 +8,10 @@ from typing import Any
 from evicard.commands.new.draft import Draft, Item, hole, member, quoted
 from evicard.commands.new.fields import Keys
 from evicard.commands.new.results import vocabulary
+from evicard.commands.new.results.hints import other_fields
 from evicard.commands.new.results.measures import Measure
-from evicard.commands.new.results.reading import Reading, listed
-from evicard.commands.new.results.selection import helper, share
+from evicard.commands.new.results.reading import Reading
+from evicard.commands.new.results.selection import count_of_total, helper
 from evicard.commands.new.results.tables import Table, is_samples
 from evicard.commands.new.results.vocabulary import Rank
 from evicard.commands.new.rules import is_number
@@ -20,7 +21,7 @@ MAX_CURVES = 8
 _MAX_CHARTS = 3
 _LEAST_STEPS = 3
 _LEAST_SWEEP = 8
-LAST = "The legend gives each curve's last value"
+LEGEND_SUBTITLE = "The legend gives each curve's last value"
 
 
 def axis_of(reading: Reading) -> Keys | None:
@@ -74,8 +75,9 @@ def runs_of(reading: Reading, axis: Keys) -> list[Keys]:
     for keys in (*names, *seeds):
         is_text = isinstance(reading.table.columns[keys][0], str)
         splits = len(reading.groups([*runs, keys, axis])) > 1.5 * len(reading.groups([*runs, axis]))
-        if splits or (is_text and len(reading.groups([*runs, keys])) > len(reading.groups(runs))):
-            runs += [keys] if None not in reading.table.columns[keys] else []
+        adds_names = is_text and len(reading.groups([*runs, keys])) > len(reading.groups(runs))
+        if (splits or adds_names) and None not in reading.table.columns[keys]:
+            runs.append(keys)
     return runs
 
 
@@ -143,7 +145,7 @@ def add_curves(draft: Draft, reading: Reading, axis: Keys) -> None:
             listed_runs = helper(draft, "runs", f"group({log}, [{key}])")
             title = reading.label(drawn[0].keys)
             if len(reading.groups(runs)) > MAX_CURVES:
-                title += f" · the first {share(f'{listed_runs}[:{MAX_CURVES}]', listed_runs)} curves"
+                title += f" · the first {count_of_total(f'{listed_runs}[:{MAX_CURVES}]', listed_runs)} curves"
                 listed_runs += f"[:{MAX_CURVES}]"
             named = {"each": f"run in {listed_runs}", "label": reading.name_of("run.rows[0]", runs)}
             items = [named | curve(table, "run.rows", axis, drawn[0])]
@@ -157,11 +159,11 @@ def add_curves(draft: Draft, reading: Reading, axis: Keys) -> None:
         if len(drawn) < len(group):
             draft.left_out.add("curves")
         draft.block("line", items, title=title, x_title=axis_title(reading, axis))
-    draft.header.setdefault("subtitle", LAST)
+    draft.header.setdefault("subtitle", LEGEND_SUBTITLE)
     draft.hints.append(f"The records run along `{table.spelt(axis)}`, so each measure is a curve.")
     drawn_names = {each.name for group in groups for each in group[:MAX_CURVES]}
-    if others := [each.name for each in reading.candidates if each.name not in drawn_names and each.keys != axis]:
-        draft.hints.append(f"Other fields for --value: {listed(others)}.")
+    others = [each.name for each in reading.candidates if each.name not in drawn_names and each.keys != axis]
+    draft.hints += other_fields("--value", others)
 
 
 def _in_every_run(reading: Reading, runs: list[Keys], axis: Keys, measure: Measure) -> bool:
@@ -196,6 +198,7 @@ def _curves(table: Table, log: str, axis: Keys, measures: list[Measure]) -> Item
 
 
 def _points(table: Table, log: str, axis: Keys, measures: list[Measure], field: str, key: str | None) -> Item:
+    """`field` is what follows a record to give the measure, such as `.loss`. `key` is its key, unless it is nested."""
     places = table.columns[axis]
     conditions = [f"known({table.cell('it', axis)})"] if None in places else []
     if any(not table.has(row, each.keys) for each in measures for row in table.rows):
@@ -219,14 +222,11 @@ def _points(table: Table, log: str, axis: Keys, measures: list[Measure], field: 
 
 def _has_blanks(table: Table, measure: Measure) -> bool:
     """Whether the measure's nulls are records of something else, as in a CSV. Nulls at the end alone are a failure."""
-    held = [row for row in table.rows if table.has(row, measure.keys)]
-    column = [
-        value
-        for row, value in zip(table.rows, table.columns[measure.keys], strict=True)
-        if table.has(row, measure.keys)
-    ]
-    before_last = column[: max((at for at, value in enumerate(column) if value is not None), default=0)]
-    return None in before_last and len(held) == len(table.rows)
+    if not all(table.has(row, measure.keys) for row in table.rows):
+        return False
+    column = table.columns[measure.keys]
+    last_number = max((at for at, value in enumerate(column) if value is not None), default=0)
+    return None in column[:last_number]
 
 
 def history_table(data: Any, path: Keys) -> Table | None:
@@ -244,7 +244,7 @@ def history_table(data: Any, path: Keys) -> Table | None:
 
 def add_history(draft: Draft, reading: Reading) -> None:
     """Curves for a `history_table`."""
-    table, of = reading.table, reading.rows
+    table, holder = reading.table, reading.rows
     axes = [
         keys
         for keys, column in table.columns.items()
@@ -253,14 +253,14 @@ def add_history(draft: Draft, reading: Reading) -> None:
     for group in charts(reading.measures, chosen=bool(reading.choices.value)):
         items = []
         for each in group[:MAX_CURVES]:
-            values = member(of, *each.keys)
-            label = reading.rules.verbatim(each.name) or reading.rules.label(of, each.keys)
-            x = member(of, *axes[0]) if axes else f"positions({values})"
+            values = member(holder, *each.keys)
+            label = reading.rules.verbatim(each.name) or reading.rules.label(holder, each.keys)
+            x = member(holder, *axes[0]) if axes else f"positions({values})"
             items.append(
                 {"label": label, "x": hole(x), "y": hole(values), "value": hole(each.rounded(f"{values}[-1]"))}
             )
         if len(group) > MAX_CURVES:
             draft.left_out.add("curves")
         draft.block("line", items, x_title=axes[0][0] if axes else "Record")
-    draft.header.setdefault("subtitle", LAST)
+    draft.header.setdefault("subtitle", LEGEND_SUBTITLE)
     draft.hints.append("The lists are measures of one length, so each is a curve. Choose others with --value.")

@@ -10,10 +10,11 @@ from evicard.commands.new.draft import Draft, Item, hole, member, quoted
 from evicard.commands.new.fields import Keys, fields
 from evicard.commands.new.request import Choices, Given
 from evicard.commands.new.results import curves, main_readings
+from evicard.commands.new.results.hints import choice_hints
 from evicard.commands.new.results.measures import Measure
 from evicard.commands.new.results.reading import Reading
 from evicard.commands.new.results.scores import column
-from evicard.commands.new.results.selection import MAX_ROWS, helper, outside, share, subtask_prefixes, without
+from evicard.commands.new.results.selection import MAX_ROWS, count_of_total, helper, outside, subtask_prefixes, without
 from evicard.commands.new.results.tables import Table
 from evicard.commands.new.results.vocabulary import Rank
 from evicard.commands.new.rules import DraftRules
@@ -23,6 +24,8 @@ from evicard.values.scope import Attached
 _FILES = "_files"
 _MAX_ACROSS = 6
 _MAX_TABLES = 3
+_FILE_NAME = re.compile(r"(?<=\()file(?=\))|(?<=\{\{ )file\b")
+"""`file` as an argument or at the start of an expression. Elsewhere it is a key, or a part of the files' names."""
 _SIZE = re.compile(r"(?<![a-z0-9.])(\d+(?:\.\d+)?)([kmbt])(?![a-z0-9])", re.IGNORECASE)
 
 
@@ -51,8 +54,7 @@ def fill_draft(draft: Draft, files: list[Given], attached: Attached, rules: Draf
         return False
     if "match(" in label:
         draft.header["subtitle"] = _shared_ending([PurePosixPath(file.path).stem for file in files], rules)[1:]
-    draft.receipts |= {f"r{at}": file.entry for at, file in enumerate(files, 1)}
-    draft.values[_FILES] = hole(f"[{', '.join(draft.receipts)}]")
+    add_files(draft, files)
     found = [main_readings(name, file.value, rules, choices) for name, file in zip(draft.receipts, files, strict=True)]
     readings = [own[0] for own in found if len(own) == 1 and own[0].is_certain]
     if (
@@ -77,6 +79,12 @@ def fill_draft(draft: Draft, files: list[Given], attached: Attached, rules: Draf
     # Beside tables of scores, the time that each evaluation took is no result.
     least = min((own[0].measures[0].rank for own in found if own), default=Rank.VALUE)
     return _add_figures(draft, files, label, min(least, Rank.VALUE), rules, choices)
+
+
+def add_files(draft: Draft, files: list[Given]) -> None:
+    """Adds the files as the receipts `r1`, `r2` and so on, and as the list `_files`."""
+    draft.receipts |= {f"r{at}": file.entry for at, file in enumerate(files, 1)}
+    draft.values[_FILES] = hole(f"[{', '.join(draft.receipts)}]")
 
 
 def _by_size(files: list[Given]) -> list[Given]:
@@ -109,6 +117,11 @@ def file_label(files: list[Given], rules: DraftRules) -> str | None:
     )
 
 
+def label_of(label: str, receipt: str) -> str:
+    """A `file_label` with the expression `receipt` in place of the name `file`."""
+    return _FILE_NAME.sub(receipt, label)
+
+
 def _shared_ending(stems: list[str], rules: DraftRules) -> str:
     """The words that end every name, as `_step1000` may. They tell no file from another."""
     endings = (stems[0][found.start() :] for found in re.finditer(r"(?<=\w)[-_](?=[A-Za-z])", stems[0]))
@@ -133,7 +146,7 @@ def _add_logs(draft: Draft, whole: Reading, readings: list[Reading], label: str)
         draft.block("line", [item], title=readings[0].label(measure.keys), x_title=curves.axis_title(readings[0], axis))
     if not draft.blocks:
         return False
-    draft.header["subtitle"] = curves.LAST
+    draft.header["subtitle"] = curves.LEGEND_SUBTITLE
     draft.hints.append(f"Each file is a log along `{whole.table.spelt(axis)}`. Choose other curves with --value.")
     return True
 
@@ -163,7 +176,7 @@ def _add_tasks(draft: Draft, whole: Reading, readings: list[Reading], label: str
             _add_matrix(draft, whole, readings, name, measure, held, label)
             shown.append(measure)
             seen.update(held)
-    draft.hints += whole.hints(shown, [name])
+    draft.hints += choice_hints(whole, shown, [name])
     return True
 
 
@@ -187,19 +200,19 @@ def _add_matrix(
         helper(draft, "rows", f"flatten({_FILES}, {table.expression('it')})")
         helper(draft, "names", f"unique(_rows, {table.cell('it', name)})")
     prefixes = subtask_prefixes(held, whole.rules) if isinstance(table.columns[name][0], str) else []
-    conditions = [f"known({table.cell('it', measure.keys)})"] * (len(held) < len(whole.groups([name])))
+    is_partial = len(held) < len(whole.groups([name]))
+    conditions = [f"known({table.cell('it', measure.keys)})"] if is_partial else []
     conditions += outside(table.cell("it", name), prefixes)
     count = sum(not any(prefix in task for prefix in prefixes) for task in held)
     tasks, title = "_names", next(each for each in readings if measure.keys in each.table.columns).label(measure.keys)
     if conditions or count > MAX_ROWS:
         if conditions:
             tasks = f"unique(where(_rows, {' and '.join(conditions)}), {table.cell('it', name)})"
-        tasks = helper(
-            draft,
-            "_".join(re.findall("[a-z]+", measure.name.lower())) or "shown",
-            tasks + f"[:{MAX_ROWS}]" * (count > MAX_ROWS),
-        )
-        title += f" · {'the first ' * (count > MAX_ROWS)}{share(tasks, '_names')} results{without(prefixes)}"
+        lead = ""
+        if count > MAX_ROWS:
+            tasks, lead = f"{tasks}[:{MAX_ROWS}]", "the first "
+        tasks = helper(draft, "_".join(re.findall("[a-z]+", measure.name.lower())) or "shown", tasks)
+        title += f" · {lead}{count_of_total(tasks, '_names')} results{without(prefixes)}"
 
     sizes = {size for each in readings for size in each.groups([name]).values()}
     is_everywhere = all(len(each.groups([name])) == len(whole.groups([name])) for each in readings)
@@ -207,6 +220,7 @@ def _add_matrix(
         table, is_everywhere = table.holding(measure.keys), True
     if table.is_object:
         holder = member("file", *table.path)
+        # `shown` reads an entry as `ROW.value`, but here it is looked up by its key. No key holds a NUL.
         value = measure.shown(table, "\0").replace("\0.value", f"{holder}[task]")
         is_held = f"task in {holder}"
     else:
@@ -236,7 +250,7 @@ def _add_stacked(draft: Draft, found: list[list[Reading]], label: str) -> bool:
         return False
     items = []
     for reading in readings:
-        parts = [re.sub(r"\bfile\b", reading.receipt, label)]
+        parts = [label_of(label, reading.receipt)]
         if len({each.table.path for each in readings}) > 1:
             parts.append(reading.rules.label(reading.receipt, reading.table.path))
         if len(reading.table.rows) > 1 or reading.table.is_object:
@@ -245,7 +259,7 @@ def _add_stacked(draft: Draft, found: list[list[Reading]], label: str) -> bool:
         items.append({"each": f"row in {reading.rows}", "label": " · ".join(filter(None, parts)), "value": value})
     del draft.values[_FILES]
     draft.block("table", items, title=readings[0].label(main.keys))
-    draft.hints += readings[0].hints([main], readings[0].names)
+    draft.hints += choice_hints(readings[0], [main], readings[0].names)
     return True
 
 
@@ -275,5 +289,5 @@ def _add_figures(
             columns=["Name", *(column(reading, each, are_rivals) for each in shown)],
         )
     reading.note_more(draft, shown)
-    draft.hints += [hint for hint in reading.hints(shown, []) if "--by" not in hint]
+    draft.hints += [hint for hint in choice_hints(reading, shown, []) if "--by" not in hint]
     return True

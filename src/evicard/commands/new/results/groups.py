@@ -1,7 +1,10 @@
 """Results that several rows make up: repeated runs as a mean with its interval, and two kinds of name as a matrix."""
 
+from itertools import accumulate
+
 from evicard.commands.new.draft import Draft, Item, hole
 from evicard.commands.new.fields import Keys
+from evicard.commands.new.results.hints import choice_hints
 from evicard.commands.new.results.measures import Measure
 from evicard.commands.new.results.reading import Reading
 from evicard.commands.new.results.scores import column
@@ -25,7 +28,7 @@ def add_samples(draft: Draft, reading: Reading) -> None:
         samples = hole(f"map({reading.rows}, {table.cell('it', main.keys)})")
         draft.block("histogram", [{"label": reading.label(main.keys), "x": samples} | _unit(main)])
     draft.hints += [
-        *reading.hints(reading.shown, []),
+        *choice_hints(reading, reading.shown, []),
         "Nothing tells the rows apart, so they are repeated runs.",
     ]
 
@@ -47,7 +50,7 @@ def add_repeats(draft: Draft, reading: Reading) -> None:
         columns = [reading.heading(names), *(column(reading, each, are_rivals) for each in shown)]
         draft.block("table", [item | {"cells": values}], title=f"Mean of runs{part}", columns=columns)
     reading.note_more(draft, shown)
-    draft.hints += [*reading.hints(shown, names), _REPEATS]
+    draft.hints += [*choice_hints(reading, shown, names), _REPEATS]
 
 
 def add_matrix(draft: Draft, reading: Reading) -> None:
@@ -71,7 +74,9 @@ def add_matrix(draft: Draft, reading: Reading) -> None:
     else:
         _add_bars(draft, reading, names, series, best)
     reading.note_more(draft, [main])
-    draft.hints += reading.hints([main], reading.names) + [_REPEATS] * reading.is_repeated
+    draft.hints += choice_hints(reading, [main], reading.names)
+    if reading.is_repeated:
+        draft.hints.append(_REPEATS)
 
 
 def _series(reading: Reading) -> Keys:
@@ -107,7 +112,7 @@ def _add_bars(draft: Draft, reading: Reading, names: list[Keys], series: Keys, b
     sizes = dict.fromkeys(reading.groups(names), 0)
     for key in reading.groups([*names, series, *reading.unlike]):
         sizes[key[: len(names)]] += 1
-    fitting = max(sum(sum([*sizes.values()][: at + 1]) <= _MAX_BARS for at in range(min(len(sizes), _MAX_BARS))), 1)
+    fitting = max(1, sum(bars <= _MAX_BARS for bars in accumulate(sizes.values())))
     groups, part = first_groups(draft, grouped(reading.table, reading.rows, names), len(sizes), fitting)
     item: Item = {
         "each": f"runs in flatten({groups}, {grouped(reading.table, 'it.rows', [series, *reading.unlike])})",

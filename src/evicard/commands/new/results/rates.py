@@ -3,7 +3,8 @@
 from evicard.commands.new.draft import Draft, Item, hole
 from evicard.commands.new.fields import Keys
 from evicard.commands.new.results import vocabulary
-from evicard.commands.new.results.reading import Reading, listed
+from evicard.commands.new.results.hints import other_fields
+from evicard.commands.new.results.reading import Reading
 from evicard.commands.new.results.selection import MAX_ROWS, first_groups, grouped
 
 _LEAST_ROWS = 10
@@ -44,5 +45,4 @@ def add_rates(draft: Draft, reading: Reading, outcome: Keys) -> None:
         share = {"label": reading.label(outcome), "value": draft.named("rate", rate(reading.rows))}
         draft.block("tiles", [share, {"label": "Rows", "value": hole(f"count({reading.rows})")}])
     draft.hints.append(f"The result is the share of rows in which `{table.spelt(outcome)}` is true.")
-    if others := [each.name for each in reading.candidates]:
-        draft.hints.append(f"Other fields for --value: {listed(others)}.")
+    draft.hints += other_fields("--value", [each.name for each in reading.candidates])

@@ -24,7 +24,8 @@ _MAX_COLUMNS = 6
 _SHORT_TABLE = 24
 _MAX_NAMES = 4
 _NAMES_CHECKED = 3000
-_MAX_LISTED = 12
+_MAX_LEVELS = 12
+"""The most values that a factor of a planned comparison has."""
 _METHODS = {"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"}
 
 
@@ -73,9 +74,9 @@ class Reading:
         ending = vocabulary.words(self.measures[0].name).partition("_")[2]
         order = {}
         for each in others:
-            is_twin = ending and vocabulary.words(each.name).partition("_")[2] == ending
+            is_same_figure = ending and vocabulary.words(each.name).partition("_")[2] == ending
             is_minor = each.rank == Rank.UNKNOWN or vocabulary.prominence(each.keys) > 1
-            order[each.keys] = (is_minor, not is_twin, seen[each.word])
+            order[each.keys] = (is_minor, not is_same_figure, seen[each.word])
             seen[each.word] += 1
         return [self.measures[0], *sorted(others, key=lambda each: order[each.keys])]
 
@@ -240,28 +241,6 @@ class Reading:
         judged = [keys for keys, column in self.table.columns.items() if is_verdict(keys, column, self.rules)]
         return [keys for keys in judged if self.rules.can_show_field(keys, [])]
 
-    def hints(self, shown: Sequence[Measure], names: Sequence[Keys]) -> list[str]:
-        """The comments that say what was chosen, why, and what else could be."""
-        if self.choices.value:
-            hints = [f"--value chose {listed([each.name for each in shown])}."]
-        elif self.is_certain:
-            hints = [shown[0].why()]
-        else:
-            hints = [f"No name says which is the result: {listed([each.name for each in shown])}. Choose with --value."]
-        hints += [
-            f"`{self.table.spelt(each.error)}` is the error of `{each.name}`." for each in shown[:1] if each.error
-        ]
-        if self.unlike and self.rules.can_show(*map(self.table.spelt, self.unlike)):
-            apart = listed([*map(self.table.spelt, self.unlike)])
-            hints.append(f"Some rows of one name differ in {apart}. They are kept apart; --by would show that field.")
-        if names and NAME not in names:
-            hints.append(f"The results are told apart by {listed([*map(self.table.spelt, names)])}.")
-        if others := [each.name for each in self.candidates if each not in shown and each.rank != Rank.SETTING]:
-            hints.append(f"Other fields for --value: {listed(others)}.")
-        if others := [self.table.spelt(keys) for keys in self.possible_names if keys not in names]:
-            hints.append(f"Other fields for --by: {listed(others)}.")
-        return hints
-
     @property
     def possible_names(self) -> list[Keys]:
         """The fields to offer for `--by`: the labels, and text that a draft does not show unasked."""
@@ -310,7 +289,7 @@ class Reading:
     def _is_a_factor(self, keys: Keys) -> bool:
         """Whether a few short names each meet every name of another field, as in a planned comparison and in no log."""
         names = self._distinct(keys)
-        if not 1 < len(names) <= _MAX_LISTED or self._marks_a_run(keys) or not self.rules.can_show_field(keys, []):
+        if not 1 < len(names) <= _MAX_LEVELS or self._marks_a_run(keys) or not self.rules.can_show_field(keys, []):
             return False
         if not (harmless.may_be_a_factor(keys[-1], names) and self.rules.can_show(*names)):
             return False
@@ -349,9 +328,3 @@ class Reading:
         counts = Counter(measure.numbers)
         is_even = len(counts) > 1 and len(set(counts.values())) == 1 and len(counts) < len(measure.numbers)
         return is_even and not vocabulary.counts_repeats(measure.keys[-1])
-
-
-def listed(names: Sequence[str]) -> str:
-    """Names for a comment or a message."""
-    text = ", ".join(f"`{name}`" for name in names[:_MAX_LISTED])
-    return text + (f" and {len(names) - _MAX_LISTED} more" if len(names) > _MAX_LISTED else "")

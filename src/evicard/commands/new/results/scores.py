@@ -1,9 +1,10 @@
 """A result for each name: bars for one measure, a table for several, and a ranking where the names are rivals."""
 
 from evicard.commands.new.draft import Draft, Item, hole, quoted
+from evicard.commands.new.results.hints import choice_hints
 from evicard.commands.new.results.measures import Measure
 from evicard.commands.new.results.reading import Reading
-from evicard.commands.new.results.selection import MAX_ROWS, helper, outside, share, subtask_prefixes, without
+from evicard.commands.new.results.selection import MAX_ROWS, count_of_total, helper, outside, subtask_prefixes, without
 from evicard.commands.new.results.vocabulary import Rank
 
 _MAX_POINTS = 12
@@ -34,7 +35,7 @@ def add_scores(draft: Draft, reading: Reading) -> None:
     if are_rivals and len(reading.shown) == 1 and main.rank == Rank.SCORE and not (main.is_samples or main.is_text):
         _add_cost(draft, reading, rows)
     reading.note_more(draft, shown)
-    draft.hints += reading.hints(shown, names)
+    draft.hints += choice_hints(reading, shown, names)
 
 
 def column(reading: Reading, measure: Measure, are_rivals: bool) -> Item | str:
@@ -96,7 +97,7 @@ def _selected(draft: Draft, reading: Reading, *, is_ranked: bool) -> tuple[str, 
     lead = "the first " if is_cut else ""
     if is_cut and is_ranked:
         lead = "the lowest " if main.best == "min" else "the highest "
-    return rows, f"{lead}{share(rows, reading.rows)} results{without(prefixes)}"
+    return rows, f"{lead}{count_of_total(rows, reading.rows)} results{without(prefixes)}"
 
 
 def _add_cost(draft: Draft, reading: Reading, rows: str) -> None:

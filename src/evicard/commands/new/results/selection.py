@@ -22,7 +22,8 @@ def helper(draft: Draft, name: str, expression: str) -> str:
     return next(known, None) or draft.named(f"_{name}", expression).strip("{} ")
 
 
-def share(shown: str, whole: str) -> str:
+def count_of_total(shown: str, whole: str) -> str:
+    """The text `20 of 57` for two lists, with an expression for each number."""
     return f"{hole(f'count({shown})')} of {hole(f'count({whole})')}"
 
 
@@ -37,7 +38,7 @@ def first_groups(draft: Draft, groups: str, size: int, most: int) -> tuple[str, 
     if size <= most:
         return groups, ""
     shown = helper(draft, "shown", f"{groups}[:{most}]")
-    return shown, f" · the first {share(shown, groups)} groups"
+    return shown, f" · the first {count_of_total(shown, groups)} groups"
 
 
 def subtask_prefixes(names: Sequence[str], rules: DraftRules) -> list[str]:
