@@ -252,7 +252,8 @@ class SandboxedEnvironment(BlockEnvironment, jinja2.sandbox.SandboxedEnvironment
         return self.undefined(f"there is no '{attribute}' here: {hint}")
 
     def getitem(self, obj: Any, argument: Any) -> Any:
-        if not isinstance(argument, int | str | slice | None):
+        is_index = isinstance(argument, int | str | slice | None)
+        if not is_index:
             raise SecurityError("an index is a whole number or a name")
         if not isinstance(obj, list | tuple | dict | str):
             return self.getattr(obj, str(argument) or "_")  # An empty name is undefined, like a private one.
