@@ -58,9 +58,7 @@ def test_it_works_outside_the_checkout_and_builds_the_same_bytes(tmp_path, sourc
     for command in ("init", "pin", "build", "check"):
         run(evicard, command, cwd=fresh.path)
     fresh.ok("check")
-    for project in [
-        *(REPOSITORY / "examples").iterdir(),
-        REPOSITORY / "docs/gallery",
-        *REPOSITORY.glob("tests/fixtures/released/*/"),
-    ]:
+    for project in [*(REPOSITORY / "examples").iterdir(), REPOSITORY / "docs/gallery"]:
         run(evicard, "check", cwd=project)
+    for project in REPOSITORY.glob("tests/fixtures/released/*/"):
+        run(evicard, "verify", min(project.glob("cards/*.svg")), "--receipts", ".", cwd=project)
