@@ -80,7 +80,7 @@ def rows(scratch: Path, cards: int, rounds: int, python: str | None) -> Iterator
     few = workload(scratch / "few", 3)
     peers = {name: peer(name, few) for name in ("satori", "takumi", "typst")}
     small = samples(5 * rounds, build=ours(few, "build"), one=ours(batch, "build", "runs/r00007"), **peers)
-    yield race("few", "build, 3 cards", small, "satori", at_least=2)
+    yield race("few", "build, 3 cards", small, "satori", at_least=3.2)
     for name in ("takumi", "typst"):
         yield race(f"few_{name}", "build, 3 cards", small, name)
     yield row("check", f"check, {what}", median(big["check"]), median(big["build"]), "its build", at_most=1)
