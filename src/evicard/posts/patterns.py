@@ -6,6 +6,7 @@ An author wraps lines, sets a figure in bold and escapes signs, and the words st
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from html.entities import codepoint2name
 
 from evicard.posts import particles
@@ -83,7 +84,7 @@ def phrase_pattern(words: Sequence[str], figures: Sequence[str], format: Format)
     words[0] = words[0].lstrip()
     words[-1] = words[-1].rstrip()
     marks = emphasis(format)
-    pattern = _start(words[0]) + _words(words[0], format)
+    pattern = _starting_where(_start(words[0]), _words(words[0], format))
     for index, (figure, after) in enumerate(zip(figures, words[1:], strict=True)):
         if (index or words[0]) and not words[index][-1:].isspace():  # A space brings its own marks.
             pattern += marks
@@ -106,9 +107,10 @@ def figure_pattern(known: Collection[str], format: Format, verdict_words: Vocabu
 
 def standing_alone(text: str, format: Format) -> re.Pattern[str]:
     """Matches `text` where it is no part of a longer figure."""
-    return re.compile(_START_OF_FIGURE + spelt(text, format) + _END_OF_FIGURE)
+    return re.compile(_starting_where(_START_OF_FIGURE, spelt(text, format)) + _END_OF_FIGURE)
 
 
+@lru_cache(maxsize=1024)
 def spelt(text: str, format: Format) -> str:
     """Matches `text` however it is wrapped and escaped."""
     return "".join(_token(token, format) for token in re.findall(r"\s+|[^\W_]+|.", text))
@@ -185,6 +187,14 @@ def _kinds(text: str, format: Format, verdict_words: Vocabulary) -> list[str]:
     if _UNIT_IN_VALUE.fullmatch(parts[-1]):
         patterns[-1] = f"(?:(?:{_BLANK[format]})?(?:{spelt('%', format)}|[+]|[A-Za-zµμ]{{1,3}}))?"
     return ["".join(patterns)]
+
+
+def _starting_where(condition: str, pattern: str) -> str:
+    """The same as `condition + pattern`, for a condition of no width and a pattern that is a spelling of some text."""
+    if not pattern[:1].isalnum():
+        return condition + pattern
+    # A search is far faster for a pattern that starts with a literal, so the condition looks back from after it.
+    return f"{pattern[0]}(?<={condition}.){pattern[1:]}"
 
 
 def _start(words: str) -> str:
