@@ -42,6 +42,8 @@ def windows(source: str, core: Span, bound: Sequence[Span], avoided: Sequence[Sp
     is_word = {position for span in stops.difference(near) for position in span}
     # A claim has words of its own, and needs none from the next sentence.
     has_words = len(_WORD.findall(source, *core)) > 1
+    near_bound = [span for span in bound if span in near]
+    near_avoided = [span for span in avoided if span in near and not overlap(core, span)]
 
     def cost(left: int, right: int) -> float:
         total = 0.0
@@ -55,8 +57,8 @@ def windows(source: str, core: Span, bound: Sequence[Span], avoided: Sequence[Sp
         total += 2 * sum(text.count(opening) != text.count(closing) for opening, closing in ("()", "[]", "“”"))
         if left and source[window[0] - 1 : window[0]].isalnum():
             total += 4
-        total += 0.5 * sum(overlap(window, span) for span in bound if span in near)
-        total += 20 * sum(overlap(window, span) for span in avoided if span in near and not overlap(core, span))
+        total += 0.5 * sum(overlap(window, span) for span in near_bound)
+        total += 20 * sum(overlap(window, span) for span in near_avoided)
         total += 3 * len(NUMERAL.findall(_without(source, window, near)))
         is_named = has_words or is_word.intersection((*lefts[1 : left + 1], *rights[1 : right + 1]))
         return total if is_named else total + 60
