@@ -34,7 +34,7 @@ def normal_critical(level: Decimal) -> Decimal:
         return _solve(coverage, level, Decimal(0))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def t_critical(level: Decimal, freedom: Decimal) -> Decimal:
     """The same for Student's t. The degrees of freedom are at least 1, and need not be whole."""
 

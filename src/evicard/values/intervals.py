@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from evicard.values.arithmetic import divide, multiply, subtract, total
@@ -65,7 +66,13 @@ class Speeds(NamedTuple):
 
 
 def speeds_of(samples: Sequence[Number]) -> Speeds:
-    return Speeds(summary_of(samples), summary_of([_SAMPLE_LOGS.ln(decimal_of(sample)) for sample in samples]))
+    return Speeds(summary_of(samples), summary_of([_log(decimal_of(sample)) for sample in samples]))
+
+
+@lru_cache(maxsize=2**15)
+def _log(sample: Decimal) -> Decimal:
+    """A card asks for one speed-up several times: to show it, to judge it and to count it."""
+    return _SAMPLE_LOGS.ln(sample)
 
 
 def speedup_of(new: Speeds, old: Speeds, level: Decimal, *, are_rates: bool) -> Formatted | None:
