@@ -20,9 +20,10 @@ _MAX_LEARNED = 200
 """Each one is a further search of every text. Any more are still removed where the scan finds them."""
 _LONGEST_NAME = 60
 # A value under a name that ends in one of these words: in quotes, after `=`, in an element or in a JUnit property.
+# Each spelling starts with a plain letter and not with a class, which lets the search skip to the next such letter.
+_LABELS = ("password", "passwd", "passphrase", "pwd", "secret", "key", "token", "_pass", "비밀번호")
 _LABELLED = re.compile(
-    r"""(?:[Pp]ass(?:w(?:or)?d|phrase)|PASS(?:W(?:OR)?D|PHRASE)|[Ss]ecret|SECRET|[Kk]ey|KEY|[Tt]oken|TOKEN|비밀번호"""
-    r"""|_pass|_PASS|[Pp]wd|PWD)"""
+    f"(?:{'|'.join(spelling for word in _LABELS for spelling in sorted({word, word.capitalize(), word.upper()}))})"
     r"""(?P<name>)(?:(?:["']? ?[:=] ?|" value=)(?P<quote>["'])(?P<quoted>[^\n]{6,300}?)(?<!\\)(?P=quote)"""
     r"""|=(?P<bare>[^\s"'<>&;,()\[\]{}]{6,300})(?![^\s"'<&;,])|>(?P<element>[^\s<]{6,300})(?=</)"""
     r"""|: (?P<line>[^\s"'<>,()\[\]{}]{8,300})(?=\r?$))""",

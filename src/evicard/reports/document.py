@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from textwrap import dedent
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -54,25 +54,14 @@ class Document:
         """Console text; empty for data and XML, whose strings may quote any other format."""
         if not self._is_text or self._is_xml:
             return ""
-        # Logs that were copied from a terminal or a web page are padded, and may hold no-break spaces.
-        text = console_text(self.value.data).replace("\u00a0", " ")
-        if _CI_TIME.match(text):
-            text = _CI_TIME.sub("", text)
-        text = "\n".join(line.rstrip() for line in text.split("\n"))
-        return dedent(text) if text.lstrip("\n").startswith((" ", "\t")) else text
+        return _plain_text(self.value.data)
 
     @cached_property
     def data(self) -> Any:
         """The parsed receipt, or the JSON or JSON Lines that its text holds; else None."""
         if not self._is_text:
             return self.value.data
-        # Tools that print JSON Lines mix them with lines of text, such as build errors.
-        record_lines = "\n".join(_RECORD_LINE.findall(self.text))
-        for format, text in (("json", AROUND_SCRIPT.sub("", self.text)), ("jsonl", record_lines)):
-            if text.lstrip().startswith(("{", "[")):
-                with suppress(EvidenceError):
-                    return formats.parse(text.encode(), format)
-        return None
+        return _json_in(self.text)
 
     @property
     def records(self) -> list[Any]:
@@ -129,6 +118,28 @@ class Document:
     def error(self, message: str) -> EvidenceError:
         """The error for a file that is of a reader's format, but cannot be trusted."""
         return EvidenceError("report", message, self.path, fix="have the tool write the report again, and pin that")
+
+
+# Each report function makes its own `Document` of a log, so these two keep their last answer.
+@lru_cache(maxsize=1)
+def _plain_text(log: str) -> str:
+    # Logs that were copied from a terminal or a web page are padded, and may hold no-break spaces.
+    text = console_text(log).replace("\u00a0", " ")
+    if _CI_TIME.match(text):
+        text = _CI_TIME.sub("", text)
+    text = "\n".join(line.rstrip() for line in text.split("\n"))
+    return dedent(text) if text.lstrip("\n").startswith((" ", "\t")) else text
+
+
+@lru_cache(maxsize=1)
+def _json_in(log: str) -> Any:
+    # Tools that print JSON Lines mix them with lines of text, such as build errors.
+    record_lines = "\n".join(_RECORD_LINE.findall(log))
+    for format, text in (("json", AROUND_SCRIPT.sub("", log)), ("jsonl", record_lines)):
+        if text.lstrip().startswith(("{", "[")):
+            with suppress(EvidenceError):
+                return formats.parse(text.encode(), format)
+    return None
 
 
 def first_record_has(document: Document, *keys: str) -> bool:
