@@ -87,10 +87,7 @@ def both(prepare: Callable[[Path, int], Work], folder: Path, size: int, clock: C
         re.purge()  # Nor by the patterns that another compiled for its phrases.
         return seconds(run, clock)
 
-    process, api = measure(partial(subprocess.run, command, check=True, capture_output=True)), measure(call)
-    if api < 0.5:  # The imports of a first call would be much of that.
-        api = min(api, measure(call))
-    return process, api
+    return measure(partial(subprocess.run, command, check=True, capture_output=True)), measure(call)
 
 
 def line(what: str, way: str, usual: float, tenfold: float) -> None:
@@ -113,6 +110,9 @@ def main() -> None:
         for name, prepare, size in WORK:
             if not wanted(name.format(size)):
                 continue
+            # A tiny call does the imports. Timing a second call instead would find its work in evicard's caches.
+            _, warm_up, _ = prepare(Path(scratch, prepare.__name__), 4)
+            warm_up()
             usual, tenfold = (
                 both(prepare, Path(scratch, f"{prepare.__name__}{n}"), n, clock) for n in (size, 10 * size)
             )
