@@ -32,8 +32,9 @@ LATEX_COMMANDS = {
 _OTHER_LATEX = {"±": (r"\pm", r"$\pm$"), "×": (r"\times", r"$\times$"), ",": ("{,}",)}
 
 _INLINE_TAG = r"</?(?:b|strong|i|em|code|mark|u|ins|kbd|small|span)(?: [^<>\n]{0,200})?>"
+_MARKDOWN_MARK = "[*_`]"
 _EMPHASIS = {
-    Format.MARKDOWN: rf"[*_`]|{_INLINE_TAG}",
+    Format.MARKDOWN: f"{_MARKDOWN_MARK}|{_INLINE_TAG}",
     Format.HTML: _INLINE_TAG,
     Format.LATEX: r"\\(?:text(?:bf|it|tt|sc)|math(?:bf|rm)|emph|underline|num)\{|[{}$]|\\[()]",
     Format.PLAIN: r"[*`]",
@@ -68,9 +69,11 @@ _START_OF_VALUE = rf"(?!(?<=[A-Za-z\d][-_])[A-Za-z])(?!(?<={HANGUL}){HANGUL})"
 _END_OF_VALUE = r"(?!(?<=[A-Za-z])[-.][A-Za-z\d])(?!(?<=\d)[-+.]?[A-Za-z]+\.?\d)(?!(?<=\s)[^\W_])"
 
 
-def emphasis(format: Format) -> str:
-    """Matches any markup that only sets off the text beside it, or none."""
-    return f"(?:{_EMPHASIS[format]}){{0,6}}?"
+def emphasis(format: Format, source: str | None = None) -> str:
+    """Matches any markup that only sets off the text beside it, or none. With a `source`, it is for that text alone."""
+    # A phrase has this twice for each space, and the tags are half of what it costs to compile.
+    lacks_tags = format is Format.MARKDOWN and source is not None and not re.search(_INLINE_TAG, source)
+    return f"(?:{_MARKDOWN_MARK if lacks_tags else _EMPHASIS[format]}){{0,6}}?"
 
 
 def before_particle(format: Format) -> str:
@@ -78,22 +81,22 @@ def before_particle(format: Format) -> str:
     return f"(?:{_UNSPOKEN}|{_EMPHASIS[format]}){{0,12}}?"
 
 
-def phrase_pattern(words: Sequence[str], figures: Sequence[str], format: Format) -> re.Pattern[str]:
-    """Has a group for each hole, which matches the pattern that `figures` has for it."""
+def phrase_pattern(words: Sequence[str], figures: Sequence[str], format: Format, source: str) -> re.Pattern[str]:
+    """For searching `source`. It has a group for each hole, which matches the pattern that `figures` has for it."""
     words = [unicodedata.normalize("NFC", part) for part in words]
     words[0] = words[0].lstrip()
     words[-1] = words[-1].rstrip()
-    marks = emphasis(format)
-    pattern = _starting_where(_start(words[0]), _words(words[0], format))
+    marks = emphasis(format, source)
+    pattern = _starting_where(_start(words[0]), _words(words[0], format, marks))
     for index, (figure, after) in enumerate(zip(figures, words[1:], strict=True)):
         if (index or words[0]) and not words[index][-1:].isspace():  # A space brings its own marks.
             pattern += marks
         pattern += f"({figure}){_END_OF_FIGURE}"
         if particle := particles.leading(after):
             pattern += marks + _either_form(particle, format)
-            pattern += _words(after[len(particle.written) :], format)
+            pattern += _words(after[len(particle.written) :], format, marks)
         elif after:
-            pattern += _words(after, format) if after[0].isspace() else marks + _words(after, format)
+            pattern += _words(after, format, marks) if after[0].isspace() else marks + _words(after, format, marks)
     return re.compile(pattern + _end(words[-1]))
 
 
@@ -116,9 +119,8 @@ def spelt(text: str, format: Format) -> str:
     return "".join(_token(token, format) for token in re.findall(r"\s+|[^\W_]+|.", text))
 
 
-def _words(text: str, format: Format) -> str:
-    """As `spelt`, and emphasis may begin or end at any space."""
-    marks = emphasis(format)
+def _words(text: str, format: Format, marks: str) -> str:
+    """As `spelt`, and the `marks` of emphasis may stand on either side of any space."""
     parts = re.split(r"(\s+)", text)
     return "".join(marks + spelt(part, format) + marks if part.isspace() else _word(part, format) for part in parts)
 

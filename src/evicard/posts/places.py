@@ -43,23 +43,36 @@ def find_places(
     A place counts with any figure of the same kind too, since it may be about another run. No hole matches in what is
     `closed`: the markers and the literals. A phrase that is only a hole has just its known texts to go by.
     """
-    places = _find(document, words, known, closed or Ranges(), verdict_words)
+    return sorted(each_place(document, words, known, closed or Ranges(), verdict_words), key=lambda place: place.start)
+
+
+def each_place(
+    document: Document,
+    words: Sequence[str],
+    known: Sequence[Collection[str]],
+    closed: Ranges,
+    verdict_words: Vocabulary,
+) -> Iterator[Place]:
+    """The places of `find_places` as they are found, for a caller that may stop early. They may be out of order."""
+    places = []
+    for place in _find(document, words, known, closed, verdict_words):
+        places.append(place)
+        yield place
     signs = [_movable_sign(texts, after) for texts, after in zip(known, words[1:], strict=True)]
     if not any(signs):
-        return places
+        return
     words = [words[0], *(after.removeprefix(sign) for after, sign in zip(words[1:], signs, strict=True))]
     moved = [
         {with_signs_at_values(text + sign): text for text in texts} for texts, sign in zip(known, signs, strict=True)
     ]
     taken = Ranges(figure[:2] for place in places for figure in place.figures)
-    for place in _find(document, words, moved, closed or Ranges(), verdict_words):
+    for place in _find(document, words, moved, closed, verdict_words):
         if not any(taken.touch(figure.start, figure.end) for figure in place.figures):
             figures = (
                 figure._replace(known=figure.known and texts[figure.known], sign=sign)
                 for figure, texts, sign in zip(place.figures, moved, signs, strict=True)
             )
-            places.append(place._replace(figures=tuple(figures)))
-    return sorted(places, key=lambda place: place.start)
+            yield place._replace(figures=tuple(figures))
 
 
 def _movable_sign(texts: Collection[str], after: str) -> str:
@@ -73,7 +86,7 @@ def _find(
     known: Sequence[Collection[str]],
     closed: Ranges,
     verdict_words: Vocabulary,
-) -> list[Place]:
+) -> Iterator[Place]:
     has_words = any(part.strip() for part in words)
     figures = []
     for texts in known:
@@ -81,8 +94,8 @@ def _find(
         if any(map(is_in_words, texts)):
             figure += f"|(?<!{patterns.HANGUL}){patterns.WORD}"
         figures.append(figure)
-    places = _search(document, patterns.phrase_pattern(words, figures, document.format), known, closed)
-    return [place for place in places if all(map(_is_figure, place.figures, known))]
+    places = _search(document, patterns.phrase_pattern(words, figures, document.format, document.source), known, closed)
+    return (place for place in places if all(map(_is_figure, place.figures, known)))
 
 
 def find_near_places(document: Document, words: Sequence[str], closed: Ranges) -> list[Place]:
@@ -94,7 +107,7 @@ def find_near_places(document: Document, words: Sequence[str], closed: Ranges) -
     for index, outer in ((0, words[0]), (-1, words[-1])):
         if figures and not outer.strip():
             figures[index] = r"\S{1,80}"
-    pattern = patterns.phrase_pattern(words, figures, document.format)
+    pattern = patterns.phrase_pattern(words, figures, document.format, document.source)
     return list(_search(document, pattern, [()] * len(figures), closed))
 
 

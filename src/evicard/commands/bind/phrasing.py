@@ -11,7 +11,7 @@ from evicard.commands.bind.model import Candidate
 from evicard.commands.bind.windows import Span, overlap, windows
 from evicard.posts.document import Document, Ranges
 from evicard.posts.formats import Format
-from evicard.posts.places import find_places
+from evicard.posts.places import each_place
 from evicard.values.parsing import split_holes
 from evicard.values.verdicts import Vocabulary
 
@@ -148,7 +148,7 @@ class Phraser:
         words, holes = split_holes(phrase.text)
         known = [{value} for value in phrase.values]
         places = []
-        for place in find_places(self._document, words, known, self._closed, self._verdicts):
+        for place in each_place(self._document, words, known, self._closed, self._verdicts):
             window = self._document.positions(place.start, place.end)
             choices = self._within(window)
             chosen = [hole for choice in choices for hole in split_holes(choice.candidate.text)[1]]
