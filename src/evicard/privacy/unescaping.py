@@ -4,7 +4,7 @@ import html
 import re
 from bisect import bisect_right
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from urllib.parse import unquote
 
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
@@ -29,6 +29,7 @@ class View:
 
     def without(self, escape: re.Pattern[str], meaning: Callable[[str], str]) -> "View":
         view = View("", self)
+        meaning = cache(meaning)  # A log repeats a few escapes many times.
 
         def undo(found: re.Match[str]) -> str:
             plain = meaning(found[0])
