@@ -326,3 +326,40 @@ def test_a_command_that_goes_by_the_age_of_its_result_makes_it_again(tmp_path):
     age = (repo.path / "out.json").stat().st_mtime_ns
     assert failures(repo) == ["values.n: '1' -> '2'"]
     assert (repo.path / "out.json").stat().st_mtime_ns == age
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+def test_a_result_that_was_rewritten_as_it_was_and_pinned_afterwards_grows_old_with_its_run(tmp_path, is_committed):
+    repo = Repository(tmp_path / "repo").write("run.py", "open('out.json', 'w').write('[1]')").commit()
+    (repo.path / "out.json").write_text("[1]")
+    os.utime(repo.path / "out.json", (0, 0))
+    if is_committed:
+        repo.commit()
+    repo.ok("capture", "run", "--", "python", "run.py")
+    repo.ok("pin", "out.json")
+    repo.write("evicard.toml", 'posts = ["README.md"]').write("README.md", 'It is <span data-ev="c.n"></span>.\n')
+    repo.write("cards/c.toml", '[receipts]\nr = "out.json"\n[values]\nn = "{{ r[0] }}"').ok("build")
+    repo.commit().ok("check")
+    repo.write("run.py", "open('out.json', 'w').write('[2]')")
+    assert [finding["rule"] for finding in repo.run("check", "--format", "json").findings] == ["outdated"]
+
+
+def test_a_source_that_the_run_rewrote_as_it_was_stays_an_input(tmp_path):
+    repo = Repository(tmp_path / "repo").write("code.py", "x = 1").commit()
+    repo.ok("capture", "run", "--input", "code.py", "--", *python("import os; os.utime('code.py', (0, 0))"))
+    repo.write("cards/c.toml", '[receipts]\nr = "receipts/run.json"\n[values]\nn = "{{ r.exit }}"').ok("build")
+    repo.write("code.py", "x = 2")
+    assert [finding["rule"] for finding in repo.run("check", "--format", "json").findings] == ["outdated"]
+
+
+def test_an_outdated_run_is_cited_at_the_phrase_that_reads_it(tmp_path):
+    repo = Repository(tmp_path / "repo").write("run.py", "pass").commit()
+    repo.ok("capture", "run", "--", "python", "run.py")
+    repo.write("receipts/size.json", [108]).ok("pin", "receipts/size.json")
+    repo.write("evicard.toml", 'posts = ["README.md"]').write("README.md", "Only 108 bytes.\n\nIt exits with 0.\n")
+    phrase = '[[phrase]]\npost = "README.md"\ntext = "%s"\n'
+    phrases = phrase % "Only {{ size[0] }} bytes" + phrase % "exits with {{ run.exit }}"
+    repo.write("cards/c.toml", f'[receipts]\nrun = "receipts/run.json"\nsize = "receipts/size.json"\n{phrases}')
+    repo.ok("build")
+    (finding,) = repo.write("run.py", "print()").run("check", "--format", "json").findings
+    assert finding["related"] == [{"path": "README.md", "line": 3}]

@@ -113,6 +113,7 @@ def record(
         "timeout": circumstances.timeout if circumstances.timeout != float("inf") else None,
         "dated": circumstances.dated,
         "wrote": snapshot.wrote,
+        **({"touched": snapshot.touched} if snapshot.touched else {}),
         **({"unwritten": circumstances.unwritten} if circumstances.unwritten else {}),
         "inputs": None if circumstances.dated else msgspec.to_builtins(snapshot.state(public)),
     }

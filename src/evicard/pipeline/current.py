@@ -1,6 +1,6 @@
 """Judges outdated captures: a finding where the inputs were named, or where a post speaks of the present."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from itertools import groupby
@@ -11,7 +11,7 @@ from evicard.base.outputs import evidence_path
 from evicard.evidence import statement
 from evicard.pipeline.outdated import Outdated
 from evicard.pipeline.outputs import stored
-from evicard.pipeline.posts import named_files
+from evicard.pipeline.posts import FilledPost, named_files
 from evicard.pipeline.project import ProjectBuild
 from evicard.privacy import Scanner
 from evicard.receipts.capture.inputs.comparison import PRIVATE_NAME
@@ -28,15 +28,26 @@ def outdated_findings(built: ProjectBuild, outdated: list[Outdated]) -> Iterator
     capture_of = {file: one.capture.path for one in outdated for file in one.receipts}
     places: dict[str, dict[str, Related]] = {}
     receipts_of = cache(partial(_receipts_of, built.root))
-    for path, cited in _current_posts(built) if outdated else ():
-        for card, line in sorted(cited.items(), key=lambda citation: citation[1]):
-            for receipt in capture_of.keys() & receipts_of(card):
-                places.setdefault(capture_of[receipt], {}).setdefault(path, Related(path, line=line))
+    for post in _current_posts(built) if outdated else ():
+        for line, receipts in _citations(built, post, receipts_of):
+            for receipt in capture_of.keys() & receipts:
+                places.setdefault(capture_of[receipt], {}).setdefault(post.path, Related(post.path, line=line))
     for one in outdated:
         citing = tuple(places.get(one.capture.path, {}).values())
         if citing or one.capture.named_inputs:
             message = _message(one, citing, built.builder.scanner)
             yield Finding(OUTDATED, message, one.capture.path, None, _ways_out(one), citing)
+
+
+def _citations(
+    built: ProjectBuild, post: FilledPost, receipts_of: Callable[[str], list[str]]
+) -> Iterator[tuple[int, list[str]]]:
+    """Lines of the post, with the receipts behind them: first each value's own, then those of each card as a whole."""
+    for line, claim in sorted(post.filled.reads, key=lambda read: read[0]):
+        yield line, [source.receipt for source in claim.sources]
+    cited = (built.copies.copied_cards(post.path) if built.copies else {}) | post.filled.cited
+    for card, line in sorted(cited.items(), key=lambda citation: citation[1]):
+        yield line, receipts_of(card)
 
 
 def _receipts_of(root: Root, card: str) -> list[str]:
@@ -47,8 +58,8 @@ def _receipts_of(root: Root, card: str) -> list[str]:
     return []
 
 
-def _current_posts(built: ProjectBuild) -> Iterator[tuple[str, dict[str, int]]]:
-    """Each post that speaks of the present, with the cards that it cites and their lines.
+def _current_posts(built: ProjectBuild) -> Iterator[FilledPost]:
+    """Each post that speaks of the present.
 
     A README does so unless its entry says otherwise. A frozen post never does.
     """
@@ -59,7 +70,7 @@ def _current_posts(built: ProjectBuild) -> Iterator[tuple[str, dict[str, int]]]:
                 said[path] = said.get(path, False) or entry.current
     for post in built.posts:
         if said.get(post.path, _is_readme(post.path)) and not post.frozen:
-            yield post.path, (built.copies.copied_cards(post.path) if built.copies else {}) | post.filled.cited
+            yield post
 
 
 def _is_readme(path: str) -> bool:

@@ -55,6 +55,8 @@ class Filled(Struct):
     """What is bound or literal, in the post as it was given."""
     cited: dict[str, int] = field(default_factory=dict)
     """The line at which the post first cites each card: by a marker, a phrase, a picture or a link."""
+    reads: list[tuple[int, Claim]] = field(default_factory=list)
+    """The line and the claim of each value that a marker or a phrase shows."""
 
 
 def fill(
@@ -117,6 +119,7 @@ def fill(
             filled.errors = by_phrase.unsettled(bindings_in(filled.content))
         cited = _first_citations(links.placement, document, cards, by_marker.cited + plain.cited, bindings)
         filled.cited = {name: document.line(offset) for name, offset in cited.items()}
+        filled.reads = [(document.line(one.start), one.claim) for one in shown]
         covered = [stretch[:2] for stretch in filled.bound]
         rereading = Rereading(path, document, Ranges(covered), quoter, verdict_words)
         filled.reread = rereading.findings(

@@ -19,7 +19,7 @@ Files: TypeAlias = Mapping[str, bytes | None]
 """Receipts by their paths. None stands for one that is gone."""
 
 _MOMENT = datetime(2001, 1, 1, tzinfo=UTC)
-_CIRCUMSTANCES = ("commit", "dirty", "inputs", "wrote", "removals")
+_CIRCUMSTANCES = ("commit", "dirty", "inputs", "wrote", "touched", "removals")
 """What a capture says of where it ran. That is true of the recorded run, whatever another one finds."""
 
 

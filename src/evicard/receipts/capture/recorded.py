@@ -38,6 +38,8 @@ class RecordedCapture(Struct, kw_only=True):
     commit: str | None = None
     wrote: list[str] = []
     """The marks of the files that the run wrote."""
+    touched: list[str] = []
+    """The marks of the names of the files that it wrote over, and that were not known to be results."""
     unwritten: dict[str, str] = {}
     """Each pinned file that an earlier run wrote, and that this one failed without writing, with its SHA-256."""
     dated: bool = True
@@ -52,6 +54,11 @@ class RecordedCapture(Struct, kw_only=True):
     def files(self) -> list[str]:
         """The receipt and the copies of its attachments."""
         return [self.path, *(copy.path for copy in self.attachments if copy.path)]
+
+    @property
+    def written_names(self) -> set[str]:
+        """The marks of the names of all files that the run wrote, or wrote over."""
+        return {*map(name_part, self.wrote), *self.touched}
 
     @property
     def named_inputs(self) -> list[str]:
@@ -91,11 +98,11 @@ class WrittenInPlace:
         recorded = {path for capture in captures for path in capture.files}
         self._paths = {name_mark(path): path for path in pinned if path not in recorded}
         in_order = sorted(captures, key=lambda capture: capture.finished_at)
-        self._last_written = {name_part(mark): capture.finished_at for capture in in_order for mark in capture.wrote}
+        self._last_written = {key: capture.finished_at for capture in in_order for key in capture.written_names}
 
     def by(self, capture: RecordedCapture) -> list[str]:
         """A file that a later run wrote again is that run's."""
-        keys = self._paths.keys() & map(name_part, capture.wrote)
+        keys = self._paths.keys() & capture.written_names
         return sorted(self._paths[key] for key in keys if self._last_written[key] == capture.finished_at)
 
 

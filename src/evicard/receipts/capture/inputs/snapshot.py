@@ -68,11 +68,17 @@ class Snapshot:
         # A pinned file is a result if the run writes it. An edit to one would not go unnoticed either, for its pin.
         results = {name for name in self._before if name in own.pinned or name not in self._not_ours}
         other_outputs = results - (self._selection.counted if named else set())
-        self._stamps = {name: _stamp(tree.path(name)) for name in own_outputs | other_outputs}
+        self._known_outputs = own_outputs | other_outputs
+        self._stamps = {name: _stamp(tree.path(name)) for name in self._before}
         self._receipts = _receipt_stamps(tree)
         self._outputs: set[str] = set()
         self.wrote: list[str] = []
         """After `finish`, the marks of what the run wrote."""
+        self.touched: list[str] = []
+        """After `finish`, the marks of the names of the other files that were written while the command ran.
+
+        They stay inputs, since a formatter rewrites sources. One that is pinned later is a result of the run as well.
+        """
         self.edited: list[str] = []
         """After `finish`, the inputs that changed while the command ran."""
 
@@ -90,15 +96,17 @@ class Snapshot:
         paths = (after.from_top(os.fspath(path)) for path in attached)
         attachments = {after.name(path) for path in paths if path}
         created = after.entries(_names(*selections) - self._before.keys()).keys()
+        touched = {name for name, stamp in self._stamps.items() if _stamp(after.path(name)) != stamp}
         # A file that an earlier run made is still an output, unless it was edited since and this run left it alone.
         remade = {
             name
-            for name, stamp in self._stamps.items()
-            if _stamp(after.path(name)) != stamp or mark(name, self._before[name].id) in self._earlier
+            for name in self._known_outputs
+            if name in touched or mark(name, self._before[name].id) in self._earlier
         }
         self._outputs = {*attachments, *created, *remade, *self._written_receipts(after)}
         others = after.entries(_nearest(self._outputs - attachments))
         self.wrote = sorted([*map(name_mark, attachments), *(mark(name, entry.id) for name, entry in others.items())])
+        self.touched = sorted(map(name_mark, _nearest(touched.difference(self._outputs, self._own.pinned))))
         self.edited = sorted(name for name, entry in self._counted().items() if not after.holds(name, entry))
 
     def _written_receipts(self, after: WorkTree) -> Iterator[str]:
