@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import tempfile
 import tomllib
 
@@ -505,3 +506,29 @@ def test_an_ablation_is_not_averaged_and_a_flag_does_not_hide_its_result(project
     _, text = drafted(project, {"r.csv": csv("model,alpha,distilled,accuracy", rows)})
     assert "±" not in text
     assert {"0.15", "0.35", "0.45"} <= {*text.split(" | ")}
+
+
+def test_many_latencies_lead_with_the_median_and_the_tail(project):
+    _, text = drafted(project, {"runs.csv": csv("latency_ms", [[n * 37 % 101 + 1] for n in range(202)])})
+    assert text.index("median") < text.index("p99") < text.index("mean")
+    assert "51.0 | ms | 100.0 | ms" in text
+
+
+@pytest.mark.parametrize("names", ["abc", "aabbcc"])
+def test_a_key_and_a_unit_column_that_disagree_give_no_unit(project, names):
+    rows = [[name * 3, n + 1.5, "s"] for n, name in enumerate(names)]
+    card, _ = drafted(project, {"runs.csv": csv("tool,time_ms,unit", rows)})
+    assert "names one unit, and the rows name another" in card["text"]
+    assert "unit = " not in card["text"]
+
+
+@pytest.mark.parametrize("form", ['{"size": %d}', '[{"name": "index.js", "size": %d}]'])
+def test_a_lineage_shows_the_figure_that_its_attempts_printed(project, form):
+    def attempt(output):
+        project.write("out.txt", output)
+        project.ok("capture", "shrink", "--next", "--", sys.executable, "-c", "print(open('out.txt').read())")
+
+    for output in (form % 129, "[crashed]", form % 108):
+        attempt(output)
+    project.ok("new", "receipts/shrink", "--build")
+    assert [text for text in project.texts("shrink") if "Size" in text] == ["Size 129", "Size 108"]

@@ -1,5 +1,6 @@
 """The item of a lineage of captures. It also suits attempts still to come, whether or not they leave a report."""
 
+import re
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -11,11 +12,14 @@ from evicard.commands.new.results import headline
 from evicard.commands.new.rules import DraftRules, rounded_if_noisy
 from evicard.receipts.capture.attempts import is_attempt
 from evicard.reports.gathering import validated_capture, verified_attachments
+from evicard.reports.json_data import read_json
 from evicard.reports.outcome import read_attached
 from evicard.values.model import Value
 from evicard.values.scope import Attached
 
 _MAX_FAILURES = 6
+_JSON_START = r'(?m)^(?:\[\s*)?\{\s*"'
+"""A line that opens an object, or a list of objects."""
 
 
 def lineage_item(draft: Draft, attempts: list[Value], last: str, attached: Attached, rules: DraftRules) -> Item:
@@ -44,6 +48,8 @@ def lineage_item(draft: Draft, attempts: list[Value], last: str, attached: Attac
         without_tests = f"{coverage}.percent ~ '% of ' ~ {coverage}.unit if known({coverage}) else ''"
     elif results and results.figure:
         without_tests = results.figure
+    elif figure := _printed_figure(attempts, rules):
+        without_tests = figure
     tests = "outcome(a).tests"
     item |= {
         "verdict": hole(verdict("a")),
@@ -92,15 +98,34 @@ def _attached_results(attempts: list[Value], attached: Attached, rules: DraftRul
             for data in files:
                 rules.note_hosts(data)
             found = verdicts.listing("", files, [], rules)
-            return _Results(name, found.skipped, found.can_be_named, _first_figure(name, files, rules))
+            return _Results(
+                name, found.skipped, found.can_be_named, _first_figure(f"attached(a, {quoted(name)})", files, rules)
+            )
     return None
 
 
-def _first_figure(name: str, files: list[Any], rules: DraftRules) -> str | None:
+def _printed_figure(attempts: list[Value], rules: DraftRules) -> str | None:
+    """The expression for the first figure of the JSON that the attempts print. One that prints none shows none."""
+    outputs = [attempt.part("stdout") for attempt in attempts if re.search(_JSON_START, attempt.data["stdout"])]
+    try:
+        printed = [read_json(output).data for output in outputs]
+    except EvidenceError:
+        return None
+    source = "json(a.stdout)"
+    for data in printed:
+        rules.note_hosts(data)
+    if all(isinstance(data, list) and len(data) == 1 for data in printed):
+        source, printed = f"one({source})", [data[0] for data in printed]
+    figure = _first_figure(source, printed, rules) if printed else None
+    return figure and f"(({figure}) if count(matches(a.stdout, {quoted(_JSON_START)})) > 0 else '')"
+
+
+def _first_figure(source: str, files: list[Any], rules: DraftRules) -> str | None:
+    """`source` is the expression that gives one of the `files` for the attempt `a`."""
     figure = headline(files, list(fields(files[-1])) if isinstance(files[-1], dict) else [], rules)
     if not figure:
         return None
     keys, label = figure
-    field = f"maybe({member(f'attached(a, {quoted(name)})', *keys)})"
+    field = f"maybe({member(source, *keys)})"
     shown = rounded_if_noisy(field, [value_at(data, keys) for data in files])
     return f"{quoted(label + ' ')} ~ {shown} if known({field}) else ''"

@@ -100,10 +100,12 @@ def cell(entry: str, entries: Sequence[Entry]) -> Item:
 
 def name_column(entries: Sequence[Entry], names: str, label: str) -> tuple[str, str]:
     """The heading and the label template for the list `names`. What they all start with stands once, above them."""
-    prefix = re.escape(_shared_prefix([entry["name"] for entry in entries]))
+    shared = _shared_prefix([entry["name"] for entry in entries])
+    cut = len(shared.rstrip("./:"))
+    prefix, parent, separator = map(re.escape, (shared, shared[:cut], shared[cut:]))
     if label != _LABEL or not prefix or any(entry["label"] != entry["name"] for entry in entries):
         return "Benchmark", label
-    heading = hole(f"join(unique(flatten({names}, matches(it, {quoted(f'^({prefix})')}))), '')") + "…"
+    heading = hole(f"join(unique(flatten({names}, matches(it, {quoted(f'^({parent}){separator}')}))), '')")
     return heading, f"match(@.label, {quoted(f'^(?:{prefix})?(.+)')})"
 
 

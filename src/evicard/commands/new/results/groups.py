@@ -7,30 +7,45 @@ from evicard.commands.new.fields import Keys
 from evicard.commands.new.results.hints import choice_hints
 from evicard.commands.new.results.measures import Measure
 from evicard.commands.new.results.reading import Reading
-from evicard.commands.new.results.scores import column
+from evicard.commands.new.results.scores import column, unit_of
 from evicard.commands.new.results.selection import MAX_ROWS, WIDEST_SPAN, first_groups, grouped, helper
+from evicard.commands.new.results.vocabulary import Rank
 
 _MAX_COLUMNS = 6
 _MAX_BARS = 30
 _LEAST_FOR_HISTOGRAM = 30
+_LEAST_FOR_PERCENTILES = 100
+_PERCENTILES = {"median": "0.5", "p99": "0.99"}
 _REPEATS = "Rows that agree in those are repeated runs, shown as their mean with its confidence interval."
 
 
 def add_samples(draft: Draft, reading: Reading) -> None:
-    """Runs of one thing: the mean of each measure, and how the first is spread."""
+    """Runs of one thing: the mean of each measure, and how the first is spread. Many times lead with percentiles."""
     table, main = reading.table, reading.shown[0]
-    tiles: list[Item] = [{"label": "Rows", "value": hole(f"count({reading.rows})")}]
+    samples = f"map({reading.rows}, {table.cell('it', main.keys)})"
+    has_tail = _are_many_times(main)
+    tiles: list[Item] = []
+    for name, share in _PERCENTILES.items() if has_tail else ():
+        value = draft.named_after((*main.keys, name), f"round(quantile({samples}, {share}), {main.places})")
+        tiles.append({"label": f"{reading.label(main.keys)}, {name}", "value": value} | unit_of(reading, main))
+    count: Item = {"label": "Rows", "value": hole(f"count({reading.rows})")}
     for each in reading.shown:
         mean = draft.named_after(each.keys, each.mean(table, reading.rows, may_be_one=False))
-        tiles.append({"label": f"{reading.label(each.keys)}, mean", "value": mean} | _unit(each))
-    draft.block("tiles", tiles)
+        tiles.append({"label": f"{reading.label(each.keys)}, mean", "value": mean} | unit_of(reading, each))
+    draft.block("tiles", [*tiles, count] if has_tail else [count, *tiles])
     if len(table.rows) >= _LEAST_FOR_HISTOGRAM and not main.is_text:
-        samples = hole(f"map({reading.rows}, {table.cell('it', main.keys)})")
-        draft.block("histogram", [{"label": reading.label(main.keys), "x": samples} | _unit(main)])
+        item = {"label": reading.label(main.keys), "x": hole(samples)} | unit_of(reading, main)
+        draft.block("histogram", [item], percentiles=[50, 99] if has_tail else None)
     draft.hints += [
         *choice_hints(reading, reading.shown, []),
         "Nothing tells the rows apart, so they are repeated runs.",
     ]
+
+
+def _are_many_times(measure: Measure) -> bool:
+    """Latencies have a long tail, which a mean hides. With few samples, the 99th percentile is only the largest."""
+    is_time = measure.rank == Rank.SPEED and measure.best == "min"
+    return is_time and not (measure.is_text or measure.is_samples) and len(measure.numbers) >= _LEAST_FOR_PERCENTILES
 
 
 def add_repeats(draft: Draft, reading: Reading) -> None:
@@ -44,7 +59,7 @@ def add_repeats(draft: Draft, reading: Reading) -> None:
     item: Item = {"each": f"runs in {groups}", "label": reading.name_of("runs.rows[0]", names)}
     values = [hole(_value(reading, each, "runs.rows")) for each in shown]
     if len(shown) == 1 and not reading.is_mixed and len(reading.groups(names)) > 1:
-        item |= {"value": values[0]} | _unit(shown[0], reading, "runs.rows[0]")
+        item |= {"value": values[0]} | unit_of(reading, shown[0], "runs.rows[0]")
         draft.block("bars", [item], title=_title(reading, part), best=shown[0].best if are_rivals else None)
     else:
         columns = [reading.heading(names), *(column(reading, each, are_rivals) for each in shown)]
@@ -120,7 +135,7 @@ def _add_bars(draft: Draft, reading: Reading, names: list[Keys], series: Keys, b
         "series": reading.name_of("runs.rows[0]", [series]),
         "value": hole(_value(reading, main, "runs.rows")),
     }
-    draft.block("bars", [item | _unit(main, reading, "runs.rows[0]")], title=_title(reading, part), best=best)
+    draft.block("bars", [item | unit_of(reading, main, "runs.rows[0]")], title=_title(reading, part), best=best)
 
 
 def _value(reading: Reading, measure: Measure, rows: str) -> str:
@@ -132,9 +147,3 @@ def _value(reading: Reading, measure: Measure, rows: str) -> str:
 
 def _title(reading: Reading, part: str) -> str:
     return reading.label(reading.shown[0].keys) + (", mean of runs" if reading.is_repeated else "") + part
-
-
-def _unit(measure: Measure, reading: Reading | None = None, row: str = "") -> Item:
-    if reading and reading.unit:
-        return {"unit": hole(reading.table.cell(row, reading.unit))}
-    return {"unit": measure.unit} if measure.unit else {}

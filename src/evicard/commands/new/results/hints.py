@@ -20,6 +20,11 @@ def choice_hints(reading: Reading, shown: Sequence[Measure], names: Sequence[Key
     else:
         hints = [f"No name says which is the result: {listed([each.name for each in shown])}. Choose with --value."]
     hints += [f"`{reading.table.spelt(each.error)}` is the error of `{each.name}`." for each in shown[:1] if each.error]
+    if reading.has_two_units:
+        hints.append(
+            f"`{reading.shown[0].name}` names one unit, and the rows name another, so none is drawn. "
+            "Give the true one with quantity(x, 'UNIT')."
+        )
     if reading.unlike and reading.rules.can_show(*map(reading.table.spelt, reading.unlike)):
         apart = listed([*map(reading.table.spelt, reading.unlike)])
         hints.append(f"Some rows of one name differ in {apart}. They are kept apart; --by would show that field.")

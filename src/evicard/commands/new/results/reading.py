@@ -18,6 +18,7 @@ from evicard.commands.new.results.tables import NAME, Table
 from evicard.commands.new.results.vocabulary import Rank
 from evicard.commands.new.rules import DraftRules, is_number
 from evicard.values.times import instant
+from evicard.values.units import unit_named
 
 MAX_MEASURES = 4
 _MAX_COLUMNS = 6
@@ -203,6 +204,15 @@ class Reading:
         """The field in which each row gives its own unit."""
         found = [keys for keys in self.table.columns if vocabulary.words(keys[-1]) in ("unit", "units", "단위")]
         return next((keys for keys in found if keys in self.labels), None) if len(self.shown) == 1 else None
+
+    @cached_property
+    def has_two_units(self) -> bool:
+        """Whether the result's key names one unit, and a row another of that kind, as `time_ms` beside `s` does."""
+        if not (self.unit and self.shown[0].unit):
+            return False
+        in_key = unit_named(self.shown[0].unit)
+        in_rows = (unit_named(name) for name in self.table.columns[self.unit] if isinstance(name, str) and name.strip())
+        return any(unit.kind == in_key.kind and not unit.equals(in_key) for unit in in_rows)
 
     @property
     def is_mixed(self) -> bool:

@@ -18,10 +18,10 @@ def add_scores(draft: Draft, reading: Reading) -> None:
     rows, part = _selected(draft, reading, is_ranked=are_rivals and not main.is_samples)
     title = " · ".join(filter(None, [reading.label(main.keys) if len(shown) == 1 else "", part])) or None
     item: Item = {"each": f"row in {rows}", "label": reading.name_of("row", names)}
-    if reading.unit and len(shown) == 1:
-        item["unit"] = hole(table.cell("row", reading.unit))
+    if len(shown) == 1 and (reading.unit or is_comparable):
+        item |= unit_of(reading, main, "row")
     if len(shown) == 1 and is_comparable:
-        item |= {"value": hole(main.shown(table, "row"))} | ({"unit": main.unit} if main.unit else {})
+        item |= {"value": hole(main.shown(table, "row"))}
         draft.block("bars", [item], title=title, best=main.best if are_rivals else None)
     else:
         item["cells"] = [hole(_cell(reading, each)) for each in shown]
@@ -36,6 +36,15 @@ def add_scores(draft: Draft, reading: Reading) -> None:
         _add_cost(draft, reading, rows)
     reading.note_more(draft, shown)
     draft.hints += choice_hints(reading, shown, names)
+
+
+def unit_of(reading: Reading, measure: Measure, row: str = "") -> Item:
+    """An item's `unit`: the one that the measure's key names, or else that of `row`. Neither if the two disagree."""
+    if reading.has_two_units:
+        return {}
+    if measure.unit:
+        return {"unit": measure.unit}
+    return {"unit": hole(reading.table.cell(row, reading.unit))} if row and reading.unit else {}
 
 
 def column(reading: Reading, measure: Measure, are_rivals: bool) -> Item | str:
