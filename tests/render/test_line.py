@@ -117,3 +117,13 @@ def test_a_time_tick_with_its_caption_spells_its_moment(start, power, digit, mos
         spelt = f"{axis.caption}{' ' if len(axis.caption) > 4 else '-'}{label}" if axis.caption else label
         spelt += "0000-01-01 00:00:00"[len(spelt) :]
         assert low <= datetime.fromisoformat(spelt + "Z").timestamp() == value <= high
+
+
+@pytest.mark.parametrize(("title", "tick", "unit"), [("Time", "20", "µs"), ("Time (s)", "0.00002", "Time (s)")])
+def test_tiny_times_are_drawn_in_a_smaller_unit_unless_the_title_names_one(project, title, tick, unit):
+    item = """{ label = "Run", x = "{{ r.x }}", y = "{{ map(r.y, quantity(it, 's')) }}" }"""
+    definition = f'title = "T"\n[[block]]\ntype = "line"\ny_title = "{title}"\nitems = [{item}]\n'
+    project.card(definition, '{"x": [1, 2, 3], "y": [0.00001, 0.00002, 0.00004]}').ok("build")
+    assert tick in project.texts()
+    assert any(unit in text for text in project.texts())
+    project.ok("verify", "cards/c.svg")

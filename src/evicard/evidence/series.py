@@ -31,6 +31,7 @@ _LARGEST = 1e150
 """Beyond this size, or under its inverse, the arithmetic of an axis would overflow a float."""
 _FRACTION_DIGITS = 6
 _WIDTH_DIGITS = 3
+_LEAST_PLAIN_TIME = 0.01
 
 
 class Samples(Struct):
@@ -152,6 +153,30 @@ def share_axes(items: Sequence[Item], *, has_legend: bool = True) -> None:
             point.move_x(partial(_times, factor=x_factor))
             point.move_y(partial(_times, factor=y_factor))
         series.x_unit, series.y_unit = x_unit, None if legend_says_it else y_unit
+
+
+def fit_time_units(series: Sequence[Series], *, x: bool, y: bool) -> None:
+    """On the axes named, draws times that are tiny in their unit in a smaller one: 10 µs, and not 0.00001 s."""
+    points = [point for one in series for point in one.points]
+    if x and (unit := _smaller_time_unit(series[0].x_unit, [at for point in points for at in point.xs])):
+        for point in points:
+            point.move_x(partial(_times, factor=_factor(series[0].x_unit, unit)))
+        for one in series:
+            one.x_unit = unit
+    if y and (unit := _smaller_time_unit(series[0].y_unit, [at for point in points for at in point.ys])):
+        for point in points:
+            point.move_y(partial(_times, factor=_factor(series[0].y_unit, unit)))
+        for one in series:
+            one.y_unit = unit
+
+
+def _smaller_time_unit(unit: Unit | None, coordinates: list[float]) -> Unit | None:
+    """The largest unit in which the typical coordinate is at least one. None if `unit` reads well enough."""
+    sizes = sorted(abs(coordinate) for coordinate in coordinates if coordinate)
+    if not unit or unit.kind != "time" or not sizes or (typical := sizes[len(sizes) // 2]) >= _LEAST_PLAIN_TIME:
+        return None
+    smaller = [other for other in map(unit_named, ("s", "ms", "µs", "ns")) if other.size < unit.size]
+    return next((other for other in smaller if typical * _factor(unit, other) >= 1), smaller[-1] if smaller else None)
 
 
 def _common_unit(units: list[Unit | None], axis: str) -> Unit | None:

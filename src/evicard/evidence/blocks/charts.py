@@ -8,7 +8,7 @@ from evicard.evidence.card import Block, CardText, Item, value_of
 from evicard.evidence.headings import refuse_untrue_axis
 from evicard.evidence.proportions import round_hidden_points
 from evicard.evidence.recorder import ClaimRecorder
-from evicard.evidence.series import share_axes
+from evicard.evidence.series import fit_time_units, share_axes
 from evicard.evidence.uncertainty import interval_meanings
 from evicard.values.key_units import refuse_other_unit, units_in_keys
 from evicard.values.model import Source, Value
@@ -27,6 +27,9 @@ def finish_chart(block: Block, context: BlockContext, *, has_legend: bool = True
     for axis, title in (("x", block.x_title), ("y", block.y_title)):
         _refuse_other_keys(block.items, axis, title)
     share_axes(block.items, has_legend=has_legend and not block.y_title)  # A title is followed by its unit.
+    if drawn and block.type in ("line", "scatter"):
+        is_x_stated, is_y_stated = (title and unit_in_heading(title.text) for title in (block.x_title, block.y_title))
+        fit_time_units(drawn, x=not is_x_stated, y=not (is_y_stated or any(item.unit for item in block.items)))
     for series in drawn:
         refuse_untrue_axis(block.x_title, series.x_unit)
         refuse_untrue_axis(block.y_title, series.y_unit)
