@@ -25,7 +25,8 @@ def rescored(project, score="0.12"):
 
 
 def without_digests(text):
-    return re.sub(r"\b[0-9a-f]{12}\b", "D", text)
+    """Each figure is also put on one line with its evidence link."""
+    return re.sub(r"\b[0-9a-f]{12}\b", "D", re.sub(r"  \r?\n(?=\[)", " ", text))
 
 
 def findings(project, *command):

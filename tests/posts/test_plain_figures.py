@@ -178,3 +178,19 @@ def test_bind_passes_over_generated_alt_text(project):
     assert "1 figure bound" in project.ok("bind", POST, "--yes").output
     project.ok("build")
     project.ok("check")
+
+
+@pytest.mark.parametrize(
+    ("text", "gap"),
+    [
+        ("![](c.svg)\n", "  \n"),
+        ("Hi.\r\n\r\n![](c.svg)\r\n", "  \r\n"),
+        ("![](c.svg) shows it.\n", " "),
+        ("# ![](c.svg)\n", " "),
+        ("|a|\n|-|\n|![](c.svg)|\n", " "),
+    ],
+)
+def test_the_link_goes_under_a_figure_that_has_its_line_to_itself(project, text, gap):
+    built(project, text)
+    assert f"c.svg){gap}[evidence" in project.read(POST)
+    project.write(POST, project.read(POST).replace("  ", "")).ok("check")  # As an editor trims it.

@@ -121,7 +121,8 @@ class PlainFigures:
         elif not self._is_linked_further_on(card, number):
             end = self._markdown.end_of_figure(image)
             address = self._targets.address_beside(image.address, evidence_path(card.name))
-            edits.append(Edit(end, end, f" [{self._links.word} `{card.digest}`]({address})".encode()))
+            link = f"[{self._links.word} `{card.digest}`]({address})"
+            edits.append(Edit(end, end, self._markdown.gap_after(image) + link.encode()))
             reasons.append("has no link to its evidence")
         self._record(image, edits, f"the figure of {card.name} {', and '.join(reasons)}")
 

@@ -16,6 +16,9 @@ _ESCAPED = re.compile(rf"\\([{re.escape(string.punctuation)}])")
 _LINE_MARGIN = re.compile(r"(?<=[\r\n])[ \t>]+")
 _ATTRIBUTE_LIST = re.compile(rb"\{(?![{%/])[^{}\r\n]*\}")
 """What MkDocs, kramdown, MyST and pandoc take for the attributes of the image just before it: `{ width=50% }`."""
+_LINE_END = re.compile(rb"[ \t]*(?:\r?\n|\Z)")
+_HARD_BREAK = re.compile(rb" *\r?\n")
+"""Markdown's hard break is two spaces at a line's end, which an editor may have trimmed."""
 _GAP = re.compile(rb"(?:[\s>\\]|<br ?/?>)*")
 
 
@@ -52,6 +55,14 @@ class MarkdownLinks:
         around = self._around.get(image.start)
         return self.end_of_figure(around) if around else end_of_attributes(self._document, image)
 
+    def gap_after(self, image: Link) -> bytes:
+        """What goes before a new evidence link: a hard line break after a figure that has its line to itself."""
+        content, outermost = self._document.content, self._around.get(image.start, image)
+        line_end = _LINE_END.match(content, self.end_of_figure(image))
+        if not line_end or content[max(outermost.start - 1, 0) : outermost.start] not in (b"", b"\n"):
+            return b" "
+        return b"  \r\n" if b"\r\n" in content else b"  \n"
+
     def next_beside(self, image: Link) -> Link | None:
         gap = _GAP.match(self._document.content, self.end_of_figure(image))
         return self._starts.get(gap.end()) if gap else None
@@ -62,8 +73,9 @@ class MarkdownLinks:
         if not following or not cited_digest(self._document, following):
             return None
         is_of_the_card = split_address(image.address)[0].startswith(_stem(following.address))
-        on_one_line = self._document.line(image.end - 1) == self._document.line(following.start)
-        return following if is_of_the_card or on_one_line else None
+        lines_apart = self._document.line(following.start) - self._document.line(image.end - 1)
+        is_under_it = _HARD_BREAK.fullmatch(self._document.content, self.end_of_figure(image), following.start)
+        return following if is_of_the_card or lines_apart == 0 or is_under_it else None
 
 
 def _enclosing_links(links: list[Link]) -> Iterator[tuple[int, Link]]:
