@@ -1,11 +1,12 @@
 """A whole project through the pipeline, up to but not including any change on disk. `build` and `check` start here."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from evicard.base.files import Root
 from evicard.base.findings import CheckFailed, EvidenceError, Finding, UsageError, did_you_mean
-from evicard.base.outputs import CARDS, COPIES, DEFINITION_SUFFIX, card_name
+from evicard.base.outputs import CARDS, COPIES, DEFINITION_SUFFIX, card_name, definition_path
 from evicard.base.patterns import lazy_pattern
 from evicard.base.report import Report
 from evicard.definitions.loading import SETTINGS_FILE
@@ -58,6 +59,7 @@ class ProjectBuild:
         self.copies: Copies | None = None
         """None if no post names a picture or an evidence file, and none did."""
         if self.result.errors:
+            self._note_claims_in_doubt()
             return
         self.orphans = self._find_orphans(names)
         self._fill_posts(mode, {*names, *(job.name for job in wanted)} if names else None)
@@ -131,6 +133,15 @@ class ProjectBuild:
         if not isinstance(worst, CheckFailed):
             raise worst
         self.report.add(worst.findings)
+
+    def _note_claims_in_doubt(self) -> None:
+        paths = {finding.path for finding in self.report.findings if finding.rule == "require"}
+        if paths and self.settings.posts:
+            from evicard.pipeline.unsupported import claims_in_doubt
+
+            failed = [job.name for job in self._jobs if definition_path(job.definition) in paths]
+            with suppress(UsageError):  # A post that cannot be read is reported once the cards build.
+                self.report.add(claims_in_doubt(self.builder, failed, self.result.summaries))
 
     def _fill_posts(self, mode: Mode, only: set[str] | None) -> None:
         cards = {summary.name: summary for summary in self.result.summaries}

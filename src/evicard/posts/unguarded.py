@@ -5,7 +5,7 @@ appear only beside a finding that has stopped the build already.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from evicard.base.findings import Finding
 from evicard.evidence.wording import outcome_of
@@ -31,14 +31,18 @@ def unguarded_claims(
     bound: Sequence[Stretch],
     quoter: Quoter,
     words: Vocabulary,
-    unmet: Sequence[int],
-    turned: Sequence[tuple[int, Kind]],
+    unmet: Sequence[int] = (),
+    turned: Sequence[tuple[int, Kind]] = (),
+    lost: Iterable[Kind] = (),
 ) -> list[Finding]:
-    """`unmet` has the offset of each phrase whose `require` fails, and `turned` of each verdict with its old kind."""
+    """`unmet` has the offset of each phrase whose `require` fails, and `turned` of each verdict with its old kind.
+
+    `lost` has the old outcomes of the cards whose own `require` fails.
+    """
     filled = Ranges(one[:2] for one in bound if one.kind in ("hole", "marker"))
     guarded = Ranges(one[:2] for one in bound if one.kind == "guarded")
     claims = sorted(_claims(document, words))
-    outcomes = {kind for _, kind in turned}
+    outcomes = {*lost, *(kind for _, kind in turned)}
     for offset in unmet:
         # A condition does not say which outcome it stands for. Its sentence may, and most stand for a success.
         start, end = document.sentence(offset)
