@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 REBUILD = "run `evicard build`"
 """The fix of a finding that a build mends."""
+LIST_CHANGES = "to list them all, run `evicard check --since HEAD` after the build"
 
 _MAX_NAMES = 16
 
@@ -39,6 +40,18 @@ class Finding(Struct, frozen=True):
     def __str__(self) -> str:
         text = f"{self.message} [{self.rule}]"
         return f"{location(self.path, self.line, self.column)}: {text}" if self.path else text
+
+
+class ValueChange(Finding, frozen=True):
+    """A card's value differs. Of many on one card, the text format lists the first and counts the rest."""
+
+
+class VerdictChange(ValueChange, frozen=True):
+    """A card's verdict differs. It is always listed."""
+
+
+class OutdatedDrawing(Finding, frozen=True):
+    """A drawing is stale only because its evidence file is, which is the first place in `related`."""
 
 
 def location(path: str | None, line: int | None, column: int | None = None) -> str:

@@ -13,6 +13,7 @@ import typer
 from evicard.base.findings import EvicardError, Finding, UsageError, excerpt, location
 from evicard.base.report import PublishedChange, Report, old_beside_new
 from evicard.base.text import plural, printable
+from evicard.cli.grouping import arranged, shortened
 from evicard.cli.options import Format
 
 _LONGEST_CHANGE = 500
@@ -46,12 +47,14 @@ def allows_colour() -> bool:
     return not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
-def _print_finding(finding: Finding, stream: TextIO) -> None:
+def _print_finding(finding: Finding, stream: TextIO, also: Sequence[str] = ()) -> None:
     level: str = finding.level
     if stream.isatty() and allows_colour():
         level = typer.style(level, fg="red" if level == "error" else "cyan", bold=True)
     stream.write(f"{level}: ")
     say(str(finding), stream)
+    for line in also:
+        say(f"  also: {line}", stream)
     for place in finding.related[:4]:
         if place.path != finding.path:
             say(f"  see: {place}", stream)
@@ -112,18 +115,21 @@ def finish(
         raise typer.Exit(code)
     # Findings are the command's result, and go to stdout. What stopped it from working goes to stderr.
     stream = sys.stderr if code > 1 and not report.ok and format is Format.text else sys.stdout
-    for finding in (*report.notes, *report.findings):
-        _print_finding(finding, stream)
+    entries = arranged(report.findings)
+    for entry in entries:
+        _print_finding(entry.finding, stream, entry.also)
+    for note in shortened(report.notes):
+        _print_finding(note, stream)
     for change in report.changes:
         say(f"changed: {location(change.path, change.line)}: {_change_line(change)}", stream)
     closing: Sequence[str] = []
     if report.ok:
         closing = lines
     elif code == 1:
-        closing = [plural(len(report.findings), "finding")]
+        closing = [plural(len(entries), "finding")]
     for line in closing:
         say(line)
-    if format is Format.text and (pointer := _where_to_learn_more(report.findings)):
+    if format is Format.text and (pointer := _where_to_learn_more([entry.finding for entry in entries])):
         say(pointer, stream)
     if format is Format.github:
         from evicard.cli import github

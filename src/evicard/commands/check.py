@@ -47,7 +47,6 @@ def check(
         compare_with(since, built)
     receipts = dict.fromkeys(built.result.receipts if cards else built.builder.store.pins)
     report = check_built(built, figures=not cards).add(ignored_receipts(built.root, receipts))
-    report.findings = without_repeats(report.findings, built.posts)
     if not cards and not built.result.errors:
         known = [*report.posts, *receipts]
         report.add(unlisted_posts(built.root, built.settings, known, set(built.result.outputs)))
@@ -81,6 +80,7 @@ def check_built(built: ProjectBuild, *, figures: bool = True) -> Report:
     for path in built.orphans:
         report.add([Finding("orphan", "no definition makes this file any more", path, None, REBUILD)])
     report.add(_check_posts(built))
+    report.findings = without_repeats(report.findings, built.posts)
     if built.copies:
         report.add([*built.copies.staleness(), *built.copies.findings])
     if not built.result.errors:

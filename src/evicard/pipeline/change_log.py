@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from evicard.base.findings import Finding
+from evicard.base.findings import LIST_CHANGES, Finding
 from evicard.base.outputs import definition_path, evidence_path, svg_path
 from evicard.base.text import plural
 from evicard.evidence.privacy import ClaimScanner
@@ -35,7 +36,7 @@ class ChangeLog(Struct):
             group = self.groups.setdefault((batch, "verdict" if change.is_verdict else "value"), _Group())
             group.count += 1
             if not batch or group.count <= LISTED_IN_A_BATCH:
-                group.notes.append(Finding(RULE, str(change), path, level="note"))
+                group.notes.append(replace(change.finding(RULE, path), related=(), level="note"))
 
     def extend(self, later: "ChangeLog") -> None:
         for (batch, kind), more in later.groups.items():
@@ -52,5 +53,4 @@ class ChangeLog(Struct):
             yield from group.notes
             if unlisted := group.count - len(group.notes):
                 message = f"not listed: the changes of {plural(unlisted, f'more {kind}')} in this batch"
-                fix = "to list them all, run `evicard check --since HEAD` after the build"
-                yield Finding(RULE, message, definition_path(batch), fix=fix, level="note")
+                yield Finding(RULE, message, definition_path(batch), fix=LIST_CHANGES, level="note")

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from evicard.base.conflicts import sides
-from evicard.base.findings import Finding, Related, UsageError, excerpt
+from evicard.base.findings import Finding, Related, UsageError, ValueChange, VerdictChange, excerpt
 from evicard.base.report import old_beside_new
 from evicard.base.text import NUMERAL, REMOVED, printable
 from evicard.evidence import statement
@@ -81,7 +81,12 @@ class Change(Struct):
         return _text(self.old, self.new, str), _text(self.new, self.old, str)
 
     def finding(self, rule: str, path: str, fix: str | None = None) -> Finding:
-        return Finding(rule, str(self), path, None, fix, related_to(self.new) if self.new else ())
+        kind: type[Finding] = ValueChange
+        if self.is_verdict:
+            kind = VerdictChange
+        elif is_hole(self.id):  # It stands in a post, so it is never one of many that are only counted.
+            kind = Finding
+        return kind(rule, str(self), path, None, fix, related_to(self.new) if self.new else ())
 
     def is_rewording(self, wording: Collection[str]) -> bool:
         """Whether the two differ only where the new one holds `wording`, the sentences that evicard itself wrote."""

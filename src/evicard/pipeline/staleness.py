@@ -1,7 +1,7 @@
 """Says why a stored file is not what would be built now. `check` has already failed it: this only gives the reason."""
 
 from evicard.base.conflicts import find_conflicts
-from evicard.base.findings import REBUILD, EvicardError, Finding
+from evicard.base.findings import REBUILD, EvicardError, Finding, OutdatedDrawing, Related
 from evicard.base.git import is_lfs_pointer
 from evicard.base.outputs import SVG_SUFFIX, evidence_path
 from evicard.evidence import statement
@@ -79,7 +79,9 @@ def _why_card_is_stale(builder: CardBuilder, built: BuiltCard, path: str, conten
         edited = list(misstated_values(card, old.predicate.values, "its evidence file says", REBUILD))
         values_hold = not edited and not _changed_values(old, built, path)
         release = _of_another_release(old, path, values_hold=values_hold)
-        return [release or _stale("the card was drawn from an evidence file that is out of date", path), *edited]
+        message = "the card was drawn from an evidence file that is out of date"
+        evidence = evidence_path(built.card.name)
+        return [release or OutdatedDrawing("stale", message, path, None, REBUILD, (Related(evidence),)), *edited]
     findings = list(misstated_values(card, built.statement.predicate.values, "its receipts give", REBUILD))
     if card.digest != built.digest:
         return [*findings, _stale(f"the footer cites the evidence digest {card.digest}, not {built.digest}", path)]

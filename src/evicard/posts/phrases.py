@@ -63,6 +63,8 @@ class PhraseFiller:
                 self.errors.append(
                     self._finding(f"two phrases bind this figure, to {values}", fix, phrase, figure.start)
                 )
+            elif other.is_changed:
+                self.stale_holes.append((phrase.card, claim))
             return
         if figure.known is None:
             self._report_other_figure(figure, claim, phrase)

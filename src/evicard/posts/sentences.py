@@ -10,6 +10,7 @@ from evicard.base.text import NUMERAL, printable
 from evicard.posts.document import Passage, Ranges
 from evicard.posts.full_stops import SENTENCE_END
 from evicard.posts.markers import CARD, EVIDENCE, INDEX, VALUE, Marker, find_markers
+from evicard.posts.plain_figures.syntax import cited_digest
 from evicard.posts.quoter import Quoter
 from evicard.posts.scanner import scan
 from evicard.posts.unbound.metadata import metadata
@@ -68,6 +69,7 @@ def _sentences(path: str, content: bytes, quoter: Quoter, bound: Ranges) -> list
     # What these hold is a card's own text, and a digest that changes with every run.
     generated = [marker for marker in markers if marker.kind in (CARD, EVIDENCE, INDEX)]
     edges = [offset for marker in generated for offset in (marker.opening.end, marker.closing.start)]
+    digests = {found["digest"].decode() for link in document.links if (found := cited_digest(document, link))}
     values: dict[Passage, list[Marker]] = {}
     for marker in markers:
         if marker.kind == VALUE:
@@ -78,6 +80,8 @@ def _sentences(path: str, content: bytes, quoter: Quoter, bound: Ranges) -> list
         ends = [found.end() for found in SENTENCE_END.finditer(text)] if passage.role == "text" else []
         for start, end in pairwise([0, *ends, len(text)]):
             words = " ".join(printable(spelt_out(text[start:end])).split()).strip(" |")
+            for digest in digests:
+                words = words.replace(digest, "…")
             first = end - len(text[start:end].lstrip())  # The preamble of a LaTeX file reads as blanks.
             if words and bisect_right(edges, offset := passage.offsets(first, end)[0]) % 2 == 0:
                 is_bound = any(start <= marker.opening.position < end for marker in values.get(passage, ()))

@@ -7,6 +7,7 @@ from evicard.base.report import PublishedChange
 from evicard.pipeline.changes import decoded_or_none, without_private
 from evicard.pipeline.outputs import stored
 from evicard.pipeline.project import ProjectBuild
+from evicard.pipeline.repeats import without_changes_in_sentences
 from evicard.pipeline.since.attempts import attempts_behind, compare_attempts
 from evicard.pipeline.since.differences import card_changes, post_changes
 from evicard.pipeline.since.editions import compare_editions
@@ -20,8 +21,9 @@ def compare_with(ref: str, built: ProjectBuild) -> None:
     """
     revision, report, attempts = Revision(built.root, ref), built.report, set[str]()
     # The cards of a batch share one definition, whose changes are listed once.
-    report.changes += dict.fromkeys(_changed_cards(revision, built, attempts))
-    report.changes += post_changes(revision, built)
+    of_cards = dict.fromkeys(_changed_cards(revision, built, attempts))
+    sentences = list(post_changes(revision, built))
+    report.changes += [*without_changes_in_sentences(of_cards, sentences, built.posts), *sentences]
     compare_attempts(revision, built.builder.store.pins, attempts, report)
     compare_editions(revision, report)
 
