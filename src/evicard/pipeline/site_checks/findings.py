@@ -101,8 +101,9 @@ def lost_figures(built: ProjectBuild, sites: Sequence[Site]) -> Iterator[Finding
     for post in built.posts:
         path = built.root.path / post.path
         if not post.filled.errors and (site := next((site for site in sites if site.has_page(path)), None)):
-            # A line is reported once, though a figure names several files and an index many.
-            yield from {(one.line, one.fix): one for one in _lost_in(built, site, post)}.values()
+            # A figure is reported once, though it names several files, and its evidence link may be on the next line.
+            lost = {(one.line or 0, one.fix): one for one in _lost_in(built, site, post)}
+            yield from (one for (line, fix), one in lost.items() if (line - 1, fix) not in lost)
 
 
 def _lost_in(built: ProjectBuild, site: Site, post: FilledPost) -> Iterator[Finding]:
