@@ -6,7 +6,8 @@ A rule that cannot be followed back to a text raises `Untraceable`, so no way of
 import ast
 from collections import defaultdict
 
-_CLASSES = {"Finding", "EvicardError", "CheckFailed", "UsageError", "EvidenceError"}
+_FINDINGS = {"Finding", "ValueChange", "VerdictChange", "OutdatedDrawing"}
+_CLASSES = {*_FINDINGS, "EvicardError", "CheckFailed", "UsageError", "EvidenceError"}
 _FUNCTIONS = (ast.FunctionDef, ast.Lambda)
 
 

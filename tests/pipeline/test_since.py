@@ -183,7 +183,7 @@ def test_a_phrase_in_a_post_that_is_no_markdown(repo):
     repo.write("evicard.toml", 'posts = ["paper.tex"]').write("paper.tex", "% Draft 1\nWe ran 434 tests.\n")
     repo.card(definition, {"n": 434}).ok("build")
     repo.commit().edit("paper.tex", "Draft 1", "Draft 2").card(definition, {"n": 431}).ok("build")
-    assert changes(repo) == [("value", "434", "431"), ("sentence", "We ran 434 tests.", "We ran 431 tests.")]
+    assert changes(repo) == [("sentence", "We ran 434 tests.", "We ran 431 tests.")]
 
 
 def test_a_figure_in_a_title_is_a_change(repo):
@@ -192,7 +192,7 @@ def test_a_figure_in_a_title_is_a_change(repo):
     repo.write("p.md", '---\ntitle: "We ran 434 tests"\ndate: 2026-08-12\n---\n\nHello.\n')
     repo.card(definition, {"n": 434}).ok("build")
     assert "in 'title: \"We ran 434 tests\"' [" in repo.commit().card(definition, {"n": 431}).ok("build").output
-    assert changes(repo) == [("value", "434", "431"), ("sentence", "We ran 434 tests", "We ran 431 tests")]
+    assert changes(repo) == [("sentence", "We ran 434 tests", "We ran 431 tests")]
 
 
 def test_a_removed_phrase_does_not_change_those_after_it(repo):

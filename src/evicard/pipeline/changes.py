@@ -81,12 +81,12 @@ class Change(Struct):
         return _text(self.old, self.new, str), _text(self.new, self.old, str)
 
     def finding(self, rule: str, path: str, fix: str | None = None) -> Finding:
-        kind: type[Finding] = ValueChange
+        related = related_to(self.new) if self.new else ()
         if self.is_verdict:
-            kind = VerdictChange
-        elif is_hole(self.id):  # It stands in a post, so it is never one of many that are only counted.
-            kind = Finding
-        return kind(rule, str(self), path, None, fix, related_to(self.new) if self.new else ())
+            return VerdictChange(rule, str(self), path, None, fix, related)
+        if is_hole(self.id):  # It stands in a post, so it is never one of many that are only counted.
+            return Finding(rule, str(self), path, None, fix, related)
+        return ValueChange(rule, str(self), path, None, fix, related)
 
     def is_rewording(self, wording: Collection[str]) -> bool:
         """Whether the two differ only where the new one holds `wording`, the sentences that evicard itself wrote."""
