@@ -14,7 +14,7 @@ _VALUES_IN_NOTES = 10
 
 
 class Entry(NamedTuple):
-    finding: Finding
+    lead: Finding
     also: Sequence[str] = ()
     """What else has the same cause and the same fix."""
 
@@ -30,7 +30,7 @@ def arranged(findings: Sequence[Finding]) -> list[Entry]:
         else:
             cause = number
         groups.setdefault(cause, []).append(finding)
-    return sorted(map(_entry, groups.values()), key=lambda entry: entry.finding.fix == REBUILD)
+    return sorted(map(_entry, groups.values()), key=lambda entry: entry.lead.fix == REBUILD)
 
 
 def _entry(group: list[Finding]) -> Entry:

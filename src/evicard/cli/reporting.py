@@ -117,7 +117,7 @@ def finish(
     stream = sys.stderr if code > 1 and not report.ok and format is Format.text else sys.stdout
     entries = arranged(report.findings)
     for entry in entries:
-        _print_finding(entry.finding, stream, entry.also)
+        _print_finding(entry.lead, stream, entry.also)
     for note in shortened(report.notes):
         _print_finding(note, stream)
     for change in report.changes:
@@ -129,7 +129,7 @@ def finish(
         closing = [plural(len(entries), "finding")]
     for line in closing:
         say(line)
-    if format is Format.text and (pointer := _where_to_learn_more([entry.finding for entry in entries])):
+    if format is Format.text and (pointer := _where_to_learn_more([entry.lead for entry in entries])):
         say(pointer, stream)
     if format is Format.github:
         from evicard.cli import github
