@@ -38,8 +38,9 @@ record-speed: .venv/.peers
 	$(BIN)/evicard capture inputs --update --dated -- python benchmarks/inputs.py
 	$(BIN)/evicard build
 
+# The file that is left out has a test for each public sample, and a lone clone has none of those.
 record-tests: .venv/.dev
-	$(BIN)/evicard capture suite --update -- pytest --collect-only -qq
+	$(BIN)/evicard capture suite --update -- pytest --collect-only -qq --ignore tests/reports/test_more_reports.py
 	$(BIN)/evicard build
 
 lock: .venv/.dev  ## Resolve the development dependencies again.
