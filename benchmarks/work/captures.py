@@ -51,7 +51,7 @@ def next_attempt(folder: Path, size: int) -> Work:
 
 def rerun(folder: Path, size: int) -> Work:
     _suite(folder, lines=size, tests=size)
-    write(folder, {"cards/tests.toml": CARD} | {f"src/module{n}.py": f"N = {n}\n" for n in range(size // 10)})
+    write(folder, {"cards/tests.toml": CARD} | {f"src/module{n}.py": f"N = {n}\n" for n in range(1 + size // 10)})
     commit(folder)
     evicard.capture(folder, "tests", COMMAND, attach=["junit.xml"], inputs=["src"])
     evicard.build(folder)
