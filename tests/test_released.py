@@ -3,14 +3,18 @@
 import json
 import re
 import shutil
+import sys
 
 import pytest
 from forgery import CARD, EDITS
 from support import REPOSITORY, Project
 
 import evicard
+from evicard.render.revision import RELEASES as REVISIONS
+from evicard.render.revision import REVISION
 
 RELEASES = sorted(path.name for path in (REPOSITORY / "tests/fixtures/released").iterdir())
+DRAWN_OTHERWISE = [release for release in RELEASES if release != REVISIONS[REVISION]]
 
 
 def released(release, tmp_path):
@@ -26,7 +30,7 @@ def stated(project):
     }
 
 
-@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize("release", DRAWN_OTHERWISE)
 def test_a_released_project_verifies_as_it_is(release, tmp_path):
     project = released(release, tmp_path)
     cards = list(project.path.glob("cards/**/*.svg"))
@@ -39,7 +43,7 @@ def test_a_released_project_verifies_as_it_is(release, tmp_path):
         project.ok("lint", card)
 
 
-@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize("release", DRAWN_OTHERWISE)
 def test_a_build_brings_a_released_project_to_this_release_with_the_same_values(release, tmp_path):
     project = released(release, tmp_path)
     findings = project.run("check", "--format", "json").findings
@@ -54,6 +58,35 @@ def test_a_build_brings_a_released_project_to_this_release_with_the_same_values(
     assert project.snapshot("receipts") | {"lock": project.read("evicard.lock")} == sources
     for card in project.path.glob("cards/**/*.svg"):
         assert "drawn again" in project.ok("verify", card, "--receipts", ".").stdout
+
+
+def test_the_cards_and_editions_of_0_2_0_verify(tmp_path):
+    project = released("0.2.0", tmp_path)
+    cards = list(project.path.glob("**/*.svg"))
+    reports = [evicard.verify(card, project.path, receipts=card.parents[1]) for card in cards]
+    assert [report.findings for report in reports] == [[]] * 5
+    assert sum(note.rule == "superseded" for report in reports for note in report.notes) == 1
+
+
+def test_a_build_keeps_the_values_and_the_editions_of_0_2_0(tmp_path):
+    project = released("0.2.0", tmp_path)
+    before = stated(project), project.snapshot("editions"), project.read("posts/frozen.md")
+    project.ok("build")
+    project.ok("check")
+    assert (stated(project), project.snapshot("editions"), project.read("posts/frozen.md")) == before
+
+
+def test_the_phrases_inputs_and_attempts_of_0_2_0_go_on_working(tmp_path):
+    project = released("0.2.0", tmp_path)
+    project.edit("measure.py", "50", "60")
+    assert project.run("check", "--format", "json").rules >= {"outdated"}
+    project.ok("capture", "run", "--update", "--", sys.executable, "measure.py", "57")
+    project.ok("capture", "tries", "--next", "--", sys.executable, "measure.py", "57")
+    project.edit("receipts/eval.json", "44", "43").ok("pin", "--update", "receipts/eval.json")
+    project.ok("build")
+    assert "solves 57 tasks" in project.read("posts/current.md")
+    assert "Attempt 3: PASS" in project.read("posts/current.md")
+    assert "과제 44개를 풀었다" in project.read("posts/frozen.md")
 
 
 def test_check_says_when_the_values_of_an_earlier_card_no_longer_hold(tmp_path):
