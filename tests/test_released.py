@@ -85,7 +85,7 @@ def test_the_phrases_inputs_and_attempts_of_0_2_0_go_on_working(tmp_path):
     project.edit("receipts/eval.json", "44", "43").ok("pin", "--update", "receipts/eval.json")
     project.ok("build")
     assert "solves 57 tasks" in project.read("posts/current.md")
-    assert "Attempt 3: PASS" in project.read("posts/current.md")
+    assert "Attempts in order: 3" in project.read("posts/current.md")
     assert "과제 44개를 풀었다" in project.read("posts/frozen.md")
 
 

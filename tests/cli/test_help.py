@@ -11,7 +11,8 @@ from evicard.cli import COMMANDS
 
 def test_the_list_of_commands_cuts_no_summary_short(project, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
-    listed = project.spawn("--help").stdout.partition("Commands:\n")[2].partition("\n\n")[0].splitlines()
+    said = project.spawn("--help").stdout.replace("\r\n", "\n")
+    listed = said.partition("Commands:\n")[2].partition("\n\n")[0].splitlines()
     assert [line.split()[0] for line in listed] == list(COMMANDS)
     assert [line for line in listed if line.endswith("...")] == []
 
