@@ -54,11 +54,14 @@ def record(folder: Path, *options: str) -> None:
 
 def measure(scratch: Path, files: int, rounds: int) -> bool:
     def check(folder: Path) -> float:
-        return medians(rounds, check=timed([EVICARD, "-C", folder, "check"]))["check"]
+        """What it takes beyond the check of a dated capture. The two take turns, so a busy minute slows both."""
+        took = medians(
+            rounds, case=timed([EVICARD, "-C", folder, "check"]), dated=timed([EVICARD, "-C", dated, "check"])
+        )
+        return took["case"] - took["dated"]
 
-    project = repository(scratch / "project", files)
-    record(project, "--dated")
-    baseline, seconds = check(project), {}
+    project, dated, seconds = repository(scratch / "project", files), repository(scratch / "dated", files), {}
+    record(dated, "--dated")
     record(project, "--input", "src")
     seconds["named inputs"] = check(project)
     record(project)
@@ -74,10 +77,10 @@ def measure(scratch: Path, files: int, rounds: int) -> bool:
         os.utime(path)
     seconds["every file touched"] = check(project)
 
-    print(f"{files:,} files; the capture has {size:,} bytes; check of a dated capture takes {baseline:.2f} s")
+    print(f"{files:,} files; the capture has {size:,} bytes")
     for case, took in seconds.items():
-        print(f"{case:20} adds {took - baseline:.2f} s")
-    return max(seconds.values()) - baseline < TARGET_SECONDS
+        print(f"{case:20} adds {took:.2f} s")
+    return max(seconds.values()) < TARGET_SECONDS
 
 
 def main() -> None:
