@@ -16,8 +16,13 @@ from evicard.values.operands import error_citing
 from evicard.values.stated_units import unit_in_heading
 
 
-def finish_chart(block: Block, context: BlockContext, *, has_legend: bool = True) -> None:
-    """Puts the block's series on shared axes. Raises for a point that has no place on them."""
+def finish_chart(
+    block: Block, context: BlockContext, *, has_legend: bool = True, fits_time_units: bool = False
+) -> None:
+    """Puts the block's series on shared axes. Raises for a point that has no place on them.
+
+    With `fits_time_units`, tiny times are drawn in a smaller unit, unless the author named one.
+    """
     drawn = [item.series for item in block.items if item.series and item.series.points]
     are_times = {series.offset is not None for series in drawn}
     if len(are_times) > 1:
@@ -27,7 +32,7 @@ def finish_chart(block: Block, context: BlockContext, *, has_legend: bool = True
     for axis, title in (("x", block.x_title), ("y", block.y_title)):
         _refuse_other_keys(block.items, axis, title)
     share_axes(block.items, has_legend=has_legend and not block.y_title)  # A title is followed by its unit.
-    if drawn and block.type in ("line", "scatter"):
+    if drawn and fits_time_units:
         is_x_stated, is_y_stated = (title and unit_in_heading(title.text) for title in (block.x_title, block.y_title))
         fit_time_units(drawn, x=not is_x_stated, y=not (is_y_stated or any(item.unit for item in block.items)))
     for series in drawn:

@@ -37,7 +37,7 @@ class Line(BlockType):
             item.value.gap = True
 
     def finish_block(self, block: Block, context: BlockContext) -> None:
-        finish_chart(block, context)
+        finish_chart(block, context, fits_time_units=True)
 
     def describe(self, block: Block, language: Language) -> list[str]:
         return [*describe_axes(block, language), *super().describe(block, language)]

@@ -46,7 +46,7 @@ class Scatter(BlockType):
 
     def finish_block(self, block: Block, context: BlockContext) -> None:
         refuse_too_many_points(block)
-        finish_chart(block, context, has_legend=False)
+        finish_chart(block, context, has_legend=False, fits_time_units=True)
 
     def describe(self, block: Block, language: Language) -> list[str]:
         return [*describe_axes(block, language), *super().describe(block, language)]
