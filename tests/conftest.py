@@ -20,6 +20,14 @@ def cache_folder(tmp_path_factory):
         yield folder
 
 
+@pytest.fixture(scope="module")
+def chromium():
+    from browser import chromium_page  # Most runs, and those on Windows, have no use for a browser.
+
+    with chromium_page() as page:
+        yield page
+
+
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path / "project")

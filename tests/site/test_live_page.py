@@ -1,15 +1,8 @@
 from hashlib import sha256
 
 import pytest
-from browser import chromium_page
 from pages import MARKUP, RICH, expect_trace, on_card, png, small, tab_of, violations, with_batch
 from playwright.sync_api import expect
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with chromium_page() as page:
-        yield page
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import pytest
-from browser import chromium_page
 from pages import expect_trace, on_card, shown_drawing, small, tab_of, violations, with_batch
 from playwright.sync_api import expect
 from support import Project
@@ -62,12 +61,6 @@ def exported(tmp_path_factory):
     project.ok("export", "dist", "--no-png")
     project.ok("export", "open", "--no-png", "--receipts")
     return project
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with chromium_page() as page:
-        yield page
 
 
 @pytest.fixture

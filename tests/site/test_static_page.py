@@ -2,7 +2,6 @@ import re
 from hashlib import sha256
 
 import pytest
-from browser import chromium_page
 from pages import RICH, expect_trace, on_card, png, small, tab_of, violations, with_batch
 from playwright.sync_api import expect
 from support import Project
@@ -22,12 +21,6 @@ def exported(tmp_path_factory):
     project.write("shot.png", png()).write("cards/sum.toml", SUM).ok("build")
     project.ok("export", "내보낸 것", "--no-png")
     return project
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with chromium_page() as page:
-        yield page
 
 
 @pytest.fixture
