@@ -48,8 +48,10 @@ def test_what_build_does_not_mend_comes_first_and_each_figure_of_a_post_is_liste
 
 
 def test_since_lists_the_figure_of_a_phrase_once(tmp_path):
-    repo = published(Repository(tmp_path), "We ran 14 tests.\n", ["ran {{ r.n }} tests"], {"n": 14})
-    repin(repo.commit(), {"n": 15})
+    # Without a time of its own, the card takes its pin's, which is one more change if a second has passed.
+    dated, top = {"day": "2026-01-01"}, 'at = "{{ r.day }}"'
+    repo = published(Repository(tmp_path), "We ran 14 tests.\n", ["ran {{ r.n }} tests"], {"n": 14} | dated, top=top)
+    repin(repo.commit(), {"n": 15} | dated)
     repo.ok("build")
     (line,) = [line for line in repo.ok("check", "--since", "HEAD").output.splitlines() if "changed: " in line]
     assert "We ran 15 tests" in line

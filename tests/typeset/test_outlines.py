@@ -63,8 +63,9 @@ def test_recording_the_same_results_again_is_a_small_diff(project):
     project.write("cards/c.toml", 'title = "Run"\n[receipts]\nr = "receipts/run.json"\n[[block]]\ntype = "note"\n')
     project.write("cards/c.toml", project.read("cards/c.toml") + 'text = "exit {{ r.exit }}"\n')
     cards = []
-    for again in ([], ["--update"], ["--update"]):
-        project.ok("capture", "run", *again, "--", sys.executable, "-c", "pass")
+    for number, again in enumerate(([], ["--update"], ["--update"])):
+        # Two quick runs of one command can give the very same capture, down to the millisecond.
+        project.ok("capture", "run", *again, "--", sys.executable, "-c", f"pass  # {number}")
         project.ok("build")
         cards.append(project.read("cards/c.svg"))
     assert cards[0] != cards[1]
