@@ -4,7 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from evicard.base.findings import CheckFailed, excerpt
 from evicard.base.language import Language
@@ -21,7 +22,7 @@ _NUMBER_START = re.compile(r"(?<!\d)(?<!\d[.,])")
 _NUMBER_END = re.compile(r"(?![.,]?\d)")
 
 
-class TextMatch(NamedTuple):
+class TextMatch(Struct, gc=False):
     text: CardText
     line_count: int
 
@@ -37,7 +38,10 @@ class AllowedText:
         self._texts: dict[str, list[CardText]] = {}
         for text in _written_texts(block):
             self._texts.setdefault(without_spaces(text.text), []).append(text)
-        self._sorted = sorted(self._texts)
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self._texts)
 
     @cached_property
     def axis_labels(self) -> set[str]:
@@ -75,7 +79,8 @@ class AllowedText:
                 text = candidates[0]
                 if len(candidates) > 1:
                     text = next((one for one in candidates if str(one.claim) == str(cited)), text)
-                if _has_same_numbers(lines[start : end + 1], text.text):
+                is_verbatim = end == start and lines[end].text == text.text
+                if is_verbatim or _has_same_numbers(lines[start : end + 1], text.text):
                     longest_match = TextMatch(text, end + 1 - start)
             elif not self._starts_a_text(joined):
                 break
@@ -125,7 +130,5 @@ def _written_texts(block: Block) -> list[CardText]:
 
 def _has_same_numbers(lines: Sequence[Line], text: str) -> bool:
     """Without spaces, `1 2` and `12` look alike. This tells them apart."""
-    if len(lines) == 1 and lines[0].text == text:
-        return True
     drawn = [number for line in lines for number in NUMERAL.findall(line.text)]
     return drawn == NUMERAL.findall(text)

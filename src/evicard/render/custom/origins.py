@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from jinja2 import nodes
 
 ORIGIN = "data-origin"
-_TAG_WITHOUT_ORIGIN = re.compile(rf"<[A-Za-z][\w:-]*(?=[\s/>])(?! {ORIGIN}=)")
+_TAG_WITHOUT_ORIGIN = re.compile(rf"(<[A-Za-z][\w:-]*)(?=[\s/>])(?! {ORIGIN}=)")
 _ORIGIN_VALUE = re.compile(r"([0-9]{1,9}):([0-9]{1,9})")
 _ORIGIN_ATTRIBUTE = re.compile(rf' {ORIGIN}="(\d+:\d+)"')
 
@@ -48,7 +48,10 @@ class Origins:
 
 def with_origin(svg: str, origin: str) -> str:
     """Gives `origin` to each element that has none. One that a macro drew keeps the macro's line."""
-    return _TAG_WITHOUT_ORIGIN.sub(lambda tag: f'{tag[0]} {ORIGIN}="{origin}"', svg)
+    parts = _TAG_WITHOUT_ORIGIN.split(svg)  # Every second part is the start of a tag.
+    for index in range(1, len(parts), 2):
+        parts[index] += f' {ORIGIN}="{origin}"'
+    return "".join(parts)
 
 
 def numbered_lines(data: nodes.TemplateData) -> Iterator[tuple[str, int]]:

@@ -19,6 +19,7 @@ from jinja2 import (
     nodes,
     pass_context,
 )
+from jinja2.compiler import CodeGenerator, Frame
 from jinja2.environment import TemplateModule
 from jinja2.exceptions import SecurityError
 from jinja2.filters import make_attrgetter
@@ -36,14 +37,17 @@ from evicard.render.custom import arithmetic, metering
 from evicard.render.custom.hard_coded import HardCodedText, hard_coded_texts
 from evicard.render.custom.origins import Origins, with_origin
 from evicard.render.environment import BlockEnvironment, run_template
-from evicard.render.markup import as_markup, fragment
+from evicard.render.markup import as_markup
 
 _FOLDER = "templates/"
 _MOST_OUTPUT = 40 * limits.CARD_TEXT
 _ELEMENTS_PER_STEP = 20
 """This many elements of a collection, or characters of a text, count as one step."""
 _LARGEST_EXPONENT = 64
+_SMALL = 2**30
+"""Nothing but a power takes two whole numbers under this size past what a drawing allows."""
 _LONGEST_MESSAGE = 300
+_NUMBERS = (int, float)
 _SIZED = (str, list, tuple, dict, range)
 _HOLDERS = (*_SIZED, Namespace)
 _WRITABLE = (str, CardText, int, float, type(None), Decimal, Undefined, Fraction)
@@ -69,9 +73,21 @@ class _SourceFacts(NamedTuple):
     """The paths of the files that it imports, includes or extends by a literal name."""
 
 
+class _MeteredCode(CodeGenerator):
+    """All output has passed through one of the sandbox's filters, which escape it, so Jinja need not do so again."""
+
+    def _output_child_pre(self, node: nodes.Expr, frame: Frame, finalize: object) -> None:
+        assert isinstance(node, nodes.Filter)
+        assert node.name in (metering.WRITE_MARKUP, metering.WRITE_VALUE)
+
+    def _output_child_post(self, node: nodes.Expr, frame: Frame, finalize: object) -> None:
+        pass
+
+
 class SandboxedEnvironment(BlockEnvironment, jinja2.sandbox.SandboxedEnvironment):
     """A short list of what may be read and called replaces Jinja's list of what is unsafe. It is stricter."""
 
+    code_generator_class = _MeteredCode
     intercepted_binops = frozenset({"+", "-", "*", "/", "//", "**", "%"})
 
     def __init__(self, sources: Mapping[str, str]) -> None:
@@ -103,8 +119,8 @@ class SandboxedEnvironment(BlockEnvironment, jinja2.sandbox.SandboxedEnvironment
         self.tests = {name: self._charged(name, function) for name, function in self.tests.items()}
         # Jinja never evaluates a filter that takes the context while it compiles, so these run for every drawing.
         self.filters |= {
-            metering.WRITE_MARKUP: pass_context(lambda _, markup: self._text(fragment(markup))),
-            metering.WRITE_VALUE: pass_context(lambda _, value, origin: self._write_value(value, origin)),
+            metering.WRITE_MARKUP: self._write_markup,
+            metering.WRITE_VALUE: self._write_value,
             metering.CHARGE_ITERATIONS: pass_context(lambda _, elements: self._charge_iterations(elements)),
             metering.CHARGE_SIZE: pass_context(lambda _, value: self._charge_size(value)),
         }
@@ -206,7 +222,9 @@ class SandboxedEnvironment(BlockEnvironment, jinja2.sandbox.SandboxedEnvironment
 
     def _text(self, value: Any) -> str:
         """`value` as text, counted towards the limit on output."""
-        text = value if isinstance(value, Markup) else _plain_text(value)
+        return self._counted(value if isinstance(value, Markup) else _plain_text(value))
+
+    def _counted(self, text: str) -> str:
         self._written += len(text) + 1
         if self._written > _MOST_OUTPUT:
             raise UsageError("limit", f"the template is past the limit of {_MOST_OUTPUT:,} characters of output")
@@ -215,9 +233,16 @@ class SandboxedEnvironment(BlockEnvironment, jinja2.sandbox.SandboxedEnvironment
     def _escape(self, value: Any) -> Markup:
         return as_markup(self._text(value))
 
-    def _write_value(self, value: Any, origin: str) -> Markup:
-        markup = self._escape(value)
-        return fragment(with_origin(markup, origin)) if "<" in markup else markup
+    @pass_context
+    def _write_markup(self, _: Context, markup: str) -> str:
+        return self._counted(markup)
+
+    @pass_context
+    def _write_value(self, _: Context, value: Any, origin: str) -> str:
+        if isinstance(value, Markup):
+            return with_origin(self._counted(value), origin)
+        text = self._counted(_plain_text(value))
+        return text if type(value) in _NUMBERS else escape(text)
 
     def _join(self, parts: Iterable[Any], separator: Any = "", attribute: str | None = None) -> str:
         texts = []
@@ -264,8 +289,13 @@ class SandboxedEnvironment(BlockEnvironment, jinja2.sandbox.SandboxedEnvironment
 
     def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
         __self._spend(1 + (len(args) + len(kwargs)) // _ELEMENTS_PER_STEP)
-        given = [one if type(one) in _FREE_ARGUMENTS else __self._argument(one) for one in args]
-        named = {key: __self._argument(value) for key, value in kwargs.items() if key not in _JINJA_ARGUMENTS}
+        given = []
+        for one in args:
+            given.append(one if type(one) in _FREE_ARGUMENTS else __self._argument(one))
+        named = {}
+        for key in kwargs:
+            if key not in _JINJA_ARGUMENTS:
+                named[key] = __self._argument(kwargs[key])
         if type(__obj) in _HELPER_TYPES:
             return __obj(*given, **named)
         if isinstance(__obj, Macro | StrictUndefined) or __obj is Namespace:
@@ -277,10 +307,14 @@ class SandboxedEnvironment(BlockEnvironment, jinja2.sandbox.SandboxedEnvironment
         if type(value) is str:
             self._spend(1 + len(value))  # Shaping text is the slowest work.
             return value
+        if type(value) is float:
+            return arithmetic.as_number(value)
         return self._charge_size(value) if isinstance(value, _HOLDERS) else arithmetic.to_layout_number(value)
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         self._spend(1)
+        if type(left) is type(right) is int and operator != "**" and (abs(left) | abs(right)) < _SMALL:
+            return self.binop_table[operator](left, right)
         if operator == "+" and isinstance(left, (str, list, tuple)):
             return self._charge_size(left + right)
         left, right = arithmetic.as_number(left), arithmetic.as_number(right)
