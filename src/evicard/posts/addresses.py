@@ -8,6 +8,7 @@ from typing import TypeAlias
 from urllib.parse import quote, unquote
 
 from evicard.base.files import project_name
+from evicard.base.patterns import lazy_pattern
 from evicard.base.text import escape
 from evicard.posts.document import Document, Edit, Link, Ranges, apply_edits
 from evicard.posts.tags import RAW_TEXT_ELEMENTS, Attribute
@@ -15,15 +16,15 @@ from evicard.posts.tags import RAW_TEXT_ELEMENTS, Attribute
 NewAddress: TypeAlias = Callable[[str], str | None]
 """Gives the address that is to stand in the place of another, or None if the link is to go."""
 
-_SRCSET_CANDIDATE = re.compile(r"(?P<address>[^\s,](?:\S*[^\s,])?)(?P<descriptor>[^,]*,?)")
+_SRCSET_CANDIDATE = lazy_pattern(r"(?P<address>[^\s,](?:\S*[^\s,])?)(?P<descriptor>[^,]*,?)")
 """One entry of a `srcset`, such as `a.png 2x,`. An address may hold commas, as a `data:` URL does."""
 _ADDRESS_ATTRIBUTES = ("href", "src", "srcset", "poster", "data")
-_ABSOLUTE = re.compile(r"(?i)[a-z][a-z0-9+.-]*:|[/\\]{2}")
-_PATH_AND_SUFFIX = re.compile(r"([^?#]*)(.*)", re.DOTALL)
-_FILE_NAME = re.compile(r"(?<![\w./:%@+~-])[\w./:%@+~-]{1,500}\.(?:svg|png|evidence\.json)\b", re.IGNORECASE)
-_QUOTED_FILE_NAME = re.compile(r"""(?<=["'\[{])[\w./-]+(?:[ (),&]{1,3}[\w./-]*){1,20}+(?<=\.svg|\.png)(?=["'\]|}])""")
-_DIRECTIVE = re.compile(rb"[`~]{3,} *\{")
-_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
+_ABSOLUTE = lazy_pattern(r"(?i)[a-z][a-z0-9+.-]*:|[/\\]{2}")
+_PATH_AND_SUFFIX = lazy_pattern(r"([^?#]*)(.*)", re.DOTALL)
+_FILE_NAME = lazy_pattern(r"(?<![\w./:%@+~-])[\w./:%@+~-]{1,500}\.(?:svg|png|evidence\.json)\b", re.IGNORECASE)
+_QUOTED_FILE_NAME = lazy_pattern(r"""(?<=["'\[{])[\w./-]+(?:[ (),&]{1,3}[\w./-]*){1,20}+(?<=\.svg|\.png)(?=["'\]|}])""")
+_DIRECTIVE = lazy_pattern(rb"[`~]{3,} *\{")
+_COMMENT = lazy_pattern(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
 def addresses(document: Document) -> Iterator[tuple[str, int]]:

@@ -16,6 +16,7 @@ from urllib.parse import unquote
 
 from evicard.base.labels import LABELS, POST
 from evicard.base.outputs import CARDS, EVIDENCE_SUFFIX, SVG_SUFFIX, possible_variants
+from evicard.base.patterns import lazy_pattern
 from evicard.base.text import escape, printable
 from evicard.posts.tags import RAW_TEXT_ELEMENTS, HtmlText, Tag, scan_html
 from evicard.values.verdicts import Vocabulary, folded
@@ -24,17 +25,17 @@ Published: TypeAlias = Callable[[str], Iterable[Collection[str]]]
 """Gives the texts of each earlier build of a card, the latest first. Each further one may be slow to get."""
 
 _NUMBER = r"\d+(?:[.,:/-]\d+)*(?:[eE][-+]?\d+)?"
-_TOKEN = re.compile(rf"(?P<number>{_NUMBER})|(?P<word>[^\W\d_]+)|\S")
-_PLACEHOLDER = re.compile(r"(?i)(?:todo|tbd|fixme|n/?a|[nx]+(?:[./][nx]+)?)%?")
-_ZERO = re.compile(r"0[0./]*%?")
-_HASH = re.compile(r"(?=.*\d)[0-9a-f]{7,}")
-_WITH_UNIT = re.compile(rf"{_NUMBER} ?[A-Za-zµ]{{1,3}}(?:/[a-z]{{1,3}})?")
-_LINE_MARGIN = re.compile(r"^[ \t>]+", re.MULTILINE)
-_FENCED = re.compile(r"\s*(`{3,}|~{3,})[^`\n]*\n(?P<code>.*?)^\1[`~]*\s*", re.DOTALL | re.MULTILINE)
-_PREFORMATTED = re.compile(r"\s*<pre><code>(?P<code>[^<]*)</code></pre>\s*")
-_UNSCANNED = re.compile(rf"(?is)<(?:!|\?|{'|'.join(RAW_TEXT_ELEMENTS)}).*")
-_DIGEST = re.compile("[0-9a-f]{12}")
-_EVIDENCE_STEM = re.compile(rf'href="([^"]*){re.escape(EVIDENCE_SUFFIX)}"')
+_TOKEN = lazy_pattern(rf"(?P<number>{_NUMBER})|(?P<word>[^\W\d_]+)|\S")
+_PLACEHOLDER = lazy_pattern(r"(?i)(?:todo|tbd|fixme|n/?a|[nx]+(?:[./][nx]+)?)%?")
+_ZERO = lazy_pattern(r"0[0./]*%?")
+_HASH = lazy_pattern(r"(?=.*\d)[0-9a-f]{7,}")
+_WITH_UNIT = lazy_pattern(rf"{_NUMBER} ?[A-Za-zµ]{{1,3}}(?:/[a-z]{{1,3}})?")
+_LINE_MARGIN = lazy_pattern(r"^[ \t>]+", re.MULTILINE)
+_FENCED = lazy_pattern(r"\s*(`{3,}|~{3,})[^`\n]*\n(?P<code>.*?)^\1[`~]*\s*", re.DOTALL | re.MULTILINE)
+_PREFORMATTED = lazy_pattern(r"\s*<pre><code>(?P<code>[^<]*)</code></pre>\s*")
+_UNSCANNED = lazy_pattern(rf"(?is)<(?:!|\?|{'|'.join(RAW_TEXT_ELEMENTS)}).*")
+_DIGEST = lazy_pattern("[0-9a-f]{12}")
+_EVIDENCE_STEM = lazy_pattern(rf'href="([^"]*){re.escape(EVIDENCE_SUFFIX)}"')
 _WRITTEN_BETWEEN = {("p", "br"), ("a", "code"), ("code", "code"), ("a", "a"), ("td", "td"), ("th", "th")}
 """The pairs of an opening tag and the next tag between which a figure or an index has text."""
 _CUT_SHORT = " …"

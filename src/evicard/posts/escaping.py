@@ -3,6 +3,7 @@
 import re
 from urllib.parse import quote
 
+from evicard.base.patterns import lazy_pattern
 from evicard.posts.document import Document
 from evicard.posts.formats import Format
 from evicard.posts.inline import as_text
@@ -10,13 +11,13 @@ from evicard.posts.patterns import LATEX_COMMANDS
 from evicard.posts.scanner import body_start
 
 # What no markup language, YAML or TOML takes for anything but text.
-_PLAIN = re.compile(r"(?![-+%] |\.\.| )(?:[^\W_]|(?<=[^\W_])[_:](?=[^\W_])|[ .,%+/()±×−°-])*(?<! )")
-_IN_ADDRESS = re.compile(r"""(?:://|\]\(<?|\b(?:href|src|srcset)=["']?|^ {0,3}\[[^\]]+\]: *)[^\s<>"')]*\Z""")
-_MARGIN = re.compile(r"[ \t>]*")
-_LIST_MARGIN = re.compile(r"(?:[ \t>]|[-+*] |\d+[.)] )*")
-_STARTS_BLOCK = re.compile(r"(?:#+|[-+=]+|\d+[.)])(?= |$)")
-_LATEX_SIGN = re.compile(f"[%&#_${{}}{re.escape(''.join(LATEX_COMMANDS))}]")
-_VERBATIM = re.compile(
+_PLAIN = lazy_pattern(r"(?![-+%] |\.\.| )(?:[^\W_]|(?<=[^\W_])[_:](?=[^\W_])|[ .,%+/()±×−°-])*(?<! )")
+_IN_ADDRESS = lazy_pattern(r"""(?:://|\]\(<?|\b(?:href|src|srcset)=["']?|^ {0,3}\[[^\]]+\]: *)[^\s<>"')]*\Z""")
+_MARGIN = lazy_pattern(r"[ \t>]*")
+_LIST_MARGIN = lazy_pattern(r"(?:[ \t>]|[-+*] |\d+[.)] )*")
+_STARTS_BLOCK = lazy_pattern(r"(?:#+|[-+=]+|\d+[.)])(?= |$)")
+_LATEX_SIGN = lazy_pattern(f"[%&#_${{}}{re.escape(''.join(LATEX_COMMANDS))}]")
+_VERBATIM = lazy_pattern(
     r"\\begin\{([vV]erbatim\*?|lstlisting|minted)\}(?s:.*?)\\end\{\1\}|\\(?:verb\*?|lstinline)([^\w{\[]).*?\2"
     r"|\\(?:url|href)\{[^}]*\}"
 )

@@ -6,6 +6,7 @@ from html import unescape
 
 from evicard.base.language import Language
 from evicard.base.outputs import Variant, evidence_path, svg_path
+from evicard.base.patterns import lazy_pattern
 from evicard.base.text import escape, printable
 from evicard.evidence.summary import Summary
 from evicard.posts.inline import as_text
@@ -17,10 +18,10 @@ LONGEST_ALT = 1500
 # A browser takes the first source that matches, and on a phone it matters more that the card can be read. No source
 # names both, because GitHub replaces the whole of a `media` that names a colour scheme.
 _MEDIA = {Variant.NARROW: "(max-width: 600px)", Variant.DARK: "(prefers-color-scheme: dark)"}
-_HARMLESS_IN_ALT = re.compile(r"&quot;|&gt;|&(?:amp|lt);(?= )|&#91;[-+−\d.,% ]+, [-+−\d.,%]+&#93;(?![(:]|&#91;)")
+_HARMLESS_IN_ALT = lazy_pattern(r"&quot;|&gt;|&(?:amp|lt);(?= )|&#91;[-+−\d.,% ]+, [-+−\d.,%]+&#93;(?![(:]|&#91;)")
 """The last is the interval of an estimate."""
 # Matched in the text and not asked of the scanner, because a fence just under the div's tag is not yet Markdown.
-_OPENING_FENCE = re.compile(r"[\s>]*+(?:`{3,}|~{3,})(?P<language>[^`\r\n]*)[\r\n]")
+_OPENING_FENCE = lazy_pattern(r"[\s>]*+(?:`{3,}|~{3,})(?P<language>[^`\r\n]*)[\r\n]")
 
 
 class CardLinks:

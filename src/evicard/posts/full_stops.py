@@ -1,6 +1,6 @@
 """Which punctuation ends a sentence. Quoting, rereading and the search for unbound figures all go by this."""
 
-import re
+from evicard.base.patterns import lazy_pattern
 
 FULL_STOP = r"""
       (?<! \b vs | \b cf | \b ca | \b al ) (?<! e\.g | i\.e | \b [Ff]ig ) (?<! approx )
@@ -10,5 +10,5 @@ FULL_STOP = r"""
 """
 """For a verbose pattern. Encoded as UTF-8, it serves for bytes too."""
 
-SENTENCE_END = re.compile(rf"(?x) (?: {FULL_STOP} ) \s?")
+SENTENCE_END = lazy_pattern(rf"(?x) (?: {FULL_STOP} ) \s?")
 """A full stop, with the space after it."""

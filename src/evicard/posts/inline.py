@@ -3,10 +3,11 @@
 import re
 from typing import NamedTuple
 
+from evicard.base.patterns import lazy_pattern
 from evicard.base.text import printable
 from evicard.posts.tags import leading_tag
 
-_SPECIAL = re.compile(
+_SPECIAL = lazy_pattern(
     r"""
       [&<>"\\`*~|\[\]{}$^\t\n]          # markup in Markdown, HTML, math or a site's templates
     | (?<![^\W_])_ | _(?![^\W_])        # an underscore, unless it is inside a word
@@ -19,8 +20,8 @@ _SPECIAL = re.compile(
 _NAMED = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 
 # White space and line breaks, with the quote marks that start a line.
-_MARGIN = re.compile(r"(?:[ \t]*(?:\r\n?|\n)[ \t>]*)*+[ \t]*")
-_MARKDOWN_OPENER = re.compile(r"\*\*|__|~~|[*_`]")
+_MARGIN = lazy_pattern(r"(?:[ \t]*(?:\r\n?|\n)[ \t>]*)*+[ \t]*")
+_MARKDOWN_OPENER = lazy_pattern(r"\*\*|__|~~|[*_`]")
 _EMPHASIS_ELEMENTS = {"b", "strong", "i", "em", "code", "mark", "u", "ins", "s", "del", "kbd", "sub", "sup", "small"}
 _ELEMENT_OF_MARKDOWN = {"**": "strong", "__": "strong", "*": "em", "_": "em", "~~": "del"}
 _MOST_LAYERS = 6

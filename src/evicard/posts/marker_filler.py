@@ -1,12 +1,12 @@
 """Fills a post's markers from the cards. A marker that holds its author's words is left as it is."""
 
-import re
 from collections.abc import Callable, Container, Iterable
 from functools import partial
 from typing import NamedTuple
 
 from evicard.base.findings import REBUILD, CheckFailed, Finding, Related
 from evicard.base.outputs import evidence_path
+from evicard.base.patterns import lazy_pattern
 from evicard.evidence.statement import Claim
 from evicard.posts import figures, stale_messages
 from evicard.posts.authorship import Authorship, Content, code_text, span_text
@@ -18,7 +18,7 @@ from evicard.posts.markers import CARD, CODE, EDITION, EVIDENCE, INDEX, LITERAL,
 from evicard.posts.quoter import Quoter
 from evicard.posts.shown import Shown, sources_of
 
-_TEMPLATE_TAG = re.compile(r"\{[{%]")
+_TEMPLATE_TAG = lazy_pattern(r"\{[{%]")
 
 
 class _Expected(NamedTuple):

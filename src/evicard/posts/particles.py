@@ -3,7 +3,10 @@
 import re
 import unicodedata
 from enum import Enum, auto
+from itertools import takewhile
 from typing import NamedTuple
+
+from evicard.base.patterns import lazy_pattern
 
 
 class Sound(Enum):
@@ -40,15 +43,12 @@ _PAIRS = (
     ("은", "는", ""),
     ("을", "를", ""),
     ("이", "가", ""),
-    ("이었", "였", "[가-힣]*"),
+    ("이었", "였", ".*"),
     ("이어", "여", "[서도야]"),
     ("이에요", "예요", ""),
     ("이라", "라", "(?:[고는도]|고[는도])?"),
     *((f"이{ending}", ending, "") for ending in ("나", "란", "랑", "야", *_COPULA)),
 )
-_ENDINGS = [
-    (re.compile(f"({consonant}|{vowel}){rest}(?![가-힣])"), consonant, vowel) for consonant, vowel, rest in _PAIRS
-]
 
 _RIEUL_JAMO = 8
 _DIGITS = dict(zip("0123456789", "영일이삼사오육칠팔구", strict=True))
@@ -70,16 +70,16 @@ _UNITS |= dict.fromkeys(("g", "kg", "mg"), "그램") | dict.fromkeys(("m", "km",
 _UNITS |= dict.fromkeys(("bit", "kbit", "Mbit", "Gbit"), "비트") | {"px": "픽셀"}
 _CURRENCIES = {"$": "달러", "€": "유로", "£": "파운드", "₩": "원", "¥": "엔"}
 _CLOSERS = " \n)]}\"'’”.!"
-_CLOSED_SYLLABLE = re.compile(r"(?:(?<![aeiou])[aeiou](?:p|b|c|ck|k|t)|ook|out|m|n|ng|[mn]e)$")
+_CLOSED_SYLLABLE = lazy_pattern(r"(?:(?<![aeiou])[aeiou](?:p|b|c|ck|k|t)|ook|out|m|n|ng|[mn]e)$")
 
 
 def leading(text: str) -> Particle | None:
     """The particle with which `text` starts, if it is one that has two forms."""
-    if text[:1].isascii():
-        return None
-    for pattern, after_consonant, after_vowel in _ENDINGS:
-        if found := pattern.match(text):
-            return Particle(found[1], after_consonant, after_vowel)
+    word = "".join(takewhile(lambda character: "가" <= character <= "힣", text))
+    for after_consonant, after_vowel, rest in _PAIRS if word else ():
+        for written in (after_consonant, after_vowel):
+            if word.startswith(written) and re.fullmatch(rest, word.removeprefix(written)):
+                return Particle(written, after_consonant, after_vowel)
     return None
 
 

@@ -9,6 +9,7 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from html.entities import codepoint2name
 
+from evicard.base.patterns import lazy_pattern
 from evicard.posts import particles
 from evicard.posts.formats import Format
 from evicard.values.verdicts import Vocabulary, folded, prose_pattern
@@ -50,13 +51,13 @@ _UNSPOKEN = (
     r"""["'”’」』]|\](?:\([^()\n]*\)|\[[^\]\n]*\])|</a>|\[\^[^\]\s]+\]|\\(?:cite\w*|footnote)\{[^{}]*\}"""
     r"|\([^()\n]{1,80}\)"
 )
-_CLOSING_SIGN = re.compile(r"""(?<=["'”’」』)\]>}$*_`])""")
+_CLOSING_SIGN = lazy_pattern(r"""(?<=["'”’」』)\]>}$*_`])""")
 _LINE_BREAK = r"(?:\r\n?+|\n)[ \t>]*"
 
 _NUMBER = r"(?:(?<![\w)%])[-+−])?(?:\d+(?:(?:[.,]|\{,\})\d+)*|\.\d+)(?:[eE][-+]?\d+)?"
-_NUMBER_IN_VALUE = re.compile(rf"({_NUMBER})")
-_UNIT_IN_VALUE = re.compile(r" ?(?:[%+]|[A-Za-zµμ]{1,3})")
-_HASH = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,}")
+_NUMBER_IN_VALUE = lazy_pattern(rf"({_NUMBER})")
+_UNIT_IN_VALUE = lazy_pattern(r" ?(?:[%+]|[A-Za-zµμ]{1,3})")
+_HASH = lazy_pattern(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,}")
 HANGUL = r"[^\W\x00-\x7f]"
 """Any letter outside ASCII will do. The range of the syllables would cost a millisecond in each pattern."""
 WORD = rf"(?:[A-Za-z]+(?:-[A-Za-z]+)?|{HANGUL}{{1,6}})"

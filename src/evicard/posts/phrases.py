@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from evicard.base.findings import REBUILD, Finding, Related
 from evicard.base.outputs import definition_path
+from evicard.base.patterns import lazy_pattern
 from evicard.base.text import plural
 from evicard.evidence.phrases import Phrase
 from evicard.evidence.statement import Claim
@@ -21,8 +22,8 @@ from evicard.values.estimates import SPREAD, with_signs_at_values
 
 RULE = "phrase"
 _LISTED_LINES = 12
-_ESCAPED_INTERVAL = re.compile(r"&#91;([-\d., ]+)&#93;")
-_RAW_IN_LATEX = re.compile(r"(?<!\\)[%&#_]")
+_ESCAPED_INTERVAL = lazy_pattern(r"&#91;([-\d., ]+)&#93;")
+_RAW_IN_LATEX = lazy_pattern(r"(?<!\\)[%&#_]")
 
 
 class PhraseFiller:

@@ -3,27 +3,28 @@
 import posixpath
 import re
 
+from evicard.base.patterns import lazy_pattern
 from evicard.posts.document import CELL, Document, Passage, TextKind
 from evicard.posts.formats import Format, format_of
 
-_PARAGRAPH = re.compile(r"(?:(?<![^\S\r\n])[^\S\r\n]*+\S[^\r\n]*(?:\r\n?|\n|\Z))+")
+_PARAGRAPH = lazy_pattern(r"(?:(?<![^\S\r\n])[^\S\r\n]*+\S[^\r\n]*(?:\r\n?|\n|\Z))+")
 _PROSE_SUFFIXES = ("txt", "text", "rst", "adoc", "org", "typ", "wiki", "textile", "cff", "srt", "vtt")
 """A plain file of any other name is source code or data."""
-_LATEX_BLOCK = re.compile(
+_LATEX_BLOCK = lazy_pattern(
     r"(?m)^[^%\n]*?\\begin\{(?P<name>[Vv]erbatim|lstlisting|minted|alltt"
     r"|(?P<unseen>equation|align|gather|multline|displaymath|tikzpicture|algorithmic|thebibliography|comment))\*?\}"
     r"(?:\[[^\]]*\])?(?:\{(?P<language>\w+)\})?(?P<code>(?s:.*?))(?:\\end\{(?P=name)\*?\}|\Z)"
 )
 _PLAIN_BLOCKS = {
-    "rst": re.compile(
+    "rst": lazy_pattern(
         r"(?m)(?:^(?P<indent> *+)\.\. (?:code(?:-block)?|sourcecode|(?P<unseen>math|toctree)):: *(?P<language>\w*)"
         r"|^(?P<lead> *+)(?!\.\. ).*::)\s*\n(?P<code>(?:(?:(?P=indent)|(?P=lead)) +.*\n?|\r?\n)*)"
     ),
-    "adoc": re.compile(r"(?m)^(?:\[source, ?(?P<language>\w+).*\n)?(----|\.{4})\r?\n(?P<code>(?s:.*?))^\2\r?$"),
-    "org": re.compile(r"(?im)^ *#\+begin_(?:src|example) *(?P<language>\w*).*\n(?P<code>(?s:.*?))^ *#\+end_\w+"),
-    "typ": re.compile(r"(?m)^```(?P<language>\w*).*\n(?P<code>(?s:.*?))^```"),
+    "adoc": lazy_pattern(r"(?m)^(?:\[source, ?(?P<language>\w+).*\n)?(----|\.{4})\r?\n(?P<code>(?s:.*?))^\2\r?$"),
+    "org": lazy_pattern(r"(?im)^ *#\+begin_(?:src|example) *(?P<language>\w*).*\n(?P<code>(?s:.*?))^ *#\+end_\w+"),
+    "typ": lazy_pattern(r"(?m)^```(?P<language>\w*).*\n(?P<code>(?s:.*?))^```"),
 }
-_PLAIN_MARKUP = re.compile(
+_PLAIN_MARKUP = lazy_pattern(
     r"""
       (?P<ticks> ``? ) (?P<code> [^`\n]+ ) (?P=ticks) (?! _ )
     | ^ [ ]* : (?! alt | description | caption ) [\w-]+ : [ ] (?= .{0,20} $ ) .*    # an option, such as a width
@@ -33,7 +34,7 @@ _PLAIN_MARKUP = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _LATEX_SIGNS = {r"\times": "×", r"\pm": "±", r"\sim": "~", "{": "", "}": "", "$": ""}
-_LATEX = re.compile(
+_LATEX = lazy_pattern(
     r"""
       \\ (?P<sign> [%&#_${}] )
     | (?P<space> ~ | \\[ ,;] )

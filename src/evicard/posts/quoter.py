@@ -1,11 +1,11 @@
 """Quotes a post in a message. A private value is taken out before the text is cut, so that no part of it shows."""
 
-import re
 from functools import cached_property
 from html import unescape
 from itertools import zip_longest
 
 from evicard.base.findings import excerpt
+from evicard.base.patterns import lazy_pattern
 from evicard.base.text import escape, printable
 from evicard.definitions.settings import Privacy
 from evicard.evidence.privacy import ClaimScanner
@@ -18,7 +18,7 @@ _CONTEXT = 70
 """The most characters that are quoted on either side of a part of a sentence."""
 _LEAD_IN = 30
 """About how many characters are quoted before the first difference between two lines."""
-_TAG = re.compile(r"</?(?:span|div|p|li|t[rdh]|h[1-6]|b|strong|em)\b[^<>]*>")
+_TAG = lazy_pattern(r"</?(?:span|div|p|li|t[rdh]|h[1-6]|b|strong|em)\b[^<>]*>")
 
 
 class Quoter:

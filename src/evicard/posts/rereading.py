@@ -10,6 +10,7 @@ from itertools import groupby, product
 from typing import NamedTuple, TypeAlias
 
 from evicard.base.findings import Finding
+from evicard.base.patterns import lazy_pattern
 from evicard.evidence.statement import Claim, Statement
 from evicard.evidence.summary import Summary
 from evicard.evidence.wording import leading_number, outcome_of
@@ -32,18 +33,18 @@ LastBuilt: TypeAlias = Callable[[str], Sequence[Statement]]
 _FIX = "reword what is no longer true, then run `evicard build --accept`"
 _UNDECIDED = "≈"
 """The order of two values whose confidence intervals meet."""
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_NUMBER = re.compile(r"(?<![\w.,])(?:(?<!\d )[-−])?\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?")
-_UNIT_AFTER = re.compile(r"(?:[*_`}$]|</\w+>)*(?: |~|\\,|&nbsp;)?\\?(%|×|[A-Za-zµμ/]+|밀리초|시간|퍼센트|[초분배])")
-_COUNTER_AFTER = re.compile(r"(?:[*_`}$]|</\w+>)*([점개건명])(?!월)")
+_DATE = lazy_pattern(r"\d{4}-\d\d-\d\d")
+_NUMBER = lazy_pattern(r"(?<![\w.,])(?:(?<!\d )[-−])?\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?")
+_UNIT_AFTER = lazy_pattern(r"(?:[*_`}$]|</\w+>)*(?: |~|\\,|&nbsp;)?\\?(%|×|[A-Za-zµμ/]+|밀리초|시간|퍼센트|[초분배])")
+_COUNTER_AFTER = lazy_pattern(r"(?:[*_`}$]|</\w+>)*([점개건명])(?!월)")
 _LONE_DIGITS = {word: Fraction(value) for value, word in enumerate("영일이삼사오육칠팔구")}
 """What `words` writes for zero, and before a measure. In prose, these syllables are mostly other words."""
-_SIZE_BEFORE = re.compile(
+_SIZE_BEFORE = lazy_pattern(
     r"""(?:\b(?:width|height|scale)=["']?|\bstyle="[^"]*|\\(?:[vh]space\*?|scalebox)\{|\\\\\[)\Z"""
 )
-_SIZE_AFTER = re.compile(r"\\[a-z]+(?:width|height|skip)|e[mx]\b")
+_SIZE_AFTER = lazy_pattern(r"\\[a-z]+(?:width|height|skip)|e[mx]\b")
 # In order: a name or a time, a path in an address, a footnote, and the day of a Korean date.
-_NAME_BEFORE = re.compile(r"(?:[A-Za-z\d][-_]|\d:|#|(?:://|\]\()[^\s)]*/|\[\^|\d월 )\Z")
+_NAME_BEFORE = lazy_pattern(r"(?:[A-Za-z\d][-_]|\d:|#|(?:://|\]\()[^\s)]*/|\[\^|\d월 )\Z")
 
 
 class _Amount(NamedTuple):

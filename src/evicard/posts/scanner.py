@@ -9,6 +9,7 @@ from typing import Any
 
 import pyromark
 
+from evicard.base.patterns import lazy_pattern
 from evicard.posts.document import CELL, Code, Document, Html, Link, Passage, PlacedTag, Ranges, Role, TextKind
 from evicard.posts.formats import Format, format_of
 from evicard.posts.plain_scanner import is_prose_file, scan_plain
@@ -20,32 +21,32 @@ _PARSER = pyromark.Markdown(options=DIALECT)
 
 # A byte order mark and front matter. The parser's own option is not used, because it takes any two rules with text
 # between them for front matter, anywhere in the file.
-_PREAMBLE = re.compile(
+_PREAMBLE = lazy_pattern(
     rb"(?:\xef\xbb\xbf)?(?:(---|\+\+\+)[ \t]*\r?\n(?:[ \t]*\r?\n|#.*\n)*+[^\s:=][^\n:=]*[:=]"
     rb"(?s:.*?)\n(?:\1|\.\.\.)[ \t]*(?:\r?\n|\Z))?"
 )
-_LONE_CR = re.compile(rb"\r(?!\n)")
-_QUOTE_MARKS = re.compile(rb"(?<=\n)[ \t>]+")
-_MARKER_START = re.compile(rb"(?i)(?<!\\)<\s*(?:span|div)[^<>\n]{0,200}?data-ev\b")
-_ADMONITION = re.compile(rb'(?m)^([ \t>]*)(?:(?:!!!|\?\?\?) (?=[\w"])|=== (?=")|(?:\?\?\?|===)[+!](?= [\w"]))( ?)')
+_LONE_CR = lazy_pattern(rb"\r(?!\n)")
+_QUOTE_MARKS = lazy_pattern(rb"(?<=\n)[ \t>]+")
+_MARKER_START = lazy_pattern(rb"(?i)(?<!\\)<\s*(?:span|div)[^<>\n]{0,200}?data-ev\b")
+_ADMONITION = lazy_pattern(rb'(?m)^([ \t>]*)(?:(?:!!!|\?\?\?) (?=[\w"])|=== (?=")|(?:\?\?\?|===)[+!](?= [\w"]))( ?)')
 # Fences that MyST, Obsidian and Quarto show as text.
-_DIRECTIVE = re.compile(
+_DIRECTIVE = lazy_pattern(
     r"ad-\w+|\{(?:note|tip|hint|important|warning|caution|attention|danger|error|seealso|admonition|dropdown|margin"
     r"|sidebar|card|grid\S*|tab-\w+|figure|table|list-table|div|raw|=html)\}"
 )
 # The end of a line that opens a component, whose children a site generator reads as text however they are indented.
-_OPENS_COMPONENT = re.compile(
+_OPENS_COMPONENT = lazy_pattern(
     rb"(?m)^[ \t]*(?:<[A-Za-z][^\n]*(?<!/)>|\{\{[<%] *\w[^\n]*\}\}|\{%[^\n]*%\}|:::+ *\S.*)\s*\Z"
 )
 _LONGEST_MARKER_START = 220
 # These HTML blocks end with the line that closes them, and not at a blank line.
-_RAW_BLOCK = re.compile(rb"(?i)<(?:[!?]|pre|script|style|textarea)")
+_RAW_BLOCK = lazy_pattern(rb"(?i)<(?:[!?]|pre|script|style|textarea)")
 
 _ROLES: dict[str, Role] = {"Heading": "heading", "TableHead": "header", "TableRow": "row"}
 _EMPHASIS = {"Emphasis", "Strong", "Strikethrough"}
 _CODE_ELEMENTS = {"code", "samp", "tt", "pre"}
 _MARKUP_ELEMENTS = {"kbd", "var", "time", "svg", "math", "script", "style"}
-_BLOCK_ELEMENT = re.compile(
+_BLOCK_ELEMENT = lazy_pattern(
     "div|p|li|d[dt]|tr|h[1-6r]|summary|details|(?:fig)?caption|blockquote|table|center|pre|title"
 )
 _ROLES_OF_ELEMENTS: dict[str, Role] = {"tr": "row", "pre": "code", "title": "title"}

@@ -5,6 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from evicard.base.findings import Related
+from evicard.base.patterns import lazy_pattern
 from evicard.evidence.statement import Claim
 from evicard.posts import particles, patterns
 from evicard.posts.document import Document, Edit
@@ -12,7 +13,7 @@ from evicard.posts.document import Document, Edit
 _LONGEST_TAIL = 400
 """How many characters after a value are searched for its particle."""
 _CITED_SOURCES = 5
-_PLAIN_ENDING = re.compile(r"입니|입니까|[인일임의에도만뿐]\b|에[서는도게]|인[데지]|보다|처럼|까지|부터|이\w")
+_PLAIN_ENDING = lazy_pattern(r"입니|입니까|[인일임의에도만뿐]\b|에[서는도게]|인[데지]|보다|처럼|까지|부터|이\w")
 """The Korean particles and forms of the copula that are the same after any sound."""
 
 

@@ -1,7 +1,6 @@
 """What stands on disk where a post's addresses lead: nothing, a file of the author's, or a card's file or its copy."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
@@ -14,6 +13,7 @@ from evicard.base.conflicts import sides
 from evicard.base.files import Root, natural_sort_key
 from evicard.base.findings import UsageError
 from evicard.base.outputs import COPIES, EVIDENCE_SUFFIX, SVG_SUFFIX, edition_of, evidence_path, svg_path
+from evicard.base.patterns import lazy_pattern
 from evicard.evidence import statement
 from evicard.posts.figures import alt_text
 from evicard.posts.placement import Placement
@@ -21,8 +21,8 @@ from evicard.posts.placement import Placement
 _HEADING = "# The copies that `evicard build` made for `assets`, each with its original. Commit this file.\n"
 _ROOT_TAG_BYTES = 4000
 _MOST_COMMITS = 30
-_NAME = re.compile(rb"""<svg\b[^>]*?\sdata-evicard=["']([^"']+)["']""")
-_TITLE_AND_DESCRIPTION = re.compile(rb"<title>([^<]*)</title>\s*<desc>([^<]*)</desc>")
+_NAME = lazy_pattern(rb"""<svg\b[^>]*?\sdata-evicard=["']([^"']+)["']""")
+_TITLE_AND_DESCRIPTION = lazy_pattern(rb"<title>([^<]*)</title>\s*<desc>([^<]*)</desc>")
 
 
 class Stored(NamedTuple):

@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from evicard.base.patterns import lazy_pattern
+
 RAW_TEXT_ELEMENTS = ("script", "style", "textarea")
 """What looks like a tag inside one of these is not one."""
 
-_MARKUP = re.compile(
+_MARKUP = lazy_pattern(
     rb"""
       <!-- (?: -?> | .*? (?: --> | \Z ) )                   # a comment
     | < (?P<raw> %b ) \b .*? (?: </ (?P=raw) \s* > | \Z )   # a raw text element, whole
@@ -24,9 +26,9 @@ _MARKUP = re.compile(
     % "|".join(RAW_TEXT_ELEMENTS).encode(),
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
-_REFERENCE = re.compile(rb"(&#?\w+;)")
-_NAME = re.compile(rb"</?([A-Za-z][\w:-]*)")
-_ATTRIBUTE = re.compile(rb"""\s++([^\s=/>]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""")
+_REFERENCE = lazy_pattern(rb"(&#?\w+;)")
+_NAME = lazy_pattern(rb"</?([A-Za-z][\w:-]*)")
+_ATTRIBUTE = lazy_pattern(rb"""\s++([^\s=/>]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""")
 
 
 class Attribute(NamedTuple):

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from evicard.base.findings import Finding
+from evicard.base.patterns import lazy_pattern
 from evicard.evidence.wording import outcome_of
 from evicard.posts.bound import Stretch
 from evicard.posts.document import Document, Passage, Ranges
@@ -19,8 +20,8 @@ from evicard.posts.unbound.reader import ResultReader
 from evicard.values.model import Kind
 from evicard.values.verdicts import Vocabulary, folded
 
-_WORD = re.compile(r"[^\W\d_]+")
-_CONNECTIVE = re.compile(r"(?:시[켜켰]\w*|해서?|하여|하고)\Z")
+_WORD = lazy_pattern(r"[^\W\d_]+")
+_CONNECTIVE = lazy_pattern(r"(?:시[켜켰]\w*|해서?|하여|하고)\Z")
 """With one of these endings a Korean verb takes its tense from the end of the sentence, as `통과시켜` does."""
 _FIX = "if it is no longer true, reword it; if it relies on a result, give its words a [[phrase]] with a `require`"
 

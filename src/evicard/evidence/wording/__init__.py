@@ -4,10 +4,10 @@ The same word can state a result or name one. "Zero failures" states it, and "Ze
 not. So `english/` and `korean.py` list words only by their class, and grammar decides what a phrase is.
 """
 
-import re
 import unicodedata
 from functools import lru_cache
 
+from evicard.base.patterns import lazy_pattern
 from evicard.evidence.wording import english, korean
 from evicard.evidence.wording.english import word_class
 from evicard.evidence.wording.model import HOLE, Wording
@@ -38,7 +38,7 @@ _ANSWERS = frozenset({"yes", "no", "none", "nothing", "never", "always", "all", 
 _KOREAN_ANSWERS = frozenset({"없음", "있음", "없다", "있다", "없습니다", "모두", "전부"})
 
 # A sign that is being explained, as in `✓ = supported`, states nothing.
-_SIGN = re.compile(f"[{''.join(SIGNS)}](?!\ufe0f?(?: ?=| means | marks |[은는] ))")
+_SIGN = lazy_pattern(f"[{''.join(SIGNS)}](?!\ufe0f?(?: ?=| means | marks |[은는] ))")
 _DECORATION = " \n.!*_~()[]\"'“”\ufe0e\ufe0f"
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from evicard.base.patterns import lazy_pattern
 from evicard.evidence.wording.model import HOLE, Wording, WordingKind
 from evicard.values.model import Kind
 
@@ -86,7 +87,7 @@ _FIGURES: dict[WordingKind, tuple[str, ...]] = {
 }
 _BEFORE_NO_COUNT = (HOLE, *"0123456789", "최근", "지난", "처음", "첫", "마지막", "상위", "하위", "다음")
 """A number after one of these is a unit (`3 만 건`), or a choice of what to show (`최근 세 번`)."""
-_STATISTIC = re.compile(r"(?: \w+){0,2} (?:평균|중앙값|중 최)")
+_STATISTIC = lazy_pattern(r"(?: \w+){0,2} (?:평균|중앙값|중 최)")
 """In `세 번 실행한 평균` the number is the method, and no result."""
 
 

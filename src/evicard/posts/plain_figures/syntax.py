@@ -8,18 +8,19 @@ from html import unescape
 from evicard.base.outputs import (
     EVIDENCE_SUFFIX,
 )
+from evicard.base.patterns import lazy_pattern
 from evicard.posts.addresses import split_address
 from evicard.posts.document import Document, Link, Ranges
 
-_EVIDENCE_TEXT = re.compile(rb"(?P<word>[^`]*)`(?P<digest>[0-9a-f]{12})`")
-_ESCAPED = re.compile(rf"\\([{re.escape(string.punctuation)}])")
-_LINE_MARGIN = re.compile(r"(?<=[\r\n])[ \t>]+")
-_ATTRIBUTE_LIST = re.compile(rb"\{(?![{%/])[^{}\r\n]*\}")
+_EVIDENCE_TEXT = lazy_pattern(rb"(?P<word>[^`]*)`(?P<digest>[0-9a-f]{12})`")
+_ESCAPED = lazy_pattern(rf"\\([{re.escape(string.punctuation)}])")
+_LINE_MARGIN = lazy_pattern(r"(?<=[\r\n])[ \t>]+")
+_ATTRIBUTE_LIST = lazy_pattern(rb"\{(?![{%/])[^{}\r\n]*\}")
 """What MkDocs, kramdown, MyST and pandoc take for the attributes of the image just before it: `{ width=50% }`."""
-_LINE_END = re.compile(rb"[ \t]*(?:\r?\n|\Z)")
-_HARD_BREAK = re.compile(rb" *\r?\n")
+_LINE_END = lazy_pattern(rb"[ \t]*(?:\r?\n|\Z)")
+_HARD_BREAK = lazy_pattern(rb" *\r?\n")
 """Markdown's hard break is two spaces at a line's end, which an editor may have trimmed."""
-_GAP = re.compile(rb"(?:[\s>\\]|<br ?/?>)*")
+_GAP = lazy_pattern(rb"(?:[\s>\\]|<br ?/?>)*")
 
 
 def plain_text(document: Document, link: Link) -> str:

@@ -4,11 +4,11 @@
 is bound for the author, because two values can be equal by chance.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from evicard.base.findings import Finding
+from evicard.base.patterns import lazy_pattern
 from evicard.base.text import NUMERAL, escape
 from evicard.definitions.settings import Settings
 from evicard.evidence.wording import leading_number
@@ -26,10 +26,10 @@ from evicard.posts.unbound.reader import Result, ResultReader
 from evicard.privacy.scanner import BLANK
 from evicard.values.verdicts import Vocabulary, folded, vocabulary
 
-_SHORT_UNIT = re.compile(r" ?(?:%|[A-Za-zµ]{1,3}(?![A-Za-z]))")
-_UNIT_OR_WORD = re.compile(rf"{UNIT}| ?[A-Za-zµ]+")
-_SIGN = re.compile(r"[^\w%)-]?[-+−]")
-_GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
+_SHORT_UNIT = lazy_pattern(r" ?(?:%|[A-Za-zµ]{1,3}(?![A-Za-z]))")
+_UNIT_OR_WORD = lazy_pattern(rf"{UNIT}| ?[A-Za-zµ]+")
+_SIGN = lazy_pattern(r"[^\w%)-]?[-+−]")
+_GROUPED = lazy_pattern(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?(?:[eE][-+]?\d+)?")
 
 
 def find_unbound(

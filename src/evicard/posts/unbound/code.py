@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from evicard.base.patterns import lazy_pattern
 from evicard.posts.unbound.context import hide, names_a_measure
 from evicard.posts.unbound.notation import UNIT
 
@@ -18,29 +19,29 @@ _COUNTED = (
     r"(?:tests?|specs?|checks?|cases?|examples?|assertions?|suites?|passed|passing|failed|failing|skipped|failures?"
     r"|errors?|warnings?|vulnerabilit(?:y|ies)|problems?|issues)\b"
 )
-_TALLY = re.compile(
+_TALLY = lazy_pattern(
     rf"{_NUMBER}\+? (?:[a-z]+ )?{_COUNTED}|{_NUMBER}[개건]? ?(?:테스트|검사|통과|실패|성공)"
     rf"|(?:테스트|검사|통과|실패) ?{_NUMBER}[개건]"
     rf"|{_NUMBER} ?(?:[x×]|times) (?:faster|slower)|{_NUMBER}배|(?i:\b(?:took|takes|ran in)) (?:about |~)?{_NUMBER}"
 )
-_SCORE = re.compile(
+_SCORE = lazy_pattern(
     r"(?i)(?<![a-z])(?:accuracy|acc|precision|recall|f1|auc|bleu|score|loss|coverage|latency|throughput|passed|failed"
     rf"|failures|errors|elapsed|speedup|p\d\d|정확도|점수|커버리지)(?:_\w+)?[\"']?(?: ?[:=] ?| +){_NUMBER}"
 )
-_OUTPUT_RESULT = re.compile(
+_OUTPUT_RESULT = lazy_pattern(
     rf"{_NUMBER}(?:{UNIT})|{_NUMBER}/\d+(?![\w/])|\b(?:PASS(?:ED)?|FAIL(?:ED)?)[ \t]*$|^\W*(?:PASS|FAIL)(?:ED)?\b(?! =)"
     r"|\w/s(?:ec)?\W+\d|\bexit(?: code)?:? \d|\b(?:real|user)\s+\dm|(?i:\ball \w+ passed)|^\s*(?:ok|OK)\b"
 )
-_PROMPT = re.compile(r"\s*(?:[$%❯>]|>>>|PS\b[^>]*>|In \[\d+\]:|[\w.-]+@[\w.-]+\S*[$#])\s")
-_MEASURING = re.compile(r"(?i)eval|score|accura|bench|measur|coverage|timeit|\bwc\b|\bdu\b")
-_DESCRIPTION = re.compile(r'\s*"?description"? ?[:=]')
-_ROW_OF_NUMBERS = re.compile(r"\s\d+\.\d+[\s|]+\d+(?:\.\d+)?[\s|]*$")
-_COMMENT = re.compile(r"(?:^|\s)(?:#|//|--|/\*)\s")
-_SOURCE = re.compile(
+_PROMPT = lazy_pattern(r"\s*(?:[$%❯>]|>>>|PS\b[^>]*>|In \[\d+\]:|[\w.-]+@[\w.-]+\S*[$#])\s")
+_MEASURING = lazy_pattern(r"(?i)eval|score|accura|bench|measur|coverage|timeit|\bwc\b|\bdu\b")
+_DESCRIPTION = lazy_pattern(r'\s*"?description"? ?[:=]')
+_ROW_OF_NUMBERS = lazy_pattern(r"\s\d+\.\d+[\s|]+\d+(?:\.\d+)?[\s|]*$")
+_COMMENT = lazy_pattern(r"(?:^|\s)(?:#|//|--|/\*)\s")
+_SOURCE = lazy_pattern(
     r"[;{\\]\s*$|\w\([^()]*[\w\"']\)\s*:?$|^\s*(?:[\w.\[\]]+ [-+:]?= |[A-Z_]+=|[<}]|\./)|\s--?[a-z][\w-]*(?:[ =]|$)"
     r"|^\s*(?:import|from|def|class|return|let|const|var|export|sudo|cd|pip3?|npm|npx|git|docker|curl|make|python3?)\s"
 )
-_ONLY_A_FIGURE = re.compile(
+_ONLY_A_FIGURE = lazy_pattern(
     rf"[-+−~≈<>≤≥$]? ?\d[\d,.]*(?:(?:{UNIT})?(?: ?(?:[/±–~]|->|→) ?\d[\d,.]*)?(?:{UNIT})?)\+?(?: [A-Z]{{2,}})?"
     r"|(?:PASS|FAIL|GAP)[A-Z_]*"
 )

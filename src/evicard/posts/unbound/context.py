@@ -1,7 +1,6 @@
 """The words around a figure, and the classes of words by which a result is told from a name."""
 
-import re
-
+from evicard.base.patterns import lazy_pattern
 from evicard.evidence.wording import word_class
 from evicard.posts.full_stops import SENTENCE_END
 
@@ -10,20 +9,20 @@ HIDDEN = "\ufffd"
 
 _REACH = 160
 """How many characters on either side of a figure are read."""
-_LINE_END = re.compile(r"\n")
-_CLAUSE_END = re.compile(r"[,;:()|]\s|[()—]| but | then ")
-_WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
+_LINE_END = lazy_pattern(r"\n")
+_CLAUSE_END = lazy_pattern(r"[,;:()|]\s|[()—]| but | then ")
+_WORD = lazy_pattern(r"[A-Za-z][A-Za-z0-9]*")
 
-_MEASURES = re.compile(
+_MEASURES = lazy_pattern(
     r"(?i)(?<![a-z])(?:score|accuracy|acc|precision|recall|f1|auc|bleu|rouge|[wc]er|ppl|perplexity|loss|rmse|m[as]e"
     r"|coverage|latency|throughput|speed(?:up)?|start-?up|time|duration|elapsed|runtime(?=:)|memory|rss|size|cost"
     r"|rate|ratio|mean|median|average|avg|std|stddev|min|max|p\d\d|total|count|sum|result|rating|uptime|overhead"
     r"|qa|[rqt]ps|bench(?:mark)?|performance|rank|star|download)s?(?![a-z])"
     r"|점수|정확도|정밀도|속도|성능|지연|시간|메모리|커버리지|평균|중앙값|합계|총계|결과|비용|크기|개수|횟수|건수|[가-힣][율률량]"
 )
-_TRIALS_IN_KOREAN = re.compile("테스트|검사|검증|빌드|배포|게이트|심사|시험|점검|벤치마크|파일럿|리뷰|린트")
-_CONDITION = re.compile(r"(?i)\b(?:if|unless|whether|suppose|imagine|let.s say|assuming|whenever)\b|만약|만일|가령")
-_PAST = re.compile(r"\b(?:was|were|had|got|took|ran|saw|went|gave|came|fell|rose|found|[a-z]{2,}[a-df-z]ed)\b")
+_TRIALS_IN_KOREAN = lazy_pattern("테스트|검사|검증|빌드|배포|게이트|심사|시험|점검|벤치마크|파일럿|리뷰|린트")
+_CONDITION = lazy_pattern(r"(?i)\b(?:if|unless|whether|suppose|imagine|let.s say|assuming|whenever)\b|만약|만일|가령")
+_PAST = lazy_pattern(r"\b(?:was|were|had|got|took|ran|saw|went|gave|came|fell|rose|found|[a-z]{2,}[a-df-z]ed)\b")
 
 
 class Context:

@@ -5,24 +5,25 @@ from collections.abc import Iterator
 from html import unescape
 from urllib.parse import unquote_plus
 
+from evicard.base.patterns import lazy_pattern
 from evicard.posts.addresses import addresses
 from evicard.posts.document import Document, Passage, PlacedTag
 from evicard.posts.tags import html_pieces
 
-_FIELD = re.compile(
+_FIELD = lazy_pattern(
     rb"""(?im)^(?P<indent>[ \t]*)["']?[\w.:-]{0,30}?
     (?:title|description|summary|excerpt|abstract|tagline|headline|caption|alt)
     ["']?[ \t]*[:=][ \t]*(?:[|>][-+]?(?=\s)|"{3}|'{3})?
     (?P<value>(?<="{3})(?s:.*?)(?="{3})|(?<='{3})(?s:.*?)(?='{3})|.*(?:\n(?P=indent)[ \t]+.*|\n\r?(?=\n))*)""",
     re.VERBOSE,
 )
-_BADGE = re.compile(
+_BADGE = lazy_pattern(
     rb"(?:https?:)?//(?:img\.shields\.io|(?:flat\.)?badgen\.net)/"
     rb"(?:static/v1(?P<query>\?[^\s\"'<>()#]+)|(?:badge|static)/(?P<path>(?:[^\s\"'<>()?#]|\([^\s()]*\))+))"
 )
-_BADGE_TOKEN = re.compile(rb"(?:%[0-9A-Fa-f]{2})+|--|__|[\x80-\xff]+|.")
+_BADGE_TOKEN = lazy_pattern(rb"(?:%[0-9A-Fa-f]{2})+|--|__|[\x80-\xff]+|.")
 _BADGE_SIGNS = {b"--": "-", b"__": "_", b"_": " ", b"-": " ", b"/": " "}
-_DESCRIBING_META = re.compile(rb"(?i)(?:name|property)=[\"']?(?:\w+:)?(?:description|title)")
+_DESCRIBING_META = lazy_pattern(rb"(?i)(?:name|property)=[\"']?(?:\w+:)?(?:description|title)")
 
 
 def metadata(document: Document) -> Iterator[Passage]:

@@ -2,6 +2,8 @@
 
 import re
 
+from evicard.base.patterns import lazy_pattern
+
 LONGEST_ID = 20
 """In digits."""
 HIGHEST_LABEL = 30
@@ -56,33 +58,33 @@ _OTHER_RELEASES = (
 _FAST_RELEASES = r"Chrome|Chromium|Firefox|Edge|WebKit|Electron|Fedora|API|크롬|파이어폭스"
 _COUNTING_TOOLS = r"pytest|Jest|Vitest|Mocha|ruff|mypy|bandit|ESLint|hyperfine"
 """After one of these, a whole number may be what it counted."""
-_SOFTWARE = re.compile(
+_SOFTWARE = lazy_pattern(
     f"(?P<slow>{_SLOW_RELEASES})|(?P<fast>{_FAST_RELEASES})|(?P<counting>{_COUNTING_TOOLS})|{_OTHER_RELEASES}",
     re.IGNORECASE,
 )
 _MAJOR_VERSIONS_BELOW = {"slow": 10, "fast": 200}
 
-_INTRODUCED = re.compile(
+_INTRODUCED = lazy_pattern(
     r"(?i)(?:\b(?:versions?|ver\.|releases?|msrv|(?:id|pid|seed|port|isbn|orcid)(?: is| was)?"
     r"|(?:job|run|build|order|ticket|serial|issue|line|port|phone) number(?: is| was)?|pull request)"
     r"|버전[은이]?|릴리[스즈]|번호[는가]?|아이디[는가]?|포트[는가]|ID[는가])"
     r"(?::| \|)?\s?(?:[<>=~^≥]=?\s?)?\Z"
 )
-_BEFORE_SOFTWARE = re.compile(
+_BEFORE_SOFTWARE = lazy_pattern(
     r"(?i)\b(?:needs?|requires?|required|install(?:s|ed)?|supports?|uses?|used|using|with|on|under|in|since|for"
     r"|(?:up|down)grad\w+(?: from| to)?|(?:updat|migrat|switch|mov)\w+ (?:from"
     r"|to)|pins?|pinned|released?|announcing)\s\Z"
 )
-_BEFORE_RELEASE = re.compile(
+_BEFORE_RELEASE = lazy_pattern(
     r"(?i)\b(?:since|as of|stable|prior to|starting (?:with|in|from)"
     r"|(?:(?:up|down)grad|migrat)\w+ (?:from|to)"
     r"|(?:new|added|fixed|removed|changed|deprecated|introduced|shipped|released|landed|changes) in)\s\Z"
 )
-_AFTER_VERSION = re.compile(
+_AFTER_VERSION = lazy_pattern(
     r"\s(?:or (?:above|higher|greater)|and (?:above|up)|is (?:required|needed|out)|(?:was|is) released)"
     r"|(?: 이상| 이후)?[이가을를은는로으]{0,2} (?:필요|설치|사용|지원|출시|업그레이드|업데이트|요구|쓴|썼|올렸)|부터"
 )
-_ENVIRONMENT = re.compile(
+_ENVIRONMENT = lazy_pattern(
     r"(?i)\b(?:require\w*|prerequisites?|support\w*|tested|environment|stack|setup|platforms?|versions?|dependencies"
     r"|compatib\w+|machine|see|os|toolchain|matrix|ci|target)\b|환경|요구|지원|스택|사양|버전|의존"
 )

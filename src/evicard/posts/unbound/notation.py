@@ -2,6 +2,7 @@
 
 import re
 
+from evicard.base.patterns import lazy_pattern
 from evicard.posts.unbound.context import hide
 
 UNIT = (
@@ -103,12 +104,12 @@ _NUMBERING = (
     r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|(?m:^[ \t]*(?:\(\d\d?\)|\d\d?장?[.)](?=\s)|\d\d?(?:-\d\d?)+[.)]))",
     r"(?<![\d.,:])0\d{2,}(?![.,]\d)|\b[Pp]art \d/\d\b",
 )
-_ADDRESS_PATTERNS = [re.compile(pattern, re.ASCII) for pattern in _ADDRESSES]
-_PATTERNS = [re.compile(pattern, re.ASCII) for pattern in (*_NOTATION, *_METHODS, *_TIMES, *_RELEASES, *_NUMBERING)]
-_SECTION_NUMBER = re.compile(rf"^\W*(?:\d+(?:[.-]\d+)*(?:[.):](?!\d)|장| [-–—·])|1?\d(?<!\b0)(?:\.\d+)+{_END}|0\d )")
+_ADDRESS_PATTERNS = [lazy_pattern(pattern, re.ASCII) for pattern in _ADDRESSES]
+_PATTERNS = [lazy_pattern(pattern, re.ASCII) for pattern in (*_NOTATION, *_METHODS, *_TIMES, *_RELEASES, *_NUMBERING)]
+_SECTION_NUMBER = lazy_pattern(rf"^\W*(?:\d+(?:[.-]\d+)*(?:[.):](?!\d)|장| [-–—·])|1?\d(?<!\b0)(?:\.\d+)+{_END}|0\d )")
 # `(1) this and (2) that`, unlike a count in brackets, starts at one and goes on.
-_ENUMERATION = re.compile(r"(?s)(?<![\w.])(?:\(1\) ?|1\) )\w.{1,300}(?<![\w.])2\) ?\w|\A[^()]{1,80} 2\) \w")
-_ENUMERATION_ITEM = re.compile(r"(?<![\w.])[1-9]\)")
+_ENUMERATION = lazy_pattern(r"(?s)(?<![\w.])(?:\(1\) ?|1\) )\w.{1,300}(?<![\w.])2\) ?\w|\A[^()]{1,80} 2\) \w")
+_ENUMERATION_ITEM = lazy_pattern(r"(?<![\w.])[1-9]\)")
 
 
 def without_addresses(text: str) -> str:

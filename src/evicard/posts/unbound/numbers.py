@@ -12,47 +12,48 @@ from enum import Enum, auto
 from http import HTTPStatus
 from itertools import pairwise
 
+from evicard.base.patterns import lazy_pattern
 from evicard.evidence.wording import outcome_of, word_class
 from evicard.posts.unbound import names
 from evicard.posts.unbound.context import HIDDEN, Context, is_past, names_a_measure
 from evicard.posts.unbound.notation import JOINER, UNIT
 from evicard.posts.unbound.settings import is_setting
 
-_MEASURED = re.compile(rf"\+?(?:\s?[-–~]\s?[\d.,]+)?(?:{UNIT})")
-_WORD_BEFORE = re.compile(
+_MEASURED = lazy_pattern(rf"\+?(?:\s?[-–~]\s?[\d.,]+)?(?:{UNIT})")
+_WORD_BEFORE = lazy_pattern(
     rf"(?:(?<![A-Za-z0-9])(?P<latin>\.?[A-Za-z][A-Za-z0-9+#.-]{{0,30}}|{HIDDEN}{{1,40}})|(?P<hangul>[가-힣]{{1,12}}))"
     r"(?P<gap>(?::| \||,)?\s?(?:[<>=~^≥]=?\s?)?)\Z"
 )
-_WORDS_AFTER = re.compile(r"\+?\s([a-z-]+)(?:\s([a-z]+))?")
-_JOINED = re.compile(rf"(?:[a-z]|\+)?{JOINER}|\sof\s")
-_NEXT_PAIR = re.compile(rf"(?:{UNIT})?(?:{JOINER}|;\s|,?\s(?:vs\.?|versus|against|대)\s)")
-_OPENS_TALLY = re.compile(r"(?:[:(—]|\b(?:was|were|are|is)|[은는])\s?\Z")
-_ENDS_PHRASE = re.compile(r"\s?(?:[.,;)|]|\Z)")
-_AFTER_A_LABEL = re.compile(r"\s?[:—–]|\s-\s|\.\s|\s?\Z")
-_CASE_PARTICLE = re.compile(r"(?:[은는이가의을를와과도]|에서?[는도의]?|부터|까지)(?![가-힣])|\s?[:—–]")
-_INFLECTED = re.compile(
+_WORDS_AFTER = lazy_pattern(r"\+?\s([a-z-]+)(?:\s([a-z]+))?")
+_JOINED = lazy_pattern(rf"(?:[a-z]|\+)?{JOINER}|\sof\s")
+_NEXT_PAIR = lazy_pattern(rf"(?:{UNIT})?(?:{JOINER}|;\s|,?\s(?:vs\.?|versus|against|대)\s)")
+_OPENS_TALLY = lazy_pattern(r"(?:[:(—]|\b(?:was|were|are|is)|[은는])\s?\Z")
+_ENDS_PHRASE = lazy_pattern(r"\s?(?:[.,;)|]|\Z)")
+_AFTER_A_LABEL = lazy_pattern(r"\s?[:—–]|\s-\s|\.\s|\s?\Z")
+_CASE_PARTICLE = lazy_pattern(r"(?:[은는이가의을를와과도]|에서?[는도의]?|부터|까지)(?![가-힣])|\s?[:—–]")
+_INFLECTED = lazy_pattern(
     r"[은는이가을를의에로와과도만서고며면해다균총약당중후전]\Z|최[대소고저]|무려|겨우|대략|모두|각각|최종|현재|기존"
 )
 
-_CLOCK = re.compile(r"\d\d?(?::[0-5]\d){1,2}(?:[.,]\d+)?")
-_TIME_OF_DAY = re.compile(rf"(?:\b(?:at|until|since|before|by|around)|오[전후]|새벽|매일|{HIDDEN}),?\s\Z")
-_DURATION = re.compile(
+_CLOCK = lazy_pattern(r"\d\d?(?::[0-5]\d){1,2}(?:[.,]\d+)?")
+_TIME_OF_DAY = lazy_pattern(rf"(?:\b(?:at|until|since|before|by|around)|오[전후]|새벽|매일|{HIDDEN}),?\s\Z")
+_DURATION = lazy_pattern(
     r"(?i)\b(?:took|takes?|lasted|lasts|(?:run ?)?time|duration|elapsed|ran for|(?:finish|complet|ran|run|done)\w* in"
     r"|total|down to|dropped|fell|cut)\b|걸[렸린립려]|소요|만에|[행요드] ?시간|기록|단축|줄었"
 )
-_STATUS_BEFORE = re.compile(
+_STATUS_BEFORE = lazy_pattern(
     r"(?i)(?:\b(?:HTTP|status(?: code)?|returns?|responds? with|answers?(?: with)?)"
     r"|(?:상태|응답) ?코드[은는이가]?):?\s(?:an? )?\Z"
 )
-_STATUS_AFTER = re.compile(
+_STATUS_AFTER = lazy_pattern(
     r"\s?(?:오류|에러|응답|상태|페이지|[을를] (?:반환|응답|돌려|리턴))|\s(?:error|response|status|page)\b"
 )
-_EXIT_CODE = re.compile(
+_EXIT_CODE = lazy_pattern(
     r"(?i)(?:\bexit(?:s|ing)?(?: with)?(?: an?)?(?: exit)?(?: code| status)?(?: is| of)?|종료 ?코드[은는]?)\s\Z"
 )
-_DESCRIBES_BEHAVIOUR = re.compile(r"\b(?:exits|exiting|will|means|if|when|returns|indicates)\b|[한된니]다|뜻|의미")
-_PROGRAM_WITH_VERSION = re.compile(r"\b([A-Za-z][\w.+-]{2,30}) v?\d+\.\d+\.\d", re.ASCII)
-_NUMBERED_HEADING = re.compile(r"\W*([^\W\d]+) (\d\d?)\b")
+_DESCRIBES_BEHAVIOUR = lazy_pattern(r"\b(?:exits|exiting|will|means|if|when|returns|indicates)\b|[한된니]다|뜻|의미")
+_PROGRAM_WITH_VERSION = lazy_pattern(r"\b([A-Za-z][\w.+-]{2,30}) v?\d+\.\d+\.\d", re.ASCII)
+_NUMBERED_HEADING = lazy_pattern(r"\W*([^\W\d]+) (\d\d?)\b")
 
 
 class _Role(Enum):

@@ -7,6 +7,7 @@ as a noun or in a rule.
 import re
 from collections.abc import Iterator
 
+from evicard.base.patterns import lazy_pattern
 from evicard.evidence.wording import Wording, word_class
 from evicard.posts.unbound.context import Context, is_past, names_a_measure, names_a_trial
 from evicard.posts.unbound.notation import JOINER
@@ -14,34 +15,34 @@ from evicard.posts.unbound.settings import is_setting
 
 _EVERYDAY_WORDS = ("OK", "TRUE", "FALSE", "NULL")
 """Ordinary prose writes these in capitals too: "it is OK to retry", "the column is NOT NULL"."""
-_OPENS_FIELD = re.compile(r"(?:\A|[:|→\n]|\.\.\.| {2})[ \t]*\Z")
-_CLOSES_FIELD = re.compile(r"[ \t]*(?:\.?$|[|(])", re.MULTILINE)
-_LOG_LEVEL = re.compile(r"TRACE|DEBUG|INFO|WARN|FATAL|CRITICAL|\b(?:level|logs?)\b|레벨|로그")
+_OPENS_FIELD = lazy_pattern(r"(?:\A|[:|→\n]|\.\.\.| {2})[ \t]*\Z")
+_CLOSES_FIELD = lazy_pattern(r"[ \t]*(?:\.?$|[|(])", re.MULTILINE)
+_LOG_LEVEL = lazy_pattern(r"TRACE|DEBUG|INFO|WARN|FATAL|CRITICAL|\b(?:level|logs?)\b|레벨|로그")
 _CAPITALS = r"[A-Z][A-Z_]+"
-_LISTED_BEFORE = re.compile(rf"{_CAPITALS}(?:\s?[/·]\s?|,? (?:or|and) |(?:이?나| 또는|[와과]) )\Z")
-_LISTED_AFTER = re.compile(rf"(?:, {_CAPITALS})*(?!, ){JOINER}{_CAPITALS}|, {_CAPITALS}, {_CAPITALS}")
-_AFTER_A_TALLY = re.compile(r"\d/\d+ (?:[\w-]+ )?\Z|(?:\A|[,:(] ?|\b[a-z]+ )\d+[개건]? \Z|(?:\b[Aa]ll|모두|전부) \Z")
+_LISTED_BEFORE = lazy_pattern(rf"{_CAPITALS}(?:\s?[/·]\s?|,? (?:or|and) |(?:이?나| 또는|[와과]) )\Z")
+_LISTED_AFTER = lazy_pattern(rf"(?:, {_CAPITALS})*(?!, ){JOINER}{_CAPITALS}|, {_CAPITALS}, {_CAPITALS}")
+_AFTER_A_TALLY = lazy_pattern(r"\d/\d+ (?:[\w-]+ )?\Z|(?:\A|[,:(] ?|\b[a-z]+ )\d+[개건]? \Z|(?:\b[Aa]ll|모두|전부) \Z")
 
-_COPULA = re.compile(r"(?:이?[였었]|이?다|입니다|이?고|이?며|이?지만|임|예요|이에요|[했됐]|[하되][였었]|한다|합니다)")
-_RECEIVED = re.compile(
+_COPULA = lazy_pattern(r"(?:이?[였었]|이?다|입니다|이?고|이?며|이?지만|임|예요|이에요|[했됐]|[하되][였었]|한다|합니다)")
+_RECEIVED = lazy_pattern(
     r"(?: 판정| 상태)?(?:[을를이가]|으?로)? "
     r"(?:받|얻|기록|확인|나[왔오]|났|떴|끝|종료|판정|바뀌|마[쳤무]|유지|됐|되었)\w*"
 )
-_NEGATED = re.compile(r"\w* (?:않|못|아니)")
-_DETERMINER = re.compile(
+_NEGATED = lazy_pattern(r"\w* (?:않|못|아니)")
+_DETERMINER = lazy_pattern(
     r"(?i)\b(?:an?|the|each|every|any|no|this|that|one|its|their|word|as|not|never)\s(?:[a-z]+\s)?\Z"
 )
-_RULE = re.compile(
+_RULE = lazy_pattern(
     r"(?i)\b(?:if|when|unless|until|otherwise|must|should|can|may|will|would|means?|counts? as|treats?|returns?|prints?"
     r"|becomes?|gives?|shows? as|either)\b|[으이하되다]면\b|경우|때[에는만]?\b"
 )
-_GENERAL_SUBJECT = re.compile(r"(?i)\W*(?:and )?(?:an?|any)\s")
+_GENERAL_SUBJECT = lazy_pattern(r"(?i)\W*(?:and )?(?:an?|any)\s")
 _SHORT_LINE = 50
 """In characters. A tick beside a trial in a longer sentence is decoration."""
-_SENTENCE_FINAL = re.compile(r"(?:다|요|음|함|됨)\Z")
+_SENTENCE_FINAL = lazy_pattern(r"(?:다|요|음|함|됨)\Z")
 
 
-_NTH_TRY = re.compile(
+_NTH_TRY = lazy_pattern(
     r"(?:passed|succeeded|worked|green|won)(?: \w+){0,3}? (?:on|at) (?:the|its|our) "
     r"(?P<english>\d+(?=st|nd|rd|th)|first|second|third|[a-z]+th)\w* (?:attempt|try|run)"
     r"|\b(?:rank(?:ed|s)|placed|finished|came(?: in)?) (?P<rank>\d+(?=st|nd|rd|th))"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from evicard.base.patterns import lazy_pattern
 from evicard.evidence.hard_coded import find_hard_coded
 from evicard.evidence.wording import find_wording, leading_number, outcome_of
 from evicard.posts.document import CELL, Passage
@@ -16,7 +17,7 @@ from evicard.posts.unbound.settings import is_value_of_an_option
 from evicard.posts.unbound.tables import Table
 from evicard.values.verdicts import BUILT_IN, Vocabulary, folded
 
-_REST_OF_NUMBER = re.compile(r"(?::[0-5]\d){1,2}(?:\.\d+)?(?!\d)|[eE][-+]?\d{1,3}(?!\d)")
+_REST_OF_NUMBER = lazy_pattern(r"(?::[0-5]\d){1,2}(?:\.\d+)?(?!\d)|[eE][-+]?\d{1,3}(?!\d)")
 """The minutes of a clock, or an exponent."""
 
 

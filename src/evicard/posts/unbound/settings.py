@@ -2,37 +2,38 @@
 
 import re
 
+from evicard.base.patterns import lazy_pattern
 from evicard.posts.unbound.context import Context, is_past, names_a_measure
 
-_DEFAULT_BEFORE = re.compile(
+_DEFAULT_BEFORE = lazy_pattern(
     r"(?i)(?:\bdefault(?:s|ing)?(?:(?: \w+){0,2}(?: is| of|:)| to)?|\b(?:is|are|be) set to"
     r"|기본 ?(?:값|설정)[은이:]?|디폴트[는가:]?)\s?[-−]?\Z"
 )
-_DEFAULT_AFTER = re.compile(
+_DEFAULT_AFTER = lazy_pattern(
     r"(?:\s?\w+)?\s(?:by default|\(default\))|\w{0,3}(?: \w+){0,2} (?:설정|지정)[하한합해]|\w{0,3} 기본 ?값"
 )
-_DEFAULT_SUBJECT = re.compile(r"기본 \w+(?: \w+)?[은는] \Z")
-_IS_SO = re.compile(r"(?![점배])\w{0,3}(?:입니다|이다|이며|이고)")
+_DEFAULT_SUBJECT = lazy_pattern(r"기본 \w+(?: \w+)?[은는] \Z")
+_IS_SO = lazy_pattern(r"(?![점배])\w{0,3}(?:입니다|이다|이며|이고)")
 """The present copula. `기본 모델은 72점이다` is a score all the same."""
-_INSTRUCTION = re.compile(
+_INSTRUCTION = lazy_pattern(
     r"\W*(?:(?:To|For) [^,]{1,60}, |(?:Then|First|Next|Now|Please|Just),? )?"
     r"(?i:set|use|pass|press|wait|choose|pick|select|enter|type|change|increase|keep|indent|specify|allocate|replace"
     r"|give|leave|make sure|you (?:can|may|should|must|need to) (?:also )?(?:set|use|pass|specify|change))\s(?!rate)"
 )
 # The first word may be a noun after all, as in "Type checking takes 4 s". Then another verb follows.
-_ANOTHER_CLAUSE = re.compile(r"[:;—(]|\b(?:that|which|is|are|has|have|takes?|needs|uses|costs|runs|gets?|reach\w*)\b")
-_REQUEST = re.compile(r"(?:세요|십시오|하라|하자|해야 (?:한다|합니다|해요)|면 (?:된다|됩니다))\W*\Z")
-_SUPPOSED_AFTER = re.compile(
+_ANOTHER_CLAUSE = lazy_pattern(r"[:;—(]|\b(?:that|which|is|are|has|have|takes?|needs|uses|costs|runs|gets?|reach\w*)\b")
+_REQUEST = lazy_pattern(r"(?:세요|십시오|하라|하자|해야 (?:한다|합니다|해요)|면 (?:된다|됩니다))\W*\Z")
+_SUPPOSED_AFTER = lazy_pattern(
     r"[^\s,]*(?: [^\s,]+)?(?:이라?면|으면|다면|[하되]면|[일인] 경우|[라다]고 (?:가정|하자|합시다|해 ?[보봅]))"
 )
-_AIM = re.compile(r"(?i)\b(?:(?:goal|aim) is(?: to \w+)?|aims? (?:for|at)|install)\s\Z")
-_REQUIREMENT = re.compile(r"\bmust (?:be|have|contain) (?:at (?:least|most) |exactly |between )?\Z")
-_RETURNS = re.compile(r"\breturns [-−]?\Z")
-_RETURNS_AFTER = re.compile(r"[을를] (?:반환|리턴)[한합]")
-_DESCRIBES_A_CASE = re.compile(
+_AIM = lazy_pattern(r"(?i)\b(?:(?:goal|aim) is(?: to \w+)?|aims? (?:for|at)|install)\s\Z")
+_REQUIREMENT = lazy_pattern(r"\bmust (?:be|have|contain) (?:at (?:least|most) |exactly |between )?\Z")
+_RETURNS = lazy_pattern(r"\breturns [-−]?\Z")
+_RETURNS_AFTER = lazy_pattern(r"[을를] (?:반환|리턴)[한합]")
+_DESCRIBES_A_CASE = lazy_pattern(
     r" ?(?:이 ?[되된]면?[^었]|이면|이어도|인 |일 때|이 아[닌니]|보다 [크큰작]|means |은 .*(?:뜻|의미)[이입한합])"
 )
-_ABOUT_SETTINGS = re.compile(
+_ABOUT_SETTINGS = lazy_pattern(
     r"(?i)\b(?:set|setting|default|value|option|flag|argument|parameter|means?|disables?|returns?|pass|use)s?\b"
     r"|설정|옵션|인자|값[은을이]"
 )

@@ -2,18 +2,19 @@
 
 import re
 
+from evicard.base.patterns import lazy_pattern
 from evicard.posts.document import CELL
 from evicard.posts.unbound import names
 from evicard.posts.unbound.context import HIDDEN, names_a_measure
 
-_LABEL_HEADER = re.compile(
+_LABEL_HEADER = lazy_pattern(
     r"(?i)#|no\.?|(?:\w+ )?(?:versions?|id|code)|release|year|date|port|line|seed"
     r"|번호|순번|순서|버전|연도|날짜|포트|(?:\w+ ?)?코드"
 )
-_SETTING_HEADER = re.compile(r"(?i)defaults?(?: value)?|examples?|range|allowed(?: values)?|기본 ?값|예시|범위")
-_PROPERTY_HEADER = re.compile(r"(?i)|value|details?|spec\w*|requirements?|minimum|값|내용|사양")
+_SETTING_HEADER = lazy_pattern(r"(?i)defaults?(?: value)?|examples?|range|allowed(?: values)?|기본 ?값|예시|범위")
+_PROPERTY_HEADER = lazy_pattern(r"(?i)|value|details?|spec\w*|requirements?|minimum|값|내용|사양")
 _WALL = " ¦ "
-_LABEL_CELL = re.compile(rf"[\d.,+x\s<>=~{HIDDEN}-]*")
+_LABEL_CELL = lazy_pattern(rf"[\d.,+x\s<>=~{HIDDEN}-]*")
 
 
 class Table:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from evicard.base.patterns import lazy_pattern
 from evicard.evidence.wording.english.claims import is_bare_outcome, outcome_of, sentence_end, universal_end
 from evicard.evidence.wording.english.numbers import is_number, leading_number, number_end
 from evicard.evidence.wording.english.vocabulary import (
@@ -20,10 +21,12 @@ from evicard.evidence.wording.model import HOLE, Wording, WordingKind
 __all__ = ["PLAIN_OUTCOMES", "find", "is_number", "leading_number", "outcome_of", "word_class"]
 
 # A hyphen or an underscore joins words into a name, so `zero-shot` and `all_passed` are each one word.
-_WORD = re.compile(rf"[A-Za-z0-9{HOLE}]+(?:[-_'’/@.][A-Za-z0-9{HOLE}]+)*%?")
-_CLAUSE = re.compile(r"(?:[^.,;:!?()|·•—–\n]|[.,](?=\w)|\n(?=\w))+")
+_WORD = lazy_pattern(rf"[A-Za-z0-9{HOLE}]+(?:[-_'’/@.][A-Za-z0-9{HOLE}]+)*%?")
+_CLAUSE = lazy_pattern(r"(?:[^.,;:!?()|·•—–\n]|[.,](?=\w)|\n(?=\w))+")
 # The commas and brackets inside a subject end no clause: "all unit, fuzz and load tests (on Linux) pass".
-_LONG_SUBJECT = re.compile(r"\b(?:all|every)(?: \w+(?:, \w+){1,4},? and| \w+(?: \w+)? \([\w ,]{1,40}\))", re.IGNORECASE)
+_LONG_SUBJECT = lazy_pattern(
+    r"\b(?:all|every)(?: \w+(?:, \w+){1,4},? and| \w+(?: \w+)? \([\w ,]{1,40}\))", re.IGNORECASE
+)
 
 
 def find(text: str) -> Iterator[Wording]:
