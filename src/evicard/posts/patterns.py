@@ -5,12 +5,13 @@ An author wraps lines, sets a figure in bold and escapes signs, and the words st
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache, lru_cache
 from html.entities import codepoint2name
 
 from evicard.base.patterns import lazy_pattern
 from evicard.posts import particles
+from evicard.posts.document import Document
 from evicard.posts.formats import Format
 from evicard.values.verdicts import Vocabulary, folded, prose_pattern
 
@@ -32,19 +33,24 @@ LATEX_COMMANDS = {
 """How LaTeX spells the signs for which a backslash before them will not do."""
 _OTHER_LATEX = {"±": (r"\pm", r"$\pm$"), "×": (r"\times", r"$\times$"), ",": ("{,}",)}
 
-_INLINE_TAG = r"</?(?:b|strong|i|em|code|mark|u|ins|kbd|small|span)(?: [^<>\n]{0,200})?>"
-_MARKDOWN_MARK = "[*_`]"
+_INLINE_TAGS = tuple(
+    rf"</?(?:{names})(?: [^<>\n]{{0,200}})?>" for names in ("span", "b|strong|i|em|code|mark|u|ins|kbd|small")
+)
+"""A post with markers has spans, and seldom any of the others."""
 _EMPHASIS = {
-    Format.MARKDOWN: f"{_MARKDOWN_MARK}|{_INLINE_TAG}",
-    Format.HTML: _INLINE_TAG,
-    Format.LATEX: r"\\(?:text(?:bf|it|tt|sc)|math(?:bf|rm)|emph|underline|num)\{|[{}$]|\\[()]",
-    Format.PLAIN: r"[*`]",
+    Format.MARKDOWN: ("[*_`]", *_INLINE_TAGS),
+    Format.HTML: _INLINE_TAGS,
+    Format.LATEX: (r"\\(?:text(?:bf|it|tt|sc)|math(?:bf|rm)|emph|underline|num)\{", "[{}$]", r"\\[()]"),
+    Format.PLAIN: ("[*`]",),
 }
-_BLANK = {
-    Format.MARKDOWN: r"[^\S\r\n]|&(?:nbsp|#(?:9|10|32|160));|%20",
-    Format.HTML: r"[^\S\r\n]|&(?:nbsp|#(?:9|10|32|160));|%20",
-    Format.LATEX: r"[^\S\r\n]|~|\\[ ,]",
-    Format.PLAIN: r"[^\S\r\n]",
+_FEW = "{0,6}?"
+_BLANK = r"[^\S\r\n]"
+_BLANKS_OF_THE_WEB = ("&nbsp;", "&#(?:9|10|32|160);", "%20")
+_ESCAPED_BLANKS = {
+    Format.MARKDOWN: _BLANKS_OF_THE_WEB,
+    Format.HTML: _BLANKS_OF_THE_WEB,
+    Format.LATEX: ("~", r"\\[ ,]"),
+    Format.PLAIN: (),
 }
 # In order: a closing quotation mark, the end of a link, a footnote or a citation, and an aside in brackets.
 _UNSPOKEN = (
@@ -52,9 +58,10 @@ _UNSPOKEN = (
     r"|\([^()\n]{1,80}\)"
 )
 _CLOSING_SIGN = lazy_pattern(r"""(?<=["'”’」』)\]>}$*_`])""")
-_LINE_BREAK = r"(?:\r\n?+|\n)[ \t>]*"
 
 _NUMBER = r"(?:(?<![\w)%])[-+−])?(?:\d+(?:(?:[.,]|\{,\})\d+)*|\.\d+)(?:[eE][-+]?\d+)?"
+_FIRST_OF_NUMBER = r"[-+−.\d%]"
+"""The percent sign starts a word that is spelt for an address, as `3개` may be."""
 _NUMBER_IN_VALUE = lazy_pattern(rf"({_NUMBER})")
 _UNIT_IN_VALUE = lazy_pattern(r" ?(?:[%+]|[A-Za-zµμ]{1,3})")
 _HASH = lazy_pattern(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,}")
@@ -70,85 +77,142 @@ _START_OF_VALUE = rf"(?!(?<=[A-Za-z\d][-_])[A-Za-z])(?!(?<={HANGUL}){HANGUL})"
 _END_OF_VALUE = r"(?!(?<=[A-Za-z])[-.][A-Za-z\d])(?!(?<=\d)[-+.]?[A-Za-z]+\.?\d)(?!(?<=\s)[^\W_])"
 
 
-def emphasis(format: Format, source: str | None = None) -> str:
-    """Matches any markup that only sets off the text beside it, or none. With a `source`, it is for that text alone."""
-    # A phrase has this twice for each space, and the tags are half of what it costs to compile.
-    lacks_tags = format is Format.MARKDOWN and source is not None and not re.search(_INLINE_TAG, source)
-    return f"(?:{_MARKDOWN_MARK if lacks_tags else _EMPHASIS[format]}){{0,6}}?"
+def emphasis(format: Format) -> str:
+    """Matches any markup that only sets off the text beside it, or none."""
+    return _any_of(_EMPHASIS[format]) + _FEW
 
 
 def before_particle(format: Format) -> str:
     """Matches what may stand between a value and its Korean particle without changing the particle's form."""
-    return f"(?:{_UNSPOKEN}|{_EMPHASIS[format]}){{0,12}}?"
+    return _any_of([_UNSPOKEN, *_EMPHASIS[format]]) + "{0,12}?"
 
 
-def phrase_pattern(words: Sequence[str], figures: Sequence[str], format: Format, source: str) -> re.Pattern[str]:
-    """For searching `source`. It has a group for each hole, which matches the pattern that `figures` has for it."""
-    words = [unicodedata.normalize("NFC", part) for part in words]
-    words[0] = words[0].lstrip()
-    words[-1] = words[-1].rstrip()
-    marks = emphasis(format, source)
-    pattern = _starting_where(_start(words[0]), _words(words[0], format, marks))
-    for index, (figure, after) in enumerate(zip(figures, words[1:], strict=True)):
-        if (index or words[0]) and not words[index][-1:].isspace():  # A space brings its own marks.
-            pattern += marks
-        pattern += f"({figure}){_END_OF_FIGURE}"
-        if particle := particles.leading(after):
-            pattern += marks + _either_form(particle, format)
-            pattern += _words(after[len(particle.written) :], format, marks)
-        elif after:
-            pattern += _words(after, format, marks) if after[0].isspace() else marks + _words(after, format, marks)
-    return re.compile(pattern + _end(words[-1]))
+def speller_for(document: Document) -> "Speller":
+    return _speller(document.format, document.source)
 
 
-def figure_pattern(known: Collection[str], format: Format, verdict_words: Vocabulary, *, others: bool = True) -> str:
-    """Matches each of the `known` texts. With `others`, also any figure of their kind, which may be a wrong one."""
-    alternatives = [spelt(text, format) for text in sorted(known, key=lambda text: (-len(text), text))]
-    if others:
-        alternatives += sorted({kind for text in known for kind in _kinds(text, format, verdict_words)})
-    return "|".join(alternatives)
+class Speller:
+    """Makes the patterns for searching one source.
+
+    Compiling a phrase takes far longer than searching for it, so a spelling that the source lacks is left out.
+    """
+
+    def __init__(self, format: Format, source: str) -> None:
+        self._format, self._source = format, source
+        self._token = cache(self._spell_token)
+        marks = self._used(_EMPHASIS[format])
+        self._marks = _any_of(marks) + _FEW if marks else ""
+        self._blank = _any_of([_BLANK, *self._used(_ESCAPED_BLANKS[format])])
+        self._line_break = _any_of([*self._used([r"\r\n?+"]), r"\n"]) + r"[ \t>]*"
+
+    def phrase(self, words: Sequence[str], figures: Sequence[str], *, number_first: bool = False) -> re.Pattern[str]:
+        """It has a group for each hole, which matches the pattern that `figures` has for it, and an empty one at the
+        end of the phrase. `number_first` says that the first hole holds only numbers in digits.
+        """
+        words = [unicodedata.normalize("NFC", part) for part in words]
+        words[0] = words[0].lstrip()
+        words[-1] = words[-1].rstrip()
+        pattern = _starting_where(_start(words[0]), self._words(words[0]))
+        for index, (figure, after) in enumerate(zip(figures, words[1:], strict=True)):
+            if (index or words[0]) and not words[index][-1:].isspace():  # A space brings its own marks.
+                pattern += self._marks
+            pattern += f"({figure})"
+            if after[:1].isspace():  # No figure goes on in a space.
+                pattern += self._words(after)
+            elif particle := particles.leading(after):
+                pattern += _END_OF_FIGURE + self._marks + self._either_form(particle)
+                pattern += self._words(after[len(particle.written) :])
+            else:
+                pattern += _END_OF_FIGURE + (after and self._marks + self._words(after))
+        pattern += _end(words[-1]) + "()"
+        if number_first and not words[0]:
+            # A search skips quickly to a character of a class, so the phrase looks back from after that character.
+            pattern = f"{_FIRST_OF_NUMBER}(?<=(?={pattern}).)"
+        return re.compile(pattern)
+
+    def figure(self, known: Collection[str], verdict_words: Vocabulary, *, others: bool = True) -> str:
+        """Matches each of the `known` texts. With `others`, also any figure of their kind, which may be a wrong one."""
+        alternatives = [self.spelt(text) for text in sorted(known, key=lambda text: (-len(text), text))]
+        if others:
+            alternatives += sorted({kind for text in known for kind in self._kinds(text, verdict_words)})
+        return "|".join(alternatives)
+
+    def standing_alone(self, text: str) -> re.Pattern[str]:
+        """Matches `text` where it is no part of a longer figure."""
+        return re.compile(_starting_where(_START_OF_FIGURE, self.spelt(text)) + _END_OF_FIGURE)
+
+    def spelt(self, text: str) -> str:
+        """Matches `text` however it is wrapped and escaped."""
+        return "".join(map(self._token, re.findall(r"\s+|[^\W_]+|.", text)))
+
+    def _used(self, patterns: Iterable[str]) -> list[str]:
+        return [pattern for pattern in patterns if re.search(pattern, self._source)]
+
+    def _words(self, text: str) -> str:
+        """As `spelt`, and the marks of emphasis may stand on either side of any space."""
+        return "".join(
+            self._marks + self._token(part) + self._marks if part.isspace() else self._word(part)
+            for part in re.split(r"(\s+)", text)
+        )
+
+    def _word(self, word: str) -> str:
+        """A particle after a closing sign may be that of a value, as in `**0.98**로`, so it matches in either form."""
+        pattern = ""
+        for index, part in enumerate(_CLOSING_SIGN.split(word)):
+            if index and (particle := particles.leading(part)):
+                pattern += self._either_form(particle) + self.spelt(part[len(particle.written) :])
+            else:
+                pattern += self.spelt(part)
+        return pattern
+
+    def _either_form(self, particle: particles.Particle) -> str:
+        return _any_of([self.spelt(form) for form in particle.forms])
+
+    def _spell_token(self, token: str) -> str:
+        if token.isspace():
+            # Words do not run on into the next paragraph, unless the phrase has a blank line too.
+            if token.count("\n") > 1 or self._format is Format.HTML:
+                return rf"(?:{self._blank}|[\r\n][ \t>]*+)++"
+            return f"(?:{self._blank}*+{self._line_break}|{self._blank}++)"
+        used = {token, *(one for one in _other_spellings(token, self._format) if one in self._source)}
+        alternatives = [re.escape(one) for one in sorted(used, key=lambda one: (-len(one), one))]
+        return alternatives[0] if len(alternatives) == 1 else _any_of(alternatives)
+
+    def _kinds(self, text: str, verdict_words: Vocabulary) -> list[str]:
+        """The patterns for the figures that are like `text`."""
+        if folded(text) in verdict_words:
+            words = sorted(verdict_words, key=len, reverse=True)
+            # Where the value is not in capitals, a verdict cannot be told from other words by them.
+            verdict = prose_pattern(words) if text.isupper() else f"(?i:{'|'.join(map(re.escape, words))})"
+            return [verdict, _NUMBER] if text == "GAP" else [verdict]
+        if _HASH.fullmatch(text):
+            return ["[0-9a-f]{7,}"]
+        parts = _NUMBER_IN_VALUE.split(text)
+        if len(parts) == 1:
+            return []
+        patterns = [_NUMBER if index % 2 else self.spelt(part) for index, part in enumerate(parts)]
+        if _UNIT_IN_VALUE.fullmatch(parts[-1]):
+            patterns[-1] = f"(?:{self._blank}?(?:{self.spelt('%')}|[+]|[A-Za-zµμ]{{1,3}}))?"
+        return ["".join(patterns)]
 
 
-def standing_alone(text: str, format: Format) -> re.Pattern[str]:
-    """Matches `text` where it is no part of a longer figure."""
-    return re.compile(_starting_where(_START_OF_FIGURE, spelt(text, format)) + _END_OF_FIGURE)
+_speller = lru_cache(maxsize=4)(Speller)
 
 
-@lru_cache(maxsize=1024)
-def spelt(text: str, format: Format) -> str:
-    """Matches `text` however it is wrapped and escaped."""
-    return "".join(_token(token, format) for token in re.findall(r"\s+|[^\W_]+|.", text))
+def are_numbers(known: Collection[str], verdict_words: Vocabulary) -> bool:
+    """Whether the `known` texts, and so all figures of their kind, start with a number in digits."""
+    is_number = (
+        "0" <= text[:1] <= "9" and not (folded(text) in verdict_words or _HASH.fullmatch(text)) for text in known
+    )
+    return bool(known) and all(is_number)
 
 
-def _words(text: str, format: Format, marks: str) -> str:
-    """As `spelt`, and the `marks` of emphasis may stand on either side of any space."""
-    parts = re.split(r"(\s+)", text)
-    return "".join(marks + spelt(part, format) + marks if part.isspace() else _word(part, format) for part in parts)
+def _any_of(patterns: Iterable[str]) -> str:
+    return f"(?:{'|'.join(patterns)})"
 
 
-def _word(word: str, format: Format) -> str:
-    """A particle after a closing sign may be that of a value, as in `**0.98**로`, so it matches in either form."""
-    pattern = ""
-    for index, part in enumerate(_CLOSING_SIGN.split(word)):
-        if index and (particle := particles.leading(part)):
-            pattern += _either_form(particle, format) + spelt(part[len(particle.written) :], format)
-        else:
-            pattern += spelt(part, format)
-    return pattern
-
-
-def _either_form(particle: particles.Particle, format: Format) -> str:
-    return f"(?:{'|'.join(spelt(form, format) for form in particle.forms)})"
-
-
-def _token(token: str, format: Format) -> str:
-    if token.isspace():
-        blank = f"(?:{_BLANK[format]})"
-        # Words do not run on into the next paragraph, unless the phrase has a blank line too.
-        if token.count("\n") > 1 or format is Format.HTML:
-            return rf"(?:{blank}|[\r\n][ \t>]*+)++"
-        return f"(?:{blank}*+{_LINE_BREAK}|{blank}++)"
-    spellings = [token, unicodedata.normalize("NFD", token)]
+def _other_spellings(token: str, format: Format) -> set[str]:
+    spellings = [unicodedata.normalize("NFD", token)]
     if token == "-":
         spellings += ["--", "−"]  # A badge's address doubles it.
     if format.has_markers and not (token.isascii() and token.isalnum()):
@@ -157,8 +221,7 @@ def _token(token: str, format: Format) -> str:
         spellings += _escapes(token, format)
     elif format is Format.LATEX:
         spellings.append("".join(LATEX_COMMANDS.get(character, character) for character in token))
-    alternatives = [re.escape(one) for one in sorted(set(spellings), key=lambda one: (-len(one), one))]
-    return alternatives[0] if len(alternatives) == 1 else f"(?:{'|'.join(alternatives)})"
+    return set(spellings) - {token}
 
 
 def _escapes(sign: str, format: Format) -> list[str]:
@@ -172,24 +235,6 @@ def _escapes(sign: str, format: Format) -> list[str]:
         if sign == "_":
             spellings.append("__")
     return spellings
-
-
-def _kinds(text: str, format: Format, verdict_words: Vocabulary) -> list[str]:
-    """The patterns for the figures that are like `text`."""
-    if folded(text) in verdict_words:
-        words = sorted(verdict_words, key=len, reverse=True)
-        # Where the value is not in capitals, a verdict cannot be told from other words by them.
-        verdict = prose_pattern(words) if text.isupper() else f"(?i:{'|'.join(map(re.escape, words))})"
-        return [verdict, _NUMBER] if text == "GAP" else [verdict]
-    if _HASH.fullmatch(text):
-        return ["[0-9a-f]{7,}"]
-    parts = _NUMBER_IN_VALUE.split(text)
-    if len(parts) == 1:
-        return []
-    patterns = [_NUMBER if index % 2 else spelt(part, format) for index, part in enumerate(parts)]
-    if _UNIT_IN_VALUE.fullmatch(parts[-1]):
-        patterns[-1] = f"(?:(?:{_BLANK[format]})?(?:{spelt('%', format)}|[+]|[A-Za-zµμ]{{1,3}}))?"
-    return ["".join(patterns)]
 
 
 def _starting_where(condition: str, pattern: str) -> str:

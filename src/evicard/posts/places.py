@@ -7,7 +7,6 @@ from typing import NamedTuple
 from evicard.evidence.wording import leading_number
 from evicard.posts import patterns
 from evicard.posts.document import Document, Ranges
-from evicard.posts.formats import Format
 from evicard.values.estimates import with_signs_at_values
 from evicard.values.verdicts import BUILT_IN, Vocabulary
 
@@ -88,13 +87,14 @@ def _find(
     verdict_words: Vocabulary,
 ) -> Iterator[Place]:
     has_words = any(part.strip() for part in words)
-    figures = []
+    speller, figures = patterns.speller_for(document), []
     for texts in known:
-        figure = patterns.figure_pattern(texts, document.format, verdict_words, others=has_words)
+        figure = speller.figure(texts, verdict_words, others=has_words)
         if any(map(is_in_words, texts)):
             figure += f"|(?<!{patterns.HANGUL}){patterns.WORD}"
         figures.append(figure)
-    places = _search(document, patterns.phrase_pattern(words, figures, document.format, document.source), known, closed)
+    number_first = bool(known) and patterns.are_numbers(known[0], verdict_words)
+    places = _search(document, speller.phrase(words, figures, number_first=number_first), known, closed)
     return (place for place in places if all(map(_is_figure, place.figures, known)))
 
 
@@ -107,7 +107,7 @@ def find_near_places(document: Document, words: Sequence[str], closed: Ranges) -
     for index, outer in ((0, words[0]), (-1, words[-1])):
         if figures and not outer.strip():
             figures[index] = r"\S{1,80}"
-    pattern = patterns.phrase_pattern(words, figures, document.format, document.source)
+    pattern = patterns.speller_for(document).phrase(words, figures)
     return list(_search(document, pattern, [()] * len(figures), closed))
 
 
@@ -132,10 +132,10 @@ def _search(
     position = 0
     while position <= len(document.source) and (found := pattern.search(document.source, position)):
         figures = tuple(
-            Figure(*document.offsets(*found.span(group)), found[group], _read(found[group], texts, document.format))
+            Figure(*document.offsets(*found.span(group)), found[group], _read(found[group], texts, document))
             for group, texts in enumerate(known, 1)
         )
-        place = Place(*document.offsets(*found.span()), figures)
+        place = Place(*document.offsets(found.start(), found.end(pattern.groups)), figures)
         if figures:
             is_closed = any(closed.touch(figure.start, figure.end) for figure in figures)
         else:
@@ -146,10 +146,11 @@ def _search(
         position = max(found.end(len(figures)), found.start() + 1)
 
 
-def _read(written: str, known: Collection[str], format: Format) -> str | None:
+def _read(written: str, known: Collection[str], document: Document) -> str | None:
     if written in known:
         return written
+    speller = patterns.speller_for(document)
     for text in sorted(known):
-        if re.fullmatch(patterns.spelt(text, format), written) or (is_in_words(text) and written == text.capitalize()):
+        if re.fullmatch(speller.spelt(text), written) or (is_in_words(text) and written == text.capitalize()):
             return text
     return None

@@ -200,7 +200,7 @@ class Rereading:
         if not _is_distinctive(text) or is_withheld(claim, self._quoter):
             return
         sentences = set()
-        for found in patterns.standing_alone(text, self._document.format).finditer(self._document.source):
+        for found in patterns.speller_for(self._document).standing_alone(text).finditer(self._document.source):
             start, end = self._document.offsets(*found.span())
             place = self._document.line(start), self._document.sentence(start)
             is_figure = not (_is_part_of_name(found) or _is_size(found))

@@ -11,7 +11,7 @@ from evicard.commands.bind.model import FigureKind, Place
 from evicard.commands.bind.source import Source, is_number, unit_of_key
 from evicard.commands.bind.words import Context, context_of
 from evicard.posts.document import Document, Ranges
-from evicard.posts.patterns import standing_alone
+from evicard.posts.patterns import speller_for
 from evicard.posts.unbound.figure import UnboundFigure
 from evicard.privacy import Scanner
 from evicard.values.functions.verdict_fields import VERDICT_KEYS
@@ -94,7 +94,7 @@ class FigureReader:
             if text[:7] in self._source:
                 yield re.compile(rf"(?<![0-9A-Za-z]){text[:7]}[0-9a-f]*")
         elif source.key in VERDICT_KEYS and "_" in text and text in self._source:
-            yield standing_alone(text, self._document.format)
+            yield speller_for(self._document).standing_alone(text)
 
     def _figure(
         self, kind: FigureKind, text: str, start: int, end: int, numbers: tuple[Decimal, ...], before: str, after: str
