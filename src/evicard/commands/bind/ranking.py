@@ -54,6 +54,8 @@ def _support(figure: Figure, source: Source) -> float:
 def ranked(figure: Figure, matches: Iterable[Match], favoured: Mapping[str, float]) -> list[Match]:
     def rank(match: Match) -> float:
         match.score = _support(figure, match.source) - match.cost
+        if not favoured:
+            return match.score
         keys = match.source.expression, members_of(match.source.parent), fields_named(match.source.key)
         return match.score + sum(favoured.get(key, 0) for key in keys)
 

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 from msgspec import Struct
@@ -212,14 +212,21 @@ class Search:
             return
         near = (word for word, weight in figure.context.weights.items() if weight >= 0.5)
         sources = {id(source): source for word in near for source in islice(self._by_word.get(word, ()), _MAX_BY_WORD)}
+        scales_of = cache(lambda unit: list(spelling.scales(figure, unit)))
         for source in sources.values():
             if len(figure.numbers) == 2:
                 if source.whole:
                     yield _pair_match(figure, source, source.whole, 0)
-            elif scales := list(spelling.scales(figure, source.unit)):
-                scale = min(scales, key=lambda one: abs(float(source.data) * one.factor - float(figure.numbers[0])))
+            elif scales := scales_of(source.unit):
+                scale = _closest(scales, source, figure)
                 if not source.ratio or scale.factor == 100:
                     yield _number_match(figure, source, scale)
+
+
+def _closest(scales: list[spelling.Scale], source: Source, figure: Figure) -> spelling.Scale:
+    if len(scales) == 1:
+        return scales[0]
+    return min(scales, key=lambda one: abs(float(source.data) * float(one.factor) - float(figure.numbers[0])))
 
 
 def _has_size(source: Source) -> bool:
@@ -232,7 +239,7 @@ def _as_it_is(source: Source, template: str = "{}", cost: float = 0) -> Match:
 
 
 def _number_match(figure: Figure, source: Source, scale: spelling.Scale) -> Match:
-    value, wanted = float(source.data) * scale.factor, float(figure.numbers[0])
+    value, wanted = float(source.data) * float(scale.factor), float(figure.numbers[0])
     is_plain = abs(value - wanted) <= abs(wanted) * 1e-12
     match = Match(source, lambda: map(hole, spelling.spellings(figure, source, scale.factor)), scale.cost, is_plain)
     match.value = (value,)

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from heapq import heapify, heappop, heappush
+from operator import add
 from typing import TypeAlias
 
 from evicard.base.text import NUMERAL
@@ -45,13 +48,8 @@ def windows(source: str, core: Span, bound: Sequence[Span], avoided: Sequence[Sp
     near_bound = [span for span in bound if span in near]
     near_avoided = [span for span in avoided if span in near and not overlap(core, span)]
 
-    def cost(left: int, right: int) -> float:
-        total = 0.0
-        for text, count in ((source[lefts[left] : start], left), (source[end : rights[right]], right)):
-            total += count + 1.5 * len(_BREAK.findall(text)) + 8 * text.count("\n")
-            total += 20 * len(_END_OF_BLOCK.findall(text))
-            # One word on each side tells a reader of the definition what the figure is.
-            total -= 1.6 if count and not _BREAK.search(text) and "\n" not in text else 0
+    def whole_cost(total: float, left: int, right: int) -> float:
+        """Adds to the cost of the two sides, and never lowers it."""
         window = lefts[left], rights[right]
         text = source[window[0] : window[1]]
         total += 2 * sum(text.count(opening) != text.count(closing) for opening, closing in ("()", "[]", "“”"))
@@ -63,12 +61,29 @@ def windows(source: str, core: Span, bound: Sequence[Span], avoided: Sequence[Sp
         is_named = has_words or is_word.intersection((*lefts[1 : left + 1], *rights[1 : right + 1]))
         return total if is_named else total + 60
 
-    pairs = sorted(
-        ((left, right) for left in range(len(lefts)) for right in range(len(rights))), key=lambda p: cost(*p)
-    )
-    for left, right in pairs:
-        if not _UNTYPABLE.search(source, lefts[left], rights[right]):
+    befores = [_side_costs(source[left:start], count) for count, left in enumerate(lefts)]
+    afters = [_side_costs(source[end:right], count) for count, right in enumerate(rights)]
+    # The caller seldom needs more than the first few, so a window's whole cost waits until its sides are the cheapest.
+    queue = [
+        (reduce(add, before + after), left, right, False)
+        for left, before in enumerate(befores)
+        for right, after in enumerate(afters)
+    ]
+    heapify(queue)
+    while queue:
+        cost, left, right, is_whole = heappop(queue)
+        if not is_whole:
+            heappush(queue, (whole_cost(cost, left, right), left, right, True))
+        elif not _UNTYPABLE.search(source, lefts[left], rights[right]):
             yield lefts[left], rights[right]
+
+
+def _side_costs(text: str, words: int) -> tuple[float, ...]:
+    """Of taking in the `text` on one side of a figure."""
+    breaks, lines = len(_BREAK.findall(text)), text.count("\n")
+    # One word on each side tells a reader of the definition what the figure is.
+    bonus = 1.6 if words and not breaks and not lines else 0
+    return words + 1.5 * breaks + 8 * lines, 20 * len(_END_OF_BLOCK.findall(text)), -bonus
 
 
 def overlap(one: Span, other: Span) -> bool:
