@@ -19,6 +19,8 @@ NewAddress: TypeAlias = Callable[[str], str | None]
 _SRCSET_CANDIDATE = lazy_pattern(r"(?P<address>[^\s,](?:\S*[^\s,])?)(?P<descriptor>[^,]*,?)")
 """One entry of a `srcset`, such as `a.png 2x,`. An address may hold commas, as a `data:` URL does."""
 _ADDRESS_ATTRIBUTES = ("href", "src", "srcset", "poster", "data")
+_MAY_HAVE_ADDRESS = lazy_pattern(f"(?i)(?:{'|'.join(_ADDRESS_ATTRIBUTES)})(?!-)".encode())
+"""It spares the parsing of a marker's attributes."""
 _ABSOLUTE = lazy_pattern(r"(?i)[a-z][a-z0-9+.-]*:|[/\\]{2}")
 _PATH_AND_SUFFIX = lazy_pattern(r"([^?#]*)(.*)", re.DOTALL)
 _FILE_NAME = lazy_pattern(r"(?<![\w./:%@+~-])[\w./:%@+~-]{1,500}\.(?:svg|png|evidence\.json)\b", re.IGNORECASE)
@@ -81,7 +83,7 @@ def named_pictures(document: Document) -> Iterator[tuple[str, int]]:
 def _address_attributes(document: Document) -> Iterator[Attribute]:
     """A post's scripts and styles are left alone."""
     for tag in document.tags:
-        if tag.name not in RAW_TEXT_ELEMENTS:
+        if tag.name not in RAW_TEXT_ELEMENTS and _MAY_HAVE_ADDRESS.search(tag.source):
             yield from (attribute for attribute in tag.attributes() if attribute.name in _ADDRESS_ATTRIBUTES)
 
 

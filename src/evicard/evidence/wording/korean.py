@@ -98,7 +98,7 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 
 def _has_hangul(text: str) -> bool:
-    return any("가" <= character <= "힣" for character in text)
+    return not text.isascii() and any("가" <= character <= "힣" for character in set(text))
 
 
 def _matches(rules: dict[WordingKind, tuple[str, ...]], text: str) -> Iterator[Wording]:

@@ -58,7 +58,7 @@ class UnboundSearch:
     def figures(self, markers: list[Marker], covered: Iterable[tuple[int, int]] = ()) -> list[UnboundFigure]:
         bound = Ranges([*covered, *((marker.opening.start, marker.closing.end) for marker in markers)])
         passages = [*self._document.passages, *metadata(self._document)]
-        reader = ResultReader(passages, self._words)
+        reader = ResultReader(passages, self._words, bound)
         found = [
             self._figure(passage, result)
             for passage in passages

@@ -70,7 +70,7 @@ def names_a_trial(text: str) -> bool:
 
 def is_past(text: str) -> bool:
     """Whether the text has a verb in the past tense. Results are told in it, and rules in the present."""
-    return bool(_PAST.search(text)) or any(map(_is_past_syllable, text))
+    return bool(_PAST.search(text)) or (not text.isascii() and any(map(_is_past_syllable, text)))
 
 
 def _is_past_syllable(character: str) -> bool:
@@ -80,6 +80,8 @@ def _is_past_syllable(character: str) -> bool:
 
 
 def hide(text: str, spans: list[tuple[int, int]]) -> str:
+    if not spans:
+        return text
     characters = list(text)
     for start, end in spans:
         characters[start:end] = HIDDEN * (end - start)

@@ -41,6 +41,7 @@ _DURATION = lazy_pattern(
     r"(?i)\b(?:took|takes?|lasted|lasts|(?:run ?)?time|duration|elapsed|ran for|(?:finish|complet|ran|run|done)\w* in"
     r"|total|down to|dropped|fell|cut)\b|걸[렸린립려]|소요|만에|[행요드] ?시간|기록|단축|줄었"
 )
+_STATUS_PHRASES = {status.value: status.phrase for status in HTTPStatus}
 _STATUS_BEFORE = lazy_pattern(
     r"(?i)(?:\b(?:HTTP|status(?: code)?|returns?|responds? with|answers?(?: with)?)"
     r"|(?:상태|응답) ?코드[은는이가]?):?\s(?:an? )?\Z"
@@ -305,10 +306,9 @@ def _is_known_form(number: _Number) -> bool:
 
 
 def _is_status(number: _Number, value: int) -> bool:
-    status = next((status for status in HTTPStatus if status == value), None)
-    if status is None:
+    if value not in _STATUS_PHRASES:
         return False
-    if number.after.lstrip(" (").startswith(status.phrase):
+    if number.after.lstrip(" (").startswith(_STATUS_PHRASES[value]):
         return True
     if _STATUS_BEFORE.search(number.before):
         return not number.counts or number.word == "HTTP"

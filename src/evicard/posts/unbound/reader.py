@@ -1,4 +1,4 @@
-"""Reads the results out of a post's passages, whether they are bound or not."""
+"""Reads the results out of a post's passages."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from evicard.base.patterns import lazy_pattern
 from evicard.evidence.hard_coded import find_hard_coded
 from evicard.evidence.wording import find_wording, leading_number, outcome_of
-from evicard.posts.document import CELL, Passage
+from evicard.posts.document import CELL, Passage, Ranges
 from evicard.posts.unbound import code
 from evicard.posts.unbound.context import HIDDEN, Context, hide, names_a_measure, names_a_trial
 from evicard.posts.unbound.notation import UNIT, without_addresses, without_notation
@@ -19,6 +19,8 @@ from evicard.values.verdicts import BUILT_IN, Vocabulary, folded
 
 _REST_OF_NUMBER = lazy_pattern(r"(?::[0-5]\d){1,2}(?:\.\d+)?(?!\d)|[eE][-+]?\d{1,3}(?!\d)")
 """The minutes of a clock, or an exponent."""
+_WIDEST_NUMBER = lazy_pattern(r"\d(?:[.,:eE+-]{0,2}\d)*")
+"""Every number that is read lies within one of these."""
 
 
 class Result(NamedTuple):
@@ -34,8 +36,9 @@ class Result(NamedTuple):
 class ResultReader:
     """Takes the passages of one post in order, since a table's header tells about the rows after it."""
 
-    def __init__(self, passages: list[Passage], words: Vocabulary) -> None:
-        self._words = words
+    def __init__(self, passages: list[Passage], words: Vocabulary, bound: Ranges | None = None) -> None:
+        """The caller has no use for a result that is `bound`, so some of those are not looked for."""
+        self._words, self._bound = words, bound or Ranges()
         self._custom_words = words.keys() - BUILT_IN.keys()
         headings = (passage.text() for passage in passages if passage.role == "heading")
         self._numbers = NumberReader((passage.text() for passage in passages), headings)
@@ -46,6 +49,8 @@ class ResultReader:
             self._table = Table(passage.text())
         elif passage.role != "row":
             self._table = Table()
+        if passage.length and self._bound.hold(*passage.offsets(0, passage.length)):
+            return []  # Such as the alt text of a card.
         if passage.role == "code":
             lines = re.finditer(rf"(?m)^.*[^\s{HIDDEN}].*", code.only_results(passage.text(), passage.language))
             found = [_moved(result, line.start()) for line in lines for result in self._read(line[0], passage)]
@@ -68,11 +73,16 @@ class ResultReader:
         for verdict in verdicts:
             if gives_verdict(Context(text, verdict.start, verdict.end)):
                 yield Result(verdict.start, verdict.end, "verdict", verdict.end)
-        yield from self._in_digits(text, passage)
+        if passage.role == "code" or self._has_unbound_digits(text, passage):
+            yield from self._in_digits(text, passage)
         for result in self._in_words(text, passage):
             # In "all gates PASS", the verdict is what can be bound.
             if not any(result.start <= verdict.start < result.end for verdict in verdicts):
                 yield result
+
+    def _has_unbound_digits(self, text: str, passage: Passage) -> bool:
+        """`text` has the positions of the passage's, which a line of code has not."""
+        return not all(self._bound.hold(*passage.offsets(*found.span())) for found in _WIDEST_NUMBER.finditer(text))
 
     def _in_digits(self, text: str, passage: Passage) -> Iterator[Result]:
         text = without_notation(text, heading=passage.role == "heading")

@@ -41,6 +41,8 @@ _PASS_WORDS = PASS_VERBS | _PASS_STATES | word_set("success done complete comple
 _FAIL_WORDS = FAIL_VERBS | _FAIL_STATES | word_set("failure ng")
 _LINKING = word_set("ran went came back turned stayed")
 """These join a subject to its state as `was` does: "the suite ran clean"."""
+_NOT_IN_A_SUBJECT = UNASSERTED | UNIVERSALS | NEGATIVES | PREPOSITIONS | {"that"}
+_CUES = UNIVERSALS | NEGATIVES | VERBS | _STATES | PLAIN_OUTCOMES | {"not", "neither"}
 _LONGEST_SUBJECT = 6
 
 
@@ -52,6 +54,11 @@ def outcome_of(text: str) -> Kind | None:
     if words[-1] in _PASS_WORDS:
         return "fail" if is_negated else "pass"
     return "fail" if words[-1] in _FAIL_WORDS and not is_negated else None
+
+
+def is_cue_of_claim(word: str) -> bool:
+    """Each rule below needs one such word in its clause."""
+    return word in _CUES or word.startswith("all-") or word.endswith("-free")
 
 
 def is_bare_outcome(text: str, clause: re.Match[str], words: list[str]) -> bool:
@@ -93,7 +100,7 @@ def universal_end(words: list[str], at: int) -> int | None:
         return next((place + 1 for place in trials), None)
     if word.endswith("-free") and word.removesuffix("-free") in FAULTS and ends_phrase(words, at):
         return at + 1
-    if word in VERBS | _VERBS_OF_MEETING and following in ("all", "every", "everything") and (at or word != "pass"):
+    if following in ("all", "every", "everything") and word in VERBS | _VERBS_OF_MEETING and (at or word != "pass"):
         return min(at + 3, len(words))
     # What a thing did to every one of its inputs: "the verifier rejected every proof".
     if word.endswith("ed") and following == "every" and at > 1 and words[0] in DETERMINERS:
@@ -166,7 +173,7 @@ def sentence_end(words: list[str]) -> int | None:
     for place in range(1, min(_LONGEST_SUBJECT, len(words))):
         word, previous = words[place], words[place - 1]
         # Where a figure or a condition is in the subject, the outcome only says what was counted.
-        if previous in UNASSERTED | UNIVERSALS | NEGATIVES | PREPOSITIONS or previous == "that":
+        if previous in _NOT_IN_A_SUBJECT:
             return None
         if HOLE in previous or previous[0].isdigit() or is_cardinal(previous):
             return None

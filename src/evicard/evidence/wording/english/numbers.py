@@ -1,6 +1,7 @@
 """Counts, shares and multiples in English words: "twelve tests", "two thirds of", "twice as fast"."""
 
 import re
+from functools import lru_cache
 
 from evicard.evidence.wording.english.vocabulary import (
     CARDINALS,
@@ -35,6 +36,7 @@ _STATISTICS = word_set("mean median average best worst minimum maximum")
 """In "median of five runs" the number is the method, and no result."""
 _TIME_SPANS = word_set("millisecond second minute hour")
 _PARTS_OF_A_TEXT = word_set("ways steps reasons things parts kinds types forms options rules ideas points sections")
+_CUES = _MULTIPLES | _MULTIPLIED | _FRACTIONS | _TIME_SPANS | {"order", "orders"}
 _LONGEST_NUMBER = 8
 
 
@@ -71,6 +73,15 @@ def _counts(text: str, noun: str) -> bool:
 
 def _is_multiple(word: str) -> bool:
     return word.endswith("fold") and is_cardinal(word.removesuffix("fold").removesuffix("-"))
+
+
+@lru_cache(maxsize=8192)
+def is_cue_of_number(word: str) -> bool:
+    """Each rule of `number_end` starts at such a word."""
+    is_beside_hole = word.startswith(HOLE + "/")
+    return (
+        word in _CUES or is_cardinal(word) or word.removesuffix("s") in SCALES or _is_multiple(word) or is_beside_hole
+    )
 
 
 def number_end(words: list[str], at: int) -> int | None:
