@@ -16,7 +16,15 @@ PATH = "templates/own.svg.jinja"
 BLOCK = Block("own", items=[Item(label=CardText("R&D <a>", 0), value=CardText("4 300 ms", 1))])
 WORDS = [
     *("word", "two words", "정확도", "{{ items[0].label }}", "{{ items[0].value }}", "", " a", "a ", "a  b", "a\n\tb"),
-    *("a&#160;b", "a > b", "]]>", "e\u0301", "{{ 'e' }}\u0301", "a <tspan>b</tspan>", "a\xa0"),
+    *(
+        "a&#160;b",
+        "a > b",
+        "]]{{ rect(0, 0, 1, 1, '#000')[-2:-1] }}",
+        "e\u0301",
+        "{{ 'e' }}\u0301",
+        "a <tspan>b</tspan>",
+        "a\xa0",
+    ),
 ]
 BAD_WORDS = ["{{ 7 * 11 }}", "a & b", "\x01", "\U0010fffd", "a" * 4001]
 TEXT_ATTRIBUTES = ['x="9" dx="2.5"', 'y="20"', 'y="9" dy="3"', 'text-anchor="end"', 'dominant-baseline="middle"']
