@@ -109,3 +109,11 @@ def test_an_allowed_value_is_not_refused_for_the_digits_of_its_neighbour():
 )
 def test_an_expression_is_judged_by_its_structure_and_not_its_spelling(text, expression, private):
     assert bool(scan(claim(text, expression, "/pid"))) == private
+
+
+@pytest.mark.parametrize("after", ["", "/a", "/a.py"])
+@pytest.mark.parametrize("key", ["~1home~1mina", "api_key=" + "zq81xT4w9Lm2Vb7Kc3"])
+def test_a_pointer_ends_before_a_private_key_whatever_follows_it(key, after):
+    cited = claim("12", "{{ count(r.files) }}", f"/files/{key}{after}", "/files/home/passed")
+    ClaimScanner(Privacy()).conceal_keys([cited])
+    assert [source.pointer for source in cited.sources] == ["/files", "/files/home/passed"]

@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from evicard.base import limits
@@ -143,3 +145,14 @@ def test_a_runaway_pattern_is_stopped(monkeypatch):
     assert scan("b", deny=("(a|aa)+$",)) == []
     with pytest.raises(UsageError, match="did not finish"):
         scan("a" * 80 + "b", deny=("(a|aa)+$",))
+
+
+def test_the_quick_test_passes_over_nothing_that_the_full_scan_finds_in_one_line():
+    rng, scanner = Random(19), Scanner(Privacy())
+    samples = [*PUBLIC, *(text for texts in PRIVATE.values() for text in texts)]
+    neighbours = ["", "a", "7", ".py", "(", "example", "@localhost", "개"]
+    for sample in samples * 20:
+        text = sample[rng.choice([0, 0, 1, 5]) : rng.choice([None, None, -1, -9])] + rng.choice(neighbours)
+        found = {finding.message.removeprefix("the line holds ") for finding in scanner.text(text, "post.md")}
+        assert set(scanner.kinds(text)) == found
+        assert scanner.any_private([rng.choice(neighbours), text, rng.choice(neighbours)]) == bool(found)

@@ -1,19 +1,28 @@
 """The privacy scan of a card's claims: their text, and the keys that their values were read from."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 from evicard.base.findings import Finding, Related
+from evicard.definitions.settings import Privacy
 from evicard.evidence.phrases import is_hole
 from evicard.evidence.statement import Claim
 from evicard.privacy.exposure import computed_text, exposes
-from evicard.privacy.keys import PrivateKey, private_key
+from evicard.privacy.keys import PrivateKey, may_name_private_key, private_key
 from evicard.privacy.scanner import ALLOW_ADVICE, Scanner
 from evicard.values.model import Source
 
 
 class ClaimScanner(Scanner):
     """A `Scanner` that also judges claims, which know where their text came from."""
+
+    def __init__(self, settings: Privacy) -> None:
+        super().__init__(settings)
+        # The cards of a batch cite the same pointers.
+        self._may_hold_private_step = lru_cache(maxsize=16)(
+            lambda pointers: self.may_hold_any(_unescaped(pointers.replace("/", "\n")))
+        )
 
     def claims(self, claims: Sequence[Claim], also: str = "") -> list[tuple[Claim | None, Finding]]:
         """What is private in a card's claims, and in the other text (`also`) that is published with them."""
@@ -37,8 +46,7 @@ class ClaimScanner(Scanner):
 
     def conceal_keys(self, claims: Sequence[Claim]) -> None:
         """Cuts private keys out of the claims' pointers. A coverage report, for one, keys its files by their paths."""
-        pointers = "\n".join([source.pointer for claim in claims for source in claim.sources])
-        if self.may_hold_any(pointers.replace("~1", "/")):
+        if self._may_hold_private_step("/".join([source.pointer for claim in claims for source in claim.sources])):
             cut_pointers(claims, self.kinds)
 
     def _kinds_by_key(self, claim: Claim, named: dict[str, str]) -> Iterator[str]:
@@ -60,11 +68,15 @@ def cut_pointers(claims: Iterable[Claim], is_private: Callable[[str], object]) -
 
     def cut(source: Source) -> Source:
         steps = source.pointer.split("/")
-        public = takewhile(lambda step: not is_private(step.replace("~1", "/").replace("~0", "~")), steps)
+        public = takewhile(lambda step: not is_private(_unescaped(step)), steps)
         return Source(source.receipt, "/".join(public))
 
     for claim in claims:
         claim.sources = tuple(dict.fromkeys(map(cut, claim.sources)))
+
+
+def _unescaped(step: str) -> str:
+    return step.replace("~1", "/").replace("~0", "~")
 
 
 def _places(claim: Claim) -> list[str]:
@@ -78,5 +90,8 @@ def _places(claim: Claim) -> list[str]:
 def _any_private_key(claims: Sequence[Claim]) -> bool:
     """A quick test, which spares nearly every card the scan of each claim."""
     places = [source.pointer for claim in claims for source in claim.sources]
-    places += [claim.label for claim in claims if claim.label]
+    # The pointers are those of the last card, and so cached. The labels may all be new.
+    labels = [claim.label for claim in claims if claim.label]
+    if may_name_private_key("\n".join(labels)):
+        places += labels
     return any(map(private_key, places))

@@ -4,14 +4,12 @@ As in `shapes`, a search starts from a literal and reads UTF-8 bytes.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from evicard.privacy.names import RANDOM_RUN, STEMS, Noun, secret_name
 from evicard.privacy.shapes import ASSIGNED, CREDENTIAL, Hit, random_value
 
-_LATIN_STEMS = tuple(stem for stem in STEMS if stem.isascii())
-_OTHER_STEMS = tuple(stem for stem in STEMS if not stem.isascii())
 _PASSWORD_CHARACTERS = r"\w/+=~!@#%^&*-"
 _VALUES = {
     Noun.PASSWORD: random_value(6, _PASSWORD_CHARACTERS),
@@ -30,7 +28,7 @@ _LONGEST_PREFIX = 48
 def hits(data: bytes, lowered: bytes) -> Iterator[Hit]:
     """The secret assignments in `data`, of which `lowered` is the lower-case copy."""
     seen: set[int] = set()  # `auth_token` is found from both of its stems.
-    for found in _candidates(lowered, STEMS):
+    for found in _candidates(lowered):
         name = _name_at(data, found)
         if found["space"] and not name.startswith("--"):
             continue  # A space assigns only after a flag. In a sentence it just leads to the next word.
@@ -41,17 +39,14 @@ def hits(data: bytes, lowered: bytes) -> Iterator[Hit]:
             yield Hit(CREDENTIAL, found.start(), value.start(), value.end())
 
 
-def may_hold_any(text: str) -> bool:
-    """A quick test: False means that `text` holds no secret assignment."""
-    # Substring searches are much quicker in `str` than in `bytes`, and quicker still without the Hangul.
-    latin = text.encode("ascii", "ignore").lower().decode()
-    stems = [stem for stem in _LATIN_STEMS if stem in latin] + [stem for stem in _OTHER_STEMS if stem in text]
-    return bool(stems) and any(_candidates(text.encode("utf-8", "replace").lower(), stems))
+def may_hold(stem: str, lowered: bytes) -> bool:
+    """A quick test: False means that no name with this stem is given a secret, in the text or in any of its lines."""
+    return _candidate_pattern(stem).search(lowered) is not None
 
 
-def _candidates(lowered: bytes, stems: Iterable[str]) -> Iterator[re.Match[bytes]]:
+def _candidates(lowered: bytes) -> Iterator[re.Match[bytes]]:
     """Each name that holds a stem and is given a value. A match runs from the stem to the start of the value."""
-    for stem in stems:
+    for stem in STEMS:
         if stem.encode() in lowered:
             yield from _candidate_pattern(stem).finditer(lowered)
 

@@ -40,10 +40,15 @@ _WORD_WITH_DIGITS = r"(?<!\S)(?![/~.]|[A-Za-z]:|[\d.:TZ+e-]+(?!\S))(?=\S*\d)(?=\
 _LONG_TOKEN = r"(?=\S*\d)(?=\S*[A-Za-z])\S{16,}"
 
 
+def may_name_private_key(text: str) -> bool:
+    """A quick test: False means that no part of `text` names a private key."""
+    return _find_stem(text.lower()) is not None
+
+
 @lru_cache(maxsize=4096)
 def private_key(place: str) -> PrivateKey | None:
     """The private key that a JSON Pointer, an XPath or a label ends in, or None."""
-    if not _find_stem(place.lower()):
+    if not may_name_private_key(place):
         return None
     without_xpath_syntax = re.sub(r"\[\d+\]|@|text\(\)", "", place)
     steps = [step for step in without_xpath_syntax.split("/") if step and not step.isdigit()]

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import islice
 
 from evicard.base.findings import Finding
@@ -11,6 +10,7 @@ from evicard.base.text import REMOVED
 from evicard.definitions.settings import Privacy
 from evicard.privacy import assignments, shapes
 from evicard.privacy.keys import PrivateKey
+from evicard.privacy.names import STEMS
 from evicard.privacy.patterns import Patterns
 from evicard.privacy.shapes import Hit, Shape
 
@@ -21,6 +21,9 @@ BLANK = "\0"
 
 _SECRET_SHAPES = [shape for shape in shapes.SHAPES if shape.kind in (shapes.CREDENTIAL, shapes.SESSION)]
 _CONTINUING_BYTES = bytes(range(0x80, 0xC0))
+_NOT_ASCII = bytes(range(0x80, 0x100))
+_LATIN_LITERALS = [literal for literal in (*shapes.BY_ANCHOR, *STEMS) if literal.isascii()]
+_OTHER_LITERALS = [literal for literal in (*shapes.BY_ANCHOR, *STEMS) if not literal.isascii()]
 
 ALLOW_ADVICE = "or, if it is public, add a pattern for it to [privacy] allow in evicard.toml"
 # A project that allows `pid` on a card must also be able to repeat the value in a sentence or an alt text, where it may
@@ -72,21 +75,22 @@ class Scanner:
         """`text` with `[removed]` for each private value, fit to be quoted in a message."""
         return spelt_out(self.blanked(text))
 
-    def secret_spans(self, text: str, *, denied: bool) -> Iterator[tuple[int, int]]:
-        """Where credentials and session ids stand in `text` and, with `denied`, the matches of `deny`."""
+    def secret_spans(self, text: str) -> Iterator[tuple[int, int]]:
+        """Where credentials and session ids stand in `text`."""
         data = _encoded(text)
-        previous_start = position = 0
-        hits = self._hits(data, text, None, _SECRET_SHAPES, denied=denied)
-        for hit in sorted(hits, key=lambda hit: hit.secret):
-            position += _characters(data[previous_start : hit.secret])
-            previous_start = hit.secret
-            yield position, position + _characters(data[hit.secret : hit.end])
+        return _in_characters(data, self._not_allowed(data, _built_in_searches(data, _SECRET_SHAPES), None))
+
+    def denied_spans(self, text: str) -> Iterator[tuple[int, int]]:
+        """Where the matches of `deny` stand in `text`."""
+        if self._deny:
+            data = _encoded(text)
+            yield from _in_characters(data, self._not_allowed(data, [self._denied(text)], None))
 
     def allows(self, value: str) -> bool:
         return self._allow.match_any(value)
 
     def may_hold_any(self, text: str) -> bool:
-        """A quick test: False means that no part of `text` is private."""
+        """A quick test: False means that `text` is not private, nor is any run of its lines taken alone."""
         return bool(self._deny) or _may_hold_built_in(text)
 
     def any_private(self, texts: Sequence[str]) -> bool:
@@ -106,11 +110,12 @@ class Scanner:
         """`text` with spaces in place of all that `allow` matches."""
         return self._allow.removed_from(text)
 
-    def _hits(
-        self, data: bytes, text: str, limit: int | None, among: Sequence[Shape] = shapes.SHAPES, *, denied: bool = True
-    ) -> Iterator[Hit]:
-        """The hits that `allow` does not cover, up to `limit` from each search. `data` is `text` in UTF-8."""
-        lowered = data.lower()
+    def _hits(self, data: bytes, text: str, limit: int | None) -> Iterator[Hit]:
+        """The hits of every search that `allow` does not cover. `data` is `text` in UTF-8."""
+        return self._not_allowed(data, [*_built_in_searches(data, shapes.SHAPES), self._denied(text)], limit)
+
+    def _not_allowed(self, data: bytes, searches: list[Iterator[Hit]], limit: int | None) -> Iterator[Hit]:
+        """The hits that `allow` does not cover, up to `limit` from each search."""
         allowed: dict[bytes, bool] = {}  # A log may repeat one path a million times.
 
         def is_refused(hit: Hit) -> bool:
@@ -120,10 +125,6 @@ class Scanner:
                 allowed[whole] = self._allow.match_any(_decoded(whole), value, _USUAL_POINTER.get(hit.kind, ""))
             return not allowed[whole]
 
-        searches = [shapes.hits(data, shape, lowered) for shape in among]
-        searches.append(assignments.hits(data, lowered))
-        if denied:
-            searches.append(self._denied(text))
         for search in searches:
             yield from islice(filter(is_refused, search), limit)
 
@@ -144,9 +145,32 @@ def spelt_out(blanked: str) -> str:
     return re.sub(f"{BLANK}+", REMOVED, blanked)
 
 
-@lru_cache(maxsize=16)  # The cards of a batch cite the same pointers.
+def _built_in_searches(data: bytes, among: Sequence[Shape]) -> list[Iterator[Hit]]:
+    lowered = data.lower()
+    return [*(shapes.hits(data, shape, lowered) for shape in among), assignments.hits(data, lowered)]
+
+
+def _in_characters(data: bytes, hits: Iterator[Hit]) -> Iterator[tuple[int, int]]:
+    """The private part of each hit, in order, by its offsets in the text that `data` encodes."""
+    previous_start = position = 0
+    for hit in sorted(hits, key=lambda hit: hit.secret):
+        position += _characters(data[previous_start : hit.secret])
+        previous_start = hit.secret
+        yield position, position + _characters(data[hit.secret : hit.end])
+
+
 def _may_hold_built_in(text: str) -> bool:
-    return shapes.may_hold_any(text) or assignments.may_hold_any(text)
+    data = _encoded(text)
+    lowered = data.lower()
+    # Substring searches are much quicker in `str` than in `bytes`, and quicker still without the Hangul.
+    latin = lowered.translate(None, _NOT_ASCII).decode()
+    for literal in (*filter(latin.__contains__, _LATIN_LITERALS), *filter(text.__contains__, _OTHER_LITERALS)):
+        if literal in STEMS and assignments.may_hold(literal, lowered):
+            return True
+        for shape in shapes.BY_ANCHOR.get(literal, ()):
+            if shapes.may_hold(data, shape, lowered):
+                return True
+    return False
 
 
 def _continues_character(byte: int) -> bool:

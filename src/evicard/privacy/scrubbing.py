@@ -3,6 +3,7 @@
 import base64
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from evicard.privacy import pieces
@@ -41,6 +42,8 @@ class Scrubber:
         self._scanner, self._personal = scanner, personal
         self._secrets = {each: None for each in secrets if not scanner.allows(each.value)}
         self._room = _MAX_LEARNED
+        self._detected_in: dict[bytes, list[Span]] = {}
+        """By the hash of a text. A log is searched to learn its secrets, and then again to remove them."""
 
     def learn(self, text: str) -> None:
         """Notes the secrets that `text` gives away by their shape or name, so that they go from other places too."""
@@ -66,7 +69,7 @@ class Scrubber:
                 reach = Reach.ASSIGNED if each in needed else each.reach
                 spans += _in_original(view, _places(each, reach, view.text, marks))
         for view in _first_and_last(layers):
-            spans += _in_original(view, self._detected(view.text, by_pattern=True))
+            spans += _in_original(view, [*self._detected(view.text), *self._scanner.denied_spans(view.text)])
         return spans
 
     def personal_spans(self, text: str) -> list[Span]:
@@ -78,9 +81,14 @@ class Scrubber:
                 spans += _in_original(view, (each.span(pattern.groups) for each in found))
         return spans
 
-    def _detected(self, text: str, *, by_pattern: bool = False) -> Iterator[Span]:
-        """The secrets that show by themselves. `by_pattern` adds what the project's `deny` patterns match."""
-        yield from self._scanner.secret_spans(text, denied=by_pattern)
+    def _detected(self, text: str) -> list[Span]:
+        """The secrets that show by themselves."""
+        key = sha256(text.encode(errors="surrogatepass")).digest()
+        if key not in self._detected_in:
+            self._detected_in[key] = [*self._scanner.secret_spans(text), *self._labelled(text)]
+        return self._detected_in[key]
+
+    def _labelled(self, text: str) -> Iterator[Span]:
         for found in _LABELLED.finditer(text):
             before = text[max(0, found.start() - _LONGEST_NAME) : found.end("name")]
             name = re.split(r"[^\w-]", before)[-1]

@@ -124,8 +124,11 @@ SHAPES = (
     _any_case(PROCESS, "process", f"[_ -]?id{_PROCESS_ID}"),
     _any_case(PROCESS, "프로세스", f" ?(?:id|아이디|번호){_PROCESS_ID}"),
 )
-_LATIN_ANCHORS = tuple({shape.anchor.lower(): None for shape in SHAPES if shape.anchor.isascii()})
-_OTHER_ANCHORS = tuple({shape.anchor: None for shape in SHAPES if not shape.anchor.isascii()})
+BY_ANCHOR = {
+    anchor: [shape for shape in SHAPES if shape.anchor.lower() == anchor]
+    for anchor in (shape.anchor.lower() for shape in SHAPES)
+}
+"""The shapes by their anchor in lower case."""
 _LOOK_BACK = 48
 
 
@@ -142,10 +145,10 @@ def hits(data: bytes, shape: Shape, lowered: bytes) -> Iterator[Hit]:
             yield Hit(shape.kind, start, secret, found.end())
 
 
-def may_hold_any(text: str) -> bool:
-    """A quick test: False means that `text` holds none of the shapes."""
-    latin = text.encode("ascii", "ignore").lower().decode()  # Most of a Korean text is then not searched at all.
-    return any(map(latin.__contains__, _LATIN_ANCHORS)) or any(map(text.__contains__, _OTHER_ANCHORS))
+def may_hold(data: bytes, shape: Shape, lowered: bytes) -> bool:
+    """A quick test: False means that `shape` stands neither in `data` nor in any of its lines taken alone."""
+    haystack = lowered if shape.any_case else data
+    return shape.anchor.encode() in haystack and _compiled(shape)[0].search(haystack) is not None
 
 
 @cache
