@@ -14,12 +14,13 @@ from evicard.typeset.shaping import bundled_fonts
 
 PATH = "templates/own.svg.jinja"
 BLOCK = Block("own", items=[Item(label=CardText("R&D <a>", 0), value=CardText("4 300 ms", 1))])
+WORDS_OF_VERDICTS = {"PASS": "pass"}
 WORDS = [
     *("word", "two words", "정확도", "{{ items[0].label }}", "{{ items[0].value }}", "", " a", "a ", "a  b", "a\n\tb"),
     *(
         "a&#160;b",
         "a > b",
-        "]]{{ rect(0, 0, 1, 1, '#000')[-2:-1] }}",
+        "]]>",
         "e\u0301",
         "{{ 'e' }}\u0301",
         "a <tspan>b</tspan>",
@@ -80,7 +81,7 @@ def outcome(sandbox):
     canvas = Canvas(bundled_fonts(), LIGHT, Contract())
     context = {**bind_helpers(canvas), "items": BLOCK.items}
     try:
-        svg = block.CustomTemplate(canvas, bundled_fonts(), sandbox, PATH).draw(BLOCK, context, (), {})
+        svg = block.CustomTemplate(canvas, bundled_fonts(), sandbox, PATH).draw(BLOCK, context, (), WORDS_OF_VERDICTS)
     except EvicardError as error:
         return error.findings
     return svg, canvas.y, canvas.bottom
