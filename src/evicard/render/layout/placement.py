@@ -1,9 +1,12 @@
 """Finds room for the labels of points: beside the point if that leaves no doubt, else at the end of a leader line."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Sequence
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from evicard.render.layout.markers import MARKER_RADIUS, Position, Segment
 
@@ -20,7 +23,7 @@ _LABEL_GAP = 5
 """The room around a label. With less, two labels would read as one."""
 
 
-class Box(NamedTuple):
+class Box(Struct, frozen=True, gc=False):
     left: float
     top: float
     right: float
@@ -58,18 +61,30 @@ class _Boxes:
         for cell in _cells_of(box):
             self._cells[cell].append(box)
 
-    def meeting(self, box: Box) -> Iterator[Box]:
-        return (other for cell in _cells_of(box) for other in self._cells.get(cell, ()) if other.meets(box))
+    def meeting(self, box: Box) -> set[Box]:
+        return {other for cell in _cells_of(box) for other in self._cells.get(cell, ()) if other.meets(box)}
+
+    def any_meets(self, box: Box, but: Container[Box] = ()) -> bool:
+        if self._cells:
+            for cell in _cells_of(box):
+                for other in self._cells.get(cell, ()):
+                    if other.meets(box) and other not in but:
+                        return True
+        return False
 
 
-def _cells_of(box: Box) -> Iterator[tuple[int, int]]:
-    for column in range(int(box.left // _CELL), int(box.right // _CELL) + 1):
-        for row in range(int(box.top // _CELL), int(box.bottom // _CELL) + 1):
-            yield column, row
+def _cells_of(box: Box) -> tuple[tuple[int, int], ...]:
+    return _cells_between(box.left // _CELL, box.right // _CELL, box.top // _CELL, box.bottom // _CELL)
+
+
+@lru_cache(maxsize=4096)
+def _cells_between(left: float, right: float, top: float, bottom: float) -> tuple[tuple[int, int], ...]:
+    return tuple(product(range(int(left), int(right) + 1), range(int(top), int(bottom) + 1)))
 
 
 def _around(position: Position, radius: float) -> Box:
-    return Box(*position, *position).grown(radius, radius)
+    x, y = position
+    return Box(x - radius, y - radius, x + radius, y + radius)
 
 
 class Room:
@@ -83,7 +98,7 @@ class Room:
 
     def crowding(self, point: Position) -> int:
         """How many markers stand near a point."""
-        return len(set(self._markers.meeting(_around(point, 2 * _CELL))))
+        return len(self._markers.meeting(_around(point, 2 * _CELL)))
 
     def place(self, point: Position, sizes: Sequence[tuple[float, float]]) -> Place | None:
         """Takes the nearest free room for the label of `point`, in the first of `sizes` that fits there, or None."""
@@ -102,25 +117,29 @@ class Room:
         return None
 
     def _is_free(self, box: Box, own: Box) -> bool:
-        reach = box.grown(_DOUBT - MARKER_RADIUS, _DOUBT - MARKER_RADIUS)
-        if not self._bounds.holds(box) or any(other != own for other in self._markers.meeting(reach)):
-            return False
-        is_crossed = any(self._whiskers.meeting(box)) or any(self._leaders.meeting(box))
-        return not (is_crossed or any(self._labels.meeting(box.grown(_LABEL_GAP, _LABEL_GAP))))
+        return self._bounds.holds(box) and not (
+            self._markers.any_meets(box.grown(_DOUBT - MARKER_RADIUS, _DOUBT - MARKER_RADIUS), but=(own,))
+            or self._labels.any_meets(box.grown(_LABEL_GAP, _LABEL_GAP))
+            or self._leaders.any_meets(box)
+            or self._whiskers.any_meets(box)
+        )
 
     def _take_leader(self, point: Position, side: Position, length: int, own: Box) -> Segment | None:
         """A line from `point`, unless it would cross a label, a leader or a marker, or run along a whisker."""
-        steps = [_along(point, side, distance) for distance in (*range(_BESIDE, length, _LEADER_STEP), length)]
-        dots = [_around(step, 2) for step in steps]
-        for step, dot in zip(steps, dots, strict=True):
-            # Markers that touch the point's own are not in the way: no line could leave it otherwise.
-            is_blocked = any(not other.meets(own) for other in self._markers.meeting(_around(step, 0)))
-            if is_blocked or any(self._labels.meeting(dot)) or any(self._leaders.meeting(dot)):
+        # Markers that touch the point's own are not in the way: no line could leave it otherwise.
+        touching = self._markers.meeting(own)
+        steps = []
+        for distance in (*range(_BESIDE, length, _LEADER_STEP), length):
+            step = _along(point, side, distance)
+            dot = _around(step, 2)
+            is_blocked = self._markers.any_meets(_around(step, 0), but=touching)
+            if is_blocked or self._labels.any_meets(dot) or self._leaders.any_meets(dot):
                 return None
-        if 2 * sum(any(self._whiskers.meeting(_around(step, 0))) for step in steps) > len(steps):
+            steps.append(step)
+        if 2 * sum(self._whiskers.any_meets(_around(step, 0)) for step in steps) > len(steps):
             return None
-        for dot in dots:
-            self._leaders.add(dot)
+        for step in steps:
+            self._leaders.add(_around(step, 2))
         return _along(point, side, MARKER_RADIUS - 1), steps[-1]
 
 
