@@ -10,72 +10,92 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
+from msgspec import Struct
+
 from evicard.evidence.card import BarProportions, CardText, Item, Series
-from evicard.values.units import COUNT, PERCENT
+from evicard.values.model import Number
+from evicard.values.units import COUNT, PERCENT, Unit
 
 _STEPS_ACROSS = 5000
 """Cards are drawn to a tenth of a pixel, which at the default width is a little finer than this."""
 _STEPS_UP = 2000
 
-_Scale: TypeAlias = tuple[str | None, Fraction | None]
+Amount: TypeAlias = int | Fraction
+"""Whole numbers stay `int`, whose arithmetic is many times quicker."""
+_Scale: TypeAlias = tuple[str | None, Amount | None]
 """A kind of unit, and the `max` of the bars on the scale if they have one."""
 
 
-def amount_of(text: CardText | None) -> Fraction | None:
+class _BarAmounts(Struct, gc=False):
+    """What one bar shows, in the base unit of its kind."""
+
+    kind: str | None
+    value: Amount
+    most: Amount | None
+    limits: list[Amount]
+    interval: list[Amount]
+
+
+def amount_of(text: CardText | None) -> Amount | None:
     """A number in the base unit of its kind, so that 900 ms is less than 2 s. None if it is absent or no number."""
-    if text is None or text.number is None:
-        return None
-    return Fraction(text.number) * text.unit.size if text.unit else Fraction(text.number)
+    return None if text is None or text.number is None else _in_base_unit(text.number, text.unit)
 
 
-def _interval_ends(text: CardText | None) -> list[Fraction]:
-    """The ends of an estimate, in the base unit of its kind."""
-    if text is None or text.interval is None:
-        return []
-    return [Fraction(end) * (text.unit.size if text.unit else 1) for end in (text.interval.low, text.interval.high)]
+def _in_base_unit(number: Number, unit: Unit | None) -> Amount:
+    amount = number if type(number) is int else Fraction(number)
+    return amount * unit.size if unit and unit.size != 1 else amount
 
 
 def _kind_of(item: Item) -> str | None:
     """What a bar measures. Where its value is a GAP, its limits tell."""
-    texts = [text for text in (item.value, item.max, item.at_least, item.at_most) if text and text.number is not None]
-    kind = texts[0].unit.kind if texts and texts[0].unit else None
-    return None if kind == COUNT.kind else kind
+    for text in (item.value, item.max, item.at_least, item.at_most):
+        if text and text.number is not None:
+            return text.unit.kind if text.unit and text.unit.kind != COUNT.kind else None
+    return None
+
+
+def _amounts_of(item: Item, whiskers: bool) -> _BarAmounts:
+    value, interval = item.value, []
+    if whiskers and value and value.interval:
+        interval = [_in_base_unit(end, value.unit) for end in (value.interval.low, value.interval.high)]
+    limits = [amount for amount in (amount_of(item.at_least), amount_of(item.at_most)) if amount is not None]
+    return _BarAmounts(_kind_of(item), amount_of(value) or 0, amount_of(item.max), limits, interval)
 
 
 def bar_proportions(items: Sequence[Item], *, whiskers: bool = True) -> list[BarProportions]:
     """Bars of one kind and one `max` share a scale. Bars with no `max` use a scale that fits all of their kind."""
-    amounts: dict[_Scale, list[Fraction]] = {(PERCENT.kind, None): [Fraction(0), Fraction(100)]}
-    scales = []
-    intervals = [_interval_ends(item.value) if whiskers else [] for item in items]
-    for item, interval in zip(items, intervals, strict=True):
-        kind, most = _kind_of(item), amount_of(item.max)
-        own = [amount_of(text) for text in (item.value, item.max, item.at_least, item.at_most)]
-        own += interval
-        for scale in {(kind, None), (kind, most)}:
-            amounts.setdefault(scale, [Fraction(0)]).extend(amount for amount in own if amount is not None)
-        scales.append((kind, most))
-    rulers = {scale: _ruler(min(amounts[scale]), max(amounts[scale])) for scale in set(scales)}
-    return [_bar(item, own, rulers[scale]) for item, own, scale in zip(items, intervals, scales, strict=True)]
+    bars = [_amounts_of(item, whiskers) for item in items]
+    held: dict[_Scale, list[Amount]] = {(PERCENT.kind, None): [0, 100]}
+    for bar in bars:
+        for scale in {(bar.kind, None), (bar.kind, bar.most)}:
+            held.setdefault(scale, [0]).extend((bar.value, bar.most or 0, *bar.limits, *bar.interval))
+    rulers = {scale: _ruler(min(amounts), max(amounts)) for scale, amounts in held.items()}
+    return [_placed(bar, rulers[bar.kind, bar.most]) for bar in bars]
 
 
-def _ruler(low: Fraction, high: Fraction) -> Callable[[Fraction | int], float]:
+def _ruler(low: Amount, high: Amount) -> Callable[[Amount], float]:
     """Gives the place of an amount, from 0 at `low` to 1 at `high`."""
-    steps_per_unit = _STEPS_ACROSS / (high - low or Fraction(1))
-    start = low * steps_per_unit
-    return lambda amount: round(amount * steps_per_unit - start) / _STEPS_ACROSS
+    span = high - low or 1
+
+    def place(amount: Amount) -> float:
+        above = amount - low if low else amount
+        # `round` of the exact quotient, at a fraction of what a `Fraction` would cost.
+        divisor = above.denominator * span.numerator
+        steps, rest = divmod(above.numerator * span.denominator * _STEPS_ACROSS, divisor)
+        rounds_up = 2 * rest > divisor or (2 * rest == divisor and steps % 2 == 1)
+        return (steps + rounds_up) / _STEPS_ACROSS
+
+    return place
 
 
-def _bar(item: Item, interval: list[Fraction], place: Callable[[Fraction | int], float]) -> BarProportions:
-    value = amount_of(item.value) or 0
-    most = amount_of(item.max)
-    limits = [amount_of(limit) for limit in (item.at_least, item.at_most)]
+def _placed(bar: _BarAmounts, place: Callable[[Amount], float]) -> BarProportions:
     return BarProportions(
         zero=place(0),
-        end=place(value),
-        sign=(value > 0) - (value < 0),
-        track=place(most) if most is not None and most > 0 else 1,
-        limits=[place(limit) for limit in limits if limit is not None],
-        whisker=[place(end) for end in interval],
+        end=place(bar.value),
+        sign=(bar.value > 0) - (bar.value < 0),
+        track=place(bar.most) if bar.most is not None and bar.most > 0 else 1,
+        limits=[*map(place, bar.limits)],
+        whisker=[*map(place, bar.interval)],
     )
 
 

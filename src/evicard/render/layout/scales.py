@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from evicard.base.findings import UsageError, excerpt
 from evicard.evidence.card import BarProportions, Item
-from evicard.evidence.proportions import amount_of, bar_proportions
+from evicard.evidence.proportions import Amount, amount_of, bar_proportions
 
 _THINNEST_BAR = 1
 _THINNEST_SHARE = 2
@@ -56,7 +56,7 @@ def shares(items: Sequence[Item], width: float) -> list[Bar]:
         return [Bar(item, 0, 0) for item in items]
     # One failure in ten thousand tests must still be seen. The room for that comes from the largest part.
     thinnest = Fraction(min(_THINNEST_SHARE, width / len(known) / len(known)))
-    lengths = [max(amount / total * Fraction(width), thinnest) if amount else Fraction() for amount in known]
+    lengths = [max(amount * Fraction(width) / total, thinnest) if amount else Fraction() for amount in known]
     lengths[known.index(max(known))] -= sum(lengths) - Fraction(width)
     parts, start = [], Fraction()
     for item, length in zip(items, lengths, strict=True):
@@ -66,7 +66,7 @@ def shares(items: Sequence[Item], width: float) -> list[Bar]:
     return parts
 
 
-def _share_of(item: Item) -> Fraction | None:
+def _share_of(item: Item) -> Amount | None:
     amount = amount_of(item.value)
     if item.value and (item.value.gap or (amount is not None and amount >= 0)):
         return amount
