@@ -25,7 +25,7 @@ def _too_long() -> EvidenceError:
     return EvidenceError("limit", f"a result is past the limit of {_MAX_DIGITS} digits")
 
 
-def terminates(number: Fraction) -> bool:
+def terminates(number: int | Fraction) -> bool:
     """Whether a decimal can hold it: its denominator is twos and fives."""
     # `n & -n` is the largest power of two that divides n.
     odd = number.denominator // (number.denominator & -number.denominator)
@@ -43,7 +43,7 @@ def _simplified(number: Number) -> Number:
         raise _too_long()
     if denominator == 1:
         return numerator
-    if not terminates(Fraction(number)):
+    if not terminates(number):
         return number
     places = denominator.bit_length()  # At least as many as it has factors of two or of five.
     return Decimal(numerator * 10**places // denominator).scaleb(-places, EXACT).normalize(EXACT)
@@ -60,6 +60,14 @@ def _keeping_places(plain: Callable[[Any, Any], Any], decimal: Callable[[Any, An
         return _simplified(decimal(left, right))
 
     return apply
+
+
+def divide(left: Number, right: Number) -> Any:
+    """Gives a number, or None for a divisor of zero."""
+    if not right:
+        return None
+    (top, bottom), (other_top, other_bottom) = left.as_integer_ratio(), right.as_integer_ratio()
+    return _simplified(Fraction(top * other_bottom, bottom * other_top))
 
 
 def _dividing(plain: Callable[[Fraction, Fraction], Number]) -> "Operation":
@@ -90,7 +98,6 @@ Operation = Callable[[Number, Number], Any]
 add = _keeping_places(operator.add, EXACT.add)
 subtract = _keeping_places(operator.sub, EXACT.subtract)
 multiply = _keeping_places(operator.mul, EXACT.multiply)
-divide = _dividing(operator.truediv)
 
 
 def total(numbers: Sequence[Number]) -> Number:

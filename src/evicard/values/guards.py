@@ -1,7 +1,7 @@
 """Keeps a rounded figure on the right side of its limit: 0.7996 must not be shown as 0.80 beside "at least 0.80".
 
 A figure may be rounded before the comparison with its limit is evaluated. So a card is evaluated once to record its
-comparisons and roundings, and, if `with_limits` finds a rounded figure with a limit, once more.
+comparisons and roundings, and once more if `with_limits` finds a figure that its limits may round in another way.
 """
 
 import operator
@@ -9,12 +9,14 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterator
 from fractions import Fraction
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from evicard.values.arithmetic import NUMBERS
 from evicard.values.model import Number, exact
 from evicard.values.quantities import converted, unit_of
-from evicard.values.rounding import Guard, Test
+from evicard.values.rounding import Guard, Test, rounded
+
+Factor: TypeAlias = int | Fraction
 
 _MAX_ORIGINS = 16
 """How many earlier numbers a rounded figure is traced back to. It keeps long lists from taking quadratic time."""
@@ -30,7 +32,7 @@ class _ColumnComparison(NamedTuple):
 
 
 class Guards:
-    __slots__ = ("_columns", "_limits", "_rounded", "_scaled", "compared", "shifted")
+    __slots__ = ("_columns", "_limits", "_rounded", "_scaled", "_texts", "compared", "shifted")
 
     def __init__(self) -> None:
         self.compared: list[tuple[Any, Test, Any]] = []
@@ -41,6 +43,9 @@ class Guards:
         self.shifted: list[tuple[Any, Any]] = []
         """Each difference, with its left operand: a time may be compared as it is and shown as a change."""
         self._rounded: set[Number] = set()
+        """The numbers that were given to `on`, whose callers round them in their own ways."""
+        self._texts: dict[tuple[Number, int, Factor], str] = {}
+        """What `text` gave, by its arguments."""
         self._limits: dict[Number, dict[object, tuple[Test, Fraction]]] = {}
 
     def note_multiple(self, result: Number, operand: Number, *, by_constant: bool) -> None:
@@ -57,14 +62,25 @@ class Guards:
             self._columns[key] = _ColumnComparison(cells, test, swapped, set())
         self._columns[key].others.add(other)
 
-    def on(self, number: Number, factor: Fraction = Fraction(1)) -> list[Guard]:
+    def text(self, number: Number, digits: int, factor: Factor = 1) -> str:
+        """`number` times `factor`, rounded so that it stays on its side of every limit that it is compared with."""
+        amount = number if factor == 1 else Fraction(number) * factor
+        text = self._texts[number, digits, factor] = rounded(amount, digits, self._guards_of(number, factor)).text
+        return text
+
+    def on(self, number: Number, factor: Factor = 1) -> list[Guard]:
         """Records that `number` is rounded, and returns its guards, for a figure that shows it times `factor`."""
         self._rounded.add(number)
+        return self._guards_of(number, factor)
+
+    def _guards_of(self, number: Number, factor: Factor) -> list[Guard]:
+        if not self._limits:  # The hash of a fraction is slow.
+            return []
         return [(test, limit * factor) for test, limit in self._limits.get(number, {}).values()]
 
     def with_limits(self) -> "Guards | None":
-        """Guards that know each rounded figure's limits from what these recorded. None if no figure has one."""
-        if not (self._rounded and (self.compared or self._columns)):
+        """Guards that know each rounded figure's limits from what these recorded. None if they can change none."""
+        if not ((self._rounded or self._texts) and (self.compared or self._columns)):
             return None
         learned = Guards()
         figures = self._figures_by_origin()
@@ -78,7 +94,11 @@ class Guards:
             for shown, factor, offset in figures.get(number, ()):
                 for side, bound in _guards_for(Fraction(number), test, Fraction(limit), limit_is_rounded):
                     learned._keep_nearest(shown, side, bound * factor + offset)
-        return learned if learned._limits else None
+        if self._rounded.isdisjoint(learned._limits):
+            guarded = [(given, text) for given, text in self._texts.items() if given[0] in learned._limits]
+            if all(learned.text(*given) == text for given, text in guarded):
+                return None
+        return learned
 
     def _compared_in_columns(self, figures: Collection[Number]) -> Iterator[tuple[Number, Test, Number]]:
         for cells, test, swapped, others in self._columns.values():
@@ -93,7 +113,7 @@ class Guards:
             for result, operand in pairs:
                 operands.setdefault(result, []).append((operand, is_shift))
         figures: dict[Number, list[tuple[Number, Fraction, Fraction]]] = {}
-        for shown in filter(None, self._rounded):
+        for shown in filter(None, self._rounded.union(number for number, _, _ in self._texts)):
             value = Fraction(shown)
             # A share is often compared as a fraction and shown as a percentage.
             origins: list[tuple[Number, Fraction]] = [(shown, Fraction(1)), (value / 100, Fraction(100))]

@@ -110,10 +110,10 @@ def _may_mean(named: Unit, unit: Unit) -> bool:
 
 def _units_in_keys(sources: tuple[Source, ...], kind: str) -> list[Unit]:
     """For each place, the unit of this kind that its keys name."""
-    found = (_unit_in_pointer(source.pointer, kind) for source in sources)
-    return [unit for unit in found if unit]
+    return [unit for source in sources if (unit := _unit_in_pointer(source.pointer, kind))]
 
 
+@lru_cache(maxsize=4096)  # The cards of a batch read the same places.
 def _unit_in_pointer(pointer: str, kind: str) -> Unit | None:
     """By the number's own key, or by that of the object around it, as in `/latency_ms/p95`."""
     *outer, key = re.sub(r"(/\d+)+$|\[\d+\]", "", pointer).split("/")

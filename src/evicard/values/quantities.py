@@ -68,7 +68,7 @@ def notation_of_result(operands: Collection[Notation]) -> Notation:
 
 
 def converted(number: Number, source: Unit, target: Unit) -> Number:
-    return number if source.size == target.size else multiply(number, source.size / target.size)
+    return number if source is target or source.size == target.size else multiply(number, source.size / target.size)
 
 
 def figures_of(values: Sequence[Value]) -> list[Figure]:

@@ -15,9 +15,12 @@ Guard: TypeAlias = tuple[Test, Number]
 """A comparison and a limit. The rounded figure must stand on the same side of it as the exact one."""
 
 
-def nearest(value: Fraction, places: int) -> Decimal:
-    magnitude = int(abs(value) * Fraction(10) ** places + Fraction(1, 2))
-    return Decimal(magnitude if value > 0 else -magnitude).scaleb(-places, EXACT)
+def nearest(value: Number, places: int) -> Decimal:
+    # In whole numbers, since each step with a `Fraction` would cost more than all of this.
+    top, bottom = value.as_integer_ratio()
+    top, bottom = (top * 10**places, bottom) if places >= 0 else (top, bottom * 10**-places)
+    magnitude = (2 * abs(top) + bottom) // (2 * bottom)
+    return Decimal(magnitude if top > 0 else -magnitude).scaleb(-places, EXACT)
 
 
 def rounded(exact: Number, digits: int, guards: Iterable[Guard] = ()) -> Formatted:
@@ -25,18 +28,20 @@ def rounded(exact: Number, digits: int, guards: Iterable[Guard] = ()) -> Formatt
 
     It misleads if it shows 0 for what is not zero, shows 100 or 1.00 for what is less, or crosses the limit of a guard.
     """
-    value, places = Fraction(exact), digits
-    if value and not nearest(value, places):
+    places, shown = digits, nearest(exact, digits)
+    if exact and not shown:
         # Go on to the first significant digit.
-        while abs(value) * Fraction(10) ** places < 1:
+        while abs(Fraction(exact)) * Fraction(10) ** places < 1:
             places += 1
+        shown = nearest(exact, places)
     # A repeating decimal that equals its limit stays a hair away from it, however many digits it is given.
-    attainable = [(test, limit) for test, limit in guards if limit != value or terminates(value)]
+    attainable = [(test, limit) for test, limit in guards if limit != exact or terminates(Fraction(exact))]
     while True:
-        shown = nearest(value, places)
         # A share is perfect at 100 or at 1. Only what is no share is rounded to a whole 1.
-        looks_perfect = abs(value) < abs(shown) and (abs(shown) == 100 or (abs(shown) == 1 and digits > 0))
-        crosses_limit = any(test(shown, limit) != test(value, limit) for test, limit in attainable)
+        size = abs(shown)
+        looks_perfect = (size == 100 or (size == 1 and digits > 0)) and abs(Fraction(exact)) < size
+        crosses_limit = any(test(shown, limit) != test(exact, limit) for test, limit in attainable)
         if not (looks_perfect or crosses_limit) or places > 4 * limits.DIGITS:
             return Formatted(exact, format(shown, "f"))
         places += 1
+        shown = nearest(exact, places)

@@ -78,7 +78,7 @@ class Scope(dict[str, Value]):
         return value
 
     def learn_limits(self) -> bool:
-        """Returns whether a rounded figure met a limit. If so, an evaluation from now on rounds it knowing that."""
+        """Returns whether a limit may change a rounded figure. If so, an evaluation from now on knows that limit."""
         learned = self.guards.with_limits()
         self.guards = learned or self.guards
         return learned is not None

@@ -22,7 +22,7 @@ class Unit(Struct, frozen=True, gc=False):
 
     def equals(self, other: "Unit") -> bool:
         """Whether the two differ at most in spelling, as `s` and `sec` do."""
-        return self.kind == other.kind and self.size == other.size
+        return self is other or (self.kind == other.kind and self.size == other.size)
 
 
 SECONDS, MINUTES = Unit("s", "time"), Unit("min", "time", Fraction(60))

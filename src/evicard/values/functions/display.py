@@ -17,7 +17,6 @@ from evicard.values.functions.registry import function
 from evicard.values.model import Formatted, Number, Value, exact, interval_of, sources_of
 from evicard.values.operands import describe, text_of
 from evicard.values.quantities import Figure, align, figure_of, figures_of, quantity_of, unit_of, with_unit
-from evicard.values.rounding import rounded
 from evicard.values.scope import Scope
 from evicard.values.units import BYTES, PERCENT, SECONDS, Unit
 
@@ -39,11 +38,6 @@ def _digits(digits: Value | None, default: int) -> int:
     return whole_number(digits, "digits", -30, 30) if digits else default
 
 
-def _rounded_text(scope: Scope, number: Number, digits: int) -> str:
-    """`number` rounded so that it stays on its side of every limit that the card compares it with."""
-    return rounded(number, digits, scope.guards.on(number)).text
-
-
 @function(not_drawn=["digits"])
 def round_(scope: Scope, x: Value, digits: Value | None = None) -> Value:
     if (figure := figure_of(x)) is None:
@@ -55,7 +49,7 @@ def round_(scope: Scope, x: Value, digits: Value | None = None) -> Value:
     if type(figure) is Formatted and figure.interval:
         estimate = rounded_estimate(replace(figure, notation=notation), places, scope.guards)
         return Value(estimate, x.sources, measured_like=x.unit_sources)
-    text = _rounded_text(scope, exact(figure), places)
+    text = scope.guards.text(exact(figure), places)
     if unit is None:
         return Value(Formatted(exact(figure), text), x.sources, measured_like=x.unit_sources)
     return Value(
@@ -79,7 +73,7 @@ def percent(scope: Scope, part: Value, whole: Value, digits: Value | None = None
         return Value(None, sources)
     share = divide(multiply(numerator, 100), denominator)
     scope.guards.note_multiple(share, exact(top), by_constant=False)
-    text = _rounded_text(scope, share, _digits(digits, 1)) + "%"
+    text = scope.guards.text(share, _digits(digits, 1)) + "%"
     return Value(Formatted(share, text, PERCENT, "display"), sources)
 
 
@@ -124,7 +118,7 @@ def _in_units(scope: Scope, number: Number, units: Sequence[tuple[Fraction, str]
     size, unit = _largest_unit(number, units)
     amount = Fraction(number) / size
     places = _digits(digits, _places_for_three_figures(amount))
-    text = rounded(amount, places, scope.guards.on(number, 1 / size)).text
+    text = scope.guards.text(number, places, 1 / size)
     if "." in text and not digits:
         text = text.rstrip("0").rstrip(".")
     return _followed_by_unit(scope, unit, text)
@@ -166,7 +160,7 @@ def duration(scope: Scope, seconds: Value, digits: Value | None = None) -> Value
     if number < 60:
         return Value(Formatted(number, _in_units(scope, number, _SECONDS, digits), SECONDS, "display"), seconds.sources)
     # The total is rounded before it is split, so that 119.6 s is "2 min" and not "1 min 60 s".
-    integer_part, point, decimals = _rounded_text(scope, number, _digits(digits, 0)).partition(".")
+    integer_part, point, decimals = scope.guards.text(number, _digits(digits, 0)).partition(".")
     minutes, rest = divmod(int(integer_part), 60)
     hours, minutes = divmod(minutes, 60)
     parts = {"hours": str(hours), "minutes": str(minutes), "seconds": f"{rest}{point}{decimals}"}
