@@ -1,17 +1,16 @@
 """One font file: HarfBuzz shapes with it, and each glyph is outlined once."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, cached_property
 from hashlib import sha256
 from operator import add
 from pathlib import Path
-from typing import TypeAlias
 
 import uharfbuzz as hb
 
 from evicard.typeset.pen import EM, PathPen
-from evicard.typeset.runs import ID_PLACEHOLDER, GlyphTable, ShapedText, positioned, raised
+from evicard.typeset.runs import ID_PLACEHOLDER, GlyphTable, ShapedText, joined, raised
 
 REGULAR = 400
 BOLD = 700
@@ -22,11 +21,14 @@ _TABULAR_FEATURES = {**_FEATURES, "tnum": True}
 _LANGUAGE = "und"  # HarfBuzz would otherwise ask the locale.
 _FIGURE = re.compile(r"[A-Za-z.,:/%+_-]*[0-9][0-9A-Za-z.,:/%+_-]*")
 """A number, a time, a hash or a numbered name."""
+_FIRST_SYLLABLE, _LAST_SYLLABLE = "가", "힣"
 _MISSING_GLYPH = 0
 _OUTLINE_HASH_DIGITS = 12
 
-_Placed: TypeAlias = tuple[ShapedText, int, int]
-"""A glyph, its offset to the right and its advance, both in the font's own units."""
+
+def _is_hangul(text: str) -> bool:
+    """Whether `text` is all syllables. As a regular expression, their range would add a millisecond to every build."""
+    return min(text, default="") >= _FIRST_SYLLABLE and max(text) <= _LAST_SYLLABLE
 
 
 class Font:
@@ -48,7 +50,7 @@ class Font:
         self._id_letter, self._source, self._index, self._weight = id_letter, source, index, weight
         self._features = _TABULAR_FEATURES if tabular else _FEATURES
         self._glyphs: dict[int, ShapedText] = {}
-        self._first_of_pair = cache(lambda pair: self._place(pair)[0])
+        self._first_glyph = cache(lambda text: self._place(text)[0])
 
     @cached_property
     def _font(self) -> hb.Font:
@@ -62,6 +64,10 @@ class Font:
         return int(self._font.face.upem)
 
     @cached_property
+    def _has_hangul(self) -> bool:
+        return bool(self._place(_FIRST_SYLLABLE))
+
+    @cached_property
     def _draw_glyph(self) -> Callable[[int, PathPen], None]:
         # HarfBuzz opens a font far sooner than fontTools, but only its CFF outlines are the same in every version.
         if "CFF " in self._font.face.table_tags:
@@ -72,17 +78,18 @@ class Font:
 
     def shape(self, text: str) -> ShapedText | None:
         """`text` as kerned glyphs, or None if the font lacks one of them."""
-        # Figures seldom recur, but their pairs of characters do. In the bundled fonts each of these characters is one
-        # glyph, whose place depends on nothing but the next.
-        is_bundled = self._id_letter is not None
-        if is_bundled and _FIGURE.fullmatch(text):
-            pairs = map(add, text, [*text[1:], ""])
-            return self._joined(map(self._first_of_pair, pairs))
-        placed = self._place(text)
-        return self._joined(placed) if placed else None
+        # A new word seldom has new parts. In the bundled fonts, each character of a figure is one glyph whose place
+        # depends on nothing but the next, and a syllable of Hangul is one whose place depends on nothing.
+        if self._id_letter and _FIGURE.fullmatch(text):
+            glyphs = [*map(self._first_glyph, map(add, text, [*text[1:], ""]))]
+        elif self._id_letter and _is_hangul(text) and self._has_hangul:
+            glyphs = [*map(self._first_glyph, text)]
+        else:
+            glyphs = self._place(text)
+        return joined(glyphs, 0, self._units_per_em) if glyphs else None
 
-    def _place(self, text: str) -> list[_Placed]:
-        """Asks HarfBuzz. Returns no glyphs if the font lacks one of them."""
+    def _place(self, text: str) -> list[ShapedText]:
+        """Asks HarfBuzz. Advances and offsets are in the font's own units. Returns no glyphs if it lacks one."""
         buffer = hb.Buffer()
         buffer.add_str(text)
         buffer.language = _LANGUAGE
@@ -97,17 +104,8 @@ class Font:
             glyph = known.get(number) or self._outline(number)
             if y_offset:
                 glyph = raised(glyph, y_offset * EM // self._units_per_em)
-            placed.append((glyph, x_offset, advance))
+            placed.append(ShapedText(advance, glyph.ink, glyph.uses, glyph.glyphs, glyph.use_at_x, x_offset))
         return placed
-
-    def _joined(self, placed: Iterable[_Placed]) -> ShapedText:
-        glyphs, starts, units = [], [], self._units_per_em
-        x = 0  # In the font's own units, so that rounding errors do not add up along the word.
-        for glyph, offset, advance in placed:
-            glyphs.append(glyph)
-            starts.append((x + offset) * EM // units)
-            x += advance
-        return positioned(glyphs, starts, x * EM // units)
 
     def _outline(self, number: int) -> ShapedText:
         pen = PathPen(self._units_per_em)

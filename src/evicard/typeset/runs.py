@@ -6,8 +6,9 @@ from struct import pack
 from typing import Final
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from evicard.typeset.pen import Box
+from evicard.typeset.pen import EM, Box
 
 ID_PLACEHOLDER: Final = b"\0"
 """Stands for a card's id prefix in cached markup, which all cards share. XML cannot hold this byte."""
@@ -26,6 +27,8 @@ class ShapedText(Struct, frozen=True, gc=False):
     """The code of each glyph in a `GlyphTable`. Bytes are far cheaper to join than lists."""
     use_at_x: bytes | None = None
     """For a single glyph, its `<use>` with `%d` for an x. That is shorter than a translated group around it."""
+    offset: int = 0
+    """How far to the right of the pen it stands, as a combining mark does."""
 
 
 class GlyphTable:
@@ -55,25 +58,22 @@ def raised(glyph: ShapedText, rise: int) -> ShapedText:
         return glyph
     left, top, right, bottom = glyph.ink
     uses = b'<g transform="translate(0 %d)">%b</g>' % (-rise, glyph.uses)
-    return ShapedText(glyph.advance, (left, top - rise, right, bottom - rise), uses, glyph.glyphs)
+    return replace(glyph, ink=(left, top - rise, right, bottom - rise), uses=uses, use_at_x=None)
 
 
-def joined(runs: Sequence[ShapedText], gap: int = 0) -> ShapedText:
-    """`runs` one after another, `gap` apart."""
-    starts, x = [], 0
-    for run in runs:
-        starts.append(x)
-        x += run.advance + gap
-    return positioned(runs, starts, x - gap if runs else 0)
+def joined(runs: Sequence[ShapedText], gap: int = 0, units: int = EM) -> ShapedText:
+    """`runs` one after another, `gap` apart. Their advances and offsets have `units` to the em.
 
-
-def positioned(runs: Sequence[ShapedText], starts: Iterable[int], advance: int) -> ShapedText:
-    """One text of width `advance`, in which each of `runs` stands at its x in `starts`."""
+    Glyphs give theirs in their font's own units, so that rounding errors do not add up along a word.
+    """
     uses: list[bytes] = []
     glyphs = b""
     left = top = _BEYOND_ANY_INK
     right = bottom = -_BEYOND_ANY_INK
-    for run, x in zip(runs, starts, strict=False):
+    pen = 0
+    for run in runs:
+        x = (pen + run.offset) * EM // units
+        pen += run.advance + gap
         if run.ink is None:
             continue
         if x == 0:
@@ -93,6 +93,7 @@ def positioned(runs: Sequence[ShapedText], starts: Iterable[int], advance: int) 
             top = run_top
         if run_bottom > bottom:
             bottom = run_bottom
+    advance = (pen - gap) * EM // units if runs else 0
     if not uses:
         return ShapedText(advance, None, b"", b"")
     is_unmoved_single = len(runs) == 1 and uses[0] is runs[0].uses
