@@ -30,7 +30,8 @@ def results_of(item: Item, owner: str = "", is_judged: bool = False) -> Iterator
     """
     if item.advisory:
         return
-    name = ", ".join(part for part in (owner, str(item.label or "")) if part)
+    label = item.label.text if item.label else ""
+    name = f"{owner}, {label}" if owner and label else owner or label
     is_judged = is_judged or item.verdict is not None
     if item.verdict:
         yield Result(name, item.verdict)

@@ -7,6 +7,7 @@ numbers for findings, so it can only show that a card passes. A card that does n
 
 import re
 from contextlib import suppress
+from typing import TypeAlias
 
 from evicard.base import limits
 from evicard.base.findings import CheckFailed
@@ -25,11 +26,15 @@ _HEAD = re.compile(
     rf'{re.escape(_START)} data-evicard="([^"<]*)"([^>]*)>\n<title>([^<]*)</title>\n<desc>([^<]*)</desc>\n'
 )
 _TAG = re.compile(r"<([^>]*)>(?:([^<]*)</text>)?\n?")
+_PLACE = re.compile("rect" + "".join(f' {key}="(?P<{key}>[0-9.]+)"' for key in ("x", "y", "width", "height")))
 _OTHER_ENTITY = re.compile("&(?!amp;|lt;|gt;|quot;)")
 _EMPTY_ROOT = parse(f"{_START}/>".encode())
 _DOCUMENT = DocumentIndex(_EMPTY_ROOT, dark=False)
 """Without style sheets, animations and links, a tag depends on nothing else in its file."""
 _MOST_MISSES = 2000
+
+_Parsed: TypeAlias = tuple[str, dict[str, str], GraphicsState]
+"""An element's name, attributes and state."""
 
 
 class _Misses:
@@ -112,13 +117,7 @@ class _TagReader(Walker):
     def _read_tag(self, tag: str, parent: GraphicsState) -> GraphicsState | LineCache | list[Shape]:
         """The state inside a group, or what a text or a shape draws."""
         self.new_tags += 1
-        root = parse(f"{_START}><{tag.removesuffix('/')}/>{_END}".encode())
-        name = str(root[0].tag) if len(root) == 1 else ""
-        if not name.startswith(SVG) or (name := name[len(SVG) :]) not in (SHAPES if tag[-1] == "/" else ("g", "text")):
-            raise UnsupportedError
-        element = _plain(root[0])
-        attributes = dict(element.items())
-        state = self.state_for(element, name, attributes, parent)
+        name, attributes, state = self._parse_placed(tag, parent)
         drawn = state if name == "g" else self.read_leaf(name, attributes, state)
         if drawn is None or state.cache is None:
             raise UnsupportedError
@@ -126,6 +125,27 @@ class _TagReader(Walker):
             parent.cache[tag] = drawn  # type: ignore[index]
             self.cache_entries += 1
         return drawn
+
+    def _parse_placed(self, tag: str, parent: GraphicsState) -> _Parsed:
+        """A bar differs from earlier ones only in its place and size, and no style depends on those."""
+        if not (place := _PLACE.match(tag)):
+            return self._parse(tag, parent)
+        assert parent.cache is not None
+        key = ("placed", tag[place.end() :])
+        if (known := parent.cache.get(key)) is None:
+            known = parent.cache[key] = self._parse(tag, parent)
+            self.cache_entries += 1
+        name, attributes, state = known
+        return name, attributes | place.groupdict(), state
+
+    def _parse(self, tag: str, parent: GraphicsState) -> _Parsed:
+        root = parse(f"{_START}><{tag.removesuffix('/')}/>{_END}".encode())
+        name = str(root[0].tag) if len(root) == 1 else ""
+        if not name.startswith(SVG) or (name := name[len(SVG) :]) not in (SHAPES if tag[-1] == "/" else ("g", "text")):
+            raise UnsupportedError
+        element = _plain(root[0])
+        attributes = dict(element.items())
+        return name, attributes, self.state_for(element, name, attributes, parent)
 
 
 def _plain(element: Element) -> Element:

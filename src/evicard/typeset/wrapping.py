@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from unicode_segmentation_rs import graphemes, line_break_units
@@ -69,6 +70,7 @@ def wrap(text: str, face: Face, limit: float) -> list[str]:
     return lines
 
 
+@lru_cache(4096)  # A table asks about each of its words several times.
 def _is_unspaced(word: str) -> bool:
     """A character is inside one of the ranges if an odd number of edges come before it."""
     return any(bisect(_UNSPACED_EDGES, character) % 2 for character in word)

@@ -115,7 +115,7 @@ def _list_or_rows(node: nodes.Node, context: Context) -> Compiled:
 
 
 def _attribute(node: nodes.Getattr, context: Context) -> Compiled:
-    container = compile_node(node.node, context)
+    container = _list_or_rows(node.node, context)
     key, suffix = node.attr, step(node.attr)
 
     def run(scope: Scope) -> Value:

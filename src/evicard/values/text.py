@@ -1,6 +1,7 @@
 """A string of a definition, compiled once: typed text with `{{ holes }}`."""
 
 from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from jinja2 import nodes
 
@@ -18,12 +19,22 @@ from evicard.values.scope import Compiled, Scope
 from evicard.values.stated_units import refuse_other_unit_after
 
 
+class _Hole(NamedTuple):
+    evaluate: Compiled
+    following: str
+    """The typed text up to the next hole."""
+    has_word: bool
+    """Whether that text could name a unit or make a claim. The `/` of `{{ a }}/{{ b }}` cannot."""
+
+
 class Text:
     """Call it with a scope to evaluate it. A text that is exactly one hole gives that hole's value, of any type."""
 
     __slots__ = (
+        "_holes",
+        "_is_one_hole",
+        "_lead",
         "_may_show_names",
-        "_parts",
         "_traced",
         "fixed_text",
         "holes",
@@ -66,23 +77,23 @@ class Text:
                 self.literals_in_holes += [[text] for text in self.typed_names]
             self.names = frozenset(name for hole in holes for name in free_names(hole, functions))
             """The receipts and values that the holes read."""
-            self._parts: list[str | Compiled] = [
-                part.data if isinstance(part, nodes.TemplateData) else compile_node(part, context) for part in parts
+            self._lead, *following = _words_around_holes(parts)
+            self._holes = [
+                _Hole(compile_node(hole, context), words, any(map(str.isalpha, words)))
+                for hole, words in zip(holes, following, strict=True)
             ]
         except RecursionError:
             raise UsageError("limit", f"{excerpt(source)} is nested too deeply") from None
+        self._is_one_hole = len(parts) == 1
         self._traced, self._may_show_names = traced, may_show_names
 
     def __call__(self, scope: Scope) -> Value:
-        text = ""
+        text = self._lead
         sources: tuple[Source, ...] = ()
         figure: tuple[int, Value] | None = None
-        for after, part in enumerate(self._parts, 1):
-            if isinstance(part, str):
-                text += part
-                continue
+        for evaluate, following, has_word in self._holes:
             try:
-                value = part(scope)
+                value = evaluate(scope)
             except AbsentError as absent:
                 raise absent.explained() from None
             if not value.sources and self._traced and not (self._may_show_names and value.data in self.typed_names):
@@ -90,17 +101,19 @@ class Text:
                 raise CheckFailed(
                     "typed-number", message, fix="read the value from a receipt, or write it as plain text"
                 )
-            if len(self._parts) == 1:
+            if self._is_one_hole:
                 return value
-            if scope.language.code == "ko":
-                value = followed_by(value, self._words_at(after))
-            if type(value.data) is Formatted and len(text) <= 1:
-                figure = len(text), value
-            refuse_other_unit_after(value, self._words_at(after))
-            refuse_unsupported_faster(value, self._words_at(after), scope)
+            if type(value.data) is Formatted:
+                if scope.language.code == "ko":
+                    value = followed_by(value, following)
+                if len(text) <= 1:
+                    figure = len(text), value
+            if has_word:
+                refuse_other_unit_after(value, following)
+                refuse_unsupported_faster(value, following, scope)
             if interval_of(value.data):
                 scope.note_quoted([value])
-            text += text_of(value)
+            text += text_of(value) + following
             sources += value.sources
         if self.holes > 1:
             sources = tuple(dict.fromkeys(sources))
@@ -109,10 +122,16 @@ class Text:
             return Value(joined(text[:start], value, bounded(text)[start + len(value.data.text) :]), sources)
         return Value(bounded(text), sources)
 
-    def _words_at(self, index: int) -> str:
-        """The typed text that is part number `index`. Empty for a hole, and past the end."""
-        part = self._parts[index] if index < len(self._parts) else ""
-        return part if isinstance(part, str) else ""
+
+def _words_around_holes(parts: Sequence[nodes.Expr]) -> list[str]:
+    """The typed text before the first hole, and then that after each."""
+    words = [""]
+    for part in parts:
+        if isinstance(part, nodes.TemplateData):
+            words[-1] += part.data
+        else:
+            words.append("")
+    return words
 
 
 def typed_list(source: str) -> list[str] | None:
