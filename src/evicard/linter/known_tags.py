@@ -32,6 +32,8 @@ _EMPTY_ROOT = parse(f"{_START}/>".encode())
 _DOCUMENT = DocumentIndex(_EMPTY_ROOT, dark=False)
 """Without style sheets, animations and links, a tag depends on nothing else in its file."""
 _MOST_MISSES = 2000
+_MOST_IN_A_GROUP = 300
+"""Past this many tags, a group's new shapes are bars or points, which seldom come again and only cost memory."""
 
 _Parsed: TypeAlias = tuple[str, dict[str, str], GraphicsState]
 """An element's name, attributes and state."""
@@ -121,7 +123,8 @@ class _TagReader(Walker):
         drawn = state if name == "g" else self.read_leaf(name, attributes, state)
         if drawn is None or state.cache is None:
             raise UnsupportedError
-        if is_worth_caching(attributes):
+        is_full = type(drawn) is list and len(parent.cache or ()) > _MOST_IN_A_GROUP
+        if is_worth_caching(attributes) and not is_full:
             parent.cache[tag] = drawn  # type: ignore[index]
             self.cache_entries += 1
         return drawn
