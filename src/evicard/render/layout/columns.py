@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import product
 from math import ceil
 from typing import NamedTuple
@@ -46,11 +47,14 @@ class Band(Struct):
     rows: list[tuple[Item, list[Cell]]]
 
 
-class _Widths(NamedTuple):
+class _Entry(NamedTuple):
+    """A cell or a heading, as it counts towards the width of its column."""
+
+    item: Item
+    is_heading: bool
+    arrow: int
     natural: int
-    """The width at which nothing wraps."""
-    minimum: int
-    """The width under which the text is hard to read."""
+    """The width at which nothing wraps, without the arrow."""
 
 
 class _Digits(NamedTuple):
@@ -99,15 +103,21 @@ class _Column:
         tails = (self._spread_offset + one.spread if one.spread and not stacks else one.fraction for one in numbers)
         self._fraction_width = max(tails, default=0)
         numbers_width = max((one.integer for one in numbers), default=0) + self._fraction_width
-        numbers_width = max([numbers_width, *(one.spread for one in numbers)])
+        self._numbers_width = max([numbers_width, *(one.spread for one in numbers)])
 
         arrow = ARROW_WIDTH if has_arrows else 0
-        widths = [self._widths(cell, arrow, is_heading=False) for cell in cells]
-        self.is_compact = self.is_numeric or self.holds_verdicts or all(one.natural <= _SHORT_TEXT for one in widths)
+        self._entries = [self._entry(cell, arrow, is_heading=False) for cell in cells]
+        is_short = all(entry.natural + arrow <= _SHORT_TEXT for entry in self._entries)
+        self.is_compact = self.is_numeric or self.holds_verdicts or is_short
         if head:
-            widths.append(self._widths(head, arrow_width(head.best), is_heading=True))
-        self.natural = max(numbers_width, *(one.natural for one in widths))
-        self.minimum = max(numbers_width, *(one.minimum for one in widths))
+            self._entries.append(self._entry(head, arrow_width(head.best), is_heading=True))
+        self.natural = max(self._numbers_width, *(entry.natural + entry.arrow for entry in self._entries))
+        """The width at which nothing wraps."""
+
+    @cached_property
+    def minimum(self) -> int:
+        """The width under which the text is hard to read. A table that fits without wrapping never asks for it."""
+        return max(self._numbers_width, *(self._least_width(entry) + entry.arrow for entry in self._entries))
 
     def _is_aligned_by_digit(self, cell: Item) -> bool:
         return self.is_numeric and cell.value is not None and cell.value.number is not None
@@ -127,7 +137,7 @@ class _Column:
             return _Digits(integer_width, value_width - integer_width, measure(spread, tabular=True) + unit_width)
         return _Digits(integer_width, value_width - integer_width + unit_width, 0)
 
-    def _widths(self, cell: Item, arrow: int, *, is_heading: bool) -> _Widths:
+    def _entry(self, cell: Item, arrow: int, *, is_heading: bool) -> _Entry:
         canvas = self._canvas
         if not is_heading and self._is_stacked(cell):
             cell = replace(cell, value=None, unit=None)  # Those two are measured with the column's numbers.
@@ -138,12 +148,16 @@ class _Column:
             canvas.verdict_width(cell.verdict),
             canvas.advisory_width(cell),
         )
+        return _Entry(cell, is_heading, arrow, natural)
+
+    def _least_width(self, entry: _Entry) -> int:
+        cell, is_heading = entry.item, entry.is_heading
         # Prose squeezed to one word a line is harder to read than a reflowed table.
-        minimum = max(0 if is_heading else _SHORT_TEXT, canvas.advisory_width(cell))
+        minimum = max(0 if is_heading else _SHORT_TEXT, self._canvas.advisory_width(cell))
         for text in (cell.label, cell.value, cell.unit, cell.note, cell.verdict):
             if text:
                 minimum = max(minimum, self._unbreakable_width(text, bold=is_heading or cell.is_best))
-        return _Widths(natural + arrow, min(natural, minimum) + arrow)
+        return min(entry.natural, minimum)
 
     def _unbreakable_width(self, text: CardText, bold: bool) -> int:
         """The width of the longest part of `text` that should stay on one line."""
@@ -194,7 +208,7 @@ def bands(canvas: Canvas, block: Block, width: float) -> list[Band]:
     for count, (first, *others) in product(_band_counts(len(layouts[0]) - 1, width, is_matrix), layouts):
         per_band = ceil(len(others) / count)
         groups = [[first, *others[index * per_band : (index + 1) * per_band]] for index in range(count)]
-        if all(_with_gaps([column.minimum for column in group]) <= width for group in groups):
+        if all(_fit([[column] for column in group], width) for group in groups):
             return _placed_bands(block, groups, width)
     return []
 
@@ -219,15 +233,19 @@ def _band_counts(columns: int, width: float, is_matrix: bool) -> list[int]:
     return sorted({ceil(columns / per_band) for per_band in range(2, most_per_band + 1)})
 
 
-def _with_gaps(widths: Sequence[int]) -> int:
-    return sum(widths) + _COLUMN_GAP * (len(widths) - 1)
+def _fit(slots: Sequence[Sequence[_Column]], width: float) -> bool:
+    """Whether the widest columns of the `slots` fit side by side, wrapped if need be."""
+    room = width - _COLUMN_GAP * (len(slots) - 1)
+    if sum(max(column.natural for column in slot) for slot in slots) <= room:
+        return True
+    return sum(max(column.minimum for column in slot) for slot in slots) <= room
 
 
 def _placed_bands(block: Block, groups: list[list[_Column]], width: float) -> list[Band]:
     """Where they can, all bands keep one grid, so that the eye finds the columns again."""
     # A slot is the columns, one from each band, that would stand under each other.
     slots = [[group[index] for group in groups if index < len(group)] for index in range(len(groups[0]))]
-    if _with_gaps([max(column.minimum for column in slot) for slot in slots]) <= width:
+    if _fit(slots, width):
         shared = _extents(slots, width)
         return [_band(block, group, shared) for group in groups]
     return [_band(block, group, _extents([[column] for column in group], width)) for group in groups]
