@@ -27,7 +27,7 @@ _LARGEST_CHUNK = 100
 """The most cards that a worker is handed at a time."""
 _CHUNKS_A_WORKER = 4
 """With fewer, one worker could be left with the last long chunk while the others wait."""
-_INTERLEAVED = 20
+_INTERLEAVED = 25
 """How many cards go through each stage together."""
 
 
@@ -83,23 +83,22 @@ class BatchBuilder:
                 elif isinstance(outcome := made.pop(job.name), EvicardError):
                     raise outcome
                 else:
-                    self._deliver(job, outcome(), result)
+                    self._deliver(job, outcome, result)
             except EvicardError as error:
                 result.errors.append((type(error), [self._naming_the_card(one, job) for one in error.findings]))
 
-    def _interleave(self, jobs: Sequence[Job]) -> dict[str, Callable[[], BuiltCard] | EvicardError]:
+    def _interleave(self, jobs: Sequence[Job]) -> dict[str, BuiltCard | EvicardError]:
         """Takes a few cards through each stage together, which keeps that stage in the processor's caches."""
-        made: dict[str, Callable[[], BuiltCard] | EvicardError] = {}
-        unfinished = {job.name: self.builder.stages(job, partial(made.__setitem__, job.name)) for job in jobs}
+        made: dict[str, BuiltCard | EvicardError] = {}
+        unfinished = {job.name: self.builder.stages(job) for job in jobs}
         while unfinished:
-            for name, stages in list(unfinished.items()):
+            for name, stages in unfinished.items():
                 try:
-                    next(stages)
-                except StopIteration:
-                    del unfinished[name]
+                    if built := next(stages):
+                        made[name] = built
                 except EvicardError as error:
                     made[name] = error
-                    del unfinished[name]
+            unfinished = {name: stages for name, stages in unfinished.items() if name not in made}
         return made
 
     def _pass_over(self, entry: Entry, result: BatchResult) -> None:

@@ -1,7 +1,7 @@
 """One card from its job to its files. The same path serves one card and a hundred thousand."""
 
-from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
@@ -99,8 +99,10 @@ class CardBuilder:
 
     def evaluate(self, job: Job) -> BuiltCard:
         """A card and its evidence file, scanned for private values, with nothing drawn yet."""
+        return self._with_evidence_file(job, *self.evaluators[job.definition].read(job))
+
+    def _with_evidence_file(self, job: Job, card: Card, evidence: Statement) -> BuiltCard:
         evaluator = self.evaluators[job.definition]
-        card, evidence = evaluator.read(job)
         description = describe(card)
         paths = [subject.name for subject in evidence.subject]
         variants = self.variants if evaluator.plan.blocks else ()
@@ -115,29 +117,24 @@ class CardBuilder:
         files = {evidence_path(job.name): content}
         return BuiltCard(card, evidence, statement.digest_of(content), description, variants, files)
 
-    def stages(self, job: Job, deliver: Callable[[Callable[[], BuiltCard]], object]) -> Iterator[None]:
-        """Takes a card through the lint, pausing after each stage so that a batch can interleave cards.
-
-        `deliver` gets the function that finishes the card. Outlines are large, so they are drawn one card at a time.
-        """
-        built = self.evaluate(job)
-        yield
-        typeset = self._typeset(built, self.evaluators[job.definition].plan)
-        yield
+    def stages(self, job: Job) -> Iterator[BuiltCard | None]:
+        """Makes a card, pausing after each stage so that a batch can interleave cards. The last gives the card."""
+        evaluator = self.evaluators[job.definition]
+        card, evidence = evaluator.read(job)
+        yield None
+        built = self._with_evidence_file(job, card, evidence)
+        yield None
+        typeset = self._typeset(built, evaluator.plan)
+        yield None
         self._lint(job.name, typeset)
-        deliver(partial(self._outlined, built, typeset))
-
-    def _outlined(self, built: BuiltCard, typeset: dict[Variant, bytes]) -> BuiltCard:
+        yield None
         for variant, source in typeset.items():
-            built.files[svg_path(built.card.name, variant)] = self._drawer.outline(source, built.card, variant)
-        return built
+            built.files[svg_path(job.name, variant)] = self._drawer.outline(source, card, variant)
+        yield built
 
     def build(self, job: Job) -> BuiltCard:
         """One card, with all its files."""
-        delivered: list[Callable[[], BuiltCard]] = []
-        for _ in self.stages(job, delivered.append):
-            pass
-        return delivered[0]()
+        return next(filter(None, self.stages(job)))
 
     def draw_variant(self, built: BuiltCard, definition: str, variant: Variant) -> bytes:
         """One more drawing of an evaluated card, in a variant that the settings need not ask for."""
