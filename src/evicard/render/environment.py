@@ -75,11 +75,13 @@ def bytecode_cache() -> BytecodeCache | None:
 def run_template(template: Template, context: dict[str, Any]) -> str:
     """As `Template.render`, which takes as long to set up as a small block takes to draw."""
     environment = template.environment
-    names = {**environment.globals, **context}
+    running = Context(environment, {**environment.globals, **context}, template.name, template.blocks)
     try:
-        return "".join(template.root_render_func(Context(environment, names, template.name, template.blocks)))
+        return "".join(template.root_render_func(running))
     except Exception:
         environment.handle_exception()  # It raises again, with the template's lines in the traceback.
+    finally:
+        running.vars.clear()  # A macro refers back to its context, which would keep the card until a collection.
 
 
 class _BlockCode(CodeGenerator):
