@@ -5,8 +5,9 @@ from fractions import Fraction
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evicard.values.arithmetic import OPERATIONS
-from evicard.values.rounding import rounded
+from evicard.values.arithmetic import OPERATIONS, terminates
+from evicard.values.guards import Guards
+from evicard.values.rounding import nearest, rounded
 
 decimals = st.decimals(-(10**6), 10**6, places=7)
 digits = st.integers(0, 5)
@@ -38,3 +39,25 @@ def test_arithmetic_is_exact(left, right, sign):
     plain = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}[sign]
     expected = plain(Fraction(left), Fraction(right)) if right or sign != "/" else None
     assert OPERATIONS[sign](left, right) == expected
+
+
+@given(st.fractions(max_denominator=10**6), st.integers(-3, 6))
+def test_the_nearest_figure_is_within_half_a_step_and_a_tie_goes_away_from_zero(number, places):
+    error, half = abs(Fraction(nearest(number, places))) - abs(number), Fraction(10) ** -places / 2
+    assert -half < error <= half
+    assert nearest(number, places) * number.numerator >= 0
+
+
+@given(
+    st.lists(st.fractions(0, 3, max_denominator=2000), min_size=1, max_size=3), st.fractions(0, 3, max_denominator=20)
+)
+def test_a_second_evaluation_is_left_out_only_if_it_would_show_the_same(numbers, limit):
+    guards = Guards()
+    first = [guards.text(number, 1) for number in numbers]
+    guards.compared += [(number, operator.ge, limit) for number in numbers]
+    learned = guards.with_limits()
+    shown = [learned.text(number, 1) for number in numbers] if learned else first
+    assert (learned is None) == (shown == first)
+    for number, text in zip(numbers, shown, strict=True):
+        if number and (number != limit or terminates(number)):
+            assert (Decimal(text) >= limit) == (number >= limit)
