@@ -202,6 +202,12 @@ def test_a_phrase_says_faster_only_if_the_whole_interval_does(project, old, show
         ("{{ percent(mean(r.b) - mean(r.a), mean(r.a)) }}", True),
         ("{{ percent(mean(r.a) - mean(r.b), mean(r.b)) }}", False),
         ("{{ count(r.a, it > 99) }}", True),
+        ("{{ round(speedup(r.a, r.c), 1) }}%", False),
+        ("{{ round(speedup(r.a, r.c).value, 1) }}%", False),
+        ("{{ percent(speedup(r.a, r.c).value, 1) }}", False),
+        ("{{ round(speedup(r.a, r.c).value * 100) }}%", False),
+        ("{{ round((speedup(r.a, r.c) - 1) * 100) }}%", True),
+        ("{{ percent(speedup(r.a, r.c).value - 1, 1) }}", True),
     ],
 )
 def test_a_figure_that_shows_no_interval_must_support_faster_too(project, figure, holds):
@@ -231,6 +237,21 @@ def test_a_benchmark_in_the_place_of_its_runs_is_pointed_to_them(project):
     report = {"results": [{"command": "a", "mean": 2, "times": [1, 3]}]}
     (finding,) = refused(project.card(block("bars", item("mean_ci(benchmarks(r)[0])")), report))
     assert "x.samples" in finding["fix"]
+
+
+@pytest.mark.parametrize(("exit_code", "best"), [(0, "quick"), (139, "slow")])
+@pytest.mark.parametrize("figure", ["b.mean", "duration(b.median)", "round(b.value * 1000)"])
+def test_a_command_that_crashed_is_not_the_best(project, figure, exit_code, best):
+    report = {
+        "results": [
+            {"command": "slow", "mean": 2, "median": 2, "exit_codes": [0, 0]},
+            {"command": "quick", "mean": 1, "median": 1, "exit_codes": [0, exit_code]},
+        ]
+    }
+    bar = f'each = "b in benchmarks(r)", label = "{{{{ b.name }}}}", value = "{{{{ {figure} }}}}"'
+    project.card(block("bars", bar, top='best = "min"'), report).ok("build")
+    said = [sentence for sentence in description(project).split(". ") if "best" in sentence]
+    assert [sentence.partition(":")[0] for sentence in said] == [best]
 
 
 def test_a_new_pin_lists_each_changed_value_on_one_line(project):

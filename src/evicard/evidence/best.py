@@ -19,12 +19,14 @@ from evicard.values.quantities import align, shown_with_unit, unit_of
 def mark_best(items: Sequence[Item], best: str | None, recorder: ClaimRecorder) -> None:
     """Marks the best exact value, and every item that ties with it or whose confidence interval meets its own.
 
-    A GAP cannot win. Raises for what has no order.
+    A GAP cannot win, nor can a command that was quick because it failed. Raises for what has no order.
     """
     if not best:
         return
     items = competing(items)
     rivals = [(item, item.value) for item in items if item.value and not _is_blank(item.value, recorder)]
+    if failed := recorder.scope.failed_timings:
+        rivals = [(item, text) for item, text in rivals if failed.isdisjoint(value_of(text).sources)]
     if not rivals:
         return
     values = [value_of(text) for _, text in rivals]

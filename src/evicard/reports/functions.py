@@ -4,14 +4,14 @@ Each function takes a receipt, a part of one, a capture, or a list of those. A f
 error, and what a file does not say is GAP. The readers are imported on first use, to keep them out of start-up.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from evicard.receipts.capture.record import is_capture
 from evicard.values.functions import CORE_FUNCTIONS
 from evicard.values.functions.registry import Functions, by_name, function
-from evicard.values.model import Value
+from evicard.values.model import Source, Value
 from evicard.values.operands import wrong_type
-from evicard.values.scope import Scope
+from evicard.values.scope import Attached, Scope
 
 
 @function(not_drawn=["r"])
@@ -37,9 +37,7 @@ def findings(scope: Scope, r: Value) -> Value:
 
 @function(not_drawn=["r"])
 def benchmarks(scope: Scope, r: Value) -> Value:
-    from evicard.reports.benchmarks import read_benchmarks
-
-    return _read_once(scope, read_benchmarks, r)
+    return _read_once(scope, _read_benchmarks, r, scope.failed_timings.update)
 
 
 @function(not_drawn=["r"])
@@ -82,6 +80,14 @@ def _capture(r: Value) -> Value:
     if not is_capture(r.data):
         raise wrong_type(r, "a capture")
     return r
+
+
+def _read_benchmarks(r: Value, attached: Attached, note_failed: Callable[[Iterable[Source]], object]) -> Value:
+    from evicard.reports.benchmarks import failed_figures, read_benchmarks
+
+    entries = read_benchmarks(r, attached)
+    note_failed(failed_figures(entries))
+    return entries
 
 
 def _read_once(scope: Scope, read: Callable[..., Value], r: Value, *more: object) -> Value:

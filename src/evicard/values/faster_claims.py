@@ -1,7 +1,7 @@
 """A word such as "faster" after a ratio or a percentage is a claim, which the figure and its interval must support."""
 
 from evicard.base.patterns import lazy_pattern
-from evicard.values.arithmetic import NUMBERS
+from evicard.values.arithmetic import NUMBERS, divide
 from evicard.values.comparing import relation
 from evicard.values.estimates import is_confidence_interval
 from evicard.values.model import Value, exact, interval_of
@@ -27,6 +27,9 @@ def refuse_unsupported_faster(value: Value, following: str, scope: Scope) -> Non
     is_ratio = unit.name in _MULTIPLIERS if unit else said["sign"] != "%"
     no_change = int(is_ratio)
     called = f"{describe(value.data)} is called '{said['word']}'"
+    if not is_ratio and _is_speed_up(value, scope):
+        message = f"{called} in percent, but it is a speed-up: 1.25 times as fast is 25% faster"
+        raise error_citing("contradiction", message, value.sources, f"show (x - 1) * 100, or {_OTHER_WORDS}")
 
     def is_above(figure: Value) -> bool | None:
         return relation("gt")(figure, Value(quantity_of(no_change, unit_of(figure.data))), scope)
@@ -40,3 +43,9 @@ def refuse_unsupported_faster(value: Value, following: str, scope: Scope) -> Non
     has_sign = said["sign"] or (unit and (is_ratio or unit.kind == PERCENT.kind))
     if has_sign and not interval_of(value.data) and not is_above(value):
         raise error_citing("contradiction", f"{called}, but it is not above {no_change}", value.sources, _OTHER_WORDS)
+
+
+def _is_speed_up(value: Value, scope: Scope) -> bool:
+    """Whether the figure is a speed-up, as it was computed or as a percentage."""
+    number = exact(value.data)
+    return any((ratio, value.sources) in scope.speed_ups for ratio in (number, divide(number, 100)))

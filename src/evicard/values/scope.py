@@ -24,6 +24,7 @@ class Scope(dict[str, Value]):
     __slots__ = (
         "attached",
         "bare_estimates",
+        "failed_timings",
         "guards",
         "invariant",
         "language",
@@ -33,6 +34,7 @@ class Scope(dict[str, Value]):
         "receipts",
         "redacted",
         "reports",
+        "speed_ups",
         "steps",
         "tables",
         "verdicts",
@@ -55,6 +57,10 @@ class Scope(dict[str, Value]):
         """The estimates that became part of a longer text, by their spreads. The card still says what they mean."""
         self.bare_estimates: dict[tuple[Number, tuple[Source, ...]], Value] = {}
         """The estimates whose `.value` was taken, by that number and its sources. Rounding changes neither."""
+        self.speed_ups: set[tuple[Number, tuple[Source, ...]]] = set()
+        """Each speed-up that was computed, with its sources. It has no unit, and yet is no percentage."""
+        self.failed_timings: set[Source] = set()
+        """Where the figures of benchmarks that failed were read."""
         self.outer: Value | None = None
         """The `it` of the list function around the one that is running."""
         self.steps = limits.EXPRESSION_STEPS
@@ -96,6 +102,11 @@ class Scope(dict[str, Value]):
 
     def note_bare(self, estimate: Value) -> None:
         self.bare_estimates[exact(estimate.data), estimate.sources] = estimate
+
+    def note_speed_up(self, ratio: Value) -> Value:
+        if ratio.data is not None:
+            self.speed_ups.add((exact(ratio.data), ratio.sources))
+        return ratio
 
     def estimate_behind(self, number: Value) -> Value | None:
         """The estimate whose `.value` this number is, if any."""

@@ -1,10 +1,12 @@
 """`benchmarks(r)`: one entry for each benchmark. The time of a command that failed is not `ok`."""
 
+from collections.abc import Iterator
+
 from evicard.reports.benchmarks.labels import command_labels
-from evicard.reports.benchmarks.timing import Timing
+from evicard.reports.benchmarks.timing import FIGURES, Timing
 from evicard.reports.gathering import ReportType, Shard
 from evicard.reports.signs import keys, reader, words
-from evicard.values.model import Value
+from evicard.values.model import Source, Value
 from evicard.values.scope import Attached
 
 _REPORT_TYPE = ReportType(
@@ -38,6 +40,14 @@ def read_benchmarks(r: Value, attached: Attached) -> Value:
     for command, label in zip(commands, command_labels([str(each["name"].data) for each in commands]), strict=True):
         command["label"] = Value(label, command["name"].sources)
     return Value(entries, r.sources)
+
+
+def failed_figures(entries: Value) -> Iterator[Source]:
+    """Where the figures of the benchmarks that failed were read."""
+    for entry in entries.data or ():
+        if entry.data["status"].data == "failed":
+            figures = (entry.data[key] for key in ("value", *FIGURES))
+            yield from (source for figure in figures if figure.data is not None for source in figure.sources)
 
 
 def _reports(shard: Shard[list[Timing]]) -> list[list[Timing]]:

@@ -133,14 +133,14 @@ def speedup(scope: Scope, new: Value, old: Value, level: Value | None = None) ->
     ratio = speedup_of(sides.new, sides.old, confidence, are_rates=sides.are_rates) if sides else None
     if not sides and (from_ends := speedup_from_ends(new, old, confidence)):
         ratio, sources = from_ends.data, from_ends.sources
-    return Value(ratio, merged(sources, level.sources if level else ()))
+    return scope.note_speed_up(Value(ratio, merged(sources, level.sources if level else ())))
 
 
 @function()
 def speed_ratio(scope: Scope, new: Value, old: Value) -> Value:
     from evicard.values.timings import ratio_of_entries
 
-    return ratio_of_entries(new, old)
+    return scope.note_speed_up(ratio_of_entries(new, old))
 
 
 @function(not_drawn=["level"], conceals=["new", "old", "level"])
