@@ -14,6 +14,7 @@ from typing import Any, TypeAlias, TypeVar
 from msgspec.structs import replace
 
 from evicard.base.numbers import WrittenNumber
+from evicard.receipts.formats.column import Cells
 from evicard.receipts.formats.options import Total
 from evicard.receipts.formats.rows import ABSENT, UNKNOWN, Rows, cells_of
 from evicard.values.arithmetic import NUMBERS
@@ -47,7 +48,7 @@ class Table:
         rows: Sequence[int] = range(len(xs.data))
         self.records = RowSet(_packed(row for row in rows if row not in self.totals) if self.totals else rows)
         """The rows that are not totals."""
-        self._columns: dict[Field, list[Any]] = {}
+        self._columns: dict[Field, Cells] = {}
         self._elements: dict[int, Value] = {}
 
     def elements(self, rows: Sequence[int]) -> list[Value]:
@@ -59,18 +60,18 @@ class Table:
             self._elements[row] = replace(element, total=self.totals[row]) if row in self.totals else element
         return list(map(self._elements.__getitem__, rows))
 
-    def column(self, field: Field) -> list[Any]:
+    def column(self, field: Field) -> Cells:
         """The cell of each row: a scalar as a receipt holds it, `ABSENT`, or `UNKNOWN` for anything else."""
         if field not in self._columns:
             records = map(operator.attrgetter("data"), self._xs.data) if self._is_computed else self._xs.data
             cells = records.cells(field[0]) if isinstance(records, Rows) else cells_of(records, field[0])
             for key in field[1:]:
                 cells = cells_of(cells, key)
-            column = cells if type(cells) is list else list(cells)
+            column = cells if type(cells) is Cells else Cells(cells)
             # A key that is not ASCII may be there in another Unicode form.
             known = _SCALARS if "".join(field).isascii() else _SCALARS - {type(ABSENT)}
-            if not known.issuperset(map(type, column)):
-                column = [cell if type(cell) in known else UNKNOWN for cell in column]
+            if not column.types <= known:
+                column = Cells(cell if type(cell) in known else UNKNOWN for cell in column)
             self._columns[field] = column
         return self._columns[field]
 
@@ -133,15 +134,17 @@ class RowSet:
             self._known[question] = answer()
         return self._known[question]  # type: ignore[no-any-return]
 
-    def cells(self, column: list[Any]) -> list[Any]:
+    def cells(self, column: Cells) -> list[Any]:
         if len(self.rows) == len(column):
             return column
         return self.once(("cells", id(column)), lambda: list(map(column.__getitem__, self.rows)))
 
-    def types(self, column: list[Any]) -> set[type]:
+    def types(self, column: Cells) -> set[type]:
+        if len(self.rows) == len(column) or (self.rows and len(column.types) == 1):
+            return column.types
         return self.once(("types", id(column)), lambda: set(map(type, self.cells(column))))
 
-    def _keys(self, column: list[Any]) -> list[Any]:
+    def _keys(self, column: Cells) -> list[Any]:
         """The `lookup_key` of each cell."""
 
         def keys() -> list[Any]:
@@ -152,7 +155,7 @@ class RowSet:
 
         return self.once(("keys", id(column)), keys)
 
-    def by_kind(self, column: list[Any]) -> list[tuple[object, "RowSet"]]:
+    def by_kind(self, column: Cells) -> list[tuple[object, "RowSet"]]:
         """The rows by the `kind_of_key` of their cells."""
         keys = self._keys(column)
         if keys is self.cells(column):
@@ -165,7 +168,7 @@ class RowSet:
         parts = self.once(("kinds", id(column)), lambda: self._grouped(map(kinds.__getitem__, map(type, keys))))
         return list(parts.items())
 
-    def by_cells(self, columns: list[list[Any]]) -> list["RowSet"] | None:
+    def by_cells(self, columns: list[Cells]) -> list["RowSet"] | None:
         """The rows by their cells, as they are written. None if too many differ for that to save any work."""
 
         def split() -> list[RowSet] | None:
@@ -176,18 +179,18 @@ class RowSet:
 
         return self.once(("spellings", *map(id, columns)), split)
 
-    def _spellings(self, column: list[Any]) -> list[Any]:
+    def _spellings(self, column: Cells) -> list[Any]:
         """The cells, changed where Python would take `1`, `1.0` and `true` for one."""
         cells, types = self.cells(column), self.types(column)
         if WrittenNumber not in types and not types >= {int, bool}:
             return cells
         return [(type(cell), cell.text if type(cell) is WrittenNumber else cell) for cell in cells]
 
-    def where(self, column: list[Any], test: Test, key: Any) -> "RowSet":
+    def where(self, column: Cells, test: Test, key: Any) -> "RowSet":
         """The rows whose `lookup_key` passes the test against `key`."""
         return RowSet(_packed(compress(self.rows, map(test, self._keys(column), repeat(key)))))
 
-    def equal_to(self, column: list[Any], key: Any) -> "RowSet":
+    def equal_to(self, column: Cells, key: Any) -> "RowSet":
         """As `where`, but by an index once a second key is asked for. One look-up does not repay making it."""
         first, found = self.once(("first", id(column)), lambda: (key, self.where(column, operator.eq, key)))
         if key == first:

@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 from msgspec import Struct
 
 from evicard.base.findings import EvicardError
+from evicard.receipts.formats.column import Cells
 from evicard.receipts.formats.rows import UNKNOWN
 from evicard.values.columns import Field, RowSet, Table
 from evicard.values.comparing import NUMBER, kind_of_key, lookup_key
@@ -109,7 +110,7 @@ class Sieve:
         else:
             yield from self._by_cells(answer, rows, condition, list(map(self.table.column, condition.fields)))
 
-    def _by_kind(self, answer: bool, rows: RowSet, clause: Clause, column: list[Any]) -> Iterator[RowSet]:
+    def _by_kind(self, answer: bool, rows: RowSet, clause: Clause, column: Cells) -> Iterator[RowSet]:
         for kind, part in rows.by_kind(column):
             if clause.asks_if_known:
                 yield from self._as_one(answer, part, clause, [column])
@@ -118,14 +119,14 @@ class Sieve:
             else:
                 yield from self._by_cells(answer, part, clause, [column])
 
-    def _by_cells(self, answer: bool, rows: RowSet, clause: Clause, columns: list[list[Any]]) -> Iterator[RowSet]:
+    def _by_cells(self, answer: bool, rows: RowSet, clause: Clause, columns: list[Cells]) -> Iterator[RowSet]:
         parts = rows.by_cells(columns) if columns else [rows]
         if parts is None:
             self._to_visit.update(rows.rows)
         for part in parts or ():
             yield from self._as_one(answer, part, clause, columns)
 
-    def _as_one(self, answer: bool, rows: RowSet, clause: Clause, columns: list[list[Any]]) -> Iterator[RowSet]:
+    def _as_one(self, answer: bool, rows: RowSet, clause: Clause, columns: list[Cells]) -> Iterator[RowSet]:
         """For rows that are alike in these columns, which are all that the clause reads."""
         is_unknown = any(column[rows.rows[0]] is UNKNOWN for column in columns)
         given = None if is_unknown else self._sampled(rows, clause.run)
@@ -134,9 +135,7 @@ class Sieve:
         elif type(given) is not bool:
             self._to_visit.update(rows.rows)
 
-    def _by_keys(
-        self, answer: bool, rows: RowSet, kind: object, clause: Comparison, column: list[Any]
-    ) -> RowSet | None:
+    def _by_keys(self, answer: bool, rows: RowSet, kind: object, clause: Comparison, column: Cells) -> RowSet | None:
         """For rows whose cells are of one `kind`. None where keys cannot tell the answer."""
         other, test = self._sampled(rows, clause.other), clause.test if answer else _OPPOSITE[clause.test]
         key = lookup_key(other)

@@ -5,16 +5,15 @@ them, stays text, as does a column of versions.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from evicard.base.findings import EvidenceError
 from evicard.base.numbers import parse_integer, parse_number
-from evicard.receipts.formats.column import Column
+from evicard.receipts.formats.column import Cells, Column
 
-_TO_SHAPE = str.maketrans("23456789", "1" * 8)
 _INTEGER = re.compile(r"-?(?:0|[1-9][0-9]*)")
 _PLAIN_DECIMAL = re.compile(r"-?(?:0\.[0-9]+|[1-9][0-9]*\.(?:[0-9]{1,2}|[0-9]{4,}))")
 """The usual decimals, whose point cannot be one that groups thousands."""
@@ -27,9 +26,14 @@ _MISSING = re.compile(f"(?i:{_EMPTY_OR_NOT_FINITE.pattern}|{_NO_VALUE.pattern})|
 _FIGURE = re.compile(r"([$€£¥₩]?) ?([-+]?[0-9][0-9,]*(?:\.[0-9]+)?) ?([%a-zA-Zµμ/€가-힣]{0,10})")
 _VERSION = re.compile(r"[0-9]{1,4}(?:\.[0-9]{1,2})?")
 _LONG_VERSION = re.compile(r"[0-9]{1,4}(?:\.[0-9]{1,2}){2}")
+_HIGH_MINOR = re.compile(r"[0-9]{1,4}\.[4-9][0-9]")
+"""Few projects reach a version .40, and most columns of measurements soon have such a cell."""
 _VERSION_COLUMN = re.compile(r"(?<![a-z])(?:ver|versions?|release|tag)(?![a-z])|version$|버전", re.IGNORECASE)
 _LANGUAGE_COLUMN = re.compile(r"c?python|py|go|rust|ruby|php|julia|scala|kotlin|torch", re.IGNORECASE)
 _GROUP_SEPARATORS = " \u00a0\u202f'’"
+_NUMBER_LIKE = f"[-+−.,0-9eE{_GROUP_SEPARATORS}]++"
+"""Every number is such, and so are versions and a few words."""
+_NEGATIVE = r"[$€£¥₩]? ?[-−][^\0]+"
 _OTHER_MARK = {".": ",", ",": "."}
 _AMBIGUOUS = "?"
 # Plain digits, or groups of three with one separator throughout. `%s` takes the separators that are allowed.
@@ -60,12 +64,14 @@ def is_missing(cell: str) -> bool:
     return bool(_MISSING.fullmatch(cell))
 
 
-def figures(column: Sequence[Any]) -> list[int | Decimal | None] | None:
+def figures(column: Cells) -> list[int | Decimal | None] | None:
     """A column's values as numbers that can be added up, with `85%` as 85. None if it has none, or several units."""
+    if str not in column.types:
+        return column if column.types - {type(None)} else None
     units: set[tuple[str, str]] = set()
     numbers: dict[str, Decimal] = {}
-    for text in {cell for cell in column if type(cell) is str and not cell[0].isalpha()}:
-        if len(text) < 40 and (figure := _FIGURE.fullmatch(text)):
+    for text in {cell for cell in column if type(cell) is str}:
+        if figure := _figure(text):
             units.add((figure[1], figure[3]))
             is_decimal_comma = re.fullmatch(r"[^,.]+,(?:[0-9]{1,2}|[0-9]{4,})", figure[2])
             numbers[text] = Decimal(figure[2].replace(",", "." if is_decimal_comma else ""))
@@ -73,27 +79,43 @@ def figures(column: Sequence[Any]) -> list[int | Decimal | None] | None:
     return found if len(units) < 2 and any(figure is not None for figure in found) else None
 
 
-class _Shapes:
-    """What a column holds, told from the shapes of its cells: `10.25` has the shape `10.11`.
+def _figure(text: str) -> re.Match[str] | None:
+    return _FIGURE.fullmatch(text) if len(text) < 40 else None
 
-    Whether a cell is a number, and by which mark, depends only on its shape, and a million cells have few shapes.
-    """
+
+def may_hold_figures(column: Column) -> bool:
+    """False only where `figures` is None. It reads no cell, which spares a column of names or hashes."""
+    units: set[tuple[str, str]] = set()
+    for figure in filter(None, map(_figure, column.shapes_like(_FIGURE.pattern))):
+        if figure[1] or figure[3]:
+            units.add((figure[1], figure[3]))
+        if len(units) > 1:
+            return False
+    return bool(units) or any(is_figure(shape) for shape in column.shapes_like(_NUMBER_LIKE))
+
+
+def may_hold_negatives(column: Column) -> bool:
+    return any(column.shapes_like(_NEGATIVE))
+
+
+class _Shapes:
+    """What a column holds. Whether a cell is a number, and by which mark, depends only on its shape."""
 
     def __init__(self, column: Column) -> None:
         self.numbers: dict[str, str] = {}
         """The possible marks of each shape that is a number."""
         self.missing: set[str] = set()
         """The cells that would be missing values among figures."""
-        self.has_words = self.has_long_version = False
-        for shapes in column.translated(_TO_SHAPE):
-            for shape in shapes.difference(self.numbers):
-                if marks := _possible_marks(shape):
-                    self.numbers[shape] = marks
-                elif is_missing(shape):
-                    self.missing.add(shape)
-                else:
-                    self.has_words = True
-                    self.has_long_version |= bool(_LONG_VERSION.fullmatch(shape))
+        may_be_no_word = f"{_NUMBER_LIKE}|{_MISSING.pattern}"
+        self.has_words, self.has_long_version = column.has_shape_unlike(may_be_no_word), False
+        for shape in set(column.shapes_like(may_be_no_word)):
+            if marks := _possible_marks(shape):
+                self.numbers[shape] = marks
+            elif is_missing(shape):
+                self.missing.add(shape)
+            else:
+                self.has_words = True
+                self.has_long_version |= bool(_LONG_VERSION.fullmatch(shape))
         self.proven = _proven_marks(self.numbers)
 
 
@@ -110,13 +132,35 @@ class _Reading(NamedTuple):
     def value(self, cell: str, line: int | None = None) -> Any:
         if not (marks := _possible_marks(cell)):
             return self.text(cell)
-        if self.decimal is None:
-            mark = _infer_mark(cell, marks, self.in_column, self.in_file, self.usual)
-        else:
-            mark = self.decimal if self.decimal in marks else None
+        mark = self.mark(cell, marks)
         if mark == _AMBIGUOUS and not self.has_text:  # In a column of text, such a cell stays text.
             raise _ambiguous(cell, line)
         return _value(cell, mark, self.has_text)
+
+    def mark(self, cell: str, marks: str) -> str | None:
+        if self.decimal is None:
+            return _infer_mark(cell, marks, self.in_column, self.in_file, self.usual)
+        return self.decimal if self.decimal in marks else None
+
+    def reader(self, shapes: _Shapes) -> Callable[[str], Any]:
+        """Gives what `value` does. In a column of plain numbers, a cell needs no closer look than its shape has had."""
+        held = {sign for shape in shapes.numbers for sign in _OTHER_MARK if sign in shape}
+        point = min(held, default=".")
+        are_plain = (
+            self.mark(shape, marks) == point and shape.translate(_TO_PLAIN_DIGITS[point]) == shape.replace(point, ".")
+            for shape, marks in shapes.numbers.items()
+            if point in shape
+        )
+        if self.has_text or not all(are_plain):
+            return self.value
+        missing = self.missing
+
+        def plain_value(cell: str) -> Any:
+            if point in cell and cell not in missing:
+                return parse_number(cell, cell.replace(point, "."))
+            return parse_integer(cell) if cell.isdecimal() else self.value(cell)
+
+        return plain_value
 
     def is_number(self, cell: str) -> bool:
         return not isinstance(self.value(cell), str | None)
@@ -141,7 +185,7 @@ def read(columns: dict[str, Column], lines: Sequence[int], delimiter: str, decim
             for cell, line in zip(column.written(), lines, strict=True):
                 reading.value(cell, line)
         is_text = not shapes.numbers or _holds_versions(name, column, shapes, reading)
-        column.read_by(reading.text if is_text else reading.value)
+        column.read_by(reading.text if is_text else reading.reader(shapes))
         column.has_text, column.has_missing = has_text, bool(missing)
 
 
@@ -169,17 +213,20 @@ def _holds_versions(name: str, column: Column, shapes: _Shapes, reading: _Readin
         return False
     if shapes.has_long_version:
         return True
-    short = [cell.split(".") for cell in set(column.written()) if "." in cell and _VERSION.fullmatch(cell)]
+    minor_lengths = {len(shape.partition(".")[2]) for shape in column.shapes_like(_VERSION.pattern)} - {0}
     if _VERSION_COLUMN.search(name):
-        return any(len(minor) == 2 for _, minor in short)
+        return 2 in minor_lengths
+    if minor_lengths != {1, 2} or any(map(_HIGH_MINOR.fullmatch, column.written())):
+        return False
+    short = [cell.split(".") for cell in set(column.written()) if "." in cell and _VERSION.fullmatch(cell)]
     # A column named for a language may hold its timings instead. Those would not share their whole part.
     majors = {major for major, _ in short}
-    is_one_series = len(majors) == 1 and majors != {"0"} and all(0 < int(minor) < 40 for _, minor in short)
-    if _LANGUAGE_COLUMN.fullmatch(name) and is_one_series and {len(minor) for _, minor in short} == {1, 2}:
+    is_one_series = len(majors) == 1 and majors != {"0"} and all(int(minor) for _, minor in short)
+    if _LANGUAGE_COLUMN.fullmatch(name) and is_one_series:
         return True
     # No program writes both 3.9 and 3.10 for measurements: it either pads every number with zeros, or none.
     padded = {major for major, minor in short if minor in ("10", "20", "30") and major != "0"}
-    is_padded_elsewhere = any(minor[0] == "0" or minor > "39" for _, minor in short if len(minor) == 2)
+    is_padded_elsewhere = any(minor[0] == "0" for _, minor in short if len(minor) == 2)
     return not is_padded_elsewhere and any(len(minor) == 1 and major in padded for major, minor in short)
 
 

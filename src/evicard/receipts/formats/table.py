@@ -11,8 +11,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice, pairwise, repeat
-from operator import attrgetter
+from itertools import accumulate, chain, compress, islice, pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from evicard.base import limits
@@ -32,6 +31,7 @@ _SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _QUOTED_NAMES = re.compile(r'"[^"\r\n]*"(?:[ \t,;]"[^"\r\n]*")*\r?\n"')
 """How R's `write.table` starts a file: the quoted names of the columns, and then the quoted name of the first row."""
 _SPACED_NAMES = re.compile(r'"[^"\r\n]*"(?: "[^"\r\n]*")+\r?\n|"[^"\r\n]*"\r?\n"[^"\r\n]*" \S')
+_LINE_BREAK = re.compile(r"\r\n?|\n")
 _PIECE = re.compile(r"(?s:.{1,65536})[^\n]*\n?")
 FIRST_ROWS = 4 * SAMPLE_ROWS
 BATCH = 512
@@ -100,15 +100,26 @@ def _read_long(text: str, delimiter: str, options: TableOptions) -> Body | None:
         if not _is_settled(layout, first):
             return None
         body = _body(layout, options)
-        numbered = zip(filter(None, reader), map(attrgetter("line_num"), repeat(reader)), strict=False)
-        while batch := list(islice(numbered, BATCH)):
-            rows, lines = zip(*batch, strict=True)
+        for lines, rows in _batches(reader):
             if (columns := _plain_columns(rows, layout)) is None:
                 return None
             body.add(lines, columns)
     except (EvidenceError, csv.Error):
         return None
     return body
+
+
+def _batches(reader: "Reader") -> Iterator[tuple[Iterable[int], list[list[str]]]]:
+    """The rest of the rows, without blank lines, and the line on which each ends."""
+    last = reader.line_num
+    while rows := list(islice(reader, BATCH)):
+        lines: Sequence[int] = range(last + 1, reader.line_num + 1)
+        if len(lines) > len(rows):  # A quoted cell holds a line break.
+            ends = accumulate(1 + len(_LINE_BREAK.findall(",".join(row))) for row in rows)
+            lines = [last + end for end in ends]
+        last = reader.line_num
+        if any(rows):
+            yield (lines, rows) if all(rows) else (compress(lines, rows), list(filter(None, rows)))
 
 
 def _is_settled(layout: Layout, first: list[Row]) -> bool:
@@ -118,14 +129,21 @@ def _is_settled(layout: Layout, first: list[Row]) -> bool:
     return is_past_titles and layout.width > 1 and all(any(row) or len(row) < 2 for _, row in layout.body)
 
 
-def _plain_columns(rows: Sequence[list[str]], layout: Layout) -> list[list[str]] | None:
+def _plain_columns(rows: list[list[str]], layout: Layout) -> list[Sequence[str]] | None:
     """The rows' columns, if all are records of one length that fit the header. None is empty, or the header again."""
-    if len(set(map(len, rows))) > 1 or len(rows[0]) < layout.width:
+    try:
+        columns: list[Sequence[str]] = list(zip(*rows, strict=True))
+    except ValueError:
         return None
-    columns = [list(map(str.strip, column)) for column in zip(*rows, strict=True)]
-    has_empty_row = not all(columns[0]) and not all(map(any, zip(*columns, strict=True)))
-    has_header = any(row[0] in columns[0] and tuple(row) in zip(*columns, strict=True) for row in layout.head)
-    return None if has_empty_row or has_header or any(map(any, columns[layout.width :])) else columns
+    if len(columns) < layout.width or any("".join(column).strip() for column in columns[layout.width :]):
+        return None
+    starts = list(map(str.strip, columns[0]))
+    doubtful = {"", *(row[0] for row in layout.head)}
+    if not doubtful.isdisjoint(starts):
+        for row in compress(rows, map(doubtful.__contains__, starts)):
+            if not any(stripped := list(map(str.strip, row))) or stripped in layout.head:
+                return None
+    return columns
 
 
 def _reader(text: str, delimiter: str, strict: bool = True) -> "Reader":
