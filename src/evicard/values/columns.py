@@ -7,6 +7,7 @@ import operator
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from decimal import Decimal
 from functools import cached_property, partial
 from itertools import compress, filterfalse, repeat
 from typing import Any, TypeAlias, TypeVar
@@ -188,6 +189,8 @@ class RowSet:
 
     def where(self, column: Cells, test: Test, key: Any) -> "RowSet":
         """The rows whose `lookup_key` passes the test against `key`."""
+        if type(key) is int and self.types(column) == {WrittenNumber}:
+            key = Decimal(key)  # Each comparison would convert it.
         return RowSet(_packed(compress(self.rows, map(test, self._keys(column), repeat(key)))))
 
     def equal_to(self, column: Cells, key: Any) -> "RowSet":

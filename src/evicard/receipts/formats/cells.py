@@ -33,6 +33,7 @@ _LANGUAGE_COLUMN = re.compile(r"c?python|py|go|rust|ruby|php|julia|scala|kotlin|
 _GROUP_SEPARATORS = " \u00a0\u202f'’"
 _NUMBER_LIKE = f"[-+−.,0-9eE{_GROUP_SEPARATORS}]++"
 """Every number is such, and so are versions and a few words."""
+_MAY_BE_NO_WORD = f"{_NUMBER_LIKE}|{_MISSING.pattern}"
 _NEGATIVE = r"[$€£¥₩]? ?[-−][^\0]+"
 _OTHER_MARK = {".": ",", ",": "."}
 _AMBIGUOUS = "?"
@@ -94,6 +95,12 @@ def may_hold_figures(column: Column) -> bool:
     return bool(units) or any(is_figure(shape) for shape in column.shapes_like(_NUMBER_LIKE))
 
 
+def has_only_words(column: Column) -> bool:
+    """Whether no cell is a figure or a missing value."""
+    shapes = column.shapes_like(f"{_MAY_BE_NO_WORD}|{_FIGURE.pattern}")
+    return not any(is_missing(shape) or is_figure(shape) for shape in shapes)
+
+
 def may_hold_negatives(column: Column) -> bool:
     return any(column.shapes_like(_NEGATIVE))
 
@@ -106,9 +113,8 @@ class _Shapes:
         """The possible marks of each shape that is a number."""
         self.missing: set[str] = set()
         """The cells that would be missing values among figures."""
-        may_be_no_word = f"{_NUMBER_LIKE}|{_MISSING.pattern}"
-        self.has_words, self.has_long_version = column.has_shape_unlike(may_be_no_word), False
-        for shape in set(column.shapes_like(may_be_no_word)):
+        self.has_words, self.has_long_version = column.has_shape_unlike(_MAY_BE_NO_WORD), False
+        for shape in set(column.shapes_like(_MAY_BE_NO_WORD)):
             if marks := _possible_marks(shape):
                 self.numbers[shape] = marks
             elif is_missing(shape):

@@ -27,7 +27,7 @@ class Cells(list[Any]):
 class Column(Sequence[Any]):
     """The cells as they are written, or their values once `read_by` has been called."""
 
-    def __init__(self) -> None:
+    def __init__(self, cells: Sequence[str] = ()) -> None:
         self.has_text = self.has_missing = True
         """Whether any cell is a word, and whether any is a missing value."""
         self._batches: list[str] = []
@@ -39,6 +39,7 @@ class Column(Sequence[Any]):
         self._open: tuple[int, list[str]] = -1, []
         """The index and the cells of the batch that was split last."""
         self._times_opened = 0
+        self.add(cells)
 
     def add(self, cells: Sequence[str]) -> None:
         """Appends the cells, without the blanks around them."""

@@ -11,14 +11,15 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import accumulate, chain, compress, islice, pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import accumulate, chain, compress, islice
+from typing import TYPE_CHECKING
 
 from evicard.base import limits
 from evicard.base.findings import EvidenceError
 from evicard.base.text import plural
 from evicard.receipts.formats import cells, header, totals
 from evicard.receipts.formats.column import Column
+from evicard.receipts.formats.empty_rows import has_row_labels, may_have_empty_record, settle_empty_rows
 from evicard.receipts.formats.errors import duplicate_key
 from evicard.receipts.formats.header import SAMPLE_ROWS, Layout, Row
 from evicard.receipts.formats.options import EmptyRows, TableOptions, Total
@@ -37,16 +38,33 @@ FIRST_ROWS = 4 * SAMPLE_ROWS
 BATCH = 512
 
 
-class Body(NamedTuple):
-    layout: Layout
-    lines: "array[int]"
-    """The line of each record."""
-    columns: list[Column]
+class Body:
+    """The records below a header, by their columns."""
 
-    def add(self, lines: Iterable[int], columns: Iterable[Sequence[str]]) -> None:
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.lines = array("I")
+        """The line of each record."""
+        self.columns = [Column() for _ in range(layout.width)]
+
+    def add_columns(self, lines: Iterable[int], columns: Iterable[Sequence[str]]) -> None:
         self.lines.extend(lines)
         for column, more in zip(self.columns, columns, strict=False):
             column.add(more)
+
+    def add_rows(self, rows: list[Row], empty_rows: EmptyRows | None) -> None:
+        """A row that does not fit the header is an error."""
+        records, width = settle_empty_rows(rows, len(self.layout.names), empty_rows), len(self.columns)
+        for line, row in records:
+            if len(row) < width or any(row[width:]):
+                message = (
+                    f"the row has {plural(len(row), 'cell')}, but the header on line {self.layout.line} names {width}"
+                )
+                fix = "keep one table a file, with a name for each column, and quote cells that hold the delimiter"
+                raise EvidenceError("unreadable", message, line=line, fix=fix)
+        for start in range(0, len(records), BATCH):
+            lines, batch = zip(*records[start : start + BATCH], strict=True)
+            self.add_columns(lines, zip(*batch, strict=False))
 
 
 def parse(text: str, default_delimiter: str, decimal: str | None, options: TableOptions) -> tuple[Rows, list[Total]]:
@@ -58,36 +76,23 @@ def parse(text: str, default_delimiter: str, decimal: str | None, options: Table
         delimiter, text = declared[1], text[declared.end() :]
     else:
         delimiter = _delimiter(text, default_delimiter)
-    layout, lines, texts = _read_long(text, delimiter, options) or _read_whole(text, delimiter, options)
-    columns = _named(layout, texts)
-    cells.read(columns, lines, delimiter, decimal)
-    return TableRows(columns), totals.find(columns, lines, options.total)
+    body = _read_long(text, delimiter, options) or _read_whole(text, delimiter, options)
+    columns = _named(body.layout, body.columns)
+    cells.read(columns, body.lines, delimiter, decimal)
+    return TableRows(columns), totals.find(columns, body.lines, options.total)
 
 
 def _read_whole(text: str, delimiter: str, options: TableOptions) -> Body:
     rows = list(_rows(text, delimiter))
     if options.header is not False and _has_row_names(rows, is_quoted=bool(_QUOTED_NAMES.match(text))):
         rows[0][1].insert(0, "")
-    return _body(header.split(rows, options.header), options)
-
-
-def _body(layout: Layout, options: TableOptions) -> Body:
-    """A row that does not fit the header is an error."""
-    records, width = _settle_empty_rows(layout, options.empty_rows), layout.width
-    for line, row in records:
-        if len(row) < width or any(row[width:]):
-            message = f"the row has {plural(len(row), 'cell')}, but the header on line {layout.line} names {width}"
-            fix = "keep one table a file, with a name for each column, and quote cells that hold the delimiter"
-            raise EvidenceError("unreadable", message, line=line, fix=fix)
-    body = Body(layout, array("I"), [Column() for _ in range(width)])
-    for start in range(0, len(records), BATCH):
-        lines, rows = zip(*records[start : start + BATCH], strict=True)
-        body.add(lines, zip(*rows, strict=False))
+    body = Body(header.split(rows, options.header))
+    body.add_rows(body.layout.body, options.empty_rows)
     return body
 
 
 def _read_long(text: str, delimiter: str, options: TableOptions) -> Body | None:
-    """What `_read_whole` gives, without holding every row, if the first rows settle the layout and the rest are plain.
+    """What `_read_whole` gives, without holding every row, if the first rows settle the layout.
 
     None for any other file, and for one with a fault: which fault is reported depends on all of its rows.
     """
@@ -99,14 +104,21 @@ def _read_long(text: str, delimiter: str, options: TableOptions) -> Body | None:
         layout = header.split(first, options.header)
         if not _is_settled(layout, first):
             return None
-        body = _body(layout, options)
-        for lines, rows in _batches(reader):
-            if (columns := _plain_columns(rows, layout)) is None:
-                return None
-            body.add(lines, columns)
+        body, empty_rows = Body(layout), options.empty_rows or "skip"
+        body.add_rows(layout.body, empty_rows)
+        has_empty_row = may_have_empty_record(layout.body)
+        for lines, batch in _batches(reader):
+            if columns := _plain_columns(batch, layout):
+                body.add_columns(lines, columns)
+                continue
+            stripped = (list(map(str.strip, row)) for row in batch)
+            rows = [(line, row) for line, row in zip(lines, stripped, strict=True) if row not in layout.head]
+            body.add_rows(rows, empty_rows)
+            has_empty_row |= may_have_empty_record(rows)
     except (EvidenceError, csv.Error):
         return None
-    return body
+    is_in_doubt = has_empty_row and options.empty_rows is None and not has_row_labels(body.columns)
+    return None if is_in_doubt else body
 
 
 def _batches(reader: "Reader") -> Iterator[tuple[Iterable[int], list[list[str]]]]:
@@ -123,10 +135,10 @@ def _batches(reader: "Reader") -> Iterator[tuple[Iterable[int], list[list[str]]]
 
 
 def _is_settled(layout: Layout, first: list[Row]) -> bool:
-    """Whether no later row can change the layout, or what becomes of the empty rows among the `first`."""
+    """Whether no later row can change the layout."""
     last = next(row for _, row in reversed(first) if any(row))
     is_past_titles = any(last[1:]) and not last[0].startswith("#") and layout.line <= first[-2 * SAMPLE_ROWS][0]
-    return is_past_titles and layout.width > 1 and all(any(row) or len(row) < 2 for _, row in layout.body)
+    return is_past_titles and layout.width > 1
 
 
 def _plain_columns(rows: list[list[str]], layout: Layout) -> list[Sequence[str]] | None:
@@ -222,43 +234,6 @@ def _has_row_names(rows: list[Row], is_quoted: bool) -> bool:
     # A single name above a row of names is a title.
     is_record = width > 2 or cells.is_number(body[0][1]) or cells.is_missing(body[0][1])
     return is_quoted and is_record and len(set(names)) == len(names)
-
-
-def _settle_empty_rows(layout: Layout, option: EmptyRows | None) -> list[Row]:
-    """The body with each empty row either dropped, as a spacer, or kept, as a record whose values are all missing."""
-    filled = [row for row in layout.body if any(row[1])]
-    if len(filled) == len(layout.body) or option == "skip":
-        return filled
-    width = len(layout.names)
-    if width == 1:
-        # pandas writes a missing value as "". A spreadsheet leaves the line blank, as anyone may between two lines.
-        last = max((line for line, row in layout.body if row), default=0)
-        body = [row for row in layout.body if row[0] <= last]
-        doubtful = [line for line, row in body if not row]
-        if option is None and len(doubtful) >= len(body) - len(doubtful) > 1:
-            return [row for row in body if row[1]]  # Every line is followed by a blank one.
-    else:
-        body = [row for row in layout.body if any(row[1]) or len(row[1]) > 1]
-        doubtful = [line for line, row in body if not any(row)]
-        if option is None and _has_row_labels([row for _, row in filled]):
-            return filled
-    if doubtful and option is None:
-        message = "the row is empty: it may be a spacer, or a record whose values are all missing"
-        fix = 'for this receipt, set empty_rows = "skip", or "keep" to read it as GAP (`show --empty-rows`)'
-        raise EvidenceError("unreadable", message, line=doubtful[0], fix=fix)
-    return [(line, row if any(row) else [""] * width) for line, row in body]
-
-
-def _has_row_labels(rows: list[list[str]]) -> bool:
-    """Whether every record has a name, or a step in an unbroken series. A record of missing values would too."""
-    if not rows:
-        return True
-    for column in zip(*rows, strict=False):
-        if not any(cells.is_missing(cell) or cells.is_figure(cell) for cell in set(column)):
-            return True
-    steps = [int(row[0]) for row in rows if row[0].isdecimal() and len(row[0]) < 20]
-    strides = {after - before for before, after in pairwise(steps)}
-    return len(steps) == len(rows) > 2 and len(strides) == 1 and strides != {0}
 
 
 def _named(layout: Layout, texts: list[Column]) -> dict[str, Column]:
