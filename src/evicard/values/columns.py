@@ -6,10 +6,10 @@ Nothing here depends on a card, so the cards that share a receipt share its tabl
 import operator
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property, partial
-from itertools import compress, filterfalse, repeat
+from itertools import compress, repeat
 from typing import Any, TypeAlias, TypeVar
 
 from msgspec.structs import replace
@@ -37,6 +37,18 @@ _LEAST_ROWS_A_SET = 8
 _SCALARS = {str, int, bool, WrittenNumber, type(None), type(ABSENT)}
 
 
+class _Elements(dict[int, Value]):
+    """The elements of a receipt's list by their rows, each made when it is first asked for."""
+
+    def __init__(self, xs: Value, totals: dict[int, Total]) -> None:
+        self._xs, self._totals = xs, totals
+
+    def __missing__(self, row: int) -> Value:
+        element = self._xs.part(row)
+        self[row] = element = replace(element, total=self._totals[row]) if row in self._totals else element
+        return element
+
+
 class Table:
     """The columns of one list. The list is either a receipt's own, or computed, with a `Value` for each element."""
 
@@ -50,25 +62,20 @@ class Table:
         self.records = RowSet(_packed(row for row in rows if row not in self.totals) if self.totals else rows)
         """The rows that are not totals."""
         self._columns: dict[Field, Cells] = {}
-        self._elements: dict[int, Value] = {}
+        self._elements = _Elements(self._xs, self.totals)
 
     def elements(self, rows: Sequence[int]) -> list[Value]:
         """These of the list's elements, as `Value.elements` gives them."""
-        if self._is_computed:
-            return list(map(self._xs.data.__getitem__, rows))
-        for row in filterfalse(self._elements.__contains__, rows):
-            element = self._xs.part(row)
-            self._elements[row] = replace(element, total=self.totals[row]) if row in self.totals else element
-        return list(map(self._elements.__getitem__, rows))
+        known = self._xs.data if self._is_computed else self._elements
+        return list(map(known.__getitem__, rows))
 
     def column(self, field: Field) -> Cells:
         """The cell of each row: a scalar as a receipt holds it, `ABSENT`, or `UNKNOWN` for anything else."""
         if field not in self._columns:
-            records = map(operator.attrgetter("data"), self._xs.data) if self._is_computed else self._xs.data
-            cells = records.cells(field[0]) if isinstance(records, Rows) else cells_of(records, field[0])
+            records = [element.data for element in self._xs.data] if self._is_computed else self._xs.data
+            column = records.cells(field[0]) if isinstance(records, Rows) else cells_of(records, field[0])
             for key in field[1:]:
-                cells = cells_of(cells, key)
-            column = cells if type(cells) is Cells else Cells(cells)
+                column = cells_of(column, key)
             # A key that is not ASCII may be there in another Unicode form.
             known = _SCALARS if "".join(field).isascii() else _SCALARS - {type(ABSENT)}
             if not column.types <= known:
@@ -158,16 +165,17 @@ class RowSet:
 
     def by_kind(self, column: Cells) -> list[tuple[object, "RowSet"]]:
         """The rows by the `kind_of_key` of their cells."""
+        parts = self.once(("kinds", id(column)), lambda: self._split_by_kind(column))
+        return list(parts.items()) if type(parts) is dict else [(parts, self)]
+
+    def _split_by_kind(self, column: Cells) -> object:
+        """The parts by their kinds. If all rows are of one kind, just that: a set that held itself would be a cycle."""
         keys = self._keys(column)
-        if keys is self.cells(column):
-            types = self.types(column)
-        else:
-            types = self.once(("key types", id(column)), lambda: set(map(type, keys)))
+        types = self.types(column) if keys is self.cells(column) else set(map(type, keys))
         kinds = {of: kind_of_key(of) for of in types}
         if len(distinct := set(kinds.values())) == 1:
-            return [(distinct.pop(), self)]
-        parts = self.once(("kinds", id(column)), lambda: self._grouped(map(kinds.__getitem__, map(type, keys))))
-        return list(parts.items())
+            return distinct.pop()
+        return self._grouped(map(kinds.__getitem__, map(type, keys)))
 
     def by_cells(self, columns: list[Cells]) -> list["RowSet"] | None:
         """The rows by their cells, as they are written. None if too many differ for that to save any work."""
@@ -198,7 +206,13 @@ class RowSet:
         first, found = self.once(("first", id(column)), lambda: (key, self.where(column, operator.eq, key)))
         if key == first:
             return found
-        return self.once(("index", id(column)), lambda: self._grouped(self._keys(column))).get(key) or RowSet(())
+        rows = self.once(("index", id(column)), lambda: self._index(self._keys(column))).get(key, ())
+        return rows if isinstance(rows, RowSet) else RowSet(rows)
+
+    def _index(self, keys: list[Any]) -> "Mapping[Hashable, RowSet | tuple[int]]":
+        """The rows by their keys. Ids, which all differ, are spared a set for each."""
+        single = dict(zip(keys, zip(self.rows), strict=True))
+        return single if len(single) == len(keys) else self._grouped(keys)
 
     def _grouped(self, keys: Iterable[Hashable]) -> dict[Hashable, "RowSet"]:
         groups: dict[Hashable, array[int]] = defaultdict(_packed)

@@ -1,10 +1,12 @@
 """The errors that the formats share, so that a problem reads the same in each of them."""
 
+from itertools import chain
 from typing import Any
 
 from evicard.base import limits
 from evicard.base.findings import EvidenceError, excerpt
 
+_CONTAINERS = {dict, list}
 _INVISIBLE = {"\u00a0": "a no-break space", "\t": "a tab"}
 
 
@@ -12,10 +14,10 @@ def check_nesting(data: Any) -> None:
     """Raises if the data is nested past the limit. It walks level by level, since recursion could overflow."""
     level = [data]
     for _ in range(limits.NESTING + 1):
-        containers = [item.values() if type(item) is dict else item for item in level if type(item) in (dict, list)]
-        if not containers:
+        if _CONTAINERS.isdisjoint(map(type, level)):
             return
-        level = [item for container in containers for item in container]
+        containers = (item.values() if type(item) is dict else item for item in level if type(item) in _CONTAINERS)
+        level = list(chain.from_iterable(containers))
     raise too_deep()
 
 

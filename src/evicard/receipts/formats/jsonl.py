@@ -19,7 +19,7 @@ from evicard.base import limits
 from evicard.base.findings import EvidenceError
 from evicard.base.numbers import parse_number
 from evicard.receipts.formats import json
-from evicard.receipts.formats.column import SharedValues
+from evicard.receipts.formats.column import Cells, SharedValues
 from evicard.receipts.formats.errors import too_deep
 from evicard.receipts.formats.rows import ABSENT, Rows, cells_of
 
@@ -56,8 +56,8 @@ class Records(Rows):
     def __getitem__(self, index: int) -> Any:
         return self._exact[index] if index in self._exact else _RECORD.decode(self._lines[index])
 
-    def cells(self, key: str) -> Iterator[Any]:
-        return chain.from_iterable(self._cells_in_batches(key))
+    def cells(self, key: str) -> Cells:
+        return Cells(chain.from_iterable(self._cells_in_batches(key)))
 
     def _cells_in_batches(self, key: str) -> Iterator[Iterable[Any]]:
         try:
@@ -68,11 +68,11 @@ class Records(Rows):
         decode = msgspec.json.Decoder(shape, float_hook=SharedValues(parse_number).__getitem__).decode_lines
         for start in range(0, len(self), BATCH):
             rows = range(start, min(start + BATCH, len(self)))
-            cells: Iterable[Any] = cells_of(map(self.__getitem__, rows), key)
+            cells: list[Any] | None = None
             if self._exact.keys().isdisjoint(rows):
                 with suppress(msgspec.ValidationError):  # A record that is no object.
                     cells = list(map(attrgetter("cell"), decode("\n".join(self._lines[start : rows.stop]))))
-            yield cells
+            yield cells or cells_of([self[row] for row in rows], key)
 
 
 def _is_plain(lines: list[str]) -> bool:

@@ -1,11 +1,11 @@
 """The records of a table or a log, made only on demand. As objects they are many times the file's size."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import repeat
 from typing import Any
 
-from evicard.receipts.formats.column import Column
+from evicard.receipts.formats.column import Cells, Column
 
 
 class _Absent:
@@ -18,9 +18,12 @@ UNKNOWN: Any = object()
 """Stands for a cell that a column cannot give, as when the record is not an object. Its row is evaluated as usual."""
 
 
-def cells_of(records: Iterable[Any], key: str) -> Iterator[Any]:
+def cells_of(records: "Sequence[Any] | Rows", key: str) -> Cells:
     """What each record holds under `key`."""
-    return (record.get(key, ABSENT) if type(record) is dict else UNKNOWN for record in records)
+    try:
+        return Cells(map(dict.get, records, repeat(key), repeat(ABSENT)))
+    except TypeError:
+        return Cells(record.get(key, ABSENT) if type(record) is dict else UNKNOWN for record in records)
 
 
 class Rows:
@@ -33,7 +36,7 @@ class Rows:
     def __getitem__(self, index: int) -> Any: ...
 
     @abstractmethod
-    def cells(self, key: str) -> Iterable[Any]:
+    def cells(self, key: str) -> Cells:
         """As `cells_of`, without making the records."""
 
     def __iter__(self) -> Iterator[Any]:
@@ -51,7 +54,7 @@ class TableRows(Rows):
         return {name: column[index] for name, column in self._columns.items()}
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        return (dict(zip(self._columns, row, strict=True)) for row in zip(*self._columns.values(), strict=True))
+        return map(dict, map(zip, repeat(list(self._columns)), zip(*self._columns.values(), strict=True)))
 
-    def cells(self, key: str) -> Iterable[Any]:
-        return self._columns[key].values() if key in self._columns else repeat(ABSENT, len(self))
+    def cells(self, key: str) -> Cells:
+        return self._columns[key].values() if key in self._columns else Cells(repeat(ABSENT, len(self)))
