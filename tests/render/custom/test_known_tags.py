@@ -11,10 +11,10 @@ from evicard.render.custom.sandbox import SandboxedEnvironment
 from evicard.render.helpers import bind_helpers
 from evicard.render.theme import LIGHT
 from evicard.typeset.shaping import bundled_fonts
+from evicard.values.verdicts import BUILT_IN
 
 PATH = "templates/own.svg.jinja"
 BLOCK = Block("own", items=[Item(label=CardText("R&D <a>", 0), value=CardText("4 300 ms", 1))])
-WORDS_OF_VERDICTS = {"PASS": "pass"}
 WORDS = [
     *("word", "two words", "정확도", "{{ items[0].label }}", "{{ items[0].value }}", "", " a", "a ", "a  b", "a\n\tb"),
     *(
@@ -81,7 +81,7 @@ def outcome(sandbox):
     canvas = Canvas(bundled_fonts(), LIGHT, Contract())
     context = {**bind_helpers(canvas), "items": BLOCK.items}
     try:
-        svg = block.CustomTemplate(canvas, bundled_fonts(), sandbox, PATH).draw(BLOCK, context, (), WORDS_OF_VERDICTS)
+        svg = block.CustomTemplate(canvas, bundled_fonts(), sandbox, PATH).draw(BLOCK, context, (), BUILT_IN)
     except EvicardError as error:
         return error.findings
     return svg, canvas.y, canvas.bottom
