@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
@@ -28,7 +28,7 @@ class InputState(Struct, omit_defaults=True, kw_only=True):
     """The marks of the files that the run could see, and that count only once git tracks them."""
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, gc=False):
     id: str
     """The start of the name that git gives to the file's content."""
     executable: bool = False

@@ -27,6 +27,7 @@ class WorkTree:
         self._paths: dict[str, str] = {}
         """For each name that was listed, its path from `top` as it is on disk."""
         self._folder_name = cache(self._name_of_folder)
+        self.name = cache(self._name)  # The index and a commit list the same paths.
         self._ids: dict[str, str | None] = {}
         self.walker = Walker(self._base)
         index = git.index(self.top) if use_git else None
@@ -34,7 +35,7 @@ class WorkTree:
         self.tracked = {self.name(entry.path): entry for entry in index or ()}
         self._digits = len(index[0].object_id) if index else digits
 
-    def name(self, path: str) -> str:
+    def _name(self, path: str) -> str:
         """The name of a path from `top`: the same on every system, and fit for JSON."""
         folder, _, leaf = path.rpartition("/")
         name = self._folder_name(folder) + leaf
