@@ -19,6 +19,7 @@ from harness import (
     medians,
     own_template,
     peak_mib,
+    released,
     report,
     row,
     samples,
@@ -36,6 +37,11 @@ def ours_on(python: str, project: Path):
     packages = [HERE.parent / "src", *(folder for folder in sys.path if folder.endswith("site-packages"))]
     command = [python, "-m", "evicard", "-C", project, "build"]
     return timed(command, empty=project / "cards/runs", PYTHONPATH=os.pathsep.join(map(str, packages)))
+
+
+def ours_at_release(project: Path, sources: Path):
+    """A build by 0.1.0, whose code is unpacked into `sources`."""
+    return timed([EVICARD, "-C", project, "build"], empty=project / "cards/runs", **released(sources))
 
 
 def peer(name: str, project: Path, **environment: str):
@@ -74,14 +80,19 @@ def rows(scratch: Path, cards: int, rounds: int, python: str | None) -> Iterator
     own = own_template(scratch / "own", cards)
     times = medians(rounds, own=ours(own, "build"), batch=ours(batch, "build"))
     yield row("template", f"a project's template, {what}", times["own"], times["batch"], "the built-in", at_most=1.5)
+    for name in ("tables", "limits"):
+        layout = workload(scratch / name, cards, definition=f"{name}.toml")
+        times = medians(rounds, layout=ours(layout, "build"), batch=ours(batch, "build"))
+        yield row(name, f"build, {what} of {name}", times["layout"], times["batch"], "tiles")
     cold = workload(scratch / "cold", cards, "--cold")
     times = samples(rounds, build=ours(cold, "build"), takumi=peer("takumi", cold))
     yield race("cold", f"build, {what} of cold text", times, "takumi", at_least=1.5)
     few = workload(scratch / "few", 3)
     peers = {name: peer(name, few) for name in ("satori", "takumi", "typst")}
+    peers["0.1.0"] = ours_at_release(workload(scratch / "few_released", 3), scratch / "released")
     small = samples(5 * rounds, build=ours(few, "build"), one=ours(batch, "build", "runs/r00007"), **peers)
     yield race("few", "build, 3 cards", small, "satori", at_least=3.2)
-    for name in ("takumi", "typst"):
+    for name in ("0.1.0", "takumi", "typst"):
         yield race(f"few_{name}", "build, 3 cards", small, name)
     yield row("check", f"check, {what}", median(big["check"]), median(big["build"]), "its build", at_most=1)
     yield row(

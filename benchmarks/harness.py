@@ -2,6 +2,7 @@
 
 import argparse
 import compileall
+import io
 import json
 import os
 import platform
@@ -10,6 +11,7 @@ import shutil
 import statistics
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -22,6 +24,8 @@ from python_build import describe
 HERE = Path(__file__).parent
 EVICARD = str(Path(sys.executable).with_name("evicard"))
 FONTS = HERE.parent / "src/evicard/typeset/fonts"
+RELEASED = "6258515"
+"""The commit of 0.1.0."""
 
 
 def workload(folder: Path, cards: int, *flags: str, definition: str = "runs.toml") -> Path:
@@ -83,6 +87,15 @@ def _pinned(folder: Path, definition: str) -> Path:
     shutil.copy(HERE / "workload" / definition, folder / "cards/runs.toml")
     subprocess.run([EVICARD, "-C", folder, "pin"], check=True, stdout=subprocess.DEVNULL)
     return folder
+
+
+def released(folder: Path) -> dict[str, str]:
+    """The environment in which `evicard` is 0.1.0, which is taken from this repository's history."""
+    archive = subprocess.run(["git", "archive", RELEASED, "src"], cwd=HERE.parent, check=True, stdout=subprocess.PIPE)
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as sources:
+        sources.extractall(folder, filter="data")
+    subprocess.run([sys.executable, "-m", "compileall", "-q", folder], check=True)
+    return {"PYTHONPATH": str(folder / "src")}
 
 
 def timed(command: list, *, empty: Path | None = None, **environment: str) -> Callable[[], float]:

@@ -3,18 +3,13 @@
 python benchmarks/rebuilds.py [--cards 10000] [--rounds 3] [--json FILE]
 """
 
-import io
 import json
 import subprocess
 import sys
-import tarfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from harness import EVICARD, HERE, definitions, medians, peak_mib, report, row, timed, workload
-
-RELEASED = "6258515"
-"""The commit of 0.1.0."""
+from harness import EVICARD, definitions, medians, peak_mib, released, report, row, timed, workload
 
 
 def after(edit: Callable[[], object], run: Callable[[], float]) -> Callable[[], float]:
@@ -52,15 +47,6 @@ def builds(project: Path, cards: int, rounds: int) -> Iterator[dict]:
     first = times["first"], "the first build"
     yield row("one_changed", f"{cards:,} cards, one receipt changed", times["one"], *first, at_least=10)
     yield row("all_changed", f"{cards:,} cards, all rewritten", times["every"], *first, at_most=1.05)
-
-
-def released(folder: Path) -> dict[str, str]:
-    """The environment in which `python -m evicard` is 0.1.0, which is taken from this repository's history."""
-    archive = subprocess.run(["git", "archive", RELEASED, "src"], cwd=HERE.parent, check=True, stdout=subprocess.PIPE)
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as sources:
-        sources.extractall(folder, filter="data")
-    subprocess.run([sys.executable, "-m", "compileall", "-q", folder], check=True)
-    return {"PYTHONPATH": str(folder / "src")}
 
 
 def exports(scratch: Path, cards: int, rounds: int) -> Iterator[dict]:
