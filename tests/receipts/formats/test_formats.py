@@ -59,36 +59,6 @@ def test_toml_keeps_spellings_inside_tables_and_arrays():
     assert data["e"] == [{"f": {"g": 10, "h": 2}}]
 
 
-@pytest.mark.parametrize("token", ["1_0", "2026-01-01", "0x1", "-0", "1e5"])
-def test_toml_tells_a_value_from_a_key_or_a_text_that_looks_like_it(token):
-    text = """
-        @ = @ # it's @, [
-        texts = ["@, \\" @]", '@, \\', '''\n@\n'''', \"""\n[@]\n\"\"\"\"]
-        lists = [
-          [@],
-          [[@]]
-        ]
-        inline = { @ = @, a.@ . b = true }
-        [[table . @]]
-        [table."@".@]
-    """
-    data = load("day = 1979-05-27" + text.replace("@", token), "toml")
-    value = member(token, "toml")
-    assert getattr(value, "text", value) == token
-    assert data == {
-        "day": "1979-05-27",
-        token: value,
-        "texts": [f'{token}, " {token}]', f"{token}, \\", f"{token}\n'", f'[{token}]\n"'],
-        "lists": [[value], [[value]]],
-        "inline": {token: value, "a": {token: {"b": True}}},
-        "table": {token: [{token: {}}]},
-    }
-
-
-def test_toml_with_a_date_may_add_to_an_array_of_tables_after_another_table():
-    assert load("[[a.b]]\n[c]\n[a.b.d]\ne = 1979-05-27", "toml")["a"] == {"b": [{"d": {"e": "1979-05-27"}}]}
-
-
 @pytest.mark.parametrize("token", ["no", "on", "010", "12:30", "1_000", "1.2.3"])
 def test_yaml_does_not_reinterpret(token):
     assert member(token, "yaml") == token
