@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from math import inf
-from unicodedata import is_normalized
 
 from lxml import etree
 from msgspec import Struct
@@ -39,12 +38,11 @@ class Line(Struct, gc=False):
     style: Attributes
     bottom: float
 
-    def to_svg(self, marks: str, claim: int | None = None) -> str:
-        """`marks` are the attributes that say whether it holds a value, if it cites no `claim`."""
+    def to_svg(self, marks: str) -> str:
+        """`marks` are the attributes that say whether it holds a value."""
         svg = ""
         for span in self.spans:
-            start_tag = text_start_tag(span.x, span.y, span.tag.font_attributes + marks, claim)
-            svg += f"{start_tag}{escape(span.text)}</text>\n"
+            svg += f"{text_start_tag(span.x, span.y, span.tag.font_attributes + marks)}{escape(span.text)}</text>\n"
         return svg
 
 
@@ -65,21 +63,6 @@ def lay_out(element: etree._Element, tag: Tag, fonts: Fonts) -> list[Line]:
             x += _width(text, owner, fonts)
     # A chunk starts with no space, so one that has a span has a visible one.
     return [_line(chunk, fonts) for chunk in chunks if chunk]
-
-
-def is_as_drawn(text: str) -> bool:
-    """Whether a text is visible, and has no space or other character that `lay_out` would drop or change."""
-    return text.isprintable() and "" not in text.split(" ") and is_normalized("NFC", text)
-
-
-def one_line(text: str, tag: Tag, fonts: Fonts) -> Line:
-    """What `lay_out` makes of a `<text>` that has no spans, and whose text `is_as_drawn`."""
-    x, y = tag.start
-    _width(text, tag, fonts)  # It refuses a text that is too long, or that no font can draw.
-    if tag.anchor:
-        return _line([Span(text, tag, x, y)], fonts)
-    y += tag.baseline_shift
-    return Line([Span(text, tag, x, y)], text, tag.style, y + tag.size * _DESCENT)
 
 
 def _texts_in(element: etree._Element, tag: Tag) -> Iterator[tuple[str, Tag, dict[str, float]]]:
@@ -116,4 +99,5 @@ def _width(text: str, tag: Tag, fonts: Fonts) -> float:
 
 
 def _collapse_spaces(text: str | None) -> str:
-    return _SPACES.sub(" ", printable(text or ""))
+    text = printable(text or "")
+    return _SPACES.sub(" ", text) if "  " in text or not text.isprintable() else text

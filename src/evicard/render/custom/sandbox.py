@@ -73,8 +73,11 @@ class _SourceFacts(NamedTuple):
     """The paths of the files that it imports, includes or extends by a literal name."""
 
 
-class _MeteredCode(CodeGenerator):
-    """All output has passed through one of the sandbox's filters, which escape it, so Jinja need not do so again."""
+class _EscapedOnce(CodeGenerator):
+    """Leaves out Jinja's own escaping of output: all of it has passed through `_write_value`, or is the template's markup.
+
+    The two methods are private to Jinja. If they were no longer called, every card's markup would be escaped twice.
+    """
 
     def _output_child_pre(self, node: nodes.Expr, frame: Frame, finalize: object) -> None:
         assert isinstance(node, nodes.Filter)
@@ -87,7 +90,7 @@ class _MeteredCode(CodeGenerator):
 class SandboxedEnvironment(BlockEnvironment, jinja2.sandbox.SandboxedEnvironment):
     """A short list of what may be read and called replaces Jinja's list of what is unsafe. It is stricter."""
 
-    code_generator_class = _MeteredCode
+    code_generator_class = _EscapedOnce
     intercepted_binops = frozenset({"+", "-", "*", "/", "//", "**", "%"})
 
     def __init__(self, sources: Mapping[str, str]) -> None:
@@ -289,13 +292,12 @@ class SandboxedEnvironment(BlockEnvironment, jinja2.sandbox.SandboxedEnvironment
 
     def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
         __self._spend(1 + (len(args) + len(kwargs)) // _ELEMENTS_PER_STEP)
-        given = []
+        given, named = [], {}
         for one in args:
             given.append(one if type(one) in _FREE_ARGUMENTS else __self._argument(one))
-        named = {}
-        for key in kwargs:
+        for key, value in kwargs.items():
             if key not in _JINJA_ARGUMENTS:
-                named[key] = __self._argument(kwargs[key])
+                named[key] = __self._argument(value)
         if type(__obj) in _HELPER_TYPES:
             return __obj(*given, **named)
         if isinstance(__obj, Macro | StrictUndefined) or __obj is Namespace:
@@ -307,13 +309,11 @@ class SandboxedEnvironment(BlockEnvironment, jinja2.sandbox.SandboxedEnvironment
         if type(value) is str:
             self._spend(1 + len(value))  # Shaping text is the slowest work.
             return value
-        if type(value) is float:
-            return arithmetic.as_number(value)
         return self._charge_size(value) if isinstance(value, _HOLDERS) else arithmetic.to_layout_number(value)
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         self._spend(1)
-        if type(left) is type(right) is int and operator != "**" and (abs(left) | abs(right)) < _SMALL:
+        if type(left) is type(right) is int and operator != "**" and max(abs(left), abs(right)) < _SMALL:
             return self.binop_table[operator](left, right)
         if operator == "+" and isinstance(left, (str, list, tuple)):
             return self._charge_size(left + right)

@@ -16,9 +16,6 @@ _BASELINES = {"middle": 0.26, "central": 0.36, "hanging": 0.76, "text-before-edg
 _ANCHORS = {"middle": 0.5, "end": 1}
 """The share of a line's width that lies before its `x`."""
 _BOLD_WEIGHTS = ("bold", "bolder", "600", "700", "800", "900")
-_PARSER = etree.XMLParser(remove_comments=True, remove_pis=True)
-
-END_OF_GROUP = "</g>\n"
 
 
 class Tag:
@@ -27,12 +24,8 @@ class Tag:
     def __init__(self, name: str, attributes: Attributes, parent: "Tag | None") -> None:
         self.name, self._attributes = name, attributes
         # Font and data attributes are handed down to the text that they apply to, and `fill` is both.
-        self._kept: Attributes = {}
-        handed_down: Attributes = {}
-        for key, value in attributes.items():
-            (handed_down if _applies_to_text_only(key) else self._kept)[key] = value
-        if "fill" in attributes:
-            handed_down["fill"] = attributes["fill"]
+        self._kept = {key: value for key, value in attributes.items() if not _applies_to_text_only(key)}
+        handed_down = {key: value for key, value in attributes.items() if key not in self._kept or key == "fill"}
         self.style: Attributes = parent.style | handed_down if parent else handed_down
         self.offset_y: float = (parent.offset_y if parent else 0) + subset.translation_y(attributes)
         """The sum of the translations around it, with its own."""
@@ -56,12 +49,6 @@ class Tag:
     def position(self) -> dict[str, float]:
         """Those of `x`, `y`, `dx` and `dy` that a text or a span gives."""
         return {key: length(value) for key, value in self._attributes.items() if key in POSITION_KEYS}
-
-    @cached_property
-    def start(self) -> tuple[float, float]:
-        """Where a text's first line is anchored."""
-        position = self.position
-        return position.get("x", 0.0) + position.get("dx", 0), position.get("y", 0.0) + position.get("dy", 0)
 
     @cached_property
     def size(self) -> float:
@@ -93,16 +80,13 @@ def block_tag(text_colour: str) -> Tag:
     return Tag("g", {"font-size": str(BODY_SIZE), "fill": text_colour}, None)
 
 
-def parse(svg: str) -> etree._Element:
-    return etree.fromstring(svg.encode(), _PARSER)
-
-
 def tag_of(element: etree._Element, parent: Tag) -> Tag:
     """Raises if the element, or one of its attributes, may not stand in `parent`."""
-    return _known_tag(parent, str(element.tag), *element.items())
+    return _read(parent, str(element.tag), *element.items())
 
 
-def read_tag(parent: Tag, qualified_name: str, *pairs: tuple[str, str]) -> Tag:
+@lru_cache(maxsize=2048)
+def _read(parent: Tag, qualified_name: str, *pairs: tuple[str, str]) -> Tag:
     name = qualified_name.rpartition("}")[2]
     if parent.name in ("text", "tspan"):
         if name != "tspan":
@@ -118,9 +102,6 @@ def read_tag(parent: Tag, qualified_name: str, *pairs: tuple[str, str]) -> Tag:
             if not (_applies_to_text_only(key) or key in POSITION_KEYS or key == "fill"):
                 raise not_allowed(f"{key} on a <tspan>")
     return Tag(name, attributes, parent)
-
-
-_known_tag = lru_cache(maxsize=2048)(read_tag)
 
 
 def _applies_to_text_only(key: str) -> bool:
