@@ -233,6 +233,13 @@ def test_a_frozen_post_may_go_on_saying_faster(project):
     assert "It is 1.9× faster." in project.read("p.md")
 
 
+def test_a_gain_that_happens_to_equal_its_speed_up_may_be_called_faster(project):
+    report = {"results": [{"command": "old", "mean": 100}, {"command": "new", "mean": 99}]}
+    gain = "round((speed_ratio(benchmarks(r)[1], benchmarks(r)[0]) - 1) * 100, 1)"
+    project.card(block("tiles", f'label = "Gain", value = "{{{{ {gain} }}}}% faster"'), report).ok("build")
+    assert "1.0% faster" in description(project)
+
+
 def test_a_benchmark_in_the_place_of_its_runs_is_pointed_to_them(project):
     report = {"results": [{"command": "a", "mean": 2, "times": [1, 3]}]}
     (finding,) = refused(project.card(block("bars", item("mean_ci(benchmarks(r)[0])")), report))
@@ -240,7 +247,15 @@ def test_a_benchmark_in_the_place_of_its_runs_is_pointed_to_them(project):
 
 
 @pytest.mark.parametrize(("exit_code", "best"), [(0, "quick"), (139, "slow")])
-@pytest.mark.parametrize("figure", ["b.mean", "duration(b.median)", "round(b.value * 1000)"])
+@pytest.mark.parametrize(
+    "figure",
+    [
+        "b.mean",
+        "duration(b.median)",
+        "round(b.value * 1000)",
+        "b.mean / benchmarks(r)[1].mean",
+    ],
+)
 def test_a_command_that_crashed_is_not_the_best(project, figure, exit_code, best):
     report = {
         "results": [

@@ -30,8 +30,7 @@ def results_of(item: Item, owner: str = "", is_judged: bool = False) -> Iterator
     """
     if item.advisory:
         return
-    label = item.label.text if item.label else ""
-    name = f"{owner}, {label}" if owner and label else owner or label
+    name = ", ".join(part for part in (owner, str(item.label or "")) if part)
     is_judged = is_judged or item.verdict is not None
     if item.verdict:
         yield Result(name, item.verdict)

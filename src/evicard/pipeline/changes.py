@@ -1,6 +1,7 @@
 """How the values of two evidence files of one card differ, old beside new."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
@@ -138,12 +139,11 @@ def _earlier_id(claim: Claim, relabelled: dict[str, Claim]) -> str:
 
 def _by_identity(card: Statement) -> dict[tuple[str, str | None, int], Claim]:
     """A hole is known by its phrase's words. Its phrase's number changes when an earlier phrase is removed."""
-    claims = {}
-    seen: dict[tuple[str, str | None], int] = {}
+    claims, seen = {}, Counter[tuple[str, str | None]]()
     for claim in card.predicate.values:
         key = claim.id.partition(".")[2] if is_hole(claim.id) else claim.id, claim.label
-        count = seen[key] = seen.get(key, 0) + 1
-        claims[*key, count] = claim
+        claims[*key, seen[key]] = claim
+        seen[key] += 1
     return claims
 
 

@@ -1,7 +1,7 @@
 """A word such as "faster" after a ratio or a percentage is a claim, which the figure and its interval must support."""
 
 from evicard.base.patterns import lazy_pattern
-from evicard.values.arithmetic import NUMBERS, divide
+from evicard.values.arithmetic import NUMBERS, add, divide
 from evicard.values.comparing import relation
 from evicard.values.estimates import is_confidence_interval
 from evicard.values.model import Value, exact, interval_of
@@ -48,4 +48,7 @@ def refuse_unsupported_faster(value: Value, following: str, scope: Scope) -> Non
 def _is_speed_up(value: Value, scope: Scope) -> bool:
     """Whether the figure is a speed-up, as it was computed or as a percentage."""
     number = exact(value.data)
-    return any((ratio, value.sources) in scope.speed_ups for ratio in (number, divide(number, 100)))
+    share = divide(number, 100)
+    if (add(share, 1), value.sources) in scope.speed_ups:  # A gain, which for 100/99 happens to equal its speed-up.
+        return False
+    return any((ratio, value.sources) in scope.speed_ups for ratio in (number, share))
