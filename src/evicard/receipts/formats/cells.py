@@ -33,7 +33,7 @@ _LANGUAGE_COLUMN = re.compile(r"c?python|py|go|rust|ruby|php|julia|scala|kotlin|
 _GROUP_SEPARATORS = " \u00a0\u202f'’"
 _NUMBER_LIKE = f"[-+−.,0-9eE{_GROUP_SEPARATORS}]++"
 """Every number is such, and so are versions and a few words."""
-_MAY_BE_NO_WORD = f"{_NUMBER_LIKE}|{_MISSING.pattern}"
+_NUMBER_LIKE_OR_MISSING = f"{_NUMBER_LIKE}|{_MISSING.pattern}"
 _NEGATIVE = r"[$€£¥₩]? ?[-−][^\0]+"
 _OTHER_MARK = {".": ",", ",": "."}
 _AMBIGUOUS = "?"
@@ -97,7 +97,7 @@ def may_hold_figures(column: Column) -> bool:
 
 def has_only_words(column: Column) -> bool:
     """Whether no cell is a figure or a missing value."""
-    shapes = column.shapes_like(f"{_MAY_BE_NO_WORD}|{_FIGURE.pattern}")
+    shapes = column.shapes_like(f"{_NUMBER_LIKE_OR_MISSING}|{_FIGURE.pattern}")
     return not any(is_missing(shape) or is_figure(shape) for shape in shapes)
 
 
@@ -113,8 +113,8 @@ class _Shapes:
         """The possible marks of each shape that is a number."""
         self.missing: set[str] = set()
         """The cells that would be missing values among figures."""
-        self.has_words, self.has_long_version = column.has_shape_unlike(_MAY_BE_NO_WORD), False
-        for shape in set(column.shapes_like(_MAY_BE_NO_WORD)):
+        self.has_words, self.has_long_version = column.has_shape_unlike(_NUMBER_LIKE_OR_MISSING), False
+        for shape in set(column.shapes_like(_NUMBER_LIKE_OR_MISSING)):
             if marks := _possible_marks(shape):
                 self.numbers[shape] = marks
             elif is_missing(shape):
@@ -150,8 +150,7 @@ class _Reading(NamedTuple):
 
     def reader(self, shapes: _Shapes) -> Callable[[str], Any]:
         """Gives what `value` does. In a column of plain numbers, a cell needs no closer look than its shape has had."""
-        held = {sign for shape in shapes.numbers for sign in _OTHER_MARK if sign in shape}
-        point = min(held, default=".")
+        point = "," if any("," in shape for shape in shapes.numbers) else "."
         are_plain = (
             self.mark(shape, marks) == point and shape.translate(_TO_PLAIN_DIGITS[point]) == shape.replace(point, ".")
             for shape, marks in shapes.numbers.items()

@@ -45,7 +45,7 @@ class Column(Sequence[Any]):
         """Appends the cells, without the blanks around them."""
         if cells:
             batch = _SEPARATOR.join(cells)
-            has_blanks = batch.split(maxsplit=1) != [batch]
+            has_blanks = batch.split(maxsplit=1) != [batch]  # The quickest search for a blank of any kind.
             self._batches.append(_SEPARATOR.join(map(str.strip, cells)) if has_blanks else batch)
             self._starts.append(self._starts[-1] + len(cells))
 
@@ -53,7 +53,7 @@ class Column(Sequence[Any]):
         return chain.from_iterable(batch.split(_SEPARATOR) for batch in self._batches)
 
     @cached_property
-    def shapes(self) -> list[str]:
+    def joined_shapes(self) -> list[str]:
         """The shapes of the cells, in which each digit but 0 is a 1: `10.25` has the shape `10.11`.
 
         A million cells have few shapes, unless they are hashes or prose. So that a pattern can look at those many at
@@ -73,11 +73,11 @@ class Column(Sequence[Any]):
     def shapes_like(self, pattern: str) -> Iterator[str]:
         """The shapes that the pattern matches in full."""
         whole = re.compile(f"{_SEPARATOR}({pattern})(?={_SEPARATOR})")
-        return (found[1] for shapes in self.shapes for found in whole.finditer(shapes))
+        return (found[1] for shapes in self.joined_shapes for found in whole.finditer(shapes))
 
     def has_shape_unlike(self, pattern: str) -> bool:
         other = re.compile(f"{_SEPARATOR}(?!(?:{pattern}){_SEPARATOR}|\\Z)")
-        return any(map(other.search, self.shapes))
+        return any(map(other.search, self.joined_shapes))
 
     def read_by(self, value_of: Callable[[str], Any]) -> None:
         self._value_of, self._values = SharedValues(value_of), None

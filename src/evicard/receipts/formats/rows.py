@@ -54,7 +54,7 @@ class TableRows(Rows):
         return {name: column[index] for name, column in self._columns.items()}
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        return map(dict, map(zip, repeat(list(self._columns)), zip(*self._columns.values(), strict=True)))
+        return (dict(zip(self._columns, row, strict=True)) for row in zip(*self._columns.values(), strict=True))
 
     def cells(self, key: str) -> Cells:
         return self._columns[key].values() if key in self._columns else Cells(repeat(ABSENT, len(self)))

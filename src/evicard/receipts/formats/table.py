@@ -104,6 +104,7 @@ def _read_long(text: str, delimiter: str, options: TableOptions) -> Body | None:
         layout = header.split(first, options.header)
         if not _is_settled(layout, first):
             return None
+        # Empty rows are skipped for now. If the whole table turns out to have no row labels, they are in doubt.
         body, empty_rows = Body(layout), options.empty_rows or "skip"
         body.add_rows(layout.body, empty_rows)
         has_empty_row = may_have_empty_record(layout.body)

@@ -7,14 +7,13 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import localcontext
-from itertools import filterfalse, islice
 
 from evicard.base.findings import EvidenceError, excerpt
 from evicard.base.numbers import EXACT
 from evicard.receipts.formats import cells
 from evicard.receipts.formats.options import Total
-from evicard.receipts.formats.total_judging import Certainty, Columns, Judge
-from evicard.receipts.formats.total_labels import Label, kind_of, labels_in
+from evicard.receipts.formats.totals.judging import Certainty, Columns, Judge
+from evicard.receipts.formats.totals.labels import Label, kind_of, labels_in
 
 _STATISTIC = re.compile(
     r"std(?:dev)?|stdev|s[de]|var(?:iance)?|min|max|count|accuracy|표준 ?편차|최[소대솟댓]값?", re.IGNORECASE
@@ -51,9 +50,8 @@ def _unlabelled_subtotals(columns: Columns, labelled: set[int]) -> list[int]:
     blanks = [index for index, cell in enumerate(names[-1]) if cell is None and index not in labelled]
     if not blanks or blanks == [len(names[-1]) - 1] or 2 * len(blanks) > len(names[-1]):
         return []
-    misses = filterfalse(Judge(columns, labelled | set(blanks)).sums_rows_above, blanks)
-    most_miss = next(islice(misses, len(blanks) // 2, None), None) is not None
-    return [] if most_miss else blanks
+    judge = Judge(columns, labelled | set(blanks))
+    return blanks if 2 * sum(map(judge.sums_rows_above, blanks)) >= len(blanks) else []
 
 
 def _closing_rows(columns: Columns, lines: Sequence[int], totals: dict[int, Total]) -> list[tuple[int, str]]:

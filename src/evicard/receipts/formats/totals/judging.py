@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 
 from evicard.receipts.formats import cells
 from evicard.receipts.formats.column import Cells, Column
-from evicard.receipts.formats.total_fits import ROUNDING_SHARE, Fit, Number, Parts, is_far_from
-from evicard.receipts.formats.total_labels import DECORATION, LABEL_WORD, WORDS, Label, kind_of
+from evicard.receipts.formats.totals.fits import ROUNDING_SHARE, Fit, Number, Parts, is_far_from
+from evicard.receipts.formats.totals.labels import DECORATION, LABEL_WORD, WORDS, Label, kind_of
 
 Columns: TypeAlias = dict[str, Column]
 

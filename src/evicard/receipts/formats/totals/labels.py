@@ -8,7 +8,10 @@ from evicard.receipts.formats.column import Column
 
 
 class Label(Enum):
-    """What a cell's text says of its row."""
+    """What a cell's text says of its row.
+
+    The last run of letters of an ASCII label must be a label by itself. `_may_hold_label` relies on that.
+    """
 
     TOTAL = (
         r"(?:grand |sub-? ?)?total(?:s|e|es|t)?|totaal|aggregated?|overall|(?:gesamt|zwischen)?summe|(?:ins)?gesamt"
@@ -46,7 +49,7 @@ def labels_in(column: Column) -> set[str]:
 def _may_hold_label(column: Column) -> bool:
     """Hashes and sentences are many, but their runs of letters are few. In ASCII, a label's last run is a label too."""
     seen: set[str] = set()
-    for shapes in column.shapes:
+    for shapes in column.joined_shapes:
         if shapes.isascii():
             runs = set(shapes.translate(_TO_LETTERS).split()) - seen
             if not LABEL_WORD.search(" ".join(runs)):
