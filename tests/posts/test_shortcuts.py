@@ -109,7 +109,7 @@ def test_a_phrase_finds_the_same_places_with_every_spelling_and_from_every_chara
     assert sum(bool(places) for places, _ in found) > 200
     monkeypatch.setattr(patterns.Speller, "_used", lambda self, spellings: list(spellings))
     monkeypatch.setattr(patterns, "_speller", lambda format, source: patterns.Speller(format, EverySpelling()))
-    monkeypatch.setattr(patterns, "are_numbers", lambda known, words: False)
+    monkeypatch.setattr(patterns, "start_with_digits", lambda known, words: False)
     assert [post for post, its in zip(posts, found, strict=True) if search(*post) != its] == []
 
 

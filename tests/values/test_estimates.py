@@ -213,7 +213,7 @@ def test_benchmarks_are_compared_by_their_samples_or_else_their_summaries(tmp_pa
 
 
 @pytest.mark.parametrize("key", ["MBps", "gbps", "tok_s", "tokens_sec", "bandwidth", "GFLOPS", "score", "속도"])
-def test_bare_numbers_whose_key_says_that_more_is_better_are_no_times(tmp_path, key):
+def test_bstart_with_digits_whose_key_says_that_more_is_better_are_no_times(tmp_path, key):
     sides = {"new": [10, 11, 12], "old": [20, 21, 22]}
     (tmp_path / "r.json").write_text(json.dumps({key: sides, "steps_s": sides}))
     assert evicard.show("r.json", "faster(r.steps_s.new, r.steps_s.old)", tmp_path) == '"PASS"'

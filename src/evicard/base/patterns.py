@@ -18,6 +18,6 @@ class _LazyPattern:
 def lazy_pattern(pattern: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
     """`re.compile`, put off until a method is called. The functions of `re` do not take the result as a pattern.
 
-    It is for a constant that most builds never use. A class of Hangul or Han letters takes a millisecond to compile.
+    It is for a constant that a command may not use. A class of Hangul or Han letters takes a millisecond to compile.
     """
     return cast("re.Pattern[AnyStr]", _LazyPattern(pattern, flags))

@@ -39,6 +39,11 @@ def unescape(text: str) -> str:
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"').replace("&amp;", "&")
 
 
+def is_syllable(character: str) -> bool:
+    """Whether it is a syllable of Hangul. As a regular expression, their range takes a millisecond to compile."""
+    return "가" <= character <= "힣"
+
+
 def plural(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 

@@ -11,6 +11,7 @@ from evicard.evidence.statement import Claim
 from evicard.privacy.exposure import computed_text, exposes
 from evicard.privacy.keys import PrivateKey, may_name_private_key, private_key
 from evicard.privacy.scanner import ALLOW_ADVICE, Scanner
+from evicard.receipts.receipt import unescaped
 from evicard.values.model import Source
 
 
@@ -19,10 +20,11 @@ class ClaimScanner(Scanner):
 
     def __init__(self, settings: Privacy) -> None:
         super().__init__(settings)
-        # The cards of a batch cite the same pointers.
-        self._may_hold_private_step = lru_cache(maxsize=16)(
-            lambda pointers: self.may_hold_any(_unescaped(pointers.replace("/", "\n")))
-        )
+        self._may_hold_private_step = lru_cache(maxsize=16)(self._scan_steps)  # A batch's cards cite the same pointers.
+
+    def _scan_steps(self, pointers: str) -> bool:
+        """Puts each step on a line of its own, since `may_hold_any` answers for each line."""
+        return self.may_hold_any(unescaped(pointers.replace("/", "\n")))
 
     def claims(self, claims: Sequence[Claim], also: str = "") -> list[tuple[Claim | None, Finding]]:
         """What is private in a card's claims, and in the other text (`also`) that is published with them."""
@@ -68,15 +70,11 @@ def cut_pointers(claims: Iterable[Claim], is_private: Callable[[str], object]) -
 
     def cut(source: Source) -> Source:
         steps = source.pointer.split("/")
-        public = takewhile(lambda step: not is_private(_unescaped(step)), steps)
+        public = takewhile(lambda step: not is_private(unescaped(step)), steps)
         return Source(source.receipt, "/".join(public))
 
     for claim in claims:
         claim.sources = tuple(dict.fromkeys(map(cut, claim.sources)))
-
-
-def _unescaped(step: str) -> str:
-    return step.replace("~1", "/").replace("~0", "~")
 
 
 def _places(claim: Claim) -> list[str]:
@@ -90,7 +88,7 @@ def _places(claim: Claim) -> list[str]:
 def _any_private_key(claims: Sequence[Claim]) -> bool:
     """A quick test, which spares nearly every card the scan of each claim."""
     places = [source.pointer for claim in claims for source in claim.sources]
-    # The pointers are those of the last card, and so cached. The labels may all be new.
+    # `private_key` is cached, and cards share their pointers. Their labels differ, and get one quick test together.
     labels = [claim.label for claim in claims if claim.label]
     if may_name_private_key("\n".join(labels)):
         places += labels

@@ -79,7 +79,7 @@ def _ruler(low: Amount, high: Amount) -> Callable[[Amount], float]:
 
     def place(amount: Amount) -> float:
         above = amount - low if low else amount
-        # `round` of the exact quotient, at a fraction of what a `Fraction` would cost.
+        # `round(above / span * _STEPS_ACROSS)`, with ties to even, in whole numbers because `Fraction` is slow.
         divisor = above.denominator * span.numerator
         steps, rest = divmod(above.numerator * span.denominator * _STEPS_ACROSS, divisor)
         rounds_up = 2 * rest > divisor or (2 * rest == divisor and steps % 2 == 1)

@@ -119,7 +119,7 @@ class _TagReader(Walker):
     def _read_tag(self, tag: str, parent: GraphicsState) -> GraphicsState | LineCache | list[Shape]:
         """The state inside a group, or what a text or a shape draws."""
         self.new_tags += 1
-        name, attributes, state = self._parse_placed(tag, parent)
+        name, attributes, state = self._parse_reusing_style(tag, parent)
         drawn = state if name == "g" else self.read_leaf(name, attributes, state)
         if drawn is None or state.cache is None:
             raise UnsupportedError
@@ -129,7 +129,7 @@ class _TagReader(Walker):
             self.cache_entries += 1
         return drawn
 
-    def _parse_placed(self, tag: str, parent: GraphicsState) -> _Parsed:
+    def _parse_reusing_style(self, tag: str, parent: GraphicsState) -> _Parsed:
         """A bar differs from earlier ones only in its place and size, and no style depends on those."""
         if not (place := _PLACE.match(tag)):
             return self._parse(tag, parent)

@@ -28,7 +28,7 @@ _LARGEST_CHUNK = 100
 _CHUNKS_A_WORKER = 4
 """With fewer, one worker could be left with the last long chunk while the others wait."""
 _INTERLEAVED = 25
-"""How many cards go through each stage together."""
+"""How many cards go through each stage together. A worker holds the drawings of so many at once."""
 
 
 class BatchResult(Struct):

@@ -20,7 +20,7 @@ _SRCSET_CANDIDATE = lazy_pattern(r"(?P<address>[^\s,](?:\S*[^\s,])?)(?P<descript
 """One entry of a `srcset`, such as `a.png 2x,`. An address may hold commas, as a `data:` URL does."""
 _ADDRESS_ATTRIBUTES = ("href", "src", "srcset", "poster", "data")
 _MAY_HAVE_ADDRESS = lazy_pattern(f"(?i)(?:{'|'.join(_ADDRESS_ATTRIBUTES)})(?!-)".encode())
-"""It spares the parsing of a marker's attributes."""
+"""A tag without this has no address, so its attributes are not parsed. `(?!-)` leaves out `data-ev`."""
 _ABSOLUTE = lazy_pattern(r"(?i)[a-z][a-z0-9+.-]*:|[/\\]{2}")
 _PATH_AND_SUFFIX = lazy_pattern(r"([^?#]*)(.*)", re.DOTALL)
 _FILE_NAME = lazy_pattern(r"(?<![\w./:%@+~-])[\w./:%@+~-]{1,500}\.(?:svg|png|evidence\.json)\b", re.IGNORECASE)

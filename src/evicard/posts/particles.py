@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from evicard.base.patterns import lazy_pattern
+from evicard.base.text import is_syllable
 
 
 class Sound(Enum):
@@ -75,8 +76,9 @@ _CLOSED_SYLLABLE = lazy_pattern(r"(?:(?<![aeiou])[aeiou](?:p|b|c|ck|k|t)|ook|out
 
 def leading(text: str) -> Particle | None:
     """The particle with which `text` starts, if it is one that has two forms."""
-    word = "".join(takewhile(lambda character: "가" <= character <= "힣", text))
-    for after_consonant, after_vowel, rest in _PAIRS if word else ():
+    if not (word := "".join(takewhile(is_syllable, text))):
+        return None
+    for after_consonant, after_vowel, rest in _PAIRS:
         for written in (after_consonant, after_vowel):
             if word.startswith(written) and re.fullmatch(rest, word.removeprefix(written)):
                 return Particle(written, after_consonant, after_vowel)
@@ -88,7 +90,7 @@ def sound_of(text: str) -> Sound | None:
     text = unicodedata.normalize("NFC", text).rstrip(_CLOSERS)
     if not text:
         return None
-    if "가" <= text[-1] <= "힣":
+    if is_syllable(text[-1]):
         return _of_hangul(text)
     if currency := re.fullmatch(rf"[-+−]?([{''.join(_CURRENCIES)}])[\d.,]+[A-Za-z]?", text):
         return _of_hangul(_CURRENCIES[currency[1]])

@@ -10,6 +10,7 @@ from functools import cache, lru_cache
 from html.entities import codepoint2name
 
 from evicard.base.patterns import lazy_pattern
+from evicard.base.text import is_syllable
 from evicard.posts import particles
 from evicard.posts.document import Document
 from evicard.posts.formats import Format
@@ -36,7 +37,7 @@ _OTHER_LATEX = {"±": (r"\pm", r"$\pm$"), "×": (r"\times", r"$\times$"), ",": (
 _INLINE_TAGS = tuple(
     rf"</?(?:{names})(?: [^<>\n]{{0,200}})?>" for names in ("span", "b|strong|i|em|code|mark|u|ins|kbd|small")
 )
-"""A post with markers has spans, and seldom any of the others."""
+"""Spans are listed apart, so that a post with only its markers' spans leaves the other tags out of its patterns."""
 _EMPHASIS = {
     Format.MARKDOWN: ("[*_`]", *_INLINE_TAGS),
     Format.HTML: _INLINE_TAGS,
@@ -106,8 +107,10 @@ class Speller:
         self._line_break = _any_of([*self._used([r"\r\n?+"]), r"\n"]) + r"[ \t>]*"
 
     def phrase(self, words: Sequence[str], figures: Sequence[str], *, number_first: bool = False) -> re.Pattern[str]:
-        """It has a group for each hole, which matches the pattern that `figures` has for it, and an empty one at the
-        end of the phrase. `number_first` says that the first hole holds only numbers in digits.
+        """It has a group for each hole, which matches the pattern that `figures` has for it. The empty group `end`
+        marks where the phrase ends, which the match itself may not.
+
+        `number_first` says that the first hole holds only numbers in digits.
         """
         words = [unicodedata.normalize("NFC", part) for part in words]
         words[0] = words[0].lstrip()
@@ -117,16 +120,17 @@ class Speller:
             if (index or words[0]) and not words[index][-1:].isspace():  # A space brings its own marks.
                 pattern += self._marks
             pattern += f"({figure})"
-            if after[:1].isspace():  # No figure goes on in a space.
+            if after[:1].isspace():  # A space ends the figure, so `_END_OF_FIGURE` is not needed.
                 pattern += self._words(after)
             elif particle := particles.leading(after):
                 pattern += _END_OF_FIGURE + self._marks + self._either_form(particle)
                 pattern += self._words(after[len(particle.written) :])
             else:
                 pattern += _END_OF_FIGURE + (after and self._marks + self._words(after))
-        pattern += _end(words[-1]) + "()"
+        pattern += _end(words[-1]) + "(?P<end>)"
         if number_first and not words[0]:
-            # A search skips quickly to a character of a class, so the phrase looks back from after that character.
+            # `re` skips ahead quickly only for a pattern that starts with a class of characters. So this matches one
+            # such character, steps back over it, and matches the phrase in a look-ahead.
             pattern = f"{_FIRST_OF_NUMBER}(?<=(?={pattern}).)"
         return re.compile(pattern)
 
@@ -179,7 +183,7 @@ class Speller:
         return alternatives[0] if len(alternatives) == 1 else _any_of(alternatives)
 
     def _kinds(self, text: str, verdict_words: Vocabulary) -> list[str]:
-        """The patterns for the figures that are like `text`."""
+        """The patterns for the figures that are like `text`. `start_with_digits` must know of each kind."""
         if folded(text) in verdict_words:
             words = sorted(verdict_words, key=len, reverse=True)
             # Where the value is not in capitals, a verdict cannot be told from other words by them.
@@ -199,7 +203,7 @@ class Speller:
 _speller = lru_cache(maxsize=4)(Speller)
 
 
-def are_numbers(known: Collection[str], verdict_words: Vocabulary) -> bool:
+def start_with_digits(known: Collection[str], verdict_words: Vocabulary) -> bool:
     """Whether the `known` texts, and so all figures of their kind, start with a number in digits."""
     is_number = (
         "0" <= text[:1] <= "9" and not (folded(text) in verdict_words or _HASH.fullmatch(text)) for text in known
@@ -253,7 +257,7 @@ def _start(words: str) -> str:
         return _START_OF_FIGURE
     if words[0].isascii():
         return r"(?<![A-Za-z\d])" if words[0].isalpha() else ""
-    return f"(?<!{HANGUL})" if "가" <= words[0] <= "힣" else ""
+    return f"(?<!{HANGUL})" if is_syllable(words[0]) else ""
 
 
 def _end(words: str) -> str:

@@ -93,7 +93,7 @@ def _find(
         if any(map(is_in_words, texts)):
             figure += f"|(?<!{patterns.HANGUL}){patterns.WORD}"
         figures.append(figure)
-    number_first = bool(known) and patterns.are_numbers(known[0], verdict_words)
+    number_first = bool(known) and patterns.start_with_digits(known[0], verdict_words)
     places = _search(document, speller.phrase(words, figures, number_first=number_first), known, closed)
     return (place for place in places if all(map(_is_figure, place.figures, known)))
 
@@ -135,7 +135,7 @@ def _search(
             Figure(*document.offsets(*found.span(group)), found[group], _read(found[group], texts, document))
             for group, texts in enumerate(known, 1)
         )
-        place = Place(*document.offsets(found.start(), found.end(pattern.groups)), figures)
+        place = Place(*document.offsets(found.start(), found.end("end")), figures)
         if figures:
             is_closed = any(closed.touch(figure.start, figure.end) for figure in figures)
         else:

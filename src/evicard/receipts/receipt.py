@@ -17,6 +17,11 @@ def step(key: str | int) -> str:
     return "/" + key.replace("~", "~0").replace("/", "~1") if isinstance(key, str) else f"/{key}"
 
 
+def unescaped(pointer: str) -> str:
+    """The keys as they were before `step` escaped them."""
+    return pointer.replace("~1", "/").replace("~0", "~")
+
+
 class Receipt:
     """Only a `Store` makes these, after the bytes matched their pin (or, for `show`, with no pin to match)."""
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import uharfbuzz as hb
 
+from evicard.base.text import is_syllable
 from evicard.typeset.pen import EM, PathPen
 from evicard.typeset.runs import ID_PLACEHOLDER, GlyphTable, ShapedText, joined, raised
 
@@ -21,14 +22,8 @@ _TABULAR_FEATURES = {**_FEATURES, "tnum": True}
 _LANGUAGE = "und"  # HarfBuzz would otherwise ask the locale.
 _FIGURE = re.compile(r"[A-Za-z.,:/%+_-]*[0-9][0-9A-Za-z.,:/%+_-]*")
 """A number, a time, a hash or a numbered name."""
-_FIRST_SYLLABLE, _LAST_SYLLABLE = "가", "힣"
 _MISSING_GLYPH = 0
 _OUTLINE_HASH_DIGITS = 12
-
-
-def _is_hangul(text: str) -> bool:
-    """Whether `text` is all syllables. As a regular expression, their range would add a millisecond to every build."""
-    return min(text, default="") >= _FIRST_SYLLABLE and max(text) <= _LAST_SYLLABLE
 
 
 class Font:
@@ -65,7 +60,7 @@ class Font:
 
     @cached_property
     def _has_hangul(self) -> bool:
-        return bool(self._place(_FIRST_SYLLABLE))
+        return bool(self._place("가"))
 
     @cached_property
     def _draw_glyph(self) -> Callable[[int, PathPen], None]:
@@ -82,7 +77,7 @@ class Font:
         # depends on nothing but the next, and a syllable of Hangul is one whose place depends on nothing.
         if self._id_letter and _FIGURE.fullmatch(text):
             glyphs = [*map(self._first_glyph, map(add, text, [*text[1:], ""]))]
-        elif self._id_letter and _is_hangul(text) and self._has_hangul:
+        elif self._id_letter and all(map(is_syllable, text)) and self._has_hangul:
             glyphs = [*map(self._first_glyph, text)]
         else:
             glyphs = self._place(text)

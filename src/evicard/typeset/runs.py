@@ -28,7 +28,10 @@ class ShapedText(Struct, frozen=True, gc=False):
     use_at_x: bytes | None = None
     """For a single glyph, its `<use>` with `%d` for an x. That is shorter than a translated group around it."""
     offset: int = 0
-    """How far to the right of the pen it stands, as a combining mark does."""
+    """How far to the right of the pen it stands, as a combining mark does.
+
+    For a glyph fresh from HarfBuzz, this and `advance` are in the font's own units. `joined` converts them.
+    """
 
 
 class GlyphTable:

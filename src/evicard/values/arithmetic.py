@@ -63,7 +63,7 @@ def _keeping_places(plain: Callable[[Any, Any], Any], decimal: Callable[[Any, An
 
 
 def divide(left: Number, right: Number) -> Any:
-    """Gives a number, or None for a divisor of zero."""
+    """Gives a number, or None for a divisor of zero. Division is common, so it makes one `Fraction` and not three."""
     if not right:
         return None
     (top, bottom), (other_top, other_bottom) = left.as_integer_ratio(), right.as_integer_ratio()

@@ -165,17 +165,16 @@ class RowSet:
 
     def by_kind(self, column: Cells) -> list[tuple[object, "RowSet"]]:
         """The rows by the `kind_of_key` of their cells."""
-        parts = self.once(("kinds", id(column)), lambda: self._split_by_kind(column))
-        return list(parts.items()) if type(parts) is dict else [(parts, self)]
-
-    def _split_by_kind(self, column: Cells) -> object:
-        """The parts by their kinds. If all rows are of one kind, just that: a set that held itself would be a cycle."""
         keys = self._keys(column)
-        types = self.types(column) if keys is self.cells(column) else set(map(type, keys))
+        if keys is self.cells(column):
+            types = self.types(column)
+        else:
+            types = self.once(("key types", id(column)), lambda: set(map(type, keys)))
         kinds = {of: kind_of_key(of) for of in types}
         if len(distinct := set(kinds.values())) == 1:
-            return distinct.pop()
-        return self._grouped(map(kinds.__getitem__, map(type, keys)))
+            return [(distinct.pop(), self)]
+        parts = self.once(("kinds", id(column)), lambda: self._grouped(map(kinds.__getitem__, map(type, keys))))
+        return list(parts.items())
 
     def by_cells(self, columns: list[Cells]) -> list["RowSet"] | None:
         """The rows by their cells, as they are written. None if too many differ for that to save any work."""

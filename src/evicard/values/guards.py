@@ -94,11 +94,16 @@ class Guards:
             for shown, factor, offset in figures.get(number, ()):
                 for side, bound in _guards_for(Fraction(number), test, Fraction(limit), limit_is_rounded):
                     learned._keep_nearest(shown, side, bound * factor + offset)
-        if self._rounded.isdisjoint(learned._limits):
-            guarded = [(given, text) for given, text in self._texts.items() if given[0] in learned._limits]
-            if all(learned.text(*given) == text for given, text in guarded):
-                return None
-        return learned
+        return learned if self._would_change(learned) else None
+
+    def _would_change(self, learned: "Guards") -> bool:
+        """Whether any figure is rounded in another way, now that its limits are known."""
+        if not self._rounded.isdisjoint(learned._limits):
+            return True  # The callers of `on` round in their own ways, which cannot be repeated here.
+        return any(
+            number in learned._limits and learned.text(number, digits, factor) != text
+            for (number, digits, factor), text in self._texts.items()
+        )
 
     def _compared_in_columns(self, figures: Collection[Number]) -> Iterator[tuple[Number, Test, Number]]:
         for cells, test, swapped, others in self._columns.values():

@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import reduce
 from heapq import heapify, heappop, heappush
-from operator import add
 from typing import TypeAlias
 
 from evicard.base.text import NUMERAL
@@ -61,11 +59,11 @@ def windows(source: str, core: Span, bound: Sequence[Span], avoided: Sequence[Sp
         is_named = has_words or is_word.intersection((*lefts[1 : left + 1], *rights[1 : right + 1]))
         return total if is_named else total + 60
 
-    befores = [_side_costs(source[left:start], count) for count, left in enumerate(lefts)]
-    afters = [_side_costs(source[end:right], count) for count, right in enumerate(rights)]
+    befores = [_side_cost(source[left:start], count) for count, left in enumerate(lefts)]
+    afters = [_side_cost(source[end:right], count) for count, right in enumerate(rights)]
     # The caller seldom needs more than the first few, so a window's whole cost waits until its sides are the cheapest.
     queue = [
-        (reduce(add, before + after), left, right, False)
+        (before + after, left, right, False)
         for left, before in enumerate(befores)
         for right, after in enumerate(afters)
     ]
@@ -78,12 +76,12 @@ def windows(source: str, core: Span, bound: Sequence[Span], avoided: Sequence[Sp
             yield lefts[left], rights[right]
 
 
-def _side_costs(text: str, words: int) -> tuple[float, ...]:
-    """Of taking in the `text` on one side of a figure."""
+def _side_cost(text: str, words: int) -> float:
+    """The cost of taking in `text`, which has this many `words`, on one side of a figure."""
     breaks, lines = len(_BREAK.findall(text)), text.count("\n")
     # One word on each side tells a reader of the definition what the figure is.
     bonus = 1.6 if words and not breaks and not lines else 0
-    return words + 1.5 * breaks + 8 * lines, 20 * len(_END_OF_BLOCK.findall(text)), -bonus
+    return words + 1.5 * breaks + 8 * lines + 20 * len(_END_OF_BLOCK.findall(text)) - bonus
 
 
 def overlap(one: Span, other: Span) -> bool:

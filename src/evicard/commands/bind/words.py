@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from evicard.base.text import is_syllable
 from evicard.values.units import unit_named
 
 Words = frozenset[str]
@@ -120,7 +121,7 @@ _MEANINGS = {_stem(word): _stem(line.split()[0]) for line in _SAME_MEANING.split
 @lru_cache(maxsize=65536)
 def meaning(word: str) -> str:
     """One form for `tests`, `Test` and `테스트는`."""
-    if not "가" <= word[0] <= "힣":
+    if not is_syllable(word[0]):
         stem = _stem(word.lower())
         return _MEANINGS.get(stem, stem)
     for end in range(len(word), 0, -1):

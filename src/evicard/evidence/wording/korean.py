@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from evicard.base.patterns import lazy_pattern
+from evicard.base.text import is_syllable
 from evicard.evidence.wording.model import HOLE, Wording, WordingKind
 from evicard.values.model import Kind
 
@@ -98,7 +99,7 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 
 def _has_hangul(text: str) -> bool:
-    return not text.isascii() and any("가" <= character <= "힣" for character in set(text))
+    return not text.isascii() and any(map(is_syllable, set(text)))
 
 
 def _matches(rules: dict[WordingKind, tuple[str, ...]], text: str) -> Iterator[Wording]:

@@ -1,6 +1,7 @@
 """The words around a figure, and the classes of words by which a result is told from a name."""
 
 from evicard.base.patterns import lazy_pattern
+from evicard.base.text import is_syllable
 from evicard.evidence.wording import word_class
 from evicard.posts.full_stops import SENTENCE_END
 
@@ -76,7 +77,7 @@ def is_past(text: str) -> bool:
 def _is_past_syllable(character: str) -> bool:
     """The Korean past tense ends a syllable in ㅆ, as in 했, 였 and 났. So do 있 and 겠, which are not past."""
     finals, double_s = 28, 20
-    return "가" <= character <= "힣" and (ord(character) - ord("가")) % finals == double_s and character not in "있겠"
+    return is_syllable(character) and (ord(character) - ord("가")) % finals == double_s and character not in "있겠"
 
 
 def hide(text: str, spans: list[tuple[int, int]]) -> str:

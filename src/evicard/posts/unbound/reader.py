@@ -81,7 +81,7 @@ class ResultReader:
                 yield result
 
     def _has_unbound_digits(self, text: str, passage: Passage) -> bool:
-        """`text` has the positions of the passage's, which a line of code has not."""
+        """Not for a line of code, whose positions are not those of the passage."""
         return not all(self._bound.hold(*passage.offsets(*found.span())) for found in _WIDEST_NUMBER.finditer(text))
 
     def _in_digits(self, text: str, passage: Passage) -> Iterator[Result]:

@@ -74,7 +74,7 @@ class _SourceFacts(NamedTuple):
 
 
 class _EscapedOnce(CodeGenerator):
-    """Leaves out Jinja's own escaping of output: all of it has passed through `_write_value`, or is the template's markup.
+    """Leaves out Jinja's own escaping of output, which `_write_value` has escaped already.
 
     The two methods are private to Jinja. If they were no longer called, every card's markup would be escaped twice.
     """

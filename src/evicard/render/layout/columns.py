@@ -236,7 +236,7 @@ def _band_counts(columns: int, width: float, is_matrix: bool) -> list[int]:
 def _fit(slots: Sequence[Sequence[_Column]], width: float) -> bool:
     """Whether the widest columns of the `slots` fit side by side, wrapped if need be."""
     room = width - _COLUMN_GAP * (len(slots) - 1)
-    if sum(max(column.natural for column in slot) for slot in slots) <= room:
+    if sum(max(column.natural for column in slot) for slot in slots) <= room:  # `minimum` is slow to measure.
         return True
     return sum(max(column.minimum for column in slot) for slot in slots) <= room
 

@@ -14,7 +14,7 @@ from evicard.definitions.card import ReceiptSpec
 from evicard.editions.archive import read_frozen
 from evicard.receipts.formats.options import NO_OPTIONS, table_options
 from evicard.receipts.globs import Tree
-from evicard.receipts.receipt import Receipt
+from evicard.receipts.receipt import Receipt, unescaped
 from evicard.reports import xml
 from evicard.site.links import Links
 from evicard.values.matching import console_text
@@ -102,7 +102,7 @@ def _in_data(data: Any, pointer: str) -> Iterator[Line]:
     if not pointer:
         yield from _parts(data, "")
         return
-    *outer, last = (step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:])
+    *outer, last = map(unescaped, pointer.split("/")[1:])
     indent = ""
     for step in outer:
         key = _key(data, step)

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -215,8 +215,8 @@ def unique(scope: Scope, xs: Value, each: Compiled | None = None) -> Value:
     if (results := walk.known()) is None:
         return walk.result(None)
     first: dict[object, Value] = {}
-    for result, same in zip(results, _identities(results, scope), strict=True):
-        _refuse_merged_versions(first.setdefault(same, result), result)
+    for result in results:
+        _refuse_merged_versions(first.setdefault(identity(result, scope), result), result)
     _refuse_lookalikes(first.values())
     return walk.result(list(first.values()))
 
@@ -228,8 +228,8 @@ def group(scope: Scope, xs: Value, each: Compiled) -> Value:
     if (keys := walk.known()) is None:
         return walk.result(None)
     groups: dict[object, tuple[Value, list[Value]]] = {}
-    for key, same, element in zip(keys, _identities(keys, scope), walk.elements, strict=True):
-        first, rows = groups.setdefault(same, (key, []))
+    for key, element in zip(keys, walk.elements, strict=True):
+        first, rows = groups.setdefault(identity(key, scope), (key, []))
         _refuse_merged_versions(first, key)
         rows.append(element)
     _refuse_lookalikes(key for key, _ in groups.values())
@@ -259,19 +259,6 @@ def positions(scope: Scope, xs: Value) -> Value:
         return Value(None, xs.sources)
     scope.spend(len(elements))
     return Value([Value(place, xs.sources, total=each.total) for place, each in enumerate(elements, 1)], xs.sources)
-
-
-def _identities(values: list[Value], scope: Scope) -> Iterator[Hashable]:
-    """The `identity` of each value. A text may spell a quantity, which is slow to tell, so each is read only once."""
-    of_text: dict[str, Hashable] = {}
-    for value in values:
-        if type(value.data) is not str:
-            yield identity(value, scope)
-        elif value.data in of_text:
-            scope.spend(1)
-            yield of_text[value.data]
-        else:
-            yield of_text.setdefault(value.data, identity(value, scope))
 
 
 def _refuse_merged_versions(kept: Value, equal: Value) -> None:

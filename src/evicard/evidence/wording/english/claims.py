@@ -43,6 +43,7 @@ _LINKING = word_set("ran went came back turned stayed")
 """These join a subject to its state as `was` does: "the suite ran clean"."""
 _NOT_IN_A_SUBJECT = UNASSERTED | UNIVERSALS | NEGATIVES | PREPOSITIONS | {"that"}
 _CUES = UNIVERSALS | NEGATIVES | VERBS | _STATES | PLAIN_OUTCOMES | {"not", "neither"}
+"""A rule that needs none of these words is never reached, so a new rule adds its word here."""
 _LONGEST_SUBJECT = 6
 
 

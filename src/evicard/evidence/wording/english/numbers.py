@@ -37,6 +37,7 @@ _STATISTICS = word_set("mean median average best worst minimum maximum")
 _TIME_SPANS = word_set("millisecond second minute hour")
 _PARTS_OF_A_TEXT = word_set("ways steps reasons things parts kinds types forms options rules ideas points sections")
 _CUES = _MULTIPLES | _MULTIPLIED | _FRACTIONS | _TIME_SPANS | {"order", "orders"}
+"""A rule that needs none of these words is never reached, so a new rule adds its word here."""
 _LONGEST_NUMBER = 8
 
 
