@@ -45,6 +45,9 @@ def test_plain_svg_is_a_template(project):
         ('<text y="10" dominant-baseline="middle">{{ items[0].value.number }}&#160;ms</text>', ["43\xa0ms"]),
         ('{% set gap %}12{% endset %}<!-- <text>7</text> -->{{ text("SHA-256", gap | int, 0, 99) }}', ["SHA-256"]),
         ('<text y="20">{{ items | join(", ", attribute="value") }}</text>', ["43, -0.5"]),
+        ('<text y="20">{% filter default(items[0].label, true) %}{% endfilter %}</text>', ["R&D <a>"]),
+        ('{% set x | default("a < b", true) %}{% endset %}<text y="20">{{ x }}</text>', ["a < b"]),
+        ('{% filter trim %} <text y="20">{{ items[0].label }}</text> {% endfilter %}', ["R&D <a>"]),
     ],
 )
 def test_ordinary_ways_to_write_text(project, template, wanted):

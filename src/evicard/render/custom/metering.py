@@ -58,6 +58,14 @@ class MeteringTransformer(NodeTransformer):
         node.template = _filtered(CHARGE_SIZE, self.visit(node.template))
         return node
 
+    def _visit_filtered_block(self, node: Any) -> Any:
+        """Jinja takes whatever a block's filter returns for markup, though it may be plain text."""
+        self.generic_visit(node)
+        if node.filter:
+            node.filter = _filtered("escape", node.filter)
+        return node
+
+    visit_FilterBlock = visit_AssignBlock = _visit_filtered_block
     visit_List = visit_Tuple = visit_Dict = _visit_collection
     visit_Include = visit_Import = visit_FromImport = visit_Extends = _visit_inclusion
 
