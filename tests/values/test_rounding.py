@@ -30,6 +30,11 @@ def test_a_rounded_figure_stays_on_its_side_of_a_limit(limit, distance, places, 
     assert order(Decimal(rounded(number, places, [(order, limit)]).text), limit) == order(number, limit)
 
 
+def test_a_long_figure_just_under_one_gains_no_more_digits_than_it_has():
+    almost_one = "0." + "9" * 40
+    assert rounded(Decimal(almost_one), 2).text == almost_one
+
+
 def test_a_repeating_decimal_that_equals_its_limit_is_rounded_plainly():
     assert rounded(Fraction(1, 3), 2, [(operator.ge, Fraction(1, 3))]).text == "0.33"
 

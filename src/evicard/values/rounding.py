@@ -38,7 +38,7 @@ def rounded(exact: Number, digits: int, guards: Iterable[Guard] = ()) -> Formatt
     attainable = [(test, limit) for test, limit in guards if limit != exact or terminates(Fraction(exact))]
     while True:
         # A share is perfect at 100 or at 1. Only what is no share is rounded to a whole 1.
-        size = abs(shown)
+        size = shown.copy_abs()  # `abs` would round to the context's precision.
         looks_perfect = (size == 100 or (size == 1 and digits > 0)) and abs(Fraction(exact)) < size
         crosses_limit = any(test(shown, limit) != test(exact, limit) for test, limit in attainable)
         if not (looks_perfect or crosses_limit) or places > 4 * limits.DIGITS:
