@@ -70,3 +70,9 @@ def test_no_quick_look_rules_out_a_total(monkeypatch):
     monkeypatch.setattr(judging, "is_far_from", lambda figure, total: False)
     monkeypatch.setattr(cells, "may_hold_figures", lambda column: True)
     assert [text for text in found if outcome(text) != found[text]] == []
+
+
+def test_a_total_is_found_though_late_rows_take_away_from_it():
+    lines = [f"run{number},{figure}" for number, figure in enumerate([1000] * 300 + [-290_000] + [7] * 30)]
+    _, (total,) = outcome("\n".join(["name,gain", *lines, "net,10210"]))
+    assert total.index == 331

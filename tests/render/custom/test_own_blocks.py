@@ -48,6 +48,8 @@ def test_plain_svg_is_a_template(project):
         ('<text y="20">{% filter default(items[0].label, true) %}{% endfilter %}</text>', ["R&D <a>"]),
         ('{% set x | default("a < b", true) %}{% endset %}<text y="20">{{ x }}</text>', ["a < b"]),
         ('{% filter trim %} <text y="20">{{ items[0].label }}</text> {% endfilter %}', ["R&D <a>"]),
+        ('{% filter upper %}<text y="20">{{ items[0].label }}</text>{% endfilter %}', ["R&D <A>"]),
+        ('<text y="20">{{ items[0].label | lower }}</text>', ["r&d <a>"]),
     ],
 )
 def test_ordinary_ways_to_write_text(project, template, wanted):

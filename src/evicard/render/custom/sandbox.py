@@ -1,5 +1,6 @@
 """The sandbox for a project's own templates, which may be a stranger's: their work and their output are bounded."""
 
+import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
@@ -37,7 +38,7 @@ from evicard.render.custom import arithmetic, metering
 from evicard.render.custom.hard_coded import HardCodedText, hard_coded_texts
 from evicard.render.custom.origins import Origins, with_origin
 from evicard.render.environment import BlockEnvironment, run_template
-from evicard.render.markup import as_markup
+from evicard.render.markup import as_markup, fragment
 
 _FOLDER = "templates/"
 _MOST_OUTPUT = 40 * limits.CARD_TEXT
@@ -58,6 +59,7 @@ _HELPER_TYPES = frozenset({MethodType, FunctionType, type(cache(len))})
 _READABLE_TYPES = (Struct, Canvas, CardText, Series, LoopContext, Namespace, TemplateModule)
 _FREE_ARGUMENTS = frozenset({int, bool, CardText, Item, type(None)})
 """Most arguments are of these types, which have no size and need no conversion."""
+_TAG_OR_ENTITY = re.compile(r"(<[^<>]*>|&#?\w+;)")
 _HELP = "docs/templates.md lists what a template can use"
 
 
@@ -113,10 +115,12 @@ class SandboxedEnvironment(BlockEnvironment, jinja2.sandbox.SandboxedEnvironment
             "float": arithmetic.as_float,
             "int": lambda value: int(arithmetic.as_float(value)),
             "join": self._join,
+            "lower": lambda value: _recased(self._text(value), str.lower),
             "round": arithmetic.rounded,
             "string": self._text,
             "sum": self._sum,
             "trim": lambda value: self._text(value).strip(),
+            "upper": lambda value: _recased(self._text(value), str.upper),
         }
         self.filters = {name: self._charged(name, function) for name, function in self.filters.items()}
         self.tests = {name: self._charged(name, function) for name, function in self.tests.items()}
@@ -216,8 +220,6 @@ class SandboxedEnvironment(BlockEnvironment, jinja2.sandbox.SandboxedEnvironment
                 self._spend(sum(abs(one) for one in given if isinstance(one, int)))
             if name in ("odd", "even", "divisibleby"):  # On text, their `%` would be formatting.
                 args = tuple(map(arithmetic.as_number, args))
-            if name in ("upper", "lower"):
-                args = (self._text(args[0]),)
             result = function(*args, **kwargs)
             return map(self._charge_size, result) if isinstance(result, Iterator) else self._charge_size(result)
 
@@ -329,6 +331,15 @@ def _plain_text(value: Any) -> str:
     if type(value) in (float, Fraction):
         return arithmetic.format_number(arithmetic.as_number(value))
     return "" if value is None else printable(str(value))
+
+
+def _recased(text: str, change: Callable[[str], str]) -> str:
+    """Markup keeps the case of its tags and entities, on which their meaning depends."""
+    if not isinstance(text, Markup):
+        return change(text)
+    parts = _TAG_OR_ENTITY.split(str(text))
+    parts[::2] = map(change, parts[::2])
+    return fragment("".join(parts))
 
 
 def _message_for(error: Exception) -> str:
