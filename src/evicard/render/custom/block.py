@@ -19,13 +19,13 @@ from evicard.render.custom.allowed_text import AllowedText
 from evicard.render.custom.lines import Line, lay_out
 from evicard.render.custom.origins import ORIGIN
 from evicard.render.custom.sandbox import SandboxedEnvironment
-from evicard.render.custom.tags import Tag, block_tag, tag_of
+from evicard.render.custom.tag_by_tag import read_tag_by_tag
+from evicard.render.custom.tags import END_OF_GROUP, Tag, block_tag, parse, tag_of
 from evicard.render.markup import MATERIAL, claim_attributes
 from evicard.typeset.shaping import Fonts
 from evicard.values.model import Kind
 
 _TALLEST_BLOCK = 1_000_000
-_PARSER = etree.XMLParser(remove_comments=True, remove_pis=True)
 
 
 class CustomTemplate:
@@ -53,8 +53,11 @@ class CustomTemplate:
         return error.at(*self._sandbox.origins.decode(origin, self._path))
 
     def _rewrite(self, svg: str, allowed: AllowedText) -> str:
-        parts: list[str | Line] = []
-        self._rewrite_element(self._parse(svg), block_tag(self._canvas.theme.text), parts)
+        root = block_tag(self._canvas.theme.text)
+        parts = read_tag_by_tag(svg, root, self._fonts, self._canvas)
+        if parts is None:
+            parts = []
+            self._rewrite_element(self._parse(svg), root, parts)
         if not self._canvas.bottom <= _TALLEST_BLOCK:  # Written this way round to refuse NaN too.
             raise UsageError("limit", f"the block is past the limit of {_TALLEST_BLOCK:,} px in height", self._path)
         # One value may be wrapped over several elements, so the lines are checked together and then put back.
@@ -63,7 +66,7 @@ class CustomTemplate:
 
     def _parse(self, svg: str) -> etree._Element:
         try:
-            return etree.fromstring(f"<g>{svg}</g>".encode(), _PARSER)
+            return parse(f"<g>{svg}</g>")
         except etree.XMLSyntaxError as error:
             # The parser's lines are those of the output, which the author never sees.
             reason = re.sub(r",? (line|column) \d+", "", error.msg)
@@ -87,7 +90,7 @@ class CustomTemplate:
                     for child in element:
                         self._rewrite_element(child, tag, parts)
             if tag.name in ("g", "text"):
-                parts.append("</g>\n")
+                parts.append(END_OF_GROUP)
         except EvicardError as error:
             raise self._at_origin(error, element.get(ORIGIN, parent.style.get(ORIGIN))) from None
 

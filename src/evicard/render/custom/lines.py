@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from math import inf
+from unicodedata import is_normalized
 
 from lxml import etree
 from msgspec import Struct
@@ -65,6 +66,17 @@ def lay_out(element: etree._Element, tag: Tag, fonts: Fonts) -> list[Line]:
     return [_line(chunk, fonts) for chunk in chunks if chunk]
 
 
+def is_as_drawn(text: str) -> bool:
+    """Whether a text is visible, and has no space or other character that `lay_out` would drop or change."""
+    return text.isprintable() and "" not in text.split(" ") and is_normalized("NFC", text)
+
+
+def one_line(text: str, tag: Tag, fonts: Fonts) -> Line:
+    """What `lay_out` makes of a `<text>` that has no spans, and whose text `is_as_drawn`."""
+    _width(text, tag, fonts)  # It refuses a text that is too long, or that no font can draw.
+    return _line([Span(text, tag, *tag.start)], fonts)
+
+
 def _texts_in(element: etree._Element, tag: Tag) -> Iterator[tuple[str, Tag, dict[str, float]]]:
     """Each stretch of text in a `<text>` or `<tspan>`, with its tag and the position that it asks for."""
     yield _collapse_spaces(element.text), tag, tag.position
@@ -99,5 +111,4 @@ def _width(text: str, tag: Tag, fonts: Fonts) -> float:
 
 
 def _collapse_spaces(text: str | None) -> str:
-    text = printable(text or "")
-    return _SPACES.sub(" ", text) if "  " in text or not text.isprintable() else text
+    return _SPACES.sub(" ", printable(text or ""))

@@ -16,6 +16,9 @@ _BASELINES = {"middle": 0.26, "central": 0.36, "hanging": 0.76, "text-before-edg
 _ANCHORS = {"middle": 0.5, "end": 1}
 """The share of a line's width that lies before its `x`."""
 _BOLD_WEIGHTS = ("bold", "bolder", "600", "700", "800", "900")
+_PARSER = etree.XMLParser(remove_comments=True, remove_pis=True)
+
+END_OF_GROUP = "</g>\n"
 
 
 class Tag:
@@ -51,6 +54,12 @@ class Tag:
         return {key: length(value) for key, value in self._attributes.items() if key in POSITION_KEYS}
 
     @cached_property
+    def start(self) -> tuple[float, float]:
+        """Where a text's first line is anchored."""
+        position = self.position
+        return position.get("x", 0.0) + position.get("dx", 0), position.get("y", 0.0) + position.get("dy", 0)
+
+    @cached_property
     def size(self) -> float:
         return length(self.style["font-size"])
 
@@ -80,13 +89,16 @@ def block_tag(text_colour: str) -> Tag:
     return Tag("g", {"font-size": str(BODY_SIZE), "fill": text_colour}, None)
 
 
+def parse(svg: str) -> etree._Element:
+    return etree.fromstring(svg.encode(), _PARSER)
+
+
 def tag_of(element: etree._Element, parent: Tag) -> Tag:
     """Raises if the element, or one of its attributes, may not stand in `parent`."""
-    return _read(parent, str(element.tag), *element.items())
+    return _known_tag(parent, str(element.tag), *element.items())
 
 
-@lru_cache(maxsize=2048)
-def _read(parent: Tag, qualified_name: str, *pairs: tuple[str, str]) -> Tag:
+def read_tag(parent: Tag, qualified_name: str, *pairs: tuple[str, str]) -> Tag:
     name = qualified_name.rpartition("}")[2]
     if parent.name in ("text", "tspan"):
         if name != "tspan":
@@ -102,6 +114,9 @@ def _read(parent: Tag, qualified_name: str, *pairs: tuple[str, str]) -> Tag:
             if not (_applies_to_text_only(key) or key in POSITION_KEYS or key == "fill"):
                 raise not_allowed(f"{key} on a <tspan>")
     return Tag(name, attributes, parent)
+
+
+_known_tag = lru_cache(maxsize=2048)(read_tag)
 
 
 def _applies_to_text_only(key: str) -> bool:
