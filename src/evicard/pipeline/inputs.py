@@ -1,7 +1,7 @@
 """Everything that a run reads before any receipt. It is read once, and worker processes get a copy."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import get_args
 
@@ -38,6 +38,8 @@ class Inputs(Struct):
     templates: dict[str, str]
     """By project name, the text of the templates that draw blocks, and of the files that they may include."""
     definitions: dict[str, Definition]
+    in_cards: list[str]
+    """Every file in `cards/`, if all definitions were asked for. A large batch is slow to list a second time."""
 
 
 def block_of(template: str) -> str:
@@ -94,7 +96,8 @@ def load_inputs(
     settings, words = load_words(root)
     template_paths = sorted(_template_paths(root, TEMPLATES))
     specs = block_specs(filter(None, map(block_of, template_paths)))
-    paths = [_definition_behind(root, name) for name in cards] if cards else _all_definitions(root)
+    in_cards = [] if cards else list(root.walk(CARDS))
+    paths = [_definition_behind(root, name) for name in cards] if cards else _definitions_among(in_cards)
     definitions: dict[str, Definition] = {}
     mistakes: list[Finding] = []
     for path in dict.fromkeys(path for path in paths if path not in without):
@@ -107,7 +110,7 @@ def load_inputs(
         raise UsageError.of(mistakes)
     used = {block["type"] for definition in definitions.values() for block in definition.card.block}
     templates = _load_templates(root, template_paths, used)
-    return Inputs(root, settings, words, read_pins(root) if pins is None else pins, templates, definitions)
+    return Inputs(root, settings, words, read_pins(root) if pins is None else pins, templates, definitions, in_cards)
 
 
 def _template_paths(root: Root, folder: str) -> Iterator[str]:
@@ -138,9 +141,8 @@ def _load_templates(root: Root, paths: list[str], used: set[str]) -> dict[str, s
     return templates
 
 
-def _all_definitions(root: Root) -> list[str]:
-    paths = [path for path in root.walk(CARDS) if path.lower().endswith(DEFINITION_SUFFIX)]
-    return sorted(paths, key=natural_sort_key)
+def _definitions_among(paths: Iterable[str]) -> list[str]:
+    return sorted((path for path in paths if path.lower().endswith(DEFINITION_SUFFIX)), key=natural_sort_key)
 
 
 def _definition_behind(root: Root, card: str) -> str:
@@ -149,5 +151,5 @@ def _definition_behind(root: Root, card: str) -> str:
         path = definition_path(name)
         if name and root.exists(path) and card_of_definition(root.spelling(path)) == name:
             return path
-    known = map(card_of_definition, _all_definitions(root))
+    known = map(card_of_definition, _definitions_among(root.walk(CARDS)))
     raise UsageError("usage", f"there is no card '{card}'", fix=did_you_mean(card, known, "the cards"))

@@ -1,6 +1,6 @@
 """Which files evicard generated. It replaces or deletes no other."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 
 from evicard.base import git, limits
@@ -39,10 +39,10 @@ def not_ours(name: str, content: bytes = b"") -> UsageError:
     return foreign_file(name, fix="move or delete it, or rename the card")
 
 
-def orphans(root: Root, folder: str, expected: Container[str]) -> Iterator[str]:
-    """Generated files that no definition makes any more."""
-    candidates = [path for path in root.walk(folder) if path.endswith((SVG_SUFFIX, EVIDENCE_SUFFIX))]
-    for path in sorted((path for path in candidates if path not in expected), key=natural_sort_key):
+def orphans(root: Root, paths: Iterable[str], expected: Container[str]) -> Iterator[str]:
+    """The generated files among `paths` that no definition makes any more."""
+    candidates = (path for path in paths if path not in expected and path.endswith((SVG_SUFFIX, EVIDENCE_SUFFIX)))
+    for path in sorted(candidates, key=natural_sort_key):
         with suppress(UsageError):
             if _was_generated_at(path, sides(stored(root, path) or b"")[0]):
                 yield path

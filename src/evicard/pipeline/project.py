@@ -104,15 +104,15 @@ class ProjectBuild:
     def _find_orphans(self, names: Sequence[str]) -> list[str]:
         expected, definitions = set(self.result.outputs), self.builder.inputs.definitions
         if not names:
-            return list(orphans(self.root, CARDS, expected))
+            return list(orphans(self.root, self.builder.inputs.in_cards, expected))
         found: list[str] = []
         for name in names:
             if name not in definitions or not definitions[name].card.each:
                 continue
-            folder = f"{CARDS}/{name}"
+            in_folder = list(self.root.walk(f"{CARDS}/{name}"))
             # Another definition may lie in a batch's folder, and only a whole run knows what that one makes.
-            if not any(path.endswith(DEFINITION_SUFFIX) for path in self.root.walk(folder)):
-                found += orphans(self.root, folder, expected)
+            if not any(path.endswith(DEFINITION_SUFFIX) for path in in_folder):
+                found += orphans(self.root, in_folder, expected)
         return found
 
     def _raise_errors(self, whole_project: bool) -> None:
