@@ -21,7 +21,7 @@ test: .venv/.dev .venv/.axe  ## Lint, types and tests.
 windows: .venv/.dev  ## The tutorial and the tests of tests/windows/suite.txt, on a Windows Python under Wine.
 	bash .ci/windows
 
-bench: .venv/.peers  ## Speed beside the peers, as ratios. Needs Node.js, jq, and 50 GB of temporary space.
+bench: .venv/.peers  ## Speed beside the peers, as ratios. Needs Node.js, jq, and 65 GB of temporary space.
 	$(BIN)/python benchmarks/batches.py $(BENCH_OPTIONS)
 	$(BIN)/python benchmarks/rebuilds.py
 	$(BIN)/python benchmarks/data.py
@@ -30,12 +30,12 @@ record: record-speed record-tests  ## Capture new receipts for the README and th
 
 # Timings are dated: they are true of one machine on one day.
 record-speed: .venv/.peers
-	$(BIN)/evicard capture bench --update --dated --attach build/bench.json -- python benchmarks/batches.py --json build/bench.json $(BENCH_OPTIONS)
-	$(BIN)/evicard capture rebuilds --update --dated -- python benchmarks/rebuilds.py
-	$(BIN)/evicard capture data --update --dated -- python benchmarks/data.py
-	$(BIN)/evicard capture commands --update --dated -- python benchmarks/commands.py
-	$(BIN)/evicard capture readers --update --dated -- python benchmarks/readers.py
-	$(BIN)/evicard capture inputs --update --dated -- python benchmarks/inputs.py
+	$(BIN)/evicard capture bench --update --dated --exit-code --attach build/bench.json -- python benchmarks/batches.py --json build/bench.json $(BENCH_OPTIONS)
+	$(BIN)/evicard capture rebuilds --update --dated --exit-code -- python benchmarks/rebuilds.py
+	$(BIN)/evicard capture data --update --dated --exit-code -- python benchmarks/data.py
+	$(BIN)/evicard capture commands --update --dated --exit-code -- python benchmarks/commands.py
+	$(BIN)/evicard capture readers --update --dated --exit-code -- python benchmarks/readers.py
+	$(BIN)/evicard capture inputs --update --dated --exit-code -- python benchmarks/inputs.py
 	$(BIN)/evicard build
 
 # The file that is left out has a test for each public sample, and a lone clone has none of those.
