@@ -43,7 +43,10 @@ def mark_best(items: Sequence[Item], best: str | None, recorder: ClaimRecorder) 
 
 
 def _without_failed(rivals: list[tuple[Item, CardText]], failed: set[Source]) -> list[tuple[Item, CardText]]:
-    """What every rival is computed from, such as a baseline, counts only against one that has no other source."""
+    """Leaves out each rival that was read from a benchmark that failed.
+
+    A failed baseline that all rivals are divided by leaves out only the baseline's own item.
+    """
     cited = [set(value_of(text).sources) for _, text in rivals]
     shared = set.intersection(*cited)
     return [rival for rival, own in zip(rivals, cited, strict=True) if failed.isdisjoint(own - shared or own)]

@@ -76,16 +76,7 @@ def bar_proportions(items: Sequence[Item], *, whiskers: bool = True) -> list[Bar
 def _ruler(low: Amount, high: Amount) -> Callable[[Amount], float]:
     """Gives the place of an amount, from 0 at `low` to 1 at `high`."""
     span = high - low or 1
-
-    def place(amount: Amount) -> float:
-        above = amount - low if low else amount
-        # `round(above / span * _STEPS_ACROSS)`, with ties to even, in whole numbers because `Fraction` is slow.
-        divisor = above.denominator * span.numerator
-        steps, rest = divmod(above.numerator * span.denominator * _STEPS_ACROSS, divisor)
-        rounds_up = 2 * rest > divisor or (2 * rest == divisor and steps % 2 == 1)
-        return (steps + rounds_up) / _STEPS_ACROSS
-
-    return place
+    return lambda amount: round(Fraction((amount - low) * _STEPS_ACROSS, span)) / _STEPS_ACROSS
 
 
 def _placed(bar: _BarAmounts, place: Callable[[Amount], float]) -> BarProportions:

@@ -107,9 +107,9 @@ class Speller:
         self._line_break = _any_of([*self._used([r"\r\n?+"]), r"\n"]) + r"[ \t>]*"
 
     def phrase(self, words: Sequence[str], figures: Sequence[str], *, number_first: bool = False) -> re.Pattern[str]:
-        """It has a group for each hole, which matches the pattern that `figures` has for it. The empty group `end`
-        marks where the phrase ends, which the match itself may not.
+        """The pattern for a phrase, with a group for each hole that matches the hole's pattern in `figures`.
 
+        The empty group `end` marks where the phrase ends. The match itself may end sooner.
         `number_first` says that the first hole holds only numbers in digits.
         """
         words = [unicodedata.normalize("NFC", part) for part in words]

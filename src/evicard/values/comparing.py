@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections.abc import Callable, Hashable
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any, TypeAlias
 
 from evicard.base.findings import EvicardError, excerpt
@@ -99,13 +98,9 @@ def _by_intervals(compare: Relation, test: Test, left: Value, right: Value, scop
 
 def _quantity_in(data: Any) -> Formatted | None:
     """The quantity that a text spells in a unit that evicard knows."""
-    return None if type(data) is not str or data[:1].isalpha() else _quantity_spelt(data)
-
-
-@lru_cache(maxsize=1024)
-def _quantity_spelt(text: str) -> Formatted | None:
-    """It is slow to tell, and the rows of a table repeat their texts."""
-    figure = read_figure(text)
+    if type(data) is not str or data[:1].isalpha():
+        return None
+    figure = read_figure(data)
     return figure if figure and figure.unit and figure.unit.is_known else None
 
 

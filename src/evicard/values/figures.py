@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -36,8 +37,11 @@ def read_figure(text: str, *, decimal_comma: bool = False) -> Formatted | None:
     `1,200` is twelve hundred unless `decimal_comma` is set, and `1,5` is always one and a half.
     """
     bare = text.strip()
-    if len(bare) > _LONGEST:
-        return None
+    return None if len(bare) > _LONGEST else _read_short(bare, decimal_comma)
+
+
+@lru_cache(maxsize=1024)  # The rows of a table repeat their texts, and the cards of a batch their limits.
+def _read_short(bare: str, decimal_comma: bool) -> Formatted | None:
     if found := _FIGURE.fullmatch(bare):
         if (digits := _plain_digits(found["digits"], decimal_comma)) is None:
             return None

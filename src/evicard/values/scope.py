@@ -58,7 +58,7 @@ class Scope(dict[str, Value]):
         self.bare_estimates: dict[tuple[Number, tuple[Source, ...]], Value] = {}
         """The estimates whose `.value` was taken, by that number and its sources. Rounding changes neither."""
         self.speed_ups: set[tuple[Number, tuple[Source, ...]]] = set()
-        """Each speed-up that was computed, with its sources. It has no unit, and yet is no percentage."""
+        """Each speed-up that was computed, with its sources. None of them may be written as "% faster"."""
         self.failed_timings: set[Source] = set()
         """Where the figures of benchmarks that failed were read."""
         self.outer: Value | None = None

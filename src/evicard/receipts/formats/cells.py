@@ -32,7 +32,7 @@ _VERSION_COLUMN = re.compile(r"(?<![a-z])(?:ver|versions?|release|tag)(?![a-z])|
 _LANGUAGE_COLUMN = re.compile(r"c?python|py|go|rust|ruby|php|julia|scala|kotlin|torch", re.IGNORECASE)
 _GROUP_SEPARATORS = " \u00a0\u202f'’"
 _NUMBER_LIKE = f"[-+−.,0-9eE{_GROUP_SEPARATORS}]++"
-"""Every number is such, and so are versions and a few words."""
+"""Matches every number, and also versions and a few words."""
 _NUMBER_LIKE_OR_MISSING = f"{_NUMBER_LIKE}|{_MISSING.pattern}"
 _NEGATIVE = r"[$€£¥₩]? ?[-−][^\0]+"
 _OTHER_MARK = {".": ",", ",": "."}
@@ -149,7 +149,7 @@ class _Reading(NamedTuple):
         return self.decimal if self.decimal in marks else None
 
     def reader(self, shapes: _Shapes) -> Callable[[str], Any]:
-        """Gives what `value` does. In a column of plain numbers, a cell needs no closer look than its shape has had."""
+        """Returns `value`, or a quicker function with the same results if the shapes show only plain numbers."""
         point = "," if any("," in shape for shape in shapes.numbers) else "."
         are_plain = (
             self.mark(shape, marks) == point and shape.translate(_TO_PLAIN_DIGITS[point]) == shape.replace(point, ".")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from math import inf
-from unicodedata import is_normalized
 
 from lxml import etree
 from msgspec import Struct
@@ -68,7 +67,7 @@ def lay_out(element: etree._Element, tag: Tag, fonts: Fonts) -> list[Line]:
 
 def is_as_drawn(text: str) -> bool:
     """Whether a text is visible, and has no space or other character that `lay_out` would drop or change."""
-    return text.isprintable() and "" not in text.split(" ") and is_normalized("NFC", text)
+    return bool(text) and _collapse_spaces(text).strip() == text
 
 
 def one_line(text: str, tag: Tag, fonts: Fonts) -> Line:
