@@ -169,10 +169,11 @@ def test_a_result_that_a_later_run_wrote_again_is_not_the_earlier_runs(repo):
 
 
 def test_attempts_in_conflict_are_not_to_be_replaced(repo):
-    def attempt(branch):
-        branch.ok("capture", "fix", "--next", *python())
+    def attempt(word):
+        # Two quick runs of one command can have the same times, and git merges equal files.
+        return lambda branch: branch.ok("capture", "fix", "--next", *python(f"print('{word}')"))
 
-    repo.diverge(attempt, attempt).try_git("merge", "other")
+    assert repo.diverge(attempt("ours"), attempt("theirs")).try_git("merge", "other").returncode == 1
     assert "keep the attempts of the branch that is published" in repo.run("pin", "--update", "receipts").output
 
 
