@@ -59,6 +59,14 @@ def test_toml_keeps_spellings_inside_tables_and_arrays():
     assert data["e"] == [{"f": {"g": 10, "h": 2}}]
 
 
+def test_valid_toml_whose_spellings_cannot_be_read_is_told_how_to_order_its_tables():
+    array, other, part = "[[a.b]]\nx = 1979-05-27\n", "[c]\n", "[a.b.d]\nz = 1\n"
+    with pytest.raises(EvidenceError, match="the TOML is valid") as raised:
+        load(array + other + part, "toml")
+    assert "directly after" in raised.value.findings[0].fix
+    assert load(array + part + other, "toml") == {"a": {"b": [{"x": "1979-05-27", "d": {"z": 1}}]}, "c": {}}
+
+
 @pytest.mark.parametrize("token", ["no", "on", "010", "12:30", "1_000", "1.2.3"])
 def test_yaml_does_not_reinterpret(token):
     assert member(token, "yaml") == token

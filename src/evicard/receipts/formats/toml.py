@@ -47,8 +47,10 @@ def _with_original_spelling(data: dict[str, Any], text: str) -> Any:
 
     try:
         return _as_written(data, tomlkit.parse(text))
-    except TOMLKitError as error:
-        raise EvidenceError("unreadable", f"not valid TOML: {error}") from None
+    except TOMLKitError as error:  # It refuses a few orders of tables that TOML allows.
+        message = f"the TOML is valid, but its dates and numbers cannot be read as written: {error}"
+        fix = "put each table directly after the table that it belongs to"
+        raise EvidenceError("unreadable", message, fix=fix) from None
 
 
 def _as_written(data: Any, item: Any) -> Any:
