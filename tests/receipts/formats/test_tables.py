@@ -26,6 +26,8 @@ def load(text, format="csv"):
         "Results, March\n\nname;n\na;0,5\nb;1200\n",
         "Results,,\n,,\nname,n,\na,0.5,\n,,\nb,1200,\n",
         "# by a, b, c\nname , n\n a , 0.5\nname,n\nb, 1200\n",
+        "\ufeffname,n\r\na,0.5\r\n\ufeffname,n\r\nb,1200\r\n",
+        '\ufeff"name","n"\na,0.5\n\ufeff"name","n"\nb,1200\n',
         "name,n\n,[ms]\na,0.5\nb,1200\n",
         "name,n\n,-\na,0.5\nb,1200\n",
         "name,n\n,ms\na,0.5\nb,1200\n",
@@ -36,6 +38,21 @@ def load(text, format="csv"):
 )
 def test_ordinary_files_give_the_same_rows(text):
     assert load(text) == ROWS
+
+
+@pytest.mark.parametrize("spacer", ["{},{},,{}", "{},{},{},,", "{},,{},,{},", ",{},{},{}"])
+@pytest.mark.parametrize("first", [("a", "OOM", "OOM"), ("a", "1", "2"), ("a", "", "")])
+def test_empty_columns_change_no_row(spacer, first):
+    rows = [("name", "ms", "mb"), first, ("b", "1.5", "2.5"), ("c", "3.5", "4.5")]
+    assert load("\n".join(spacer.format(*row) for row in rows)) == load("\n".join(map(",".join, rows)))
+
+
+def test_empty_columns_after_a_single_one_change_no_row():
+    assert load("acc,,\n0.5,,\n0.7,,\n0.9,,\n") == load("acc\n0.5\n0.7\n0.9\n")
+
+
+def test_a_row_of_units_above_figures_with_units_is_no_record():
+    assert load("name,share\n,[%]\na,85%\nb,90%\n") == load("name,share\na,85%\nb,90%\n")
 
 
 def test_a_number_keeps_its_own_spelling():

@@ -49,6 +49,22 @@ def test_a_label_and_the_arithmetic_make_a_total_sure(text, rows):
     assert marks(text) == dict.fromkeys(rows, True)
 
 
+@pytest.mark.parametrize("name", ["src/summary.py", "test_sum", "all-MiniLM", "Executive summary", "mean_ms"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "k,n / All files,245 / a,120 / NAME,80 / b,45",
+        "k,n / NAME,80 / a,120 / b,45 / All files,245",
+        "k,n / a,120 / b,45 / NAME,80 / TOTAL,245",
+        "k,n / a,120 / NAME,80 / b,45 / ,245",
+        "k,n / a,120 / NAME,80 / b,45 / Everything,245",
+        "k,n / a,11 / NAME,40 / Subtotal,51 / c,23 / d,70 / Subtotal,93 / Total,144",
+    ],
+)
+def test_a_record_whose_name_holds_a_word_for_total_is_part_of_the_total(text, name):
+    assert marks(text.replace("NAME", name)) == marks(text.replace("NAME", "plain")) != {}
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from itertools import pairwise
 from typing import TypeAlias
 
@@ -128,13 +129,10 @@ def _column(rows: list[list[str]], index: int) -> list[str]:
     return [row[index] for row in rows if index < len(row) and not cells.is_missing(row[index])]
 
 
-def _is_mostly_numbers(column: list[str]) -> bool:
-    return bool(column) and 2 * sum(map(cells.is_number, column)) >= len(column)
-
-
-def _over_numbers(rows: list[list[str]]) -> list[str]:
-    """The cells of the first row that stand above numbers."""
-    return [cell for index, cell in enumerate(rows[0]) if _is_mostly_numbers(_column(rows[1:], index))]
+def _over_numbers(rows: list[list[str]], is_number: Callable[[str], bool] = cells.is_number) -> list[str]:
+    """The cells of the first row that stand above columns of which at least half are numbers."""
+    columns = ((cell, _column(rows[1:], index)) for index, cell in enumerate(rows[0]))
+    return [cell for cell, column in columns if column and 2 * sum(map(is_number, column)) >= len(column)]
 
 
 def _is_name(cell: str) -> bool:
@@ -219,9 +217,12 @@ def _is_numbered_header(first: list[str], body: list[list[str]]) -> bool:
 
 def _continues_header(head: list[list[str]], rows: list[list[str]]) -> bool:
     """Whether the first of `rows` is a further level of names, as `mean,std` is below `acc,acc`."""
+    if len(rows[0]) != len(head[0]):
+        return False
+    head, rows = _without_empty_columns(head, rows)
     top, row = head[0], rows[0]
     is_distinct = all(top) and len(set(top)) == len(top)
-    if len(row) != len(top) or len(head) > 3 or (is_distinct and any(rows[1][1:])) or _is_row_of_units(rows):
+    if len(head) > 3 or (is_distinct and any(rows[1][1:])) or _is_row_of_units(rows):
         return False
     index_width = _index_width(top)
     if len(set(top)) < len(top) and _names_the_index([*head, row], rows[1]):
@@ -236,6 +237,13 @@ def _continues_header(head: list[list[str]], rows: list[list[str]]) -> bool:
     named = names[index_width : _filled_width(row)]
     is_incomplete = len(set(named)) < len(named) or "" in named
     return is_incomplete or (index_width > 0 and not any(row[:index_width])) or _names_the_index([*head, row], rows[1])
+
+
+def _without_empty_columns(head: list[list[str]], rows: list[list[str]]) -> tuple[list[list[str]], list[list[str]]]:
+    """A spreadsheet saves the empty columns between and after the others. They are no merged or repeated names."""
+    filled = {index for row in (*head, *rows) for index, cell in enumerate(row) if cell}
+    kept = [[cell for index, cell in enumerate(row) if index in filled] for row in (*head, *rows)]
+    return kept[: len(head)], kept[len(head) :]
 
 
 def _may_be_numbered_level(head: list[list[str]], rows: list[list[str]]) -> bool:
@@ -283,7 +291,7 @@ def _is_row_of_units(rows: list[list[str]]) -> bool:
     row = rows[0]
     if len(row) < 2 or not all(cell in ("", "-") or _UNIT.fullmatch(cell) for cell in row):
         return False
-    over_numbers = _over_numbers(rows)
+    over_numbers = _over_numbers(rows, cells.is_figure)
     # Dashes alone are missing values, unless the row also lacks the label that the records have.
     has_labels = len(over_numbers) < sum(bool(_column(rows[1:], index)) for index in range(len(row)))
     return any(cell not in ("", "-") for cell in over_numbers) or (has_labels and set(row) <= {"", "-"})

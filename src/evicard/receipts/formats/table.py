@@ -33,6 +33,8 @@ _QUOTED_NAMES = re.compile(r'"[^"\r\n]*"(?:[ \t,;]"[^"\r\n]*")*\r?\n"')
 """How R's `write.table` starts a file: the quoted names of the columns, and then the quoted name of the first row."""
 _SPACED_NAMES = re.compile(r'"[^"\r\n]*"(?: "[^"\r\n]*")+\r?\n|"[^"\r\n]*"\r?\n"[^"\r\n]*" \S')
 _LINE_BREAK = re.compile(r"\r\n?|\n")
+_JOINED_BOM = re.compile(r"(?<=[\r\n])\ufeff")
+"""Files that were joined keep each one's byte order mark."""
 _PIECE = re.compile(r"(?s:.{1,65536})[^\n]*\n?")
 FIRST_ROWS = 4 * SAMPLE_ROWS
 BATCH = 512
@@ -71,6 +73,8 @@ def parse(text: str, default_delimiter: str, decimal: str | None, options: Table
     """The rows, and the marks of those that are or may be totals."""
     if "\0" in text:
         raise EvidenceError("unreadable", "the file holds NUL characters", fix='for UTF-16 set encoding = "utf-16le"')
+    if "\ufeff" in text:
+        text = _JOINED_BOM.sub("", text)
     csv.field_size_limit(limits.RECEIPT_BYTES)
     if declared := _SEP_LINE.match(text):
         delimiter, text = declared[1], text[declared.end() :]

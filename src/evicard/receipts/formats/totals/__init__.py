@@ -7,13 +7,17 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from decimal import localcontext
+from typing import TypeAlias
 
 from evicard.base.findings import EvidenceError, excerpt
 from evicard.base.numbers import EXACT
 from evicard.receipts.formats import cells
 from evicard.receipts.formats.options import Total
 from evicard.receipts.formats.totals.judging import Certainty, Columns, Judge
-from evicard.receipts.formats.totals.labels import Label, kind_of, labels_in
+from evicard.receipts.formats.totals.labels import Label, has_word_by_itself, kind_of, labels_in
+
+Labelled: TypeAlias = dict[tuple[str, str], list[int]]
+"""The rows under each column and label."""
 
 _STATISTIC = re.compile(
     r"std(?:dev)?|stdev|s[de]|var(?:iance)?|min|max|count|accuracy|표준 ?편차|최[소대솟댓]값?", re.IGNORECASE
@@ -30,27 +34,50 @@ def find(columns: Columns, lines: Sequence[int], named: tuple[str, ...] | None) 
         return []
     labelled = _labelled_rows(columns)
     with localcontext(EXACT):
-        judge = Judge(columns, {index for rows in labelled.values() for index in rows})
+        judge = Judge(columns, _rows_of(labelled))
         totals = _judge_labelled(judge, labelled, lines)
-        for index in _unlabelled_subtotals(columns, judge.labelled):
-            totals[index] = Total(index, lines[index], None, f"line {lines[index]}", is_sure=False)
+        for fewer in _fewer_labels(labelled, len(lines)):
+            other = judge.with_labelled(_rows_of(fewer))
+            for index, total in _judge_labelled(other, fewer, lines).items():
+                if total.is_sure or index not in totals:
+                    totals[index] = total
+        judges = [judge] if judge.labelled == totals.keys() else [judge, judge.with_labelled(set(totals))]
+        for each in judges:
+            for index in _unlabelled_subtotals(columns, each):
+                totals[index] = Total(index, lines[index], None, f"line {lines[index]}", is_sure=False)
         for index, name in ((len(lines) - 1, "last"), (0, "first")):
-            if index not in judge.labelled and judge.looks_like_total(index):
+            if index not in judge.labelled and any(each.looks_like_total(index) for each in judges):
                 totals[index] = Total(index, lines[index], None, name, is_sure=False)
     for index, key in _closing_rows(columns, lines, totals):
         totals[index] = Total(index, lines[index], key, columns[key][index], is_sure=False)
     return [totals[index] for index in sorted(totals)]
 
 
-def _unlabelled_subtotals(columns: Columns, labelled: set[int]) -> list[int]:
+def _rows_of(labelled: Labelled) -> set[int]:
+    return {index for rows in labelled.values() for index in rows}
+
+
+def _fewer_labels(labelled: Labelled, length: int) -> list[Labelled]:
+    """Other readings of the labels, in which names such as `test_sum` are records and so are part of the total.
+
+    Plain words such as `Total` stay labels in each. With them go the phrases, or the first row, or the last.
+    """
+    plain = {name: rows for name, rows in labelled.items() if kind_of(name[1]) is Label.TOTAL}
+    readings = [plain | {name: rows for name, rows in labelled.items() if has_word_by_itself(name[1])}]
+    readings += [plain | {name: rows for name, rows in labelled.items() if end in rows} for end in (0, length - 1)]
+    distinct = {frozenset(reading): reading for reading in readings if 0 < len(reading) < len(labelled)}
+    return list(distinct.values())
+
+
+def _unlabelled_subtotals(columns: Columns, judge: Judge) -> list[int]:
     """The rows that leave the last column of names empty, if most of them are the sum of the rows just above."""
     names = [column for column in columns.values() if type(column[0]) is str and not cells.is_figure(column[0])]
     if not names or not names[-1].has_missing:
         return []
-    blanks = [index for index, cell in enumerate(names[-1]) if cell is None and index not in labelled]
+    blanks = [index for index, cell in enumerate(names[-1]) if cell is None and index not in judge.labelled]
     if not blanks or blanks == [len(names[-1]) - 1] or 2 * len(blanks) > len(names[-1]):
         return []
-    judge = Judge(columns, labelled | set(blanks))
+    judge = judge.with_labelled(judge.labelled | set(blanks))
     return blanks if 2 * sum(map(judge.sums_rows_above, blanks)) >= len(blanks) else []
 
 
@@ -101,9 +128,9 @@ def _named(columns: Columns, lines: Sequence[int], names: tuple[str, ...]) -> li
     return [totals[index] for index in sorted(totals)]
 
 
-def _labelled_rows(columns: Columns) -> dict[tuple[str, str], list[int]]:
-    """The rows under each column and label. A label that every row has sets none of them apart."""
-    found: dict[tuple[str, str], list[int]] = defaultdict(list)
+def _labelled_rows(columns: Columns) -> Labelled:
+    """A label that every row has sets none of them apart."""
+    found: Labelled = defaultdict(list)
     for key, column in columns.items():
         if column.has_text and (labels := labels_in(column)):
             rows = [index for index, cell in enumerate(column) if type(cell) is str and cell in labels]
@@ -114,7 +141,7 @@ def _labelled_rows(columns: Columns) -> dict[tuple[str, str], list[int]]:
     return found
 
 
-def _judge_labelled(judge: Judge, labelled: dict[tuple[str, str], list[int]], lines: Sequence[int]) -> dict[int, Total]:
+def _judge_labelled(judge: Judge, labelled: Labelled, lines: Sequence[int]) -> dict[int, Total]:
     """Rows with one label, such as the subtotals of groups, are judged together: one of many may add up by chance."""
     totals: dict[int, Total] = {}
     for (key, text), rows in labelled.items():

@@ -33,16 +33,23 @@ class Certainty(IntEnum):
 class Judge:
     """A table's figures, in which the `labelled` rows are no records."""
 
-    def __init__(self, columns: Columns, labelled: set[int]) -> None:
+    def __init__(self, columns: Columns, labelled: set[int], first: "Judge | None" = None) -> None:
         self.labelled = labelled
+        self._first = first
         self._columns = columns
         self._length = len(next(iter(columns.values())))
         self._parts: dict[object, dict[str, Parts]] = {}
         self._groups: dict[tuple[str, ...], dict[tuple[Any, ...], list[int]]] = {}
 
+    def with_labelled(self, labelled: set[int]) -> "Judge":
+        """A judge of the same table, whose figures need not be read again."""
+        return Judge(self._columns, labelled, self)
+
     @cached_property
     def _figures(self) -> dict[str, list[Number | None]]:
         """The columns that hold figures. One that numbers the rows is none: 3 follows 1 and 2 in any list."""
+        if self._first:
+            return self._first._figures
         columns = {key: column for key, column in self._columns.items() if key not in self._counters}
         likely = {key: column.values() for key, column in columns.items() if cells.may_hold_figures(column)}
         return {key: figures for key, values in likely.items() if (figures := cells.figures(values))}

@@ -39,6 +39,11 @@ def kind_of(text: str) -> Label:
     return next((label for label, words in WORDS.items() if words.fullmatch(bare)), Label.ALL)
 
 
+def has_word_by_itself(text: str) -> bool:
+    """Whether spaces set one of the words apart, as in `All files` and not in `src/summary.py`."""
+    return any(LABEL_WORD.fullmatch(word.strip(DECORATION)) for word in (text, *text.split()))
+
+
 def labels_in(column: Column) -> set[str]:
     """The cells that hold one of the words, and are short enough to be a label."""
     if not _may_hold_label(column):
