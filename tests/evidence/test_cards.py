@@ -96,12 +96,22 @@ NEAR = '{"score": 0.7996, "limit": 0.80, "passed": 7996, "total": 10000}'
         ('[[block]]\ntype = "bars"\nitems = [{ value = "{{ s }}", at_least = 0.80, max = 1 }]', "0.7996"),
         (tiles('value = "{{ s }}", verdict = "{{ r.limit <= r.score }}"'), "0.7996"),
         (tiles('value = "{{ percent(r.passed, r.total, 0) }}", verdict = "{{ r.passed / r.total >= 0.8 }}"'), "79.96%"),
+        (tiles('value = "{{ s }}", verdict = "{{ percent(r.score, 1) >= \'80%\' }}"'), "0.7996"),
     ],
 )
 def test_rounding_never_carries_a_value_across_its_limit(project, block, shown):
     project.card('[values]\ns = "{{ round(r.score, 2) }}"\n' + block, NEAR).ok("build")
     assert {shown, "FAIL"} <= {*project.texts()}
     assert project.values()["values.s"] == "0.7996"
+
+
+@pytest.mark.parametrize(
+    ("figure", "limit"), [("200.4 ms", "<= '200 ms'"), ("200.4 ms", "<= '0.2 s'"), ("79.96%", ">= '80%'")]
+)
+def test_rounding_never_carries_a_figure_in_text_across_a_limit_in_text(project, figure, limit):
+    tile = f'value = "{{{{ round(quantity(r.x), 0) }}}}", verdict = "{{{{ r.x {limit} }}}}"'
+    project.card(tiles(tile), {"x": figure}).ok("build")
+    assert {figure, "FAIL"} <= {*project.texts()}
 
 
 @pytest.mark.parametrize(

@@ -61,10 +61,13 @@ def relation(name: str, left_is_figure: bool = True, right_is_figure: bool = Tru
 
     def compare(left: Value, right: Value, scope: Scope) -> bool | None:
         answer = _equal(left, right, scope) if test is operator.eq else _ordered(test, left, right)
-        if left_is_figure and type(left.data) is not str:
-            scope.guards.compared.append((left.data, test, right.data))
-        if right_is_figure and type(right.data) is not str:
-            scope.guards.compared.append((right.data, swapped, left.data))
+        a, b = left.data, right.data
+        if test is not operator.eq and _quantity_in(a) and _quantity_in(b):
+            a, b = figures_of([left, right])
+        if left_is_figure and type(a) is not str:
+            scope.guards.compared.append((a, test, b))
+        if right_is_figure and type(b) is not str:
+            scope.guards.compared.append((b, swapped, a))
         return answer
 
     def run(left: Value, right: Value, scope: Scope) -> bool | None:

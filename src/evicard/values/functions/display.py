@@ -72,7 +72,7 @@ def percent(scope: Scope, part: Value, whole: Value, digits: Value | None = None
     if numerator is None or not denominator:
         return Value(None, sources)
     share = divide(multiply(numerator, 100), denominator)
-    scope.guards.note_multiple(share, exact(top), by_constant=False)
+    scope.guards.note_multiple(share, exact(top), by_constant=not whole.sources)
     text = scope.guards.text(share, _digits(digits, 1)) + "%"
     return Value(Formatted(share, text, PERCENT, "display"), sources)
 
