@@ -254,6 +254,10 @@ def test_a_benchmark_in_the_place_of_its_runs_is_pointed_to_them(project):
         "duration(b.median)",
         "round(b.value * 1000)",
         "b.mean / benchmarks(r)[1].mean",
+        "b.mean / benchmarks(r)[0].mean",
+        "b.mean / max(benchmarks(r), it.mean)",
+        "percent(b.mean, sum(benchmarks(r), it.mean))",
+        "one(benchmarks(r), it.name == b.name).mean",
     ],
 )
 def test_a_command_that_crashed_is_not_the_best(project, figure, exit_code, best):
@@ -267,6 +271,40 @@ def test_a_command_that_crashed_is_not_the_best(project, figure, exit_code, best
     project.card(block("bars", bar, top='best = "min"'), report).ok("build")
     said = [sentence for sentence in description(project).split(". ") if "best" in sentence]
     assert [sentence.partition(":")[0] for sentence in said] == [best]
+
+
+def timings(*means, failed):
+    runs = [{"command": f"c{mean}", "mean": mean, "exit_codes": [int(mean == failed)]} for mean in means]
+    return {"results": runs}
+
+
+def best_labels(project):
+    return [sentence.partition(":")[0] for sentence in description(project).split(". ") if "best" in sentence]
+
+
+@pytest.mark.parametrize("others", [0, 40])
+@pytest.mark.parametrize(
+    ("figure", "best"),
+    [
+        ("min(where(benchmarks({}), known(it.mean) and it.ok), it.mean)", "A"),
+        ("min(benchmarks({}), it.mean)", "B"),
+        ("benchmarks({})[1].mean", "A"),
+        ("benchmarks({})[0].mean * 1000", "B"),
+    ],
+)
+def test_a_failed_benchmark_beside_a_sound_one_does_not_decide_the_best(project, figure, best, others):
+    slow = range(100, 100 + others)
+    report = {"a": timings(1, 2, *slow, failed=1), "b": timings(3, 4, *slow, failed=None)}
+    bars = [item(figure.format(f"r.{key}")).replace("Run", key.upper()) for key in report]
+    project.card(block("bars", *bars, top='best = "min"'), report).ok("build")
+    assert best_labels(project) == [best]
+
+
+def test_a_list_without_its_failed_benchmarks_still_has_a_best(project):
+    each = "b in where(benchmarks(r), it.mean > 0 and it.ok)"
+    bar = f'each = "{each}", label = "{{{{ b.name }}}}", value = "{{{{ b.mean }}}}"'
+    project.card(block("bars", bar, top='best = "min"'), timings(1, 2, 3, failed=1)).ok("build")
+    assert best_labels(project) == ["c2"]
 
 
 def test_a_new_pin_lists_each_changed_value_on_one_line(project):

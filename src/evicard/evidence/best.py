@@ -10,7 +10,7 @@ from evicard.evidence.total_rows import competing
 from evicard.values.estimates import ends_of, is_confidence_interval
 from evicard.values.figures import read_figure
 from evicard.values.key_units import refuse_mixed_units
-from evicard.values.model import Source, Value, sources_of
+from evicard.values.model import Value, sources_of
 from evicard.values.operands import error_citing
 from evicard.values.ordering import keys_of_figures
 from evicard.values.quantities import align, shown_with_unit, unit_of
@@ -25,8 +25,11 @@ def mark_best(items: Sequence[Item], best: str | None, recorder: ClaimRecorder) 
         return
     items = competing(items)
     rivals = [(item, item.value) for item in items if item.value and not _is_blank(item.value, recorder)]
-    if rivals and (failed := recorder.scope.failed_timings):
-        rivals = _without_failed(rivals, failed)
+    if rivals and recorder.scope.benchmarks:
+        from evicard.evidence.failed_benchmarks import shows_failed  # It loads the readers, which few cards need.
+
+        are_failed = shows_failed([text for _, text in rivals], recorder)
+        rivals = [rival for rival, is_failed in zip(rivals, are_failed, strict=True) if not is_failed]
     if not rivals:
         return
     values = [value_of(text) for _, text in rivals]
@@ -40,16 +43,6 @@ def mark_best(items: Sequence[Item], best: str | None, recorder: ClaimRecorder) 
     lowest, highest = min(lows[at] for at in winners), max(highs[at] for at in winners)
     for (item, _), low, high in zip(rivals, lows, highs, strict=True):
         item.is_best |= low <= highest and high >= lowest
-
-
-def _without_failed(rivals: list[tuple[Item, CardText]], failed: set[Source]) -> list[tuple[Item, CardText]]:
-    """Leaves out each rival that was read from a benchmark that failed.
-
-    A failed baseline that all rivals are divided by leaves out only the baseline's own item.
-    """
-    cited = [set(value_of(text).sources) for _, text in rivals]
-    shared = set.intersection(*cited)
-    return [rival for rival, own in zip(rivals, cited, strict=True) if failed.isdisjoint(own - shared or own)]
 
 
 def _is_blank(text: CardText, recorder: ClaimRecorder) -> bool:

@@ -177,7 +177,10 @@ class _Evaluation:
             for element in self._elements(field):
                 self._scope[name] = replace(element, total=None) if element.total else element
                 self._repeated_total = element.total or outer_total
+                first = len(self._recorder.claims)
                 items.append(self._item(plan, f"{id_stem}{len(items) + 1}", outer_label, meaning))
+                if id(element.data) in self._scope.benchmarks:
+                    self._recorder.note_benchmark(element, first)
             self._repeated_total = outer_total
             if shadowed is not None:
                 self._scope[name] = shadowed

@@ -27,11 +27,13 @@ def _with_signs_placed(value: Value) -> Value:
 
 
 class ClaimRecorder:
-    __slots__ = ("claims", "scope")
+    __slots__ = ("benchmark_of", "claims", "scope")
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.claims: list[Claim] = []
+        self.benchmark_of: dict[int | None, Value] = {}
+        """By a claim's index, the benchmark that the nearest `each` over benchmarks was at when it was recorded."""
 
     def record(self, value: Value, id: str, expression: str, label: str | None) -> CardText:
         """Lists `value` as a claim, and returns the text that shows it on the card."""
@@ -65,6 +67,11 @@ class ClaimRecorder:
         if text.claim is not None:
             meanings = (interval.uncertainty for value in values if (interval := interval_of(value.data)))
             self.claims[text.claim].intervals = tuple(dict.fromkeys(meanings))
+
+    def note_benchmark(self, entry: Value, first: int) -> None:
+        """Notes that the claims from `first` on were recorded for this benchmark."""
+        for index in range(first, len(self.claims)):
+            self.benchmark_of.setdefault(index, entry)
 
     def set_quantity(self, text: CardText, quantity: Formatted) -> None:
         """Notes the number and the unit that a recorded text stands for. The text stays as it is."""

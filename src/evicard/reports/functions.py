@@ -4,12 +4,12 @@ Each function takes a receipt, a part of one, a capture, or a list of those. A f
 error, and what a file does not say is GAP. The readers are imported on first use, to keep them out of start-up.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from evicard.receipts.capture.record import is_capture
 from evicard.values.functions import CORE_FUNCTIONS
 from evicard.values.functions.registry import Functions, by_name, function
-from evicard.values.model import Source, Value
+from evicard.values.model import Value
 from evicard.values.operands import wrong_type
 from evicard.values.scope import Attached, Scope
 
@@ -37,7 +37,7 @@ def findings(scope: Scope, r: Value) -> Value:
 
 @function(not_drawn=["r"])
 def benchmarks(scope: Scope, r: Value) -> Value:
-    return _read_once(scope, _read_benchmarks, r, scope.failed_timings.update)
+    return _read_once(scope, _read_benchmarks, r, scope.note_benchmarks)
 
 
 @function(not_drawn=["r"])
@@ -82,11 +82,11 @@ def _capture(r: Value) -> Value:
     return r
 
 
-def _read_benchmarks(r: Value, attached: Attached, note_failed: Callable[[Iterable[Source]], object]) -> Value:
-    from evicard.reports.benchmarks import failed_figures, read_benchmarks
+def _read_benchmarks(r: Value, attached: Attached, note: Callable[[list[Value]], None]) -> Value:
+    from evicard.reports.benchmarks import read_benchmarks
 
     entries = read_benchmarks(r, attached)
-    note_failed(failed_figures(entries))
+    note(entries.data or [])
     return entries
 
 

@@ -24,7 +24,7 @@ class Scope(dict[str, Value]):
     __slots__ = (
         "attached",
         "bare_estimates",
-        "failed_timings",
+        "benchmarks",
         "guards",
         "invariant",
         "language",
@@ -59,8 +59,8 @@ class Scope(dict[str, Value]):
         """The estimates whose `.value` was taken, by that number and its sources. Rounding changes neither."""
         self.speed_ups: set[tuple[Number, tuple[Source, ...]]] = set()
         """Each speed-up that was computed, with its sources. None of them may be written as "% faster"."""
-        self.failed_timings: set[Source] = set()
-        """Where the figures of benchmarks that failed were read."""
+        self.benchmarks: dict[int, Value] = {}
+        """Each entry that `benchmarks` gave, by the `id` of its data."""
         self.outer: Value | None = None
         """The `it` of the list function around the one that is running."""
         self.steps = limits.EXPRESSION_STEPS
@@ -102,6 +102,9 @@ class Scope(dict[str, Value]):
 
     def note_bare(self, estimate: Value) -> None:
         self.bare_estimates[exact(estimate.data), estimate.sources] = estimate
+
+    def note_benchmarks(self, entries: list[Value]) -> None:
+        self.benchmarks |= {id(entry.data): entry for entry in entries}
 
     def note_speed_up(self, ratio: Value) -> Value:
         if ratio.data is not None:

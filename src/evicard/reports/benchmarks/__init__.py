@@ -1,12 +1,10 @@
 """`benchmarks(r)`: one entry for each benchmark. The time of a command that failed is not `ok`."""
 
-from collections.abc import Iterator
-
 from evicard.reports.benchmarks.labels import command_labels
 from evicard.reports.benchmarks.timing import FIGURES, Timing
 from evicard.reports.gathering import ReportType, Shard
 from evicard.reports.signs import keys, reader, words
-from evicard.values.model import Source, Value
+from evicard.values.model import Value
 from evicard.values.scope import Attached
 
 _REPORT_TYPE = ReportType(
@@ -42,12 +40,13 @@ def read_benchmarks(r: Value, attached: Attached) -> Value:
     return Value(entries, r.sources)
 
 
-def failed_figures(entries: Value) -> Iterator[Source]:
-    """Where the figures of the benchmarks that failed were read."""
-    for entry in entries.data or ():
-        if entry.data["status"].data == "failed":
-            figures = (entry.data[key] for key in ("value", *FIGURES))
-            yield from (source for figure in figures if figure.data is not None for source in figure.sources)
+def is_failed(entry: Value) -> bool:
+    return bool(entry.data["status"].data == "failed")
+
+
+def figures_of(entry: Value) -> list[Value]:
+    """The figures that an entry has."""
+    return [entry.data[key] for key in ("value", *FIGURES) if entry.data[key].data is not None]
 
 
 def _reports(shard: Shard[list[Timing]]) -> list[list[Timing]]:
