@@ -206,6 +206,10 @@ def test_a_phrase_says_faster_only_if_the_whole_interval_does(project, old, show
         ("{{ round(speedup(r.a, r.c).value, 1) }}%", False),
         ("{{ percent(speedup(r.a, r.c).value, 1) }}", False),
         ("{{ round(speedup(r.a, r.c).value * 100) }}%", False),
+        ("{{ percent(speedup(r.a, r.c).low, 1, 0) }}", False),
+        ("{{ round(speedup(r.a, r.c).value, 1) }} percent", False),
+        ("{{ round((speedup(r.a, r.c).value - 1) * 100) }} percent", True),
+        ("{{ round(mean(r.a) / mean(r.b), 1) }}-fold", False),
         ("{{ round((speedup(r.a, r.c) - 1) * 100) }}%", True),
         ("{{ percent(speedup(r.a, r.c).value - 1, 1) }}", True),
     ],
@@ -213,6 +217,19 @@ def test_a_phrase_says_faster_only_if_the_whole_interval_does(project, old, show
 def test_a_figure_that_shows_no_interval_must_support_faster_too(project, figure, holds):
     project.card(f'title = "{figure} faster"\n{block("tiles", item("r.v"))}', RUNS)
     assert project.run("build", "--format", "json").rules == (set() if holds else {"contradiction"})
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("배나 빠르다", "배 정도 빠르다", "배가량 더 빠르다", "배쯤 빨라졌다", "배 이상 빠르다", "배 가까이 빠르다"),
+        *("배는 빠르다", "배로 빨라졌다", "배 빨리 끝난다", "배(평균 기준) 빠르다", "배나 느리다"),
+    ],
+)
+@pytest.mark.parametrize(("ratio", "rules"), [("r.b) / mean(r.a", set()), ("r.a) / mean(r.b", {"contradiction"})])
+def test_a_particle_or_a_hedge_does_not_end_a_claim_of_speed(project, words, ratio, rules):
+    project.card(f'title = "{{{{ round(mean({ratio}), 1) }}}}{words}"\n{block("tiles", item("r.v"))}', RUNS)
+    assert project.run("build", "--format", "json").rules == rules
 
 
 def test_accept_does_not_publish_faster_once_the_gain_is_gone(project):

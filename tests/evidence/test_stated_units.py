@@ -49,6 +49,13 @@ def test_a_phrase_is_held_to_the_unit_in_its_words(project, unit, expected):
     assert rules(project, f'[[phrase]]\npost = "post.md"\ntext = "It takes {TIME} {unit} a call"') == expected
 
 
+@pytest.mark.parametrize(
+    "words", ["분", "분간", "분 만에", "분이 걸렸다", "시간", "시간 동안", "초씩", "마이크로초였다"]
+)
+def test_milliseconds_are_called_no_other_time_in_korean(project, words):
+    assert rules(project, block("note", f'text = "{{{{ r.load_ms }}}}{words}"')) == {"type"}
+
+
 def test_a_time_is_not_labelled_as_a_rate(project):
     assert rules(project, block("tiles", f'items = [{{ label = "A", value = "{TIME}", unit = "ops/s" }}]')) == {"type"}
 
@@ -58,6 +65,9 @@ def test_a_time_is_not_labelled_as_a_rate(project):
     [
         "{{ r.save_ms }} min, {{ r.load_ms }} max",
         "{{ r.load_ms }} 초과",
+        "{{ r.load_ms }} 분석",
+        "{{ r.load_ms }} 시간대",
+        "{{ r.load_ms }}밀리초까지",
         "{{ r.load_ms / 1000 }} seconds",
         "{{ benchmarks(r)[0].mean * 1000 }} ms a call",
         "{{ round(1 / benchmarks(r)[0].mean) }} ops/s",

@@ -10,11 +10,14 @@ from evicard.values.quantities import quantity_of, unit_of
 from evicard.values.scope import Scope
 from evicard.values.units import PERCENT
 
-_MULTIPLIERS = ("×", "x", "배", "times")
+_MULTIPLIERS = ("×", "x", "배", "times", "-fold", "fold")
+_PERCENT_SIGNS = ("%", "％", "percent", "per cent", "퍼센트", "프로")
+_HEDGE = r"(?:이?나|[은는도만]|으?로|씩|쯤|가량|정도|이상|남짓|가까이|넘게|훨씬|더|or more|or so|\([^()\n]{1,40}\))"
+"""What may stand between the figure and the word without ending the claim."""
 _FASTER = lazy_pattern(
-    rf"(?i)[\s*_]*(?P<sign>%|{'|'.join(_MULTIPLIERS)})?[\s*_]*(?:더 )?"
+    rf"(?i)[\s*_]*(?P<sign>{'|'.join(_PERCENT_SIGNS + _MULTIPLIERS)})?[\s*_]*(?P<hedge>(?:{_HEDGE}[\s*_]*){{0,4}})"
     r"(?P<word>faster|quicker|slower|(?!(?:빠르|느리)지|(?:빠른|느린)[지가])"
-    r"(?:빠[르른름릅]|빨[라랐]|느[리린림립려렸])\w*)"
+    r"(?:빠[르른름릅]|빨[라랐리]|느[리린림립려렸])\w*)"
 )
 _OTHER_WORDS = "use words that hold for any result, such as '× as fast'"
 
@@ -24,7 +27,9 @@ def refuse_unsupported_faster(value: Value, following: str, scope: Scope) -> Non
     if type(exact(value.data)) not in NUMBERS or not (said := _FASTER.match(following)):
         return
     unit = unit_of(value.data)
-    is_ratio = unit.name in _MULTIPLIERS if unit else said["sign"] != "%"
+    if said["hedge"].strip() not in ("", "더") and not (unit or said["sign"]):
+        return  # In `{{ n }}은 빠르다` the figure is the subject.
+    is_ratio = unit.name in _MULTIPLIERS if unit else (said["sign"] or "").lower() not in _PERCENT_SIGNS
     no_change = int(is_ratio)
     called = f"{describe(value.data)} is called '{said['word']}'"
     if not is_ratio and _is_speed_up(value, scope):

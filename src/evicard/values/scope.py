@@ -8,7 +8,7 @@ from evicard.base import limits
 from evicard.base.findings import UsageError
 from evicard.base.language import ENGLISH, Language
 from evicard.receipts.receipt import Receipt
-from evicard.values.estimates import SPREAD
+from evicard.values.estimates import SPREAD, ends_of
 from evicard.values.guards import Guards
 from evicard.values.model import Kind, Number, Source, Value, exact, interval_of
 from evicard.values.verdicts import Verdicts, truth
@@ -108,7 +108,8 @@ class Scope(dict[str, Value]):
 
     def note_speed_up(self, ratio: Value) -> Value:
         if ratio.data is not None:
-            self.speed_ups.add((exact(ratio.data), ratio.sources))
+            figures = (ratio, *ends_of(ratio)) if interval_of(ratio.data) else (ratio,)
+            self.speed_ups |= {(exact(figure.data), ratio.sources) for figure in figures}
         return ratio
 
     def estimate_behind(self, number: Value) -> Value | None:

@@ -15,10 +15,13 @@ from evicard.posts.patterns import speller_for
 from evicard.posts.unbound.figure import UnboundFigure
 from evicard.privacy import Scanner
 from evicard.values.functions.verdict_fields import VERDICT_KEYS
+from evicard.values.stated_units import unit_at_start
 from evicard.values.units import Unit, unit_named
 
 _HEADING = re.compile(r"^(?:#{1,6} |\\(?:sub)*section\*?\{|<h[1-6]\b[^>]*>)(.*)", re.MULTILINE)
-_UNIT = re.compile(r"[*_`}]{0,2}(?:[ ~]|\\[, ])?\\?(%|×|[A-Za-zµμ]+|퍼센트|밀리초|시간|[초분배])")
+_UNIT = re.compile(r"[*_`}]{0,2}(?:[ ~]|\\[, ])?\\?(%|×|[A-Za-zµμ]+|배)")
+_TERM = r"\d ?(?:[십백천만억조]+|시간|분|초|일|(?:h|hrs?|hours?|m|mins?|minutes?|s|secs?|seconds?|days?)(?![a-z]))"
+_TERM_BEFORE, _TERM_AFTER = re.compile(rf"{_TERM} ?\Z"), re.compile(rf"{_TERM} ?\d")
 _VERSION = re.compile(r"v?\d+(?:\.\d+){2,}(?:[-+]?[a-z][a-z0-9.]*)?")
 _HASH = re.compile(r"(?=.*\d)(?=.*[a-f])[0-9a-f]{7,}")
 _REACH = 400
@@ -45,6 +48,11 @@ class Figure(Struct, eq=False):
     @property
     def in_words(self) -> bool:
         return self.kind == "number" and not any(map(str.isdigit, self.text))
+
+    @property
+    def is_term(self) -> bool:
+        """Whether it is one part of an amount such as `1만 2천` or `1 min 30 s`."""
+        return bool(_TERM_BEFORE.search(self.place.before) or _TERM_AFTER.match(self.text[-1] + self.following))
 
 
 def is_distinctive(number: Decimal) -> bool:
@@ -111,7 +119,7 @@ class FigureReader:
         if kind in ("verdict", "claim"):
             context.weights.pop("pass", None)  # Every source that is offered has passed, so this tells none apart.
         following = self._source[end : end + 40]
-        unit = unit_named(found[1]) if (found := _UNIT.match(following)) else None
+        unit = unit_named(found[1]) if (found := _UNIT.match(following)) else unit_at_start(following)
         if following.startswith("%20") or not (unit and unit.is_known):
             unit = unit_of_key(column) or unit_of_key(row)
         offset, _ = self._document.offsets(start, end)

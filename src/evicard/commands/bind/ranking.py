@@ -30,6 +30,8 @@ class Match(Struct):
     value: tuple[float, ...] = ()
     """Its numbers, in the figure's unit."""
     score: float = 0
+    is_doubtful: bool = False
+    """Whether the words after the figure may give it another size than the source has."""
 
 
 def members_of(parent: str) -> str:
@@ -102,6 +104,8 @@ def stands_out(figure: Figure, exact: list[Match], rivals: list[Match]) -> bool:
     if not exact or figure.kind == "claim" or (figure.kind == "text" and "." in figure.text):
         return False
     best, *others = exact
+    if best.is_doubtful or figure.is_term:
+        return False
     others = [other for other in others if not _is_far_fetched(figure, other, best)]
     named = named_by(figure, best.source)
     if best.source.cost >= _FAR_FETCHED or any(best.score - other.score < _CLEAR_LEAD for other in others):

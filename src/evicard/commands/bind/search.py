@@ -243,6 +243,7 @@ def _number_match(figure: Figure, source: Source, scale: spelling.Scale) -> Matc
     is_plain = abs(value - wanted) <= abs(wanted) * 1e-12
     match = Match(source, lambda: map(hole, spelling.spellings(figure, source, scale.factor)), scale.cost, is_plain)
     match.value = (value,)
+    match.is_doubtful = scale.drops_magnitude or spelling.may_be_no_percentage(figure, source, scale)
     match.cost += 0 if is_plain else 0.3
     if figure.unit and source.unit:
         match.cost -= 0.3

@@ -8,16 +8,17 @@ from typing import NamedTuple
 
 from evicard.commands.bind.figures import Figure
 from evicard.commands.bind.source import Source
+from evicard.commands.bind.words import words_of
 from evicard.values.units import BYTES, SECONDS, Unit, unit_named
 
-_MAGNITUDES = {
-    **dict.fromkeys(("k", "K", " thousand", "천"), 10**3),
-    **dict.fromkeys(("M", " million"), 10**6),
-    **dict.fromkeys(("B", " billion"), 10**9),
-    "만": 10**4,
-    "억": 10**8,
-}
-_MAGNITUDE = re.compile(f"(?:{'|'.join(_MAGNITUDES)})(?![A-Za-z])")
+_POWERS = {"십": 1, "백": 2, "천": 3, "만": 4, "억": 8, "조": 12, "킬로": 3, "메가": 6, "기가": 9, "테라": 12}
+_POWERS |= {"k": 3, "K": 3, "M": 6, "B": 9, "bn": 9, "G": 9, "T": 12}
+_POWERS |= {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+_POWER = re.compile("|".join(sorted(_POWERS, key=len, reverse=True)))
+_MAGNITUDE = re.compile(rf"[*_]{{0,2}}(?: (?![가-힣]{{2}}))?((?:{_POWER.pattern})+)(?![A-Za-z]|바이트|분위)")
+"""After a space, a Korean word such as 조건 only starts like one."""
+_SHARES = words_of("rate ratio share coverage accuracy precision recall score usage utilization cpu threshold")
+"""Keys under which a whole number is likely to be a percentage, and no count."""
 _LIKELY_UNITS = {"time": (SECONDS, unit_named("ms")), "size": (BYTES,)}
 """What a number may be in when its key names no unit."""
 _MORE_THAN = re.compile(r"(?i)(?:\bover|more than|at least|>) ?\Z")
@@ -29,18 +30,21 @@ class Scale(NamedTuple):
 
     factor: Fraction
     cost: float = 0
+    drops_magnitude: bool = False
+    """Whether it takes 2000 for the figure in `2000 million`. Only the author knows if the receipt counts millions."""
 
 
 def scales(figure: Figure, unit: Unit | None) -> Iterator[Scale]:
     """The ways in which a source in `unit` may have become the figure."""
     shown = figure.unit
     if magnitude := _MAGNITUDE.match(figure.following):
-        yield Scale(Fraction(1, _MAGNITUDES[magnitude[0]]))
+        yield Scale(Fraction(1, 10 ** sum(_POWERS[word] for word in _POWER.findall(magnitude[1]))))
     if shown and unit:
         if shown.kind == unit.kind:
             yield Scale(unit.size / shown.size)
         return
-    yield Scale(Fraction(1), 0.3 if unit else 0)
+    is_bytes = shown is not None and shown.kind == BYTES.kind  # The B of `12 B` is then no billion.
+    yield Scale(Fraction(1), 0.3 if unit else 0, drops_magnitude=bool(magnitude) and not is_bytes)
     if shown and shown.kind == "percent":
         yield Scale(Fraction(100))
     elif shown:
@@ -48,6 +52,13 @@ def scales(figure: Figure, unit: Unit | None) -> Iterator[Scale]:
         yield from (Scale(other.size / shown.size, 0.5) for other in others)
     elif not unit and figure.numbers[0] % 1 and 1 < figure.numbers[0] < 100:
         yield Scale(Fraction(100), 0.6)  # Tables of scores leave the percent sign out.
+
+
+def may_be_no_percentage(figure: Figure, source: Source, scale: Scale) -> bool:
+    """Whether a source that the post's percent sign would follow as it is may be a fraction of 1, or a count."""
+    if not figure.unit or figure.unit.kind != "percent" or source.unit or scale.factor != 1 or not source.data:
+        return False
+    return bool(abs(source.data) <= 1 or (source.data % 1 == 0 and _SHARES.isdisjoint(source.words)))
 
 
 def decimals(figure: Figure) -> int:
