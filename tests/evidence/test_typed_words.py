@@ -124,6 +124,12 @@ def test_a_tick_in_the_title_stands_only_beside_a_pass(project, verdict, rules):
         ('{{ text("✅" if items[0].verdict.kind == "pass" else "❌", 0, 0, width) }}', set()),
         ('{% if items[0].verdict.kind == "fail" %}\n<text y="20">❌</text>\n{% endif %}', set()),
         ('<text y="20">Passed</text>', set()),
+        ('{{ text("✅" if items[0].verdict else "❌", 0, 0, width) }}', {"typed-number"}),
+        ('{{ text("Passed" if items[0].verdict is not none else "Failed", 0, 0, width) }}', {"typed-number"}),
+        ('{% set ok = items[0].verdict %}\n{% if ok %}\n<text y="20">✅</text>\n{% endif %}', {"typed-number"}),
+        ('{% for item in items %}{% if loop.first %}<text y="20">✅</text>{% endif %}{% endfor %}', {"typed-number"}),
+        ('{% if items[0].verdict %}\n<text y="20">Result</text>\n{% endif %}', set()),
+        ('{% set v = items[0].verdict %}\n{% if v and v.kind == "fail" %}<text y="20">❌</text>{% endif %}', set()),
     ],
 )
 def test_a_template_types_a_result_only_under_a_condition(project, template, rules):

@@ -302,4 +302,5 @@ def _as_card_text(words: object) -> CardText:
     # An `Undefined` passes, because turning it into text raises the error that names what is missing.
     if not isinstance(words, str | int | float | Undefined):
         raise TypeError("only text and numbers can be drawn; an item's are item.label, item.value and so on")
-    return CardText(printable(str(words)))
+    # A `set` block or a macro gives markup, in which the text is escaped already.
+    return CardText(printable(words.unescape() if isinstance(words, Markup) else str(words)))

@@ -41,6 +41,8 @@ class Theme(Struct, frozen=True):
             return self.passing
         if kind == "fail":
             return self.failing
+        if kind != "gap":
+            raise ValueError('a verdict\'s kind is "pass", "fail" or "gap", as item.verdict.kind gives it')
         return self.gap
 
     def pen(self, number: int) -> tuple[str, str]:

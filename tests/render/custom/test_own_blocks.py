@@ -50,6 +50,8 @@ def test_plain_svg_is_a_template(project):
         ('{% filter trim %} <text y="20">{{ items[0].label }}</text> {% endfilter %}', ["R&D <a>"]),
         ('{% filter upper %}<text y="20">{{ items[0].label }}</text>{% endfilter %}', ["R&D <A>"]),
         ('<text y="20">{{ items[0].label | lower }}</text>', ["r&d <a>"]),
+        ("{% set s %}{{ items[0].label }}{% endset %}{{ text(s, 0, 0, width) }}", ["R&D <a>"]),
+        ('{% macro m(i) %}"{{ i.label }}"{% endmacro %}{{ text(m(items[0]), 0, 0, width) }}', ['"R&D <a>"']),
     ],
 )
 def test_ordinary_ways_to_write_text(project, template, wanted):

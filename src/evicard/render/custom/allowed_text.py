@@ -10,11 +10,17 @@ from msgspec import Struct
 from evicard.base.findings import CheckFailed, excerpt
 from evicard.base.language import Language
 from evicard.base.text import NUMERAL, without_spaces
-from evicard.evidence.card import Block, CardText, texts_in
+from evicard.evidence.card import Block, CardText, texts_in, value_of
 from evicard.evidence.hard_coded import free_claims
 from evicard.evidence.typed_words import Place, typed_in
+from evicard.evidence.wording import outcome_of
+from evicard.render.custom.conditions import Condition
 from evicard.render.custom.lines import Line
+from evicard.values.figures import read_figure
+from evicard.values.key_units import units_in_keys
 from evicard.values.model import Kind
+from evicard.values.stated_units import unit_at_start
+from evicard.values.units import Unit, leading_unit
 
 # A minus is a sign only where it follows no word or figure; in `3-5` it is a dash.
 _SIGN = re.compile(r"(?<![\w%)])[-−]")
@@ -31,8 +37,14 @@ class AllowedText:
     """The texts of one block, against which the lines that a template drew for it are checked."""
 
     def __init__(
-        self, block: Block, literals: Sequence[str], verdict_words: dict[str, Kind], language: Language
+        self,
+        block: Block,
+        literals: Sequence[str],
+        verdict_words: dict[str, Kind],
+        language: Language,
+        rounded: set[str],
     ) -> None:
+        self._rounded = rounded
         self._block, self._literals, self._verdict_words, self._language = block, literals, verdict_words, language
         # Wrapping drops spaces and breaks words, so texts are looked up without their white space.
         self._texts: dict[str, list[CardText]] = {}
@@ -96,22 +108,52 @@ class AllowedText:
             if token not in self._value_tokens and token != "GAP":
                 message = f"the template draws {excerpt(token)}, in {excerpt(line)}, which is no value of its block"
                 raise CheckFailed("typed-number", message, fix="compute it in the definition, and draw that value")
+        for numeral in NUMERAL.finditer(line):
+            if (stated := unit_at_start(line[numeral.end() :])) and (own := self._other_unit(numeral[0], stated)):
+                message = f"the template draws {numeral[0]} in '{stated.name}', in {excerpt(line)}"
+                fix = "draw the value as it is, and give its `unit` in the definition"
+                raise CheckFailed("typed-number", f"{message}, but that value is in '{own.name}'", fix=fix)
+
+    def _other_unit(self, numeral: str, stated: Unit) -> Unit | None:
+        """The unit of the values that hold `numeral`, if none of them can be in the stated one."""
+        texts = [text for same in self._texts.values() for text in same if numeral in NUMERAL.findall(text.text)]
+        units = [unit for text in texts if (unit := _unit_of(text)) and unit.is_known]
+        is_other = all(not leading_unit(unit).equals(leading_unit(stated)) for unit in units)
+        return units[0] if units and len(units) == len(texts) and is_other else None
+
+    def refuse_rounded(self, line: str) -> None:
+        """Raises if a line holds a value that the template rounded. 0.7996 would otherwise pass for its limit, 0.8."""
+        for numeral in NUMERAL.findall(line) if self._rounded else ():
+            if not self._rounded.isdisjoint((numeral, f"-{numeral}")):
+                message = f"the template rounds a value to {numeral}, in {excerpt(line)}"
+                raise CheckFailed("typed-number", message, fix="round it in the definition, which heeds its limits")
 
     def holds_value(self, line: str) -> bool:
         """Whether a line holds a value among other words, and so must be as large as the contract wants values."""
         return bool(self._claim_tokens(line, self._literals)) or any(value and value in line for value in self._values)
 
-    def refuse_hard_coded(self, text: str, is_conditional: bool) -> None:
+    def refuse_hard_coded(self, text: str, condition: Condition) -> None:
         """Raises if text from a template's source holds a number or verdict, even one that is right today."""
         typed = free_claims(text, self._literals, self._verdict_words)
         # Under a condition, as in `"✓" if item.verdict.kind == "pass"`, a sign or a claim follows from the block.
-        words = typed_in(text.strip(), Place.NAME, self._literals, self._verdict_words)
-        typed += [wording.text for wording in words if wording.is_figure or not is_conditional]
+        place = Place.CELL if condition is Condition.PRESENCE and outcome_of(text.strip()) else Place.NAME
+        words = typed_in(text.strip(), place, self._literals, self._verdict_words)
+        typed += [wording.text for wording in words if wording.is_figure or condition is not Condition.RESULT]
         for token in typed:
             if token != "GAP":
                 message = f"{excerpt(token)} is typed into the template, not read from a receipt"
                 fix = "draw a value of the block, or list the phrase in the card's `literals` if it is not a result"
+                if condition is Condition.PRESENCE:
+                    fix = '`if item.verdict` holds for FAIL too: ask `item.verdict.kind == "pass"`; or else ' + fix
                 raise CheckFailed("typed-number", message, fix=fix)
+
+
+def _unit_of(text: CardText) -> Unit | None:
+    """The unit of a text that is one figure, whether or not it shows it."""
+    if len(NUMERAL.findall(text.text)) != 1:
+        return None
+    figure = read_figure(text.text)
+    return (figure and figure.unit) or text.unit or next(iter(units_in_keys(value_of(text))), None)
 
 
 def _signed_occurrences(token: str, text: str) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from math import fsum
 from typing import Any
 
@@ -10,12 +11,47 @@ from jinja2 import Undefined
 from jinja2.exceptions import TemplateRuntimeError
 
 from evicard.base.findings import excerpt
-from evicard.evidence.card import CardText
+from evicard.evidence.card import Block, CardText, texts_in
+from evicard.values.model import Number
+from evicard.values.quantities import converted
+from evicard.values.units import Unit
 
 _LARGEST = 10**150
 """The product of two such numbers still fits in a float."""
 _MOST_ROUNDING_DIGITS = 30
 _WRITTEN_DECIMALS = 4
+
+
+class BlockNumbers:
+    """The values of one block as a template computes with them: in one unit, so that 2 s is more than 900 ms."""
+
+    def __init__(self, block: Block) -> None:
+        self._block = block
+        self.rounded: set[str] = set()
+        """What the template made of values by rounding them. Such a figure must not pass for another value."""
+
+    @cached_property
+    def _units(self) -> dict[str, Unit]:
+        """The first unit of each kind. Values come before limits."""
+        units: dict[str, Unit] = {}
+        for text in (*(item.value for item in self._block.items), *texts_in(self._block)):
+            if text and text.unit:
+                units.setdefault(text.unit.kind, text.unit)
+        return units
+
+    def number_of(self, text: CardText) -> Number | None:
+        if text.number is None or text.unit is None:
+            return text.number
+        return converted(text.number, text.unit, self._units.get(text.unit.kind, text.unit))
+
+    def scaled(self, value: Any) -> Any:
+        """The number of a value that has one. Anything else is returned as it is."""
+        return self.number_of(value) if type(value) is CardText and value.number is not None else value
+
+    def note_rounding(self, value: Any, result: float) -> float:
+        if isinstance(value, CardText | Decimal | Fraction) and result != as_number(self.scaled(value)):
+            self.rounded |= {format_number(result)}
+        return result
 
 
 def as_number(value: Any) -> int | float:

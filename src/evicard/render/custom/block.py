@@ -37,11 +37,11 @@ class CustomTemplate:
     ) -> str:
         try:
             with cpu_time_limit(limits.REGEX_SECONDS, "drawing the block"):
-                output = self._sandbox.render(self._path, context)
-                allowed = AllowedText(block, literals, verdict_words, self._canvas.language)
+                output = self._sandbox.render(self._path, block, context)
+                allowed = AllowedText(block, literals, verdict_words, self._canvas.language, output.rounded)
                 for hard_coded in output.hard_coded:
                     try:
-                        allowed.refuse_hard_coded(hard_coded.text, hard_coded.is_conditional)
+                        allowed.refuse_hard_coded(hard_coded.text, hard_coded.condition)
                     except CheckFailed as error:
                         raise error.at(hard_coded.path, hard_coded.line) from None
                 return f'<g data-template="{escape(block.type)}">{self._rewrite(output.svg, allowed)}</g>'
@@ -102,15 +102,20 @@ class CustomTemplate:
             if "data-axis" in line.style and line.text in allowed.axis_labels:
                 yield f'<g data-axis="true">\n{line.to_svg("")}</g>\n'
                 index += 1
-            elif match := allowed.match(lines, index):
+                continue
+            try:
+                match = allowed.match(lines, index)
+                if not match:
+                    allowed.refuse_unlisted(line.text)
+                if "data-value" not in line.style:
+                    allowed.refuse_rounded(line.text)
+            except EvicardError as error:
+                raise self._at_origin(error, line.style.get(ORIGIN)) from None
+            if match:
                 for matched in lines[index : index + match.line_count]:
                     yield matched.to_svg(claim_attributes(match.text.claim))
                 index += match.line_count
             else:
-                try:
-                    allowed.refuse_unlisted(line.text)
-                except EvicardError as error:
-                    raise self._at_origin(error, line.style.get(ORIGIN)) from None
                 yield line.to_svg(MATERIAL if allowed.holds_value(line.text) else "")
                 index += 1
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from jinja2 import nodes
 
+from evicard.render.custom.conditions import Condition, Conditions
 from evicard.render.custom.origins import numbered_lines
 
 _EXPRESSION = "\0"
@@ -20,13 +21,11 @@ class HardCodedText(NamedTuple):
     text: str
     path: str
     line: int
-    is_conditional: bool
-    """Whether it is drawn only under some condition."""
+    condition: Condition
 
 
-def hard_coded_texts(tree: nodes.Template, path: str) -> Iterator[HardCodedText]:
+def hard_coded_texts(tree: nodes.Template, path: str, conditions: Conditions) -> Iterator[HardCodedText]:
     """What the template writes out inside a `<text>`, or gives to `text(...)`."""
-    conditional_lines = _conditional_lines(tree)
     skeleton = ""
     line_of_character: list[int] = []
     for text, line in _output_skeleton(tree):
@@ -35,19 +34,11 @@ def hard_coded_texts(tree: nodes.Template, path: str) -> Iterator[HardCodedText]
     for element in _TEXT_ELEMENT.finditer(skeleton):
         if (words := _NOT_WORDS.sub(" ", element[1] or "")).strip():
             lines = line_of_character[element.start(1) : element.end(1)]
-            yield HardCodedText(words, path, lines[0], not conditional_lines.isdisjoint(lines))
+            yield HardCodedText(words, path, lines[0], conditions.on(lines))
     for call in tree.find_all(nodes.Call):
         if call.args and _called_name(call) == "text":
             for text in _constants(call.args[0]):
-                yield HardCodedText(text, path, call.lineno, call.lineno in conditional_lines)
-
-
-def _conditional_lines(tree: nodes.Template) -> set[int]:
-    lines = set()
-    for condition in tree.find_all((nodes.If, nodes.CondExpr)):
-        lines |= {node.lineno for node in condition.find_all(nodes.Node)}
-        lines |= {line for data in condition.find_all(nodes.TemplateData) for _, line in numbered_lines(data)}
-    return lines
+                yield HardCodedText(text, path, call.lineno, conditions.on([call.lineno]))
 
 
 def _output_skeleton(tree: nodes.Template) -> Iterator[tuple[str, int]]:

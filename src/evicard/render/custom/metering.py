@@ -1,8 +1,9 @@
 """Rewrites a template's syntax tree, so that the sandbox also sees the work that Jinja's own hooks do not report.
 
-Loops, literals and output are sent through filters that the sandbox defines. No template can spell their names.
+Loops, literals, comparisons and output go through filters of the sandbox. No template can spell their names.
 """
 
+from functools import reduce
 from typing import Any
 
 from jinja2 import TemplateSyntaxError, nodes
@@ -14,6 +15,7 @@ WRITE_MARKUP = "#write_markup"
 WRITE_VALUE = "#write_value"
 CHARGE_ITERATIONS = "#charge_iterations"
 CHARGE_SIZE = "#charge_size"
+COMPARE = "#compare"
 
 
 def _filtered(name: str, node: nodes.Expr, *constants: object) -> nodes.Filter:
@@ -48,6 +50,16 @@ class MeteringTransformer(NodeTransformer):
         """`a ~ b` becomes a `join`, which counts the text that it makes."""
         self.generic_visit(node)
         return _filtered("join", nodes.List(node.nodes, lineno=node.lineno))
+
+    def visit_Compare(self, node: nodes.Compare) -> nodes.Node:
+        """`a < b < c` becomes `a < b and b < c`, with a filter for each comparison."""
+        self.generic_visit(node)
+        lefts = [node.expr, *(right.expr for right in node.ops)]
+        pairs: list[nodes.Expr] = [
+            nodes.Filter(left, COMPARE, [nodes.Const(right.op), right.expr], [], None, None, lineno=node.lineno)
+            for left, right in zip(lefts, node.ops, strict=False)
+        ]
+        return reduce(lambda left, right: nodes.And(left, right, lineno=node.lineno), pairs)
 
     def _visit_collection(self, node: Any) -> Any:
         self.generic_visit(node)

@@ -5,7 +5,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from types import FunctionType, MethodType
 from typing import Any, NamedTuple
 
@@ -32,9 +32,10 @@ from msgspec import Struct
 from evicard.base import limits
 from evicard.base.findings import EvicardError, UsageError, did_you_mean
 from evicard.base.text import printable
-from evicard.evidence.card import CardText, Item, Series
+from evicard.evidence.card import Block, CardText, Item, Series
 from evicard.render.canvas import Canvas
-from evicard.render.custom import arithmetic, metering
+from evicard.render.custom import arithmetic, comparing, metering
+from evicard.render.custom.conditions import Conditions
 from evicard.render.custom.hard_coded import HardCodedText, hard_coded_texts
 from evicard.render.custom.origins import Origins, with_origin
 from evicard.render.environment import BlockEnvironment, run_template
@@ -67,6 +68,8 @@ class TemplateOutput(NamedTuple):
     svg: str
     hard_coded: list[HardCodedText]
     """The text that is written out in the template's source, and in the files that it uses."""
+    rounded: set[str]
+    """The figures that it made by rounding values."""
 
 
 class _SourceFacts(NamedTuple):
@@ -106,42 +109,47 @@ class SandboxedEnvironment(BlockEnvironment, jinja2.sandbox.SandboxedEnvironment
         self._facts_of = cache(self._read_facts)
         self._template_at = cache(lambda path: self.get_template(path.removeprefix(_FOLDER)))
         self._steps = self._written = 0
+        self._numbers = arithmetic.BlockNumbers(Block(""))
 
         # These replace Jinja's own, which would take a GAP for zero or write any object as text.
         self.filters |= {
-            "abs": lambda value: abs(arithmetic.as_number(value)),
+            "abs": lambda value: abs(self._number(value)),
             "e": self._escape,
             "escape": self._escape,
-            "float": arithmetic.as_float,
-            "int": lambda value: int(arithmetic.as_float(value)),
+            "float": self._float,
+            "int": lambda value: self._numbers.note_rounding(value, int(self._float(value))),
             "join": self._join,
             "lower": lambda value: _recased(self._text(value), str.lower),
-            "round": arithmetic.rounded,
+            "round": self._round,
             "string": self._text,
             "sum": self._sum,
             "trim": lambda value: self._text(value).strip(),
             "upper": lambda value: _recased(self._text(value), str.upper),
         }
         self.filters = {name: self._charged(name, function) for name, function in self.filters.items()}
-        self.tests = {name: self._charged(name, function) for name, function in self.tests.items()}
+        tests = {**self.tests, **{test: partial(self._test, name) for test, name in comparing.TESTS.items()}}
+        self.tests = {name: self._charged(name, function) for name, function in tests.items()}
         # Jinja never evaluates a filter that takes the context while it compiles, so these run for every drawing.
         self.filters |= {
             metering.WRITE_MARKUP: self._write_markup,
             metering.WRITE_VALUE: self._write_value,
             metering.CHARGE_ITERATIONS: pass_context(lambda _, elements: self._charge_iterations(elements)),
             metering.CHARGE_SIZE: pass_context(lambda _, value: self._charge_size(value)),
+            metering.COMPARE: pass_context(lambda _, left, name, right: self._test(name, left, right)),
         }
 
-    def render(self, path: str, context: dict[str, Any]) -> TemplateOutput:
+    def render(self, path: str, block: Block, context: dict[str, Any]) -> TemplateOutput:
         """Runs one template within the limits on steps and output. The caller limits its time.
 
         Whatever goes wrong becomes a finding on the template's line.
         """
         self._steps = self._written = 0
+        self._numbers = arithmetic.BlockNumbers(block)
         try:
             svg = run_template(self._template_at(path), context)
             # A file that is included by a computed name is known by what it drew.
-            return TemplateOutput(svg, self._hard_coded_in([path, *self.origins.files_in(svg, path)]))
+            hard_coded = self._hard_coded_in([path, *self.origins.files_in(svg, path)])
+            return TemplateOutput(svg, hard_coded, self._numbers.rounded)
         except EvicardError as error:
             raise error.at(*self._place_of(error, path)) from None
         except TemplateSyntaxError as error:
@@ -170,7 +178,10 @@ class SandboxedEnvironment(BlockEnvironment, jinja2.sandbox.SandboxedEnvironment
     def _read_facts(self, path: str) -> _SourceFacts:
         tree = self._parse_unmetered(self._sources[path], path.removeprefix(_FOLDER), path)
         referenced = [_FOLDER + name for name in meta.find_referenced_templates(tree) if name]
-        return _SourceFacts(list(hard_coded_texts(tree, path)), referenced)
+        conditions = Conditions(tree)
+        conditions.refuse_pass_by_presence(path)
+        conditions.refuse_unknown_kind(path)
+        return _SourceFacts(list(hard_coded_texts(tree, path, conditions)), referenced)
 
     def _parse_unmetered(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
         if len(source) > limits.CARD_TEXT:
@@ -260,10 +271,26 @@ class SandboxedEnvironment(BlockEnvironment, jinja2.sandbox.SandboxedEnvironment
         return joiner.join(texts)
 
     def _sum(self, parts: Iterable[Any], attribute: str | None = None) -> int | float:
-        return arithmetic.total(map(make_attrgetter(self, attribute), parts))
+        return arithmetic.total(map(self._numbers.scaled, map(make_attrgetter(self, attribute), parts)))
+
+    def _number(self, value: Any) -> int | float:
+        return arithmetic.as_number(self._numbers.scaled(value) if type(value) is CardText else value)
+
+    def _float(self, value: Any) -> float:
+        return arithmetic.as_float(self._numbers.scaled(value))
+
+    def _round(self, value: Any, precision: int = 0, method: str = "common") -> float:
+        return self._numbers.note_rounding(value, arithmetic.rounded(self._number(value), precision, method))
+
+    def _test(self, name: str, left: Any, right: Any) -> bool:
+        if name in ("in", "notin") and isinstance(right, _SIZED):
+            self._spend(len(right) // _ELEMENTS_PER_STEP)
+        return comparing.compare(left, name, right, self._numbers.scaled)
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         """The error for an unknown key says which keys there are."""
+        if type(obj) is CardText and attribute == "number":
+            return self._numbers.number_of(obj)
         if type(obj) is CardText and attribute == "interval":
             # Its exact ends are in no evidence file, so a card that was drawn from them could not be drawn again.
             return self.undefined("a template cannot read an interval: bars(...) and whiskers(...) give its place")
@@ -319,7 +346,7 @@ class SandboxedEnvironment(BlockEnvironment, jinja2.sandbox.SandboxedEnvironment
             return self.binop_table[operator](left, right)
         if operator == "+" and isinstance(left, (str, list, tuple)):
             return self._charge_size(left + right)
-        left, right = arithmetic.as_number(left), arithmetic.as_number(right)
+        left, right = self._number(left), self._number(right)
         if operator == "**" and abs(right) > _LARGEST_EXPONENT:
             raise SecurityError("the number is too large for a drawing")
         return arithmetic.as_number(self.binop_table[operator](left, right))
@@ -349,4 +376,4 @@ def _message_for(error: Exception) -> str:
         return f"there is no '{error.name}' in templates/"
     if isinstance(error, ZeroDivisionError):
         return "the template divides by zero"
-    return str(error)[:_LONGEST_MESSAGE] or type(error).__name__
+    return str(error).removeprefix("Canvas.")[:_LONGEST_MESSAGE] or type(error).__name__
