@@ -114,6 +114,46 @@ def test_a_script_is_judged_by_the_results_that_it_wrote(project, written, verdi
     assert shown in rows(project)[1]
 
 
+RESULTS = [
+    ('{"score": 0.9, "verdict": "PASS", "status": "completed"}', "PASS"),
+    ('{"score": 0.5, "verdict": "FAIL"}', "FAIL"),
+    ('{"score": 0.5, "checks": {"lint": "pass", "gpu": "skipped"}}', "GAP"),
+    ('{"score": 0.5, "checks": {"lint": "fail", "gpu": "timeout"}}', "FAIL"),
+    ('{"score": 0.5, "verdict": "REJECTED"}', "GAP"),
+    ('{"score": 0.5, "status": "FAIL_ACCURACY"}', "GAP"),
+    ('{"score": 0.5, "판정": "불합격"}', "GAP"),
+    ('{"score": 0.5, "passed": 0}', "GAP"),
+    ('{"score": 0.5, "passed": null}', "GAP"),
+]
+LEAVE = "import os, sys; os.write(os.open(sys.argv[2], os.O_WRONLY | os.O_CREAT | os.O_TRUNC), sys.argv[1].encode())"
+PRINT = "import os, sys; os.write(1, b'starting' + bytes([10]) + sys.argv[1].encode())"
+
+
+def leave(project, results, file):
+    if file:
+        attempt(project, LEAVE, results, file, options=["--attach", file])
+    else:
+        attempt(project, PRINT, results)
+
+
+@pytest.mark.parametrize("file", [None, "out.json"])
+@pytest.mark.parametrize(("results", "verdict"), RESULTS)
+def test_a_run_that_exits_with_zero_passes_only_if_its_results_do(project, results, verdict, file):
+    leave(project, results, file)
+    drafted(project)
+    project.ok("new", "receipts/fix/1.json", "--build")
+    assert project.values("fix")["verdict"] == project.values("1")["verdict"] == verdict
+
+
+@pytest.mark.parametrize("file", [None, "renamed.json"])
+def test_a_later_attempt_may_leave_its_results_elsewhere(project, file):
+    leave(project, '{"score": 0.9}', "out.json")
+    drafted(project)
+    leave(project, '{"score": 0.5, "verdict": "FAIL"}', file)
+    project.ok("build")
+    assert project.values("fix")["verdict"] == "FAIL"
+
+
 def test_an_attempt_may_lack_the_coverage_that_the_others_have(project):
     attempt(project, "print('SF:a.c', 'DA:1,1', 'DA:2,0', 'end_of_record', sep=chr(10))")
     drafted(project)

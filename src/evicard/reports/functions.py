@@ -9,6 +9,7 @@ from collections.abc import Callable
 from evicard.receipts.capture.record import is_capture
 from evicard.values.functions import CORE_FUNCTIONS
 from evicard.values.functions.registry import Functions, by_name, function
+from evicard.values.functions.verdict_fields import list_verdicts
 from evicard.values.model import Value
 from evicard.values.operands import wrong_type
 from evicard.values.scope import Attached, Scope
@@ -56,6 +57,16 @@ def attached(scope: Scope, r: Value, name: Value) -> Value:
     return _read_once(scope, read_attached, _capture(r), name.data)
 
 
+@function(not_drawn=["x", "skip"])
+def verdicts(scope: Scope, x: Value, skip: Value | None = None) -> Value:
+    holders = [x]
+    if is_capture(x.data):
+        from evicard.reports.outcome import read_results
+
+        holders = _read_once(scope, read_results, x).data
+    return Value(list_verdicts(scope, holders, skip), x.sources)
+
+
 @function(not_drawn=["r"])
 def xml(scope: Scope, r: Value) -> Value:
     from evicard.reports.xml_data import read_xml
@@ -72,7 +83,7 @@ def json(scope: Scope, text: Value) -> Value:
 
 FUNCTIONS: Functions = {
     **CORE_FUNCTIONS,
-    **by_name(tests, coverage, findings, benchmarks, outcome, attached, xml, json),
+    **by_name(tests, coverage, findings, benchmarks, outcome, attached, verdicts, xml, json),
 }
 
 

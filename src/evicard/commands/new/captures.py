@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from evicard.base.findings import EvidenceError
 from evicard.commands.new import reports, verdicts
@@ -28,7 +28,7 @@ def lineage_item(draft: Draft, attempts: list[Value], last: str, attached: Attac
     if any(is_attempt(attempt.data) for attempt in attempts):
         item["each"] = "a in chain(attempts, it.previous)"
     held = {kind for attempt in attempts for kind in _readable_reports(attempt, attached)}
-    results = None if held else _attached_results(attempts, attached, rules)
+    results = None if held else verdicts.of_captures("a", attempts, attached, rules)
 
     def verdict(attempt: str) -> str:
         judged = f"outcome({attempt}).verdict"
@@ -37,7 +37,7 @@ def lineage_item(draft: Draft, attempts: list[Value], last: str, attached: Attac
             return f"{judged} and (true if known(outcome({attempt}).tests) else none)"
         if results:
             # A script may well exit with 0 above a check that failed.
-            return f"{judged} and count({results.failures(attempt)}) == 0"
+            return f"{judged} and {verdicts.all_pass(attempt, results.skipped)}"
         return judged
 
     without_tests = "''"
@@ -46,9 +46,7 @@ def lineage_item(draft: Draft, attempts: list[Value], last: str, attached: Attac
     elif "coverage" in held:
         coverage = "outcome(a).coverage"
         without_tests = f"{coverage}.percent ~ '% of ' ~ {coverage}.unit if known({coverage}) else ''"
-    elif results and results.figure:
-        without_tests = results.figure
-    elif figure := _printed_figure(attempts, rules):
+    elif figure := (results and _attached_figure(attempts, attached, rules)) or _printed_figure(attempts, rules):
         without_tests = figure
     tests = "outcome(a).tests"
     item |= {
@@ -56,8 +54,8 @@ def lineage_item(draft: Draft, attempts: list[Value], last: str, attached: Attac
         "value": hole(f"{tests}.passed ~ '/' ~ {tests}.total ~ ' tests' if known({tests}) else {without_tests}"),
         "note": hole("outcome(a).reason"),
     }
-    if results and results.can_name_failures:
-        failures = f"check in {results.failures('a')}[:{_MAX_FAILURES}]"
+    if results and results.can_be_named:
+        failures = f"check in {verdicts.unmet('a', results.skipped)}[:{_MAX_FAILURES}]"
         item["gates"] = [
             {"label": "Command", "verdict": hole("outcome(a).verdict")},
             {"each": failures, "label": hole("check.key"), "verdict": hole("check.value")},
@@ -75,32 +73,13 @@ def _readable_reports(attempt: Value, attached: Attached) -> list[str]:
     return []
 
 
-class _Results(NamedTuple):
-    """The file in which a captured script writes its own results."""
-
-    name: str
-    skipped: list[str]
-    """The dotted keys of its settings, among which `error` is no verdict."""
-    can_name_failures: bool
-    figure: str | None
-    """The expression that shows its first figure, for the attempt `a`."""
-
-    def failures(self, attempt: str) -> str:
-        return verdicts.failures(f"attached({attempt}, {quoted(self.name)})", self.skipped)
-
-
-def _attached_results(attempts: list[Value], attached: Attached, rules: DraftRules) -> _Results | None:
-    """The first attachment that holds data, in the latest attempt that has one."""
+def _attached_figure(attempts: list[Value], attached: Attached, rules: DraftRules) -> str | None:
+    """The expression for the first figure of the first attachment with data, in the latest attempt that has one."""
     names = (entry.get("name") for attempt in reversed(attempts) for entry in attempt.data["attachments"])
     for name in filter(rules.can_show, dict.fromkeys(map(str, names))):
         files = [read_attached(attempt, attached, name).data for attempt in attempts]
         if files := [data for data in files if isinstance(data, dict | list)]:
-            for data in files:
-                rules.note_hosts(data)
-            found = verdicts.listing("", files, [], rules)
-            return _Results(
-                name, found.skipped, found.can_be_named, _first_figure(f"attached(a, {quoted(name)})", files, rules)
-            )
+            return _first_figure(f"attached(a, {quoted(name)})", files, rules)
     return None
 
 

@@ -129,9 +129,9 @@ def _record_item(draft: Draft, attempts: list[Value], rules: DraftRules) -> Item
         item |= {"value": hole(rounded_if_noisy(expression(keys), columns[keys])), "unit": label.lower()}
     if main and "verdict" in item and not labels and not all(others.kinds):
         # A PASS may not stand above an empty list of gates, so a check that fails goes into the verdict itself.
-        for_a, for_last = (verdicts.failures(attempt, others.skipped) for attempt in ("a", LAST))
-        item["verdict"] = hole(f"{expression(main)} if count({for_a}) == 0 else false")
-        draft.verdict = f"{expression(main, LAST)} if count({for_last}) == 0 else false"
+        for_a, for_last = (verdicts.unmet(attempt, others.skipped) for attempt in ("a", LAST))
+        item["verdict"] = hole(_no_better_than(for_a, expression(main)))
+        draft.verdict = _no_better_than(for_last, expression(main, LAST))
         if others.can_be_named:
             item["note"] = hole(f"{for_a}[0].key if count({for_a}) > 0 else ''")
     else:
@@ -140,6 +140,11 @@ def _record_item(draft: Draft, attempts: list[Value], rules: DraftRules) -> Item
     if time := time_key([attempt.data for attempt in attempts]):
         draft.header["at"] = hole(member(LAST, time))
     return item
+
+
+def _no_better_than(unmet: str, verdict: str) -> str:
+    """The expression for a receipt's verdict in its own word, unless one of its checks did not pass."""
+    return f"{verdict} if count({unmet}) == 0 else {verdict} and all({unmet}, it.value)"
 
 
 def _is_chain_link(column: list[Any], attempts: list[Value]) -> bool:

@@ -11,7 +11,7 @@ from evicard.commands.new.benchmarks.entries import add_benchmarks, have_a_verdi
 from evicard.commands.new.draft import Draft, Item, hole, quoted
 from evicard.commands.new.request import Choices
 from evicard.commands.new.rules import DraftRules
-from evicard.commands.new.verdicts import listing
+from evicard.commands.new.verdicts import all_pass, of_captures
 from evicard.receipts.capture.record import is_capture
 from evicard.reports.benchmarks import read_benchmarks
 from evicard.reports.coverage import read_coverage
@@ -82,6 +82,11 @@ def fill_draft(draft: Draft, r: Value, attached: Attached, rules: DraftRules) ->
             _add_command_note(draft, r.data)
         else:
             verdicts += _add_attached_data(draft, r.data, attached, rules)
+            if results := of_captures("r", [r], attached, rules):
+                # A script may well exit with 0 above a check that failed.
+                verdicts.append(all_pass("r", results.skipped))
+                if "results" not in draft.receipts:
+                    draft.block("table", [results.item(_MAX_ROWS)], title="Verdicts")
             _add_command_tiles(draft, r.data, rules)
         if not judging:  # Those reports take the exit code into account already.
             verdicts.append(_command_verdict(r.data))
@@ -100,7 +105,7 @@ def _command_verdict(capture: dict[str, Any]) -> str:
 
 
 def _add_attached_data(draft: Draft, capture: dict[str, Any], attached: Attached, rules: DraftRules) -> list[str]:
-    """Drafts the first attachment that holds data, for a script that writes its own results. Returns its verdicts."""
+    """Drafts the first attachment that holds data, for a script that writes its own results. Returns its verdict."""
     receipts = (attached(entry["path"]).receipt for entry in capture["attachments"] if entry.get("path"))
     for receipt in receipts:
         with suppress(EvidenceError):
@@ -108,11 +113,7 @@ def _add_attached_data(draft: Draft, capture: dict[str, Any], attached: Attached
                 draft.receipts["results"] = receipt.path
                 rules.note_hosts(receipt.data)
                 plain.fill_draft(draft, "results", receipt_value(receipt), rules, Choices())
-                if draft.verdict:
-                    return [f"verdict({draft.verdict})"]
-                # A script may well exit with 0 above a check that failed.
-                found = listing("results", [receipt.data], [], rules).expression
-                return [f"count({found}, it.value == 'FAIL') == 0"]
+                return [f"verdict({draft.verdict})"] if draft.verdict else []
     return []
 
 

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 from evicard.commands.new.draft import Item, hole, quoted
 from evicard.commands.new.harmless import is_private_section
 from evicard.commands.new.rules import DraftRules
+from evicard.reports.outcome import read_results
 from evicard.values.functions.verdict_fields import verdict_paths
-from evicard.values.model import Kind
+from evicard.values.model import Kind, Value
+from evicard.values.scope import Attached
 
 _ROWS_LOOKED_AT = 12
 
@@ -44,9 +46,23 @@ def listing(name: str, receipts: list[Any], shown: list[str], rules: DraftRules)
     return Listing(_expression(name, skip), rules.can_show(*keys), kinds, skip)
 
 
-def failures(name: str, skip: list[str]) -> str:
-    """The expression for the verdicts of `name` that are FAIL, less the dotted keys in `skip`."""
-    return f"where({_expression(name, skip)}, it.value == 'FAIL')"
+def unmet(name: str, skip: list[str]) -> str:
+    """The expression for the verdicts of `name` that are FAIL or GAP, the worst first, less the keys in `skip`."""
+    return f"where({_expression(name, skip)}, not known(it.value) or it.value == 'FAIL')"
+
+
+def all_pass(name: str, skip: list[str]) -> str:
+    """The expression for the worst of the verdicts of `name`. It is true if there are none."""
+    found = _expression(name, skip)
+    return f"(all({found}, it.value) if count({found}) > 0 else true)"
+
+
+def of_captures(name: str, captures: list[Value], attached: Attached, rules: DraftRules) -> Listing | None:
+    """The verdicts in what the runs wrote or printed. None if they left no data."""
+    results = [result.data for capture in captures for result in read_results(capture, attached).data]
+    for data in results:
+        rules.note_hosts(data)
+    return listing(name, results, [], rules) if results else None
 
 
 def _expression(name: str, skip: list[str]) -> str:

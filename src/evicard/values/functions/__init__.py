@@ -10,10 +10,9 @@ from evicard.values.functions import (
     quantities,
     receipts,
     statistics,
-    verdict_fields,
 )
 from evicard.values.functions.registry import Functions, declared_in
 
 CORE_FUNCTIONS: Functions = declared_in(
-    aggregates, display, estimates, statistics, lists, logic, prose, quantities, receipts, verdict_fields
+    aggregates, display, estimates, statistics, lists, logic, prose, quantities, receipts
 )

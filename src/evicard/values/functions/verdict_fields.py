@@ -1,10 +1,11 @@
 """`verdicts(x)`: every verdict that stands anywhere in some data, so that a card shows one that is added later."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import reduce
 from typing import Any, TypeAlias
 
-from evicard.values.functions.registry import function
-from evicard.values.model import Value
+from evicard.base.patterns import lazy_pattern
+from evicard.values.model import GAP, Value
 from evicard.values.operands import list_of, text_of
 from evicard.values.scope import Scope
 from evicard.values.verdicts import WORST_FIRST, folded
@@ -18,25 +19,32 @@ VERDICT_KEYS = (
 """The keys that give a verdict on the object that holds them, likeliest first."""
 
 
-@function(not_drawn=["x", "skip"])
-def verdicts(scope: Scope, x: Value, skip: Value | None = None) -> Value:
-    """A list of `key` and `value`. Failures come first, so that showing only its start never hides one."""
+_ONLY_FOR_VERDICTS = ("verdict", "disposition", "판정")
+_FLAG_KEYS = ("ok", "passed", "pass", "success")
+_WORD = lazy_pattern(r"[^\W\d][\w-]{0,39}(?: [\w-]{1,20})?")
+_SOUNDS_LIKE_FAILURE = lazy_pattern(
+    r"(?i)(?:not[ _-]|unsuccess|fail|error|reject|abort|crash|den[yi]|실패|불합격|탈락|부적합)"
+)
+
+
+def list_verdicts(scope: Scope, holders: Sequence[Value], skip: Value | None) -> list[Value]:
+    """The `key` and `value` of each verdict. Failures come first, so that showing only the start never hides one."""
     skipped = {text_of(each) for each in list_of(skip) or ()} if skip else set()
     found = []
-    for path in verdict_paths(x.data, skipped, scope.verdicts.kind_of):
-        value = x
-        for key in path:
-            value = value.part(key)
-        verdict = Value(scope.verdicts.read(value), value.sources)
-        found.append(Value({"key": Value(_label(path), x.sources), "value": verdict}, value.sources))
+    for holder in holders:
+        for path in verdict_paths(holder.data, skipped, scope.verdicts.kind_of):
+            value = reduce(Value.part, path, holder)
+            is_read = type(value.data) is bool or (type(value.data) is str and scope.verdicts.kind_of(value.data))
+            verdict = Value(scope.verdicts.read(value) if is_read else GAP, value.sources)
+            found.append(Value({"key": Value(_label(path), holder.sources), "value": verdict}, value.sources))
     scope.spend(len(found))
-    found.sort(key=lambda each: WORST_FIRST.index(each.data["value"].data.kind))
-    return Value(found, x.sources)
+    return sorted(found, key=lambda each: WORST_FIRST.index(each.data["value"].data.kind))
 
 
 def verdict_paths(data: Any, skip: Collection[str], kind_of: Callable[[str], object]) -> Iterator[Path]:
     """The way to each verdict word, and to each boolean under a key such as `ok`.
 
+    It also gives the way to what stands in a verdict's place and cannot be read as one, so that none passes unseen.
     `skip` holds the keys of what is passed over, joined by dots and without the indexes of lists.
     """
 
@@ -46,8 +54,12 @@ def verdict_paths(data: Any, skip: Collection[str], kind_of: Callable[[str], obj
         if isinstance(inner, dict):
             for key, member in inner.items():
                 name = f"{dotted}.{key}" if dotted else key
-                if isinstance(member, str | bool | dict | list | Value) and name not in skip:
+                if name in skip:
+                    continue
+                if isinstance(member, str | bool | dict | list | Value):
                     yield from walk(member, (*path, key), name)
+                elif not path and not member and key.lower() in (*_FLAG_KEYS, *_ONLY_FOR_VERDICTS):
+                    yield (key,)  # Zero or null.
         elif isinstance(inner, list):
             for index, element in enumerate(inner):
                 yield from walk(element, (*path, index), dotted)
@@ -55,10 +67,17 @@ def verdict_paths(data: Any, skip: Collection[str], kind_of: Callable[[str], obj
             if _is_flag(inner):
                 if str(_without_text(path)[-1]).lower() in VERDICT_KEYS:
                     yield path
-            elif isinstance(inner, str) and kind_of(inner):
+            elif isinstance(inner, str) and (kind_of(inner) or _is_unlisted_word(path[-1].lower(), inner)):
                 yield path
 
     return walk(data, (), "")
+
+
+def _is_unlisted_word(key: str, text: str) -> bool:
+    """Under `status` or `result`, most words are no verdict: `completed`, or the name of a file."""
+    if key in _ONLY_FOR_VERDICTS:
+        return bool(_WORD.fullmatch(text))
+    return key in (*VERDICT_KEYS, "결과", "상태") and bool(_WORD.fullmatch(text) and _SOUNDS_LIKE_FAILURE.match(text))
 
 
 def _is_flag(data: Any) -> bool:
