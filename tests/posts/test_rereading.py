@@ -188,3 +188,25 @@ def test_a_gap_before_a_particle_can_be_accepted(project, ending):
     changed(project, f"오류 건수는 {{}}{ending}.", [3], [None], markers=False)
     project.ok("build", "--accept")
     assert project.read("p.md") == f"오류 건수는 GAP{ending}."
+
+
+def rename_definition(project):
+    (project.path / "cards/c.toml").rename(project.path / "cards/d.toml")
+
+
+def test_a_renamed_definition_still_replaces_its_figures(project):
+    published(project, "It has 42 items.\n", ["has {{ r.n }} items"], {"n": 42})
+    rename_definition(project)
+    repin(project, {"n": 43})
+    project.ok("build")
+    assert project.read("p.md") == "It has 43 items.\n"
+
+
+def test_a_renamed_card_that_changes_its_verdict_is_read_again(project):
+    card = 'title = "Pilot"\nverdict = "{{ r.ok }}"\nblock = [{ type = "tiles", items = [{ value = "{{ r.n }}" }] }]'
+    post = 'It went well.\n\n<div data-ev-card="c"></div>\n'
+    prepare(project, post, [], {"ok": True, "n": 1}, top=card).ok("build")
+    rename_definition(project)
+    project.write("p.md", post.replace('"c"', '"d"'))
+    repin(project, {"ok": False, "n": 1})
+    assert [finding["rule"] for finding in refused(project)] == ["reread"]

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from itertools import zip_longest
 
 from evicard.base import git
 from evicard.base.conflicts import sides
 from evicard.base.files import Root
 from evicard.base.findings import UsageError
-from evicard.base.outputs import evidence_path, svg_path
+from evicard.base.outputs import CARDS, EVIDENCE_SUFFIX, definition_path, evidence_path, svg_path
 from evicard.base.patterns import lazy_pattern
 from evicard.evidence import statement
 from evicard.evidence.phrases import Phrase, published_phrases, with_earlier
@@ -45,11 +45,22 @@ class EarlierBuilds:
         """The card's stored evidence. A file with merge conflicts gives that of both sides.
 
         Git still knows a file that was deleted. It is not asked about each of the many new cards of a batch.
+        A card with no evidence at all may have been renamed, so it gets that of the definitions that are gone.
         """
         with suppress(UsageError):
             if on_disk := _decoded(sides(stored(self._root, evidence_path(card)) or b"")):
                 return on_disk
-        return [] if "/" in card else self._read_committed(card)
+        return [] if "/" in card else self._read_committed(card) or self._left_behind
+
+    @cached_property
+    def _left_behind(self) -> list[Statement]:
+        """The evidence that no longer has a definition."""
+        with suppress(UsageError):
+            leaves = sorted(leaf for leaf in self._root.entries(CARDS) if leaf.endswith(EVIDENCE_SUFFIX))
+            names = [leaf.removesuffix(EVIDENCE_SUFFIX) for leaf in leaves]
+            gone = [name for name in names if not self._root.exists(definition_path(name))]
+            return _decoded(stored(self._root, evidence_path(name)) or b"" for name in gone)
+        return []
 
     def _read_committed(self, card: str) -> list[Statement]:
         return _decoded(git.versions(self._root, evidence_path(card), 2))[:1]

@@ -28,7 +28,7 @@ from evicard.values.verdicts import Vocabulary, folded
 
 RULE = "reread"
 LastBuilt: TypeAlias = Callable[[str], Sequence[Statement]]
-"""Gives the evidence that a card has published: none for a new card, and two during a merge."""
+"""Gives the evidence that a card has published: two during a merge, and for a new name that of the names now gone."""
 
 _FIX = "reword what is no longer true, then run `evicard build --accept`"
 _UNDECIDED = "≈"
@@ -89,7 +89,7 @@ class Rereading:
         replaced = {one.old: one.claim for one in changed}
         findings = [finding for one in changed for finding in self._of_value(one)]
         for card, offset in cited:
-            for earlier in last_built(card.name):
+            for earlier in (one for one in last_built(card.name) if _is_of(card, one)):
                 findings += self._of_verdict(card, earlier, offset)
                 replaced = dict(_replaced_on_card(card, earlier)) | replaced
         if changed:
@@ -219,6 +219,15 @@ class Rereading:
     def _finding(self, message: str, offset: int, claim: Claim, fix: str = _FIX) -> Finding:
         line, column = self._document.line(offset), self._document.column(offset)
         return Finding(RULE, message, self._path, line, fix, sources_of(claim), column=column)
+
+
+def _is_of(card: Summary, earlier: Statement) -> bool:
+    """Whether the evidence is the card's own, or that of a card under another name that read one of its receipts."""
+    now, before = (
+        {source.receipt for claim in claims for source in claim.sources}
+        for claims in (card.claims, earlier.predicate.values)
+    )
+    return earlier.predicate.card == card.name or not now.isdisjoint(before)
 
 
 def _replaced_on_card(card: Summary, earlier: Statement) -> Iterator[tuple[str, Claim]]:
