@@ -71,6 +71,7 @@ _FIGURES: dict[WordingKind, tuple[str, ...]] = {
         rf"(?:{_NATIVE}|두|{_SINO}) ?배{_PARTICLE}",
         rf"(?:(?:한|두|{_NATIVE}) ?{_COUNTER}|{_STANDING_ALONE})[이가만]? {_OUTCOME}{_CLOSED}",
         rf"절반(?: 이상)?[이은만](?: {_OUTCOME}{_CLOSED}|{_HAPPENED})",
+        rf"(?:{_SINO}|[{_SINO_DIGITS}])분의 ?[{_SINO_DIGITS}](?:으?로|만큼|[이가만]){_HAPPENED}",
         r"(?:한|두) ?(?:건|개|번)(?:뿐|밖에)\w*",
         r"(?:하루|이틀|사흘|나흘|열흘)[이가]? ?(?:걸렸|만에)\w*",
         r"(?:(?:절반|반)으|하루|이틀|사흘|나흘|열흘|반나절|[곱갑]절)로 (?:줄|늘|감소|단축)\w*",
@@ -115,9 +116,9 @@ def find(text: str) -> Iterator[Wording]:
         yield from (claim for claim in _matches(_CLAIMS, text) if _is_asserted(claim, text))
         if bare := _compiled(rf"(?:\A|[:—–] *)({'|'.join(PLAIN_OUTCOMES)})[.!]?\Z").search(text):
             yield Wording("outcome", bare[1], *bare.span(1))
-    if _compiled(f"{_START}(?:{_NATIVE}|{_STANDING_ALONE}|{_SINO}|한|두|절반|반|하루|이틀|[사나]흘|[곱갑]절)").search(
-        text
-    ):
+    if _compiled(
+        f"{_START}(?:{_NATIVE}|{_STANDING_ALONE}|{_SINO}|한|두|절반|반|.분의|하루|이틀|[사나]흘|[곱갑]절)"
+    ).search(text):
         for figure in _matches(_FIGURES, text):
             if not _before(figure, text).rstrip().endswith(_BEFORE_NO_COUNT) and not _STATISTIC.match(text, figure.end):
                 yield figure

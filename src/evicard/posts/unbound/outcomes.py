@@ -39,6 +39,7 @@ _RULE = lazy_pattern(
 _GENERAL_SUBJECT = lazy_pattern(r"(?i)\W*(?:and )?(?:an?|any)\s")
 _SHORT_LINE = 50
 """In characters. A tick beside a trial in a longer sentence is decoration."""
+_NAMES_A_VERDICT = lazy_pattern(r"(?:판정|결론)(?: 결과)?(?:[은는이가]| ?[:—–]) *\Z")
 _SENTENCE_FINAL = lazy_pattern(r"(?:다|요|음|함|됨)\Z")
 
 
@@ -121,7 +122,7 @@ def gives_result(wording: Wording, context: Context, column: str) -> bool:
     is_told = " " in wording.text or not context.after.strip(" .!|") or _SENTENCE_FINAL.search(wording.text)
     is_habit = wording.text.endswith(("한다", "된다", "합니다", "됩니다"))
     is_about_trial = names_a_trial(context.sentence + column) or names_a_measure(context.before)
-    return bool(is_told) and is_about_trial and not is_habit
+    return bool(is_told and (is_about_trial or _NAMES_A_VERDICT.search(context.before))) and not is_habit
 
 
 def holds_results(column: str) -> bool:
