@@ -154,6 +154,43 @@ def test_a_later_attempt_may_leave_its_results_elsewhere(project, file):
     assert project.values("fix")["verdict"] == "FAIL"
 
 
+@pytest.mark.parametrize("file", [None, "out.json"])
+def test_a_later_attempt_may_be_the_first_to_leave_results(project, file):
+    attempt(project)
+    drafted(project)
+    leave(project, '{"score": 0.5, "verdict": "FAIL"}', file)
+    project.ok("build")
+    assert project.values("fix")["verdict"] == "FAIL"
+
+
+REPORTS = {
+    "lcov.info": "SF:a.c\nDA:1,1\nDA:2,0\nend_of_record\n",
+    "junit.xml": '<testsuite tests="1"><testcase name="a"/></testsuite>',
+    "ruff.json": "[]",
+    "ctrf.json": json.dumps(
+        {
+            "results": {
+                "tool": {"name": "jest"},
+                "summary": {"tests": 2, "passed": 1, "failed": 0, "pending": 0, "skipped": 1, "other": 0},
+                "tests": [{"name": "a", "status": "passed"}, {"name": "b", "status": "skipped"}],
+            }
+        }
+    ),
+}
+
+
+@pytest.mark.parametrize("report", REPORTS)
+@pytest.mark.parametrize("verdict", ["PASS", "FAIL"])
+def test_results_count_beside_a_report(project, report, verdict):
+    script = "import sys; open(sys.argv[1], 'w').write(sys.argv[2]); print(sys.argv[3])"
+    results = json.dumps({"accuracy": {"verdict": verdict}})
+    attempt(project, script, report, REPORTS[report], results, options=["--attach", report])
+    drafted(project)
+    project.ok("new", "receipts/fix/1.json", "--build")
+    assert project.values("fix")["verdict"] == project.values("1")["verdict"] == verdict
+    assert "accuracy" in project.texts("1")
+
+
 def test_an_attempt_may_lack_the_coverage_that_the_others_have(project):
     attempt(project, "print('SF:a.c', 'DA:1,1', 'DA:2,0', 'end_of_record', sep=chr(10))")
     drafted(project)

@@ -61,7 +61,7 @@ def attached(scope: Scope, r: Value, name: Value) -> Value:
 def verdicts(scope: Scope, x: Value, skip: Value | None = None) -> Value:
     holders = [x]
     if is_capture(x.data):
-        from evicard.reports.outcome import read_results
+        from evicard.reports.own_results import read_results
 
         holders = _read_once(scope, read_results, x).data
     return Value(list_verdicts(scope, holders, skip), x.sources)

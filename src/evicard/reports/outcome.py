@@ -18,7 +18,6 @@ from evicard.reports.gathering import (
     verified_attachments,
     why_stopped,
 )
-from evicard.reports.json_data import read_json
 from evicard.reports.tests import read_tests
 from evicard.values.guards import Guards
 from evicard.values.model import FAIL, GAP, PASS, Source, Value, Verdict
@@ -81,20 +80,3 @@ def read_attached(r: Value, attached: Attached, name: str) -> Value:
             with suppress(EvidenceError):
                 return parse_undeclared(receipt)
     return Value(None, r.part("attachments").sources)
-
-
-def read_results(r: Value, attached: Attached) -> Value:
-    """A list of the data that a run left: its attachments, and JSON that is all of its output or the last line."""
-    validated_capture(r)
-    results = []
-    for receipt in verified_attachments(r, attached):
-        with suppress(EvidenceError):
-            if receipt.format != "text":
-                results.append(parse_undeclared(receipt))
-    output = r.part("stdout")
-    for text in (output.data.strip(), output.data.strip().rpartition("\n")[2]):
-        if text.endswith(("}", "]")):
-            with suppress(EvidenceError):
-                results.append(read_json(Value(text, output.sources)))
-                break
-    return Value([result for result in results if isinstance(result.data, dict | list)], r.sources)

@@ -28,16 +28,16 @@ def lineage_item(draft: Draft, attempts: list[Value], last: str, attached: Attac
     if any(is_attempt(attempt.data) for attempt in attempts):
         item["each"] = "a in chain(attempts, it.previous)"
     held = {kind for attempt in attempts for kind in _readable_reports(attempt, attached)}
-    results = None if held else verdicts.of_captures("a", attempts, attached, rules)
+    results = verdicts.of_captures("a", attempts, attached, rules)
 
     def verdict(attempt: str) -> str:
         judged = f"outcome({attempt}).verdict"
         if "tests" in held:
             # Where the others ran tests, an attempt that exits with 0 and ran none has not shown that they pass.
-            return f"{judged} and (true if known(outcome({attempt}).tests) else none)"
-        if results:
-            # A script may well exit with 0 above a check that failed.
-            return f"{judged} and {verdicts.all_pass(attempt, results.skipped)}"
+            judged += f" and (true if known(outcome({attempt}).tests) else none)"
+        if results or not held:
+            # A script may well exit with 0 above a check that failed, in these attempts or a later one.
+            judged += f" and {verdicts.all_pass(attempt, results.skipped if results else [])}"
         return judged
 
     without_tests = "''"
@@ -57,7 +57,7 @@ def lineage_item(draft: Draft, attempts: list[Value], last: str, attached: Attac
     if results and results.can_be_named:
         failures = f"check in {verdicts.unmet('a', results.skipped)}[:{_MAX_FAILURES}]"
         item["gates"] = [
-            {"label": "Command", "verdict": hole("outcome(a).verdict")},
+            {"label": "Run" if held else "Command", "verdict": hole("outcome(a).verdict")},
             {"each": failures, "label": hole("check.key"), "verdict": hole("check.value")},
         ]
     draft.verdict = verdict(last)

@@ -78,15 +78,17 @@ def fill_draft(draft: Draft, r: Value, attached: Attached, rules: DraftRules) ->
     judging = [kind for kind in found if kind in WITH_VERDICT]
     verdicts = [f"_{kind}.verdict" for kind in judging]
     if is_capture(r.data):
+        if not found:
+            verdicts += _add_attached_data(draft, r.data, attached, rules)
+        results = of_captures("r", [r], attached, rules)
+        if results and "results" not in draft.receipts:
+            draft.block("table", [results.item(_MAX_ROWS)], title="Verdicts")
+        if results or not found:
+            # A script may well exit with 0 above a check that failed, in this run or a later one.
+            verdicts.append(all_pass("r", results.skipped if results else []))
         if found:
             _add_command_note(draft, r.data)
         else:
-            verdicts += _add_attached_data(draft, r.data, attached, rules)
-            if results := of_captures("r", [r], attached, rules):
-                # A script may well exit with 0 above a check that failed.
-                verdicts.append(all_pass("r", results.skipped))
-                if "results" not in draft.receipts:
-                    draft.block("table", [results.item(_MAX_ROWS)], title="Verdicts")
             _add_command_tiles(draft, r.data, rules)
         if not judging:  # Those reports take the exit code into account already.
             verdicts.append(_command_verdict(r.data))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from evicard.commands.new.draft import Item, hole, quoted
 from evicard.commands.new.harmless import is_private_section
 from evicard.commands.new.rules import DraftRules
-from evicard.reports.outcome import read_results
+from evicard.reports.own_results import read_results
 from evicard.values.functions.verdict_fields import verdict_paths
 from evicard.values.model import Kind, Value
 from evicard.values.scope import Attached
@@ -58,7 +58,7 @@ def all_pass(name: str, skip: list[str]) -> str:
 
 
 def of_captures(name: str, captures: list[Value], attached: Attached, rules: DraftRules) -> Listing | None:
-    """The verdicts in what the runs wrote or printed. None if they left no data."""
+    """The verdicts in what the runs wrote or printed. None if they left nothing but reports."""
     results = [result.data for capture in captures for result in read_results(capture, attached).data]
     for data in results:
         rules.note_hosts(data)

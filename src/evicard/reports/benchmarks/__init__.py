@@ -7,7 +7,7 @@ from evicard.reports.signs import keys, reader, words
 from evicard.values.model import Value
 from evicard.values.scope import Attached
 
-_REPORT_TYPE = ReportType(
+REPORT_TYPE = ReportType(
     "benchmark",
     "hyperfine JSON or CSV, the JSON of pytest-benchmark, pyperf, JMH, BenchmarkDotNet or Vitest, "
     "or the output of go test -bench, Google Benchmark, cargo bench or Criterion",
@@ -30,7 +30,7 @@ _REPORT_TYPE = ReportType(
 
 
 def read_benchmarks(r: Value, attached: Attached) -> Value:
-    shards = _REPORT_TYPE.shards(r, attached)
+    shards = REPORT_TYPE.shards(r, attached)
     if not all(shard.reports for shard in shards):
         return Value(None, r.sources)
     entries = [_entry(timing, shard) for shard in shards for report in _reports(shard) for timing in report]

@@ -15,7 +15,7 @@ from evicard.values.rounding import rounded
 from evicard.values.scope import Attached
 from evicard.values.units import PERCENT
 
-_REPORT_TYPE = ReportType(
+REPORT_TYPE = ReportType(
     "coverage",
     "coverage.py JSON or text, Cobertura, JaCoCo or Clover XML, LCOV, a Go cover profile, "
     "or Istanbul's json, json-summary or text-summary (its table of percentages has no counts)",
@@ -38,7 +38,7 @@ def read_coverage(r: Value, attached: Attached, guards: Guards | None = None) ->
     """`guards` are those of the card that shows the percentages."""
     guards = guards or Guards()
     path = r.sources[0].receipt if r.sources else None
-    shards = _REPORT_TYPE.shards(r, attached)
+    shards = REPORT_TYPE.shards(r, attached)
     if len(shards) > 1 or len(shards[0].reports) > 1 or _measures_two_things(shards[0]):
         message = "coverage reports cannot be added up, because they may cover the same lines"
         raise EvidenceError("report", message, path, fix="merge them with the tool that wrote them, or name one")

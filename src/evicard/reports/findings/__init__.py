@@ -11,7 +11,7 @@ from evicard.reports.signs import any_text, empty_list, keys, reader, root
 from evicard.values.model import FAIL, GAP, PASS, Value
 from evicard.values.scope import Attached
 
-_REPORT_TYPE = ReportType(
+REPORT_TYPE = ReportType(
     "findings",
     "SARIF, ruff --output-format=json, mypy --output=json, bandit --format=json, "
     "eslint --format=json, pyright --outputjson, Checkstyle XML",
@@ -28,7 +28,7 @@ _REPORT_TYPE = ReportType(
 
 
 def read_findings(r: Value, attached: Attached, language: Language = ENGLISH) -> Value:
-    shards = _REPORT_TYPE.shards(r, attached)
+    shards = REPORT_TYPE.shards(r, attached)
     scans = [scan for shard in shards for scan in shard.reports + shard.others]
     results = [result for scan in _without_second_formats(shards) for result in scan.results]
     levels = Counter(result["level"] for result in results)
@@ -94,7 +94,7 @@ def _why_incomplete(shard: Shard[Scan]) -> Sentence | None:
             return scan.incomplete
     if shard.missing:
         return shard.missing
-    if not any(map(_fails, scans)) and any(_fails(scan) or scan.incomplete for scan in _REPORT_TYPE.in_output(shard)):
+    if not any(map(_fails, scans)) and any(_fails(scan) or scan.incomplete for scan in REPORT_TYPE.in_output(shard)):
         return sentence("scan_output_disagrees")
     exit_means_findings = not shard.stopped and any(scan.results and shard.exit in scan.exits for scan in scans)
     return None if exit_means_findings else shard.failure

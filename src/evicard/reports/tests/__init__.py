@@ -18,7 +18,7 @@ MAX_TESTS = 20_000_000
 """Tests that the counts of a report may claim."""
 
 _NO_TESTS_EXIT = 5  # What pytest and unittest return when they find nothing to run.
-_REPORT_TYPE = ReportType(
+REPORT_TYPE = ReportType(
     "test",
     "JUnit XML, TRX, the XML of NUnit, xUnit.net or TestNG, pytest-json-report, "
     "the JSON of Jest, Mocha, mochawesome, Playwright or RSpec, CTRF, TAP, go test -json, "
@@ -52,7 +52,7 @@ _REPORT_TYPE = ReportType(
 
 
 def read_tests(r: Value, attached: Attached, language: Language = ENGLISH) -> Value:
-    shards = _REPORT_TYPE.shards(r, attached)
+    shards = REPORT_TYPE.shards(r, attached)
     for shard in shards:
         drop_testng_copies(shard)
     # Each capture is a run of its own. Plain files may be parts of one, beside the file that merges them.
@@ -83,7 +83,7 @@ def read_tests(r: Value, attached: Attached, language: Language = ENGLISH) -> Va
 
 def is_test_report(text: str) -> bool:
     try:
-        return bool(_REPORT_TYPE.read([Document(Value(text))]).reports)
+        return bool(REPORT_TYPE.read([Document(Value(text))]).reports)
     except EvidenceError:
         return False
 
@@ -123,7 +123,7 @@ def _settle_counts(run: TestRun, shard: Shard[TestRun]) -> None:
     settled = {TOTAL, PASSED, FAILED, ERROR, SKIPPED, UNKNOWN} - run.unsure
     if TOTAL not in settled:
         return
-    for other in shard.others + _REPORT_TYPE.in_output(shard):
+    for other in shard.others + REPORT_TYPE.in_output(shard):
         if not other.unsure and all(other.count(key) == run.count(key) for key in settled):
             run.counts, run.doubt, run.unsure = other.counts, other.doubt, set()
             run.sources += other.sources
@@ -132,7 +132,7 @@ def _settle_counts(run: TestRun, shard: Shard[TestRun]) -> None:
 
 def _check_output(run: TestRun, shard: Shard[TestRun]) -> None:
     """Keeps a green report from passing if the output shows a failure, as it may after `a; b` or `a | tee`."""
-    for other in _REPORT_TYPE.in_output(shard):
+    for other in REPORT_TYPE.in_output(shard):
         if other.failures:
             run.run_error = sentence("output_fails")
             shard.sources += other.sources
