@@ -97,11 +97,7 @@ def test_the_timeout_ends_every_child(project):
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
 def test_a_stop_ends_every_child_and_records_nothing(project, stop):
     command = [sys.executable, "-m", "evicard", "capture", "run", "--", *python(STUBBORN)]
-
-    def as_from_a_terminal():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    with subprocess.Popen(command, cwd=project.path, stdout=-1, stderr=-1, preexec_fn=as_from_a_terminal) as running:
+    with subprocess.Popen(command, cwd=project.path, stdout=-1, stderr=-1) as running:
         assert running.stdout.readline() == b"ready\n"
         running.send_signal(getattr(signal, stop))
         assert b"nothing was recorded" in running.communicate(timeout=30)[1]
