@@ -140,6 +140,13 @@ class ReportType(Generic[T]):
                 shard.copied += _readings(reader, originals)
         return shard
 
+    def recognises(self, value: Value) -> bool:
+        """Whether the text or data is a report of this type that can be read."""
+        try:
+            return bool(self.read([Document(value)]).reports)
+        except EvidenceError:
+            return False
+
     def in_output(self, shard: Shard[T]) -> list[T]:
         """The reports in a capture's output, where its attachments were read instead. Half a report is passed over."""
         reports: list[T] = []

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from evicard.base.findings import EvidenceError
 from evicard.reports import benchmarks, coverage, findings, tests
-from evicard.reports.document import Document
 from evicard.reports.gathering import parse_undeclared, validated_capture, verified_attachments
 from evicard.reports.json_data import read_json
 from evicard.values.model import Value
@@ -38,9 +37,4 @@ def _printed_data(output: Value) -> list[Value]:
 
 
 def _is_report(data: Value) -> bool:
-    documents = [Document(data)]
-    for kind in (tests, coverage, findings, benchmarks):
-        with suppress(EvidenceError):
-            if kind.REPORT_TYPE.read(documents).reports:
-                return True
-    return False
+    return any(kind.REPORT_TYPE.recognises(data) for kind in (tests, coverage, findings, benchmarks))

@@ -78,17 +78,13 @@ def fill_draft(draft: Draft, r: Value, attached: Attached, rules: DraftRules) ->
     judging = [kind for kind in found if kind in WITH_VERDICT]
     verdicts = [f"_{kind}.verdict" for kind in judging]
     if is_capture(r.data):
-        if not found:
-            verdicts += _add_attached_data(draft, r.data, attached, rules)
-        results = of_captures("r", [r], attached, rules)
-        if results and "results" not in draft.receipts:
-            draft.block("table", [results.item(_MAX_ROWS)], title="Verdicts")
-        if results or not found:
-            # A script may well exit with 0 above a check that failed, in this run or a later one.
-            verdicts.append(all_pass("r", results.skipped if results else []))
         if found:
+            verdicts += _add_own_verdicts(draft, r, attached, rules)
             _add_command_note(draft, r.data)
         else:
+            verdicts += _add_attached_data(draft, r.data, attached, rules)
+            # This run may have left no results, but a later one may.
+            verdicts += _add_own_verdicts(draft, r, attached, rules) or [all_pass("r", [])]
             _add_command_tiles(draft, r.data, rules)
         if not judging:  # Those reports take the exit code into account already.
             verdicts.append(_command_verdict(r.data))
@@ -117,6 +113,16 @@ def _add_attached_data(draft: Draft, capture: dict[str, Any], attached: Attached
                 plain.fill_draft(draft, "results", receipt_value(receipt), rules, Choices())
                 return [f"verdict({draft.verdict})"] if draft.verdict else []
     return []
+
+
+def _add_own_verdicts(draft: Draft, r: Value, attached: Attached, rules: DraftRules) -> list[str]:
+    """Lists the verdicts that a script wrote or printed, and returns the worst. It may exit with 0 after a FAIL."""
+    results = of_captures("r", [r], attached, rules)
+    if not results:
+        return []
+    if "results" not in draft.receipts:
+        draft.block("table", [results.item(_MAX_ROWS)], title="Verdicts")
+    return [all_pass("r", results.skipped)]
 
 
 def _add_command_note(draft: Draft, capture: dict[str, Any]) -> None:

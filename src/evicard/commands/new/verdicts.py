@@ -58,7 +58,7 @@ def all_pass(name: str, skip: list[str]) -> str:
 
 
 def of_captures(name: str, captures: list[Value], attached: Attached, rules: DraftRules) -> Listing | None:
-    """The verdicts in what the runs wrote or printed. None if they left nothing but reports."""
+    """The verdicts in what the runs wrote or printed. None if they left no data other than reports."""
     results = [result.data for capture in captures for result in read_results(capture, attached).data]
     for data in results:
         rules.note_hosts(data)

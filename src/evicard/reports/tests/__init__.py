@@ -5,7 +5,6 @@ from functools import reduce
 
 from evicard.base.findings import EvidenceError
 from evicard.base.language import ENGLISH, Language, Sentence, sentence
-from evicard.reports.document import Document
 from evicard.reports.gathering import ReportType, Shard
 from evicard.reports.signs import any_text, keys, reader, root, words
 from evicard.reports.tests.failure_signs import find_failure
@@ -82,10 +81,7 @@ def read_tests(r: Value, attached: Attached, language: Language = ENGLISH) -> Va
 
 
 def is_test_report(text: str) -> bool:
-    try:
-        return bool(REPORT_TYPE.read([Document(Value(text))]).reports)
-    except EvidenceError:
-        return False
+    return REPORT_TYPE.recognises(Value(text))
 
 
 def _run_of(shard: Shard[TestRun]) -> TestRun:
